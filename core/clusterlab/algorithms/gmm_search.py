@@ -1,0 +1,80 @@
+"""The search behind a Gaussian mixture: expectation-maximization from several starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clusterlab.algorithms.base import Space, Stop
+from clusterlab.algorithms.gmm_shapes import constrained, variance_floors
+from clusterlab.algorithms.kmeans_search import Descent, best_of, relocated
+from clusterlab.algorithms.kmeans_starts import random_rows, starts
+from clusterlab.algorithms.models import Mixture
+from clusterlab.arrays import Floats
+from clusterlab.errors import Refusal
+from clusterlab.kernels.mixture import moments
+from clusterlab.kernels.packs import packed
+
+_START_ROWS = 5_000
+"""Starts come from a sample of a larger table: this many rows, and 50 more for each component."""
+_GHOST = 1e-12
+"""The least membership that a component holds, so that one with no points stays defined."""
+
+
+class Problem:
+    """What all the climbs of one run share."""
+
+    def __init__(self, points: Floats, covariance: str) -> None:
+        self.points, self.covariance = points, covariance
+        self.packs, self.floor = packed(points), np.diag(variance_floors(points))
+
+    def starts(self, k: int, random: np.random.Generator) -> Iterator[Mixture]:
+        """Round components: first on a good k-means solution, then, for variety, on rough ones."""
+        sample = random_rows(self.points, _START_ROWS + 50 * k, random)
+        try:
+            Space(sample).require_distinct(k)
+        except Refusal:
+            sample = self.points
+        supply = starts(sample, k, "k-means++", random)
+        descent = relocated(best_of([Descent(sample, next(supply), 100, 0.0)]), random)
+        while True:
+            sizes = np.bincount(descent.labels, minlength=k)
+            circles = np.tile(np.eye(sample.shape[1]) * descent.inertia / sample.size, (k, 1, 1))
+            yield self._mixture(sizes / len(sample), descent.centers, circles)
+            descent = Descent(sample, next(supply), 1, 0.0).finish()
+
+    def expect(self, mixture: Mixture) -> tuple[Floats, float]:
+        """The sums that `maximize` needs, and the log-likelihood."""
+        full = self.covariance in ("full", "tied")
+        return moments(self.packs, len(self.points), mixture.gaussians(), full)
+
+    def maximize(self, mixture: Mixture, sums: Floats) -> Mixture:
+        sizes = np.maximum(sums[:, -1, -1], _GHOST)
+        averages = sums / sizes[:, None, None]
+        shifts = averages[:, -1, :-1]
+        scatter = averages[:, :-1, :-1] - shifts[:, :, None] * shifts[:, None, :]
+        return self._mixture(sizes / len(self.points), mixture.means + shifts, scatter)
+
+    def _mixture(self, weights: Floats, means: Floats, scatter: Floats) -> Mixture:
+        return Mixture(weights, means, constrained(scatter + self.floor, weights, self.covariance))
+
+
+class Climb:
+    """One run of EM that can pause: every mixture so far, each with its log-likelihood."""
+
+    def __init__(self, problem: Problem, start: Mixture, max_iter: int) -> None:
+        self._problem, self._max_iter = problem, max_iter
+        self._sums, likelihood = problem.expect(start)
+        self.mixtures, self.likelihoods = [start], [likelihood]
+
+    def until(self, tol: float) -> Stop:
+        """Iterate until the log-likelihood changes by less than `tol` a point."""
+        least = tol * len(self._problem.points)
+        while len(self.mixtures) < 2 or abs(self.likelihoods[-1] - self.likelihoods[-2]) >= least:
+            if len(self.mixtures) > self._max_iter:
+                return Stop.LIMIT
+            self.mixtures.append(self._problem.maximize(self.mixtures[-1], self._sums))
+            self._sums, likelihood = self._problem.expect(self.mixtures[-1])
+            self.likelihoods.append(likelihood)
+        return Stop.CONVERGED

@@ -1,0 +1,41 @@
+"""The `clusterlab` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from clusterlab import __version__
+from clusterlab.cli import grade, inspect, lesson, predict, report, run, sweep
+from clusterlab.cli.options import attach_negative_values
+from clusterlab.errors import Refusal
+
+COMMANDS = (run, sweep, inspect, predict, report, lesson, grade)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="clusterlab", description="Cluster the rows of a table.")
+    parser.add_argument("--version", action="version", version=f"ClusterLab {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in COMMANDS:
+        command.add_to(commands)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """0 for success and 1 for a refusal; wrong usage exits with 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack a column name's letters
+    words = sys.argv[1:] if words is None else words
+    arguments = build_parser().parse_args(attach_negative_values(words))
+    try:
+        arguments.execute(arguments)
+    except Refusal as refusal:
+        print(f"clusterlab: {refusal}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("clusterlab: Not enough memory. Use fewer rows or columns.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,157 @@
+"""The options that commands share, built from the declared parameters."""
+
+import argparse
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from clusterlab.algorithms import ALGORITHMS
+from clusterlab.api import features_of, settings_for
+from clusterlab.errors import Refusal
+from clusterlab.features.matrix import Features
+from clusterlab.features.preparation import PREPARATION_PARAMETERS
+from clusterlab.files import same_file
+from clusterlab.parameters import Choice, Integer, Parameter, Positions, Settings, Switch, flag
+from clusterlab.result import is_geographic
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.table import Table
+from clusterlab.wording import listing
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+PARAMETERS = {p.name: p for a in reversed(ALGORITHMS.values()) for p in a.parameters}
+
+# May be repeated, which is the only way to give a name that begins with a dash: --columns=-x
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+
+def attach_negative_values(words: Sequence[str]) -> list[str]:
+    """argparse would take the -1,2 of `--centroid -1,2` for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] == "--centroid" and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def add_command(
+    commands: Commands, name: str, about: str, execute: Callable[[argparse.Namespace], None]
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(execute=execute, parser=parser)
+    return parser
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the table")
+    group = parser.add_argument_group("reading (found from the file unless given)")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
+    group.add_argument("--separator", metavar="MARK", help="a character, 'tab' or 'space'")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
+    group.add_argument(
+        "--missing-codes", **_SEVERAL, metavar="CODE", help="more spellings of a gap"
+    )
+
+
+def add_clustering_options(
+    parser: argparse.ArgumentParser, algorithms: Sequence[str], without: Collection[str] = ()
+) -> None:
+    group = parser.add_argument_group("preparing")
+    group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: the measurements")
+    group.add_argument("--log", **_SEVERAL, metavar="NAME", help="use their logarithm")
+    group.add_argument("--leave-out", nargs="+", type=int, default=(), metavar="ROW", help="from 0")
+    for choice in PREPARATION_PARAMETERS:
+        _add_parameter(group, choice, "")
+    group = parser.add_argument_group("clustering")
+    group.add_argument("--algorithm", choices=algorithms, default="kmeans", help="default: kmeans")
+    for name, parameter in PARAMETERS.items():
+        users = [key for key in algorithms if key in ALGORITHMS and ALGORITHMS[key].takes(name)]
+        if users and name not in without:
+            _add_parameter(group, parameter, f" ({listing(users, 9)})")
+
+
+def import_options(arguments: argparse.Namespace) -> ImportOptions:
+    given = _given(arguments, [field.name for field in fields(ImportOptions)])
+    return ImportOptions(**{**given, "missing_codes": tuple(given.get("missing_codes", ()))})
+
+
+def read(arguments: argparse.Namespace) -> Table:
+    from clusterlab.tables.reading import read_table  # --help need not wait for polars
+
+    return read_table(arguments.file, import_options(arguments))
+
+
+def features(arguments: argparse.Namespace) -> Features:
+    names = ["columns", "log", "leave_out", *(p.name for p in PREPARATION_PARAMETERS)]
+    geographic = is_geographic(vars(arguments))
+    return features_of(read(arguments), geographic=geographic, **_given(arguments, names))
+
+
+def settings(arguments: argparse.Namespace) -> Settings:
+    """The chosen algorithm's parameters. Giving another's is wrong usage."""
+    given = _given(arguments, PARAMETERS)
+    algorithm = ALGORITHMS.get(arguments.algorithm)
+    taken = {"seed", *(parameter.name for parameter in (algorithm.parameters if algorithm else ()))}
+    if foreign := [flag(name) for name in given if name not in taken]:
+        arguments.parser.error(f"--algorithm {arguments.algorithm} takes no {listing(foreign)}")
+    return settings_for(algorithm, given) if algorithm else given
+
+
+def protect(sources: Sequence[Path], *targets: Path | None) -> None:
+    """Refuse to write over a file that is being read, or twice to one file."""
+    written = [target for target in targets if target is not None]
+    for target in written:
+        if any(same_file(source, target) for source in sources):
+            raise Refusal(f"{target} is the file that is being read. Write to another name.")
+    if len({target.resolve() for target in written}) < len(written):
+        raise Refusal("Two outputs have the same name. Give each its own.")
+
+
+def _given(arguments: argparse.Namespace, names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := vars(arguments).get(name)) is not None}
+
+
+def _add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, users: str) -> None:
+    how: dict[str, Any]
+    match parameter:
+        case Switch():
+            how = {"action": argparse.BooleanOptionalAction}
+        case Positions():
+            how = {"action": "append", "type": _position, "metavar": "X,Y"}
+        case Choice():
+            how = {"type": _checker(parameter, str), "metavar": "|".join(parameter.options)}
+        case Integer():
+            how = {"type": _checker(parameter, int), "metavar": "N"}
+        case _:
+            how = {"type": _checker(parameter, float), "metavar": "X"}
+    about = (parameter.help + users).replace("%", "%%")
+    group.add_argument(flag(parameter.name), dest=parameter.name, help=about, **how)
+
+
+def _checker(parameter: Parameter, parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    def check(text: str) -> Any:
+        try:
+            return parameter.check(parse(text))
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"must be {parameter.allowed}, not {text}") from None
+
+    return check
+
+
+def _position(text: str) -> list[float]:
+    try:
+        numbers = [float(word) for word in text.split(",")]
+    except ValueError:
+        numbers = [np.nan]
+    if not np.isfinite(numbers).all():
+        raise argparse.ArgumentTypeError(f"must be numbers with commas between, not {text}")
+    return numbers

@@ -1,0 +1,41 @@
+"""`clusterlab predict`: label new rows with a saved project."""
+
+import argparse
+from pathlib import Path
+
+from clusterlab.cli import options
+from clusterlab.cli.output import aligned, show
+from clusterlab.document.names import cluster_titles, match_names
+from clusterlab.files import require_writable
+from clusterlab.handover.predict import finished, label_file
+from clusterlab.wording import count
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "predict", "Label new rows with a project.", execute)
+    parser.add_argument("project", type=Path, metavar="PROJECT", help="a .clusterlab project")
+    options.add_file_options(parser)
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="every row with its cluster"
+    )
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from clusterlab.project.file import open_project  # --help need not wait for polars
+
+    options.protect([arguments.project, arguments.file], arguments.out)
+    require_writable(arguments.out)
+    project = open_project(arguments.project)
+    result = finished(project)
+    done = label_file(project, arguments.file, arguments.out, options.import_options(arguments))
+    titles = cluster_titles(match_names(project.document.names, result), result.clusters)
+    sizes = [[title, f"{size:,}"] for title, size in zip(titles, done.sizes, strict=True)]
+    lines = [
+        *done.notes,
+        f"Wrote {count(done.rows, 'row')} to {arguments.out}: "
+        f"{done.noise:,} noise, {done.left_out:,} left out for a gap.",
+        result.algorithm.new_rows,
+        "",
+        *aligned([["cluster", "rows"], *sizes]),
+    ]
+    show(arguments, vars(done) | {"sizes": done.sizes.tolist()}, lines)

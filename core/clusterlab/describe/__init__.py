@@ -1,0 +1,1 @@
+"""What the clusters are, in the user's own columns and units."""

@@ -1,0 +1,1 @@
+"""What the user has made: immutable state, edits and undo."""

@@ -1,0 +1,17 @@
+"""What goes wrong in ways that a user can act on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class Refusal(ValueError):
+    """The request cannot be met. The message gives the cause and what to do, in plain words."""
+
+    def __init__(self, message: str, mend: Mapping[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.mend = mend or {}
+        """Settings, or another "algorithm", with which it would work."""
+
+
+class Stopped(Exception):
+    """The user stopped the work."""

@@ -1,0 +1,47 @@
+"""The user's choices on how a table becomes points."""
+
+from dataclasses import dataclass
+
+from clusterlab.parameters import Choice, Integer
+
+SCALE = Choice(
+    name="scale",
+    label="Scaling",
+    help="Puts columns on one footing, so that large units do not decide the result.",
+    default="standard",
+    options={"standard": "Standardize", "minmax": "Min-max", "robust": "Robust", "none": "None"},
+)
+MISSING = Choice(
+    name="missing",
+    label="Rows with gaps",
+    help="Leave out a row with a gap in a used column, or fill the gap with the column's median "
+    "(a category's most common value).",
+    default="skip",
+    options={"skip": "Leave out", "median": "Fill"},
+)
+COMPONENTS = Integer(
+    name="components",
+    label="Components (PCA)",
+    help="Cluster on this many leading principal components in place of the columns. "
+    "0 clusters on the columns themselves.",
+    default=0,
+    low=0,
+    high=2000,
+    rare=True,
+)
+PREPARATION_PARAMETERS = (SCALE, MISSING, COMPONENTS)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    columns: tuple[str, ...] = ()
+    scale: str = SCALE.default
+    missing: str = MISSING.default
+    log: tuple[str, ...] = ()
+    """The columns whose logarithm is clustered."""
+    components: int = COMPONENTS.default
+
+    def __post_init__(self) -> None:
+        for parameter in PREPARATION_PARAMETERS:
+            value = parameter.check(getattr(self, parameter.name))
+            object.__setattr__(self, parameter.name, value)

@@ -1,0 +1,143 @@
+"""The nearest-centroid rule as one query in standard SQL."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from clusterlab.errors import Refusal
+from clusterlab.features.categories import LONGEST_CODE
+from clusterlab.features.encoding import Category, Measure
+from clusterlab.result import Result
+from clusterlab.tables.table import Kind, Table
+
+_QUERY = """\
+-- Gives each row the cluster of its nearest k-means centroid, or NULL if it has an unfilled gap.
+-- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
+WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
+  VALUES
+    {centroids}
+)
+SELECT labeled.*{names}
+FROM (
+  SELECT r.*, (
+    SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (ORDER BY distance, tie_order)
+    FROM (
+      SELECT c.cluster_number, c.tie_order,
+        {distance} AS distance
+      FROM clusterlab_centroids AS c
+    ) AS distances
+    WHERE distance IS NOT NULL
+  ) AS {label}
+  FROM {table} AS r
+) AS labeled;
+"""
+_TERMS_IN_A_BRACKET = 50  # databases limit how deep an expression goes, and a sum is a chain
+
+
+def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] = ()) -> str:
+    """Every column of the table, then `cluster`, and `cluster_name` if there are `titles`."""
+    table, encoder = result.features.table, result.features.encoder
+    # Components need no SQL of their own: what they leave out of a row is equally far from every
+    # centroid, so the nearest is the same among the scaled columns.
+    centers = encoder.expand(result.space_centers)[result.numbers]
+    centroids = (
+        f"({number}, {order}, {', '.join(map(repr, center))})"
+        for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
+    )
+    scaled = [text for part in encoder.parts for text in _coordinates(part, table)]
+    label = _unused("cluster", table)
+    return _QUERY.format(
+        coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
+        centroids=",\n    ".join(centroids),
+        distance=_sum([f"POWER({text} - c.x{place}, 2)" for place, text in enumerate(scaled)]),
+        label=label,
+        names=_names(label, titles, table),
+        table=_identifier(table_name),
+    )
+
+
+def _coordinates(part: Measure | Category, table: Table) -> Iterator[str]:
+    """The part's `read` and `encode`, in SQL."""
+    if table[part.name].kind is Kind.DATE:
+        raise Refusal(
+            f'"{part.name}" holds dates, which every database counts in its own way. '
+            "Cluster without it, or label a file instead."
+        )
+    cell, codes = f"r.{_identifier(part.name)}", table.options.get("missing_codes", ())
+    if isinstance(part, Measure):
+        yield _measure(part, _without(cell, _numbers_among(codes)))
+    elif part.by_value:
+        yield from _levels(part, _without(cell, _numbers_among(codes)))
+    else:
+        yield from _levels(part, _without(f"TRIM({cell})", [_text(code) for code in ("", *codes)]))
+
+
+def _measure(part: Measure, value: str) -> str:
+    if part.fill is not None:
+        value = f"COALESCE({value}, {part.fill!r})"
+    if part.log:
+        shifted, floor = _plus(value, part.log.shift), part.log.lowest + part.log.shift
+        value = f"LN(CASE WHEN {shifted} <= 0 THEN {floor!r} ELSE {shifted} END)"
+    centered = _plus(value, -part.center)
+    return centered if part.spread == 1 else f"({centered}) / {part.spread!r}"
+
+
+def _levels(part: Category, value: str) -> Iterator[str]:
+    def literal(level: str) -> str:
+        return repr(float(level)) if part.by_value else _text(level)
+
+    if part.fill is not None:
+        value = f"COALESCE({value}, {literal(part.fill)})"
+    for level, share in zip(part.levels, part.shares, strict=True):
+        any_case = not part.by_value and len(level) > LONGEST_CODE
+        own, other = (f"LOWER({side})" if any_case else side for side in (value, literal(level)))
+        is_level = f"CASE WHEN {own} = {other} THEN 1 WHEN {own} <> {other} THEN 0 END"
+        yield f"({is_level} - {share!r}) * {part.weight!r}"
+
+
+def _names(label: str, titles: Sequence[str], table: Table) -> str:
+    if not titles:
+        return ""
+    cases = "".join(f"\n    WHEN {j} THEN {_text(title)}" for j, title in enumerate(titles))
+    return f",\n  CASE labeled.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
+
+
+def _sum(terms: list[str]) -> str:
+    plus, size = "\n        + ", _TERMS_IN_A_BRACKET
+    if len(terms) <= size:
+        return plus.join(terms)
+    return _sum([f"({plus.join(terms[at : at + size])})" for at in range(0, len(terms), size)])
+
+
+def _plus(value: str, amount: float) -> str:
+    return f"{value} {'-' if amount < 0 else '+'} {abs(amount)!r}" if amount else value
+
+
+def _without(value: str, gap_codes: Sequence[str]) -> str:
+    for code in gap_codes:
+        value = f"NULLIF({value}, {code})"
+    return value
+
+
+def _numbers_among(codes: Sequence[str]) -> list[str]:
+    numbers = []
+    for code in codes:
+        with suppress(ValueError):
+            numbers.append(float(code.replace(",", ".")))
+    return [repr(number) for number in numbers if math.isfinite(number)]
+
+
+def _unused(name: str, table: Table) -> str:
+    """An identifier that no column has, even in a database that ignores case."""
+    taken = {column.lower() for column in table.names}
+    while name in taken:
+        name = f"new_{name}"
+    return _identifier(name)
+
+
+def _identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

@@ -1,0 +1,1 @@
+"""File -> table of cells; what each column is; table and labels -> file."""

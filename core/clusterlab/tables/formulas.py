@@ -1,0 +1,26 @@
+"""Keeping a spreadsheet from running exported text as a formula."""
+
+import polars as pl
+
+from clusterlab.tables.numbers import is_missing, is_number
+
+_OPENING = r"\s*[-+=@]"
+
+
+def guarded(cells: pl.Series) -> pl.Series:
+    """With an apostrophe before each would-be formula. -24% and a lone dash are harmless."""
+    at = cells.str.contains(f"^{_OPENING}").arg_true()
+    suspects = cells.gather(at)
+    harmless = (
+        is_number(suspects) | is_missing(suspects) | suspects.str.contains(r"^[-+\s\p{Sc}]+$")
+    )
+    at = at.filter(~harmless)
+    return cells.clone().scatter(at, "'" + cells.gather(at)) if len(at) else cells
+
+
+def unguarded(cells: pl.Series) -> pl.Series:
+    """Without the apostrophes that `guarded` adds, so that an export reads back as it was."""
+    if not cells.str.starts_with("'").any():
+        return cells
+    bare = cells.str.strip_prefix("'")
+    return bare.zip_with((guarded(bare) == cells).fill_null(False), cells)

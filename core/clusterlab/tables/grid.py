@@ -1,0 +1,95 @@
+"""The cells of a file or sheet as text, before anything is known about where the table is."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from clusterlab.tables import limits
+from clusterlab.tables.kinds import Verdict
+
+LINE = "line"
+"""The column of a grid's frame that holds each row's line in the file, counted from 1."""
+_CELLS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    frame: pl.DataFrame
+    """`LINE`, then text columns named "0", "1", ... An empty cell is null."""
+    separator: str | None = None
+    """None for a sheet."""
+    lengths: Sequence[int] = ()
+    """How many cells each of the first lines of a text file has, empty ones too."""
+    decimal: str | None = None
+    """The decimal mark, if the format fixes it."""
+    declared: Mapping[str, Verdict] = field(default_factory=dict)
+    """What the file itself says that its columns are, by position."""
+
+    @property
+    def line_word(self) -> str:
+        return "row" if self.separator is None else "line"
+
+
+def positions(frame: pl.DataFrame) -> list[str]:
+    return [name for name in frame.columns if name != LINE]
+
+
+def text_schema(width: int) -> dict[str, type[pl.String]]:
+    limits.check_shape(0, width)
+    return {str(position): pl.String for position in range(width)}
+
+
+def frame_of(rows: Sequence[Sequence[str | None]]) -> pl.DataFrame:
+    """Rows of any lengths as text columns."""
+    width = max(1, max(map(len, rows), default=0))
+    schema = text_schema(width)
+    padded = [[*row, *[None] * (width - len(row))] for row in rows]
+    return pl.DataFrame(padded, schema=schema, orient="row").select(pl.all().replace("", None))
+
+
+def frame_of_many(rows: Iterable[Sequence[str | None]]) -> pl.DataFrame:
+    """As `frame_of`, a few rows at a time, because polars holds the GIL while it takes them in."""
+    frames, waiting, cells = [], [], 0
+    for row in rows:
+        waiting.append(row)
+        cells += len(row) + 1
+        if cells >= max(_CELLS_AT_ONCE, 200 * len(row)):
+            frames.append(frame_of(waiting))
+            waiting, cells = [], 0
+    return pl.concat([*frames, frame_of(waiting)], how="diagonal", rechunk=True)
+
+
+def numbered(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
+    lines = pl.int_range(first_line, first_line + frame.height, eager=True).alias(LINE)
+    return pl.DataFrame([lines, *frame])
+
+
+def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """One frame from blocks that may differ in width."""
+    blocks, rows = [], 0
+    for frame in frames:
+        rows += frame.height
+        limits.check_shape(rows, frame.width - 1)
+        blocks.append(frame)
+    return pl.concat(blocks, how="diagonal")
+
+
+def rows_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
+    """As `frame.filter`, but with no copy in the usual case that the rows adjoin."""
+    needed = pl.DataFrame([frame[name] for name in {LINE, *condition.meta.root_names()}])
+    rows = needed.with_columns(wanted=condition)["wanted"].arg_true()
+    if rows.is_empty():
+        return frame.clear()
+    return frame.slice(rows[0], len(rows)) if rows[-1] - rows[0] < len(rows) else frame[rows]
+
+
+def without_blank_rows(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    """The rows that hold more than white space in one of `columns`."""
+    blank = pl.int_range(frame.height, eager=True)
+    for name in columns:  # the first column clears nearly every row, so the rest cost nothing
+        cells = frame[name] if len(blank) == frame.height else frame[name].gather(blank)
+        blank = blank.filter(cells.str.strip_chars().fill_null("") == "")
+        if blank.is_empty():
+            return frame
+    return rows_where(frame, ~pl.int_range(pl.len()).is_in(blank.implode()))

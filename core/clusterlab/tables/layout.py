@@ -1,0 +1,220 @@
+"""Finding the table in a grid, and saying what was left aside."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from clusterlab.errors import Refusal
+from clusterlab.tables.footer import footer_start, interruptions
+from clusterlab.tables.formulas import unguarded
+from clusterlab.tables.grid import LINE, Grid, positions, rows_where, without_blank_rows
+from clusterlab.tables.header import Header, find_header, header_at, no_header
+from clusterlab.tables.kinds import Verdict
+from clusterlab.tables.numbers import share_of_numbers
+from clusterlab.tables.options import Ambiguous, ImportOptions
+from clusterlab.tables.rows import Rows
+from clusterlab.tables.totals import closing_totals, subtotals
+from clusterlab.wording import count, listing
+from clusterlab.work import report
+
+EDGE_ROWS = 300
+"""How many rows at each end are looked at closely."""
+_EDGE_CELLS = 100_000
+
+
+class NoRows(Refusal):
+    """There is no table here, though there may be one on another sheet."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    names: Mapping[str, str]
+    """The table's columns, from their position in the grid to the name that the file gives."""
+    has_header: bool
+    is_data: pl.Expr
+    declared: Mapping[str, Verdict]
+    notes: tuple[str, ...]
+
+    def cut(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """The table's part of a grid's frame, or of any block of it, with `LINE`."""
+        absent = {*self.names, *self.is_data.meta.root_names()} - set(frame.columns)
+        frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+        table = rows_where(frame, self.is_data).select(LINE, *self.names)
+        return without_blank_rows(table, list(self.names))
+
+
+class _Sieve:
+    """Takes out the rows that are not data, and says so each time."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.rows = without_blank_rows(grid.frame, positions(grid.frame))
+        self.is_data = pl.lit(True)
+        self.notes: list[str] = []
+        self._word = grid.line_word
+        self._all_lines, self._filled_lines = grid.frame[LINE], self.rows[LINE]
+
+    def skip(self, which: pl.Expr, what: str = "") -> None:
+        skipped = rows_where(self.rows, which)
+        self.is_data &= ~which
+        if skipped.is_empty():
+            return
+        self.rows = rows_where(self.rows, ~which)
+        line, *cells = skipped.row(0)
+        text = _excerpt(" ".join(filter(None, cells)))
+        if self.rows.is_empty():
+            raise NoRows(f'There are no rows of data, only text such as "{text}".')
+        if what:
+            where = f"{'from ' if skipped.height > 1 else ''}{self._word} {line:,}"
+            self.notes.append(
+                f'Skipped {count(skipped.height, self._word)} {what} ({where}: "{text}").'
+            )
+
+    def note_empty_rows(self) -> None:
+        first, last = self.rows[LINE][0], self.rows[LINE][-1]
+        every = int(self._all_lines.is_between(first, last).sum())
+        if empty := every - int(self._filled_lines.is_between(first, last).sum()):
+            self.notes.append(f"Skipped {count(empty, f'empty {self._word}')} within the table.")
+
+
+def find_layout(grid: Grid, options: ImportOptions) -> Layout:
+    report("Finding the table")
+    sieve, line = _Sieve(grid), pl.col(LINE)
+    if sieve.rows.is_empty():
+        raise NoRows("There is nothing to read: every cell is empty.")
+    if options.header_row:
+        _check_header_row(grid, sieve.rows, options.header_row)
+        sieve.skip(line < options.header_row, "above the table")
+    edge = min(EDGE_ROWS, max(50, _EDGE_CELLS // grid.frame.width))
+    if options.header_row is None:
+        _skip_long_comment(sieve, edge // 2)
+    head = Rows.of(sieve.rows.head(edge), options.missing_codes)
+    with np.errstate(all="ignore"):  # sums of 1e308
+        header = _header(head, options.header_row)
+        _skip_heading(sieve, head, header)
+        written = header.names if header.row is None else head.cells[header.row]
+        sieve.skip(interruptions(sieve.rows, head, written), "of comments or repeated names")
+        tail = Rows.of(sieve.rows.tail(edge), options.missing_codes)
+        if (end := footer_start(tail, written)) < len(tail):
+            sieve.skip(line >= tail.lines[end], "below the table")
+            tail = Rows.of(sieve.rows.tail(edge), options.missing_codes)
+        sieve.skip(line.is_in(closing_totals(sieve.rows, tail)), "of totals")
+        sieve.skip(line.is_in(list(subtotals(sieve.rows, head))), "of subtotals")
+    sieve.note_empty_rows()
+
+    body, columns = sieve.rows, positions(grid.frame)
+    names = dict(zip(columns, _names(grid, head, header, body), strict=True))
+    used = [at for at in columns if names[at] or _holds_anything(body[at])]
+    margins = [at for at in _beside_the_table(body, names) if at in used]
+    kept = {at: names[at] for at in used if at not in margins}
+    notes = [*sieve.notes, *_margin_notes(grid, body, margins)]
+    notes += _uneven_notes(grid, body, kept)
+    if header.row is None and options.header_row is None:
+        notes.append("Found no header, so the columns are numbered.")
+    declared = {at: kind for at, kind in zip(columns, header.declared, strict=False) if kind}
+    return Layout(
+        names=kept,
+        has_header=header.row is not None,
+        is_data=sieve.is_data,
+        declared={**grid.declared, **declared},
+        notes=tuple(notes),
+    )
+
+
+def _check_header_row(grid: Grid, rows: pl.DataFrame, line: int) -> None:
+    if line > rows[LINE][-1] or line not in rows[LINE]:
+        raise Ambiguous(
+            f"{grid.line_word.title()} {line:,} is empty or past the end, so it cannot be the "
+            "header. Choose another with --header-row, or 0 for none.",
+            "header_row",
+        )
+
+
+def _skip_long_comment(sieve: _Sieve, most: int) -> None:
+    """So that it does not fill the rows that are looked at. Its last line may hold the names."""
+    starts = sieve.rows["0"].head(100 * most)
+    length = starts.str.contains(r"^#(?:\D|$)").fill_null(False).arg_min()
+    if length and length > most:
+        sieve.skip(pl.col(LINE) < sieve.rows[LINE][length - 1], "of comments")
+
+
+def _header(head: Rows, chosen: int | None) -> Header:
+    if chosen is None:
+        return find_header(head)
+    return header_at(head, 0) if chosen else no_header(head)
+
+
+def _skip_heading(sieve: _Sieve, head: Rows, header: Header) -> None:
+    line = pl.col(LINE)
+    top = head.lines[header.first_data if header.row is None else header.row]
+    sieve.skip(line < top, "above the table")
+    if header.row is not None:
+        sieve.skip(line == top)
+        sieve.skip(line <= head.lines[header.first_data - 1], "under the header")
+
+
+def _holds_anything(cells: pl.Series) -> bool:
+    return bool(cells.str.contains(r"\S").any())
+
+
+def _names(grid: Grid, head: Rows, header: Header, body: pl.DataFrame) -> list[str]:
+    """The header's names, moved over if it leaves out the row names as R's write.table does."""
+    names = unguarded(pl.Series(header.names, dtype=pl.String)).to_list()
+    if header.row is None:
+        return names
+    lines = [head.lines[header.row], *body[LINE].head(20)]
+    lengths = [grid.lengths[line - 1] for line in lines if line <= len(grid.lengths)]
+    if len(lengths) < 2 or set(lengths[1:]) != {lengths[0] + 1} or lengths[0] >= len(names):
+        return names
+    first, last = body["0"].head(EDGE_ROWS), body[str(lengths[0])].head(EDGE_ROWS)
+    row_names = first.is_unique().all() and not first.str.contains(r"^-?\d*[.,]\d+$").any()
+    return ["", *names[:-1]] if row_names and _holds_anything(last) else names
+
+
+def _beside_the_table(body: pl.DataFrame, names: Mapping[str, str]) -> Iterator[str]:
+    """Sparse outer columns that are nameless text, or are set off by an empty column."""
+    order = list(names)
+    full = [place for place, at in enumerate(order) if 2 * body[at].count() > body.height]
+    full = [place for place in full if _holds_anything(body[order[place]].head(10_000))]
+    if not full:
+        return
+    right, left = order[full[-1] + 1 :], order[: full[0]][::-1]
+    for side in (right, left):
+        apart = False
+        for at in side:
+            apart = apart or not (names[at] or _holds_anything(body[at]))
+            remarks = not names[at] and side is right and share_of_numbers(body[at]) < 0.5
+            # A named column of numbers is data, however sparse it is and wherever it stands.
+            if remarks or (apart and not (names[at] and share_of_numbers(body[at]) > 0.5)):
+                yield at
+
+
+def _margin_notes(grid: Grid, body: pl.DataFrame, margins: list[str]) -> Iterator[str]:
+    if margins:
+        found = body.select(LINE, pl.coalesce(margins)).drop_nulls().head(1).rows()
+        example = [f' ({grid.line_word} {line:,}: "{_excerpt(text)}")' for line, text in found]
+        yield f"Skipped the notes beside the table{''.join(example)}."
+
+
+def _uneven_notes(grid: Grid, body: pl.DataFrame, names: Mapping[str, str]) -> Iterator[str]:
+    """A long row may have a separator in a cell, and blanks do not say what a short row lacks."""
+    last = list(names)[-1]
+    filled = body[last].is_not_null()
+    if grid.separator and not names[last] and 10 * filled.sum() <= max(3 * body.height, 10):
+        uneven, than = filled, "more"
+    elif grid.separator == " " and not filled.all():
+        uneven, than = ~filled, "fewer"
+    else:
+        return
+    lines = [f"{line:,}" for line in body[LINE].filter(uneven)]
+    if len(lines) < body.height:
+        yield (
+            f"There are {than} cells than usual on {'line' if len(lines) == 1 else 'lines'} "
+            f"{listing(lines)}. Check that the cells there are in the right columns."
+        )
+
+
+def _excerpt(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= 40 else text[:39] + "…"

@@ -1,0 +1,35 @@
+"""How large a table may be. Past these, a file is refused before it can exhaust the memory."""
+
+from clusterlab.errors import Refusal
+
+FILE_BYTES = 4 * 10**9
+UNPACKED_BYTES = 2 * 10**9
+ROWS = 50_000_000
+COLUMNS = 5_000
+CELLS = 1_000_000_000
+
+
+def check_file(size: int) -> None:
+    if size > FILE_BYTES:
+        raise Refusal(
+            f"The file holds {size / 1e9:.1f} GB, and the limit is {FILE_BYTES / 1e9:g} GB. "
+            "Cluster a sample of its rows, then label the whole file with that result."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise Refusal(
+            f"The workbook unpacks to {size / 1e9:.1f} GB, and the limit is "
+            f"{UNPACKED_BYTES / 1e9:g} GB. Save the sheet that you need as CSV."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    for amount, most, noun in (
+        (columns, COLUMNS, "columns"),
+        (rows, ROWS, "rows"),
+        (rows * columns, CELLS, "cells"),
+    ):
+        if amount > most:
+            raise Refusal(f"The table has more than {most:,} {noun}, the limit. Open a part of it.")

@@ -1,0 +1,76 @@
+"""Column names: making them unique, and what they hint at."""
+
+import re
+from collections.abc import Iterable
+
+_THINGS = (
+    "account|acct|case|client|cust|customer|emp|employee|household|individual|invoice|item"
+    "|member|order|participant|passenger|patient|person|player|product|record|respondent|row"
+    "|sample|serial|session|shop|store|student|subject|ticket|transaction|user|vendor"
+)
+_ID = re.compile(
+    r"(?:.* )?(?:id|uid|uuid|guid|identifier|pk|sku|ean|upc|isbn|ssn|fips|zip|zipcode|postcode|plz)"
+    rf"|(?:.* )?(?:{_THINGS}|phone|card|reference|ref|sr|sl) ?(?:id|no|nr|num|number|key|#)"
+    r"|id .*|(?:.* )?(?:zip|postal|post|fips) code|phone|telephone|tel|fax|blz"
+    r"|\w*nummer|\w{4,}nr"
+)
+_CODE = re.compile(r"(?:.* )?(?<!of )(?:code|key)|code .*")
+_COUNTER = re.compile(
+    rf"(?:{_THINGS}|rownames|row names|index|idx|obs|observation|line|no|nr|num|number|#|rank"
+    r"|unnamed \d+|index level \d+|[cps]id|(?:\S+ ){1,2}(?:no|nr)|.* #)"
+)
+_GROUP = re.compile(
+    r"(?:.* )?(?<!per )(?<!in )(?<!of )(?<!at )(?<!by )(?:class|label|cluster|segment|group"
+    r"|category|type|kind|species|variety|cultivar|region|channel|country|state|district|zone"
+    r"|department|branch|sex|gender|race|ethnicity|status|marital|occupation|origin|brand"
+    r"|division|county|treatment|site|batch)(?: \d+)?|target"
+)
+_YEAR = re.compile(
+    r"(?:.* )?(?:year|yr|fy|decade|jahr|année|annee|año|ano|anno|vintage|cohort)(?: .*)?"
+)
+_DATE = re.compile(
+    r"(?:.* )?(?<!to )(?:date|datum|fecha|dob|birthdate|birthday|datetime|timestamp|signup|created"
+    r"|updated|joined)(?: .*)?"
+)
+_CALENDAR = re.compile(r"month|day|weekday|quarter|week|day of (?:the )?(?:week|month|year)")
+_MEASURE = re.compile(
+    r"[xyz](?: \d)?|(?:.* )?(?:age|dose|temp|temperature|height|weight|length|width|depth|size"
+    r"|distance|speed|price|cost|income|spend|score|rating|count|amount|value|visits|years|days"
+    r"|hours|minutes|seconds|percent|quantity|pressure|mass|volume|area|radius|angle|position|rate"
+    r"|salary|revenue|sales|calories|level|duration|frequency|voltage|concentration)(?: .*)?"
+    r"|(?:number|no|num|n) .*|.* (?:[kcm]?m|[km]?g|ml|ms|hz|usd|eur|pct)"
+)
+_LABEL = re.compile(r"(?:.* )?(?:name|country|city|region|state|gene|wavelength)")
+_HINTS = {
+    "id": _ID, "code": _CODE, "counter": _COUNTER, "group": _GROUP,
+    "year": _YEAR, "date": _DATE, "calendar": _CALENDAR, "measure": _MEASURE, "label": _LABEL,
+}  # fmt: skip
+
+
+def hints(name: str) -> set[str]:
+    """The keys of `_HINTS` that fit a name. They go by whole words, so "paid" is no "id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", name[:200])
+    words = " ".join(re.findall(r"[^\W\d_]+|\d+|#", spaced.lower()))
+    return {hint for hint, pattern in _HINTS.items() if pattern.fullmatch(words)}
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """A blank name becomes "Column 3", and a repeated one "score (2)"."""
+    wanted = [" ".join(name.split()) for name in names]
+    taken, given = set(wanted), set()
+    unique = []
+    for position, name in enumerate(wanted, 1):
+        if not name or name in given:
+            name = free_name(name or f"Column {position}", taken)
+        taken.add(name)
+        given.add(name)
+        unique.append(name)
+    return unique
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    free, copy = name, 1
+    while free in taken:
+        copy += 1
+        free = f"{name} ({copy})"
+    return free

@@ -1,0 +1,120 @@
+"""What is settled once for a whole source, so that any of its rows is read in the same way."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from clusterlab.tables import marks
+from clusterlab.tables.columns import Field, each_column, read_columns
+from clusterlab.tables.grid import LINE, Grid
+from clusterlab.tables.kinds import CATEGORY, Verdict
+from clusterlab.tables.layout import Layout
+from clusterlab.tables.names import unique_names
+from clusterlab.tables.numbers import other_mark
+from clusterlab.tables.options import Ambiguous, ImportOptions
+from clusterlab.tables.suffixes import without_suffix
+from clusterlab.tables.table import Column, Table
+from clusterlab.wording import listing
+from clusterlab.work import report
+
+_ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|probability_\d+")
+
+
+@dataclass(frozen=True)
+class Plan:
+    fields: Sequence[Field]
+    blank: Table
+    """The table, but for its columns."""
+
+    def table(self, cells: pl.DataFrame, wanted: Collection[str] = ()) -> Table:
+        columns = read_columns(cells, self.fields, wanted)
+        return replace(self.blank, columns=_without_earlier_scores(columns))
+
+
+def _without_earlier_scores(columns: Sequence[Column]) -> tuple[Column, ...]:
+    """An export that is opened again must not be clustered on its own labels and scores."""
+    names = [column.name for column in columns]
+    added_from = names.index("cluster") if "cluster" in names else len(names)
+    return tuple(
+        replace(column, reason=column.reason or "from an earlier clustering")
+        if place >= added_from and _ADDED_BY_AN_EXPORT.fullmatch(column.name)
+        else column
+        for place, column in enumerate(columns)
+    )
+
+
+def plan_grid(grid: Grid, layout: Layout, body: pl.DataFrame, options: ImportOptions) -> Plan:
+    """`body` is the table's part of the grid, with `LINE`."""
+    names = list(layout.names.values())
+    declared = {
+        place: layout.declared[at] for place, at in enumerate(layout.names) if at in layout.declared
+    }
+    fields, decimal = _fields(replace(grid, frame=body), names, declared, options)
+    if layout.has_header and not names[0]:
+        fields[0] = replace(fields[0], given_name="row names")  # as R and pandas write them
+    notes = layout.notes + _suffix_notes(fields)
+    if decimal == "," and options.decimal is None:
+        notes += ("Read the comma as the decimal mark.",)
+    separator = ";" if grid.separator == ";" else ","
+    return Plan(fields, Table(columns=(), separator=separator, decimal=decimal, notes=notes))
+
+
+def plan_frame(cells: pl.DataFrame, names: Sequence[str], options: ImportOptions) -> Plan:
+    """For columns that come with names and types."""
+    declared = {
+        place: CATEGORY
+        for place, dtype in enumerate(cells.dtypes)
+        if dtype in (pl.Categorical, pl.Enum, pl.Boolean)
+    }
+    grid = Grid(frame=cells, separator=",")  # so that text like "1,250" is read as in a CSV file
+    fields, decimal = _fields(grid, names, declared, options)
+    return Plan(fields, Table(columns=(), decimal=decimal, notes=_suffix_notes(fields)))
+
+
+def _suffix_notes(fields: Sequence[Field]) -> tuple[str, ...]:
+    names = [f'"{field.name}"' for field in fields if field.suffix]
+    return (f"Read the numbers in {listing(names)} without their units or flags.",) if names else ()
+
+
+def _fields(
+    body: Grid, names: Sequence[str], declared: Mapping[int, Verdict], options: ImportOptions
+) -> tuple[list[Field], str]:
+    unique = unique_names(names)
+
+    def look_at(place: int, cells: pl.Series) -> tuple[Field, marks.Evidence, pl.Series]:
+        report("Looking at the columns")
+        field = Field(
+            name=unique[place],
+            given_name=names[place],
+            missing_codes=options.missing_codes,
+            declared=declared.get(place),
+        ).fitted_to(cells)
+        numbers = without_suffix(cells, field.suffix)
+        return field, marks.evidence(numbers) if field.numeric else marks.Evidence(), numbers
+
+    seen = each_column(look_at, body.frame.drop(LINE, strict=False))
+    voted = marks.vote(found for _, found, _ in seen)
+    doubtful = [numbers for _, found, numbers in seen if found.either]
+    decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
+    return [replace(field, decimal=found.mark_in(decimal)) for field, found, _ in seen], decimal
+
+
+def _by_convention(body: Grid, doubtful: list[pl.Series]) -> str:
+    """The decimal mark of a file in which no number settles it."""
+    if any(map(marks.is_in_dollars, doubtful)):
+        return "."
+    usual = [marks.conventional_mark(cells, body.separator) for cells in doubtful]
+    if None not in usual:
+        return "," if "," in usual else "."
+    cells = doubtful[usual.index(None)]
+    row = marks.readings(cells)["either"].arg_true()[0]
+    cell = cells[row].strip()
+    mark = "," if "," in cell else "."
+    raise Ambiguous(
+        f'"{cell}" on {body.line_word} {body.frame[LINE][row]:,} can be read in two ways, and no '
+        f'other number says which. Use --decimal "{other_mark(mark)}" if it means '
+        f'{cell.replace(mark, "")}, or --decimal "{mark}" if its last three digits are decimals.',
+        "decimal",
+    )

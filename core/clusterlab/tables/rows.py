@@ -1,0 +1,128 @@
+"""A close look at a few rows: which cells are numbers, and which rows are shaped like data."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from clusterlab.arrays import Bools
+from clusterlab.tables.dates import is_date
+from clusterlab.tables.grid import LINE
+from clusterlab.tables.numbers import is_missing, is_number
+
+_REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
+_INFINITE = ("inf", "-inf", "infinity", "-infinity")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The masks are (rows, columns)."""
+
+    lines: list[int]
+    cells: list[list[str]]
+    """Trimmed; "" for an empty cell."""
+    filled: Bools
+    numbers: Bools
+    dates: Bools
+    words: Bools
+    """Filled with something other than a number, a date or a spelling of missing."""
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame, missing_codes: tuple[str, ...]) -> Self:
+        flat = pl.concat(frame.drop(LINE).get_columns(), rechunk=True)
+        flat = flat.str.strip_chars().fill_null("")
+
+        def shaped(series: pl.Series) -> NDArray[Any]:
+            return series.to_numpy().reshape(frame.width - 1, frame.height).T
+
+        numbers, dates = is_number(flat), is_date(flat)
+        return cls(
+            lines=frame[LINE].to_list(),
+            cells=shaped(flat).tolist(),
+            filled=shaped(flat != ""),
+            numbers=shaped(numbers),
+            dates=shaped(dates),
+            words=shaped(~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))),
+        )
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def values(self) -> Bools:
+        return self.numbers | self.dates
+
+    @cached_property
+    def core(self) -> Bools:
+        """(columns,) those that most rows fill."""
+        share = self.filled[self._typical].mean(axis=0)
+        return np.asarray(share >= share.max() / 2)
+
+    @cached_property
+    def numeric(self) -> Bools:
+        """(columns,) those that hold numbers or dates."""
+        typical = self._typical
+        return np.asarray(self.values[typical].sum(axis=0) > self.words[typical].sum(axis=0))
+
+    @cached_property
+    def measured(self) -> Bools:
+        """(columns,) those in which most rows have a number or a date."""
+        return self.core & self.numeric
+
+    @cached_property
+    def _typical(self) -> Bools:
+        """(rows,) those that show what the columns hold: not titles, notes or the header."""
+        weight = self.values.sum(axis=1)
+        if not weight.any() or (len(self) > 20 and 10 * np.count_nonzero(weight) < len(self)):
+            weight = self.filled.sum(axis=1)
+        return np.asarray(2 * weight >= np.median(weight[weight > 0] if weight.any() else 0))
+
+    def is_wide(self, row: int) -> bool:
+        """It fills most of the columns that most rows fill."""
+        return bool(2 * self.filled[row, self.core].sum() > self.core.sum())
+
+    def has_values(self, row: int) -> bool:
+        return bool(self.values[row, self.numeric].any())
+
+    def is_complete(self, row: int) -> bool:
+        """It has a value wherever most rows have one."""
+        return self.is_wide(row) and bool(self.values[row, self.measured].all())
+
+    def is_heading(self, row: int) -> bool:
+        """It has words where the other rows have numbers. A name may be 2015, but hardly 5.1."""
+        words, values = self.words[row, self.numeric].sum(), self.values[row, self.numeric].sum()
+        if words and words == values:
+            numbers = compress(self.cells[row], self.numeric & self.values[row])
+            return all(map(_YEAR.fullmatch, numbers))
+        return bool(words > values)
+
+    def is_remark(self, row: int) -> bool:
+        """A comment, or a detail of the export such as "Created:"."""
+        return bool(self._remarks[row])
+
+    @cached_property
+    def _remarks(self) -> Bools:
+        firsts = [cells[0] for cells in self.cells]
+        marked: Bools = (
+            np.array([bool(_REMARK.match(first)) for first in firsts]) & self.words[:, 0]
+        )
+        if self.numeric[0]:
+            return marked
+        # In a column of labels, "#12" and "Group A:" may be labels too.
+        complete: Bools = np.array([self.is_complete(row) for row in range(len(self))])
+        if 2 * (marked & complete).sum() > complete.sum():
+            return marked & ~complete
+        details: Bools = np.array([first.endswith(":") for first in firsts])
+        return marked & (details | ~complete)
+
+    def follows_blank(self, row: int) -> bool:
+        return row > 0 and self.lines[row] > self.lines[row - 1] + 1
+
+    def text(self, row: int) -> str:
+        return " ".join(filter(None, self.cells[row]))

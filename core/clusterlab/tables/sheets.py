@@ -1,0 +1,60 @@
+"""Which sheet of a workbook holds the data."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from clusterlab.errors import Refusal
+from clusterlab.tables.layout import NoRows
+from clusterlab.tables.options import Ambiguous
+from clusterlab.tables.table import Table
+from clusterlab.wording import listing
+
+_ABOUT_THE_DATA = re.compile(
+    r"\b(?:notes?|read ?me|about|info|cover|contents|instructions|description|dictionary|codebook"
+    r"|legend|metadata|variables|summary)\b",
+    re.IGNORECASE,
+)
+_FAIR_SIZE = 30
+"""How many measured cells set a sheet of data apart from a cover or a list of fields."""
+
+
+def named_sheet(sheets: list[str], wanted: str) -> str:
+    """The sheet with this name, in any case, or at this place counted from 1."""
+    by_place = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
+    known = by_place | {sheet.strip().lower(): sheet for sheet in sheets}
+    if wanted.strip().lower() not in known:
+        choices = listing([f'"{sheet}"' for sheet in sheets], 20)
+        raise Ambiguous(f'There is no sheet "{wanted}". Give --sheet one of {choices}.', "sheet")
+    return known[wanted.strip().lower()]
+
+
+def best_sheet(sheets: list[str], read: Callable[[str], Table]) -> Table:
+    """The first with a fair table of measurements; failing that, the one with the most."""
+    tables: dict[str, Table] = {}
+    refusals: list[Refusal] = []
+    for sheet in sorted(sheets, key=_is_about_the_data):
+        try:
+            tables[sheet] = table = read(sheet)
+        except (NoRows, Ambiguous) as refusal:
+            if isinstance(refusal, Ambiguous) and refusal.option == "decimal":
+                raise
+            refusals.append(refusal)
+            continue
+        if _size(table)[0] >= _FAIR_SIZE and table.rows >= 10 and not _is_about_the_data(sheet):
+            tables = {sheet: table}
+            break
+    if not tables:
+        raise refusals[0] if refusals else Refusal("The workbook has no sheet with cells.")
+    best = max(tables, key=lambda sheet: _size(tables[sheet]))
+    others = [f'"{sheet}"' for sheet in sheets if sheet != best]
+    notes = [f'Read the sheet "{best}". The workbook also has {listing(others)}.'] if others else []
+    return replace(tables[best], notes=(*notes, *tables[best].notes))
+
+
+def _is_about_the_data(sheet: str) -> bool:
+    return bool(_ABOUT_THE_DATA.search(sheet.replace("_", " ")))
+
+
+def _size(table: Table) -> tuple[int, int]:
+    return len(table.measurements) * table.rows, len(table.columns) * table.rows

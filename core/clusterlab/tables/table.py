@@ -1,0 +1,97 @@
+"""A table as it was read: the cells untouched, and beside them what they mean."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from clusterlab.arrays import Bools, Floats, Ints
+from clusterlab.errors import Refusal
+from clusterlab.wording import listing
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    """A measurement."""
+    CATEGORY = "category"
+    ID = "id"
+    DATE = "date"
+    TEXT = "text"
+    CONSTANT = "constant"
+    EMPTY = "empty"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column:
+    name: str
+    """Unique in its table, and never blank."""
+    kind: Kind
+    reason: str = ""
+    """Why it is not clustered by default, in a few words; empty if it is."""
+    values: Floats | None
+    """(rows,) with NaN for gaps, if the cells are numbers or dates (days since 1970)."""
+    gaps: Bools
+    """(rows,) cells that are missing or did not parse."""
+    source_cells: pl.Series | None = None
+    """The cells as the source had them; None if the source gave plain numbers."""
+    unparsed: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """The rows whose cell is neither a number nor a spelling of missing, in a column of numbers."""
+
+    @classmethod
+    def of_numbers(cls, name: str, values: Floats) -> Column:
+        gaps = ~np.isfinite(values)
+        values = np.where(gaps, np.nan, values) if gaps.any() else values
+        return cls(name=name, kind=Kind.NUMBER, values=values, gaps=gaps)
+
+    @property
+    def cells(self) -> pl.Series:
+        import polars as pl
+
+        if self.source_cells is not None:
+            return self.source_cells.alias(self.name)
+        return pl.Series(self.name, self.values, pl.Float64, nan_to_null=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    columns: tuple[Column, ...]
+    name: str = ""
+    source: Path | None = None
+    separator: str = ","
+    """What an exported CSV uses: a semicolon if the source did, else a comma."""
+    decimal: str = "."
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The import options that the user set: reading `source` with them gives this table again."""
+    notes: tuple[str, ...] = ()
+    """What the reader did that the user should know: "Skipped 4 lines above the header." """
+
+    @classmethod
+    def of_numbers(cls, columns: Mapping[str, Floats], name: str = "") -> Table:
+        return cls(columns=tuple(Column.of_numbers(*item) for item in columns.items()), name=name)
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].gaps) if self.columns else 0
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def measurements(self) -> tuple[str, ...]:
+        """The columns that are clustered by default."""
+        return tuple(column.name for column in self.columns if not column.reason)
+
+    def __getitem__(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise Refusal(f'There is no column "{name}". The columns are {listing(self.names, 20)}.')

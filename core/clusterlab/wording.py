@@ -1,0 +1,36 @@
+"""Numbers as they read in a sentence."""
+
+import math
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    """'1 point', '1,200 points'."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`digits` significant digits, but never an exponent for everyday large amounts."""
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:,.{digits}g}"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """0% and 100% are kept for none and for all."""
+    least = 0.1 ** (decimals + 2)
+    if 0 < share < least:
+        return f"<{least:.{decimals}%}"
+    return f">{1 - least:.{decimals}%}" if 1 - least < share < 1 else f"{share:.{decimals}%}"
+
+
+def day(days_since_1970: float) -> str:
+    """'2024-03-31', held to the years 53 to 9909."""
+    return str(date(1970, 1, 1) + timedelta(math.floor(min(max(days_since_1970, -7e5), 2.9e6))))
+
+
+def listing(words: Sequence[str], most: int = 6) -> str:
+    """'a, b and c', cut short after `most` words."""
+    shown = [*words[:most], f"{len(words) - most:,} more"] if len(words) > most else list(words)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

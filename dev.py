@@ -1,0 +1,89 @@
+"""Install, run, test and build ClusterLab. Needs only Python 3.11 or later.
+
+python dev.py run [FILE]     start the window
+python dev.py test [ARGS]    run the tests; ARGS go to pytest
+python dev.py lint           ruff, mypy and import-linter
+python dev.py bench [NAMES]  measure speed and memory
+python dev.py pictures       remake the manual's pictures and reference tables
+python dev.py build          make the stand-alone app in dist/
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def call(*words: object, folder: Path | None = ROOT) -> None:
+    if status := subprocess.call([str(word) for word in words], cwd=folder):
+        sys.exit(status)
+
+
+def install(extra: str = "") -> None:
+    """Make .venv and fill it, unless it already fits pyproject.toml."""
+    stamp = VENV / f"installed-{extra or 'app'}.txt"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv. The first time takes a few minutes.", flush=True)
+    has_pip = PYTHON.exists() and any(PYTHON.parent.glob("pip*"))  # uv makes one without
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
+        sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt install python3-venv")
+    call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    stamp.write_text(wanted)
+
+
+def run(*words: str) -> None:
+    install()
+    call(PYTHON, ROOT / "main.py", *words, folder=None)
+
+
+def test(*words: str) -> None:
+    install("dev")
+    call(PYTHON, "-m", "pytest", *words)
+
+
+def lint() -> None:
+    install("dev")
+    call(PYTHON, "-m", "ruff", "check")
+    call(PYTHON, "-m", "ruff", "format", "--check")
+    call(PYTHON, "-m", "mypy")
+    call(PYTHON.with_name("lint-imports"))
+
+
+def bench(*names: str) -> None:
+    install("dev")
+    scripts = {path.stem: path for path in sorted(ROOT.glob("tests/benchmarks/[a-z]*.py"))}
+    if unknown := set(names) - set(scripts):
+        sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(scripts)}.")
+    for name in names or scripts:
+        print(f"\n== {name}", flush=True)
+        call(PYTHON, scripts[name])
+
+
+def pictures() -> None:
+    install("dev")
+    call(PYTHON, ROOT / "docs" / "remake.py")
+
+
+def build(*words: str) -> None:
+    install()
+    call(PYTHON, ROOT / "resources" / "packaging" / "build.py", *words)
+
+
+def main() -> None:
+    tasks = {task.__name__: task for task in (run, test, lint, bench, pictures, build)}
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("ClusterLab needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks:
+        sys.exit(__doc__)
+    tasks[sys.argv[1]](*sys.argv[2:])
+
+
+if __name__ == "__main__":
+    main()
