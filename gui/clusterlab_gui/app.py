@@ -1,0 +1,25 @@
+"""Start the application."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from clusterlab_gui.preflight import obstacle
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="clusterlab-gui", description="The ClusterLab window.")
+    parser.add_argument("file", nargs="?", type=Path, help="a table, a project or a lesson")
+    file = parser.parse_args(words).file
+    if problem := obstacle():
+        print(problem, file=sys.stderr)
+        return 1
+
+    from clusterlab_gui.startup import create_application, open_window
+
+    application = create_application()
+    window = open_window(file)
+    status = application.exec()
+    window.workspace.jobs.wait()
+    return status

@@ -1,0 +1,39 @@
+"""What the pointer is on, in words."""
+
+import html
+
+from clusterlab.arrays import NOISE
+from clusterlab.describe.naming import row_title
+from clusterlab.wording import day, number
+from clusterlab_gui.canvas.places import Place, axes_of, values_at
+from clusterlab_gui.cells import cell_text
+from clusterlab_gui.shown import Shown
+
+_MOST_COLUMNS = 12
+
+
+def coordinates(shown: Shown, place: Place) -> str:
+    axes = axes_of(shown)
+    values = values_at(place.xy[None], axes, place.lens)[0]
+    texts = (
+        day(value) if axis.date else number(value, 12)
+        for axis, value in zip(axes, values, strict=True)
+    )
+    return "   ".join(f"{letter} {text}" for letter, text in zip("xy", texts, strict=True))
+
+
+def row_tip(shown: Shown, point: int) -> str:
+    """HTML: the row's name, its cluster and its values, the clustered ones first."""
+    assert shown.features is not None
+    table, row = shown.features.table, int(shown.features.rows[point])
+    heading = f"<b>{html.escape(row_title(table, row))}</b>"
+    if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
+        heading += f" · {html.escape(shown.moment.titles[label] if label >= 0 else 'Noise')}"
+    names = list(dict.fromkeys([*shown.features.encoder.columns, *table.names]))
+    lines = (
+        f"<tr><td>{html.escape(name[:40])}&nbsp;&nbsp;</td>"
+        f"<td>{html.escape(cell_text(table[name], row)[:60])}</td></tr>"
+        for name in names[:_MOST_COLUMNS]
+    )
+    title = f"<tr><td colspan='2'>{heading}</td></tr>"
+    return f"<table style='white-space:pre'>{title}{''.join(lines)}</table>"

@@ -1,0 +1,90 @@
+"""Cluster centers; and for k-means, where they have been and where they go next."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont
+
+from clusterlab.algorithms.base import Frame
+from clusterlab.algorithms.kmeans import KMeansFrame
+from clusterlab.arrays import Floats
+from clusterlab.numbering import renumber
+from clusterlab.palette import cluster_colors
+from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.places import center_spots
+from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon
+from clusterlab_gui.theme import mix, tint
+
+RADIUS = 10.0
+MOST_SPOKES = 5000
+_MOST_NUMBERED, _MOST_PATHS, _LONGEST_PATH = 40, 100, 120
+_SHORTEST_STRETCH = 5
+
+
+def draw_centers(drawing: Drawing) -> None:
+    moment, frame = drawing.shown.moment, drawing.frame(Frame)  # type: ignore[type-abstract]
+    if moment is None:  # placed by hand, and no run to show yet
+        spots = center_spots(drawing.shown)
+        numbers, colors = list(range(len(spots))), cluster_colors(len(spots))
+        pixels = drawing.lens.pixels(spots)
+    elif frame is not None and frame.centers is not None:
+        now = frame.centers
+        centers = drawing.gliding(frame, lambda f: now if f.centers is None else f.centers)
+        numbers = renumber(np.arange(len(now), dtype=np.int32), moment.result.numbers).tolist()
+        colors, pixels = moment.colors, drawing.pixels(centers)
+    else:
+        return
+    painter, numbered = drawing.painter, len(numbers) <= _MOST_NUMBERED
+    radius = (RADIUS if numbered else 4.0) * drawing.magnify
+    font = QFont(painter.font())
+    font.setBold(True)
+    font.setPointSizeF(1.15 * radius * 72 / painter.device().logicalDpiY())
+    painter.setFont(font)
+    for number, pixel in list(zip(numbers, pixels, strict=True))[:2000]:
+        at, fill = point(pixel), QColor(colors[number])
+        painter.setBrush(fill)
+        for color, width in ((drawing.theme.paper, 0.5), (drawing.theme.ink, 0.19)):
+            painter.setPen(pen(color, width * radius))
+            painter.drawEllipse(at, radius, radius)
+        if numbered:
+            bright = 0.3 * fill.red() + 0.59 * fill.green() + 0.11 * fill.blue() > 140
+            painter.setPen(QColor("black" if bright else "white"))
+            box = QRectF(at.x() - radius, at.y() - radius, 2 * radius, 2 * radius)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
+
+
+def draw_paths(drawing: Drawing) -> None:
+    """A trail behind each centroid, and an arrow to where the next step takes it."""
+    moment, frame = drawing.shown.moment, drawing.frame(KMeansFrame)
+    if moment is None or frame is None or len(frame.centers) > _MOST_PATHS:
+        return
+    frames, painter, theme = moment.result.frames, drawing.painter, drawing.theme
+    earlier = [f.centers for f in frames[max(moment.index - _LONGEST_PATH, 0) : moment.index]]
+    now = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
+    past = drawing.pixels(np.array([c for c in earlier if c is not None] or [frame.centers]))
+    upcoming = None if moment.is_last else frames[moment.index + 1].centers
+    for own, trail in enumerate(np.vstack([past, now[None]]).swapaxes(0, 1)):
+        # One corner for each stretch that can be seen: long runs end in many tiny moves.
+        stretch = np.hypot(*np.diff(trail, axis=0).T).cumsum() // _SHORTEST_STRETCH
+        stops = trail[:-1][np.diff(stretch, prepend=0) > 0]
+        color = mix(moment.color_of(own), theme.ink, 0.35)
+        painter.setPen(pen(tint(color, 0.5 if moment.is_last else 0.8), 1.6 * drawing.magnify))
+        painter.drawPolyline(polygon(np.vstack([stops, trail[-1]])))
+        painter.setBrush(QColor(theme.paper))
+        for stop in stops[: 1 if moment.is_last else None]:
+            painter.drawEllipse(point(stop), 2.2, 2.2)
+        if upcoming is not None and drawing.progress >= 1 and drawing.shown.display.arrows:
+            arrow(painter, now[own], drawing.pixels(upcoming[own]), theme.ink, 2 * drawing.magnify)
+
+
+def draw_spokes(drawing: Drawing) -> None:
+    """A line from each point to its centroid."""
+    shown, frame = drawing.shown, drawing.frame(KMeansFrame)
+    if not shown.display.spokes or frame is None or shown.moment is None or shown.layout is None:
+        return
+    if len(shown.layout.xy) > MOST_SPOKES:
+        return
+    centers: Floats = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
+    for own, number in enumerate(shown.moment.result.numbers.tolist()):
+        drawing.painter.setPen(pen(tint(shown.moment.colors[number], 0.35)))
+        members = shown.layout.xy[shown.moment.labels == number]
+        lines(drawing.painter, drawing.lens.pixels(members), centers[own])

@@ -1,0 +1,48 @@
+"""The tools, and which one is in hand."""
+
+from PySide6.QtCore import QObject, Signal
+
+from clusterlab_gui.canvas.tools.base import Tool
+from clusterlab_gui.canvas.tools.brush import Brush, Erase, Nozzle
+from clusterlab_gui.canvas.tools.centroid import Centroid
+from clusterlab_gui.canvas.tools.lasso import Lasso
+from clusterlab_gui.canvas.tools.points import Add, Pan
+from clusterlab_gui.canvas.tools.probe import ProbeTool
+from clusterlab_gui.workspace import Workspace
+
+
+class Toolbox(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.nozzle = Nozzle()
+        self.pan, self.add = Pan(workspace), Add(workspace)
+        self.centroid, self.probe = Centroid(workspace), ProbeTool(workspace)
+        brush, erase = Brush(workspace, self.nozzle), Erase(workspace, self.nozzle)
+        self.tools = [self.pan, self.add, brush, Lasso(workspace), erase, self.centroid, self.probe]
+        self._chosen: Tool = self.add
+        self._borrowed: Tool | None = None
+        workspace.loaded.connect(self._pick_for_data)
+
+    @property
+    def current(self) -> Tool:
+        """The chosen tool, or Pan for as long as that has no meaning."""
+        if self._borrowed is not None:
+            return self._borrowed
+        return self.pan if self._chosen.obstacle(self._workspace.shown) else self._chosen
+
+    def choose(self, tool: Tool) -> None:
+        self._chosen = tool
+        self.changed.emit()
+
+    def borrow(self, tool: Tool | None) -> None:
+        """Let another tool have the canvas, until this is called with None."""
+        if tool is not self._borrowed:
+            self._borrowed = tool
+            self.changed.emit()
+
+    def _pick_for_data(self) -> None:
+        """A stray click must not add a row to somebody's table."""
+        self.choose(self.add if self._workspace.document.dataset.drawn else self.pan)

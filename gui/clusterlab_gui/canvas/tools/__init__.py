@@ -1,0 +1,1 @@
+"""Each tool turns a gesture into an edit."""

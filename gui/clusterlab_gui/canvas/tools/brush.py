@@ -1,0 +1,113 @@
+"""Round tools of adjustable size: one sprays points, one erases them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from clusterlab.arrays import Floats
+from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.places import Place, axes_of, points_near, values_at, why_not_addable
+from clusterlab_gui.canvas.tools.base import Drag, Tool
+from clusterlab_gui.canvas.tools.centroid import remove_centroid
+from clusterlab_gui.plotting.strokes import pen, point
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.workspace import Workspace
+
+_PUFF = 8
+"""Points that one click sprays. A drag sprays as many for each radius that it travels."""
+
+
+@dataclass
+class Nozzle:
+    radius: int = 30
+
+
+class RoundTool(Tool, ABC):
+    tells_rows = False
+
+    def __init__(self, workspace: Workspace, nozzle: Nozzle) -> None:
+        super().__init__(workspace)
+        self.nozzle = nozzle
+
+    @abstractmethod
+    def drag(self, start: Place) -> Drag: ...
+
+    def click(self, place: Place) -> None:
+        self.drag(place).finish()
+
+    def draw(self, drawing: Drawing, pointer: Place | None) -> None:
+        if pointer is not None:
+            drawing.painter.setPen(pen(drawing.theme.ink, dashed=True))
+            drawing.painter.setBrush(Qt.BrushStyle.NoBrush)
+            drawing.painter.drawEllipse(
+                point(pointer.pixel), self.nozzle.radius, self.nozzle.radius
+            )
+
+
+class Brush(RoundTool):
+    name, icon, key = "Brush", "spray", "B"
+    hint = "Drag to spray points. Right-drag to pan."
+
+    def obstacle(self, shown: Shown) -> str:
+        return why_not_addable(shown)
+
+    def drag(self, start: Place) -> Drag:
+        axes, base, gesture = (
+            axes_of(self.workspace.shown),
+            self.workspace.document.dataset,
+            object(),
+        )
+        random, radius = np.random.default_rng(base.rows), self.nozzle.radius
+        sprayed: list[Floats] = []
+        last = start.pixel
+
+        def spray(centers: Floats, place: Place) -> None:
+            # A bell, cut off at the rim.
+            reach = radius * np.sqrt(-np.log1p(-0.95 * random.random(len(centers))) / 3)
+            turn = random.uniform(0, 2 * np.pi, len(centers))
+            pixels = centers + reach[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
+            sprayed.append(values_at(place.lens.spot(pixels), axes, place.lens))
+            dataset = base.adding([axis.column for axis in axes], np.vstack(sprayed))
+            self.workspace.follow(lambda d: d.with_dataset(dataset), "Spray points", gesture)
+
+        def move(place: Place) -> None:
+            nonlocal last
+            if amount := int(np.hypot(*(place.pixel - last)) * _PUFF / radius):
+                spray(np.linspace(place.pixel, last, amount, endpoint=False), place)
+                last = place.pixel
+
+        spray(np.tile(last, (_PUFF, 1)), start)
+        return Drag(move, self.workspace.release)
+
+
+class Erase(RoundTool):
+    name, icon, key = "Erase", "eraser", "E"
+    hint = "Drag over points to erase them. Right-drag to pan."
+
+    def right_click(self, place: Place) -> None:
+        remove_centroid(self.workspace, place)
+
+    def drag(self, start: Place) -> Drag:
+        layout, dataset = self.workspace.shown.layout, self.workspace.document.dataset
+        gesture, last = object(), start.pixel
+        gone = np.zeros(dataset.rows, bool)
+
+        def move(place: Place) -> None:
+            nonlocal last
+            if layout is None:
+                return
+            near = points_near(layout, place.lens, last, place.pixel, self.nozzle.radius)
+            rows, last = layout.features.rows[near], place.pixel
+            rows = rows[rows < dataset.rows]
+            if not gone[rows].all():
+                gone[rows] = True
+                self.workspace.follow(
+                    lambda d: d.with_dataset(dataset.removing(np.flatnonzero(gone))),
+                    "Erase points",
+                    gesture,
+                )
+
+        move(start)
+        return Drag(move, self.workspace.release)

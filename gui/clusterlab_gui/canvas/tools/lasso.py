@@ -1,0 +1,48 @@
+"""Select points by drawing around them."""
+
+import numpy as np
+
+from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.places import Place, point_at, points_within
+from clusterlab_gui.canvas.tools.base import Drag, Tool
+from clusterlab_gui.canvas.tools.points import drag_points, select_at
+from clusterlab_gui.plotting.strokes import pen, polygon
+from clusterlab_gui.theme import tint
+
+
+class Lasso(Tool):
+    name, icon, key = "Select", "lasso", "S"
+    hint = "Draw around points; Shift adds. Drag the selection to move it, Delete removes it."
+
+    def click(self, place: Place) -> None:
+        select_at(self.workspace, place)
+
+    def drag(self, start: Place) -> Drag:
+        shown = self.workspace.shown
+        point = point_at(shown.layout, start)
+        if point is not None and shown.features and shown.selection.among(shown.features)[point]:
+            return drag_points(self.workspace, start) or self._encircle(start)
+        return self._encircle(start)
+
+    def _encircle(self, start: Place) -> Drag:
+        path = [start]
+
+        def finish() -> None:
+            shown, lens = self.workspace.shown, path[-1].lens
+            if shown.layout is None:
+                return
+            outline = lens.pixels(np.array([place.xy for place in path]))
+            chosen = np.zeros(len(shown.layout.xy), bool)
+            if start.extend:
+                chosen = shown.selection.among(shown.layout.features)
+            chosen[points_within(shown.layout, lens, outline)] = True
+            self.workspace.select(shown.layout.features.rows[chosen])
+
+        def draw(drawing: Drawing) -> None:
+            drawing.painter.setPen(pen(drawing.theme.accent, 1.5))
+            drawing.painter.setBrush(tint(drawing.theme.accent, 0.12))
+            drawing.painter.drawPolygon(
+                polygon(drawing.lens.pixels(np.array([p.xy for p in path])))
+            )
+
+        return Drag(path.append, finish, draw)

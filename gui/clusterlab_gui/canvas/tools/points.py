@@ -1,0 +1,88 @@
+"""Tools that look at, add and move single points."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.document.state import Document
+from clusterlab.layout import Layout
+from clusterlab_gui.canvas.places import (
+    Place,
+    axes_of,
+    point_at,
+    values_at,
+    why_not_addable,
+    why_not_movable,
+)
+from clusterlab_gui.canvas.tools.base import Drag, Tool
+from clusterlab_gui.canvas.tools.centroid import drag_centroid
+from clusterlab_gui.shown import Shown, no_rows
+from clusterlab_gui.workspace import Workspace
+
+
+class Pan(Tool):
+    name, icon, key = "Pan", "cursor-default-outline", "V"
+    hint = "Drag to pan, scroll to zoom. Click a point to select it."
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def click(self, place: Place) -> None:
+        select_at(self.workspace, place)
+
+    def drag(self, start: Place) -> Drag | None:
+        return drag_centroid(self.workspace, start)
+
+
+class Add(Tool):
+    name, icon, key = "Add", "plus-circle-outline", "A"
+    hint = "Click to add a point, or drag one. Drag elsewhere to pan, scroll to zoom."
+
+    def obstacle(self, shown: Shown) -> str:
+        return why_not_addable(shown)
+
+    def click(self, place: Place) -> None:
+        add_point(self.workspace, place)
+
+    def drag(self, start: Place) -> Drag | None:
+        return drag_centroid(self.workspace, start) or drag_points(self.workspace, start)
+
+
+def add_point(workspace: Workspace, place: Place) -> None:
+    axes, document = axes_of(workspace.shown), workspace.document
+    values = values_at(place.xy[None], axes, None if place.typed else place.lens)
+    dataset = document.dataset.adding([axis.column for axis in axes], values)
+    workspace.apply(document.with_dataset(dataset), "Add a point")
+
+
+def select_at(workspace: Workspace, place: Place) -> None:
+    layout, rows = workspace.shown.layout, no_rows()
+    if layout is not None and (point := point_at(layout, place)) is not None:
+        rows = layout.features.rows[point : point + 1]
+    workspace.select(np.setxor1d(workspace.shown.selection.rows, rows) if place.extend else rows)
+
+
+def drag_points(workspace: Workspace, start: Place) -> Drag | None:
+    """Move the point under the pointer; the whole selection, if it is part of that."""
+    shown, base = workspace.shown, workspace.document.dataset
+    layout, point = shown.layout, point_at(shown.layout, start)
+    if layout is None or point is None or why_not_movable(shown):
+        return None
+    points = _held(shown, layout, point)
+    points = points[layout.features.rows[points] < base.rows]  # the picture may predate an undo
+    rows, origins = layout.features.rows[points], layout.xy[points]
+    columns, gesture = [axis.column for axis in layout.axes], object()
+
+    def move(place: Place) -> None:
+        shift: Floats = place.xy - start.xy
+
+        def edit(document: Document) -> Document:
+            values = values_at(origins + shift, layout.axes, place.lens if len(rows) == 1 else None)
+            return document.with_dataset(base.moving(rows, columns, values))
+
+        workspace.follow(edit, "Move a point" if len(rows) == 1 else "Move points", gesture)
+
+    return Drag(move, workspace.release)
+
+
+def _held(shown: Shown, layout: Layout, point: int) -> Ints:
+    chosen = shown.selection.among(layout.features) & ~np.isnan(layout.xy).any(axis=1)
+    return np.flatnonzero(chosen) if chosen[point] else np.array([point])

@@ -1,0 +1,228 @@
+"""The canvas: layers draw what is shown, and the pointer's gestures go to the tool."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPoint,
+    QSize,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from clusterlab.algorithms.base import Frame
+from clusterlab.arrays import Floats
+from clusterlab.layout import ViewKind
+from clusterlab_gui.canvas import hover
+from clusterlab_gui.canvas.drawing import Drawing, Layer
+from clusterlab_gui.canvas.layers import usual_layers
+from clusterlab_gui.canvas.places import Place, axes_of, point_at
+from clusterlab_gui.canvas.pointer import Pointer
+from clusterlab_gui.canvas.toolbox import Toolbox
+from clusterlab_gui.playback import Playback
+from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.map import Map, padded
+from clusterlab_gui.plotting.strokes import lines, pen
+from clusterlab_gui.shown import Selection, Shown
+from clusterlab_gui.workspace import Workspace
+
+_EMPTY_VIEW = np.array([[0.0, 0.0], [10.0, 10.0]])
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Canvas(Map):
+    pointed = Signal(str)
+
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, playback: Playback) -> None:
+        super().__init__("Canvas")
+        self._workspace, self._toolbox, self._playback = workspace, toolbox, playback
+        self.layers: list[Layer] = usual_layers()
+        self.pointer = Pointer(toolbox, self.pan)
+        self._shown, self._subject = Shown(), object()
+        self._before: Frame | None = None
+        self._for_file = self._keyed = False
+        self._glide = QVariantAnimation(self)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._glide.valueChanged.connect(self.redraw)
+        self._rest = QTimer(self, singleShot=True, interval=120)
+        self._rest.timeout.connect(self._tell_row)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription(
+            "Shift with an arrow key moves a crosshair. Enter clicks there, and G grabs or lets go."
+        )
+        self.moved.connect(self._after_move)
+        workspace.changed.connect(self._follow)
+        workspace.loaded.connect(self._forget_subject)
+        workspace.interrupted.connect(self.pointer.abandon)
+        toolbox.changed.connect(self._follow)
+        self._follow()
+
+    def fit(self) -> None:
+        """Show every point."""
+        layout = self._shown.layout
+        self.look_at(_EMPTY_VIEW if layout is None else padded(layout.bounds), self.aspect)
+        self.fit_y_axis()
+
+    def click_at(self, xy: Floats) -> None:
+        """Use the tool at an exact position."""
+        self._toolbox.current.click(Place(xy, self.lens, typed=True))
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        gliding = self._glide.state() is QVariantAnimation.State.Running
+        progress = self._glide.currentValue() if gliding else 1.0
+        shown = replace(self._shown, selection=Selection()) if self._for_file else self._shown
+        drawing = Drawing(painter, lens, shown, self._before, progress, self._for_file)
+        for layer in [*self.layers, self._draw_gesture]:
+            painter.save()
+            layer(drawing)
+            painter.restore()
+
+    def paint_at(self, painter: QPainter, size: QSize) -> None:
+        self._for_file = True
+        try:
+            super().paint_at(painter, size)
+        finally:
+            self._for_file = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._keyed = False
+        self.pointer.press(self._place(event), event.button() is Qt.MouseButton.LeftButton)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._keyed = False
+        self._point(self._place(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.pointer.drag is not None or self.lens.rect.contains(*self.pixel_of(event)):
+            self.pointer.release()
+        self.pointer.abandon()
+        self._settle_aspect()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._keyed:
+            self.pointer.place = None
+            self.pointed.emit("")
+            self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self._keyed:
+            self.pointer.abandon()
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, held, modifier = Qt.Key(event.key()), event.modifiers(), Qt.KeyboardModifier
+        here = self.pointer.place or Place(self.lens.box.mean(axis=0), self.lens)
+        if key in _ARROWS and held & modifier.ShiftModifier:
+            step = np.array(_ARROWS[key]) * (1 if held & modifier.ControlModifier else 12)
+            pixel = (self.lens.pixels(here.xy) + step).clip(0, [self.lens.width, self.lens.height])
+            self._keyed = True
+            self._point(Place(self.lens.spot(pixel), self.lens))
+        elif key in _ARROWS and held & modifier.ControlModifier:
+            self.pan(np.array(_ARROWS[key]) * -40.0)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_G):
+            self._keyed, grabbing = True, key is Qt.Key.Key_G and not self.pointer.is_down
+            if not self.pointer.is_down:
+                self.pointer.press(Place(here.xy, self.lens, bool(held & modifier.ShiftModifier)))
+            if not grabbing:
+                self.pointer.release()
+            self._settle_aspect()
+        else:
+            event.ignore()
+
+    def _place(self, event: QMouseEvent) -> Place:
+        extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Place(self.lens.spot(self.pixel_of(event)), self.lens, extend)
+
+    def _point(self, place: Place) -> None:
+        self.pointer.move(place)
+        self.pointed.emit(hover.coordinates(self._shown, place))
+        self._rest.start()
+        drawn = self.pointer.drag is not None and self.pointer.drag.draw is not None
+        if self._keyed or drawn or not self._toolbox.current.tells_rows:
+            self.redraw()
+
+    def _tell_row(self) -> None:
+        place = self.pointer.place
+        wanted = self._toolbox.current.tells_rows and not self.pointer.is_down
+        point = point_at(self._shown.layout, place) if place and wanted else None
+        if place is None or point is None:
+            QToolTip.hideText()
+            return
+        at = self.mapToGlobal(QPoint(*self.position_of(place.xy).astype(int).tolist()))
+        QToolTip.showText(at + QPoint(10, 4), hover.row_tip(self._shown, point), self)
+
+    def _draw_gesture(self, drawing: Drawing) -> None:
+        if drawing.for_file:
+            return
+        place = self.pointer.place
+        self._toolbox.current.draw(drawing, place)
+        if self.pointer.drag is not None and self.pointer.drag.draw is not None:
+            self.pointer.drag.draw(drawing)
+        if self._keyed and place is not None:
+            arms, pixel = np.array([*_ARROWS.values()]), drawing.lens.pixels(place.xy)
+            drawing.painter.setPen(pen(drawing.theme.accent, 2))
+            lines(drawing.painter, pixel + 4 * arms, pixel + 14 * arms)
+
+    def _follow(self) -> None:
+        last, shown = self._shown, self._workspace.shown
+        self._shown = shown
+        if shown.judgment is not last.judgment and replace(last, judgment=shown.judgment) == shown:
+            return  # nothing that the canvas draws
+        if shown.moment is not last.moment:
+            self._start_glide(last, shown)
+        self.set_theme(shown.display.theme)
+        for axis, meaning in zip((self.x_axis, self.y_axis), axes_of(shown), strict=True):
+            axis.set_axis(meaning)
+        self.viewport().setCursor(self._toolbox.current.cursor)
+        subject = _subject(shown)
+        if subject is not None and subject != self._subject:
+            self._subject, self.aspect = subject, shown.layout.aspect if shown.layout else 1.0
+            self.pointer.abandon()
+            self.fit()
+        self._settle_aspect()
+
+    def _forget_subject(self) -> None:
+        self._subject = object()
+
+    def _start_glide(self, last: Shown, shown: Shown) -> None:
+        self._glide.stop()
+        then, now = last.moment, shown.moment
+        if then and now and then.result is now.result and abs(then.index - now.index) == 1:
+            self._before = then.frame
+            self._glide.setDuration(int(0.7 * self._playback.step_ms))
+            self._glide.start()
+
+    def _settle_aspect(self) -> None:
+        """Scaling follows the points, but the view must not slide under a hand that drags one."""
+        layout = self._shown.layout
+        if layout is not None and layout.aspect != self.aspect and not self.pointer.is_down:
+            self.aspect = layout.aspect
+            self.look_at(self._box, self.aspect)
+        self.redraw()
+
+    def _after_move(self) -> None:
+        if not self.pointer.is_down:
+            self.fit_y_axis()
+
+
+def _subject(shown: Shown) -> object | None:
+    """What the view is of: when that changes, the view is fitted anew. None while unknown."""
+    source, layout = shown.document.dataset.source, shown.layout
+    if layout is None and shown.document.dataset.remaining:
+        return None
+    if layout is None or layout.kind is ViewKind.COLUMNS:
+        return source, *((axis.column, axis.log is None) for axis in axes_of(shown))
+    return layout if layout.kind is ViewKind.TSNE else (source, layout.features.preparation)

@@ -1,0 +1,1 @@
+"""Charts. Each draws what it is handed, and says where it was clicked."""

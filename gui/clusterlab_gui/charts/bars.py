@@ -1,0 +1,75 @@
+"""Upright bars at whole numbers, with one of them marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+
+from clusterlab.arrays import Floats
+from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
+
+
+@dataclass(frozen=True)
+class Bar:
+    place: int
+    value: float
+    color: str
+    note: str = ""
+    """Written above it."""
+    tip: str = ""
+    outlined: bool = False
+    error: float = 0.0
+
+
+class BarChart(Chart):
+    clicked = Signal(object)
+
+    def __init__(self, name: str, x_title: str) -> None:
+        super().__init__(name, x_title, whole=True)
+        self.bars: Sequence[Bar] = ()
+        self._base = 0.0
+
+    def show_bars(
+        self, bars: Sequence[Bar], first: int, last: int, *, from_zero: bool = True
+    ) -> None:
+        """A scale with no natural zero starts a little below its lowest bar."""
+        self.bars = bars
+        low = min((bar.value - bar.error for bar in bars), default=0.0)
+        high = max((bar.value + bar.error for bar in bars), default=1.0)
+        self._base = 0.0 if from_zero else low - 0.15 * (high - low or 1.0)
+        low, high = min(low, self._base), max(high, self._base)
+        self.span(first - 0.6, last + 0.6, low, high + 0.14 * (high - low))
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        notes = []
+        for bar in self.bars:
+            painter.setBrush(QColor(bar.color))
+            painter.setPen(pen(self.theme.ink, 1.6) if bar.outlined else Qt.PenStyle.NoPen)
+            painter.drawRect(
+                area := lens.area(bar.place - 0.4, self._base, bar.place + 0.4, bar.value)
+            )
+            painter.setPen(pen(self.theme.ink))
+            top = min(area.top(), lens.point(0, bar.value + bar.error).y())
+            if bar.error:
+                painter.drawLine(
+                    QPointF(area.center().x(), top), lens.point(bar.place, bar.value - bar.error)
+                )
+            if bar.note:
+                box = text_box(painter, bar.note)
+                box.moveCenter(QPointF(area.center().x(), top - box.height() / 2 - 1))
+                notes.append((kept_inside(box, lens.rect), bar.note))
+        for box, note in notes:  # last, or a taller neighbor would cover them
+            tag(painter, box, note, self.theme)
+
+    def pressed(self, xy: Floats) -> None:
+        if (bar := self._bar_at(xy)) is not None:
+            self.clicked.emit(bar.place)
+
+    def tip_at(self, xy: Floats) -> str:
+        return bar.tip if (bar := self._bar_at(xy)) else ""
+
+    def _bar_at(self, xy: Floats) -> Bar | None:
+        return next((bar for bar in self.bars if bar.place == round(xy[0])), None)

@@ -1,0 +1,79 @@
+"""A plot that stands still, and answers to clicks and drags."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from clusterlab.arrays import Floats
+from clusterlab.layout import Axis
+from clusterlab_gui.plotting.plot import Plot
+from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
+from clusterlab_gui.widgets.basics import tip_text
+
+
+class Chart(Plot):
+    def __init__(
+        self, name: str, x_title: str = "", y_title: str = "", *, whole: bool = False
+    ) -> None:
+        super().__init__(name)
+        self.x_axis.set_axis(Axis(x_title), whole=whole)
+        self.y_axis.set_axis(Axis(y_title))
+        self.gesture: object = None
+        """Stands for the drag that is under way."""
+
+    def pressed(self, xy: Floats) -> None:
+        """The button went down at `xy`; by default the same as dragging there."""
+        self.dragged(xy)
+
+    def dragged(self, xy: Floats) -> None:
+        pass
+
+    def released(self) -> None:
+        pass
+
+    def tip_at(self, xy: Floats) -> str:
+        return ""
+
+    def span(self, left: float, right: float, bottom: float, top: float) -> None:
+        """Show the chart, over this range. It holds still during a drag."""
+        self.set_message("")
+        if self.gesture is None:
+            flat = 0.0 if top > bottom else abs(top) / 2 or 1.0
+            self.look_at(np.array([[left, bottom - flat], [right, top + flat]]))
+            self.fit_y_axis()
+
+    def draw_level(self, painter: QPainter, y: float, text: str, *, handle: bool = False) -> None:
+        """A labeled line across the chart; with a `handle` if it can be dragged."""
+        lens, color = self.lens, self.theme.accent if handle else self.theme.ink
+        height = min(max(lens.point(lens.left, y).y(), 1), lens.height - 1)
+        painter.setPen(pen(color, 2 if handle else 1, dashed=not handle))
+        painter.drawLine(QPointF(0, height), QPointF(lens.width, height))
+        if handle:
+            painter.setBrush(self.palette().base())
+            painter.drawEllipse(QPointF(lens.width - 8, height), 5, 5)
+        box = text_box(painter, text)
+        box.moveBottomLeft(QPointF(4, height - 2))
+        tag(painter, kept_inside(box, lens.rect), text, self.theme, color)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.message and event.button() is Qt.MouseButton.LeftButton:
+            self.gesture = object()
+            self.pressed(self.lens.spot(self.pixel_of(event)))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.gesture is not None and not self.message:
+            self.dragged(self.lens.spot(self.pixel_of(event)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.gesture is not None:
+            self.gesture = None
+            self.released()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() is not QEvent.Type.ToolTip or not isinstance(event, QHelpEvent):
+            return bool(super().viewportEvent(event))
+        at = np.array([event.x(), event.y()]) - self.position_of(self.lens.corner)
+        text = "" if self.message else self.tip_at(self.lens.spot(at))
+        QToolTip.showText(event.globalPos(), tip_text(text), self)
+        return True

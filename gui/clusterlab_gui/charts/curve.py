@@ -1,0 +1,65 @@
+"""A line through values, with a marked place on it or a level across it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QColor, QPainter
+
+from clusterlab.arrays import Floats
+from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.strokes import pen, point, polygon
+from clusterlab_gui.theme import tint
+
+_MOST_DOTS, _MOST_CORNERS = 60, 600
+
+
+class Curve(Chart):
+    picked = Signal(object)
+    """A place in the chart, while the button is down."""
+    let_go = Signal()
+
+    def __init__(self, name: str, x_title: str, y_title: str, *, whole: bool = False) -> None:
+        super().__init__(name, x_title, y_title, whole=whole)
+        self.xy: Floats = np.empty((0, 2))
+        self.reached: int | None = None
+        """How many values are drawn in full; the rest are pale."""
+        self.upright: float | None = None
+        self.level: tuple[float, str] | None = None
+        self.hint = ""
+
+    def show_curve(
+        self, xy: Floats, *, from_zero: bool = False, ceiling: float | None = None
+    ) -> None:
+        self.xy = xy
+        (left, low), (right, high) = xy.min(axis=0), xy.max(axis=0)
+        low, high = 0.0 if from_zero else low, ceiling or high
+        across, up = 0.03 * (right - left) or 1.0, 0.06 * (high - low)
+        self.span(left - across, right + across, low - up * (not from_zero), high + up)
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        pixels, accent = lens.pixels(self.xy), self.theme.ink if self.level else self.theme.accent
+        for part, color in ((pixels, tint(accent, 0.25)), (pixels[: self.reached], QColor(accent))):
+            some = np.linspace(0, len(part) - 1, min(len(part), _MOST_CORNERS)).round().astype(int)
+            painter.setPen(pen(color, 1.8))
+            painter.setBrush(color)
+            painter.drawPolyline(polygon(part[some]))
+            for pixel in part if len(pixels) <= _MOST_DOTS else ():
+                painter.drawEllipse(point(pixel), 1.8, 1.8)
+        if self.reached:
+            painter.setBrush(QColor(self.theme.paper))
+            painter.drawEllipse(point(pixels[self.reached - 1]), 4.5, 4.5)
+        if self.upright is not None:
+            at = lens.point(self.upright, 0).x()
+            painter.setPen(pen(self.theme.ink, dashed=True))
+            painter.drawLine(QPointF(at, 0), QPointF(at, lens.height))
+        if self.level is not None:
+            self.draw_level(painter, *self.level, handle=True)
+
+    def dragged(self, xy: Floats) -> None:
+        self.picked.emit(xy)
+
+    def released(self) -> None:
+        self.let_go.emit()
+
+    def tip_at(self, xy: Floats) -> str:
+        return self.hint

@@ -1,0 +1,96 @@
+"""The tree of merges, with a cut line to drag. Only as many branches as fit are drawn."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from clusterlab.algorithms.tree import Tree, TreeFrame
+from clusterlab.arrays import Floats, Ints
+from clusterlab.parameters import K
+from clusterlab.wording import count
+from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.strokes import lines, pen, polygon
+from clusterlab_gui.shown import Moment, Shown
+from clusterlab_gui.theme import mix, tint
+from clusterlab_gui.workspace import Workspace
+
+_MOST_MERGES = 400
+
+
+class Dendrogram(Chart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Dendrogram", "", "Merge height")
+        self.x_axis.setStyle(showValues=False, tickLength=0)
+        self.x_axis.setHeight(6)
+        self._workspace = workspace
+        self._moment: Moment | None = None
+        self._tree: Tree | None = None
+        self._row_under: Ints = np.empty(0, np.int64)
+
+    def present(self, shown: Shown) -> None:
+        self.set_theme(shown.display.theme)
+        moment = shown.moment
+        if moment is None or not isinstance(moment.frame, TreeFrame):
+            if self.gesture is None:
+                self.set_message(shown.why_unfinished)
+            return
+        self._moment, tree = moment, moment.frame.tree
+        if tree is not self._tree:
+            self._tree = tree
+            self._row_under = np.empty(tree.leaves, np.int64)
+            self._row_under[tree.positions()[tree.leaf_of_row].astype(int)] = np.arange(
+                len(tree.leaf_of_row)
+            )
+        margin = 0.02 * tree.leaves + 0.5
+        self.span(-margin, tree.leaves - 1 + margin, 0, 1.1 * tree.heights.max(initial=0) or 1.0)
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        moment, tree = self._moment, self._tree
+        if moment is None or tree is None or not isinstance(moment.frame, TreeFrame):
+            return
+        merges = np.arange(max(len(tree.heights) - _MOST_MERGES, 0), len(tree.heights))
+        done = tree.leaves - moment.frame.clusters
+        x, children = tree.positions(), tree.children[merges]
+        bases = np.where(
+            children < tree.leaves, 0, tree.heights[(children - tree.leaves).clip(min=0)]
+        )
+        # A branch whose own merges are not drawn runs down to the floor, in its cluster's color.
+        folded = children - tree.leaves < (merges[0] if len(merges) else 0)
+        tops = np.repeat(tree.heights[merges], 2).reshape(-1, 2)
+        corners = np.stack(
+            [x[children[:, [0, 0, 1, 1]]], np.hstack([bases[:, :1], tops, bases[:, 1:]])], axis=2
+        )
+        waiting = mix(self.theme.muted, self.theme.paper, 0 if moment.is_last else 0.55)
+        for merge, outline in zip(merges.tolist(), lens.pixels(corners), strict=True):
+            color = self._color_at(x[tree.leaves + merge]) if merge < done else waiting
+            painter.setPen(pen(color, 2.6 if merge == done - 1 and not moment.is_last else 1.0))
+            painter.drawPolyline(polygon(outline))
+        for node, base in zip(children[folded].tolist(), bases[folded].tolist(), strict=True):
+            painter.setPen(pen(tint(self._color_at(x[node]), 0.6)))
+            lines(
+                painter,
+                lens.pixels(np.array([[x[node], base]])),
+                lens.pixels(np.array([x[node], 0])),
+            )
+        steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [lens.top]])
+        cut = steps[:2].mean() if done == 0 else steps[1:3].mean()
+        self.draw_level(painter, float(cut), count(moment.frame.clusters, "cluster"), handle=True)
+
+    def dragged(self, xy: Floats) -> None:
+        if (tree := self._tree) is not None:
+            k = min(tree.leaves - int(np.searchsorted(tree.heights, xy[1])), K.high)
+            self._workspace.follow(
+                lambda d: d.with_settings_if_taken(k=k), "Cut the tree", self.gesture
+            )
+            self._workspace.seek(None)
+
+    def released(self) -> None:
+        self._workspace.release()
+
+    def tip_at(self, xy: Floats) -> str:
+        return "Drag the line to cut the tree into more or fewer clusters."
+
+    def _color_at(self, x: float) -> str:
+        assert self._moment is not None
+        label = self._moment.labels[self._row_under[round(x)]]
+        return self._moment.colors[label] if label >= 0 else self.theme.unlabeled

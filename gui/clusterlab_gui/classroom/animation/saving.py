@@ -1,0 +1,46 @@
+"""From a run to its files. `save_animation` is for scripts, and needs no window."""
+
+from os import PathLike
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from clusterlab.document.state import Document
+from clusterlab.errors import Refusal
+from clusterlab.layout import lay_out
+from clusterlab_gui.classroom.animation.camera import Camera
+from clusterlab_gui.classroom.animation.storyboard import stills, storyboard
+from clusterlab_gui.classroom.animation.writing import write_gif, write_slides
+from clusterlab_gui.shown import Display, Shown
+
+
+def save_animation(
+    document: Document,
+    path: str | PathLike[str],
+    size: tuple[int, int] = (900, 600),
+    display: Display | None = None,
+) -> list[Path]:
+    """Run `document`, and write a .gif or numbered .png files, replacing any of that name.
+
+    With no screen, set QT_QPA_PLATFORM=offscreen.
+    """
+    if QApplication.instance() is None:
+        QApplication([])
+    result = document.run()
+    shown = Shown(document, display or Display(), layout=lay_out(result.features, document.view))
+    return record(Camera(shown, result, QSize(*size)), Path(path))
+
+
+def record(camera: Camera, path: Path) -> list[Path]:
+    """The files that were written. Any thread may call it."""
+    match path.suffix.lower():
+        case ".gif":
+            shots = storyboard(camera.result)
+            times = (shot.milliseconds for shot in shots)
+            write_gif(path, zip(camera.film(shots), times, strict=True), camera.paper)
+            return [path]
+        case ".png":
+            return write_slides(path, camera.film(stills(camera.result)))
+        case _:
+            raise Refusal("An animation's name must end in .gif, or in .png for one file a step.")

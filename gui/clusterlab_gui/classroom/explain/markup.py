@@ -1,0 +1,66 @@
+"""Pseudocode and arithmetic as rich text. Every word goes through `escape`."""
+
+from collections.abc import Collection, Sequence
+from html import escape
+
+from clusterlab.explain.pseudocode import Line
+from clusterlab.explain.working import Grid, Part, Row, Sum, Working
+from clusterlab_gui.theme import Theme
+
+_LONGEST_NAME = 24
+# At the full width, rounding can bring up a scroll bar.
+_TABLE = "<table width='99%' cellspacing='0' cellpadding='1' style='margin-bottom:{gap}px'>"
+
+
+def pseudocode_html(lines: Sequence[Line], lit: Collection[int], theme: Theme) -> str:
+    """A lit line has a pointer too, so that it does not depend on color."""
+    rows = []
+    for place, line in enumerate(lines):
+        look = f"bgcolor='{theme.highlight}'" if place in lit else f"style='color:{theme.muted}'"
+        rows.append(
+            f"<tr {look}><td width='12'>{'▸' * (place in lit)}</td>"
+            f"<td>{place + 1}&nbsp;</td><td width='100%'>{escape(line.text)}</td></tr>"
+        )
+    return f"{_TABLE.format(gap=0)}{''.join(rows)}</table>"
+
+
+def working_html(working: Working, colors: Sequence[str], theme: Theme) -> str:
+    blocks = [_part(part, colors, theme) for part in working.parts]
+    if working.units:
+        blocks.append(_paragraph(escape(working.units), f"color:{theme.muted}"))
+    return "".join(blocks)
+
+
+def _part(part: Part, colors: Sequence[str], theme: Theme) -> str:
+    if isinstance(part, Sum):
+        terms = escape(part.terms).replace(" − ", "&nbsp;−&nbsp;")  # lines break between terms
+        return _paragraph(f"{terms} =&nbsp;<b>{escape(part.outcome)}</b>", "margin-left:10px")
+    return _grid(part, colors, theme) if isinstance(part, Grid) else _paragraph(escape(part))
+
+
+def _paragraph(content: str, style: str = "") -> str:
+    return f"<p style='margin-top:0; margin-bottom:5px; {style}'>{content}</p>"
+
+
+def _grid(grid: Grid, colors: Sequence[str], theme: Theme) -> str:
+    muted = f"style='color:{theme.muted}'"
+    rows = [f"<tr {muted}><td>{escape(grid.header[0])}</td>{_cells(grid.header[1:])}</tr>"]
+    rows += [_row(row, colors, theme) for row in grid.rows]
+    if grid.rest:
+        rows.append(f"<tr {muted}><td colspan='{len(grid.header)}'>{escape(grid.rest)}</td></tr>")
+    return f"{_TABLE.format(gap=5)}{''.join(rows)}</table>"
+
+
+def _row(row: Row, colors: Sequence[str], theme: Theme) -> str:
+    short = len(row.name) <= _LONGEST_NAME
+    name = escape(row.name if short else row.name[: _LONGEST_NAME - 1] + "…")
+    if row.cluster is not None and row.cluster < len(colors):
+        name = f"<span style='color:{escape(colors[row.cluster])}'>●</span>&nbsp;{name}"
+    look = f"bgcolor='{theme.highlight}' style='font-weight:600'" if row.wins else ""
+    return f"<tr {look}><td>{name}</td>{_cells(row.cells)}</tr>"
+
+
+def _cells(texts: Sequence[str]) -> str:
+    return "".join(
+        f"<td align='right' style='white-space:nowrap'>&nbsp;{escape(text)}</td>" for text in texts
+    )

@@ -1,0 +1,1 @@
+"""Guess first: the student predicts a step, and then sees it."""

@@ -1,0 +1,176 @@
+"""Holds each step back until the student has guessed it, or skipped the question."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from clusterlab.explain.questions import can_be_guessed, question_about
+from clusterlab.explain.scene import Scene
+from clusterlab.layout import Layout
+from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.places import Place
+from clusterlab_gui.canvas.toolbox import Toolbox
+from clusterlab_gui.canvas.tools.base import Tool
+from clusterlab_gui.canvas.view import Canvas
+from clusterlab_gui.classroom.guess.bar import Choices, GuessBar
+from clusterlab_gui.classroom.guess.rounds import Round, round_for
+from clusterlab_gui.jobs import Derived
+from clusterlab_gui.notices import Tone
+from clusterlab_gui.playback import Playback
+from clusterlab_gui.workspace import Workspace
+
+_ALGORITHMS = ("kmeans", "gmm")
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+
+
+class GuessTool(Tool):
+    name, icon, key = "Guess", "help-circle-outline", ""
+    hint = "Click to guess. Or move the crosshair with Shift and the arrows, and press Enter."
+    tells_rows = False
+
+    def __init__(self, workspace: Workspace, answer: Callable[[Place], None]) -> None:
+        super().__init__(workspace)
+        self._answer = answer
+
+    def click(self, place: Place) -> None:
+        self._answer(place)
+
+
+class Game(QObject):
+    switched = Signal()
+
+    def __init__(
+        self, workspace: Workspace, playback: Playback, toolbox: Toolbox, canvas: Canvas
+    ) -> None:
+        super().__init__(workspace)
+        self._workspace, self._playback = workspace, playback
+        self._toolbox, self._canvas = toolbox, canvas
+        self.on = False
+        self.right = self.guesses = 0
+        self.bar = GuessBar(playback.step, self.toggle)
+        self._tool = GuessTool(workspace, self._answer)
+        self._round = Derived[Round](workspace.jobs, "", self._follow)
+        self._subject: tuple[Scene, Layout] | None = None
+        """The step that the round is about, and the view that it is asked in."""
+        canvas.layers.append(self._draw)
+        canvas.installEventFilter(self)
+        workspace.changed.connect(self._follow)
+
+    @property
+    def asking(self) -> Round | None:
+        """The round that waits for an answer."""
+        current = self._round.value
+        return current if current and current.verdict is None else None
+
+    def toggle(self) -> None:
+        workspace = self._workspace
+        self.on, self.right, self.guesses = not self.on, 0, 0
+        self._playback.gate = self._may_step if self.on else lambda: True
+        self._end_round()
+        workspace.set_display(arrows=not self.on)  # they point at the answer
+        playable = workspace.document.dataset.remaining and self._obstacle() == ""
+        if self.on and playable and workspace.cursor is None:
+            self._playback.restart()
+        self._follow()
+        self.switched.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While clusters are on offer a digit picks one, whatever else it would do."""
+        asking = self.asking
+        if not (asking and asking.choices and isinstance(event, QKeyEvent)):
+            return False
+        if not event.text().isdecimal() or event.modifiers() & _COMMAND_KEYS:
+            return False
+        if event.type() is QEvent.Type.KeyPress and int(event.text()) in asking.choices:
+            self._canvas.click_at(asking.choices[int(event.text())])
+        event.accept()
+        return True
+
+    def _may_step(self) -> bool:
+        """The first Step asks. A second one skips the question."""
+        workspace, shown = self._workspace, self._workspace.shown
+        result, cursor, layout = workspace.result, workspace.cursor, shown.layout
+        if result is None or cursor is None or layout is None or self._obstacle():
+            return True
+        upcoming = cursor + 1
+        if self._subject is not None and self._subject[0].index == upcoming:
+            return True
+        if upcoming >= len(result.frames) or not can_be_guessed(result.frames[upcoming]):
+            return True
+        scene, seed = (
+            Scene(result, upcoming, shown.moment.titles if shown.moment else ()),
+            self.guesses,
+        )
+        self._subject = scene, layout
+        if self._toolbox.current is self._toolbox.add:
+            self._toolbox.choose(self._toolbox.pan)  # or a second click would add a point
+        self._round.want(scene, lambda: round_for(question_about(scene, seed), scene, layout))
+        self._canvas.setFocus()
+        self._follow()
+        return False
+
+    def _answer(self, place: Place) -> None:
+        if (current := self.asking) is not None:
+            current.answer(place)
+            self.guesses += 1
+            self.right += bool(current.verdict and current.verdict.right)
+            self._playback.step()
+            self._canvas.setFocus()
+            self._follow()
+
+    def _end_round(self) -> None:
+        self._subject = None
+        self._round.drop()
+
+    def _round_stands(self, scene: Scene, layout: Layout) -> bool:
+        """A question stands before its step and an answer after it, until anything changes."""
+        workspace, current = self._workspace, self._round.value
+        if workspace.result is not scene.result or workspace.shown.layout is not layout:
+            return False
+        at = len(scene.result.frames) - 1 if workspace.cursor is None else workspace.cursor
+        return at == scene.index - (0 if current and current.verdict else 1)
+
+    def _follow(self) -> None:
+        if self._subject is not None and not self._round_stands(*self._subject):
+            self._end_round()
+        current, asking = self._round.value, self.asking
+        self._toolbox.borrow(self._tool if asking else None)
+        self.bar.setVisible(self.on)
+        if not self.on:
+            return
+        if current is None:
+            text, tone = self._obstacle() or self._invitation(), Tone.NEWS
+        elif current.verdict is None:
+            text, tone = current.prompt, Tone.CAUTION
+        else:
+            text, tone = current.verdict.words, Tone.NEWS
+        choices = {} if asking is None else self._choices(asking)
+        self.bar.present(text, tone, choices, asking is not None)
+        self.bar.score.setText(f"Score {self.right} of {self.guesses}" if self.guesses else "")
+        self._canvas.redraw()
+
+    def _choices(self, asking: Round) -> Choices:
+        return {
+            (cluster, asking.scene.title(cluster)): partial(self._canvas.click_at, xy)
+            for cluster, xy in asking.choices.items()
+        }
+
+    def _obstacle(self) -> str:
+        layout = self._workspace.shown.layout
+        if self._workspace.document.algorithm not in _ALGORITHMS:
+            return "Guess first asks about k-means and GMM. Switch to one of them."
+        if layout is not None and layout.projection is None:
+            return "Centroids have no place in this view. Switch to PCA, or to clustered columns."
+        return ""
+
+    def _invitation(self) -> str:
+        if self._workspace.shown.finished is not None:
+            return "The run has finished. Restart it (Home) to guess its steps."
+        return "Guess first is on. Press Step (Right): you are asked before the step is shown."
+
+    def _draw(self, drawing: Drawing) -> None:
+        current = self._round.value
+        if current is not None and drawing.shown.layout is current.layout:
+            current.draw(drawing)

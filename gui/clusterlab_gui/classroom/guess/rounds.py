@@ -1,0 +1,152 @@
+"""One question on the canvas: its words, its marks, and how a click answers it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.arrays import Floats
+from clusterlab.explain.questions import Question, Where, Which
+from clusterlab.explain.ruler import figure
+from clusterlab.explain.scene import Scene
+from clusterlab.layout import Layout
+from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.layers.centroids import RADIUS
+from clusterlab_gui.canvas.places import Place, values_at
+from clusterlab_gui.classroom.sketching import Tags, centers_on_top, measuring_line, ring
+from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker
+from clusterlab_gui.plotting.strokes import pen, point, polygon
+from clusterlab_gui.theme import tint
+
+_NEAR_SHARE, _NEAR_PIXELS = 0.35, 14.0
+"""A guess is near within this share of the cluster's radius, or this many pixels if more."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    words: str
+
+
+class Round(ABC):
+    def __init__(self, scene: Scene, layout: Layout) -> None:
+        assert layout.projection is not None
+        self.scene, self.layout, self._project = scene, layout, layout.projection
+        self.verdict: Verdict | None = None
+        self._noun = "centroid" if scene.result.algorithm.name == "kmeans" else "center"
+
+    @property
+    @abstractmethod
+    def prompt(self) -> str: ...
+
+    @property
+    def choices(self) -> dict[int, Floats]:
+        """Cluster -> where to click for it, if the answer is a cluster."""
+        return {}
+
+    @abstractmethod
+    def answer(self, place: Place) -> None:
+        """Sets `verdict`."""
+
+    @abstractmethod
+    def draw(self, drawing: Drawing) -> None: ...
+
+
+def round_for(question: Question, scene: Scene, layout: Layout) -> Round:
+    if isinstance(question, Where):
+        return WhereRound(question, scene, layout)
+    return WhichRound(question, scene, layout)
+
+
+class WhereRound(Round):
+    def __init__(self, question: Where, scene: Scene, layout: Layout) -> None:
+        super().__init__(scene, layout)
+        self._question, self._truth = question, self._project(question.end)
+        self._guess = self._near = np.zeros(2)
+
+    @property
+    def prompt(self) -> str:
+        title = self.scene.title(self._question.cluster)
+        return f"Where will the ringed {self._noun} of {title} go? Click the spot."
+
+    def answer(self, place: Place) -> None:
+        """Judged in pixels: the student guesses by eye, in whatever view is on show."""
+        scale = np.abs(place.lens.scale)
+        offsets = (self.layout.xy[self._question.members] - self._truth) * scale
+        radius = float(np.sqrt(np.square(offsets).sum() / max(len(offsets), 1)))
+        near = max(_NEAR_SHARE * radius, _NEAR_PIXELS)
+        right = bool(np.hypot(*((place.xy - self._truth) * scale)) <= near)
+        self._guess, self._near = place.xy, near / scale
+        guess, truth = (
+            ", ".join(figure(value, 12) for value in values)
+            for values in values_at(np.array([place.xy, self._truth]), self.layout.axes, place.lens)
+        )
+        words = f"You guessed ({guess}), and it went to the mean of its points, ({truth})."
+        self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
+
+    def draw(self, drawing: Drawing) -> None:
+        lens, painter, tags = drawing.lens, drawing.painter, Tags(drawing)
+        if self.verdict is None:
+            ring(drawing, drawing.pixels(self._question.start), RADIUS + 6)
+            return
+        guess, truth = lens.pixels(self._guess), lens.pixels(self._truth)
+        turn = np.linspace(0, 2 * np.pi, 64)[:, None]
+        target = self._truth + np.hstack([np.cos(turn), np.sin(turn)]) * self._near
+        painter.setPen(pen(tint(drawing.theme.ink, 0.6), drawing.magnify, dashed=True))
+        painter.drawPolyline(polygon(lens.pixels(target)))
+        measuring_line(drawing, guess, truth, strong=True)
+        centers_on_top(drawing)
+        for color, size in ((drawing.theme.paper, 1.3), (drawing.theme.ink, 1.0)):
+            paint_marker(painter, Marker(color, CROSS, size), point(guess), 9 * drawing.magnify)
+        tags.keep_clear(truth)
+        tags.keep_clear(guess)
+        away = np.array([0, 1 if guess[1] > truth[1] else -1])
+        tags.add(guess + away * 22 * drawing.magnify, "your guess")
+        tags.draw()
+
+
+class WhichRound(Round):
+    def __init__(self, question: Which, scene: Scene, layout: Layout) -> None:
+        super().__init__(scene, layout)
+        self._question, self._centers = question, self._project(question.centers)
+        self._guess = question.cluster
+
+    @property
+    def prompt(self) -> str:
+        name = self.scene.name(self._question.point)
+        return (
+            f"Which cluster will the ringed point ({name}) be in after this step? "
+            f"Click that {self._noun}, or press its number."
+        )
+
+    @property
+    def choices(self) -> dict[int, Floats]:
+        return {cluster: self._centers[cluster] for cluster in self._question.choices}
+
+    def answer(self, place: Place) -> None:
+        self._guess = int(np.hypot(*(place.lens.pixels(self._centers) - place.pixel).T).argmin())
+        truth, evidence, title = self._question.cluster, self._question.evidence, self.scene.title
+        measure = "at a distance of" if self._noun == "centroid" else "with a share of"
+        words = f"It is in {title(truth)}, {measure} {evidence[truth]}"
+        if self._guess == truth:
+            self.verdict = Verdict(True, f"Right! {words}.")
+            return
+        words = f"Not quite. {words}, against {evidence[self._guess]} for {title(self._guess)}."
+        if not self.layout.shows_everything:
+            words += " Columns that this view hides count too."
+        self.verdict = Verdict(False, words)
+
+    def draw(self, drawing: Drawing) -> None:
+        question, tags = self._question, Tags(drawing)
+        here = drawing.lens.pixels(self.layout.xy[question.point])
+        for cluster in {question.cluster, self._guess} if self.verdict else ():
+            center = drawing.lens.pixels(self._centers[cluster])
+            measuring_line(drawing, here, center, strong=cluster == question.cluster)
+            tags.keep_clear(center)
+            yours = "your guess: " * (cluster == self._guess)
+            tags.add((here + center) / 2, f"{yours}{question.evidence[cluster]}")
+        centers_on_top(drawing)
+        ring(drawing, here, 10)
+        tags.keep_clear(here)
+        tags.add(here - [0, 24 * drawing.magnify], "" if self.verdict else "which cluster?")
+        tags.draw()

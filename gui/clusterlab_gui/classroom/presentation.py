@@ -1,0 +1,169 @@
+"""In front of a class: the canvas fills the screen, everything is large, and keys do the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLabel, QWidget
+
+from clusterlab.algorithms import ALGORITHMS
+from clusterlab_gui.classroom import dials
+from clusterlab_gui.panels.pages import Page
+from clusterlab_gui.panels.timeline import describe_moment
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.widgets.basics import Line, column, label, row
+
+if TYPE_CHECKING:
+    from clusterlab_gui.window import Window
+
+MAGNIFY = 1.7
+_LINES_ON_SCREEN = 38
+"""The text is sized so that about this many lines would fill the screen's height."""
+_ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, Banner *"
+"""Only what stays on show: a hidden widget would keep its large size afterwards."""
+
+
+class Presentation:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._way_back: ExitStack | None = None
+        self.banner = Banner(window)
+        self.banner.hide()
+        window.stage.layout().addWidget(self.banner)  # type: ignore[union-attr]
+        # Shortcuts work only while their owner is on show.
+        for key, act in self._keys().items():
+            QShortcut(QKeySequence(key), self.banner, act)
+
+    @property
+    def on(self) -> bool:
+        return self._way_back is not None
+
+    def enter(self) -> None:
+        """Each change is made together with its undoing, which runs in the reverse order."""
+        window, workspace, stage = self._window, self._window.workspace, self._window.stage
+        self._way_back = way_back = ExitStack()
+        if window.windowState() is Qt.WindowState.WindowNoState:
+            way_back.callback(window.setGeometry, window.geometry())  # panels can upset it
+        for part in self._surroundings():
+            if not part.isHidden():
+                way_back.callback(part.show)
+                part.hide()
+        way_back.callback(window.setWindowState, window.windowState())
+        window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
+        way_back.callback(stage.turn_to, stage.title)
+        stage.turn_to("Plot")
+        way_back.callback(stage.setStyleSheet, stage.styleSheet())
+        stage.setStyleSheet(self._large_text())
+        way_back.callback(workspace.set_display, magnify=workspace.shown.display.magnify)
+        workspace.set_display(magnify=MAGNIFY)
+        stop = window.commands["stop"]
+        way_back.callback(stop.setShortcuts, stop.shortcuts())
+        stop.setShortcuts([])  # Esc leaves
+        way_back.callback(self.banner.hide)
+        self.banner.show()
+        window.canvas.setFocus()
+
+    def leave(self) -> None:
+        way_back, self._way_back = self._way_back, None
+        if way_back is not None:
+            way_back.close()
+            self._window.commands.refresh()
+
+    def _surroundings(self) -> list[QWidget]:
+        window = self._window
+        panels = [window.panes.widget(place) for place in range(window.panes.count())]
+        return [
+            *(panel for panel in panels if panel is not None and panel is not window.stage),
+            *(window.menuBar(), window.toolbar, window.status),
+            *(window.stage.header, window.timeline),
+        ]
+
+    def _large_text(self) -> str:
+        screen = self._window.screen()
+        usual = self._window.font().pointSizeF()
+        fitting = screen.size().height() / _LINES_ON_SCREEN * 72 / screen.logicalDotsPerInchY()
+        size = max(fitting, 1.2 * usual)
+        return (
+            f"{_ENLARGED} {{ font-size: {size:.1f}pt; }}"
+            f"#caption {{ font-size: {1.45 * size:.1f}pt; }}"
+            f"#keys {{ font-size: {max(0.75 * size, usual):.1f}pt; }}"
+        )
+
+    def _keys(self) -> dict[str, Callable[[], object]]:
+        """Beside the window's own, which go on working."""
+        window, workspace = self._window, self._window.workspace
+        algorithms = enumerate(ALGORITHMS, start=1)
+        return {
+            "Esc": self.leave,
+            "PgDown": window.playback.step,  # what a presenter's clicker sends
+            "PgUp": window.playback.back,
+            "End": window.playback.run,
+            "Up": partial(dials.turn, workspace, 1),
+            "Down": partial(dials.turn, workspace, -1),
+            "N": partial(dials.new_seed, workspace),
+            "D": lambda: window.opener.sample(dials.next_sample(workspace.document)),
+            **{str(key): partial(window.algorithms.switch, name) for key, name in algorithms},
+        }
+
+
+class Banner(Page):
+    """Under the canvas: what is running, what just happened, and the keys."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window.workspace)
+        self._playback, self._keeper = window.playback, window.keeper
+        self.setting, self.status = Line("heading"), label(role="muted")
+        self.caption = label(wrap=True)
+        self.caption.setObjectName("caption")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.keys = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.keys.setObjectName("keys")
+        self.keys.setProperty("role", "muted")
+        for part, name in (
+            (self.setting, "Settings"),
+            (self.status, "Step"),
+            (self.caption, "Caption"),
+            (self.keys, "Keys"),
+        ):
+            part.setAccessibleName(name)
+        heading = row(self.setting, self.status)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.caption, self.keys, spacing=4))
+        window.playback.changed.connect(self.refresh)
+
+    def present(self, shown: Shown) -> None:
+        moment, algorithm = shown.moment, ALGORITHMS[shown.document.algorithm]
+        self.setting.setText("  ·  ".join([self._keeper.name, algorithm.title, *dials.read(shown)]))
+        self.status.setText(describe_moment(moment) if moment else "")
+        self.caption.setText(moment.caption if moment else _waiting(shown))
+        keys = {
+            "→": "step",
+            "←": "back",
+            "Space": "pause" if self._playback.playing else "play",
+            "Home": "restart",
+            "End": "result",
+            f"1–{len(ALGORITHMS)}": "algorithm",
+            "↑ ↓": dials.dial_of(algorithm).name,
+            **({"N": "new seed"} if algorithm.takes("seed") else {}),
+            "D": "next sample",
+            "Esc": "leave",
+        }
+        ink = shown.display.theme.ink
+        self.keys.setText(
+            " &nbsp;&nbsp; ".join(
+                f"<nobr><b style='color:{ink}'>{escape(key)}</b> {escape(does)}</nobr>"
+                for key, does in keys.items()
+            )
+        )
+
+
+def _waiting(shown: Shown) -> str:
+    if not shown.document.dataset.remaining:
+        return "Press D for a sample, or click to add points."
+    return ALGORITHMS[shown.document.algorithm].summary if shown.settled else "Working…"

@@ -1,0 +1,171 @@
+"""What leaves the window. All but a picture finish the run first, so none is out of date."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from clusterlab import export
+from clusterlab.document.state import Document
+from clusterlab.files import atomic_write, same_file
+from clusterlab.result import Result
+from clusterlab.wording import count
+from clusterlab_gui.dialogs.basics import ask_to_save, choose
+from clusterlab_gui.dialogs.small import ask_for_extras, ask_for_picture
+from clusterlab_gui.files.keeper import Keeper
+from clusterlab_gui.notices import Notice, Offer
+from clusterlab_gui.plotting.pictures import picture_bytes
+from clusterlab_gui.plotting.plot import Plot
+from clusterlab_gui.workspace import Workspace
+
+TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
+_PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
+
+
+class Exporter:
+    def __init__(self, window: QWidget, workspace: Workspace, keeper: Keeper) -> None:
+        self._window, self._workspace, self._keeper = window, workspace, keeper
+
+    def labels(self, extras: Sequence[str] = ()) -> None:
+        def write(document: Document, result: Result, path: Path) -> str:
+            rows = export.labeled_rows(document, result, extras)
+            export.write(rows, path, result.features.table)
+            blank = rows["cluster"].null_count()
+            left_out = f" ({blank:,} left out, with no label)" if blank else ""
+            return f"Exported {count(len(rows), 'row')}{left_out} to {path}"
+
+        self._to_file("labels", TABLE_KINDS, write)
+
+    def copy_labels(self, extras: Sequence[str] = ()) -> None:
+        def text(document: Document, result: Result) -> str:
+            from clusterlab.tables.export import clipboard_text  # the window starts without polars
+
+            rows = export.labeled_rows(document, result, extras)
+            return clipboard_text(rows, result.features.table.decimal)
+
+        self.copy("the rows with their labels", text)
+
+    def with_scores(self) -> None:
+        self._workspace.with_result(
+            lambda result: ask_for_extras(self._window, result, self.labels, self.copy_labels)
+        )
+
+    def centers(self) -> None:
+        def write(document: Document, result: Result, path: Path) -> str:
+            export.write(export.centers(document, result), path, result.features.table)
+            return f"Exported {count(result.clusters, 'center')} to {path}"
+
+        self._to_file("centers", TABLE_KINDS, write)
+
+    def report(self) -> None:
+        def write(document: Document, result: Result, path: Path) -> str:
+            from clusterlab.handover.report import write_report  # its templates are slow to load
+
+            write_report(path, document, result)
+            return f"Wrote the report to {path}"
+
+        self._to_file("report", {".html": "Web page"}, write, viewable=True)
+
+    def copy(self, what: str, text: Callable[[Document, Result], str]) -> None:
+        workspace = self._workspace
+
+        def done(copied: str) -> None:
+            QGuiApplication.clipboard().setText(copied)
+            workspace.remarked.emit(f"Copied {what}.")
+
+        def begin(result: Result) -> None:
+            workspace.errand("Copying", partial(text, workspace.document, result), done)
+
+        workspace.with_result(begin, f"Copying {what}")
+
+    def picture(self) -> None:
+        def save(plot: Plot, size: QSize, path: Path) -> None:
+            if path.suffix.lower() not in _PICTURES:
+                self._workspace.complain("A picture's name must end in .png, .svg or .pdf.")
+            else:
+                self.write_bytes(path, picture_bytes(plot, path.suffix, size))
+
+        def ask_where(plot: Plot, size: QSize) -> None:
+            self.ask_where(plot.name.lower(), _PICTURES, partial(save, plot, size))
+
+        plots = [
+            plot
+            for plot in self._window.findChildren(Plot)
+            if plot.isVisible() and not plot.message
+        ]
+        if plots:
+            ask_for_picture(self._window, sorted(plots, key=lambda plot: -plot.width()), ask_where)
+        else:
+            self._workspace.complain("No plot is on show. Run first, or turn to Plot.")
+
+    def ask_where(
+        self, what: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+    ) -> None:
+        ask_to_save(
+            self._window,
+            f"Export {what}",
+            f"{self._keeper.name} {what}",
+            kinds,
+            self.guarded(then),
+        )
+
+    def write_bytes(self, path: Path, data: bytes) -> None:
+        def write() -> str:
+            with atomic_write(path) as file:
+                file.write(data)
+            return f"Exported {path}"
+
+        self._workspace.errand("Exporting", write, self._workspace.remarked.emit)
+
+    def _to_file(
+        self,
+        what: str,
+        kinds: Mapping[str, str],
+        write: Callable[[Document, Result, Path], str],
+        viewable: bool = False,
+    ) -> None:
+        workspace = self._workspace
+
+        def done(path: Path, message: str) -> None:
+            workspace.remarked.emit(message)
+            if viewable:
+                view = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
+                workspace.tell(Notice(message, offers=(Offer("Open it", view),)))
+
+        def begin(path: Path, result: Result) -> None:
+            work = partial(write, workspace.document, result, path)
+            workspace.errand("Exporting", work, partial(done, path))
+
+        def start(path: Path) -> None:
+            workspace.with_result(partial(begin, path), f"The export to {path.name}")
+
+        # The run goes on behind the dialog, so that a long one does not hold the question up.
+        workspace.seek(None)
+        if workspace.live and not workspace.shown.problem:
+            self.ask_where(what, kinds, start)
+
+    def guarded(self, then: Callable[[Path], object]) -> Callable[[Path], object]:
+        """The file dialog asks before replacing any file; the source deserves its own words."""
+
+        def check(path: Path) -> None:
+            if same_file(path, self._keeper.path):
+                self._workspace.complain(
+                    f"{path.name} is the open project. Export to another name."
+                )
+            elif same_file(path, self._workspace.document.dataset.source.source):
+                question = (
+                    f"{path.name} is the file that your data came from. "
+                    "Anything in it beside the table would be lost."
+                )
+                choose(
+                    self._window,
+                    question,
+                    {"Keep my file": lambda: None, "Replace it": lambda: then(path)},
+                )
+            else:
+                then(path)
+
+        return check

@@ -1,0 +1,146 @@
+"""Opening tables, projects, samples and pasted cells, in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from clusterlab.document.state import Document
+from clusterlab.parameters import Settings
+from clusterlab.project import SUFFIX, Project
+from clusterlab.samples import SAMPLES
+from clusterlab.tables.options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
+from clusterlab.tables.table import Table
+from clusterlab_gui.dialogs.basics import ask_to_open
+from clusterlab_gui.dialogs.importing import ImportDialog, Reader
+from clusterlab_gui.files.keeper import Keeper, remember
+from clusterlab_gui.jobs import Derived
+from clusterlab_gui.notices import Notice, Offer, Tone
+from clusterlab_gui.workspace import Workspace
+
+
+def read_file(path: Path, options: ImportOptions) -> Table:
+    from clusterlab.tables.reading import read_table  # the window starts without polars
+
+    return read_table(path, options)
+
+
+def read_project(path: Path) -> Project:
+    from clusterlab.project.file import open_project
+
+    return open_project(path)
+
+
+def _read_paste(text: str, options: ImportOptions) -> Table:
+    from clusterlab.tables.reading import read_text
+
+    return read_text(text, options)
+
+
+class Opener:
+    """The question about unsaved work comes only once the new data has been read well."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, keeper: Keeper) -> None:
+        self._window, self._workspace, self._keeper = window, workspace, keeper
+        self.other_kinds: dict[str, Callable[[Path], object]] = {}
+        """Suffix -> what opens such a file."""
+        self.in_lesson: Callable[[], bool] = lambda: False
+        """A lesson takes its answers along into whatever is opened."""
+        self._opening = Derived[Project](workspace.jobs, "Opening", self._opened)
+        self._path: Path | None = None
+        self._reader: Reader | None = None
+
+    def ask(self) -> None:
+        ask_to_open(self._window, "Open", [*SUFFIXES, SUFFIX, *self.other_kinds], self.open)
+
+    def open(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        if suffix in self.other_kinds:
+            self.other_kinds[suffix](path)
+        elif suffix == SUFFIX:
+            self._begin(lambda: read_project(path), path)
+        else:
+            self._begin_table(partial(read_file, path), path)
+
+    def paste(self) -> None:
+        if text := QGuiApplication.clipboard().text():
+            self._begin_table(partial(_read_paste, text), None)
+        else:
+            self._workspace.complain(
+                "There is nothing to paste. Copy cells in a spreadsheet first."
+            )
+
+    def sample(self, name: str, options: Settings | None = None) -> None:
+        algorithm = self._workspace.document.algorithm
+        self._begin(
+            lambda: Project(SAMPLES[name].document(**(options or {})).with_algorithm(algorithm)),
+            None,
+        )
+
+    def new(self) -> None:
+        self._keeper.after_asking(lambda: self._keeper.load(Project(Document())))
+
+    def preview(self) -> None:
+        """Of the open file, or else of one to be chosen."""
+        table = self._workspace.document.dataset.source
+        if table.source is None:
+            ask_to_open(
+                self._window, "Import", SUFFIXES, lambda p: self._preview(partial(read_file, p), p)
+            )
+        else:
+            self._preview(
+                partial(read_file, table.source), table.source, ImportOptions(**table.options)
+            )
+
+    def _begin_table(self, reader: Reader, path: Path | None) -> None:
+        self._begin(lambda: Project(Document.of_table(reader(AUTOMATIC))), path, reader)
+
+    def _begin(
+        self, work: Callable[[], Project], path: Path | None, reader: Reader | None = None
+    ) -> None:
+        self._path, self._reader = path, reader
+        self._opening.want(object(), work)
+
+    def _opened(self) -> None:
+        opening, path, reader = self._opening, self._path, self._reader
+        if opening.busy:
+            return
+        project, refusal, stopped = opening.value, opening.refusal, opening.stopped
+        opening.drop()
+        if project is not None:
+            stay = self.in_lesson() and not project.coursework
+            self._keeper.after_asking(lambda: self._load(project, path, reader), answers_stay=stay)
+        elif isinstance(refusal, Ambiguous) and reader is not None:
+            self._preview(reader, path)
+        elif not stopped:
+            readable = reader is not None and (path is None or path.is_file())
+            offers = (self._preview_offer(reader, path),) if reader and readable else ()
+            unnamed = path is not None and path.name not in str(refusal)
+            message = f"{path.name}: {refusal}" if path and unnamed else str(refusal)
+            self._workspace.tell(Notice(message, Tone.PROBLEM, offers))
+
+    def _load(self, project: Project, path: Path | None, reader: Reader | None) -> None:
+        pasted = reader is not None and path is None  # it exists nowhere else
+        self._keeper.load(project, path if reader is None else None, unsaved=pasted)
+        if path is not None:
+            remember(path)
+        table = project.document.dataset.source
+        if reader is not None and table.notes:
+            offer = self._preview_offer(reader, path, ImportOptions(**table.options))
+            self._workspace.tell(Notice(" ".join(table.notes), offers=(offer,), minor=True))
+
+    def _preview_offer(
+        self, reader: Reader, path: Path | None, options: ImportOptions = AUTOMATIC
+    ) -> Offer:
+        return Offer("Import options…", lambda: self._preview(reader, path, options))
+
+    def _preview(
+        self, reader: Reader, path: Path | None, options: ImportOptions = AUTOMATIC
+    ) -> None:
+        def take(table: Table) -> None:
+            project = Project(Document.of_table(table))
+            self._keeper.after_asking(lambda: self._load(project, path, reader))
+
+        ImportDialog(self._window, self._workspace.jobs, path, reader, options, take)

@@ -1,0 +1,134 @@
+"""Autosave, and the offer to recover after a crash.
+
+Each window saves to a file of its own and holds a lock beside it. A file whose lock can be taken
+belongs to a window that is gone.
+"""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from clusterlab.errors import Refusal
+from clusterlab.project import SUFFIX, Project
+from clusterlab_gui.files.keeper import Keeper, write_project
+from clusterlab_gui.files.opener import read_project
+from clusterlab_gui.folders import state_folder
+from clusterlab_gui.jobs import Job, Jobs
+from clusterlab_gui.notices import Notice, Offer, Tone
+from clusterlab_gui.workspace import Workspace
+
+AUTOSAVE_MS = 3000
+_CELLS_A_MILLISECOND = 400
+"""A large table is saved less often."""
+
+
+class Recovery(QObject):
+    def __init__(self, workspace: Workspace, keeper: Keeper) -> None:
+        super().__init__(workspace)
+        self._workspace, self._keeper = workspace, keeper
+        self._folder = state_folder() / "autosave"
+        self.path = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
+        self._locks: dict[Path, QLockFile] = {}
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.autosave)
+        keeper.changed.connect(self._schedule)
+
+    def autosave(self) -> None:
+        path, workspace = self.path, self._workspace
+        if not self._keeper.modified:
+            if path in self._locks:
+                self._in_turn(partial(_remove, path))
+            return
+        with suppress(OSError):  # the write below says what is wrong
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._claim(path)
+        self._in_turn(partial(write_project, path, workspace.project()))
+
+    def offer(self, words: str = "ClusterLab ended abruptly, but kept your work") -> None:
+        """The newest file that a crashed window left, if there is one."""
+        with suppress(OSError):
+            for path in sorted(self._folder.glob(f"*{SUFFIX}"), key=_saved_at, reverse=True):
+                if path not in self._locks and self._claim(path):
+                    when = datetime.fromtimestamp(_saved_at(path))
+                    message = f"{words}, as of {when:%B %d, %H:%M}."
+                    offers = (
+                        Offer("Recover", partial(self._recover, path)),
+                        Offer("Discard", partial(self._discard, path)),
+                    )
+                    self._workspace.tell(Notice(message, Tone.CAUTION, offers, lasting=True))
+                    return
+
+    def close(self) -> None:
+        """The user has saved, or has chosen not to."""
+        self._timer.stop()
+        locks = list(self._locks.values())
+
+        def clean_up(path: Path = self.path) -> None:
+            _remove(path)
+            for lock in locks:
+                lock.unlock()
+
+        self._in_turn(clean_up)
+
+    def _schedule(self) -> None:
+        if not self._keeper.modified:
+            self._timer.start(0)
+        elif not self._timer.isActive():
+            dataset = self._workspace.document.dataset
+            cells = dataset.rows * len(dataset.source.columns)
+            self._timer.start(AUTOSAVE_MS + min(cells // _CELLS_A_MILLISECOND, 300_000))
+
+    def _recover(self, path: Path) -> None:
+        def load(project: Project) -> None:
+            self._keeper.load(project, unsaved=True)
+            # The recovered file becomes this window's autosave, so there is never a time with none.
+            earlier, self.path = self.path, path
+            self._in_turn(partial(_remove, earlier))
+            self.offer("An earlier crash left more work")
+
+        def ask(project: Project) -> None:
+            self._keeper.after_asking(lambda: load(project))
+
+        self._workspace.errand("Recovering", lambda: read_project(path), ask, "recover")
+
+    def _discard(self, path: Path) -> None:
+        _remove(path)
+        self.offer("An earlier crash left more work")
+
+    def _claim(self, path: Path) -> bool:
+        if path not in self._locks:
+            lock = QLockFile(f"{path}.lock")
+            lock.setStaleLockTime(0)  # only a dead process gives up its lock, however old
+            if not lock.tryLock(0):
+                return False
+            self._locks[path] = lock
+        return True
+
+    def _in_turn(self, work: Callable[[], object]) -> None:
+        job = Job("", lambda _: None, self._check)
+        self._workspace.jobs.submit(Jobs.WRITES, job, lambda: [work()])
+
+    def _check(self, refusal: Refusal | None) -> None:
+        if refusal is not None and not self._warned:
+            self._warned = True
+            self._workspace.tell(
+                Notice(
+                    f"Autosave is not working, so save your project yourself. {refusal}",
+                    Tone.CAUTION,
+                )
+            )
+
+
+def _saved_at(path: Path) -> float:
+    return path.stat().st_mtime
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

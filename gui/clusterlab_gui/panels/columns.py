@@ -1,0 +1,180 @@
+"""The list of columns: tick those to cluster, and see what each one holds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from clusterlab.arrays import Floats
+from clusterlab.cautions import describe_unparsed, is_skewed
+from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.wording import count
+from clusterlab.work import checkpoint
+from clusterlab_gui.jobs import Derived
+from clusterlab_gui.theme import tint
+from clusterlab_gui.widgets.basics import em, literal
+from clusterlab_gui.widgets.grid import Grid, Index, Role
+from clusterlab_gui.workspace import Workspace
+
+NAME, LOG = 0, 1
+_BINS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    bars: Floats
+    gaps: int
+    skewed: bool
+
+
+def glance_at(column: Column) -> Glance:
+    checkpoint()
+    bars: Any = np.empty(0)
+    if column.kind is Kind.CATEGORY:
+        codes = groups_of(column).codes
+        bars = np.sort(np.bincount(codes[codes >= 0]))[::-1][:_BINS]
+    elif column.values is not None and not column.gaps.all():
+        values = column.values[~column.gaps]
+        values = values[:: len(values) // 100_000 + 1] / 2  # halved, so that the range is finite
+        bars = np.histogram((values - values.min()) / (np.ptp(values) or 1.0), _BINS, (0, 1))[0]
+    return Glance(bars / bars.max(initial=1), int(column.gaps.sum()), is_skewed(column))
+
+
+class ColumnList(Grid):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Columns", header=False, lines=2.15)
+        self.workspace = workspace
+        self._glances = Derived[list[Glance]](workspace.jobs, "", self._follow)
+        self.cells.extra_flags, self.cells.edit = self._flags, self._tick
+        self.setItemDelegateForColumn(NAME, _Entry(self))
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        self.setMinimumHeight(em(self, 5))
+        workspace.edited.connect(self._follow)
+        self._follow()
+
+    @property
+    def table(self) -> Table:
+        return self.workspace.document.dataset.source
+
+    def glance(self, row: int) -> Glance | None:
+        return self._glances.value[row] if self._glances.value else None
+
+    def about(self, row: int) -> str:
+        column, glance = self.table.columns[row], self.glance(row)
+        used = column.name in self.workspace.document.preparation.columns
+        words = [column.reason if column.reason and not used else str(column.kind)]
+        if glance and glance.gaps and column.kind is not Kind.EMPTY:
+            words.append(count(glance.gaps, "gap"))
+        if len(column.unparsed):
+            words.append(f"{len(column.unparsed):,} unreadable")
+        return ", ".join(words)
+
+    def _follow(self) -> None:
+        table = self.table
+        glances = self._glances.want(table, lambda: [glance_at(c) for c in table.columns]) or []
+        if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
+            self.stretch(NAME)
+        offered = self.workspace.document.preparation.log or any(g.skewed for g in glances)
+        self.setColumnHidden(LOG, not offered)
+        tick = self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
+        self.setColumnWidth(LOG, tick + em(self) + self.fontMetrics().horizontalAdvance("log"))
+
+    def _offers_log(self, row: int) -> bool:
+        name, glance = self.table.columns[row].name, self.glance(row)
+        preparation = self.workspace.document.preparation
+        return name in preparation.log or (
+            name in preparation.columns and bool(glance and glance.skewed)
+        )
+
+    def _flags(self, row: int, place: int) -> Qt.ItemFlag:
+        tickable = place == NAME or self._offers_log(row)
+        return Qt.ItemFlag.ItemIsUserCheckable if tickable else Qt.ItemFlag(0)
+
+    def _cell(self, row: int, place: int, role: Role) -> Any:
+        if row >= len(self.table.columns) or (place == LOG and not self._offers_log(row)):
+            return None
+        column, preparation = self.table.columns[row], self.workspace.document.preparation
+        if role is Role.CheckStateRole:
+            ticked = column.name in (preparation.log if place == LOG else preparation.columns)
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        if place == LOG:
+            tip = "A few very large values dwarf the rest. Cluster on the logarithm instead."
+            return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
+        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
+            unparsed = f"\n{describe_unparsed(column)}" if len(column.unparsed) else ""
+            return f"{column.name}\n{self.about(row)}{unparsed}"
+        return None
+
+    def _tick(self, row: int, place: int, _: Any) -> None:
+        name, preparation = self.table.columns[row].name, self.workspace.document.preparation
+        field = "log" if place == LOG else "columns"
+        self._choose(field, set(getattr(preparation, field)) ^ {name})
+
+    def _choose(self, field: str, names: set[str]) -> None:
+        in_order = tuple(name for name in self.table.names if name in names)
+        document = self.workspace.document.with_preparation(**{field: in_order})
+        self.workspace.apply(
+            document, "Choose columns" if field == "columns" else "Take logarithms"
+        )
+
+    def _offer_menu(self, at: QPoint) -> None:
+        menu, row = QMenu(self), self.rowAt(at.y())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        preparation = self.workspace.document.preparation
+        if row >= 0:
+            column = self.table.columns[row]
+            log = menu.addAction(literal(f"Use the logarithm of {column.name:.40}"))
+            log.setCheckable(True)
+            log.setChecked(column.name in preparation.log)
+            log.setEnabled(column.name in preparation.columns and not is_categorical(column))
+            log.triggered.connect(lambda: self._tick(row, LOG, None))
+        menu.addAction(
+            "Tick the measurements", lambda: self._choose("columns", set(self.table.measurements))
+        )
+        menu.addAction("Untick all", lambda: self._choose("columns", set()))
+        menu.popup(self.viewport().mapToGlobal(at))
+
+
+class _Entry(QStyledItemDelegate):
+    """Beside the tick: the name, a note under it, and a small histogram."""
+
+    def __init__(self, owner: ColumnList) -> None:
+        super().__init__(owner)
+        self._owner = owner
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        owner, row = self._owner, index.row()
+        theme, glance = owner.workspace.shown.display.theme, owner.glance(row)
+        used = index.data(Role.CheckStateRole) == Qt.CheckState.Checked
+        tick = owner.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + 10
+        area = QRectF(option.rect).adjusted(tick, 3, -4, -2)
+        chart = em(owner, 2.4) if glance and len(glance.bars) else 0
+        small = QFont(owner.font())
+        small.setPointSizeF(0.9 * small.pointSizeF())
+        painter.save()
+        painter.setPen(tint(theme.line, 0.5))
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        for text, font, color, edge, room in (
+            (owner.table.columns[row].name, owner.font(), theme.ink if used else theme.muted,
+             Qt.AlignmentFlag.AlignTop, area.width() - chart - 4),
+            (owner.about(row), small, theme.muted, Qt.AlignmentFlag.AlignBottom, area.width()),
+        ):  # fmt: skip
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+            painter.drawText(area, edge | Qt.TextFlag.TextSingleLine, fitted)
+        if glance and chart:
+            step, tall = chart / max(len(glance.bars), 5), area.height() / 2 - 3
+            fill = tint(theme.accent if used else theme.muted, 0.75 if used else 0.45)
+            for place, share in enumerate(glance.bars):
+                height, left = np.ceil(share * tall), area.right() - chart + place * step
+                painter.fillRect(QRectF(left, area.center().y() - height, step - 0.6, height), fill)
+        painter.restore()

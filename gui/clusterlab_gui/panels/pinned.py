@@ -1,0 +1,107 @@
+"""Two pinned results side by side, with the points on which they differ."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clusterlab.arrays import UNLABELED
+from clusterlab.features.matrix import Features
+from clusterlab.scores.agreement import differing_rows
+from clusterlab.wording import count
+from clusterlab_gui.jobs import Derived
+from clusterlab_gui.panels.compare import Tile, link, scored_moment
+from clusterlab_gui.panels.pages import Page
+from clusterlab_gui.pins import Pin, Pins
+from clusterlab_gui.shown import Moment, Selection, Shown
+from clusterlab_gui.widgets.basics import Chooser, Line, button, column, row
+from clusterlab_gui.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    moments: tuple[Moment, ...]
+    rows: Selection
+
+
+class Side(Tile):
+    def __init__(self, name: str, page: "PinnedPair") -> None:
+        super().__init__(name)
+        self.chooser = Chooser(name, "Which pinned result to show here.", lambda _: page.refresh())
+        self.title.hide()
+        self.time.hide()
+        self.layout.insertWidget(0, self.chooser)
+        self.plot.setToolTip("Click to go back to this result's settings.")
+        self.plot.clicked.connect(lambda: page.adopt(self.chooser.value))
+
+
+class PinnedPair(Page):
+    def __init__(self, workspace: Workspace, pins: Pins) -> None:
+        super().__init__(workspace)
+        self._pins, self._newest = pins, list[Pin]()
+        self._difference = Derived[Difference](workspace.jobs, "Comparing", self.refresh)
+        self.work = [self._difference]
+        self.sides = Side("Left result", self), Side("Right result", self)
+        link([side.plot for side in self.sides])
+        self.finding = Line("heading")
+        self.select = button("Select them", "Select these points everywhere.", self._select)
+        foot = row(self.finding, self.select)
+        foot.setStretch(0, 1)
+        self.setLayout(column(row(*(side.layout for side in self.sides), spacing=8), foot))
+        pins.changed.connect(self.refresh)
+
+    def present(self, shown: Shown) -> None:
+        pins, features = self._pins.current, shown.features
+        options = {pin: pin.title for pin in pins}
+        if pins[-2:] != self._newest:
+            self._newest = pins[-2:]
+            for side, pin in zip(self.sides, [*self._newest, *self._newest], strict=False):
+                side.chooser.offer(options, pin)
+        for side in self.sides:
+            side.chooser.offer(options, side.chooser.value)
+        chosen, found = tuple(side.chooser.value for side in self.sides), None
+        if pins and features is not None:
+            found = self._difference.want((chosen, features), lambda: _compare(chosen, features))
+        hint = "Pin a result, change something, and pin again." if not pins else "Working…"
+        for place, side in enumerate(self.sides):
+            moment = found.moments[place] if found else None
+            picture = replace(
+                shown, moment=moment, coloring=None, selection=found.rows if found else Selection()
+            )
+            side.plot.present(picture, "" if found else hint)
+            side.describe(moment.result if moment else None)
+        self.select.setEnabled(bool(found and found.rows))
+        if found is None or len(pins) < 2:
+            self.finding.setText("Pin a second result to see which points differ." if pins else "")
+        else:
+            differ = count(len(found.rows), "point differs", "points differ")
+            self.finding.setText(f"{differ}." if found.rows else "The two agree on every point.")
+
+    def adopt(self, pin: Pin | None) -> None:
+        if pin is not None:
+            result = pin.result
+            document = self.workspace.document.with_preparation(**vars(result.features.preparation))
+            self.workspace.apply(
+                document.adopting(result.algorithm.name, result.given), "Go back to a pin"
+            )
+            self.workspace.seek(None)
+
+    def _select(self) -> None:
+        if self._difference.value is not None:
+            self.workspace.select(self._difference.value.rows.rows)
+
+
+def _compare(pins: tuple[Pin, ...], features: Features) -> Difference:
+    left, right = (pin.result for pin in pins)
+    moments = []
+    for moment in (scored_moment(left, None), scored_moment(right, left)):
+        # The pin may have had other rows than the points that are on show now.
+        by_row = np.full(
+            max(features.table.rows, len(moment.result.row_labels)), UNLABELED, np.int32
+        )
+        by_row[moment.result.features.rows] = moment.labels
+        plain = np.empty(0, np.int64)
+        moments.append(
+            replace(moment, labels=by_row[features.rows], changed=plain, doubt=None, core=None)
+        )
+    rows = differing_rows(left, right)
+    return Difference(tuple(moments), Selection(rows[rows < features.table.rows]))

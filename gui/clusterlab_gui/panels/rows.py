@@ -1,0 +1,149 @@
+"""The linked table: every row with its label and scores, to sort, search and select."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit
+
+from clusterlab.arrays import NOISE, Bools, Ints
+from clusterlab.palette import NOISE_COLOR
+from clusterlab.wording import count
+from clusterlab_gui.canvas.layers.points import cluster_marker
+from clusterlab_gui.coloring import OUTLIERS
+from clusterlab_gui.jobs import Derived
+from clusterlab_gui.listing import CLUSTER, Listing, list_rows, order_rows
+from clusterlab_gui.panels.legend import swatch
+from clusterlab_gui.panels.pages import Page
+from clusterlab_gui.plotting.markers import CROSS, Marker
+from clusterlab_gui.shown import Selection, Shown, no_rows
+from clusterlab_gui.widgets.basics import Line, checkbox, column, em, named, row
+from clusterlab_gui.widgets.grid import RIGHT, Grid, Role
+from clusterlab_gui.workspace import Workspace
+
+
+class RowTable(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._listed = Derived[Listing](workspace.jobs, "Listing rows", self.refresh)
+        self._ordered = Derived[Ints](workspace.jobs, "Sorting", self.refresh)
+        self.work = [self._listed, self._ordered]
+        self._listing: Listing | None = None
+        self._shown, self.order = Shown(), no_rows()
+        self._selected: Bools = np.zeros(0, bool)
+        self._sort: tuple[int, bool] = 0, False
+        self._own: Selection | None = None
+        self._filter: Selection | None = None
+        self._selecting = self._may_scroll = False
+        self.search = named(
+            QLineEdit(placeholderText="Search", clearButtonEnabled=True),
+            "Search",
+            "Show the rows that hold this text.",
+        )
+        self.search.setMaximumWidth(em(self, 12))
+        self.search.textChanged.connect(self.refresh)
+        self.only_selected = checkbox(
+            "Selected only", "Hide the other rows.", lambda _: self.refresh()
+        )
+        self.outliers = checkbox(
+            "Outlier score", "Add a column that is high for unusual rows.", lambda _: self.refresh()
+        )
+        self.note = Line("muted")
+        self.note.setAlignment(RIGHT)
+        self.grid = Grid("Rows")
+        header = self.grid.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort_by)
+        self.grid.selectionModel().selectionChanged.connect(self._select)
+        controls = row(self.search, self.only_selected, self.outliers, self.note, spacing=10)
+        controls.setStretchFactor(self.note, 1)
+        self.setLayout(column(controls, self.grid))
+
+    def present(self, shown: Shown) -> None:
+        last, self._shown = self._shown, shown
+        if shown.display.color_by == OUTLIERS != last.display.color_by:
+            self.outliers.setChecked(True)
+        odd = self.outliers.isChecked()
+        self._may_scroll |= shown.selection is not last.selection
+        sources = shown.document.dataset, shown.features, shown.moment, shown.scored, odd
+        listing = self._listed.want(sources, lambda: list_rows(*sources))
+        order = None
+        if listing is not None:
+            selection = shown.selection if self.only_selected.isChecked() else None
+            if selection is not None and (self._selecting or selection is self._own):
+                selection = self._filter  # picking among the selected rows must not hide the rest
+            self._filter = selection
+            query = listing, self._sort, self.search.text(), selection
+            order = self._ordered.want(query, lambda: order_rows(*query))
+        fresh = listing is not None and order is not None and order is not self.order
+        if listing is not None and order is not None and fresh:
+            self._show(listing, order)
+        if self._selecting:
+            self._own = shown.selection
+        if fresh or shown.selection is not last.selection:
+            self._mark(shown.selection)
+        self.grid.viewport().update()
+        self.note.setText(count(len(self.order), "row") if order is not None else "Working…")
+
+    def _show(self, listing: Listing, order: Ints) -> None:
+        titles_before, moved = self.grid.cells.titles, not np.array_equal(order, self.order)
+        self._listing, self.order = listing, order
+        with QSignalBlocker(self.grid.selectionModel()):
+            self.grid.fill(len(order), listing.titles, self._cell)
+            if moved:
+                self.grid.clearSelection()
+        if titles_before != listing.titles:
+            for place in range(min(len(listing.titles), 40)):
+                self.grid.resizeColumnToContents(place)
+            self.grid.setColumnWidth(0, max(self.grid.columnWidth(0), em(self, 4.2)))
+        names = listing.moment.titles[:100] if listing.moment else []
+        widest = max(map(self.fontMetrics().horizontalAdvance, ["Cluster 0", *names]))
+        needed = min(widest, em(self, 10)) + em(self, 2.6)
+        self.grid.setColumnWidth(CLUSTER, max(self.grid.columnWidth(CLUSTER), needed))
+
+    def _mark(self, selection: Selection) -> None:
+        """Rows selected elsewhere are only tinted: Qt would need a range for each run of them."""
+        self._selected = np.zeros(self._listing.table.rows if self._listing else 0, bool)
+        self._selected[selection.rows[selection.rows < len(self._selected)]] = True
+        if selection is not self._own:
+            with QSignalBlocker(self.grid.selectionModel()):
+                self.grid.clearSelection()
+            if self._may_scroll and (hits := self._selected[self.order]).any():
+                self._may_scroll = False
+                self.grid.scrollTo(self.grid.cells.index(int(hits.argmax()), 0))
+
+    def _cell(self, line: int, place: int, role: Role) -> Any:
+        listing, display = self._listing, self._shown.display
+        if listing is None:
+            return None
+        at, moment = int(self.order[line]), listing.moment
+        stale = 0 < place < listing.own_from and moment is not self._shown.moment
+        match role:
+            case Role.DisplayRole:
+                return "" if stale else listing.text(at, place)
+            case Role.TextAlignmentRole if listing.is_numeric(place):
+                return RIGHT
+            case Role.BackgroundRole if at < len(self._selected) and self._selected[at]:
+                return QColor(display.theme.highlight)
+            case Role.DecorationRole if place == CLUSTER and moment and not stale:
+                label = int(listing.labels[at])
+                if label >= 0:
+                    return swatch(cluster_marker(label, moment.colors[label], display))
+                return swatch(Marker(NOISE_COLOR, CROSS)) if label == NOISE else None
+        return None
+
+    def _sort_by(self, place: int, order: Qt.SortOrder) -> None:
+        self._sort = place, order is Qt.SortOrder.DescendingOrder
+        self.refresh()
+
+    def _select(self) -> None:
+        chosen, ranges = np.zeros(len(self.order), bool), self.grid.selectionModel().selection()
+        for index in range(ranges.count()):
+            chosen[ranges.at(index).top() : ranges.at(index).bottom() + 1] = True
+        self._selecting = True
+        try:
+            self.workspace.select(self.order[chosen])
+        finally:
+            self._selecting = False

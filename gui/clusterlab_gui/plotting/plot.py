@@ -1,0 +1,177 @@
+"""A pair of axes around a sheet that subclasses paint on, in pixels."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from clusterlab.arrays import Floats
+from clusterlab_gui.plotting.axis import UnitAxis
+from clusterlab_gui.plotting.guard import guarded_painting
+from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.theme import LIGHT, Theme
+
+
+class _Sheet(pg.GraphicsWidget):
+    def __init__(self, parent: QGraphicsItem, paint: Callable[[QPainter], None]) -> None:
+        super().__init__(parent)
+        self._paint = paint
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setClipRect(self.rect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with guarded_painting():
+            self._paint(painter)
+
+
+class Plot(pg.GraphicsView):
+    """Painting in pixels keeps lines, arrows and text exact at any zoom and in any units."""
+
+    laid_out = Signal()
+
+    def __init__(self, name: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.name, self.theme = name, LIGHT
+        self.x_axis, self.y_axis = UnitAxis("bottom"), UnitAxis("left")
+        axes = {"bottom": self.x_axis, "left": self.y_axis}
+        self.frame = pg.PlotItem(axisItems=axes, enableMenu=False)
+        self.frame.hideButtons()
+        self.frame.layout.setContentsMargins(4, 10, 12, 4)
+        self.setCentralItem(self.frame)
+        self._view = self.frame.getViewBox()
+        self._view.disableAutoRange()
+        self._sheet = _Sheet(self._view, self._paint)
+        self._view.sigResized.connect(self._lay_out)
+        self._box: Floats = np.array([[0.0, 0.0], [1.0, 1.0]])
+        self._aspect: float | None = None
+        self._message = ""
+        self.lens = Lens(0, 0, 1, 1, 1, 1)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._restyle()
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        """Subclasses paint here."""
+
+    def redraw(self) -> None:
+        self._sheet.update()
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme is not self.theme:
+            self.theme = theme
+            self._restyle()
+
+    @property
+    def message(self) -> str:
+        """What stands in place of the plot; empty if the plot itself is on show."""
+        return self._message
+
+    def set_message(self, message: str, *, axes: bool = True) -> None:
+        if message and message == self._message:
+            return
+        self._message = message
+        for side in ("left", "bottom"):
+            if self.frame.getAxis(side).isVisible() != (axes and not message):
+                self.frame.showAxis(side, axes and not message)
+        self.redraw()
+
+    def look_at(self, box: Floats, aspect: float | None = None) -> None:
+        """Show at least (2, 2) `box`. `aspect` fixes the length of a unit of x over one of y."""
+        self._box, self._aspect = box, aspect
+        self._lay_out()
+
+    def fit_y_axis(self) -> None:
+        """Make room for the tick labels. It is not done while panning, which would shake."""
+        metrics = QFontMetricsF(self.font())
+        texts = self.y_axis.texts(self.lens.bottom, self.lens.top, max(self.lens.height, 200))
+        widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
+        title = 1.3 * metrics.height() if self.y_axis.label.isVisible() else 0
+        self.y_axis.setWidth(widest + title + metrics.horizontalAdvance("00") + 2)
+
+    def pixel_of(self, event: QMouseEvent | QWheelEvent) -> Floats:
+        """Where on the sheet the event happened."""
+        at = event.position() - self.mapFromScene(self._sheet.scenePos()).toPointF()
+        return np.array([at.x(), at.y()])
+
+    def position_of(self, xy: Floats) -> Floats:
+        """Where in the viewport the data's `xy` is."""
+        origin = self.mapFromScene(self._sheet.scenePos())
+        return self.lens.pixels(xy) + np.array([origin.x(), origin.y()], np.float64)
+
+    def paint_at(self, painter: QPainter, size: QSize) -> None:
+        """Paint as if the plot had this size, for a picture file."""
+        usual, area = self.frame.geometry(), QRectF(0, 0, size.width(), size.height())
+        try:
+            self._resize_frame(area)
+            painter.fillRect(area, QColor(self.theme.paper))
+            self.scene().render(painter, area, area)
+        finally:
+            self._resize_frame(usual)
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 200)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.FontChange and "lens" in vars(self):
+            self._restyle()
+        super().changeEvent(event)
+
+    # pyqtgraph's own handling of the mouse and the keys stays out of it.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def _resize_frame(self, area: QRectF) -> None:
+        self.frame.setGeometry(area)
+        self.frame.layout.activate()
+
+    def _restyle(self) -> None:
+        self.setBackground(self.theme.paper)
+        for axis in (self.x_axis, self.y_axis):
+            axis.set_look(self.theme, self.font())
+        self.x_axis.setStyle(tickTextHeight=self.fontMetrics().height())
+        self.fit_y_axis()
+
+    def _lay_out(self) -> None:
+        size = np.array([self._view.width(), self._view.height()]).clip(min=1.0)
+        middle, span = self._box.mean(axis=0), self._box[1] - self._box[0]
+        if self._aspect is not None:
+            lengths = np.array([self._aspect, 1.0])
+            span = (span * lengths / size).max() * size / lengths
+        span = span.clip(np.maximum(np.abs(middle) * 1e-13, 1e-120), 1e120)
+        (left, bottom), (right, top) = (middle - span / 2).tolist(), (middle + span / 2).tolist()
+        self.lens = Lens(left, bottom, right, top, *size.tolist())
+        self.x_axis.setRange(left, right)
+        self.y_axis.setRange(bottom, top)
+        self._sheet.setGeometry(self.lens.rect)
+        self.laid_out.emit()
+        self.redraw()
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.setFont(self.font())
+        if not self._message:
+            self.draw(painter, self.lens)
+            return
+        painter.setPen(QColor(self.theme.muted))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(self.lens.rect.adjusted(12, 0, -4, 0), flags, self._message)

@@ -1,0 +1,196 @@
+"""All that the views show at one time. Its parts belong together, and none of them changes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterlab.algorithms.base import Frame
+from clusterlab.algorithms.dbscan import DbscanFrame
+from clusterlab.algorithms.gmm import GmmFrame
+from clusterlab.algorithms.kmeans import KMeansFrame
+from clusterlab.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
+from clusterlab.cautions import Caution, cautions
+from clusterlab.document.names import ClusterName, cluster_titles, match_names
+from clusterlab.document.state import Document
+from clusterlab.errors import Refusal
+from clusterlab.features.matrix import Features
+from clusterlab.layout import Layout
+from clusterlab.numbering import renumber
+from clusterlab.palette import cluster_colors
+from clusterlab.result import Result
+from clusterlab.scores.verdict import describe_silhouette
+from clusterlab_gui.coloring import Coloring
+from clusterlab_gui.theme import LIGHT, Theme
+
+DOUBT_LEVELS = 8
+
+
+def no_rows() -> Ints:
+    return np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Display:
+    """Choices that change the looks and nothing else."""
+
+    theme: Theme = LIGHT
+    regions: bool = False
+    spokes: bool = False
+    shapes: bool = False
+    row_names: bool = False
+    directions: bool = True
+    arrows: bool = True
+    """To where each centroid goes next. Without them, regions do not give a step away either."""
+    color_by: str = ""
+    """A column's name or `coloring.OUTLIERS`; empty for the clusters."""
+    radius: float | None = None
+    """A radius that the user is changing."""
+    magnify: float = 1.0
+    """How much larger than usual the markers are."""
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    rows: Ints = field(default_factory=no_rows)
+    """Of the table, ascending."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def among(self, features: Features) -> Bools:
+        """(n,) which points are selected."""
+        chosen = np.zeros(features.table.rows, bool)
+        chosen[self.rows[self.rows < len(chosen)]] = True
+        return chosen[features.rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """One frame of a run, worked out for drawing. Labels are the numbers that the user sees."""
+
+    result: Result
+    index: int
+    labels: Labels
+    sizes: Ints
+    noise: int
+    colors: list[str]
+    titles: list[str]
+    changed: Ints = field(default_factory=no_rows)
+    """The points to ring: those that changed cluster."""
+    frontier: Ints = field(default_factory=no_rows)
+    doubt: NDArray[np.uint8] | None = None
+    """(n,) from 0 for a sure membership to DOUBT_LEVELS - 1."""
+    core: Bools | None = None
+
+    @property
+    def frame(self) -> Frame:
+        return self.result.frames[self.index]
+
+    @property
+    def is_last(self) -> bool:
+        return self.index == len(self.result.frames) - 1
+
+    @property
+    def caption(self) -> str:
+        return self.result.caption(self.frame)
+
+    def color_of(self, own: int) -> str:
+        """The color of the algorithm's own label."""
+        numbers = self.result.numbers
+        return self.colors[numbers[own] if own < len(numbers) else own]
+
+    def centers_by_number(self) -> Floats | None:
+        centers = self.frame.centers
+        if centers is None:
+            return None
+        return centers[
+            np.argsort(renumber(np.arange(len(centers), dtype=np.int32), self.result.numbers))
+        ]
+
+
+def moment_of(result: Result, index: int, names: tuple[ClusterName, ...] = ()) -> Moment:
+    frame = result.frames[index]
+    labels = (
+        result.point_labels if frame is result.final else renumber(frame.labels(), result.numbers)
+    )
+    least = max(result.clusters, 0 if frame.centers is None else len(frame.centers))
+    counts = np.bincount(labels - UNLABELED, minlength=least + 2)
+    sizes, matched = counts[2:], match_names(names, result)
+    changed, frontier, doubt, core = no_rows(), no_rows(), None, None
+    if isinstance(frame, KMeansFrame):
+        changed = np.flatnonzero(frame.changed())
+        changed = changed if len(changed) < len(labels) else no_rows()  # all is no news
+    elif isinstance(frame, GmmFrame) and sizes.any():
+        doubt = np.rint((1 - frame.certainty()).clip(0, 0.5) * 2 * (DOUBT_LEVELS - 1))
+        doubt = doubt.astype(np.uint8)
+    elif isinstance(frame, DbscanFrame):
+        frontier, core = frame.frontier(), frame.core()
+    colors, titles = cluster_colors(len(sizes), matched), cluster_titles(matched, len(sizes))
+    noise = int(counts[NOISE - UNLABELED])
+    return Moment(
+        result, index, labels, sizes, noise, colors, titles, changed, frontier, doubt, core
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Judgment:
+    verdict: str
+    cautions: list[Caution]
+    bars: Ints
+    """The scored points, by cluster and then from the best silhouette down."""
+    scored: bool = True
+    """False if scoring was stopped: asking the result for its score would then take long."""
+
+
+def judge(features: Features, result: Result | None) -> Judgment:
+    if result is None:
+        return Judgment("", cautions(features), no_rows())
+    bars = no_rows()
+    if result.score is not None:
+        scored = np.flatnonzero(np.isfinite(result.score.values))
+        bars = scored[np.argsort(result.point_labels[scored] * 4.0 - result.score.values[scored])]
+    return Judgment(describe_silhouette(result), cautions(features, result), bars)
+
+
+@dataclass(frozen=True)
+class Shown:
+    document: Document = field(default_factory=Document)
+    display: Display = field(default_factory=Display)
+    selection: Selection = field(default_factory=Selection)
+    layout: Layout | None = None
+    moment: Moment | None = None
+    judgment: Judgment | None = None
+    coloring: Coloring | None = None
+    refusal: Refusal | None = None
+    settled: bool = True
+    """False while the points or the result are still being worked out."""
+
+    @property
+    def problem(self) -> str:
+        return str(self.refusal or "")
+
+    @property
+    def features(self) -> Features | None:
+        return None if self.layout is None else self.layout.features
+
+    @property
+    def result(self) -> Result | None:
+        return None if self.moment is None else self.moment.result
+
+    @property
+    def finished(self) -> Result | None:
+        """The result, once the timeline stands at its end."""
+        return self.moment.result if self.moment and self.moment.is_last else None
+
+    @property
+    def scored(self) -> Result | None:
+        """The finished result, once its silhouette can be had at no cost."""
+        return self.finished if self.judgment and self.judgment.scored else None
+
+    @property
+    def why_unfinished(self) -> str:
+        """For a view that needs a finished run."""
+        if self.moment is not None:
+            return "Appears when the run has finished."
+        return "Press Play or Run to cluster the points." if self.settled else "Working…"

@@ -1,0 +1,55 @@
+"""Set up the process, show the window, and warm up behind it."""
+
+import gc
+import sys
+from functools import partial
+from importlib import import_module, resources
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from clusterlab import __version__
+from clusterlab.samples import SAMPLES
+from clusterlab_gui import faults
+from clusterlab_gui.plotting import raster
+from clusterlab_gui.window import Window
+
+
+def create_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("ClusterLab")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(resources.files("clusterlab_resources") / "icon.svg")))
+    # A collection that starts in a worker would destroy Qt objects there, and crash.
+    # Small collections are frequent and full ones rare, so that neither is a visible pause.
+    gc.set_threshold(700, 4, 200)
+    application.setProperty("collector", GarbageCollector(interval=0.05))
+    # The GUI thread asks for the GIL hundreds of times a repaint, and waits this long for each.
+    sys.setswitchinterval(0.0002)
+    return application
+
+
+def open_window(file: Path | None = None) -> Window:
+    window = Window()
+    sys.excepthook = partial(faults.report, window.workspace)
+    window.show()
+    gc.freeze()  # all of this lives until the end
+    QTimer.singleShot(0, window, partial(_begin, window, file))
+    return window
+
+
+def _begin(window: Window, file: Path | None) -> None:
+    if file is not None:
+        window.opener.open(file)
+    window.recovery.offer()
+    window.workspace.jobs.in_background(_warm_up)
+
+
+def _warm_up() -> None:
+    import_module("clusterlab.warmup").warm_up()
+    raster.warm_up()
+    import_module("clusterlab.auto").recommend(SAMPLES["moons"].document(size=200).features().space)
+    gc.freeze()  # the libraries' objects would make each full collection a visible pause
