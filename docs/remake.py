@@ -1,0 +1,131 @@
+"""Remake what the manual takes from the app: its pictures, the thumbnails and the reference."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parent
+ROOT = DOCS.parent
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+sys.path.insert(0, str(ROOT / "tests" / "gui"))
+
+import numpy as np
+from driver import Driver
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+
+from clusterlab.algorithms import ALGORITHMS
+from clusterlab.features.preparation import PREPARATION_PARAMETERS
+from clusterlab.layout import View, lay_out
+from clusterlab.parameters import Choice, Parameter, Switch, flag
+from clusterlab.project import Project
+from clusterlab.samples import SAMPLES
+from clusterlab_gui.classroom.animation.saving import save_animation
+from clusterlab_gui.plotting.markers import Marker, paint_marker
+from clusterlab_gui.shown import Display
+from clusterlab_gui.startup import create_application
+from clusterlab_gui.window import Window
+
+
+def reference() -> str:
+    sections = {
+        "Preparation": ("", PREPARATION_PARAMETERS),
+        **{
+            f"{a.title} (`{a.name}`)": (f"{a.summary}\n\n", a.parameters)
+            for a in ALGORITHMS.values()
+        },
+    }
+    head = "| Keyword | Option | Default | Takes | Meaning |\n|---|---|---|---|---|\n"
+    pages = (
+        f"## {title}\n\n{summary}{head}{''.join(map(_row, parameters))}"
+        for title, (summary, parameters) in sections.items()
+    )
+    return "\n".join(["# Parameters\n\n`python dev.py pictures` writes this page.\n", *pages])
+
+
+def _row(parameter: Parameter) -> str:
+    default = {None: "estimated", (): "none"}.get(parameter.default, f"`{parameter.default}`")
+    option, takes = f"`{flag(parameter.name)}`", parameter.allowed
+    if isinstance(parameter, Switch):
+        option += f", `--no-{flag(parameter.name)[2:]}`"
+    if isinstance(parameter, Choice):
+        takes = ", ".join(f"`{value}`" for value in parameter.options)
+    return f"| `{parameter.name}` | {option} | {default} | {takes} | {parameter.help} |\n"
+
+
+def thumbnails() -> None:
+    for name, sample in SAMPLES.items():
+        layout = lay_out(sample.document().features(), View())
+        some = layout.xy[:: len(layout.xy) // 400 + 1] - layout.bounds.mean(axis=0)
+        image = QImage(80, 80, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for x, y in some / np.ptp(layout.bounds, axis=0).max() * [72, -72] + 40:
+                paint_marker(
+                    painter, Marker("#3d8be0"), QPointF(x, y), 2.4 if len(some) < 100 else 1.4
+                )
+        image.save(str(ROOT / "resources" / "clusterlab_resources" / "samples" / f"{name}.png"))
+
+
+def screenshots() -> None:
+    window = Window()
+    window.resize(1366, 738)
+    window.show()
+    app = Driver(window)
+
+    def shoot(name: str) -> None:
+        QTest.qWait(800)  # until glides have ended
+        app.settle()
+        window.grab().save(str(DOCS / "images" / f"{name}.png"))
+
+    app.open(ROOT / "tests" / "data" / "customers.csv")
+    app.answer("Fill the gaps")
+    app.set("k", 4)
+    app.press("Ctrl+R")
+    ages = app.shown.result.centers[:, 0]
+    names = "Students", "Professionals", "Occasional", "Retired regulars"
+    for cluster, name in zip(np.argsort(ages).tolist(), names, strict=True):
+        window.legend.restyle(cluster, text=name)
+        app.settle()
+    shoot("window")
+    app.command("profiles")
+    shoot("profiles")
+
+    app.command("plot")
+    window.keeper.load(Project(SAMPLES["moons"].document()))
+    app.press("Ctrl+R")
+    window.charts.turn_to("Choose k")
+    app.command("compare")
+    shoot("compare")
+
+    app.command("plot")
+    app.command("dark")
+    app.sample("stretched")
+    app.algorithm("gmm")
+    app.press("Home")
+    app.press("Right", times=6)
+    window.charts.turn_to("Explain")
+    app.workspace.select(np.array([int(app.shown.moment.doubt.argmax())]))
+    shoot("stepping")
+    window.close_unasked()
+    window.workspace.jobs.wait()
+
+
+def main() -> None:
+    (DOCS / "parameters.md").write_text(reference(), "utf-8")
+    (DOCS / "images").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["CLUSTERLAB_HOME"] = home
+        application = create_application()
+        thumbnails()
+        blobs, looks = SAMPLES["blobs"].document(), Display(regions=True)
+        save_animation(blobs, DOCS / "images" / "kmeans.gif", (720, 440), looks)
+        screenshots()
+        application.quit()
+
+
+if __name__ == "__main__":
+    main()
