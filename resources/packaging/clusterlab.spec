@@ -1,0 +1,80 @@
+"""How PyInstaller puts the app together. build.py runs it, with the folder from prepare.py."""
+
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+sys.path.insert(0, SPECPATH)
+import contents
+import kernel_cache
+
+HERE, PREPARED = Path(SPECPATH), Path(sys.argv[1])
+VERSION, ICON = metadata.version("clusterlab"), str(PREPARED / "icon.png")
+
+
+def python_license():
+    folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
+    return "clusterlab_resources/notices/Python.txt", str(Path(folder, "LICENSE.txt")), "DATA"
+
+
+def windows_version():
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, VERSION.split(".")[:3]), 0)
+    words = dict.fromkeys(["ProductName", "FileDescription"], "ClusterLab")
+    words |= dict.fromkeys(["ProductVersion", "FileVersion"], VERSION)
+    english = info.StringTable("040904B0", [info.StringStruct(*pair) for pair in words.items()])
+    language = info.VarFileInfo([info.VarStruct("Translation", [0x0409, 0x04B0])])
+    return info.VSVersionInfo(
+        info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([english]), language]
+    )
+
+
+def executable(name):
+    return EXE(
+        modules,
+        found.scripts,
+        name=name,
+        exclude_binaries=True,
+        console=name == "clusterlab",
+        icon=None if sys.platform == "linux" else ICON,
+        version=windows_version() if sys.platform == "win32" else None,
+    )
+
+
+found = Analysis(
+    [str(HERE / "launch.py")],
+    hiddenimports=[
+        *collect_submodules("clusterlab"),
+        *collect_submodules("clusterlab_gui"),
+        *collect_submodules("clusterlab_resources"),
+        *contents.IMPORTED_BY_NAME,
+    ],
+    excludes=contents.LEFT_OUT,
+    datas=[
+        *collect_data_files("clusterlab_resources"),
+        *collect_data_files("qtawesome"),
+        (str(PREPARED / kernel_cache.FOLDER_NAME), kernel_cache.FOLDER_NAME),
+    ],
+    # A compiled kernel is filed under a checksum of its source.
+    module_collection_mode={"clusterlab.kernels": "pyz+py"},
+)
+modules = PYZ(found.pure)
+files = [*found.binaries, *found.datas, *contents.package_records(found.pure), python_license()]
+folder = COLLECT(
+    executable("clusterlab-gui"),
+    executable("clusterlab"),
+    [contents.stripped(file, Path(workpath, "stripped")) for file in contents.trimmed(files)],
+    name="ClusterLab",
+)
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="ClusterLab.app",
+        icon=ICON,
+        version=VERSION,
+        info_plist={"CFBundleExecutable": "clusterlab-gui", "LSBackgroundOnly": False},
+    )
