@@ -1,0 +1,97 @@
+"""How long the window and the command take to start, each beside its baseline."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SMALL_FILE = str(Path(__file__).parents[1] / "data" / "blobs.csv")
+
+BARE_WINDOW = """
+import os, PySide6.QtWidgets, pyqtgraph as pg
+application, plot = pg.mkQApp(), pg.PlotWidget()
+plot.resize(1366, 738); plot.show(); plot.grab(); os._exit(0)
+"""
+OUR_WINDOW = """
+import os
+from clusterlab_gui.preflight import obstacle
+assert not obstacle()
+from clusterlab_gui.startup import create_application, open_window
+application, window = create_application(), open_window()
+window.grab(); os._exit(0)
+"""
+FIRST_STEP = """
+import os, time
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from clusterlab_gui.startup import create_application, open_window
+application, window = create_application(), open_window()
+clicks = [QPoint(90 + 53 * n, 60 + 97 * n % 380) for n in range(10)]
+beats, pressed, seen = [], [], []
+def beat():
+    beats.append(time.perf_counter())
+    if pressed and not seen and window.workspace.shown.moment:
+        window.canvas.viewport().repaint(); seen.append(time.perf_counter())
+    if seen and not window.workspace.jobs.running:
+        stall = max(b - a for a, b in zip(beats, beats[1:]))
+        print(f"Step shows after {seen[0] - pressed[0]:.2f} s; warm after "
+              f"{beats[-1] - beats[0]:.0f} s; longest stall {1000 * stall:.0f} ms", flush=True)
+        os._exit(0)
+def act():
+    if clicks:
+        QTest.mouseClick(window.canvas.viewport(), Qt.MouseButton.LeftButton, pos=clicks.pop())
+    elif not pressed:
+        pressed.append(time.perf_counter())
+        QTest.mouseClick(window.timeline.step, Qt.MouseButton.LeftButton)
+timers = QTimer(interval=2), QTimer(interval=150)
+for timer, slot in zip(timers, (beat, act)):
+    timer.timeout.connect(slot); timer.start()
+application.exec()
+"""
+OUR_COMMAND = "import sys; from clusterlab.cli import main; sys.exit(main())"
+FIVE_LINES = """
+import sys, numpy
+from sklearn import cluster, metrics, preprocessing
+points = preprocessing.scale(numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1))
+labels = cluster.KMeans(4).fit_predict(points)
+print(metrics.silhouette_score(points, labels))
+"""
+
+
+def python(script, *words, **variables):
+    environment = {**os.environ, **variables}
+    command = [sys.executable, "-c", script, *words]
+    return subprocess.run(
+        command, env=environment, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def race(name, ours, theirs, baseline):
+    times = [], []
+    for _ in range(6):
+        for own, words in zip(times, (ours, theirs), strict=True):
+            began = time.perf_counter()
+            python(*words)
+            own.append(time.perf_counter() - began)
+    mine, other = (statistics.median(own[1:]) for own in times)
+    print(f"{name}: {mine:.2f} s, {baseline} {other:.2f} s: {mine / other:.2f} of its time")
+
+
+def main():
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["CLUSTERLAB_HOME"] = home
+        race("window", [OUR_WINDOW], [BARE_WINDOW], "a bare pyqtgraph window")
+        ours = [OUR_COMMAND, "run", SMALL_FILE, "-k", "4"]
+        race("command", ours, [FIVE_LINES, SMALL_FILE], "a scikit-learn script")
+        print("first launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
+        print("second launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
+
+
+if __name__ == "__main__":
+    main()

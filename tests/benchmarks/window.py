@@ -1,0 +1,275 @@
+"""How the real window feels: redrawing, following the hand, stalls, Stop and memory.
+
+Each part runs in a process of its own, so that peak memory is its own.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from clusterlab.document.state import Document
+from clusterlab.project import Project
+from clusterlab.tables.table import Table
+from clusterlab_gui.canvas.places import Place, point_at
+from clusterlab_gui.startup import create_application, open_window
+
+STEPPED = "kmeans", "gmm", "meanshift", "dbscan"
+LEFT = Qt.MouseButton.LeftButton
+
+
+def wait(until):
+    """In a real event loop, which sleeps, and so leaves the cores to the workers."""
+    loop, poll = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    poll.timeout.connect(lambda: until() and loop.quit())
+    poll.start()
+    loop.exec()
+    poll.stop()
+
+
+def pause(seconds):
+    end = time.perf_counter() + seconds
+    wait(lambda: time.perf_counter() > end)
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - began)
+
+
+def median_ms(work, times=7):
+    return float(np.median([timed(lambda turn=turn: work(turn)) for turn in range(times)]))
+
+
+class Bench:
+    def __init__(self, rows):
+        self.window = open_window()
+        self.window.resize(1366, 738)
+        self.workspace, self.canvas = self.window.workspace, self.window.canvas
+        pause(0.2)
+        self.settle()
+        random = np.random.default_rng(1)
+        self.xy = random.uniform(-20, 20, (10, 2))[random.integers(0, 10, rows)]
+        self.xy += random.normal(size=(rows, 2))
+        table = Table.of_numbers({"x": self.xy[:, 0].copy(), "y": self.xy[:, 1].copy()})
+        self.document = Document.of_table(table).with_settings(k=10)
+        self.window.keeper.load(Project(self.document))
+        self.settle()
+
+    def settle(self):
+        wait(lambda: not self.workspace.jobs.running)
+
+    def until_repainted(self):
+        """Until the result for the current document is on the screen."""
+        workspace = self.workspace
+        wait(lambda: workspace.shown.document is workspace.document and workspace.shown.settled)
+        QApplication.processEvents()
+
+    def run(self, algorithm):
+        self.window.algorithms.switch(algorithm)
+        self.window.playback.run()
+        self.settle()
+
+    def pixel(self, xy):
+        return QPointF(*self.canvas.position_of(np.asarray(xy, float))).toPoint()
+
+    def drag(self, path):
+        QTest.mousePress(self.canvas.viewport(), LEFT, pos=self.pixel(path[0]))
+        for xy in path[1:]:
+            QTest.mouseMove(self.canvas.viewport(), self.pixel(xy))
+        QTest.mouseRelease(self.canvas.viewport(), LEFT, pos=self.pixel(path[-1]))
+
+    def longest_stall(self, act):
+        """The longest time, in ms, that the event loop took no turn while `act`'s work was done."""
+        beats, heart = [time.perf_counter()], QTimer(interval=2)
+        heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+        heart.start()
+        act()
+        self.settle()
+        pause(0.05)
+        return 1000 * np.diff(beats).max(), beats[-1] - beats[0]
+
+
+def drawing():
+    import pyqtgraph as pg
+
+    bench = Bench(1_000_000)
+    bench.run("kmeans")
+    workspace, canvas = bench.workspace, bench.canvas
+    moments = []
+    for index in (1, None):
+        workspace.seek(index)
+        bench.settle()
+        moments.append(workspace.shown)
+
+    def recolor(turn):
+        workspace.shown = moments[turn % 2]
+        workspace.changed.emit()
+        QApplication.processEvents()
+
+    def pan(turn):
+        canvas.pan(np.array([5.0, 0.0]))
+        canvas.viewport().repaint()
+
+    ours = median_ms(recolor), median_ms(pan)
+    plot, labels = pg.PlotWidget(), moments[1].moment.labels
+    brushes = np.array([pg.mkBrush(color) for color in moments[1].moment.colors])
+    plain = pg.ScatterPlotItem(*bench.xy.T, size=3, pen=None)
+    plot.addItem(plain)
+    plot.resize(canvas.size())
+    plot.show()
+    QApplication.processEvents()
+    theirs = (
+        median_ms(lambda t: (plain.setBrush(brushes[labels - t]), plot.viewport().repaint()), 3),
+        median_ms(lambda t: (plot.getViewBox().translateBy(x=0.3), plot.viewport().repaint()), 3),
+    )
+    for what, mine, other in zip(("recolor", "pan"), ours, theirs, strict=True):
+        print(f"{what} 1M: {mine:.0f} ms, ScatterPlotItem {other:.0f} ms: {other / mine:.0f}x")
+
+
+def following():
+    bench = Bench(10_000)
+    window, surface = bench.window, bench.canvas.viewport()
+    window.toolbox.choose(window.toolbox.add)
+    for algorithm in STEPPED:
+        bench.run(algorithm)
+        start = bench.workspace.shown.layout.xy[bench.xy[:, 0].argmin()]
+
+        def move_point(turn, start=start):
+            QTest.mouseMove(surface, bench.pixel(start + np.array([0, 0.8 + 0.2 * turn])))
+            bench.until_repainted()
+
+        field = next(f for f in window.algorithms.form.fields.values() if getattr(f, "slider", 0))
+        notch, before = field.slider.value(), bench.workspace.document
+
+        def move_slider(turn, field=field, notch=notch):
+            field.slider.setValue(notch + (1, 0, -1, 0)[turn % 4])
+            bench.until_repainted()
+
+        QTest.mousePress(surface, LEFT, pos=bench.pixel(start))
+        dragged = median_ms(move_point, 21)
+        QTest.mouseRelease(surface, LEFT)
+        assert bench.workspace.document.dataset is not before.dataset
+        window.commands["undo"].trigger()
+        bench.settle()
+        print(f"{algorithm} 10k: drag {dragged:.0f} ms, slider {median_ms(move_slider, 21):.0f} ms")
+
+
+def stalls():
+    bench = Bench(1_000_000)
+    window, workspace = bench.window, bench.workspace
+    around = [(-20, -20), (0, -20), (0, 20), (-20, 20)]
+    folder = Path(tempfile.mkdtemp(dir=os.environ["CLUSTERLAB_HOME"]))
+    window.exporter.ask_where = lambda what, kinds, then: then(folder / f"out{next(iter(kinds))}")
+
+    def use(tool, path):
+        window.commands[tool].trigger()
+        bench.drag(path)
+
+    acts = {
+        **{f"run {name}": lambda name=name: bench.run(name) for name in STEPPED[::-1]},
+        "step back": window.playback.back,
+        "step": window.playback.run,
+        "lasso": lambda: use("select", around),
+        "deselect": window.commands["stop"].trigger,
+        "erase": lambda: use("erase", [bench.xy[0], bench.xy[0] + 1]),
+        "undo": workspace.undo,
+        "choose k": lambda: window.charts.turn_to("Choose k"),
+        "table": lambda: window.stage.turn_to("Table"),
+        "sort": lambda: window.stage.table.grid.horizontalHeader().setSortIndicator(
+            3, Qt.SortOrder(0)
+        ),
+        "profiles": lambda: window.stage.turn_to("Profiles"),
+        "export": window.exporter.labels,
+        "autosave": window.recovery.autosave,
+        "open": lambda: (
+            window.stage.turn_to("Plot"),
+            window.charts.turn_to("Silhouette"),
+            window.keeper.load(Project(Document())),
+            window.opener.open(folder / "out.csv"),
+        ),
+    }
+    for name, act in acts.items():
+        stall, seconds = bench.longest_stall(act)
+        print(f"{name} 1M: done in {seconds:.2f} s, longest stall {stall:.0f} ms")
+    place = Place(bench.xy[0], bench.canvas.lens)
+    print(f"hover 1M: {median_ms(lambda _: point_at(workspace.shown.layout, place)):.0f} ms")
+
+
+def drain(lane):
+    wait(lane.submit(int).done)
+
+
+def stopping():
+    bench = Bench(1_000_000)
+    workspace = bench.workspace
+    for algorithm in (*STEPPED, "hierarchical", "genie", "hdbscan"):
+        answers, frees = [], []
+        for delay in (0.05, 0.12, 0.3, 0.6, *(() if algorithm in STEPPED else range(1, 8))):
+            workspace.clear_run()
+            workspace.apply(bench.document.with_preparation(scale="robust"), "Reset")
+            bench.settle()
+            workspace.apply(bench.document.with_algorithm(algorithm), "Switch")
+            bench.settle()
+            workspace.seek(None)
+            pause(delay)
+            lanes = [workspace.jobs._lanes[lane] for lane in workspace.jobs.running.values()]
+
+            answers.append(timed(lambda: (workspace.jobs.stop(), QApplication.processEvents())))
+            frees.append(answers[-1] + sum(timed(partial(drain, lane)) for lane in lanes))
+        print(
+            f"stop {algorithm} 1M, at worst: shown after {max(answers):.0f} ms,"
+            f" workers free after {max(frees):.0f} ms"
+        )
+
+
+def memory(rows):
+    process, peak = psutil.Process(), [0]
+
+    def watch():
+        while True:
+            peak[0] = max(peak[0], process.memory_info().rss)
+            time.sleep(0.005)
+
+    threading.Thread(target=watch, daemon=True).start()
+    bench = Bench(int(rows))
+    for algorithm in STEPPED:
+        bench.run(algorithm)
+        for index in (0, 2):
+            bench.workspace.seek(index)
+            bench.settle()
+        bench.workspace.seek(None)
+    print(
+        f"whole app, {int(rows):,} x 2, all four run, scored and scrubbed: {peak[0] / 2**20:.0f} MB"
+    )
+
+
+def main():
+    if len(sys.argv) > 1:
+        application = create_application()
+        globals()[sys.argv[1]](*sys.argv[2:])
+        application.quit()
+        sys.stdout.flush()
+        os._exit(0)
+    for part in ("drawing", "following", "stalls", "stopping", "memory 1000000", "memory 10000000"):
+        with tempfile.TemporaryDirectory() as home:
+            environment = {**os.environ, "CLUSTERLAB_HOME": home}
+            subprocess.run([sys.executable, __file__, *part.split()], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,222 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clusterlab import export
+from clusterlab.algorithms import ALGORITHMS
+from clusterlab.document.names import renamed
+from clusterlab.document.state import Document
+from clusterlab.errors import Refusal
+from clusterlab.handover.predict import label_points
+from clusterlab.layout import View, ViewKind
+from clusterlab.project import Project, archive
+from clusterlab.project.file import open_project, save_project
+from clusterlab.project.saved import with_steps
+from clusterlab.samples import SAMPLES
+from clusterlab.tables.reading import from_frame
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("projects")
+
+
+def retail():
+    document = SAMPLES["retail"].document()
+    return Project(document, document.run())
+
+
+def rewritten(source, target, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            if name != "project.json":
+                new.writestr(name, old.read(name))
+        record = json.loads(old.read("project.json"))
+        change(record)
+        new.writestr("project.json", json.dumps(record))
+    return target
+
+
+@given(
+    seed=st.integers(0, 999),
+    algorithm=st.sampled_from(list(ALGORITHMS)),
+    text=st.text(st.characters(codec="utf-8"), max_size=8),
+    scale=st.sampled_from(["standard", "robust", "none"]),
+    components=st.sampled_from([0, 2]),
+)
+def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, components):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=40) + np.repeat([0, 9], 20)
+    frame = pl.DataFrame(
+        {
+            "x": [None, *map("{:.3f}".format, x[1:])],
+            "y": random.lognormal(size=40),
+            "kind": random.choice(["a", "b"], 40),
+            "note": [text] * 40,
+        }
+    )
+    document = Document.of_table(from_frame(frame)).with_algorithm(algorithm)
+    document = document.with_preparation(columns=("x", "y", "kind"), missing="median")
+    document = document.with_preparation(log=("y",), scale=scale, components=components)
+    dataset = document.dataset.adding(["x", "y"], random.random((2, 2))).removing([3, 41])
+    document = replace(document, dataset=dataset, view=View(ViewKind.COLUMNS, "y", "x"))
+    result = document.run()
+    result = result.numbered(random.permutation(result.clusters).tolist())
+    if result.clusters:
+        document = replace(document, names=renamed((), result, 0, text, "#00ff00"))
+    path = folder / "round trip.clusterlab"
+
+    save_project(path, Project(document, result, {"student": text}))
+    opened = open_project(path)
+
+    assert opened.coursework == {"student": text}
+    assert replace(opened.document, dataset=dataset, names=document.names) == document
+    assert opened.result.summary() == result.summary()
+    assert export.labeled_rows(opened.document, opened.result).equals(
+        export.labeled_rows(document, result)
+    )
+    points = result.features.points
+    assert np.array_equal(label_points(opened.result, points), label_points(result, points))
+    assert len(with_steps(opened.result).frames) == len(result.frames)
+
+
+def test_an_empty_canvas_can_be_saved(folder):
+    save_project(folder / "empty.clusterlab", Project(Document()))
+    assert open_project(folder / "empty.clusterlab").document.dataset.rows == 0
+
+
+def test_a_file_of_format_1_opens_whole(data):
+    project = open_project(data / "format-1.clusterlab")
+    rows = export.labeled_rows(project.document, project.result)
+    known = pl.read_csv(data / "format-1.csv", infer_schema=False)
+    assert rows.cast(pl.String).equals(known)
+    assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
+
+
+def test_a_saved_result_stands_if_a_rerun_would_differ(folder):
+    project = retail()
+    save_project(folder / "a.clusterlab", project)
+    change = lambda record: record["settings"]["kmeans"].update(k=3)  # noqa: E731
+    saved = open_project(rewritten(folder / "a.clusterlab", folder / "b.clusterlab", change)).result
+    assert with_steps(saved).labels.tolist() == project.result.labels.tolist()
+
+
+def test_a_newer_version_is_named(folder, data):
+    newer = rewritten(
+        data / "format-1.clusterlab", folder / "new.clusterlab", lambda r: r.update(version=99)
+    )
+    with pytest.raises(Refusal, match="newer ClusterLab"):
+        open_project(newer)
+
+
+def test_a_project_that_unpacks_to_too_much_is_refused(data, monkeypatch):
+    monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 1000)
+    with pytest.raises(Refusal, match="unpacks to more"):
+        open_project(data / "format-1.clusterlab")
+
+
+def use_or_refuse(path):
+    """Whatever opens must be usable; anything else is a refusal that names the file."""
+    try:
+        project = open_project(path)
+    except Refusal as refusal:
+        return path.name in str(refusal)
+    result = project.result
+    return result is None or len(export.labeled_rows(project.document, result)) > 0
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
+@given(at=st.floats(0, 0.999), byte=st.integers(0, 255), cut=st.booleans())
+def test_damaged_bytes_give_a_clear_message(folder, data, at, byte, cut):
+    content = bytearray((data / "format-1.clusterlab").read_bytes())
+    content[int(at * len(content))] = byte
+    (folder / "bad.clusterlab").write_bytes(content[: int(at * len(content))] if cut else content)
+    assert use_or_refuse(folder / "bad.clusterlab")
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
+@given(
+    way=st.lists(st.integers(0, 99), min_size=1, max_size=5),
+    value=st.sampled_from(
+        [None, -1, 0, 10**30, 1e308, "", "x", "arrays/2.npy", [], [[1]], {}, True]
+    ),
+)
+def test_a_damaged_record_gives_a_clear_message(folder, data, way, value):
+    def change(node):
+        for choice in way:
+            parent, key = node, list(node if isinstance(node, dict) else range(len(node)))
+            key = key[choice % len(key)]
+            node = node[key]
+            if not isinstance(node, dict | list) or not node:
+                break
+        parent[key] = value
+
+    assert use_or_refuse(rewritten(data / "format-1.clusterlab", folder / "odd.clusterlab", change))
+
+
+@pytest.mark.parametrize("name", ["work.clusterlab", "labels.csv", "labels.xlsx", "labels.parquet"])
+def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, name):
+    pytest.importorskip("resource")
+    (tmp_path / name).write_bytes(b"earlier")
+    script = f"""
+import resource, signal, sys
+from pathlib import Path
+from clusterlab import Refusal, export
+from clusterlab.project import Project
+from clusterlab.project.file import save_project
+from clusterlab.samples import SAMPLES
+document, path = SAMPLES["uniform"].document(), Path({str(tmp_path / name)!r})
+result = document.run()
+rows = export.labeled_rows(document, result)
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # writes now fail, as on a full disk
+try:
+    if path.suffix == ".clusterlab":
+        save_project(path, Project(document, result))
+    else:
+        export.write(rows, path, result.features.table)
+except Refusal as refusal:
+    print(refusal)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Cannot write" in done.stdout, done.stderr
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [(name, b"earlier")]
+
+
+def test_a_disk_that_fills_only_when_flushed_does_too(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "work.clusterlab").write_bytes(b"earlier")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(Refusal, match="No space left"):
+        save_project(path, retail())
+    assert path.read_bytes() == b"earlier"
+
+
+def test_being_killed_in_the_middle_of_a_save_leaves_the_earlier_file_whole(tmp_path):
+    save_project(path := tmp_path / "work.clusterlab", retail())
+    earlier = path.read_bytes()
+    script = f"""
+from pathlib import Path
+from clusterlab.document.state import Document
+from clusterlab.project import Project, archive, file
+archive.ArchiveWriter.record = lambda *_: (print("halfway", flush=True), input())
+file.save_project(Path({str(path)!r}), Project(Document()))
+"""
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe) as saver:
+        assert saver.stdout.readline().strip() == b"halfway"
+        saver.kill()
+    assert path.read_bytes() == earlier
+    assert open_project(path).result.clusters == 2

@@ -1,0 +1,85 @@
+import csv
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import clusterlab
+from clusterlab.algorithms import ALGORITHMS, AUTO
+
+
+def cache_traffic(lab, *words, **variables):
+    """The folders from which kernels were loaded, and the files of those that were compiled."""
+    log = lab.command(*words, NUMBA_DEBUG_CACHE=1, **variables)
+    loaded, saved = (re.findall(f"data {verb} '(.*)'", log) for verb in ("loaded from", "saved to"))
+    return {Path(file).parent for file in loaded}, saved
+
+
+def test_version(lab):
+    assert lab.command("--version") == f"ClusterLab {clusterlab.__version__}\n"
+
+
+@pytest.mark.parametrize("algorithm", [*ALGORITHMS, AUTO])
+def test_labels_are_those_of_the_source_with_nothing_compiled(lab, table, algorithm):
+    home, out = lab.new_home(), lab.desk / "labels.csv"
+    words = "run", table, "--algorithm", algorithm, "--out", out
+    loaded, compiled = cache_traffic(lab, *words, HOME=home)
+    assert [folder.is_relative_to(home) for folder in loaded] == [True]
+    assert not compiled
+    labels = [int(row["cluster"]) for row in csv.DictReader(out.read_text("utf-8").splitlines())]
+    assert labels == clusterlab.cluster(table, algorithm).labels.tolist()
+
+
+def test_with_no_writable_home_the_shipped_kernels_are_used(lab, table):
+    loaded, _ = cache_traffic(lab, "run", table)
+    assert loaded == {lab.app / "_internal" / "compiled_kernels"}
+
+
+def test_another_processor_compiles_for_itself_once(lab, table):
+    other = {"HOME": lab.new_home(), "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "-avx"}
+    loaded, compiled = cache_traffic(lab, "run", table, **other)
+    assert compiled
+    assert not loaded
+    loaded, compiled = cache_traffic(lab, "run", table, **other)
+    assert loaded
+    assert not compiled
+
+
+@pytest.mark.parametrize("levels_up", [0, 1, 3])
+def test_kernels_that_others_could_replace_are_not_loaded(lab, table, levels_up):
+    home = lab.new_home()
+    (own,), _ = cache_traffic(lab, "run", table, HOME=home)
+    [own, *own.parents][levels_up].chmod(0o777)
+    loaded, _ = cache_traffic(lab, "run", table, HOME=home)
+    assert loaded == {lab.app / "_internal" / "compiled_kernels"}
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
+def test_other_formats_go_out_and_come_back(lab, table, suffix):
+    lab.command("run", table, "--out", out := lab.desk / f"étiquettes{suffix}")
+    found = json.loads(lab.command("inspect", out, "--json"))
+    assert [column["name"] for column in found["columns"]] == ["a", "b", "cluster"]
+
+
+def test_an_old_encoding_is_read(lab):
+    (path := lab.desk / "old.csv").write_text("Größe;Durée\n1,5;2\n2,5;7\n4,5;3\n", "cp1252")
+    found = json.loads(lab.command("inspect", path, "--json"))
+    assert [column["name"] for column in found["columns"]] == ["Größe", "Durée"]
+
+
+def test_sweep_project_predict_and_report(lab, table):
+    project, report, out = (lab.desk / name for name in ("p.clusterlab", "r.html", "new.csv"))
+    assert json.loads(lab.command("sweep", table, "--to", 5, "--json"))["best_k"] == 3
+    lab.command("run", table, "-k", 30, "--save", project, "--stability")  # 30 need colorcet
+    lab.command("predict", project, table, "--out", out)
+    lab.command("report", project, "--out", report)
+    assert out.read_text("utf-8").count("\n") == table.read_text("utf-8").count("\n")
+    assert "<svg" in report.read_text("utf-8")
+
+
+def test_every_lesson_can_be_worked_through(lab, resource_files):
+    lessons = json.loads(lab.command("lesson", "list", "--json"))["lessons"]
+    assert len(lessons) == sum(name.startswith("lessons/") for name in resource_files)
+    for lesson in lessons:
+        lab.command("lesson", "check", lesson["number"])
