@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -27,7 +27,6 @@ class Desktop:
     def __init__(self, display, process):
         self._environment = os.environ | {"DISPLAY": display}
         self.process = psutil.Process(process.pid)
-        self.has_spawned = False
 
     def xdotool(self, *words):
         done = subprocess.run(["xdotool", *words], env=self._environment, capture_output=True)
@@ -36,14 +35,15 @@ class Desktop:
     def press(self, *keys):
         self.xdotool("key", "--delay", "60", *keys)
 
+    def seconds_in_children(self):
+        """Counts those that have ended, which a look at the running ones can miss."""
+        return self.process.cpu_times().children_user
+
     def wait_until(self, holds, what):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not holds():
             assert self.process.status() != psutil.STATUS_ZOMBIE, "the app has ended"
             assert time.monotonic() < deadline, f"gave up waiting for {what}"
-            for child in self.process.children():
-                with suppress(psutil.NoSuchProcess):
-                    self.has_spawned |= "--multiprocessing-fork" in child.cmdline()
             time.sleep(0.05)
 
     def wait_for(self, title):
@@ -96,15 +96,17 @@ def desktop(lab, display):
 def test_each_algorithm_exports_the_labels_of_the_command(lab, desktop, table):
     desktop.choose_file("ctrl+o", "Open", table)
     desktop.wait_for(table.stem)
-    exports = {}
+    exports, child_seconds = {}, {}
     for number, algorithm in enumerate(ALGORITHMS, start=1):
+        before = desktop.seconds_in_children()
         desktop.press(f"alt+{number}", "ctrl+r")
         exports[algorithm] = desktop.export(lab.desk / f"window-{algorithm}.csv")
+        child_seconds[algorithm] = desktop.seconds_in_children() - before
         desktop.press("alt+c", "c")  # clear the result, or the next would take over its numbers
         lab.command("run", table, "--algorithm", algorithm, "--out", out := lab.desk / "own.csv")
         assert exports[algorithm].splitlines() == out.read_text("utf-8").splitlines(), algorithm
     assert len(set(exports.values())) == len(ALGORITHMS), "the table cannot tell them apart"
-    assert desktop.has_spawned
+    assert child_seconds["spectral"] > 0, "its work did not go to a child process"
     pythons = [part.path for part in desktop.process.memory_maps() if "python" in part.path]
     assert pythons
     assert all(path.startswith(str(lab.app)) for path in pythons)
