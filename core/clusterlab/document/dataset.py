@@ -107,6 +107,7 @@ class Dataset:
                 else:
                     cells, new = cells.cast(str), new.cast(str).str.strip_suffix(".0")
                     new = new.str.replace(".", self.source.decimal, literal=True)
+                    new = new + "%" if column.in_percent else new
                 cells = cells.clone().scatter(patch.rows[order], new)
         unparsed = column.unparsed[gaps[column.unparsed]]
         return replace(column, values=values, gaps=gaps, source_cells=cells, unparsed=unparsed)

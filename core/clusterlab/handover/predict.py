@@ -110,6 +110,7 @@ def open_for_labeling(
     result: Result, source: Path, options: ImportOptions = AUTOMATIC
 ) -> tuple[Table, Iterator[Table]]:
     """The first batch of rows, which is known to have the needed columns, and the later ones."""
+    from clusterlab.handover.units import SameUnits
     from clusterlab.tables.reading import read_batches, sheet_names
 
     # What the user said of the first file holds for the next: a -99 must not become a measurement.
@@ -129,7 +130,8 @@ def open_for_labeling(
             f"{source.name} lacks {count(len(absent), 'column')}: {listing(absent, 20)}. "
             "It needs every clustered column, under the same name."
         )
-    return first, batches
+    units = SameUnits(trained, numeric)
+    return units.applied_to(first), map(units.applied_to, batches)
 
 
 def finished(project: Project) -> Result:

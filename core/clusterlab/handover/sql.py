@@ -13,7 +13,7 @@ from clusterlab.tables.table import Kind, Table
 _QUERY = """\
 -- Gives each row the cluster of its nearest k-means centroid, or NULL if it has an unfilled gap.
 -- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
-WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
+{percents}WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
   VALUES
     {centroids}
 )
@@ -46,7 +46,9 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     )
     scaled = [text for part in encoder.parts for text in _coordinates(part, table)]
     label = _unused("cluster", table)
+    in_percent = any(table[name].in_percent for name in encoder.columns)
     return _QUERY.format(
+        percents="-- Where the file had 24%, the table must hold 24.\n" if in_percent else "",
         coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
         centroids=",\n    ".join(centroids),
         distance=_sum([f"POWER({text} - c.x{place}, 2)" for place, text in enumerate(scaled)]),

@@ -128,7 +128,8 @@ def _read(cells: pl.Series, field: Field, *, first: bool, wanted: bool) -> tuple
     elif len(unparsed) > max(1, present / 4):
         verdict = Verdict(Kind.TEXT, f"{len(unparsed) / present:.0%} of its cells are not numbers")
     else:
-        verdict = kinds.judge_numbers(field.given_name, values[~gaps], cells, first=first)
+        known = values[~gaps] if gaps.any() else values
+        verdict = kinds.judge_numbers(field.given_name, known, cells, first=first)
     if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
         verdict = field.declared
     if (not verdict.reason or verdict.tentative) and gaps.mean() > 0.5:

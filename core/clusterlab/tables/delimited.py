@@ -91,7 +91,7 @@ def _split_regular(text: str, dialect: Dialect, width: int) -> pl.DataFrame | No
         )
         if dialect.padded:
             frame = frame.select(pl.all().str.strip_chars_start(" "))
-        if dialect.padded or (quoted and '""' in text):
+        if dialect.padded or (quoted and any((cells == "").any() for cells in frame)):
             frame = frame.select(pl.all().replace("", None))
         return frame
     return None

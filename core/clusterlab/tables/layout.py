@@ -33,12 +33,14 @@ class Layout:
     names: Mapping[str, str]
     """The table's columns, from their position in the grid to the name that the file gives."""
     has_header: bool
+    body: pl.DataFrame
+    """The table's part of the grid in which it was found, with `LINE`."""
     is_data: pl.Expr
     declared: Mapping[str, Verdict]
     notes: tuple[str, ...]
 
     def cut(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """The table's part of a grid's frame, or of any block of it, with `LINE`."""
+        """As `body`, for any block of the same file."""
         absent = {*self.names, *self.is_data.meta.root_names()} - set(frame.columns)
         frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
         table = rows_where(frame, self.is_data).select(LINE, *self.names)
@@ -113,9 +115,11 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
     if header.row is None and options.header_row is None:
         notes.append("Found no header, so the columns are numbered.")
     declared = {at: kind for at, kind in zip(columns, header.declared, strict=False) if kind}
+    table = body.select(LINE, *kept)
     return Layout(
         names=kept,
         has_header=header.row is not None,
+        body=without_blank_rows(table, list(kept)) if margins else table,
         is_data=sieve.is_data,
         declared={**grid.declared, **declared},
         notes=tuple(notes),

@@ -16,8 +16,11 @@ MISSING = (
 
 _CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK"
-    r"|HUF|kr\.?|zł|Kč|Ft|Rs\.?)"
+    r"|HUF|RON|RUB|UAH|ILS|AED|SAR|EGP|KES|NGN|PKR|KRW|HKD|TWD|SGD|MYR|IDR|THB|VND|ARS|CLP"
+    r"|kr\.?|zł|Kč|Ft|lei|Rs\.?|Rp\.?|руб\.?|лв\.?|грн\.?|円|元|원)"  # noqa: RUF001
 )
+_CURRENCY_OR_CODE = r"(?:RM|R|TL|Fr\.|S/|KSh)"
+"""These count only beside an amount with cents: R101 is a room."""
 _SAMPLE_CELLS = 1000
 
 
@@ -31,7 +34,11 @@ def number_pattern(decimal: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{thousands}[0-9]{{3}})+"
     whole += r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})" if decimal == "." else ")"  # lakh and crore
     digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    amount = rf"(?:{_CURRENCY} *)?{digits}(?: *(?:{_CURRENCY}|%))?"
+    cents = rf"{whole}[{decimal}][0-9]{{2}}"
+    amount = (
+        rf"(?:(?:{_CURRENCY} *)?{digits}(?: *(?:{_CURRENCY}|%))?"
+        rf"|{_CURRENCY_OR_CODE} *-?{cents}|{cents} *{_CURRENCY_OR_CODE})"
+    )
     negative = rf"{_CURRENCY} *[-+]{digits}|(?:{_CURRENCY} *)?\({amount}\)|{amount}-"
     return rf"^(?:(?:[-+] ?)?{amount}(?: ?[CD][Rr])?|{negative})$"
 
@@ -103,16 +110,18 @@ def _parse_amounts(cells: pl.Series, decimal: str) -> pl.Series:
     """The commonest notations: $1,234.50 and 24%."""
     thousands = other_mark(decimal)
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}})+)"
-    fits = cells.str.contains(rf"^-?[$€£]?{whole}(?:[{decimal}][0-9]+)?%?$")
-    bare = cells.str.replace_many([*"$€£%", thousands, decimal], ["", "", "", "", "", "."])
+    fits = cells.str.contains(rf"^[-$€£]?{whole}(?:[{decimal}][0-9]+)?%?$")
+    bare = cells.str.strip_chars("$€£%").str.replace_all(thousands, "", literal=True)
+    bare = bare if decimal == "." else bare.str.replace(decimal, ".", literal=True)
     return bare.cast(pl.Float64, strict=False).set(~fits, None)
 
 
 def _parse_decorated(cells: pl.Series, decimal: str) -> pl.Series:
     cell = pl.col("cell")
-    bare = cell.str.replace_all(rf"{_CURRENCY}|[CD][Rr]|[{other_mark(decimal)} '’%()]", "")
+    signs = rf"{_CURRENCY}|[CD][Rr]|{_CURRENCY_OR_CODE}|[{other_mark(decimal)} '’%()]"
+    bare = cell.str.replace_all(signs, "")
     size = bare.str.strip_chars("+-").str.replace(",", ".", literal=True)
-    sign = pl.when(cell.str.contains(r"(?:^|[^eE])-|\(|D[Rr]$")).then(-1.0).otherwise(1.0)
+    sign = pl.when(cell.str.contains(r"(?:^|[^eE])-|\(|[^I]D[Rr]$")).then(-1.0).otherwise(1.0)
     value = (
         pl.when(cell.str.contains(number_pattern(decimal)))
         .then(size.cast(pl.Float64, strict=False) * sign)

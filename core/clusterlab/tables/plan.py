@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from clusterlab.tables import marks
+from clusterlab.tables import marks, percents
 from clusterlab.tables.columns import Field, each_column, read_columns
 from clusterlab.tables.grid import LINE, Grid
 from clusterlab.tables.kinds import CATEGORY, Verdict
@@ -29,8 +29,11 @@ class Plan:
     """The table, but for its columns."""
 
     def table(self, cells: pl.DataFrame, wanted: Collection[str] = ()) -> Table:
-        columns = read_columns(cells, self.fields, wanted)
-        return replace(self.blank, columns=_without_earlier_scores(columns))
+        written = read_columns(cells, self.fields, wanted)
+        columns = each_column(lambda place, _: percents.in_one_unit(written[place]), cells)
+        mixed = [new.name for new, old in zip(columns, written, strict=True) if new is not old]
+        notes = self.blank.notes + percents.notes(mixed)
+        return replace(self.blank, columns=_without_earlier_scores(columns), notes=notes)
 
 
 def _without_earlier_scores(columns: Sequence[Column]) -> tuple[Column, ...]:
@@ -45,13 +48,12 @@ def _without_earlier_scores(columns: Sequence[Column]) -> tuple[Column, ...]:
     )
 
 
-def plan_grid(grid: Grid, layout: Layout, body: pl.DataFrame, options: ImportOptions) -> Plan:
-    """`body` is the table's part of the grid, with `LINE`."""
+def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
     names = list(layout.names.values())
     declared = {
         place: layout.declared[at] for place, at in enumerate(layout.names) if at in layout.declared
     }
-    fields, decimal = _fields(replace(grid, frame=body), names, declared, options)
+    fields, decimal = _fields(replace(grid, frame=layout.body), names, declared, options)
     if layout.has_header and not names[0]:
         fields[0] = replace(fields[0], given_name="row names")  # as R and pandas write them
     notes = layout.notes + _suffix_notes(fields)

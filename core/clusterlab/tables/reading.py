@@ -132,8 +132,7 @@ def _whole(blocks: Iterator[Grid]) -> Grid:
 
 def _read_grid(grid: Grid, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
     layout = find_layout(grid, options)
-    body = layout.cut(grid.frame)
-    return plan_grid(grid, layout, body, options).table(body.drop(LINE), wanted)
+    return plan_grid(grid, layout, options).table(layout.body.drop(LINE), wanted)
 
 
 def _read_typed(columns: list[pl.Series], options: ImportOptions) -> Table:
@@ -164,7 +163,7 @@ def _text_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> 
     """Two passes: the last line may hold the total, or the number that settles the decimal mark."""
     grid = abridged(_text_blocks(path, options))
     layout = find_layout(grid, options)
-    plan = plan_grid(grid, layout, layout.cut(grid.frame), options)
+    plan = plan_grid(grid, layout, options)
     for block in _text_blocks(path, options):
         if not (body := layout.cut(block.frame)).is_empty():
             yield plan.table(body.drop(LINE), wanted)

@@ -20,18 +20,28 @@ _AFTER_NUMBER = r"^\s*(?::|[-+]?\d[\d.,]*)( ?[^\d\s.,]\S*(?: \d+\])?)\s*$"
 
 def suffix_of(cells: pl.Series) -> str | None:
     """A pattern for what follows the numbers, if that is one unit throughout, or flags."""
-    some = sample(cells)
-    found = some.filter(~is_number(some)).str.extract(_AFTER_NUMBER).drop_nulls()
-    if found.is_empty():
+    if unit := unit_of(cells):
+        return f" ?{pl.escape_regex(unit)}"
+    found = _endings(sample(cells))
+    return FLAG if len(found) and found.str.contains(f"^(?:{FLAG})$").all() else None
+
+
+def unit_of(cells: pl.Series) -> str | None:
+    if cells.dtype != pl.String:
         return None
+    found = _endings(some := sample(cells))
     # Most of the cells must have it, or a stray "5m" among plain numbers would pass for 5.
     if found.str.strip_chars().n_unique() == 1 and 2 * len(found) > len(some):
-        unit = found[0].strip()
+        unit: str = found[0].strip()
         is_code = len(found[0]) == 1 and unit not in "gm°"  # seat 12A, the 1990s
         if re.fullmatch(UNIT, unit, re.IGNORECASE) and not is_code:
-            return f" ?{pl.escape_regex(unit)}"
-    return FLAG if found.str.contains(f"^(?:{FLAG})$").all() else None
+            return unit
+    return None
 
 
 def without_suffix(cells: pl.Series, suffix: str | None) -> pl.Series:
     return cells if suffix is None else cells.str.replace(rf"(?:{suffix})\s*$", "")
+
+
+def _endings(cells: pl.Series) -> pl.Series:
+    return cells.filter(~is_number(cells)).str.extract(_AFTER_NUMBER).drop_nulls()

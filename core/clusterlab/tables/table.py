@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +59,20 @@ class Column:
         if self.source_cells is not None:
             return self.source_cells.alias(self.name)
         return pl.Series(self.name, self.values, pl.Float64, nan_to_null=True)
+
+    def percent_signs(self) -> Bools:
+        """(rows,) the numbers that are written with one."""
+        import polars as pl
+
+        if self.source_cells is None or self.source_cells.dtype != pl.String:
+            return np.zeros(len(self.gaps), bool)
+        signed = self.source_cells.str.contains_any(["%", "\uff05"]).fill_null(False)
+        return np.asarray(signed.to_numpy() & ~self.gaps)
+
+    @cached_property
+    def in_percent(self) -> bool:
+        """Most of its numbers have the sign, so that a value of 24 stands for 24%."""
+        return bool(2 * np.count_nonzero(self.percent_signs()) > np.count_nonzero(~self.gaps))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

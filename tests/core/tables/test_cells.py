@@ -28,6 +28,16 @@ from clusterlab.tables.table import Kind
         ("USD 7", ".", 7),
         ("Rs.500", ".", 500),
         ("1.200,50 kr.", ",", 1200.5),
+        ("R 1 234,50", ",", 1234.5),
+        ("-R5.00", ".", -5),
+        ("RM12.90", ".", 12.9),
+        ("Fr. 1'200.50", ".", 1200.5),
+        ("12,50 TL", ",", 12.5),
+        ("Rp15.000", ",", 15000),
+        ("1 200 лв.", ",", 1200),
+        ("500 IDR", ".", 500),
+        ("3,500円", ".", 3500),
+        ("R101", ".", None),
         ("1,200.50 Cr", ".", 1200.5),
         ("80.00 DR", ".", -80),
         (" $ -   ", ".", 0),
@@ -67,6 +77,30 @@ def test_a_unit_or_flags_may_follow_the_numbers(cells, values, numbers):
 )
 def test_mixed_units_and_codes_are_not_measurements(cells):
     assert read_text("y,x\n" + "".join(f"1,{cell}\n" for cell in cells))["x"].values is None
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "converted"),
+    [
+        (["24%", "0.07", "18%", "", "40%"], [24, 7, 18, None, 40], True),
+        (["0.24", "7%", "0.18", "0", "0.4"], [0.24, 0.07, 0.18, 0, 0.4], True),
+        (["-24%", "-0.31", "18%", "40%"], [-24, -31, 18, 40], True),
+        (["24%", "3", "18%", "40%"], [24, 3, 18, 40], False),
+        (["24", "31%", "18", "40"], [24, 31, 18, 40], False),
+        (["0.4%", "0.3", "0.9%", "0.1%"], [0.4, 0.3, 0.9, 0.1], False),
+        (["24%", "0", "18%", "40%"], [24, 0, 18, 40], False),
+    ],
+)
+def test_percentages_and_fractions_in_one_column(cells, values, converted, numbers):
+    table = read_text("y,x\n" + "".join(f"1,{cell}\n" for cell in cells))
+    assert numbers(table)["x"] == values
+    assert table["x"].cells.fill_null("").to_list() == cells
+    assert ("24% is 0.24" in " ".join(table.notes)) == converted
+
+
+def test_a_cell_that_may_be_1_or_100_percent_is_a_bad_cell():
+    column = read_text("x,y\n1%,1\n20%,2\n1,3\n10%,4\n90%,5\n")["x"]
+    assert column.unparsed.tolist() == column.gaps.nonzero()[0].tolist() == [2]
 
 
 def test_a_stray_unit_is_a_bad_cell():

@@ -1,0 +1,60 @@
+"""New rows in the units of the rows that were clustered."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from clusterlab.errors import Refusal
+from clusterlab.tables import percents
+from clusterlab.tables.suffixes import unit_of
+from clusterlab.tables.table import Column, Table
+
+
+class SameUnits:
+    """The first batch that needs a factor settles it, so that a file is read in one way."""
+
+    def __init__(self, clustered: Table, names: Collection[str]) -> None:
+        self._clustered = {name: clustered[name] for name in names}
+        self._units = {name: unit_of(column.cells) for name, column in self._clustered.items()}
+        self._factors: dict[str, float] = {}
+
+    def applied_to(self, batch: Table) -> Table:
+        columns = tuple(
+            self._converted(column) if column.name in self._clustered else column
+            for column in batch.columns
+        )
+        notes = percents.notes([name for name, factor in self._factors.items() if factor != 1])
+        return replace(batch, columns=columns, notes=batch.notes + notes)
+
+    def _converted(self, column: Column) -> Column:
+        name, known = column.name, self._clustered[column.name]
+        self._check_unit(column)
+        if column.values is None or known.values is None or column.in_percent == known.in_percent:
+            return column
+        if not (abs(column.values) > 0).any():
+            return column  # zeros and gaps settle nothing
+        if name not in self._factors:
+            factor = percents.factor_to(known.values, column.values, signed=column.in_percent)
+            if factor is None:
+                wanted = "with" if known.in_percent else "without"
+                raise Refusal(
+                    f'Only one of the two files has percent signs in "{name}", and the numbers do '
+                    f"not tell if 1 stands for 1% or 100%. Write them {wanted} the sign, "
+                    "as in the clustered rows."
+                )
+            self._factors[name] = factor
+        factor = self._factors[name]
+        values = column.values if factor == 1 else percents.times(column.values, factor)
+        return replace(column, values=values)
+
+    def _check_unit(self, column: Column) -> None:
+        known, unit = self._units[column.name], unit_of(column.cells)
+        if known and unit and _spelled_alike(known) != _spelled_alike(unit):
+            raise Refusal(
+                f'"{column.name}" is in {unit} here, but in {known} in the clustered rows. '
+                f"Write it in {known}."
+            )
+
+
+def _spelled_alike(unit: str) -> str:
+    """So that "Years" is "year", while "ms" is not "m"."""
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower()
