@@ -57,7 +57,7 @@ def in_one_unit(column: Column) -> Column:
 
 
 def notes(converted: Sequence[str]) -> tuple[str, ...]:
-    names = listing([f'"{name}"' for name in converted]) if converted else ""
+    names = listing([f'"{name}"' for name in converted])
     return (f"In {names}, took percentages and fractions alike: 24% is 0.24.",) if names else ()
 
 

@@ -20,23 +20,17 @@ _AFTER_NUMBER = r"^\s*(?::|[-+]?\d[\d.,]*)( ?[^\d\s.,]\S*(?: \d+\])?)\s*$"
 
 def suffix_of(cells: pl.Series) -> str | None:
     """A pattern for what follows the numbers, if that is one unit throughout, or flags."""
-    if unit := unit_of(cells):
+    found = _endings(some := sample(cells))
+    if unit := _shared_unit(found, len(some)):
         return f" ?{pl.escape_regex(unit)}"
-    found = _endings(sample(cells))
     return FLAG if len(found) and found.str.contains(f"^(?:{FLAG})$").all() else None
 
 
 def unit_of(cells: pl.Series) -> str | None:
     if cells.dtype != pl.String:
         return None
-    found = _endings(some := sample(cells))
-    # Most of the cells must have it, or a stray "5m" among plain numbers would pass for 5.
-    if found.str.strip_chars().n_unique() == 1 and 2 * len(found) > len(some):
-        unit: str = found[0].strip()
-        is_code = len(found[0]) == 1 and unit not in "gm°"  # seat 12A, the 1990s
-        if re.fullmatch(UNIT, unit, re.IGNORECASE) and not is_code:
-            return unit
-    return None
+    some = sample(cells)
+    return _shared_unit(_endings(some), len(some))
 
 
 def without_suffix(cells: pl.Series, suffix: str | None) -> pl.Series:
@@ -45,3 +39,13 @@ def without_suffix(cells: pl.Series, suffix: str | None) -> pl.Series:
 
 def _endings(cells: pl.Series) -> pl.Series:
     return cells.filter(~is_number(cells)).str.extract(_AFTER_NUMBER).drop_nulls()
+
+
+def _shared_unit(endings: pl.Series, cells: int) -> str | None:
+    # Most of the cells must have it, or a stray "5m" among plain numbers would pass for 5.
+    if endings.str.strip_chars().n_unique() == 1 and 2 * len(endings) > cells:
+        unit: str = endings[0].strip()
+        is_code = len(endings[0]) == 1 and unit not in "gm°"  # seat 12A, the 1990s
+        if re.fullmatch(UNIT, unit, re.IGNORECASE) and not is_code:
+            return unit
+    return None
