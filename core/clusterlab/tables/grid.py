@@ -25,6 +25,8 @@ class Grid:
     """The decimal mark, if the format fixes it."""
     declared: Mapping[str, Verdict] = field(default_factory=dict)
     """What the file itself says that its columns are, by position."""
+    notes: tuple[str, ...] = ()
+    """What was decided in getting at the cells, for the table's notes."""
 
     @property
     def line_word(self) -> str:

@@ -1,6 +1,7 @@
 """What the user can say about how a file is read."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from clusterlab.errors import Refusal
@@ -35,6 +36,8 @@ class ImportOptions:
     encoding: str | None = None
     missing_codes: tuple[str, ...] = ()
     """Cells that mean "missing", beside the usual spellings."""
+    missing_in: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The same for single columns, by name."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing_codes", tuple(map(str, self.missing_codes)))
@@ -57,6 +60,7 @@ class ImportOptions:
     def chosen(self) -> dict[str, Any]:
         """The fields that are set, as JSON holds them."""
         fields = asdict(self) | {"missing_codes": list(self.missing_codes) or None}
+        fields["missing_in"] = {n: list(codes) for n, codes in self.missing_in.items()} or None
         return {name: value for name, value in fields.items() if value is not None}
 
 

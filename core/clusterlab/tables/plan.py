@@ -56,20 +56,25 @@ def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
     fields, decimal = _fields(replace(grid, frame=layout.body), names, declared, options)
     if layout.has_header and not names[0]:
         fields[0] = replace(fields[0], given_name="row names")  # as R and pandas write them
-    notes = layout.notes + _suffix_notes(fields)
+    notes = grid.notes + layout.notes + _suffix_notes(fields)
     if decimal == "," and options.decimal is None:
         notes += ("Read the comma as the decimal mark.",)
     separator = ";" if grid.separator == ";" else ","
     return Plan(fields, Table(columns=(), separator=separator, decimal=decimal, notes=notes))
 
 
-def plan_frame(cells: pl.DataFrame, names: Sequence[str], options: ImportOptions) -> Plan:
-    """For columns that come with names and types."""
+def plan_frame(
+    cells: pl.DataFrame,
+    names: Sequence[str],
+    options: ImportOptions,
+    declared: Mapping[int, Verdict] | None = None,
+) -> Plan:
+    """For columns that come with names and types, and maybe with `declared` kinds by place."""
     declared = {
         place: CATEGORY
         for place, dtype in enumerate(cells.dtypes)
         if dtype in (pl.Categorical, pl.Enum, pl.Boolean)
-    }
+    } | dict(declared or {})
     grid = Grid(frame=cells, separator=",")  # so that text like "1,250" is read as in a CSV file
     fields, decimal = _fields(grid, names, declared, options)
     return Plan(fields, Table(columns=(), decimal=decimal, notes=_suffix_notes(fields)))
@@ -90,7 +95,7 @@ def _fields(
         field = Field(
             name=unique[place],
             given_name=names[place],
-            missing_codes=options.missing_codes,
+            missing_codes=(*options.missing_codes, *options.missing_in.get(unique[place], ())),
             declared=declared.get(place),
         ).fitted_to(cells)
         numbers = without_suffix(cells, field.suffix)

@@ -45,6 +45,8 @@ class Column:
     """The cells as the source had them; None if the source gave plain numbers."""
     unparsed: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The rows whose cell is neither a number nor a spelling of missing, in a column of numbers."""
+    formats: pl.Series | None = None
+    """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
 
     @classmethod
     def of_numbers(cls, name: str, values: Floats) -> Column:
@@ -83,6 +85,8 @@ class Table:
     separator: str = ","
     """What an exported CSV uses: a semicolon if the source did, else a comma."""
     decimal: str = "."
+    encoding: str = ""
+    """The encoding that the source's text was read in; empty if it has none to choose."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The import options that the user set: reading `source` with them gives this table again."""
     notes: tuple[str, ...] = ()
