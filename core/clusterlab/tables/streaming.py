@@ -1,0 +1,22 @@
+"""A text file too large to hold -> its table, a batch of rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from clusterlab.tables.abridging import abridged
+from clusterlab.tables.grid import LINE, Grid
+from clusterlab.tables.layout import find_layout
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.plan import plan_grid
+from clusterlab.tables.table import Table
+
+
+def text_batches(
+    blocks: Callable[[], Iterator[Grid]], options: ImportOptions, wanted: Sequence[str]
+) -> Iterator[Table]:
+    """Two passes: the last line may hold the total, or the number that settles the decimal mark."""
+    grid = abridged(blocks())
+    layout = find_layout(grid, options)
+    plan = plan_grid(grid, layout, options)
+    for block in blocks():
+        if not (body := layout.cut(block.frame)).is_empty():
+            yield plan.table(body.drop(LINE), wanted)
