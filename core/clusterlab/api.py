@@ -96,10 +96,8 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
     def take(*names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := options.pop(name, None)) is not None}
 
-    reading = take("sheet", "header_row", "separator", "decimal", "encoding", "missing_codes")
+    reading = take(*vars(AUTOMATIC))
     choices = take("columns", "scale", "missing", "log", "components", "leave_out")
-    if isinstance(codes := reading.get("missing_codes"), str | int | float):
-        reading["missing_codes"] = [codes]
     table = as_table(points, ImportOptions(**reading))
     features = features_of(table, geographic=is_geographic(options), **choices)
     if name == AUTO:

@@ -1,7 +1,7 @@
 """Signs that the preparation, not the data, is deciding the result; each with its mend."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +13,8 @@ from clusterlab.features.encoding import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.matrix import Features
 from clusterlab.result import Result
+from clusterlab.tables.examples import Examples, not_numbers, too_far_out
 from clusterlab.tables.table import Column
-from clusterlab.wording import count, listing
 
 MANY_ROWS = 0.05
 NEARLY_ALL = 0.9
@@ -27,6 +27,8 @@ class Mend:
     changes: Mapping[str, Any] = field(hash=False)
     """To the preparation."""
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    keep: tuple[str, ...] = ()
+    """The columns whose extremes are to be values after all."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Caution:
 def cautions(features: Features, result: Result | None = None) -> list[Caution]:
     """The most pressing first."""
     return [
+        *_extremes(features),
         *_places(features, result),
         *_dominance(features, result),
         *_gaps(features),
@@ -59,12 +62,20 @@ def is_skewed(column: Column) -> bool:
 
 
 def describe_unparsed(column: Column) -> str:
-    """'2 cells are not numbers: row 7 ("12x") and row 9 ("tbc")'."""
-    rows = column.unparsed[:3].tolist()
-    cells = [f'row {row + 1:,} ("{column.cells[row]!s:.20}")' for row in rows]
-    more = len(column.unparsed) - len(rows)
-    amount = count(len(column.unparsed), "cell is not a number", "cells are not numbers")
-    return f"{amount}: {listing([*cells, f'{more:,} more'] if more else cells)}"
+    return not_numbers(Examples.of(column, column.unparsed))
+
+
+def describe_extremes(columns: Sequence[Column]) -> str:
+    return too_far_out({c.name: Examples.of(c, c.extremes.rows) for c in columns if c.extremes})
+
+
+def _extremes(features: Features) -> Iterator[Caution]:
+    """Also in a column that is not used, if they may be the reason."""
+    used = set(features.preparation.columns)
+    columns = [c for c in features.table.columns if c.extremes and (c.reason or c.name in used)]
+    if columns:
+        names = tuple(column.name for column in columns)
+        yield Caution(describe_extremes(columns), (Mend("Keep as values", {}, keep=names),))
 
 
 def _places(features: Features, result: Result | None) -> Iterator[Caution]:
@@ -125,7 +136,8 @@ def _gaps(features: Features) -> Iterator[Caution]:
 def _long_tails(features: Features) -> Iterator[Caution]:
     """For a column or two, the tick beside it in the list of columns is enough."""
     preparation = features.preparation
-    plain = [name for name in preparation.columns if name not in preparation.log]
+    logged = set(preparation.log)
+    plain = [name for name in preparation.columns if name not in logged]
     skewed = [name for name in plain if is_skewed(features.table[name])]
     if len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns) and not features.geographic:
         yield Caution(

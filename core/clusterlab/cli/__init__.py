@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -27,9 +28,15 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may lack a column name's letters
     words = sys.argv[1:] if words is None else words
-    arguments = build_parser().parse_args(attach_negative_values(words))
     try:
-        arguments.execute(arguments)
+        try:
+            arguments = build_parser().parse_args(attach_negative_values(words))
+            arguments.execute(arguments)
+        finally:
+            print(end="", flush=True)  # so that a closed pipe shows here, and not at exit
+    except BrokenPipeError:  # the reader has what it wanted, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except Refusal as refusal:
         print(f"clusterlab: {refusal}", file=sys.stderr)
         return 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.cautions import describe_unparsed
+from clusterlab.cautions import describe_extremes, describe_unparsed
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
 from clusterlab.tables.table import Column, Kind
@@ -30,14 +30,17 @@ def execute(arguments: argparse.Namespace) -> None:
         ]
         for column in columns
     ]
+    notes = [*table.notes, *filter(None, [describe_extremes(table.columns)])]
+    encoding = f", read as {table.encoding}" if table.encoding else ""
     lines = [
-        f"{count(table.rows, 'row')}, {count(len(columns), 'column')}.",
-        *table.notes,
+        f"{count(table.rows, 'row')}, {count(len(columns), 'column')}{encoding}.",
+        *notes,
         "",
         *aligned([["column", "kind", "gaps", "mean", "used"], *body]),
         *(f'In "{c.name}", {describe_unparsed(c)}.' for c in table.columns if len(c.unparsed)),
     ]
-    show(arguments, {"rows": table.rows, "columns": columns, "notes": table.notes}, lines)
+    record = {"rows": table.rows, "encoding": table.encoding or None, "notes": notes}
+    show(arguments, record | {"columns": columns}, lines)
 
 
 def _describe(column: Column) -> dict[str, Any]:
@@ -53,4 +56,5 @@ def _describe(column: Column) -> dict[str, Any]:
         "missing": int(column.gaps.sum()),
         "mean": mean,
         "unparsed": len(column.unparsed),
+        "extremes": column.extremes.rows.tolist(),
     }

@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from clusterlab.algorithms import ALGORITHMS
-from clusterlab.api import features_of, settings_for
+from clusterlab.api import as_table, features_of, settings_for
 from clusterlab.errors import Refusal
 from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
 from clusterlab.files import same_file
 from clusterlab.parameters import Choice, Integer, Parameter, Positions, Settings, Switch, flag
+from clusterlab.project import SUFFIX
 from clusterlab.result import is_geographic
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Table
@@ -49,6 +50,18 @@ def add_command(
     return parser
 
 
+def add_project(parser: argparse.ArgumentParser) -> None:
+    def existing(text: str) -> Path:
+        return saved if (saved := project_path(text)).is_file() else Path(text)
+
+    parser.add_argument("project", type=existing, metavar="PROJECT", help=f"a {SUFFIX} project")
+
+
+def project_path(text: str) -> Path:
+    """The window knows a project by its suffix."""
+    return Path(text if text.lower().endswith(SUFFIX) else text + SUFFIX)
+
+
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the table")
     group = parser.add_argument_group("reading (found from the file unless given)")
@@ -59,6 +72,16 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
     group.add_argument(
         "--missing-codes", **_SEVERAL, metavar="CODE", help="more spellings of a gap"
+    )
+    group.add_argument(
+        "--missing-in", **_SEVERAL, type=_column_code, metavar="NAME=CODE", help="for one column"
+    )
+    group.add_argument(
+        "--keep-extremes",
+        nargs="*",
+        action="extend",
+        metavar="NAME",
+        help="read no number as a code or a slip, in these columns or in all",
     )
 
 
@@ -81,13 +104,15 @@ def add_clustering_options(
 
 def import_options(arguments: argparse.Namespace) -> ImportOptions:
     given = _given(arguments, [field.name for field in fields(ImportOptions)])
-    return ImportOptions(**{**given, "missing_codes": tuple(given.get("missing_codes", ()))})
+    pairs = given.get("missing_in", ())
+    given["missing_in"] = {name: [code for own, code in pairs if own == name] for name, _ in pairs}
+    if given.get("keep_extremes") == []:
+        given["keep_extremes"] = True
+    return ImportOptions(**given)
 
 
 def read(arguments: argparse.Namespace) -> Table:
-    from clusterlab.tables.reading import read_table  # --help need not wait for polars
-
-    return read_table(arguments.file, import_options(arguments))
+    return as_table(arguments.file, import_options(arguments))
 
 
 def features(arguments: argparse.Namespace) -> Features:
@@ -145,6 +170,13 @@ def _checker(parameter: Parameter, parse: Callable[[str], Any]) -> Callable[[str
             raise argparse.ArgumentTypeError(f"must be {parameter.allowed}, not {text}") from None
 
     return check
+
+
+def _column_code(text: str) -> tuple[str, str]:
+    name, _, code = text.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"must be like age=-99, not {text}")
+    return name, code
 
 
 def _position(text: str) -> list[float]:

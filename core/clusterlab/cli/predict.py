@@ -13,11 +13,12 @@ from clusterlab.wording import count
 
 def add_to(commands: options.Commands) -> None:
     parser = options.add_command(commands, "predict", "Label new rows with a project.", execute)
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="a .clusterlab project")
+    options.add_project(parser)
     options.add_file_options(parser)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help="every row with its cluster"
     )
+    parser.add_argument("--force", action="store_true", help="even if the units look different")
 
 
 def execute(arguments: argparse.Namespace) -> None:
@@ -27,7 +28,8 @@ def execute(arguments: argparse.Namespace) -> None:
     require_writable(arguments.out)
     project = open_project(arguments.project)
     result = finished(project)
-    done = label_file(project, arguments.file, arguments.out, options.import_options(arguments))
+    reading = options.import_options(arguments)
+    done = label_file(project, arguments.file, arguments.out, reading, arguments.force)
     titles = cluster_titles(match_names(project.document.names, result), result.clusters)
     sizes = [[title, f"{size:,}"] for title, size in zip(titles, done.sizes, strict=True)]
     lines = [

@@ -11,7 +11,7 @@ from clusterlab.handover.predict import finished
 
 def add_to(commands: options.Commands) -> None:
     parser = options.add_command(commands, "report", "Write a project's report.", execute)
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="a .clusterlab project")
+    options.add_project(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an HTML page")
 
 

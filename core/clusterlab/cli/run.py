@@ -32,7 +32,9 @@ def add_to(commands: options.Commands) -> None:
     group.add_argument("--extras", nargs="+", default=(), choices=export.EXTRAS, help="for --out")
     group.add_argument("--numbers", nargs="+", type=int, metavar="N", help="renumber the clusters")
     group.add_argument("--centers", type=Path, metavar="FILE", help="each cluster's center")
-    group.add_argument("--save", type=Path, metavar="PROJECT", help="a .clusterlab project")
+    group.add_argument(
+        "--save", type=options.project_path, metavar="PROJECT", help="a .clusterlab project"
+    )
     group = parser.add_argument_group("checking")
     group.add_argument("--known", metavar="NAME", help="compare with a column of known groups")
     group.add_argument("--stability", action="store_true", help="resample to see what holds up")
@@ -130,3 +132,5 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     if centers.shape != result.centers.shape:
         yield "... (--json and --centers give every center in full)"
     yield from (f"Caution: {message}" for message in summary["cautions"])
+    if any(column.extremes for column in features.table.columns):
+        yield "--keep-extremes keeps such numbers as values."

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.tables.table import Column, Table
+from clusterlab.tables.table import Column, Extremes, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class Dataset:
         patch = self.patches.get(column.name)
         if patch is None and not self.added:
             return column
-        values, cells = column.values, column.source_cells
+        values, cells, formats = column.values, column.source_cells, column.formats
         gaps = np.concatenate([column.gaps, np.ones(self.added, bool)])
         if values is not None:
             values = np.concatenate([values, np.full(self.added, np.nan)])
@@ -109,5 +109,13 @@ class Dataset:
                     new = new.str.replace(".", self.source.decimal, literal=True)
                     new = new + "%" if column.in_percent else new
                 cells = cells.clone().scatter(patch.rows[order], new)
-        unparsed = column.unparsed[gaps[column.unparsed]]
-        return replace(column, values=values, gaps=gaps, source_cells=cells, unparsed=unparsed)
+        untouched = gaps[column.extremes.rows]
+        return replace(
+            column,
+            values=values,
+            gaps=gaps,
+            source_cells=cells,
+            unparsed=column.unparsed[gaps[column.unparsed]],
+            extremes=Extremes(column.extremes.rows[untouched], column.extremes.values[untouched]),
+            formats=None if formats is None else formats.extend_constant(None, self.added),
+        )

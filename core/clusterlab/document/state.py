@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from clusterlab.features.preparation import Preparation
 from clusterlab.layout import View
 from clusterlab.parameters import K, Settings
 from clusterlab.result import Result, is_geographic, run
+from clusterlab.tables import rereading
 from clusterlab.tables.table import Table
 
 
@@ -56,6 +57,22 @@ class Document:
 
     def with_dataset(self, dataset: Dataset) -> Document:
         return replace(self, dataset=dataset)
+
+    def keeping_extremes(self, names: Collection[str]) -> Document:
+        """With the far-out numbers of these columns as values after all."""
+        return self._reread(rereading.keeping_extremes(self.dataset.source, names))
+
+    def with_missing_codes(self, name: str, codes: Sequence[str]) -> Document:
+        return self._reread(rereading.with_missing_codes(self.dataset.source, name, codes))
+
+    def _reread(self, table: Table) -> Document:
+        """A column that becomes a measurement is ticked, and one that ceases to be is unticked."""
+        before, after = set(self.dataset.source.measurements), set(table.measurements)
+        used = set(self.preparation.columns) - (before - after) | (after - before)
+        reread = replace(self, dataset=replace(self.dataset, source=table))
+        if used == set(self.preparation.columns):
+            return reread
+        return reread.with_preparation(columns=tuple(name for name in table.names if name in used))
 
     def with_settings_if_taken(self, **changes: Any) -> Document:
         """For a click on something that may have been drawn for the algorithm before this one."""

@@ -1,10 +1,11 @@
 """Fit each column's scaling to the rows that are clustered."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Floats, Ints, standard_deviation
 from clusterlab.errors import Refusal
 from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.features.encoding import Category, Log, Measure
@@ -26,6 +27,7 @@ def fit_parts(table: Table, preparation: Preparation, rows: Ints) -> tuple[Measu
         if not is_categorical(column)
     }
     if len(measures) == len(columns):
+        _require_measurable(measures.values(), table, chosen)
         return tuple(measures.values())
     variances = [m.encode(m.read(table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
@@ -43,6 +45,16 @@ def fit_log(values: Floats) -> Log:
     above = values[values > lowest] - lowest
     step = float(np.quantile(above, 0.1, method="lower")) if len(above) else 1.0
     return Log(step - lowest, lowest)
+
+
+def _require_measurable(measures: Iterable[Measure], table: Table, rows: Ints | slice) -> None:
+    widest = 0.0
+    for measure in measures:
+        widest = max(widest, float(np.ptp(measure.encode(measure.read(table[measure.name], rows)))))
+        if widest >= 1 / LARGEST_VALUE:
+            return
+    if widest:
+        raise Refusal("The rows differ by less than 1e-100, too little to measure. Scale them.")
 
 
 def _fit_measure(column: Column, rows: Ints | slice, preparation: Preparation) -> Measure:
@@ -76,8 +88,8 @@ def _center_and_spread(values: Floats, low: float, high: float, scale: str) -> t
     deviations = ordered - median
     if scale == "robust":
         lower, upper = np.quantile(deviations, [0.25, 0.75])
-        return median, float(upper - lower or deviations.std())
-    return median + float(deviations.mean()), float(deviations.std())
+        return median, float(upper - lower or standard_deviation(deviations))
+    return median + float(deviations.mean()), standard_deviation(deviations)
 
 
 def _coarse_mean(values: Floats, extent: float) -> float:

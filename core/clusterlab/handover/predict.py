@@ -14,15 +14,14 @@ from clusterlab.arrays import NOISE, UNLABELED, Floats, Ints, Labels
 from clusterlab.document.names import cluster_titles
 from clusterlab.errors import Refusal
 from clusterlab.export import label_columns
-from clusterlab.features.encoding import Category
 from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.files import same_file
 from clusterlab.numbering import renumber
 from clusterlab.project import Project
 from clusterlab.result import Result
 from clusterlab.tables.options import AUTOMATIC, ImportOptions
-from clusterlab.tables.table import Column, Table
-from clusterlab.wording import count, listing, number, percent
+from clusterlab.tables.table import Table
+from clusterlab.wording import number, percent
 from clusterlab.work import report
 
 if TYPE_CHECKING:
@@ -84,15 +83,21 @@ def probe(result: Result, point: Floats, titles: Sequence[str] = ()) -> Probe:
 
 
 def label_file(
-    project: Project, source: Path, target: Path, options: ImportOptions = AUTOMATIC
+    project: Project,
+    source: Path,
+    target: Path,
+    options: ImportOptions = AUTOMATIC,
+    force: bool = False,
 ) -> Labeled:
     """Write the rows of `source` to `target` with their labels, a batch at a time."""
+    from clusterlab.handover.new_rows import NewRows
     from clusterlab.tables.export import labeled, write_batches
 
     result = finished(project)
     if same_file(target, source) or same_file(target, result.features.table.source):
         raise Refusal(f"{target} holds your own rows. Write the labels to another name.")
-    first, batches = open_for_labeling(result, source, options)
+    rows = NewRows(result, source, options, force)
+    first = next(batches := rows.batches())
     tally = np.zeros(result.clusters - UNLABELED, np.int64)  # left out, noise, then the clusters
 
     def frames() -> Iterator["pl.DataFrame"]:
@@ -103,35 +108,16 @@ def label_file(
             yield labeled(batch, label_columns(labels, result, project.document.names))
 
     write_batches(frames(), target, separator=first.separator, decimal=first.decimal)
-    return Labeled(int(tally.sum()), int(tally[0]), tally[2:], int(tally[1]), first.notes)
+    return Labeled(int(tally.sum()), int(tally[0]), tally[2:], int(tally[1]), rows.notes())
 
 
-def open_for_labeling(
-    result: Result, source: Path, options: ImportOptions = AUTOMATIC
-) -> tuple[Table, Iterator[Table]]:
-    """The first batch of rows, which is known to have the needed columns, and the later ones."""
-    from clusterlab.handover.units import SameUnits
-    from clusterlab.tables.reading import read_batches, sheet_names
+def first_rows(
+    result: Result, source: Path, options: ImportOptions = AUTOMATIC, force: bool = False
+) -> Table:
+    """The first batch that `label_file` would label, or its refusal."""
+    from clusterlab.handover.new_rows import NewRows
 
-    # What the user said of the first file holds for the next: a -99 must not become a measurement.
-    trained = result.features.table
-    lasting = ["missing_codes", "decimal"]
-    if "sheet" in trained.options and trained.options["sheet"] in sheet_names(source):
-        lasting.append("sheet")
-    is_same = same_file(source, trained.source)
-    inherited = {name: own for name, own in trained.options.items() if is_same or name in lasting}
-    needed = result.features.encoder.columns
-    numeric = [name for name in needed if name not in _text_columns(result)]
-    batches = read_batches(source, ImportOptions(**inherited | options.chosen()), numeric)
-    if (first := next(batches, None)) is None:
-        raise Refusal(f"{source.name} has no rows to label.")
-    if absent := [f'"{name}"' for name in needed if name not in first.names]:
-        raise Refusal(
-            f"{source.name} lacks {count(len(absent), 'column')}: {listing(absent, 20)}. "
-            "It needs every clustered column, under the same name."
-        )
-    units = SameUnits(trained, numeric)
-    return units.applied_to(first), map(units.applied_to, batches)
+    return next(NewRows(result, source, options, force).batches())
 
 
 def finished(project: Project) -> Result:
@@ -141,9 +127,7 @@ def finished(project: Project) -> Result:
 
 
 def _label_rows(result: Result, table: Table) -> Labels:
-    encoder, texts = result.features.encoder, _text_columns(result)
-    columns = tuple(_as_text(c) if c.name in texts else c for c in table.columns)
-    table = replace(table, columns=columns)
+    encoder = result.features.encoder
     rows = np.flatnonzero(encoder.usable_rows(table))
     with np.errstate(over="ignore", invalid="ignore"):
         points = encoder.encode_rows(table, rows)
@@ -151,18 +135,6 @@ def _label_rows(result: Result, table: Table) -> Labels:
     labels = np.full(table.rows, UNLABELED, np.int32)
     labels[rows[measurable]] = label_points(result, points[measurable])
     return labels
-
-
-def _text_columns(result: Result) -> set[str]:
-    parts = result.features.encoder.parts
-    return {part.name for part in parts if isinstance(part, Category) and not part.by_value}
-
-
-def _as_text(column: Column) -> Column:
-    """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
-    gaps = column.gaps.copy()
-    gaps[column.unparsed] = False
-    return replace(column, gaps=gaps)
 
 
 def _probe_rows(result: Result, model: NearestRow, point: Floats, titles: Sequence[str]) -> Probe:

@@ -75,8 +75,10 @@ def _reads_the_same(table: Table, source: Path, names: Sequence[str]) -> bool:
     from clusterlab.tables.reading import read_table
 
     again = read_table(source, ImportOptions(**table.options))
-    return all(
-        name in again.names and again[name].cells.equals(table[name].cells) for name in names
+    return set(names) <= set(again.names) and all(
+        again[name].cells.equals(table[name].cells)
+        and np.array_equal(again[name].gaps, table[name].gaps)
+        for name in names
     )
 
 
@@ -114,6 +116,8 @@ def _option(name: str, value: Any) -> Iterator[str]:
     option = flag(name)
     if isinstance(value, bool):
         yield option if value else option.replace("--", "--no-", 1)
+    elif isinstance(value, dict):
+        yield from _option(name, [f"{key}={one}" for key, own in value.items() for one in own])
     elif name == "centroids":
         yield from (f"{option}={','.join(map(repr, spot))}" for spot in value)
     else:

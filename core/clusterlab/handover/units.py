@@ -4,9 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from clusterlab.errors import Refusal
-from clusterlab.tables import percents
+from clusterlab.handover.scale import OtherUnits
+from clusterlab.tables import currencies, percents
 from clusterlab.tables.suffixes import unit_of
 from clusterlab.tables.table import Column, Table
+from clusterlab.wording import listing
 
 
 class SameUnits:
@@ -14,8 +16,13 @@ class SameUnits:
 
     def __init__(self, clustered: Table, names: Collection[str]) -> None:
         self._clustered = {name: clustered[name] for name in names}
-        self._units = {name: unit_of(column.cells) for name, column in self._clustered.items()}
         self._factors: dict[str, float] = {}
+
+    def check(self, batch: Table) -> None:
+        """Refuse a column that is written in another unit or currency."""
+        for name, known in self._clustered.items():
+            _check_unit(known, batch[name])
+            _check_currency(known, batch[name])
 
     def applied_to(self, batch: Table) -> Table:
         columns = tuple(
@@ -27,7 +34,6 @@ class SameUnits:
 
     def _converted(self, column: Column) -> Column:
         name, known = column.name, self._clustered[column.name]
-        self._check_unit(column)
         if column.values is None or known.values is None or column.in_percent == known.in_percent:
             return column
         if not (abs(column.values) > 0).any():
@@ -46,13 +52,23 @@ class SameUnits:
         values = column.values if factor == 1 else percents.times(column.values, factor)
         return replace(column, values=values)
 
-    def _check_unit(self, column: Column) -> None:
-        known, unit = self._units[column.name], unit_of(column.cells)
-        if known and unit and _spelled_alike(known) != _spelled_alike(unit):
-            raise Refusal(
-                f'"{column.name}" is in {unit} here, but in {known} in the clustered rows. '
-                f"Write it in {known}."
-            )
+
+def _check_unit(known: Column, new: Column) -> None:
+    unit = None if new.bare else unit_of(new.cells)
+    if unit and (old := unit_of(known.cells)) and _spelled_alike(old) != _spelled_alike(unit):
+        raise _refusal(new.name, unit, old)
+
+
+def _check_currency(known: Column, new: Column) -> None:
+    if not (signs := currencies.signs_of(new)):
+        return
+    old = currencies.signs_of(known)
+    if currencies.are_one(old) and not currencies.are_one([*old, *signs]):
+        raise _refusal(new.name, listing(signs), listing(old) or "one currency")
+
+
+def _refusal(name: str, unit: str, known: str) -> OtherUnits:
+    return OtherUnits(f'"{name}" is in {unit} here, but in {known} in the clustered rows.')
 
 
 def _spelled_alike(unit: str) -> str:

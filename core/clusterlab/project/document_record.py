@@ -16,7 +16,7 @@ from clusterlab.document.state import Document
 from clusterlab.features.preparation import Preparation
 from clusterlab.layout import View, ViewKind
 from clusterlab.project.archive import ArchiveReader, ArchiveWriter
-from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.tables.table import Column, Extremes, Kind, Table
 
 Record = dict[str, Any]
 
@@ -61,9 +61,13 @@ def read_document(archive: ArchiveReader, record: Record) -> Document:
 
 def _write_table(archive: ArchiveWriter, table: Table) -> Record:
     stored = {
-        str(index): column.source_cells
+        name: series
         for index, column in enumerate(table.columns)
-        if column.source_cells is not None
+        for name, series in (
+            (str(index), column.source_cells),
+            (f"{index} formats", column.formats),
+        )
+        if series is not None
     }
     if stored:
         archive.cells(pl.DataFrame(stored))
@@ -72,6 +76,7 @@ def _write_table(archive: ArchiveWriter, table: Table) -> Record:
         "source": table.source and str(table.source.absolute()),
         "separator": table.separator,
         "decimal": table.decimal,
+        "encoding": table.encoding,
         "options": table.options,
         "notes": table.notes,
         "rows": table.rows,
@@ -84,16 +89,30 @@ def _write_table(archive: ArchiveWriter, table: Table) -> Record:
                 "values": archive.array(column.values),
                 "gaps": archive.array(column.gaps),
                 "unparsed": archive.array(column.unparsed.astype(np.int64)),
+                "extremes": _write_extremes(archive, column.extremes),
             }
             for column in table.columns
         ],
     }
 
 
+def _write_extremes(archive: ArchiveWriter, extremes: Extremes) -> Record | None:
+    if not extremes:
+        return None
+    return {"rows": archive.array(extremes.rows), "values": archive.array(extremes.values)}
+
+
+def _read_extremes(archive: ArchiveReader, record: Record | None, total: int) -> Extremes:
+    if record is None:
+        return Extremes()
+    rows = _read_rows(archive, record["rows"], total)
+    return Extremes(rows, archive.array(record["values"], float, len(rows)))
+
+
 def _read_table(archive: ArchiveReader, record: Record) -> Table:
     rows = int(record["rows"])
     has_cells = any(column["has_cells"] for column in record["columns"])
-    cells = archive.cells(rows) if has_cells else pl.DataFrame()
+    cells = {series.name: series for series in archive.cells(rows)} if has_cells else {}
     columns = tuple(
         Column(
             name=str(column["name"]),
@@ -105,6 +124,8 @@ def _read_table(archive: ArchiveReader, record: Record) -> Table:
             gaps=archive.array(column["gaps"], bool, rows),
             source_cells=cells[str(index)] if column["has_cells"] else None,
             unparsed=_read_rows(archive, column["unparsed"], rows),
+            extremes=_read_extremes(archive, column.get("extremes"), rows),
+            formats=cells.get(f"{index} formats"),
         )
         for index, column in enumerate(record["columns"])
     )
@@ -117,6 +138,7 @@ def _read_table(archive: ArchiveReader, record: Record) -> Table:
         source=Path(record["source"]) if record["source"] else None,
         separator=record["separator"],
         decimal=record["decimal"],
+        encoding=str(record.get("encoding", "")),
         options=dict(record["options"]),
         notes=tuple(map(str, record["notes"])),
     )

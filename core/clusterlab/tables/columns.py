@@ -1,88 +1,108 @@
 """Cells -> columns with values, gaps and a kind."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import TypeVar
+from enum import StrEnum
 
 import numpy as np
 import polars as pl
 
-from clusterlab.arrays import Bools, Floats
-from clusterlab.tables import kinds
-from clusterlab.tables.dates import date_format, parse_dates
+from clusterlab.arrays import Floats, Ints
+from clusterlab.tables import currencies, kinds, percents
+from clusterlab.tables.extremes import find_extremes
+from clusterlab.tables.fields import Field, in_blocks
 from clusterlab.tables.formulas import unguarded
 from clusterlab.tables.frames import as_text
 from clusterlab.tables.kinds import Verdict
-from clusterlab.tables.numbers import is_missing, parse_numbers, share_of_numbers
-from clusterlab.tables.suffixes import suffix_of, without_suffix
+from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Column, Kind
-from clusterlab.work import in_chunks, report
-
-T = TypeVar("T")
-
-_MICROSECONDS_A_DAY = 86_400e6
-_CELLS_A_THREAD = 100_000
+from clusterlab.tables.values import Parsed, parse_columns
+from clusterlab.wording import listing
+from clusterlab.work import report
 
 
-@dataclass(frozen=True, kw_only=True)
-class Field:
-    """How one column is to be read, as settled for the whole file."""
+class _Remark(StrEnum):
+    """A note, with a place for the columns that it is about."""
 
-    name: str
-    given_name: str
-    """The name as far as it hints at a meaning: blank if we made `name` up."""
-    decimal: str = "."
-    date_format: str | None = None
-    suffix: str | None = None
-    """A pattern for the unit or the flags that follow its numbers."""
-    numeric: bool = False
-    """Enough of its cells look like numbers that all are worth parsing."""
-    missing_codes: tuple[str, ...] = ()
-    declared: Verdict | None = None
-
-    def fitted_to(self, cells: pl.Series) -> "Field":
-        """With the notation that these cells use."""
-        if cells.dtype != pl.String:
-            return self
-        if share_of_numbers(cells, self.missing_codes) == 1:
-            return replace(self, numeric=True)
-        suffix = suffix_of(cells)
-        if share_of_numbers(without_suffix(cells, suffix), self.missing_codes) >= 0.4:
-            return replace(self, numeric=True, suffix=suffix)
-        return replace(self, date_format=date_format(cells, self.missing_codes))
+    SUFFIX = "Read the numbers in {} without their units or flags."
+    BOUNDS = "In {}, read a bound as its number: <5 and 5+ are both 5."
+    MAGNITUDES = "In {}, read K as thousands, M as millions and B as billions."
+    PERCENTS = percents.NOTE
 
 
-def each_column(work: Callable[[int, pl.Series], T], frame: pl.DataFrame) -> list[T]:
-    """`work(place, cells)` for each column in order, on several threads."""
-    columns = frame.get_columns()
+@dataclass(frozen=True)
+class _Reading:
+    column: Column
+    verdict: Verdict
+    remarks: Collection[_Remark]
 
-    def some(start: int, stop: int) -> list[T]:
-        return [work(at, columns[at]) for at in range(start, stop)]
-
-    chunks = in_chunks(some, frame.width, max(1, _CELLS_A_THREAD // frame.height))
-    return list(chain.from_iterable(chunks))
+    def judged(self) -> Column:
+        return replace(self.column, kind=self.verdict.kind, reason=self.verdict.reason)
 
 
 def read_columns(
-    frame: pl.DataFrame, fields: Sequence[Field], wanted: Collection[str] = ()
-) -> tuple[Column, ...]:
-    """Judge each column. Those in `wanted` get values however few of their cells parse."""
+    frame: pl.DataFrame, fields: Sequence[Field], options: ImportOptions, wanted: Collection[str]
+) -> tuple[list[Column], tuple[str, ...]]:
+    """The columns, and notes on them. Those in `wanted` get values however few cells parse."""
+    all_cells = frame.get_columns()
+    notations = [
+        replace(f.notation, numeric=True) if f.name in wanted else f.notation for f in fields
+    ]
 
-    def read(at: int, cells: pl.Series) -> tuple[Column, Verdict]:
-        return _read(cells, fields[at], first=at == 0, wanted=fields[at].name in wanted)
+    def read(places: range) -> list[_Reading]:
+        report("Reading the columns")
+        parsed = parse_columns([all_cells[at] for at in places], [notations[at] for at in places])
+        return [
+            _read(all_cells[at], own, fields[at], first=at == 0, wanted=fields[at].name in wanted)
+            for at, own in zip(places, parsed, strict=True)
+        ]
 
-    report("Reading the columns")
-    judged = each_column(read, frame)
-    columns = [column for column, _ in judged]
-    # A row counter is a last resort only where there is nothing else at all.
-    tentative = [v.tentative and (v.kind != Kind.ID or len(judged) == 1) for _, v in judged]
+    readings = in_blocks(read, frame)
+    if options.keep_extremes is not True:
+        _set_extremes_aside(readings, fields, options)
+    return _settled(readings, fields), _notes(readings)
+
+
+def _set_extremes_aside(
+    readings: list[_Reading], fields: Sequence[Field], options: ImportOptions
+) -> None:
+    measured = {
+        at: own.column.values
+        for at, own in enumerate(readings)
+        if own.verdict == kinds.MEASUREMENT and own.column.values is not None
+    }
+    for at, rows in zip(measured, find_extremes(list(measured.values())), strict=True):
+        if len(rows) and not options.keeps_extremes(fields[at].name):
+            readings[at] = _without(readings[at], rows, fields[at], first=at == 0)
+
+
+def _without(reading: _Reading, rows: Ints, field: Field, *, first: bool) -> _Reading:
+    """Judged again, as the column would be if those cells were empty."""
+    column = reading.column.without_extremes(rows)
+    verdict = field.declared or _judge_numbers(column, field, first=first)
+    return replace(reading, column=column, verdict=_unless_empty(verdict, column))
+
+
+def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
+    """With the kinds that depend on the other columns."""
+    columns = [reading.judged() for reading in readings]
     if all(column.reason for column in columns):
-        return tuple(map(_as_last_resort, columns, tentative))
+        # A row counter is a last resort only where there is nothing else at all.
+        verdicts = (reading.verdict for reading in readings)
+        tentative = [v.tentative and (v.kind != Kind.ID or len(columns) == 1) for v in verdicts]
+        return list(map(_as_last_resort, columns, tentative))
     if not any(field.given_name for field in fields):
         _mark_id_column(columns)
         _mark_class_column(columns)
-    return tuple(columns)
+    return columns
+
+
+def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
+    about = {
+        remark: [f'"{own.column.name}"' for own in readings if remark in own.remarks]
+        for remark in _Remark
+    }
+    return tuple(remark.format(listing(names)) for remark, names in about.items() if names)
 
 
 def _as_last_resort(column: Column, tentative: bool) -> Column:
@@ -113,70 +133,54 @@ def _values_beside(column: Column, columns: list[Column]) -> list[Floats]:
     return [other.values for other in columns if other is not column and other.values is not None]
 
 
-def _read(cells: pl.Series, field: Field, *, first: bool, wanted: bool) -> tuple[Column, Verdict]:
-    values, missing = _parse(cells, field, wanted=wanted)
-    gaps = np.isnan(values)
-    unparsed = np.flatnonzero(gaps & ~missing)
-    present = len(cells) - int(missing.sum())
+def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted: bool) -> _Reading:
+    gaps = np.isnan(parsed.values)
+    unparsed = np.flatnonzero(gaps & ~parsed.missing)
+    present = len(cells) - int(np.count_nonzero(parsed.missing))
     has_values = 2 * len(unparsed) < present
+    if not has_values and cells.dtype == pl.String:
+        cells = unguarded(cells)
+    source_cells = as_text(cells) if cells.dtype == pl.Object else cells
+    column = Column(
+        name=field.name,
+        kind=Kind.NUMBER,
+        values=None,
+        gaps=parsed.missing,
+        source_cells=source_cells,
+    )
+    remarks = [_Remark.SUFFIX] if field.notation.suffix else []
+    if has_values or (wanted and (field.notation.numeric or len(unparsed) < max(present, 1))):
+        bare = not (field.notation.suffix or parsed.decorated.any())
+        column = replace(column, values=parsed.values, gaps=gaps, unparsed=unparsed, bare=bare)
+    if column.values is not None and not column.bare:
+        written, column = column, percents.in_one_unit(column)
+        remarks += [_Remark.PERCENTS] if column is not written else []
+        remarks += [_Remark.BOUNDS] if parsed.bounded.any() else []
+        remarks += [_Remark.MAGNITUDES] if parsed.shortened.any() else []
     if not present:
         verdict = kinds.EMPTY
     elif not has_values:
-        verdict = kinds.judge_text(field.given_name, as_text(cells).filter(~missing))
-    elif field.date_format or (cells.dtype.is_temporal() and cells.dtype != pl.Duration):
+        verdict = kinds.judge_text(field.given_name, as_text(cells).filter(~parsed.missing))
+    elif field.notation.date_format or (cells.dtype.is_temporal() and cells.dtype != pl.Duration):
         verdict = kinds.DATE
     elif len(unparsed) > max(1, present / 4):
         verdict = Verdict(Kind.TEXT, f"{len(unparsed) / present:.0%} of its cells are not numbers")
     else:
-        known = values[~gaps] if gaps.any() else values
-        verdict = kinds.judge_numbers(field.given_name, known, cells, first=first)
+        verdict = currencies.mixture_in(column) or _judge_numbers(column, field, first=first)
     if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
         verdict = field.declared
-    if (not verdict.reason or verdict.tentative) and gaps.mean() > 0.5:
-        verdict = Verdict(verdict.kind, f"mostly empty ({gaps.mean():.0%})")
-    if not has_values and cells.dtype == pl.String:
-        cells = unguarded(cells)
-    keeps_values = has_values or (wanted and (field.numeric or len(unparsed) < max(present, 1)))
-    column = Column(
-        name=field.name,
-        kind=verdict.kind,
-        reason=verdict.reason,
-        values=values if keeps_values else None,
-        gaps=gaps if keeps_values else missing,
-        source_cells=as_text(cells) if cells.dtype == pl.Object else cells,
-        unparsed=unparsed if keeps_values else unparsed[:0],
-    )
-    return column, verdict
+    return _Reading(column, _unless_empty(verdict, column), remarks)
 
 
-def _parse(cells: pl.Series, field: Field, *, wanted: bool) -> tuple[Floats, Bools]:
-    """The values, NaN where there is none, and which cells say that they are missing."""
-    codes = field.missing_codes
-    if cells.dtype.is_numeric() or cells.dtype.is_temporal():
-        values = _stored_values(cells).to_numpy(writable=True)
-        missing = ~np.isfinite(values)
-    else:
-        cells = without_suffix(as_text(cells), field.suffix)
-        values = np.full(len(cells), np.nan)
-        if field.date_format:
-            values[:] = parse_dates(cells, field.date_format).to_numpy()
-        elif field.numeric or wanted:
-            values[:] = parse_numbers(cells, field.decimal).to_numpy()
-        missing = np.zeros(len(cells), np.bool_)
-        rest = np.flatnonzero(np.isnan(values) | bool(codes))
-        missing[rest] = is_missing(cells.gather(rest), codes).to_numpy()
-    if codes:  # -99 also stands for -99.0
-        written = pl.Series(codes, dtype=pl.String)
-        missing |= np.isin(values, parse_numbers(written, field.decimal).drop_nulls().to_numpy())
-    values[missing] = np.nan
-    return values, missing
+def _judge_numbers(column: Column, field: Field, *, first: bool) -> Verdict:
+    assert column.values is not None
+    known = column.values[~column.gaps] if column.gaps.any() else column.values
+    cells = None if field.notation.plain else column.source_cells
+    return kinds.judge_numbers(field.given_name, known, cells, first=first)
 
 
-def _stored_values(cells: pl.Series) -> pl.Series:
-    if cells.dtype == pl.Time:
-        return cells.to_physical() / (1000 * _MICROSECONDS_A_DAY)
-    if cells.dtype == pl.Duration:
-        return cells.dt.total_microseconds() / _MICROSECONDS_A_DAY
-    if cells.dtype.is_temporal():
-        return cells.dt.epoch("us") / _MICROSECONDS_A_DAY
-    return cells.cast(pl.Float64)
+def _unless_empty(verdict: Verdict, column: Column) -> Verdict:
+    share = np.count_nonzero(column.gaps) / len(column.gaps)
+    if (not verdict.reason or verdict.tentative) and share > 0.5:
+        return Verdict(verdict.kind, f"mostly empty ({share:.0%})")
+    return verdict

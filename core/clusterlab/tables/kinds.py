@@ -29,6 +29,7 @@ CODE = Verdict(Kind.ID, "an ID or code")
 CLASS = Verdict(Kind.CATEGORY, "category codes")
 
 _ZERO_FIRST, _LONG = r"^\s*0\d+\s*$", r"^\d{16,}$"
+_PART_NUMBER = r"^\s*\d+[Ee]\d+\s*$"
 _FEW_CATEGORIES = 50
 _ENOUGH_ROWS = 10
 """With fewer, a pattern in the values may be chance."""
@@ -59,8 +60,8 @@ def judge_numbers(name: str, values: Floats, cells: pl.Series | None, *, first: 
     # A spreadsheet keeps 15 digits, so a difference past the 14th is what rounding left behind.
     if high - low <= (0 if whole else 2e-14 * size) and len(values) > 1:
         return CONSTANT
-    if 0 < size < 1e-13:
-        return Verdict(Kind.CONSTANT, "zero, but for rounding", tentative=True)
+    if low < high and _is_residue(low, high):
+        return Verdict(Kind.CONSTANT, "the same, but for rounding", tentative=True)
     on_a_calendar = any(start < low and high < end for start, end in _CALENDARS)
     if hinted & {"date", "measure"} == {"date"} and on_a_calendar:
         return DATE
@@ -89,6 +90,18 @@ def is_class_column(values: Floats, others: list[Floats]) -> bool:
     return 2 * sum(_are_few_codes(other) for other in others) < len(others)
 
 
+def _is_residue(low: float, high: float) -> bool:
+    """What arithmetic leaves of one number, as in shares that add up to 1."""
+    size, span = max(abs(low), abs(high)), high - low
+    if low <= 0 <= high:  # the difference of two everyday numbers, which is never far smaller
+        return 1e-20 < size < 1e-13
+    if span > 1e-5:  # large numbers that differ by little, such as times, are measurements
+        return False
+    # Single precision leaves more behind, which is told from a fine measurement by a round number.
+    is_round = abs(float(f"{high:.3g}") - high) <= span
+    return span <= (1e-6 if is_round else 1e-10) * size
+
+
 def _are_whole(values: Floats) -> bool:
     return bool(np.all(values == np.rint(values)))
 
@@ -101,12 +114,15 @@ def _are_few_codes(values: Floats) -> bool:
 
 
 def _written_as_codes(cells: pl.Series) -> bool:
-    """Zeros in front, or more digits than a number can keep and always as many."""
+    """Zeros in front, 12E3, or more digits than a number can keep and always as many."""
     if cells.dtype != pl.String:
         return False
     cells = cells.drop_nulls()
-    if not sample(cells).str.contains(f"{_ZERO_FIRST}|{_LONG}").any():
+    some = sample(cells)
+    if not some.str.contains(f"{_ZERO_FIRST}|{_LONG}|{_PART_NUMBER}").any():
         return False
+    if 2 * some.str.contains(_PART_NUMBER).sum() > len(some):
+        return bool(some.str.contains(r"^\s*\d\d+[Ee]").any())  # no power is written as 12E3
     if 100 * cells.str.contains(_ZERO_FIRST).sum() > len(cells):
         return True
     return cells.str.len_bytes().n_unique() == 1 and bool(cells.str.contains(_LONG).all())

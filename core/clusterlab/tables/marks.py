@@ -61,8 +61,6 @@ def vote(columns: Iterable[Evidence]) -> str | None:
 def conventional_mark(cells: pl.Series, separator: str | None) -> str | None:
     """The mark of a column like "1,250" in a file with no evidence, or None if one must ask."""
     doubtful = cells.filter(readings(cells)["either"])
-    if separator == "," or is_in_dollars(cells):
-        return "."
     if doubtful.str.contains(",", literal=True).any():
         return "," if separator == ";" else None
     # Whoever writes 950 for 950.000 would write 1.25 for 1.250, unless it is a thousands mark.

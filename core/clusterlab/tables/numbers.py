@@ -14,14 +14,14 @@ MISSING = (
     "#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#n/d", "#¡div/0!", "#¡valor!",
 )  # fmt: skip
 
-_CURRENCY = (
+CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK"
     r"|HUF|RON|RUB|UAH|ILS|AED|SAR|EGP|KES|NGN|PKR|KRW|HKD|TWD|SGD|MYR|IDR|THB|VND|ARS|CLP"
     r"|kr\.?|zł|Kč|Ft|lei|Rs\.?|Rp\.?|руб\.?|лв\.?|грн\.?|円|元|원)"  # noqa: RUF001
 )
-_CURRENCY_OR_CODE = r"(?:RM|R|TL|Fr\.|S/|KSh)"
+CURRENCY_OR_CODE = r"(?:RM|R|TL|Fr\.|S/|KSh)"
 """These count only beside an amount with cents: R101 is a room."""
-_SAMPLE_CELLS = 1000
+SAMPLE_CELLS = 1000
 
 
 def other_mark(decimal: str) -> str:
@@ -36,10 +36,10 @@ def number_pattern(decimal: str) -> str:
     digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     cents = rf"{whole}[{decimal}][0-9]{{2}}"
     amount = (
-        rf"(?:(?:{_CURRENCY} *)?{digits}(?: *(?:{_CURRENCY}|%))?"
-        rf"|{_CURRENCY_OR_CODE} *-?{cents}|{cents} *{_CURRENCY_OR_CODE})"
+        rf"(?:(?:{CURRENCY} *)?{digits}(?: *(?:{CURRENCY}|%))?"
+        rf"|{CURRENCY_OR_CODE} *-?{cents}|{cents} *{CURRENCY_OR_CODE})"
     )
-    negative = rf"{_CURRENCY} *[-+]{digits}|(?:{_CURRENCY} *)?\({amount}\)|{amount}-"
+    negative = rf"{CURRENCY} *[-+]{digits}|(?:{CURRENCY} *)?\({amount}\)|{amount}-"
     return rf"^(?:(?:[-+] ?)?{amount}(?: ?[CD][Rr])?|{negative})$"
 
 
@@ -70,7 +70,7 @@ def is_number(cells: pl.Series) -> pl.Series:
 def sample(cells: pl.Series) -> pl.Series:
     """Filled cells from all along the column, few enough to look at closely."""
     filled = cells.drop_nulls()
-    return filled.gather_every(len(filled) // _SAMPLE_CELLS + 1)
+    return filled.gather_every(len(filled) // SAMPLE_CELLS + 1)
 
 
 def share_of_numbers(cells: pl.Series, codes: Sequence[str] = ()) -> float:
@@ -85,12 +85,16 @@ def share_of_numbers(cells: pl.Series, codes: Sequence[str] = ()) -> float:
     return int(is_number(some).sum()) / max(len(some), 1)
 
 
+def plain_numbers(cells: pl.Series, decimal: str) -> pl.Series:
+    """The quick part of `parse_numbers`: null for a cell with more than digits and the mark."""
+    if decimal == ",":
+        cells = cells.str.replace_many([",", "."], [".", "_"])  # 1.250 must not pass for 1.25
+    return cells.cast(pl.Float64, strict=False)
+
+
 def parse_numbers(cells: pl.Series, decimal: str) -> pl.Series:
     """Float64, with null for each cell that is not a finite number. "24%" is 24."""
-    plain = cells
-    if decimal == ",":
-        plain = cells.str.replace_many([",", "."], [".", "_"])  # 1.250 must not pass for 1.25
-    values = plain.cast(pl.Float64, strict=False)
+    values = plain_numbers(cells, decimal)
     for parse in (_parse_amounts, _parse_decorated):  # each is slower, and knows more notations
         if values.null_count() > cells.null_count():
             rest = (values.is_null() & cells.is_not_null()).arg_true()
@@ -118,7 +122,7 @@ def _parse_amounts(cells: pl.Series, decimal: str) -> pl.Series:
 
 def _parse_decorated(cells: pl.Series, decimal: str) -> pl.Series:
     cell = pl.col("cell")
-    signs = rf"{_CURRENCY}|[CD][Rr]|{_CURRENCY_OR_CODE}|[{other_mark(decimal)} '’%()]"
+    signs = rf"{CURRENCY}|[CD][Rr]|{CURRENCY_OR_CODE}|[{other_mark(decimal)} '’%()]"
     bare = cell.str.replace_all(signs, "")
     size = bare.str.strip_chars("+-").str.replace(",", ".", literal=True)
     sign = pl.when(cell.str.contains(r"(?:^|[^eE])-|\(|[^I]D[Rr]$")).then(-1.0).otherwise(1.0)

@@ -1,7 +1,8 @@
 """What the user can say about how a file is read."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from clusterlab.errors import Refusal
@@ -38,9 +39,15 @@ class ImportOptions:
     """Cells that mean "missing", beside the usual spellings."""
     missing_in: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The same for single columns, by name."""
+    keep_extremes: bool | tuple[str, ...] = False
+    """The columns in which no number is too far out to be a value, or True for all."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "missing_codes", tuple(map(str, self.missing_codes)))
+        codes = {name: _texts(own) for name, own in self.missing_in.items()}
+        object.__setattr__(self, "missing_codes", _texts(self.missing_codes))
+        object.__setattr__(self, "missing_in", {name: own for name, own in codes.items() if own})
+        if not isinstance(self.keep_extremes, bool):
+            object.__setattr__(self, "keep_extremes", _texts(self.keep_extremes) or False)
         if self.header_row is not None and self.header_row < 0:
             raise Refusal("The header row is counted from 1, or is 0 for no header.")
         if self.decimal not in (None, ".", ","):
@@ -57,11 +64,25 @@ class ImportOptions:
             return None
         return _SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
 
+    def codes_of(self, name: str) -> tuple[str, ...]:
+        return (*self.missing_codes, *self.missing_in.get(name, ()))
+
+    def keeps_extremes(self, name: str) -> bool:
+        kept = self.keep_extremes
+        return kept if isinstance(kept, bool) else name in kept
+
     def chosen(self) -> dict[str, Any]:
         """The fields that are set, as JSON holds them."""
-        fields = asdict(self) | {"missing_codes": list(self.missing_codes) or None}
-        fields["missing_in"] = {n: list(codes) for n, codes in self.missing_in.items()} or None
-        return {name: value for name, value in fields.items() if value is not None}
+        usual = vars(AUTOMATIC)
+        own = {name: value for name, value in vars(self).items() if value != usual[name]}
+        return dict(json.loads(json.dumps(own)))
+
+
+def _texts(given: object) -> tuple[str, ...]:
+    """One name or code, or several."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return (str(given),)
 
 
 AUTOMATIC = ImportOptions()

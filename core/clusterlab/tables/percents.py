@@ -9,6 +9,7 @@ from clusterlab.arrays import Floats
 from clusterlab.tables.table import Column, Kind
 from clusterlab.wording import listing
 
+NOTE = "In {}, took percentages and fractions alike: 24% is 0.24."
 _BEYOND_THE_RANGE = np.log(3)
 _NEAR_THE_MEDIAN = np.log(4)
 """Both ratios are well under the 10 that lies halfway between the two readings."""
@@ -58,7 +59,7 @@ def in_one_unit(column: Column) -> Column:
 
 def notes(converted: Sequence[str]) -> tuple[str, ...]:
     names = listing([f'"{name}"' for name in converted])
-    return (f"In {names}, took percentages and fractions alike: 24% is 0.24.",) if names else ()
+    return (NOTE.format(names),) if names else ()
 
 
 def _log_sizes(values: Floats) -> Floats:

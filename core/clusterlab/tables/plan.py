@@ -6,18 +6,16 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from clusterlab.tables import marks, percents
-from clusterlab.tables.columns import Field, each_column, read_columns
+from clusterlab.tables import marks
+from clusterlab.tables.columns import read_columns
+from clusterlab.tables.fields import Field, look_at_columns
 from clusterlab.tables.grid import LINE, Grid
 from clusterlab.tables.kinds import CATEGORY, Verdict
 from clusterlab.tables.layout import Layout
 from clusterlab.tables.names import unique_names
 from clusterlab.tables.numbers import other_mark
 from clusterlab.tables.options import Ambiguous, ImportOptions
-from clusterlab.tables.suffixes import without_suffix
 from clusterlab.tables.table import Column, Table
-from clusterlab.wording import listing
-from clusterlab.work import report
 
 _ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|probability_\d+")
 
@@ -25,27 +23,26 @@ _ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|pro
 @dataclass(frozen=True)
 class Plan:
     fields: Sequence[Field]
+    options: ImportOptions
     blank: Table
     """The table, but for its columns."""
 
     def table(self, cells: pl.DataFrame, wanted: Collection[str] = ()) -> Table:
-        written = read_columns(cells, self.fields, wanted)
-        columns = each_column(lambda place, _: percents.in_one_unit(written[place]), cells)
-        mixed = [new.name for new, old in zip(columns, written, strict=True) if new is not old]
-        notes = self.blank.notes + percents.notes(mixed)
-        return replace(self.blank, columns=_without_earlier_scores(columns), notes=notes)
+        columns, notes = read_columns(cells, self.fields, self.options, set(wanted))
+        columns = _without_earlier_scores(columns)
+        return replace(self.blank, columns=tuple(columns), notes=self.blank.notes + notes)
 
 
-def _without_earlier_scores(columns: Sequence[Column]) -> tuple[Column, ...]:
+def _without_earlier_scores(columns: Sequence[Column]) -> list[Column]:
     """An export that is opened again must not be clustered on its own labels and scores."""
     names = [column.name for column in columns]
     added_from = names.index("cluster") if "cluster" in names else len(names)
-    return tuple(
+    return [
         replace(column, reason=column.reason or "from an earlier clustering")
         if place >= added_from and _ADDED_BY_AN_EXPORT.fullmatch(column.name)
         else column
         for place, column in enumerate(columns)
-    )
+    ]
 
 
 def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
@@ -56,11 +53,13 @@ def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
     fields, decimal = _fields(replace(grid, frame=layout.body), names, declared, options)
     if layout.has_header and not names[0]:
         fields[0] = replace(fields[0], given_name="row names")  # as R and pandas write them
-    notes = grid.notes + layout.notes + _suffix_notes(fields)
+    notes = grid.notes + layout.notes
     if decimal == "," and options.decimal is None:
         notes += ("Read the comma as the decimal mark.",)
     separator = ";" if grid.separator == ";" else ","
-    return Plan(fields, Table(columns=(), separator=separator, decimal=decimal, notes=notes))
+    return Plan(
+        fields, options, Table(columns=(), separator=separator, decimal=decimal, notes=notes)
+    )
 
 
 def plan_frame(
@@ -77,40 +76,33 @@ def plan_frame(
     } | dict(declared or {})
     grid = Grid(frame=cells, separator=",")  # so that text like "1,250" is read as in a CSV file
     fields, decimal = _fields(grid, names, declared, options)
-    return Plan(fields, Table(columns=(), decimal=decimal, notes=_suffix_notes(fields)))
-
-
-def _suffix_notes(fields: Sequence[Field]) -> tuple[str, ...]:
-    names = [f'"{field.name}"' for field in fields if field.suffix]
-    return (f"Read the numbers in {listing(names)} without their units or flags.",) if names else ()
+    return Plan(fields, options, Table(columns=(), decimal=decimal))
 
 
 def _fields(
     body: Grid, names: Sequence[str], declared: Mapping[int, Verdict], options: ImportOptions
 ) -> tuple[list[Field], str]:
     unique = unique_names(names)
-
-    def look_at(place: int, cells: pl.Series) -> tuple[Field, marks.Evidence, pl.Series]:
-        report("Looking at the columns")
-        field = Field(
+    cells = pl.DataFrame([column for column in body.frame.get_columns() if column.name != LINE])
+    looks = look_at_columns(cells, [options.codes_of(name) for name in unique])
+    voted = marks.vote(look.evidence for look in looks)
+    doubtful = [look.numbers for look in looks if look.evidence.either]
+    decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
+    fields = [
+        Field(
             name=unique[place],
             given_name=names[place],
-            missing_codes=(*options.missing_codes, *options.missing_in.get(unique[place], ())),
+            notation=replace(look.notation, decimal=look.evidence.mark_in(decimal)),
             declared=declared.get(place),
-        ).fitted_to(cells)
-        numbers = without_suffix(cells, field.suffix)
-        return field, marks.evidence(numbers) if field.numeric else marks.Evidence(), numbers
-
-    seen = each_column(look_at, body.frame.drop(LINE, strict=False))
-    voted = marks.vote(found for _, found, _ in seen)
-    doubtful = [numbers for _, found, numbers in seen if found.either]
-    decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
-    return [replace(field, decimal=found.mark_in(decimal)) for field, found, _ in seen], decimal
+        )
+        for place, look in enumerate(looks)
+    ]
+    return fields, decimal
 
 
 def _by_convention(body: Grid, doubtful: list[pl.Series]) -> str:
     """The decimal mark of a file in which no number settles it."""
-    if any(map(marks.is_in_dollars, doubtful)):
+    if body.separator == "," or any(map(marks.is_in_dollars, doubtful)):
         return "."
     usual = [marks.conventional_mark(cells, body.separator) for cells in doubtful]
     if None not in usual:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,17 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+@dataclass(frozen=True, eq=False)
+class Extremes:
+    """Numbers that were read as gaps, as too far out to be measurements."""
+
+    rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    values: Floats = field(default_factory=lambda: np.empty(0))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Column:
     name: str
@@ -45,6 +56,9 @@ class Column:
     """The cells as the source had them; None if the source gave plain numbers."""
     unparsed: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The rows whose cell is neither a number nor a spelling of missing, in a column of numbers."""
+    extremes: Extremes = field(default_factory=Extremes)
+    bare: bool = False
+    """It is known that no number in `source_cells` has a unit, a currency or a percent sign."""
     formats: pl.Series | None = None
     """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
 
@@ -53,6 +67,23 @@ class Column:
         gaps = ~np.isfinite(values)
         values = np.where(gaps, np.nan, values) if gaps.any() else values
         return cls(name=name, kind=Kind.NUMBER, values=values, gaps=gaps)
+
+    def without_extremes(self, rows: Ints) -> Column:
+        """With gaps in these rows."""
+        if self.values is None or not len(rows):
+            return self
+        values, gaps = self.values.copy(), self.gaps.copy()
+        values[rows], gaps[rows] = np.nan, True
+        return replace(self, values=values, gaps=gaps, extremes=Extremes(rows, self.values[rows]))
+
+    def with_extremes(self) -> Column:
+        """The measurement that it was before `without_extremes`."""
+        if self.values is None or not self.extremes:
+            return self
+        values, gaps = self.values.copy(), self.gaps.copy()
+        values[self.extremes.rows], gaps[self.extremes.rows] = self.extremes.values, False
+        kept = replace(self, values=values, gaps=gaps, extremes=Extremes())
+        return replace(kept, kind=Kind.NUMBER, reason="")
 
     @property
     def cells(self) -> pl.Series:
@@ -66,7 +97,7 @@ class Column:
         """(rows,) the numbers that are written with one."""
         import polars as pl
 
-        if self.source_cells is None or self.source_cells.dtype != pl.String:
+        if self.bare or self.source_cells is None or self.source_cells.dtype != pl.String:
             return np.zeros(len(self.gaps), bool)
         signed = self.source_cells.str.contains_any(["%", "\uff05"]).fill_null(False)
         return np.asarray(signed.to_numpy() & ~self.gaps)
@@ -110,7 +141,15 @@ class Table:
         return tuple(column.name for column in self.columns if not column.reason)
 
     def __getitem__(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
-        raise Refusal(f'There is no column "{name}". The columns are {listing(self.names, 20)}.')
+        if name not in self._by_name:
+            names = listing(self.names, 20)
+            raise Refusal(f'There is no column "{name}". The columns are {names}.')
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def with_columns(self, changed: Iterable[Column]) -> Table:
+        """With these in place of the columns of the same names."""
+        return replace(self, columns=tuple((self._by_name | {c.name: c for c in changed}).values()))

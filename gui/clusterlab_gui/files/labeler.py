@@ -1,11 +1,14 @@
 """Label another file: its rows get the current clusters, with no refitting."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.handover.predict import Labeled, finished, label_file, open_for_labeling
+from clusterlab.errors import Refusal
+from clusterlab.handover.predict import Labeled, finished, first_rows, label_file
+from clusterlab.handover.scale import OtherUnits
 from clusterlab.project import Project
 from clusterlab.tables.options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
@@ -13,7 +16,7 @@ from clusterlab.wording import count
 from clusterlab_gui.dialogs.basics import ask_to_open, ask_to_save
 from clusterlab_gui.dialogs.importing import ImportDialog
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
-from clusterlab_gui.notices import Notice
+from clusterlab_gui.notices import Notice, Offer, Tone
 from clusterlab_gui.workspace import Workspace
 
 
@@ -28,34 +31,51 @@ class Labeler:
 
         self._workspace.with_result(ask_which)
 
-    def _try_reading(self, project: Project, source: Path) -> None:
+    def _try_reading(self, project: Project, source: Path, force: bool = False) -> None:
         """Before asking where to save, so that a file that will not do is turned away at once."""
 
         def read(options: ImportOptions) -> Table:
-            return open_for_labeling(finished(project), source, options)[0]
+            # The preview shows how the cells are read; their units are judged on writing.
+            return first_rows(finished(project), source, options, force=True)
 
-        def first_rows() -> Table | None:
+        def attempt() -> Table | Refusal:
             try:
-                return read(AUTOMATIC)
-            except Ambiguous:
-                return None
+                return first_rows(finished(project), source, AUTOMATIC, force)
+            except (Ambiguous, OtherUnits) as refusal:
+                return refusal
 
-        def go_on(table: Table | None) -> None:
-            if table is None:
+        def go_on(table: Table | Refusal) -> None:
+            if isinstance(table, OtherUnits):
+                self._refuse(table, partial(self._try_reading, project, source, True))
+            elif isinstance(table, Refusal):
                 ImportDialog(self._window, self._workspace.jobs, source, read, AUTOMATIC, go_on)
+            else:
+                write = partial(self._write, project, source, ImportOptions(**table.options), force)
+                name, then = f"{source.stem} labels", self._exporter.guarded(write)
+                ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
+
+        self._workspace.errand("Reading", attempt, go_on, "labeling")
+
+    def _write(
+        self, project: Project, source: Path, options: ImportOptions, force: bool, target: Path
+    ) -> None:
+        def attempt() -> Labeled | OtherUnits:
+            try:
+                return label_file(project, source, target, options, force)
+            except OtherUnits as refusal:  # in a long file it shows only at the end
+                return refusal
+
+        def done(labeled: Labeled | OtherUnits) -> None:
+            if isinstance(labeled, OtherUnits):
+                self._refuse(labeled, partial(self._write, project, source, options, True, target))
                 return
-            write = partial(self._write, project, source, ImportOptions(**table.options))
-            name, then = f"{source.stem} labels", self._exporter.guarded(write)
-            ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
-
-        self._workspace.errand("Reading", first_rows, go_on, "labeling")
-
-    def _write(self, project: Project, source: Path, options: ImportOptions, target: Path) -> None:
-        def done(labeled: Labeled) -> None:
             words = [f"Wrote {count(labeled.rows, 'row')} to {target.name}.", *labeled.notes]
             if labeled.left_out:
                 words.insert(1, f"Gaps left {labeled.left_out:,} without a label.")
             self._workspace.tell(Notice(" ".join(words)))
 
-        work = partial(label_file, project, source, target, options)
-        self._workspace.errand("Labeling", work, done)
+        self._workspace.errand("Labeling", attempt, done)
+
+    def _refuse(self, refusal: OtherUnits, insist: Callable[[], object]) -> None:
+        offer = Offer("Label anyway", insist, "Take the numbers as they are.")
+        self._workspace.tell(Notice(f"Not labeled. {refusal.cause}", Tone.PROBLEM, (offer,)))

@@ -9,11 +9,13 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from clusterlab.arrays import Floats
-from clusterlab.cautions import describe_unparsed, is_skewed
+from clusterlab.cautions import describe_extremes, describe_unparsed, is_skewed
 from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab.wording import count
 from clusterlab.work import checkpoint
+from clusterlab_gui.dialogs.missing_codes import ask_for_codes
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.theme import tint
 from clusterlab_gui.widgets.basics import em, literal
@@ -74,6 +76,8 @@ class ColumnList(Grid):
             words.append(count(glance.gaps, "gap"))
         if len(column.unparsed):
             words.append(f"{len(column.unparsed):,} unreadable")
+        if column.extremes:
+            words.append(f"{len(column.extremes):,} far out")
         return ", ".join(words)
 
     def _follow(self) -> None:
@@ -108,8 +112,9 @@ class ColumnList(Grid):
             tip = "A few very large values dwarf the rest. Cluster on the logarithm instead."
             return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            unparsed = f"\n{describe_unparsed(column)}" if len(column.unparsed) else ""
-            return f"{column.name}\n{self.about(row)}{unparsed}"
+            unparsed = describe_unparsed(column) if len(column.unparsed) else ""
+            lines = [column.name, self.about(row), unparsed, describe_extremes([column])]
+            return "\n".join(filter(None, lines))
         return None
 
     def _tick(self, row: int, place: int, _: Any) -> None:
@@ -135,11 +140,30 @@ class ColumnList(Grid):
             log.setChecked(column.name in preparation.log)
             log.setEnabled(column.name in preparation.columns and not is_categorical(column))
             log.triggered.connect(lambda: self._tick(row, LOG, None))
+            self._offer_gaps(menu, column)
         menu.addAction(
             "Tick the measurements", lambda: self._choose("columns", set(self.table.measurements))
         )
         menu.addAction("Untick all", lambda: self._choose("columns", set()))
         menu.popup(self.viewport().mapToGlobal(at))
+
+    def _offer_gaps(self, menu: QMenu, column: Column) -> None:
+        def keep() -> None:
+            document = self.workspace.document.keeping_extremes([column.name])
+            self.workspace.apply(document, "Keep as values")
+
+        def set_codes(codes: list[str]) -> None:
+            document = self.workspace.document.with_missing_codes(column.name, codes)
+            self.workspace.apply(document, "Set missing codes")
+
+        if column.extremes:
+            menu.addAction("Keep the far-out numbers as values", keep)
+        codes = ImportOptions(**self.table.options).missing_in.get(column.name, ())
+        ask = menu.addAction(
+            "Missing codes…", lambda: ask_for_codes(self, column, codes, set_codes)
+        )
+        ask.setEnabled(not self.workspace.document.dataset.drawn)
+        menu.addSeparator()
 
 
 class _Entry(QStyledItemDelegate):

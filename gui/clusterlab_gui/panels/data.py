@@ -49,6 +49,8 @@ class DataPanel(Page):
         words = [f"{count(dataset.remaining, 'point' if dataset.drawn else 'row')}, {used}."]
         if len(dataset.removed) and not dataset.drawn:
             words.append(f"{len(dataset.removed):,} left out by you.")
+        if encoding := dataset.source.encoding:
+            words.append(f"Read as {encoding}.")
         self.summary.setText(" ".join(words))
 
     def _choose(self, parameter: Parameter, value: Any, _drag: object) -> None:

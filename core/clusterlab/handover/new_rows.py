@@ -1,0 +1,119 @@
+"""A file's rows, read as the clustered rows were."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.algorithms.models import NearestRow
+from clusterlab.errors import Refusal
+from clusterlab.features.encoding import Category
+from clusterlab.files import same_file
+from clusterlab.handover.scale import SameScale
+from clusterlab.handover.units import SameUnits
+from clusterlab.result import Result
+from clusterlab.tables.examples import Examples, not_numbers, too_far_out
+from clusterlab.tables.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.reading import read_batches, sheet_names
+from clusterlab.tables.table import Column, Table
+from clusterlab.wording import count, listing
+
+_LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
+"""What the user said of the first file holds for the next: a -99 must not become a measurement."""
+_MOST_COLUMNS_NAMED = 5
+
+
+class NewRows:
+    """With `force`, numbers are taken as they are, in whatever units they seem to be."""
+
+    def __init__(self, result: Result, source: Path, options: ImportOptions, force: bool) -> None:
+        self._source, self._force = source, force
+        clustered, parts = result.features.table, result.features.encoder.parts
+        self._options = _with_inherited(options, clustered, source)
+        self._texts = {p.name for p in parts if isinstance(p, Category) and not p.by_value}
+        self._needed = [part.name for part in parts]
+        self._numeric = [name for name in self._needed if name not in self._texts]
+        self._units = SameUnits(clustered, self._numeric)
+        self._scale = SameScale(clustered, self._numeric)
+        # A model with a reach of its own calls a far row noise.
+        model = result.final.model()
+        has_reach = isinstance(model, NearestRow) and model.reach is not None
+        self._bounds = bounds_for_new_rows(
+            clustered, self._numeric, self._options, codes_only=force or has_reach
+        )
+        self._read_notes: dict[str, None] = {}
+        self._unparsed: dict[str, Examples] = defaultdict(Examples)
+        self._extremes: dict[str, Examples] = defaultdict(Examples)
+        self._rows = 0
+
+    def batches(self) -> Iterator[Table]:
+        """Rows on another scale are refused before the last batch, so a small file at once."""
+        # Whether a number is too far out depends on the clustered rows, not on its own batch.
+        options = replace(self._options, keep_extremes=True)
+        batches = map(self._checked, read_batches(self._source, options, self._numeric))
+        if (batch := next(batches, None)) is None:
+            raise Refusal(f"{self._source.name} has no rows to label.")
+        for following in batches:
+            yield batch
+            batch = following
+        if not self._force:
+            self._scale.check()
+        yield batch
+
+    def notes(self) -> tuple[str, ...]:
+        """How the batches so far were read."""
+        unparsed = [
+            f'In "{name}", {not_numbers(cells)}. Each counts as a gap.'
+            for name, cells in self._unparsed.items()
+        ]
+        if more := len(unparsed[_MOST_COLUMNS_NAMED:]):
+            unparsed[_MOST_COLUMNS_NAMED:] = [f"So do some in {count(more, 'more column')}."]
+        return (*self._read_notes, *unparsed, *filter(None, [too_far_out(self._extremes)]))
+
+    def _checked(self, batch: Table) -> Table:
+        names = set(batch.names)
+        if absent := [f'"{name}"' for name in self._needed if name not in names]:
+            raise Refusal(
+                f"{self._source.name} lacks {count(len(absent), 'column')}: "
+                f"{listing(absent, 20)}. It needs every clustered column, under the same name."
+            )
+        if not self._force:
+            self._units.check(batch)
+        batch = self._units.applied_to(batch)
+        for name in self._numeric:
+            self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
+        changed = [self._measured(batch[name]) for name in self._numeric]
+        batch = batch.with_columns([*changed, *(_as_text(batch[name]) for name in self._texts)])
+        self._read_notes |= dict.fromkeys(batch.notes)
+        self._rows += batch.rows
+        return replace(batch, options=self._options.chosen())
+
+    def _measured(self, column: Column) -> Column:
+        name = column.name
+        if len(column.unparsed):
+            self._unparsed[name] += Examples.of(column, column.unparsed, self._rows)
+        if name not in self._bounds or column.values is None:
+            return column
+        if len(rows := np.flatnonzero(self._bounds[name].exclude(column.values))):
+            self._extremes[name] += Examples.of(column, rows, self._rows)
+        return column.without_extremes(rows)
+
+
+def _with_inherited(options: ImportOptions, clustered: Table, source: Path) -> ImportOptions:
+    lasting = list(_LASTING)
+    if "sheet" in clustered.options and clustered.options["sheet"] in sheet_names(source):
+        lasting.append("sheet")
+    is_same = same_file(source, clustered.source)
+    inherited = {name: own for name, own in clustered.options.items() if is_same or name in lasting}
+    codes = {**inherited.get("missing_in", {}), **options.missing_in}
+    return replace(ImportOptions(**inherited | options.chosen()), missing_in=codes)
+
+
+def _as_text(column: Column) -> Column:
+    """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
+    gaps = column.gaps.copy()
+    gaps[column.unparsed] = False
+    return replace(column, gaps=gaps)

@@ -1,0 +1,48 @@
+"""Some cells of a column, as a sentence names them."""
+
+from dataclasses import dataclass
+
+from clusterlab.arrays import Ints
+from clusterlab.tables.table import Column
+from clusterlab.wording import count, listing
+
+_MOST = 3
+
+
+@dataclass(frozen=True)
+class Examples:
+    total: int = 0
+    first: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column, rows: Ints, rows_before: int = 0) -> "Examples":
+        named = (
+            f'row {rows_before + row + 1:,} ("{column.cells[row]!s:.20}")'
+            for row in rows[:_MOST].tolist()
+        )
+        return cls(len(rows), tuple(named))
+
+    def __add__(self, later: "Examples") -> "Examples":
+        return Examples(self.total + later.total, (self.first + later.first)[:_MOST])
+
+    def listed(self, most: int = _MOST) -> str:
+        more = [f"{self.total - most:,} more"] if self.total > most else []
+        return listing([*self.first[:most], *more])
+
+
+def not_numbers(cells: Examples) -> str:
+    """'2 cells are not numbers: row 7 ("12x") and row 9 ("tbc")'."""
+    amount = count(cells.total, "cell is not a number", "cells are not numbers")
+    return f"{amount}: {cells.listed()}"
+
+
+def too_far_out(by_column: dict[str, Examples]) -> str:
+    """Which numbers were read as gaps; empty if none."""
+    if not by_column:
+        return ""
+    total, most = sum(cells.total for cells in by_column.values()), max(1, _MOST // len(by_column))
+    places = [f'"{name}" in {cells.listed(most)}' for name, cells in by_column.items()]
+    if len(places) > _MOST:
+        places[_MOST:] = [count(len(places) - _MOST, "more column")]
+    what = "1 number as a gap" if total == 1 else f"{total:,} numbers as gaps"
+    return f"Read {what}, too far out to be measured: {'; '.join(places)}."

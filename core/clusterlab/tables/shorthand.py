@@ -1,0 +1,81 @@
+"""Numbers in short: bounds such as "<0.05" and "10+", and magnitudes such as "4.1k"."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from clusterlab.tables.numbers import CURRENCY, is_number, parse_numbers, sample, tidy
+
+_POWERS = {
+    "k": 3, "K": 3, "M": 6, "mn": 6, "MM": 6, "Mio": 6, "bn": 9, "Bn": 9, "Mrd": 9,
+    "m": 6, "B": 9, "b": 9, "T": 12,
+}  # fmt: skip
+_DOUBTFUL = {"m", "B", "b", "T"}
+"""Meters, seats and tons, unless the column holds money or the other letters too."""
+_BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
+_BOUND = f"{_BELOW}|{_ABOVE}"
+_RANGE = r"\d\S* ?(?:-|to) ?\D?\d"
+_ENDING = rf"\d( ?[A-Za-z]+)\.?(?: ?{CURRENCY})?$"
+
+
+@dataclass(frozen=True)
+class Shorthand:
+    """What a column may use. The default suits the odd cell among plain numbers."""
+
+    bounds: bool = True
+    letters: tuple[str, ...] = tuple(letter for letter in _POWERS if letter not in _DOUBTFUL)
+
+    @classmethod
+    def of(cls, cells: pl.Series) -> "Shorthand":
+        some = tidy(sample(cells))
+        others = some.filter(~is_number(some))
+        return cls(_has_bounds(some, others), _letters(others.str.replace(_BOUND, "")))
+
+    def occurs_in(self, cells: pl.Series) -> bool:
+        number, bounded, letter = self._parts(cells)
+        return bool(((bounded | letter.is_not_null()) & is_number(number)).any())
+
+    def stripped(self, cells: pl.Series) -> pl.Series:
+        """The cells without their bounds and letters."""
+        return self._parts(cells)["number"]
+
+    def parse(self, cells: pl.Series, decimal: str) -> pl.DataFrame:
+        """Each cell's `value` or null, and whether it is `bounded` and `shortened`."""
+        number, bounded, letter = self._parts(cells)
+        power = letter.replace_strict(_POWERS, default=0)
+        value = parse_numbers(number, decimal)
+        # By way of text, since 1.66 * 1e6 is 1659999.9999999998.
+        scaled = (value.cast(pl.String) + "e" + power.cast(pl.String)).cast(float, strict=False)
+        value = scaled.zip_with(power > 0, value)
+        return pl.DataFrame({"value": value, "bounded": bounded, "shortened": power > 0})
+
+    def _parts(self, cells: pl.Series) -> pl.DataFrame:
+        cells = tidy(cells)
+        bounded = cells.str.contains(_BOUND).fill_null(False) & self.bounds
+        number = cells.str.replace(_BOUND, "") if self.bounds else cells
+        letters = "|".join(self.letters) or r"[^\s\S]"
+        ending = rf"(\d) ?({letters})\.?( ?{CURRENCY})?$"
+        letter = number.str.extract(ending, 2)
+        number = number.str.replace(ending, "${1}${3}")
+        return pl.DataFrame({"number": number, "bounded": bounded, "letter": letter})
+
+
+def _has_bounds(cells: pl.Series, others: pl.Series) -> bool:
+    """Not where they name classes, as "<5", "5-10" and ">10" do, or "<=50K" and ">50K"."""
+    below, above = (others.str.contains(side) for side in (_BELOW, _ABOVE))
+    only_sides = below.any() and above.any() and (below | above).sum() == len(cells)
+    return not only_sides and not others.str.contains(_RANGE).any()
+
+
+def _letters(others: pl.Series) -> tuple[str, ...]:
+    """Not where other letters follow the numbers as well, as in seats from 12A to 12K."""
+    endings = others.str.extract(_ENDING).drop_nulls()
+    letters = endings.str.strip_chars()
+    if 5 * letters.is_in(list(_POWERS)).sum() < 4 * len(letters):
+        return ()
+    found = set(letters) & set(_POWERS)
+    is_money = others.str.contains(CURRENCY).any()
+    if not is_money and len(found) == 1 and all(re.fullmatch(" .", end) for end in endings):
+        return ()  # 300 K is a temperature, and 0.5 M a concentration
+    return tuple(_POWERS) if is_money or found - _DOUBTFUL else Shorthand.letters
