@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from clusterlab.tables import marks
 from clusterlab.tables.footer import COMMENT
-from clusterlab.tables.grid import Grid, positions
-from clusterlab.tables.layout import EDGE_ROWS
+from clusterlab.tables.grid import Grid, as_mask, flattened, in_groups, positions
+from clusterlab.tables.layout import edge_rows
+from clusterlab.tables.totals import CALLED_TOTAL
 
-_ENDS = 4 * EDGE_ROWS
 _EXAMPLES = 20
 _DAY_OVER_TWELVE = (r"^(?:1[3-9]|[23]\d)[-/]\d", r"^\d\d?[-/](?:1[3-9]|[23]\d)[-/]")
 
@@ -18,23 +19,29 @@ _DAY_OVER_TWELVE = (r"^(?:1[3-9]|[23]\d)[-/]\d", r"^\d\d?[-/](?:1[3-9]|[23]\d)[-
 def abridged(blocks: Iterator[Grid]) -> Grid:
     """Both ends, and from between them examples of whatever a column says about its notation."""
     grid = next(blocks)
-    frame = grid.frame
+    frame, notes = grid.frame, list(grid.notes)
     for block in blocks:
         frame = _telling_rows(pl.concat([frame, block.frame], how="diagonal"))
-    return replace(grid, frame=frame)
+        notes += block.notes
+    return replace(grid, frame=frame, notes=tuple(dict.fromkeys(notes)))
 
 
 def _telling_rows(frame: pl.DataFrame) -> pl.DataFrame:
-    everything = pl.int_range(frame.height, dtype=pl.UInt32, eager=True)
-    rows = [everything.head(_ENDS), everything.tail(_ENDS)]
-    for name in positions(frame):
-        cells = frame[name]
+    ends = 4 * edge_rows(frame)
+    if frame.height <= 2 * ends:
+        return frame
+    telling = np.zeros(frame.height, np.bool_)
+    telling[:ends] = telling[-ends:] = True
+    for group in in_groups(frame, positions(frame)):
+        cells = flattened(group)
         tests = [
             cells.is_not_null(),
             *marks.readings(cells),
-            *map(cells.str.contains, (COMMENT, *_DAY_OVER_TWELVE)),
+            *map(cells.str.contains, (COMMENT, *CALLED_TOTAL, *_DAY_OVER_TWELVE)),
         ]
-        rows += [test.arg_true().head(_EXAMPLES) for test in tests]
+        for test in filter(pl.Series.any, tests):
+            passed = as_mask(test, group)
+            telling |= (passed & (passed.cumsum(axis=0) <= _EXAMPLES)).any(axis=1)
     # Going through Python copies the text, so that the block's own memory can be freed.
-    kept = frame[pl.concat(rows).unique().sort()]
+    kept = frame[np.flatnonzero(telling)]
     return pl.DataFrame(kept.to_dict(as_series=False), schema=frame.schema)

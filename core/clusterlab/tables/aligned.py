@@ -56,16 +56,17 @@ def split_lines(lines: pl.Series, cell_pattern: str, cuts: Sequence[int]) -> pl.
     return lines.to_frame("line").select(cells).to_series()
 
 
-def split_aligned(text: str, cell_pattern: str, cuts: Sequence[int]) -> pl.DataFrame:
+def split_aligned(text: str, cell_pattern: str, cuts: Sequence[int]) -> pl.Series:
+    """Each line's list of cells, without their quotation marks."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-    lines = pl.Series([text]).str.split("\n").explode()
-    cells = split_lines(lines, cell_pattern, cuts).to_frame("cells")
-    width = cells.select(pl.col("cells").list.len().max()).item()
-    frame = cells.select(
-        pl.col("cells").list.get(int(name), null_on_oob=True).alias(name)
-        for name in text_schema(max(width, 1))
-    )
-    if '"' in text:
-        inside = pl.all().str.replace(r'^"(.*)"$', "$1")
-        frame = frame.select(inside.str.replace_all(r'["\\]"', '"'))
-    return frame.select(pl.all().replace("", None))
+    rows = split_lines(pl.Series([text]).str.split("\n").explode(), cell_pattern, cuts)
+    if '"' not in text:
+        return rows
+    inside = pl.element().str.replace(r'^"(.*)"$', "$1")
+    return rows.list.eval(inside.str.replace_all(r'["\\]"', '"'))
+
+
+def frame_of_lists(rows: pl.Series) -> pl.DataFrame:
+    names = list(text_schema(max(int(rows.list.len().to_numpy().max()), 1)))
+    cells = rows.list.eval(pl.element().replace("", None))
+    return cells.list.to_struct(fields=names).struct.unnest()

@@ -1,50 +1,108 @@
 """Text with separators -> blocks of cells."""
 
-import csv
 import io
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import TextIO
 
 import polars as pl
 
 from clusterlab.errors import Refusal
-from clusterlab.tables.aligned import split_aligned
+from clusterlab.tables.aligned import frame_of_lists, split_aligned
 from clusterlab.tables.dialect import Dialect, find_dialect
-from clusterlab.tables.grid import Grid, frame_of_many, numbered, text_schema
+from clusterlab.tables.grid import (
+    Grid,
+    changed,
+    flattened,
+    frame_of_many,
+    in_groups,
+    numbered,
+    text_schema,
+)
+from clusterlab.tables.long_lines import Narrower, first_width
+from clusterlab.tables.quotes import RowReader, may_hold_rows, usual_length, without_formula_quotes
 from clusterlab.tables.text import not_text
 from clusterlab.tables.wrapped import is_wrapped, unwrapped
-from clusterlab.work import checkpoint, report
+from clusterlab.wording import listing
+from clusterlab.work import report
 
 BLOCK_CHARACTERS = 2**23
 _LONGEST_LINE = 2**24
 _SAMPLE_CHARACTERS = 2**18
 _SAMPLE_LINES = 1000
+_FEWEST_SAMPLE_LINES = 5
 
 
 def delimited_blocks(file: TextIO, size: int, separator: str | None) -> Iterator[Grid]:
     """The file in blocks of whole rows. `size` is about how many characters it holds."""
     text = _read_block(file).removeprefix("\ufeff")
     _check_is_table(text)
-    lines = io.StringIO(text[: 16 * _SAMPLE_CHARACTERS], newline="").readlines(_SAMPLE_CHARACTERS)
-    lines = lines[:_SAMPLE_LINES]
+    lines = _first_lines(text)
     if wrapped := is_wrapped(lines, separator):
         lines = [unwrapped(line) for line in lines]
+    lines = [without_formula_quotes(line, separator or ",;|\t ") for line in lines]
     dialect = find_dialect(lines, separator)
-    lengths = [len(row) for row in dialect.split(lines)]
-    width, line, done = max(1, max(lengths, default=0)), 1, 0
+    sample = dialect.split(lines)
+    lengths, width = [len(row) for row in sample], first_width(sample)
+    line, done = 1, 0
     while text:
         report("Reading the file", min(done / size, 1))
-        text = unwrapped(text) if wrapped else text
-        if dialect.cell_pattern:
-            frame = split_aligned(text, dialect.cell_pattern, dialect.cuts)
-        elif (regular := _split_regular(text, dialect, width)) is not None:
-            frame = regular
-        else:
-            frame = frame_of_many(_irregular_rows(text, file, dialect, line))
-        yield Grid(frame=numbered(frame, line), separator=dialect.separator, lengths=lengths)
-        line, done = line + frame.height, done + len(text)
+        done += len(text)
+        height = size * (text.count("\n") or text.count("\r")) // len(text)
+        narrower = Narrower(dialect.separator, width, height)
+        reader = RowReader(dialect.separator, dialect.padded, usual_length(sample), line)
+        text = without_formula_quotes(unwrapped(text) if wrapped else text, dialect.separator)
+        frame = _split(text, file, dialect, reader, narrower)
+        yield Grid(
+            frame=numbered(frame, line),
+            separator=dialect.separator,
+            lengths=lengths,
+            notes=(*_stray_notes(reader.stray), *narrower.notes(line)),
+        )
+        line += frame.height
         text = _read_block(file)
+
+
+def _first_lines(text: str) -> list[str]:
+    start = io.StringIO(text[: 16 * _SAMPLE_CHARACTERS], newline="")
+    lines = list(islice(start, _FEWEST_SAMPLE_LINES)) + start.readlines(_SAMPLE_CHARACTERS)
+    return lines[:_SAMPLE_LINES]
+
+
+def _split(
+    text: str, file: TextIO, dialect: Dialect, reader: RowReader, narrower: Narrower
+) -> pl.DataFrame:
+    if dialect.cell_pattern:
+        lists = split_aligned(text, dialect.cell_pattern, dialect.cuts)
+        counts = lists.list.len().to_numpy()
+        if counts.max() <= narrower.widest:
+            return frame_of_lists(lists)
+        return frame_of_many(narrower.rows(lists.to_list(), counts))
+    frame = _split_regular(text, dialect, narrower.width)
+    if frame is not None and not _may_have_lost_rows(frame, text, reader):
+        return frame
+    lines = io.StringIO(text, newline="").readlines()
+    mark = dialect.separator
+    lengths = [line.rstrip(f"{mark}\r\n").count(mark) + 1 for line in lines]
+    rows = reader.rows(lines, lambda: without_formula_quotes(file.readline(_LONGEST_LINE), mark))
+    return frame_of_many(narrower.rows(rows, lengths))
+
+
+def _may_have_lost_rows(frame: pl.DataFrame, text: str, reader: RowReader) -> bool:
+    if '"' not in text or frame.height > text.count("\n", 0, -1):
+        return False
+    groups = in_groups(frame, frame.columns)
+    return any(may_hold_rows(flattened(group), reader.separator, reader.width) for group in groups)
+
+
+def _stray_notes(lines: list[int]) -> Iterator[str]:
+    if lines:
+        where = listing([f"{line:,}" for line in lines])
+        yield (
+            f"Read a stray quotation mark on {'line' if len(lines) == 1 else 'lines'} {where} "
+            "as text, since it would have joined several rows into one."
+        )
 
 
 def _read_block(file: TextIO) -> str:
@@ -62,12 +120,12 @@ def _check_is_table(text: str) -> None:
     if 20 * sum(character < "\t" or "\r" < character < "\x1b" for character in start) > len(start):
         raise not_text()
     for openings, kind in (
-        (("<!doctype", "<html", "<table", "<?xml"), "HTML or XML"),
-        (('{"', "[{", "{\n", "[\n", "{\r", "[\r", "[["), "JSON"),
-        (("%pdf-",), "PDF"),
+        (("<!doctype", "<html", "<table", "<?xml"), "HTML or XML that cannot be read as a table"),
+        (('{"', "[{", "{\n", "[\n", "{\r", "[\r", "[["), "JSON that cannot be read as a table"),
+        (("%pdf-",), "PDF, not a table"),
     ):
         if start.lower().startswith(openings):
-            raise Refusal(f"The file holds {kind}, not a table. Save the data as CSV or XLSX.")
+            raise Refusal(f"The file holds {kind}. Save the data as CSV or XLSX.")
 
 
 def _split_regular(text: str, dialect: Dialect, width: int) -> pl.DataFrame | None:
@@ -90,38 +148,6 @@ def _split_regular(text: str, dialect: Dialect, width: int) -> pl.DataFrame | No
             truncate_ragged_lines=False,
         )
         if dialect.padded:
-            frame = frame.select(pl.all().str.strip_chars_start(" "))
-        if dialect.padded or (quoted and any((cells == "").any() for cells in frame)):
-            frame = frame.select(pl.all().replace("", None))
-        return frame
+            return changed(frame, lambda cells: cells.str.strip_chars_start(" ").replace("", None))
+        return changed(frame, lambda cells: cells.replace("", None)) if '""' in text else frame
     return None
-
-
-def _irregular_rows(text: str, file: TextIO, dialect: Dialect, first: int) -> Iterator[list[str]]:
-    """Rows with stray quotes, extra cells or odd line ends. The last may run on into `file`."""
-    block = io.StringIO(text, newline="")
-    row_lines: list[str] = []
-
-    def lines() -> Iterator[str]:
-        while line := block.readline() or (file.readline(_LONGEST_LINE) if row_lines else ""):
-            row_lines.append(line)
-            yield line
-
-    reader = csv.reader(
-        lines(), delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True
-    )
-    while block.tell() < len(text):
-        checkpoint()
-        try:
-            yield next(reader)
-        except csv.Error as error:
-            # Text after a closing quote is harmless, but an open quote would swallow rows.
-            rows = dialect.split(row_lines)
-            if len(row_lines) > 1 or not rows:
-                raise Refusal(
-                    f"Line {first:,} has a quotation mark that is never closed, or a cell of over "
-                    f"{csv.field_size_limit():,} characters. Mend that line."
-                ) from error
-            yield rows[0]
-        first += 1
-        row_lines.clear()

@@ -2,20 +2,21 @@
 
 import csv
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
+from clusterlab.errors import Refusal
 from clusterlab.tables import aligned
 from clusterlab.tables.dates import is_date
 from clusterlab.tables.numbers import is_missing, is_number
+from clusterlab.tables.quotes import RowReader, usual_length
 
 _SAMPLE_CELLS = 20_000
 _TOLD = re.compile(r'"?sep=([^"\s]|\t)"?[\s,;]*')
 """The first line by which Excel is told the separator."""
-_TORN = r'[\t;|]|^"[^"]*$|^[^"]*"$|\d,-?\d|^[-+\d.,eE ]+$'
+_TORN = r'[\t;|]|^"[^"]*$|^[^"]*"$|\d,-?\d|^[\d.]+,\pL|\pL,[\d.]+$|^[-+\d.,eE ]+$'
 """Text that still holds a separator, or half a quote, may have been cut in the wrong places."""
 
 
@@ -37,6 +38,13 @@ class Dialect:
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows.extend(csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded))
+        if len(rows) == len(lines):
+            return rows
+        # Quotation marks have joined lines, and some of them may be stray.
+        reader = RowReader(self.separator, self.padded, usual_length(rows))
+        rows.clear()
+        with suppress(Refusal):
+            rows.extend(reader.rows(lines))
         return rows
 
 
@@ -52,7 +60,7 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     text = "".join(lines)
     candidates = [
-        Dialect(mark, padded=text.count(f"{mark} ") >= 0.9 * text.count(mark))
+        Dialect(mark, padded=_is_padded(text, mark))
         for mark in separator or [mark for mark in "\t;|," if mark in text]
         if mark != " "
     ]
@@ -67,11 +75,15 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     return max(candidates, key=lambda dialect: _fitness(dialect, lines))
 
 
+def _is_padded(text: str, mark: str) -> bool:
+    runs = re.findall(f"{re.escape(mark)}+( ?)", text)
+    return runs.count(" ") >= 0.9 * len(runs)
+
+
 def _fitness(dialect: Dialect, lines: list[str]) -> float:
     """Up to 1 for cells that are whole, 0.5 for rows of one length, and 0.25 for numbers."""
     rows = dialect.split(lines)
-    lengths = Counter(map(len, rows))
-    width = max(lengths, key=lambda n: (lengths[n] * min(n, 2), n), default=0)
+    width = usual_length(rows)
     even = [row for row in rows if len(row) == width]
     cells = pl.Series([cell for row in even for cell in row][-_SAMPLE_CELLS:], dtype=pl.String)
     if cells.is_empty():
@@ -80,7 +92,7 @@ def _fitness(dialect: Dialect, lines: list[str]) -> float:
     if dialect is _ONE_COLUMN:
         return _one_column_fitness(cells, values | is_missing(cells))
     if width == 1:
-        return 0
+        return 1 if dialect.separator != " " and _are_lists(rows) else 0
     whole = 1 - int((~values & cells.str.contains(_TORN)).sum()) / len(cells)
     numeric = values.sum() >= max(len(cells) / width / 2, 1)
     fitness = whole + 0.5 * len(even) / len(rows) + 0.25 * numeric
@@ -94,6 +106,16 @@ def _fitness(dialect: Dialect, lines: list[str]) -> float:
     beside_a_separator = 2 * cells.str.contains("[,;|]$").sum() >= len(even)
     merged = int((~values & cells.str.contains(r"\S  +\S")).sum()) / len(cells)
     return fitness - merged - 0.15 if numeric and not beside_a_separator else 0.1
+
+
+def _are_lists(rows: list[list[str]]) -> bool:
+    """Whether rows that are often one cell are lists such as shopping baskets, and not phrases."""
+    singles = [row[0].strip() for row in rows if len(row) == 1]
+    listed = [cell for row in rows if len(row) > 1 for cell in row if cell]
+    if 2 * len(singles) < len(rows) and not any(cell.startswith(" ") for cell in listed):
+        return True
+    items = set(singles)
+    return sum(cell.strip() in items for cell in listed) > max(0.75 * len(listed), 3)
 
 
 def _commas_only_in_numbers(lines: list[str]) -> bool:

@@ -1,15 +1,18 @@
 """Text among and under the data: notes, comments, repeated headers, a second table."""
 
 import re
-from itertools import compress
+from itertools import compress, islice
+from operator import itemgetter
 
 import polars as pl
 
+from clusterlab.tables import likeness
 from clusterlab.tables.grid import positions
 from clusterlab.tables.numbers import MISSING
 from clusterlab.tables.rows import Rows
 
 COMMENT = r"^(?:#|//)"
+_MOST_NOTES = 20
 _NOTE = re.compile(
     r"(?:sources?|notes?|quelle|fuente|copyright|generated|exported|created|printed|prepared"
     r"|last updated|data (?:from|as of)|end of|confidential)\b|[*©†¹²³%]|# |//|```|\+?[-=_]{3}"
@@ -18,22 +21,35 @@ _NOTE = re.compile(
 )
 
 
-def footer_start(tail: Rows, header: list[str]) -> int:
+def footer_start(tail: Rows, header: list[str], *, lists: bool) -> int:
     """The first of the table's last rows that is not part of it; `len(tail)` if all are."""
+    if lists and not any(header):  # any few words may be a list
+        end = len(tail)
+        while end > 1 and _NOTE.match(tail.text(end - 1)) and _is_note(tail, end - 1):
+            end -= 1
+        return end
     end = _end_of_first_table(tail, header)
     while end > 1 and _is_note(tail, end - 1):
         end -= 1
-    return end
+    return end if lists else _start_of_loose_notes(tail, end)
 
 
-def interruptions(body: pl.DataFrame, head: Rows, header: list[str]) -> pl.Expr:
-    """True for comment lines, and for the header where it is repeated."""
+def interruptions(body: pl.DataFrame, head: Rows, headings: list[list[str]]) -> pl.Expr:
+    """True for comment lines, and for the rows of the header where they are repeated."""
     if not head.numeric.any():
         return pl.lit(False)
-    named = [pl.col(at) == name for at, name in zip(positions(body), header, strict=True) if name]
-    wordy = any(re.search(r"[^\W\d]", name) for name in header)
-    repeated = pl.all_horizontal(named[:8]) if wordy else pl.lit(False)
-    return (_comments(body, head) | repeated).fill_null(False)
+    repeats = [_repeats(body, cells) for cells in headings]
+    return pl.any_horizontal(_comments(body, head), *repeats).fill_null(False)
+
+
+def _repeats(body: pl.DataFrame, heading: list[str]) -> pl.Expr:
+    if not any(re.search(r"[^\W\d]", name) for name in heading):
+        return pl.lit(False)
+    cells = zip(positions(body), heading, strict=True)
+    named = [pl.col(at) == name for at, name in islice(filter(itemgetter(1), cells), 8)]
+    if not heading[0]:
+        named.append(pl.col("0").str.strip_chars().fill_null("") == "")
+    return pl.all_horizontal(named)
 
 
 def _comments(body: pl.DataFrame, head: Rows) -> pl.Expr:
@@ -56,7 +72,10 @@ def _end_of_first_table(tail: Rows, header: list[str]) -> int:
     asides = len(tail)
     while asides > 1 and (_is_note(tail, asides - 1) or _is_aside(tail, asides - 1)):
         asides -= 1
-    for start in filter(tail.follows_blank, range(len(tail))):
+    starts = list(filter(tail.follows_blank, range(len(tail))))
+    if 2 * len(starts) > max(len(tail), 10):  # double-spaced
+        return len(tail)
+    for start in starts:
         titled = tail.filled[start].sum() == 1 and start + 1 < len(tail)
         if start >= asides or _heads_another_table(tail, start + titled, header):
             return start
@@ -70,6 +89,8 @@ def _heads_another_table(tail: Rows, row: int, header: list[str]) -> bool:
 
 def _is_aside(tail: Rows, row: int) -> bool:
     """Text that is not shaped like a row."""
+    if likeness.has_a_like_id(tail, row):
+        return False
     if tail.words[row].any():
         return not (tail.is_wide(row) and tail.has_values(row))
     return not (tail.is_wide(row) or tail.has_values(row))
@@ -89,7 +110,10 @@ def _is_note(tail: Rows, row: int) -> bool:
     misplaced = bool(tail.words[row, tail.numeric].any())  # as when a sentence is split up
     if _is_prose(tail, row):
         return True
+    if likeness.is_plainly_a_row(tail, row):
+        return False
     if tail.has_values(row):
+        misplaced |= bool((tail.dates[row] & (tail.dates.sum(axis=0) == 1)).any())
         return tail.is_remark(row) or (misplaced and bool(_NOTE.match(text)))
     if _NOTE.match(text):
         return misplaced or not tail.is_wide(row)
@@ -99,4 +123,26 @@ def _is_note(tail: Rows, row: int) -> bool:
         spills = tail.filled[row, ~tail.core].any()
         return bool(tail.words[row, first] and (spills or not tail.is_wide(row)))
     longest = max((len(tail.cells[r][first]) for r in range(row) if tail.is_wide(r)), default=0)
-    return not tail.is_wide(row) and len(text) > 1.5 * longest and text.count(" ") >= 3
+    cell = tail.cells[row][first]
+    return not tail.is_wide(row) and len(cell) > 1.5 * longest and cell.count(" ") >= 3
+
+
+def _start_of_loose_notes(tail: Rows, end: int) -> int:
+    """Where the short remarks begin that end the first `end` rows, however they are worded."""
+    start = end
+    while start > max(likeness.ENOUGH_ROWS, end - _MOST_NOTES) and _is_bare(tail, start - 1):
+        start -= 1
+    odd = [row for row in range(start, end) if likeness.is_unlike(tail, row, start)]
+    loose = odd + [row for row in range(end, len(tail)) if not _NOTE.match(tail.text(row))]
+    # A name alone may be a row, but hardly among several remarks in a table that has no such rows.
+    if len(loose) > 1 and not any(_is_bare(tail, row) for row in range(start)):
+        return start
+    return min(odd, default=end)
+
+
+def _is_bare(tail: Rows, row: int) -> bool:
+    """It has a few words, and nothing that shows it to be a row."""
+    if tail.has_values(row) or not tail.words[row].any() or likeness.is_plainly_a_row(tail, row):
+        return False
+    misplaced = tail.core.sum() > 1 and tail.words[row, tail.numeric].any()
+    return bool(misplaced or not tail.is_wide(row))

@@ -1,23 +1,25 @@
 """Where the table begins: past any titles, at the names, and below any units."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, takewhile
+from string import ascii_uppercase
 
-from clusterlab.tables import numeric_names, orange
+from clusterlab.tables import baskets, numeric_names, orange, subheader
 from clusterlab.tables.kinds import Verdict
-from clusterlab.tables.rows import Rows
-from clusterlab.tables.suffixes import FLAG, UNIT
+from clusterlab.tables.rows import NEARLY_A_NUMBER, Rows
+from clusterlab.tables.suffixes import UNIT
 
 _UNIT = re.compile(
     rf"{UNIT}|[(\[].*[)\]]|in .+|[%‰$€£¥#-]|units?|usd|eur|gbp|count|thousands|millions"
     r"|numeric|number|integer|int|float|double|string|text|date|[ymd]{2,4}[-/.][-/.ymd]+",
     re.IGNORECASE,
 )
-_NEARLY_A_NUMBER = re.compile(rf"[<>].*|(?::|-?[\d.,]+)(?:{FLAG})")
 _RULE = re.compile(r"[-=_:+ ]*[-=_]{3}[-=_:+ ]*")
 _LONGEST_PREAMBLE = 60
+_MOST_ROWS_OF_FIGURES = 5
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,66 @@ class Header:
 def find_header(rows: Rows) -> Header:
     if header := _orange_header(rows):
         return header
+    if (row := _survey_names(rows)) is not None:
+        return header_at(rows, row)
+    header = _header_by_shape(rows)
+    if baskets.are_lists(rows):
+        return _header_of_lists(rows, header)
+    if header.row is not None and _is_like_the_rest(rows, header.row):
+        return no_header(rows, _past_titles(rows, header.row))
+    return header
+
+
+def _survey_names(rows: Rows) -> int | None:
+    """The row of names, if a survey tool has put its own words in the next one or two."""
+    for row in range(1, min(len(rows) - 1, _LONGEST_PREAMBLE)):
+        if subheader.is_from_a_tool(rows, row):
+            above = range(row - 1, -1, -1)
+            names = list(takewhile(lambda r: _could_head_a_survey(rows, r), above))[:2]
+            return names[-1] if names else None
+    return None
+
+
+def _could_head_a_survey(rows: Rows, row: int) -> bool:
+    several = rows.words[row].sum() > 1
+    return several and not (
+        rows.has_values(row) or rows.is_remark(row) or rows.follows_blank(row + 1)
+    )
+
+
+def _header_of_lists(rows: Rows, usual: Header) -> Header:
+    first = baskets.first_list(rows)
+    if usual.row is not None and baskets.is_heading(rows, usual.row):
+        return usual
+    if baskets.is_called_a_list(rows, first):
+        return header_at(rows, first)
+    return usual if usual.row is None and rows.numeric.all() else no_header(rows, first)
+
+
+def _is_like_the_rest(rows: Rows, row: int) -> bool:
+    """In a table of words alone, whether a row's words all come up again in their columns."""
+    cells = rows.cells[row]
+    if rows.numeric.any() or "".join(cells).upper() in ascii_uppercase:  # A, B, C over grades
+        return False
+    times = rows.in_column[row, rows.words[row]]
+    # A box to tick has one answer, which may be its name.
+    varies = times < rows.filled[row:, rows.words[row]].sum(axis=0)
+    again = times > rows.cells.count(cells)
+    return bool((again & varies).sum() >= max(2, 0.75 * len(times)))
+
+
+def _header_by_shape(rows: Rows) -> Header:
     first = _first_data_row(rows)
     candidates = [row for row in range(first) if _could_be_names(rows, row)]
     adjoining = first < len(rows) and not rows.follows_blank(first)
     named = adjoining and any(_names_each_measure(rows, row) for row in candidates)
-    if not named and numeric_names.are_names(rows, first):
-        return header_at(rows, first)
+    if not named:
+        under_figures = range(first + 1, min(first + _MOST_ROWS_OF_FIGURES, len(rows) // 2))
+        years = (row for row in under_figures if numeric_names.are_a_run_of_years(rows, row))
+        if numeric_names.are_names(rows, first):
+            return header_at(rows, first)
+        if (row := next(years, None)) is not None:
+            return header_at(rows, row)
     if not candidates:
         return no_header(rows, _past_titles(rows, first))
     paragraph = max(filter(rows.follows_blank, range(candidates[-1] + 1)), default=0)
@@ -61,10 +117,14 @@ def header_at(rows: Rows, row: int) -> Header:
         names[0] = names[0][1:].strip() or "#"  # as numpy.savetxt writes a header
     if row > 0 and not rows.follows_blank(row) and rows.filled[row - 1, 1:].any():
         names = _with_groups(rows, names, rows.cells[row - 1])
-    split = [orange.split_prefix(name) for name in names]
     first_data = row + 1
-    while first_data < len(rows) - 1 and _describes_columns(rows, first_data):
+    while first_data < len(rows) - 1 and (
+        _describes_columns(rows, first_data) or subheader.labels_columns(rows, row, first_data)
+    ):
         first_data += 1
+    if first_data > row + 1 and not _is_units(rows, row + 1) and not _is_rule(rows, row + 1):
+        names = subheader.with_sublabels(names, rows.cells[row + 1])
+    split = [orange.split_prefix(name) for name in names]
     return Header([name for name, _ in split], row, first_data, [kind for _, kind in split])
 
 
@@ -91,15 +151,27 @@ def _first_data_row(rows: Rows) -> int:
 
 def _starts_anew(rows: Rows, row: int, data_above: list[int]) -> bool:
     """Whether a row of words heads the real table, rather than being a bad row within it."""
-    if not _names_each_measure(rows, row) or rows.cells[row] in rows.cells[:row]:
+    if rows.cells[row] in rows.cells[:row]:
+        return False
+    headings = [above for above in range(data_above[0]) if _could_be_names(rows, above)]
+    if len(data_above) <= _MOST_ROWS_OF_FIGURES and _has_the_only_names(rows, row, headings):
+        return True
+    if not _names_each_measure(rows, row):
         return False
     widths = rows.filled[: row + 1, rows.core].sum(axis=1)
     if widths[-1] > widths[:-1].max():
         return True
     if rows.follows_blank(row):
         return rows.measured.sum() > 1 or len(data_above) <= 3
-    named_above = any(_could_be_names(rows, above) for above in range(data_above[0]))
-    return not named_above and not any(map(rows.is_complete, data_above))
+    return not headings and not any(map(rows.is_complete, data_above))
+
+
+def _has_the_only_names(rows: Rows, row: int, headings: list[int]) -> bool:
+    """Whether a row has a word for every measure, and more of them than any of `headings`."""
+    distinct = _distinct_words_over_numbers(rows, row)
+    if distinct < 2 or not rows.words[row, rows.measured].all():
+        return False
+    return all(_distinct_words_over_numbers(rows, above) < distinct for above in headings)
 
 
 def _could_be_names(rows: Rows, row: int) -> bool:
@@ -144,16 +216,24 @@ def _describes_columns(rows: Rows, row: int) -> bool:
     """Whether a row under the names holds units, descriptions or a rule of dashes."""
     if rows.has_values(row):
         return False
-    if _is_units(rows, row) or _RULE.fullmatch(rows.text(row)):
+    if _is_units(rows, row) or _is_rule(rows, row):
         return True
-    if set(rows.cells[row]) <= {"-", ""}:  # "no unit", unless dashes mark gaps in this table
-        return not any("-" in cells for cells in rows.cells[row + 1 :])
-    words = compress(rows.cells[row], rows.numeric & rows.words[row])
-    distinct = len({word for word in words if not _NEARLY_A_NUMBER.fullmatch(word)})
+    distinct = _distinct_words_over_numbers(rows, row)
     labels = rows.filled[row, rows.core & ~rows.numeric]
     if not len(labels):
         return distinct >= 2
     return distinct >= (3 if labels.any() else 1)
+
+
+def _is_rule(rows: Rows, row: int) -> bool:
+    if set(rows.cells[row]) <= {"-", ""}:  # "no unit", unless dashes mark gaps in this table
+        return not any("-" in cells for cells in rows.cells[row + 1 :])
+    return bool(_RULE.fullmatch(rows.text(row)))
+
+
+def _distinct_words_over_numbers(rows: Rows, row: int) -> int:
+    words = compress(rows.cells[row], rows.numeric & rows.words[row])
+    return len({word for word in words if not NEARLY_A_NUMBER.fullmatch(word)})
 
 
 def _past_titles(rows: Rows, first: int) -> int:
@@ -172,10 +252,10 @@ def _past_titles(rows: Rows, first: int) -> int:
 
 def _with_groups(rows: Rows, names: list[str], groups: list[str]) -> list[str]:
     """Complete blank and repeated names from the merged cells above them."""
-    completed, group = [], ""
+    completed, group, times = [], "", Counter(names)
     for name, above, used in zip(names, groups, rows.core, strict=True):
         group = above or group
-        if name and names.count(name) > 1:
+        if name and times[name] > 1:
             completed.append(f"{group} {name}".strip())
         else:
             completed.append(name or (above if used else ""))

@@ -1,26 +1,34 @@
 """Finding the table in a grid, and saying what was left aside."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from clusterlab.errors import Refusal
+from clusterlab.tables.baskets import are_lists
 from clusterlab.tables.footer import footer_start, interruptions
 from clusterlab.tables.formulas import unguarded
-from clusterlab.tables.grid import LINE, Grid, positions, rows_where, without_blank_rows
+from clusterlab.tables.grid import (
+    LINE,
+    Grid,
+    filled_columns,
+    has_text,
+    positions,
+    rows_where,
+    without_blank_rows,
+)
 from clusterlab.tables.header import Header, find_header, header_at, no_header
 from clusterlab.tables.kinds import Verdict
 from clusterlab.tables.numbers import share_of_numbers
 from clusterlab.tables.options import Ambiguous, ImportOptions
 from clusterlab.tables.rows import Rows
-from clusterlab.tables.totals import closing_totals, subtotals
+from clusterlab.tables.totals import Blocks, closing_totals, subtotals
 from clusterlab.wording import count, listing
 from clusterlab.work import report
 
-EDGE_ROWS = 300
-"""How many rows at each end are looked at closely."""
+_EDGE_ROWS, _FEWEST_EDGE_ROWS = 300, 50
 _EDGE_CELLS = 100_000
 
 
@@ -41,23 +49,38 @@ class Layout:
 
     def cut(self, frame: pl.DataFrame) -> pl.DataFrame:
         """As `body`, for any block of the same file."""
-        absent = {*self.names, *self.is_data.meta.root_names()} - set(frame.columns)
-        frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-        table = rows_where(frame, self.is_data).select(LINE, *self.names)
-        return without_blank_rows(table, list(self.names))
+        return _cut(frame, self.is_data, list(self.names))
+
+
+def _cut(frame: pl.DataFrame, is_data: pl.Expr, columns: list[str]) -> pl.DataFrame:
+    absent = {*columns, *is_data.meta.root_names()} - set(frame.columns)
+    empty = pl.repeat(None, frame.height, dtype=pl.String, eager=True)
+    frame = frame.hstack([empty.alias(name) for name in absent])
+    return without_blank_rows(rows_where(frame, is_data)[[LINE, *columns]], columns)
 
 
 class _Sieve:
     """Takes out the rows that are not data, and says so each time."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, blocks: Blocks | None) -> None:
+        self._blocks = blocks
         self.rows = without_blank_rows(grid.frame, positions(grid.frame))
         self.is_data = pl.lit(True)
         self.notes: list[str] = []
         self._word = grid.line_word
         self._all_lines, self._filled_lines = grid.frame[LINE], self.rows[LINE]
 
-    def skip(self, which: pl.Expr, what: str = "") -> None:
+    def blocks(self) -> Iterator[pl.DataFrame]:
+        """All the rows that are left, also those of the file that the grid does not hold."""
+        if self._blocks is None:
+            return iter([self.rows])
+        return (_cut(frame, self.is_data, positions(self.rows)) for frame in self._blocks())
+
+    def skip_lines(self, lines: list[int], what: str) -> None:
+        if lines:
+            self.skip(pl.col(LINE).is_in(lines), what, len(lines))
+
+    def skip(self, which: pl.Expr, what: str = "", amount: int = 0) -> None:
         skipped = rows_where(self.rows, which)
         self.is_data &= ~which
         if skipped.is_empty():
@@ -68,10 +91,9 @@ class _Sieve:
         if self.rows.is_empty():
             raise NoRows(f'There are no rows of data, only text such as "{text}".')
         if what:
-            where = f"{'from ' if skipped.height > 1 else ''}{self._word} {line:,}"
-            self.notes.append(
-                f'Skipped {count(skipped.height, self._word)} {what} ({where}: "{text}").'
-            )
+            amount = amount or skipped.height
+            where = f"{'from ' if amount > 1 else ''}{self._word} {line:,}"
+            self.notes.append(f'Skipped {count(amount, self._word)} {what} ({where}: "{text}").')
 
     def note_empty_rows(self) -> None:
         first, last = self.rows[LINE][0], self.rows[LINE][-1]
@@ -80,15 +102,21 @@ class _Sieve:
             self.notes.append(f"Skipped {count(empty, f'empty {self._word}')} within the table.")
 
 
-def find_layout(grid: Grid, options: ImportOptions) -> Layout:
+def edge_rows(frame: pl.DataFrame) -> int:
+    """How many rows at each end are looked at closely."""
+    return min(_EDGE_ROWS, max(_FEWEST_EDGE_ROWS, _EDGE_CELLS // frame.width))
+
+
+def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None) -> Layout:
+    """If the grid is abridged, `blocks` goes through the whole file, for its totals."""
     report("Finding the table")
-    sieve, line = _Sieve(grid), pl.col(LINE)
+    sieve, line = _Sieve(grid, blocks), pl.col(LINE)
     if sieve.rows.is_empty():
         raise NoRows("There is nothing to read: every cell is empty.")
     if options.header_row:
         _check_header_row(grid, sieve.rows, options.header_row)
         sieve.skip(line < options.header_row, "above the table")
-    edge = min(EDGE_ROWS, max(50, _EDGE_CELLS // grid.frame.width))
+    edge = edge_rows(grid.frame)
     if options.header_row is None:
         _skip_long_comment(sieve, edge // 2)
     head = Rows.of(sieve.rows.head(edge), options.missing_codes)
@@ -96,26 +124,31 @@ def find_layout(grid: Grid, options: ImportOptions) -> Layout:
         header = _header(head, options.header_row)
         _skip_heading(sieve, head, header)
         written = header.names if header.row is None else head.cells[header.row]
-        sieve.skip(interruptions(sieve.rows, head, written), "of comments or repeated names")
+        headings = [] if header.row is None else head.cells[header.row : header.first_data]
+        sieve.skip(interruptions(sieve.rows, head, headings), "of comments or repeated names")
+        lists = are_lists(head)
         tail = Rows.of(sieve.rows.tail(edge), options.missing_codes)
-        if (end := footer_start(tail, written)) < len(tail):
+        if (end := footer_start(tail, written, lists=lists)) < len(tail):
             sieve.skip(line >= tail.lines[end], "below the table")
             tail = Rows.of(sieve.rows.tail(edge), options.missing_codes)
-        sieve.skip(line.is_in(closing_totals(sieve.rows, tail)), "of totals")
-        sieve.skip(line.is_in(list(subtotals(sieve.rows, head))), "of subtotals")
+        sieve.skip_lines(closing_totals(sieve.rows, tail, sieve.blocks), "of totals")
+        sieve.skip_lines(subtotals(sieve.rows, head, sieve.blocks), "of subtotals")
     sieve.note_empty_rows()
 
     body, columns = sieve.rows, positions(grid.frame)
     names = dict(zip(columns, _names(grid, head, header, body), strict=True))
-    used = [at for at in columns if names[at] or _holds_anything(body[at])]
-    margins = [at for at in _beside_the_table(body, names) if at in used]
-    kept = {at: names[at] for at in used if at not in margins}
+    filled = filled_columns(body, columns)
+    used = {at for at in columns if names[at] or at in filled}
+    margins = list(_beside_the_table(body, names, filled, lists=lists))
+    used.difference_update(margins)
+    kept = {at: names[at] for at in columns if at in used}
     notes = [*sieve.notes, *_margin_notes(grid, body, margins)]
-    notes += _uneven_notes(grid, body, kept)
+    if not lists:
+        notes += _uneven_notes(grid, body, kept)
     if header.row is None and options.header_row is None:
         notes.append("Found no header, so the columns are numbered.")
     declared = {at: kind for at, kind in zip(columns, header.declared, strict=False) if kind}
-    table = body.select(LINE, *kept)
+    table = body[[LINE, *kept]]
     return Layout(
         names=kept,
         has_header=header.row is not None,
@@ -158,10 +191,6 @@ def _skip_heading(sieve: _Sieve, head: Rows, header: Header) -> None:
         sieve.skip(line <= head.lines[header.first_data - 1], "under the header")
 
 
-def _holds_anything(cells: pl.Series) -> bool:
-    return bool(cells.str.contains(r"\S").any())
-
-
 def _names(grid: Grid, head: Rows, header: Header, body: pl.DataFrame) -> list[str]:
     """The header's names, moved over if it leaves out the row names as R's write.table does."""
     names = unguarded(pl.Series(header.names, dtype=pl.String)).to_list()
@@ -171,32 +200,40 @@ def _names(grid: Grid, head: Rows, header: Header, body: pl.DataFrame) -> list[s
     lengths = [grid.lengths[line - 1] for line in lines if line <= len(grid.lengths)]
     if len(lengths) < 2 or set(lengths[1:]) != {lengths[0] + 1} or lengths[0] >= len(names):
         return names
-    first, last = body["0"].head(EDGE_ROWS), body[str(lengths[0])].head(EDGE_ROWS)
+    first, last = body["0"].head(_EDGE_ROWS), body[str(lengths[0])].head(_EDGE_ROWS)
     row_names = first.is_unique().all() and not first.str.contains(r"^-?\d*[.,]\d+$").any()
-    return ["", *names[:-1]] if row_names and _holds_anything(last) else names
+    return ["", *names[:-1]] if row_names and has_text(last).any() else names
 
 
-def _beside_the_table(body: pl.DataFrame, names: Mapping[str, str]) -> Iterator[str]:
+def _beside_the_table(
+    body: pl.DataFrame, names: Mapping[str, str], filled: Collection[str], *, lists: bool
+) -> Iterator[str]:
     """Sparse outer columns that are nameless text, or are set off by an empty column."""
     order = list(names)
-    full = [place for place, at in enumerate(order) if 2 * body[at].count() > body.height]
-    full = [place for place in full if _holds_anything(body[order[place]].head(10_000))]
+    empty = body.null_count().row(0, named=True)
+    full = [place for place, at in enumerate(order) if 2 * empty[at] < body.height and at in filled]
     if not full:
         return
     right, left = order[full[-1] + 1 :], order[: full[0]][::-1]
     for side in (right, left):
         apart = False
         for at in side:
-            apart = apart or not (names[at] or _holds_anything(body[at]))
-            remarks = not names[at] and side is right and share_of_numbers(body[at]) < 0.5
-            # A named column of numbers is data, however sparse it is and wherever it stands.
-            if remarks or (apart and not (names[at] and share_of_numbers(body[at]) > 0.5)):
+            apart = apart or not (names[at] or at in filled)
+            if names[at]:
+                # A named column of numbers is data, however sparse it is and wherever it stands.
+                beside = apart and share_of_numbers(body[at]) <= 0.5
+            else:
+                remarks = side is right and not lists
+                beside = at in filled and (apart or (remarks and share_of_numbers(body[at]) < 0.5))
+            if beside:
                 yield at
 
 
 def _margin_notes(grid: Grid, body: pl.DataFrame, margins: list[str]) -> Iterator[str]:
     if margins:
-        found = body.select(LINE, pl.coalesce(margins)).drop_nulls().head(1).rows()
+        found = (
+            body[[LINE, *margins]].select(LINE, pl.coalesce(margins)).drop_nulls().head(1).rows()
+        )
         example = [f' ({grid.line_word} {line:,}: "{_excerpt(text)}")' for line, text in found]
         yield f"Skipped the notes beside the table{''.join(example)}."
 

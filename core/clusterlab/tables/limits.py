@@ -5,7 +5,7 @@ from clusterlab.errors import Refusal
 FILE_BYTES = 4 * 10**9
 UNPACKED_BYTES = 2 * 10**9
 ROWS = 50_000_000
-COLUMNS = 5_000
+COLUMNS = 50_000
 CELLS = 1_000_000_000
 
 

@@ -58,19 +58,23 @@ def unique_names(names: Iterable[str]) -> list[str]:
     """A blank name becomes "Column 3", and a repeated one "score (2)"."""
     wanted = [" ".join(name.split()) for name in names]
     taken, given = set(wanted), set()
+    copies: dict[str, int] = {}
     unique = []
     for position, name in enumerate(wanted, 1):
         if not name or name in given:
-            name = free_name(name or f"Column {position}", taken)
+            name = name or f"Column {position}"
+            copies[name] = copies.get(name, 1) + 1
+            name = free_name(name, taken, copies[name])
         taken.add(name)
         given.add(name)
         unique.append(name)
     return unique
 
 
-def free_name(name: str, taken: set[str]) -> str:
-    free, copy = name, 1
+def free_name(name: str, taken: set[str], copy: int = 2) -> str:
+    """`copy` is the first number worth trying."""
+    free = name
     while free in taken:
-        copy += 1
         free = f"{name} ({copy})"
+        copy += 1
     return free

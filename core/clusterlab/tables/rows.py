@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import Bools
 from clusterlab.tables.dates import is_date
-from clusterlab.tables.grid import LINE
+from clusterlab.tables.grid import LINE, flattened
 from clusterlab.tables.numbers import is_missing, is_number
+from clusterlab.tables.suffixes import FLAG
 
 _REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
-_YEAR = re.compile(r"(?:18|19|20)\d\d")
+YEAR = re.compile(r"(?:18|19|20)\d\d")
+NEARLY_A_NUMBER = re.compile(rf"[<>].*|(?::|-?[\d.,]+)(?:{FLAG})")
 _INFINITE = ("inf", "-inf", "infinity", "-infinity")
 
 
@@ -32,23 +34,28 @@ class Rows:
     dates: Bools
     words: Bools
     """Filled with something other than a number, a date or a spelling of missing."""
+    codes: NDArray[np.int64]
+    """Equal for equal words, whatever their case; 0 where there is no word."""
 
     @classmethod
     def of(cls, frame: pl.DataFrame, missing_codes: tuple[str, ...]) -> Self:
-        flat = pl.concat(frame.drop(LINE).get_columns(), rechunk=True)
-        flat = flat.str.strip_chars().fill_null("")
+        flat = flattened(frame).str.strip_chars().fill_null("")
 
         def shaped(series: pl.Series) -> NDArray[Any]:
             return series.to_numpy().reshape(frame.width - 1, frame.height).T
 
         numbers, dates = is_number(flat), is_date(flat)
+        words = ~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))
+        codes = np.zeros(len(flat), np.int64)
+        codes[words.to_numpy()] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
         return cls(
             lines=frame[LINE].to_list(),
             cells=shaped(flat).tolist(),
             filled=shaped(flat != ""),
             numbers=shaped(numbers),
             dates=shaped(dates),
-            words=shaped(~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))),
+            words=shaped(words),
+            codes=shaped(pl.Series(codes)),
         )
 
     def __len__(self) -> int:
@@ -83,6 +90,35 @@ class Rows:
             weight = self.filled.sum(axis=1)
         return np.asarray(2 * weight >= np.median(weight[weight > 0] if weight.any() else 0))
 
+    @cached_property
+    def in_column(self) -> NDArray[np.int64]:
+        """How often each word is in its column."""
+        return self._times(np.arange(self.codes.shape[1]))
+
+    @cached_property
+    def in_row(self) -> NDArray[np.int64]:
+        """How often each word is in its row."""
+        return self._times(np.arange(len(self))[:, None])
+
+    @cached_property
+    def in_other_rows(self) -> NDArray[np.int64]:
+        """How often each word is in any other row."""
+        return self._times(np.array(0)) - self.in_row
+
+    def _times(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
+        pairs = (self.codes * (places.max() + 1) + places)[self.words]
+        _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        times = np.zeros_like(self.codes)
+        times[self.words] = counts[which]
+        return times
+
+    @cached_property
+    def key(self) -> int | None:
+        """The table's first column, if it tells the rows apart as an ID or a time does."""
+        first = int((2 * self.filled.sum(axis=0) > len(self)).argmax())
+        distinct = {cells[first] for cells in self.cells} - {""}
+        return first if len(distinct) > 0.7 * len(self) else None
+
     def is_wide(self, row: int) -> bool:
         """It fills most of the columns that most rows fill."""
         return bool(2 * self.filled[row, self.core].sum() > self.core.sum())
@@ -99,7 +135,7 @@ class Rows:
         words, values = self.words[row, self.numeric].sum(), self.values[row, self.numeric].sum()
         if words and words == values:
             numbers = compress(self.cells[row], self.numeric & self.values[row])
-            return all(map(_YEAR.fullmatch, numbers))
+            return all(map(YEAR.fullmatch, numbers))
         return bool(words > values)
 
     def is_remark(self, row: int) -> bool:

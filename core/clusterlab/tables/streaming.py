@@ -13,9 +13,12 @@ from clusterlab.tables.table import Table
 def text_batches(
     blocks: Callable[[], Iterator[Grid]], options: ImportOptions, wanted: Sequence[str]
 ) -> Iterator[Table]:
-    """Two passes: the last line may hold the total, or the number that settles the decimal mark."""
+    """The file is read through first, since its last line may settle the decimal mark.
+
+    Rows that may be totals cost a further pass, to check them against the others.
+    """
     grid = abridged(blocks())
-    layout = find_layout(grid, options)
+    layout = find_layout(grid, options, lambda: (block.frame for block in blocks()))
     plan = plan_grid(grid, layout, options)
     for block in blocks():
         if not (body := layout.cut(block.frame)).is_empty():

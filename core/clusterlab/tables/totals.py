@@ -1,17 +1,21 @@
 """Rows that sum up other rows. A name is not enough: Total sells oil, and Max may be a customer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from itertools import compress
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from clusterlab.arrays import Floats
-from clusterlab.tables import marks
-from clusterlab.tables.grid import LINE, positions
-from clusterlab.tables.numbers import parse_numbers
+from clusterlab.arrays import Bools, Floats
+from clusterlab.tables.grid import LINE, positions, rows_where
 from clusterlab.tables.rows import Rows
+from clusterlab.tables.sums import Figures, Measures
+
+Blocks = Callable[[], Iterator[pl.DataFrame]]
+"""Goes through all of a table's rows, of which `body` may hold only some."""
 
 _TOTAL = (
     r"(?:grand |sub-? ?|overall )?totals?|sum|summe|gesamt|gesamtergebnis|insgesamt|zwischensumme"
@@ -23,78 +27,117 @@ _STATISTIC = (
 )
 _BEGINS_TOTAL = rf"(?i)^\s*(?:{_TOTAL})(?:[ :(]|$)"
 _ENDS_TOTAL = r"(?i) (?:sub)?total\s*$"
+CALLED_TOTAL = (_BEGINS_TOTAL, _ENDS_TOTAL)
 _JUST_TOTAL = re.compile(rf"(?:{_TOTAL})\W*", re.IGNORECASE)
 _JUST_STATISTIC = re.compile(rf"(?:{_STATISTIC})\W*", re.IGNORECASE)
 
 _MOST_SUMMARY_ROWS = 12
-_MOST_SUBTOTALS = 2000
-_COLUMNS_COMPARED = 12
+_MOST_SUBTOTALS = 1_000_000
+_LEVELS = 4
+_MANY_ROWS = 200
 _ROUNDING = 5e-3
 
 
-def closing_totals(body: pl.DataFrame, tail: Rows) -> list[int]:
+def closing_totals(body: pl.DataFrame, tail: Rows, blocks: Blocks) -> list[int]:
     """The lines of the totals and averages that end `body`, whose last rows are `tail`."""
     if len(tail) < 3 or not tail.numeric.any():
         return []
     start = end = len(tail)
     while start > max(2, end - _MOST_SUMMARY_ROWS) and _label(tail, start - 1):
         start -= 1
+    if start == end and tail.words[-1].any():
+        return []
+    measures = Measures.of(body, tail)
+    numbers = measures.numbers(body.tail(end))
+
+    def figures_above(row: int) -> Figures:
+        above = (rows_where(block, pl.col(LINE) < tail.lines[row]) for block in blocks())
+        return Figures.of(map(measures.numbers, above))
+
     if start == end:
-        return tail.lines[-1:] if _is_unlabeled_total(body, tail) else []
-    numbers = _numbers(body, tail)
+        return tail.lines[-1:] if _is_unlabeled_total(tail, numbers, figures_above) else []
     for first in range(start, end):
-        if _summarizes(tail, first, numbers[first - end], numbers[: first - end]):
+        if _summarizes(tail, first, numbers[first], figures_above):
             return tail.lines[first:]
     return []
 
 
-def subtotals(body: pl.DataFrame, head: Rows) -> Iterator[int]:
+def subtotals(body: pl.DataFrame, head: Rows, blocks: Blocks) -> list[int]:
     """The lines that are called totals and add up the rows before them, or all the others."""
     labels = list(compress(positions(body), head.core & ~head.numeric))[:3]
-    if not labels or not head.numeric.any():
-        return
-    called = [body[at].str.contains(way) for at in labels for way in (_BEGINS_TOTAL, _ENDS_TOTAL)]
-    found = pl.concat([rows.arg_true() for rows in called]).unique().sort().to_list()
-    if not 0 < len(found) <= _MOST_SUBTOTALS:
-        return
-    numbers = _numbers(body, head)
-    everything = np.nansum(np.delete(numbers, found, axis=0), axis=0)
-    for previous, row in zip([-1, *found], found, strict=False):
-        group = numbers[previous + 1 : row]
-        alone = np.isfinite(numbers[row]).sum() < 2  # one number may well agree by chance
-        sums = [everything] if alone and len(group) < 2 else [everything, np.nansum(group, axis=0)]
-        if any(_agree(numbers[row], expected, 1e-5 if alone else _ROUNDING) for expected in sums):
-            yield body[LINE][row]
+    if not labels or not head.numeric.any() or not _are_called_totals(body, labels).any():
+        return []
+    measures = Measures.of(body, head)
+    lines, places, stated, groups = [], [], [], []
+    since_last, rows = np.zeros(len(measures.decimals)), 0
+    for block in blocks():
+        called, numbers = _are_called_totals(block, labels), measures.numbers(block)
+        found = np.flatnonzero(called)
+        sums = np.zeros((len(found) + 1, len(since_last)))
+        np.add.at(sums, called.cumsum()[~called], np.nan_to_num(numbers[~called]))
+        sums[0] += since_last
+        lines.append(block[LINE].to_numpy()[found])
+        places.append(rows + found)
+        stated.append(numbers[found])
+        groups.append(sums[:-1])
+        since_last, rows = sums[-1], rows + block.height
+        if sum(map(len, lines)) > _MOST_SUBTOTALS:
+            return []
+    sizes = np.diff(np.concatenate(places), prepend=-1).astype(np.int64) - 1
+    borne_out = _add_up(np.concatenate(stated), np.concatenate(groups), sizes, since_last)
+    return list(np.concatenate(lines)[borne_out].tolist())
+
+
+def _are_called_totals(block: pl.DataFrame, labels: list[str]) -> Bools:
+    called = [block[at].str.contains(way).fill_null(False) for at in labels for way in CALLED_TOTAL]
+    return np.asarray(np.any([rows.to_numpy() for rows in called], axis=0))
+
+
+def _add_up(stated: Floats, groups: Floats, sizes: NDArray[np.int64], rest: Floats) -> Bools:
+    """Which totals are right. Each follows `sizes` rows that sum to `groups`; `rest` ends them."""
+    alone = np.isfinite(stated).sum(axis=1) < 2  # one number may well agree by chance
+    tolerance = np.where(alone, 1e-5, _ROUNDING)[:, None]
+    right = _agree(stated, groups.sum(axis=0) + rest, tolerance)
+    # A total that directly follows another is a level higher, as a region's follows a town's.
+    totals = np.arange(len(stated))
+    for _ in range(_LEVELS):
+        right[totals] |= _agree(stated[totals], groups, tolerance[totals]) & (
+            sizes >= 1 + alone[totals]
+        )
+        higher = np.flatnonzero(sizes == 0)
+        if not len(higher):
+            break
+        groups = np.diff(groups.cumsum(axis=0)[higher], axis=0, prepend=0)
+        sizes, totals = np.diff(sizes.cumsum()[higher], prepend=0), totals[higher]
+    return right
 
 
 def _label(tail: Rows, row: int) -> str:
     word = next(compress(tail.cells[row], tail.words[row]), "")
-    called = re.search(_BEGINS_TOTAL, word) or re.search(_ENDS_TOTAL, word)
+    called = any(re.search(way, word) for way in CALLED_TOTAL)
     return word if called or _JUST_STATISTIC.fullmatch(word) else ""
 
 
-def _is_unlabeled_total(body: pl.DataFrame, tail: Rows) -> bool:
+def _is_unlabeled_total(
+    tail: Rows, numbers: Floats, figures_above: Callable[[int], Figures]
+) -> bool:
     last = len(tail) - 1
-    if tail.words[last].any():
-        return False
-    if body.height > 10 * len(tail):  # spare a long table the sums, unless its last row stands out
-        sizes = np.abs(_numbers(body.tail(len(tail)), tail))
-        if 2 * (sizes[-1] < sizes[:-1]).any(axis=0).sum() > np.isfinite(sizes[-1]).sum():
-            return False
-    numbers = _numbers(body, tail)
-    given = ~np.isnan(numbers[-1])
-    sums = np.nansum(numbers[:-1], axis=0)[given]
-    if not np.allclose(numbers[-1, given], sums, rtol=1e-4, atol=0):
-        return False
+    given = ~np.isnan(numbers[last])
     # In a few rows of small numbers, a sum may be chance.
     set_apart = tail.follows_blank(last) or not tail.filled[last, tail.core & ~tail.numeric].all()
-    stands_out = (np.abs(numbers[:-1, given]) < np.abs(sums)).mean(axis=0) > 0.5
-    if set_apart:
-        return bool(stands_out.any()) and len(numbers) > 3
-    return bool(stands_out.sum() >= 2) and len(numbers) > 8
+    sizes = np.abs(numbers[:, given])
+    stands_out = ((sizes[:last] < sizes[last]).mean(axis=0) > 0.5).sum()
+    if not (stands_out >= 1 and last >= 3 if set_apart else stands_out >= 2 and last >= 8):
+        return False
+    # Spare a long table the sums, unless its last row is the largest.
+    if last >= _MANY_ROWS and 2 * (sizes[last] < sizes[:last]).any(axis=0).sum() > given.sum():
+        return False
+    return np.allclose(numbers[last, given], figures_above(last).total[given], rtol=1e-4, atol=0)
 
 
-def _summarizes(tail: Rows, row: int, numbers: Floats, data: Floats) -> bool:
+def _summarizes(
+    tail: Rows, row: int, numbers: Floats, figures_above: Callable[[int], Figures]
+) -> bool:
     label = _label(tail, row)
     is_total = _JUST_TOTAL.fullmatch(label)
     if not is_total and sum(label in cells for cells in tail.cells) > 1:
@@ -102,27 +145,17 @@ def _summarizes(tail: Rows, row: int, numbers: Floats, data: Floats) -> bool:
     misplaced = any(compress(tail.cells[row], tail.words[row] & tail.numeric))
     if misplaced or tail.follows_blank(row):
         return True
-    frame = pl.DataFrame(data, nan_to_null=True, orient="row")
-    summaries = frame.sum(), frame.max(), frame.min(), frame.mean(), frame.median(), frame.std()
-    expected = [summary.to_numpy()[0] for summary in (*summaries, frame.count())]
-    if is_total:
-        unlabeled = not tail.filled[row, tail.core & ~tail.numeric].all()
-        not_computed = not np.nan_to_num(numbers).any()
-        if unlabeled or not_computed or (numbers > expected[1]).any():
-            return True
-    return any(_agree(numbers, values) for values in expected)
+    unlabeled = not tail.filled[row, tail.core & ~tail.numeric].all()
+    not_computed = not np.nan_to_num(numbers).any()
+    if is_total and (unlabeled or not_computed):
+        return True
+    figures = figures_above(row)
+    if is_total and (numbers > figures.highest).any():
+        return True
+    return any(_agree(numbers, expected) for expected in astuple(figures))
 
 
-def _agree(numbers: Floats, expected: Floats, tolerance: float = _ROUNDING) -> bool:
-    """Whether most of a row's numbers are as expected, allowing for rounding."""
+def _agree(numbers: Floats, expected: Floats, tolerance: Floats | float = _ROUNDING) -> Bools:
+    """For each row, whether most of its numbers are as expected, allowing for rounding."""
     close = np.isclose(numbers, expected, rtol=tolerance, atol=0)
-    return bool(2 * close.sum() > (~np.isnan(numbers)).sum())
-
-
-def _numbers(body: pl.DataFrame, rows: Rows) -> Floats:
-    """(rows, some of the numeric columns)."""
-    columns = [body[at] for at in compress(positions(body), rows.numeric)][:_COLUMNS_COMPARED]
-    found = [marks.evidence(cells) for cells in columns]
-    decimal = marks.vote(found) or "."
-    parsed = map(parse_numbers, columns, (column.mark_in(decimal) for column in found))
-    return np.column_stack([values.to_numpy() for values in parsed])
+    return np.asarray(2 * close.sum(axis=-1) > (~np.isnan(numbers)).sum(axis=-1))

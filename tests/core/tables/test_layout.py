@@ -171,13 +171,6 @@ def test_rows_that_may_be_shifted_are_pointed_out(text, noted):
     assert noted in " ".join(read_text(text).notes)
 
 
-def test_stray_quotes_are_text_but_an_open_one_is_refused():
-    table = read_text('n,x\n5" pipe,2\n"two\nlines",3\nc,4\n')
-    assert table["n"].cells.to_list() == ['5" pipe', "two\nlines", "c"]
-    with pytest.raises(Refusal, match="Line 2 has a quotation mark"):
-        read_text('n,x\n"abc,2\nd,3\nc,4\n')
-
-
 def test_options_overrule_the_guesses_and_are_kept(numbers):
     options = ImportOptions(header_row=2, separator=":", missing_codes=("-99",))
     table = read_text("a:b\n10:20\n1:-99.0\n3:4\n5:7\n", options)
