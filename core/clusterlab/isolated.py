@@ -22,10 +22,14 @@ _POLL_SECONDS = 0.02
 _starting = threading.Lock()
 
 
+class Ended(Refusal):
+    """The other process died before it answered."""
+
+
 def call(function: Callable[..., T], *args: Any, small_rows: int = 300) -> T:
     """`function(*args)`, abandoned at once if the user stops the work.
 
-    `function` must be at the top level of an importable module. Starting a process takes about
+    `function` must be one that can be imported by its name. Starting a process takes about
     a second, so the call stays in this one if no array in `args` has more than `small_rows` rows.
     """
     work.checkpoint()
@@ -69,7 +73,7 @@ def _ask(connection: Connection, function: Callable[..., Any], args: tuple[Any, 
         connection.send((function, args))
         result, error = connection.recv()
     except (EOFError, OSError):
-        raise Refusal(
+        raise Ended(
             "The computation ended without an answer, probably for lack of memory. "
             "Use fewer rows or columns."
         ) from None

@@ -1,8 +1,8 @@
-"""Sources whose columns already have names and types: Parquet files and data frames."""
+"""Sources whose columns already have names and types: Parquet and Arrow files, and data frames."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,50 +12,56 @@ import polars as pl
 from clusterlab import isolated
 from clusterlab.errors import Refusal
 from clusterlab.tables import limits
+from clusterlab.tables.far_dates import has_far_dates, showable, with_dates_as_text
 from clusterlab.work import report
 
 _CELLS_AT_ONCE = 2_000_000
 
 
-def parquet_blocks(path: Path, *, limited: bool) -> Iterator[pl.DataFrame]:
-    """The file in blocks of rows; `limited` refuses one that is too large to hold whole."""
-    # Damage inside a file can make polars end the process, so another one reads it through first.
-    report("Checking the file")
-    try:
-        problem = isolated.call(_problem_in, path, limited, small_rows=-1)
-    except Refusal:
-        problem = "The Parquet file is damaged, or too large for the memory. Export it again."
-    if problem:
-        raise Refusal(problem)
-    yield from _blocks(path, limited)
+@dataclass(frozen=True)
+class Scanner:
+    """For a kind of file that polars reads."""
 
+    name: str
+    scan: Callable[[Path], pl.LazyFrame]
 
-def _problem_in(path: Path, limited: bool) -> str:
-    try:
-        deque(_blocks(path, limited), maxlen=0)
-    except Refusal as refusal:
-        return str(refusal)
-    return ""
+    def blocks(self, path: Path, *, limited: bool) -> Iterator[pl.DataFrame]:
+        """The file in blocks of rows; `limited` refuses one that is too large to hold whole."""
+        # Damage inside a file can make polars end the process, so another one reads it first.
+        report("Checking the file")
+        try:
+            far = isolated.call(self._far_dated, path, limited, small_rows=-1)
+        except isolated.Ended as error:
+            raise Refusal(
+                f"The {self.name} file is damaged, or too large for the memory. Export it again."
+            ) from error
+        for block in self._blocks(path, limited):
+            yield pl.DataFrame([with_dates_as_text(c) if c.name in far else c for c in block])
 
+    def _far_dated(self, path: Path, limited: bool) -> set[str]:
+        """Known for the whole file, so that a column has one type in every block."""
+        with self._refusing_damage():
+            return {
+                c.name for rows in self._blocks(path, limited) for c in rows if has_far_dates(c)
+            }
 
-def _blocks(path: Path, limited: bool) -> Iterator[pl.DataFrame]:
-    with _refusing_damage():
-        scan = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
-        rows, width = scan.select(pl.len()).collect().item(), len(scan.collect_schema())
-        limits.check_shape(rows if limited else 0, width)
-        step = _CELLS_AT_ONCE // max(width, 1)
-        for start in range(0, max(rows, 1), step):
-            report("Reading the file", start / max(rows, 1))
-            yield scan.slice(start, step).collect(engine="streaming")
+    def _blocks(self, path: Path, limited: bool) -> Iterator[pl.DataFrame]:
+        with self._refusing_damage():
+            scan = self.scan(path.absolute())
+            rows, width = scan.select(pl.len()).collect().item(), len(scan.collect_schema())
+            limits.check_shape(rows if limited else 0, width)
+            step = _CELLS_AT_ONCE // max(width, 1)
+            for start in range(0, max(rows, 1), step):
+                report("Reading the file", start / max(rows, 1))
+                yield scan.slice(start, step).collect(engine="streaming")
 
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        cause = str(error).partition("\n")[0]
-        raise Refusal(f"The Parquet file is damaged ({cause}). Export it again.") from error
+    @contextmanager
+    def _refusing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            cause = str(error).partition("\n")[0]
+            raise Refusal(f"The {self.name} file is damaged ({cause}). Export it again.") from error
 
 
 def frame_columns(frame: Any) -> list[pl.Series]:
@@ -63,10 +69,12 @@ def frame_columns(frame: Any) -> list[pl.Series]:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, pl.DataFrame):
-        return frame.get_columns()
-    if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
+        columns = frame.get_columns()
+    elif hasattr(frame, "iloc") and hasattr(frame, "columns"):
+        columns = [_from_pandas(column).alias(str(name)) for name, column in frame.items()]
+    else:
         raise Refusal(f"Expected a polars or pandas data frame, not {type(frame).__name__}.")
-    return [_from_pandas(column).alias(str(name)) for name, column in frame.items()]
+    return [showable(cells) for cells in columns]
 
 
 def _from_pandas(column: Any) -> pl.Series:

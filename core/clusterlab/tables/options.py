@@ -9,7 +9,10 @@ from clusterlab.errors import Refusal
 
 SUFFIXES = (
     ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff",
-    ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet",
+    ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".html", ".htm", ".xml",
+    ".parquet", ".feather", ".arrow", ".npy", ".npz", ".json", ".jsonl", ".ndjson",
+    ".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt",
+    ".zip", ".gz", ".bz2", ".xz", ".tar", ".tgz",
 )  # fmt: skip
 """For an Open dialog. The reader goes by a file's content, not by its name."""
 

@@ -3,108 +3,78 @@
 import io
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from enum import Enum, auto
-from itertools import chain
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import polars as pl
+from typing import Any, NoReturn
 
 from clusterlab.errors import Refusal
 from clusterlab.tables import limits
-from clusterlab.tables.abridging import abridged
 from clusterlab.tables.arff import arff_blocks, is_arff
+from clusterlab.tables.building import table_of_columns, table_of_grid
 from clusterlab.tables.delimited import delimited_blocks
-from clusterlab.tables.frames import frame_columns, parquet_blocks
-from clusterlab.tables.grid import LINE, Grid, stacked
-from clusterlab.tables.layout import NoRows, find_layout
-from clusterlab.tables.options import AUTOMATIC, ImportOptions
-from clusterlab.tables.plan import Plan, plan_frame, plan_grid
-from clusterlab.tables.sheets import best_sheet, named_sheet
+from clusterlab.tables.formats import Format, bytes_start, columnar, one_of, statistical
+from clusterlab.tables.formats.json_text import JSON
+from clusterlab.tables.formats.markup import MARKUP
+from clusterlab.tables.formats.npy import NPY
+from clusterlab.tables.formats.packed import is_packed, unpacked
+from clusterlab.tables.frames import frame_columns
+from clusterlab.tables.grid import Grid, joined
+from clusterlab.tables.layout import NoRows
+from clusterlab.tables.options import AUTOMATIC, Ambiguous, ImportOptions
+from clusterlab.tables.streaming import text_batches
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import open_text
-from clusterlab.tables.workbook import open_workbook, sheet_grid, worksheets
+from clusterlab.tables.text import encoding_of, open_text, with_encoding
+from clusterlab.tables.workbook import open_workbook, worksheets
+from clusterlab.tables.workbook_table import read_workbook
 
 WHOLE_BYTES = 2**25
 """`read_batches` holds a text file up to this size whole, so that every total can be checked."""
 
 
-class _Format(Enum):
-    TEXT = auto()
-    WORKBOOK = auto()
-    PARQUET = auto()
-
-
 def read_table(path: Path, options: ImportOptions = AUTOMATIC) -> Table:
-    with _reading(path) as form:
-        limits.check_file(path.stat().st_size)
-        if form is _Format.WORKBOOK:
-            table = _read_workbook(path, options)
-        elif form is _Format.PARQUET:
-            frame = pl.concat(parquet_blocks(path, limited=True))
-            table = _read_typed(frame.get_columns(), options)
-        else:
-            table = _read_grid(_whole(_text_blocks(path, options)), options)
-    return _from_file(table, path, options)
+    with _reading(path):
+        return _from_file(_table(path, options, ()), path, options)
 
 
 def read_text(text: str, options: ImportOptions = AUTOMATIC) -> Table:
     """A paste from a spreadsheet, or any other text that a file might hold."""
     file = io.StringIO(text.encode(errors="replace").decode(), newline="")
-    grid = _whole(delimited_blocks(file, len(text), options.separator_character))
-    return replace(_read_grid(grid, options), name="Pasted data", options=options.chosen())
+    grid = joined(delimited_blocks(file, len(text), options.separator_character))
+    return replace(table_of_grid(grid, options), name="Pasted data", options=options.chosen())
 
 
 def from_frame(frame: Any) -> Table:
     """A polars or pandas data frame. The index of a pandas frame is not a column."""
-    return _read_typed(frame_columns(frame), AUTOMATIC)
+    return table_of_columns(frame_columns(frame), AUTOMATIC)
 
 
 def sheet_names(path: Path) -> list[str]:
-    """Empty if the file is not a workbook."""
-    with _reading(path) as form:
-        if form is not _Format.WORKBOOK:
-            return []
-        with open_workbook(path) as book:
-            return worksheets(book)
+    """A workbook's sheets, or the tables of another file that has several."""
+    with _reading(path):
+        return _format_of(path).sheets(path)
 
 
 def read_batches(path: Path, options: ImportOptions, names: Sequence[str]) -> Iterator[Table]:
-    """The file's rows in order, a batch at a time, for text and Parquet files of any size.
+    """The file's rows in order, a batch at a time, for text, Parquet and Arrow files of any size.
 
     The columns in `names` get values wherever their cells parse, whatever their kind in a batch.
     """
-    with _reading(path) as form:
-        if form is _Format.WORKBOOK:
-            tables: Iterator[Table] = iter([_read_workbook(path, options, names)])
-        elif form is _Format.PARQUET:
-            tables = _parquet_batches(path, options, names)
-        elif path.stat().st_size <= WHOLE_BYTES:
-            tables = iter([_read_grid(_whole(_text_blocks(path, options)), options, names)])
-        else:
-            tables = _text_batches(path, options, names)
-        for table in tables:
+    with _reading(path):
+        for table in _batches(path, options, names):
             yield _from_file(table, path, options)
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[_Format]:
-    """Yield the format, by the content since names mislead, and refuse what the system refuses."""
+def _reading(path: Path) -> Iterator[None]:
+    """Refuse what the system refuses."""
     try:
         mode = path.stat().st_mode
         if not stat.S_ISREG(mode):
             what = "a folder" if stat.S_ISDIR(mode) else "a device or a pipe"
             raise Refusal(f"Cannot read {path}: it is {what}. Choose a file.")
-        with path.open("rb") as file:
-            start = file.read(8)
-        if start.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf")):
-            raise Refusal(f"Cannot read {path}: it is compressed. Unpack it first.")
-        if start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
-            yield _Format.WORKBOOK
-        else:
-            yield _Format.PARQUET if start.startswith(b"PAR1\x15") else _Format.TEXT
+        yield
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror or error}.") from error
     except MemoryError as error:
@@ -112,7 +82,35 @@ def _reading(path: Path) -> Iterator[_Format]:
 
 
 def _from_file(table: Table, path: Path, options: ImportOptions) -> Table:
-    return replace(table, name=path.name, source=path, options=options.chosen())
+    return replace(
+        table, name=path.name, source=path, options=options.chosen() | dict(table.options)
+    )
+
+
+def _format_of(path: Path) -> Format:
+    return next(form for form in _FORMATS if form.fits(path))
+
+
+def _table(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
+    limits.check_file(path.stat().st_size)
+    form = _format_of(path)
+    if not form.is_text:
+        return form.read(path, options, wanted)
+    encoding = options.encoding or encoding_of(path)
+    table = form.read(path, replace(options, encoding=encoding), wanted)
+    return with_encoding(table, encoding, options)
+
+
+def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
+    form = _format_of(path)
+    if form.batches is None or (form.is_text and path.stat().st_size <= WHOLE_BYTES):
+        yield _table(path, options, wanted)
+    elif form.is_text:
+        encoding = options.encoding or encoding_of(path)
+        for table in form.batches(path, replace(options, encoding=encoding), wanted):
+            yield with_encoding(table, encoding, options)
+    else:
+        yield from form.batches(path, options, wanted)
 
 
 def _text_blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
@@ -125,53 +123,106 @@ def _text_blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
             yield from delimited_blocks(file, path.stat().st_size, options.separator_character)
 
 
-def _whole(blocks: Iterator[Grid]) -> Grid:
-    first = next(blocks)
-    return replace(first, frame=stacked(block.frame for block in chain([first], blocks)))
+def _read_rows(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
+    return table_of_grid(joined(_text_blocks(path, options)), options, wanted)
 
 
-def _read_grid(grid: Grid, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
-    layout = find_layout(grid, options)
-    return plan_grid(grid, layout, options).table(layout.body.drop(LINE), wanted)
+def _row_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
+    return text_batches(partial(_text_blocks, path, options), options, wanted)
 
 
-def _read_typed(columns: list[pl.Series], options: ImportOptions) -> Table:
-    cells = _by_position(columns)
-    return plan_frame(cells, [column.name for column in columns], options).table(cells)
-
-
-def _by_position(columns: list[pl.Series]) -> pl.DataFrame:
-    """Under names that are unique, and that polars cannot take for patterns."""
-    if not columns or not len(columns[0]):
-        raise NoRows("There are no rows of data.")
-    limits.check_shape(len(columns[0]), len(columns))
-    return pl.DataFrame([column.alias(str(place)) for place, column in enumerate(columns)])
-
-
-def _read_workbook(path: Path, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
+def _workbook_sheets(path: Path) -> list[str]:
     with open_workbook(path) as book:
-
-        def read(sheet: str) -> Table:
-            return _read_grid(sheet_grid(book, sheet, options), options, wanted)
-
-        if options.sheet is None:
-            return best_sheet(worksheets(book), read)
-        return read(named_sheet(worksheets(book), options.sheet))
+        return worksheets(book)
 
 
-def _text_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
-    """Two passes: the last line may hold the total, or the number that settles the decimal mark."""
-    grid = abridged(_text_blocks(path, options))
-    layout = find_layout(grid, options)
-    plan = plan_grid(grid, layout, options)
-    for block in _text_blocks(path, options):
-        if not (body := layout.cut(block.frame)).is_empty():
-            yield plan.table(body.drop(LINE), wanted)
+def _read_packed(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
+    with unpacked(path) as files:
+        return _best_of(files, options, wanted)
 
 
-def _parquet_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
-    plan: Plan | None = None
-    for block in parquet_blocks(path, limited=False):
-        cells = _by_position(block.get_columns())
-        plan = plan or plan_frame(cells, block.columns, options)
-        yield plan.table(cells, wanted)
+def _packed_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
+    with unpacked(path) as files:
+        if len(files) == 1:
+            yield from _batches(next(iter(files.values())), options, wanted)
+        else:
+            yield _best_of(files, options, wanted)
+
+
+def _packed_sheets(path: Path) -> list[str]:
+    with unpacked(path) as files:
+        if len(files) > 1:
+            return list(_parts(files))
+        (only,) = files.values()
+        return _format_of(only).sheets(only)
+
+
+def _best_of(files: dict[str, Path], options: ImportOptions, wanted: Sequence[str]) -> Table:
+    """An archive's only file stands for it. Several are like sheets."""
+    largest = next(iter(files))
+    if len(files) == 1:
+        return _table(files[largest], options, wanted)
+    parts = _parts(files) if options.sheet else {name: (files[name], None) for name in files}
+
+    def read(name: str) -> Table:
+        file, sheet = parts[name]
+        try:
+            return _table(file, replace(options, sheet=sheet), wanted)
+        except Refusal as refusal:
+            if isinstance(refusal, NoRows) or _asks_for_decimal(refusal):
+                raise
+            is_needed = options.sheet or name == largest  # a lesser file must not pass for it
+            raise (Refusal if is_needed else NoRows)(f"{name}: {refusal}") from refusal
+
+    return one_of(list(parts), read, options)
+
+
+def _asks_for_decimal(refusal: Refusal) -> bool:
+    return isinstance(refusal, Ambiguous) and refusal.option == "decimal"
+
+
+def _parts(files: dict[str, Path]) -> dict[str, tuple[Path, str | None]]:
+    """Each file, and each sheet of a file that has several."""
+    parts: dict[str, tuple[Path, str | None]] = {}
+    for name, file in files.items():
+        parts[name] = file, None
+        with suppress(Refusal):
+            if len(sheets := _format_of(file).sheets(file)) > 1:
+                parts |= {f"{name}: {sheet}": (file, sheet) for sheet in sheets}
+    return parts
+
+
+def _refused(signature: bytes, message: str) -> Format:
+    def refuse(*_: object) -> NoReturn:
+        raise Refusal(message)
+
+    return Format(bytes_start(signature), refuse)
+
+
+_FORMATS = (
+    Format(is_packed, _read_packed, _packed_batches, _packed_sheets),
+    Format(
+        bytes_start(rb"PK\x03\x04|PK\x05\x06|\xd0\xcf\x11\xe0"),
+        read_workbook,
+        sheets=_workbook_sheets,
+    ),
+    columnar.PARQUET,
+    columnar.ARROW,
+    columnar.ARROW_STREAM,
+    statistical.SPSS,
+    statistical.SPSS_PORTABLE,
+    statistical.STATA,
+    statistical.SAS,
+    statistical.SAS_TRANSPORT,
+    NPY,
+    _refused(
+        rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a",
+        "The file is compressed as Zstandard, 7z or RAR. Unpack it first.",
+    ),
+    _refused(rb"FEA1\0", "The file is in the first version of Feather. Save it in version 2."),
+    _refused(rb".{8}ENCRYPTEDSAV", "The SPSS file has a password. Save a copy without one."),
+    JSON,
+    MARKUP,
+    Format(lambda _: True, _read_rows, _row_batches, is_text=True),
+)
+"""The first that fits a file reads it."""

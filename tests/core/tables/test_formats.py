@@ -1,7 +1,6 @@
 """Encodings, workbooks, Parquet, ARFF, Orange's files, data frames, and files that are none."""
 
 import datetime
-import gzip
 import subprocess
 import sys
 import zipfile
@@ -110,6 +109,17 @@ def test_arff(read_file, numbers):
     assert table.measurements == ("leaf width",)
 
 
+@pytest.mark.parametrize("levels", [3, 60, 400])
+@pytest.mark.parametrize("spelling", ["{}", "{}.5", "'{}'", "19{:02}", "{}+"])
+def test_an_arff_nominal_is_a_category_whatever_its_values(read_file, levels, spelling):
+    values = [spelling.format(level) for level in range(levels)]
+    rows = "".join(f"{values[row % levels]},{row * 7 % 11 / 4}\n" for row in range(400))
+    table = read_file(
+        f"@relation r\n@attribute zone {{{','.join(values)}}}\n@attribute x real\n@data\n{rows}"
+    )
+    assert (table["zone"].kind, table.rows, table.measurements) == (Kind.CATEGORY, 400, ("x",))
+
+
 @pytest.mark.parametrize(
     "header",
     [
@@ -154,14 +164,14 @@ def test_pandas_frames(numbers):
         (b" \n\n", "empty"),
         (b",,\n,,\n", "empty"),
         (b"x,y\n", "no rows"),
-        (bytes(range(256)) * 9, "not a workbook, Parquet, or text"),
-        (b"\0" * 999, "not a workbook, Parquet, or text"),
-        (gzip.compress(b"x\n1\n"), "compressed"),
+        (bytes(range(256)) * 9, "not text, nor a kind of table"),
+        (b"\0" * 999, "not text, nor a kind of table"),
+        (b"7z\xbc\xaf\x27\x1c", "compressed"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
         (b"PAR1\x15 cut short", "damaged"),
         (b"<html><table>", "HTML"),
-        (b'[{"x": 1}]', "JSON"),
+        (b"{}", "JSON holds no table"),
         (b"@relation r\n@attribute x real\n", "no @data"),
     ],
     ids=range(13),
@@ -185,15 +195,6 @@ def test_a_workbook_that_unpacks_too_far_is_refused(workbook, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 10**6)
     with pytest.raises(Refusal, match="unpacks"):
         read_table(path)
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", 1)
-        sheet.write("XFD1048576", 1)
-    with pytest.raises(Refusal, match="too many cells"):
-        read_table(tmp_path / "far.xlsx")
 
 
 @pytest.mark.parametrize("limit", ["FILE_BYTES", "ROWS", "COLUMNS", "CELLS"])

@@ -1,0 +1,64 @@
+"""Bytes -> a table: a module for each family of file formats, and what they have in common."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.sheets import best_sheet, named_sheet
+from clusterlab.tables.table import Table
+
+_START_BYTES = 4096
+_BEFORE_TEXT = b"\xef\xbb\xbf\xfe\xff \t\r\n"
+
+
+@dataclass(frozen=True)
+class Format:
+    """The readers take a path, the options, and the columns that must get values."""
+
+    fits: Callable[[Path], bool]
+    """Whether a file is of this format, by its content, since names mislead."""
+    read: Callable[[Path, ImportOptions, Sequence[str]], Table]
+    batches: Callable[[Path, ImportOptions, Sequence[str]], Iterator[Table]] | None = None
+    """For a format that need not be held whole."""
+    sheets: Callable[[Path], list[str]] = lambda _: []
+    """The tables in it that the option `sheet` chooses from."""
+    is_text: bool = False
+    """Its readers are to be given an encoding in the options."""
+
+
+def bytes_start(pattern: bytes) -> Callable[[Path], bool]:
+    return lambda path: re.match(pattern, _start(path), re.DOTALL) is not None
+
+
+def text_starts(pattern: bytes) -> Callable[[Path], bool]:
+    """In any case and any encoding, UTF-16 included."""
+
+    def fits(path: Path) -> bool:
+        start = _start(path).replace(b"\0", b"").lstrip(_BEFORE_TEXT)
+        return re.match(pattern, start, re.DOTALL | re.IGNORECASE) is not None
+
+    return fits
+
+
+def one_of(
+    names: list[str],
+    read: Callable[[str], Table],
+    options: ImportOptions,
+    hidden: Sequence[str] = (),
+) -> Table:
+    """The table that the options name, or else the best, chosen as a workbook's sheet is."""
+    if options.sheet is not None:
+        return read(named_sheet(names, options.sheet))
+    table = best_sheet([name for name in names if name not in hidden], read, hidden)
+    if len(names) == 1:
+        return table
+    choice, *notes = table.notes
+    choice = choice.replace("the sheet", "the table", 1).replace("The workbook", "The file", 1)
+    return replace(table, notes=(choice, *notes))
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_START_BYTES)
