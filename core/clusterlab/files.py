@@ -1,7 +1,6 @@
 """Writing that either finishes or leaves the earlier file whole."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,28 +8,33 @@ from pathlib import Path
 from typing import BinaryIO
 
 from clusterlab.errors import Refusal
+from clusterlab.scratch import scratch_file, sweep
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """Yield a scratch file that replaces `path` once the block has ended well."""
+    """Yield an open scratch file that replaces `path` once the block has ended well."""
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        yield file
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """As `atomic_write`, for a writer that opens and closes the scratch file itself."""
     target = Path(os.path.realpath(path))
-    scratch = target.parent / f".clusterlab-{secrets.token_hex(6)}.tmp"
     try:
         require_writable(path)
-        with scratch.open("xb") as file:
+        sweep(target.parent)
+        with scratch_file(target.parent) as scratch:
             if target.exists():
                 shutil.copymode(target, scratch)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(target)
+            yield scratch
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())
+            scratch.replace(target)
     except OSError as error:
         cause = error.strerror or error
         raise Refusal(f"Cannot write {path}: {cause}. Choose another folder.") from error
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
 
 
 def require_writable(path: Path) -> None:

@@ -91,7 +91,7 @@ def test_stop_leaves_the_folder_as_it_was(app, folder, monkeypatch, kind, name):
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder / name))
     dialog.accept()
-    wait_until(lambda: app.window.status.stop.isVisible() and len(list(folder.iterdir())) == 2)
+    wait_until(lambda: app.window.status.stop.isVisible() and any(folder.glob("*.tmp")))
     app.click(app.window.status.stop)
     go_on.set()
     wait_until(lambda: len(list(folder.iterdir())) == 1)

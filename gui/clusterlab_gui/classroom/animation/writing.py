@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops, ImageColor
 
-from clusterlab.files import atomic_write
+from clusterlab.files import atomic_write, replacing
 
 _PAPER, _UNCHANGED = 254, 255
 """The two places of a GIF's palette that are not left to the quantizer."""
@@ -44,7 +44,7 @@ def write_slides(path: Path, pictures: Iterable[Image.Image]) -> list[Path]:
     with ExitStack() as pending:  # no file takes its name until all have been drawn
         for place, picture in enumerate(pictures, start=1):
             written.append(path.with_name(f"{path.stem}-{place:03}.png"))
-            picture.save(pending.enter_context(atomic_write(written[-1])), "PNG")
+            picture.save(pending.enter_context(replacing(written[-1])), "PNG")
     for stale in set(earlier) - set(written):
         with suppress(OSError):
             stale.unlink()
