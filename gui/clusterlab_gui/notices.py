@@ -28,4 +28,4 @@ class Notice:
     lasting: bool = False
     """Stays through edits, until it is answered or closed."""
     minor: bool = False
-    """Waits behind any caution."""
+    """Waits behind the cautions, in their line."""

@@ -46,8 +46,9 @@ class Driver:
 
     @property
     def notice(self):
-        bar = self.window.stage.notices
-        return bar.text.text() if bar.isVisible() else ""
+        """All that the bar shows."""
+        lines = self.window.stage.notices.lines
+        return "\n".join(line.text.text() for line in lines if line.isVisible())
 
     def settle(self):
         """Wait until all work is done and on show."""

@@ -129,7 +129,7 @@ class RoughUser:
             self.window.legend.restyle(self.random.randrange(result.clusters), text="<Named>")
 
     def accept_offer(self):
-        notice = self.window.stage.notices.notice
+        notice = self.random.choice(self.window.stage.notices.lines).notice
         if notice and notice.offers and "…" not in notice.offers[0].label and self.app.notice:
             notice.offers[0].act()
 

@@ -3,46 +3,29 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QApplication, QWidget
 
 from clusterlab.algorithms import ALGORITHMS
 from clusterlab.cautions import Mend
 from clusterlab.parameters import Settings
 from clusterlab.wording import listing
 from clusterlab_gui.notices import Notice, Offer, Tone
-from clusterlab_gui.widgets.basics import (
-    button,
-    column,
-    empty_out,
-    holder,
-    label,
-    named,
-    row,
-    tool_button,
-)
+from clusterlab_gui.panels.notice_line import NoticeLine
+from clusterlab_gui.widgets.basics import column
 from clusterlab_gui.workspace import Workspace
 
-_MOST_LETTERS = 600
 
+class NoticeBar(QWidget):
+    """The reply to what the user just did has a line of its own, so that it covers no caution."""
 
-class NoticeBar(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.notice: Notice | None = None
         self._told: list[Notice] = []
         self._closed: set[str] = set()
-        self.text = named(label(wrap=True), "Notice")
-        self.text.setToolTip("")
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.close_button = tool_button("×", "Close the notice")
-        self.close_button.clicked.connect(self.dismiss)
-        self._beside, self._below = row(), row()
-        self._lower = holder(self._below)
-        words = column(self.text, self._lower, spacing=3)
-        self.setLayout(layout := row(words, self._beside, self.close_button))
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(9, 4, 4, 4)
+        self.lines = NoticeLine(self._close, self._accept), NoticeLine(self._close, self._accept)
+        self.reply, self.standing = self.lines
+        self.setLayout(column(*self.lines, spacing=3))
         self.hide()
         self._later = QTimer(self, singleShot=True, interval=100)
         self._later.timeout.connect(self._follow)
@@ -51,26 +34,34 @@ class NoticeBar(QFrame):
         workspace.edited.connect(self._forget_passing)
         workspace.loaded.connect(self._closed.clear)
 
-    def dismiss(self) -> None:
-        if self.notice in self._told:
-            self._told.remove(self.notice)
-        elif self.notice is not None:
-            self._closed.add(_gist(self.notice))
+    def _close(self, notice: Notice) -> None:
+        if notice in self._told:
+            self._told.remove(notice)
+        else:
+            self._closed.add(_gist(notice))
+        self._follow()
+
+    def _accept(self, notice: Notice, offer: Offer) -> None:
+        if notice in self._told:
+            self._told.remove(notice)
+        offer.act()
         self._follow()
 
     def _hear(self, notice: Notice | None) -> None:
         """None asks for the workspace's own problem again."""
-        self._told = [told for told in self._told if told.lasting and told != notice]
+        if notice is None:
+            self._told = [told for told in self._told if told.lasting]
+        else:
+            others = [told for told in self._told if not _is_reply(told) and told != notice]
+            self._told = [*others, notice]
         self._closed.discard(self._workspace.shown.problem)
-        if notice is not None:
-            self._told.append(notice)
         self._follow()
 
     def _forget_passing(self) -> None:
         self._hear(None)
 
     def _queue(self) -> list[Notice]:
-        """All that there is to say, the most pressing first."""
+        """All that there is to say but the reply, the most pressing first."""
         shown, workspace = self._workspace.shown, self._workspace
         cautions = shown.judgment.cautions if shown.judgment else []
         if shown.document.dataset.drawn:  # both axes are in the same units, by the user's own hand
@@ -79,12 +70,11 @@ class NoticeBar(QFrame):
         for caution in cautions:
             offers = tuple(Offer(m.label, partial(_mend, workspace, m)) for m in caution.mends)
             standing.append(Notice(caution.message, Tone.CAUTION, offers))
-        passing = [notice for notice in self._told if not (notice.lasting or notice.minor)]
         lasting = [notice for notice in reversed(self._told) if notice.lasting]
         open_ones = [notice for notice in standing if _gist(notice) not in self._closed]
         pressing = [notice for notice in open_ones if notice.tone is Tone.PROBLEM]
         minor = [notice for notice in self._told if notice.minor]
-        return list(dict.fromkeys([*passing, *pressing, *lasting, *open_ones, *minor]))
+        return list(dict.fromkeys([*pressing, *lasting, *open_ones, *minor]))
 
     def _remedies(self) -> tuple[Offer, ...]:
         workspace, refusal = self._workspace, self._workspace.shown.refusal
@@ -99,48 +89,21 @@ class NoticeBar(QFrame):
         return (Offer(f"Undo {last.lower()}", workspace.undo),) if last else ()
 
     def _follow(self) -> None:
-        shown, queue = self._workspace.shown, self._queue()
-        wanted = queue[0] if queue else None
-        self.close_button.setText(f"{len(queue) - 1} more" if len(queue) > 1 else "×")
-        pending = not shown.settled or (shown.judgment is None and shown.features is not None)
-        if wanted == self.notice:
-            self.notice = wanted  # the same words, but its offers are about the present
-            return
-        if wanted is None and pending and self.notice and self.notice.tone is Tone.CAUTION:
-            self.setEnabled(False)  # it is likely to come back: keep its room
-            self.notice = Notice("", Tone.CAUTION)
-            return
         if QApplication.mouseButtons() is not Qt.MouseButton.NoButton:
             self._later.start()  # the canvas must not shift under a drag
             return
-        self.notice = wanted
-        self.setEnabled(True)
-        self.setVisible(wanted is not None)
-        if wanted is not None:
-            self._present(wanted)
+        shown, queue, last = self._workspace.shown, self._queue(), self.standing.notice
+        self.reply.present([told for told in self._told if _is_reply(told) and told not in queue])
+        pending = not shown.settled or (shown.judgment is None and shown.features is not None)
+        if not queue and pending and last is not None and last.tone is Tone.CAUTION:
+            self.standing.setEnabled(False)  # it is likely to come back: keep its room
+        else:
+            self.standing.present(queue)
+        self.setVisible(any(line.notice for line in self.lines))
 
-    def _present(self, notice: Notice) -> None:
-        self.text.setText(notice.message[:_MOST_LETTERS])
-        self.text.setAccessibleDescription(notice.message)
-        self.setProperty("tone", notice.tone.name)
-        self.style().unpolish(self)
-        self.style().polish(self)
-        empty_out(self._beside)
-        empty_out(self._below)
-        roomy = sum(len(offer.label) + 4 for offer in notice.offers) <= 40
-        for place, offer in enumerate(notice.offers):
-            control = button(offer.label, offer.tip or offer.label, partial(self._accept, place))
-            (self._beside if roomy else self._below).addWidget(control)
-            control.show()
-        self._below.addStretch()
-        self._lower.setVisible(not roomy)
 
-    def _accept(self, place: int) -> None:
-        if (notice := self.notice) is not None and place < len(notice.offers):
-            if notice in self._told:
-                self._told.remove(notice)
-            notice.offers[place].act()
-            self._follow()
+def _is_reply(notice: Notice) -> bool:
+    return not (notice.lasting or notice.minor)
 
 
 def _set(workspace: Workspace, settings: Settings, label: str) -> None:
@@ -151,7 +114,8 @@ def _set(workspace: Workspace, settings: Settings, label: str) -> None:
 
 
 def _mend(workspace: Workspace, mend: Mend) -> None:
-    document = workspace.document.with_preparation(**mend.changes)
+    document = workspace.document.keeping_extremes(mend.keep) if mend.keep else workspace.document
+    document = document.with_preparation(**mend.changes)
     workspace.apply(document.with_settings_if_taken(**mend.settings), mend.label)
 
 
