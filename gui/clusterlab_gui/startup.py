@@ -42,10 +42,16 @@ def open_window(file: Path | None = None) -> Window:
 
 
 def _begin(window: Window, file: Path | None) -> None:
-    if file is not None:
-        window.opener.open(file)
+    """polars comes first: scikit-learn looks into it, and fails if it is only half imported."""
+    workspace = window.workspace
+
+    def go_on(_: object) -> None:
+        if file is not None:
+            window.opener.open(file)
+        workspace.jobs.in_background(_warm_up)
+
     window.recovery.offer()
-    window.workspace.jobs.in_background(_warm_up)
+    workspace.errand("", partial(import_module, "polars"), go_on, "starting")
 
 
 def _warm_up() -> None:
