@@ -16,6 +16,7 @@ from clusterlab_gui.canvas.tools.base import Tool
 from clusterlab_gui.dialogs.small import ask_for_position, ask_for_sample
 from clusterlab_gui.files.labeler import Labeler
 from clusterlab_gui.panels.stage import TABS
+from clusterlab_gui.pins import pin_result
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.theme import THEME_CHOICES
 
@@ -156,7 +157,7 @@ def _edits(window: Window) -> Commands:
         ),
         "select_all": Command(
             "Select &all",
-            partial(editing.select_all, workspace),
+            window.stage.select_all,
             keys=["Ctrl+A"],
             obstacle=has_points,
         ),
@@ -290,7 +291,7 @@ def _runs(window: Window) -> Commands:
         ),
         "pin": Command(
             "P&in the result",
-            window.pins.pin,
+            partial(pin_result, workspace),
             "Keep it, to compare with another.",
             ["Ctrl+P"],
             obstacle=has_points,

@@ -28,6 +28,8 @@ class Jobs(QObject):
 
     WRITES = "writes"
     """The lane whose jobs finish even if the window closes."""
+    LONG_WRITES = "long writes"
+    """For those that would hold up saving. They are stopped if the window closes."""
 
     changed = Signal()
     _posted = Signal(object)
@@ -38,6 +40,12 @@ class Jobs(QObject):
         self._lanes: dict[object, ThreadPoolExecutor] = {}
         self._closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def writing(self) -> str:
+        """The title of a write that the user is waiting for; empty if there is none."""
+        lanes = self.WRITES, self.LONG_WRITES
+        return next((j.title for j, lane in self.running.items() if j.title and lane in lanes), "")
 
     def submit(self, lane: object, job: Job, work: Callable[[], Iterable[Any]]) -> None:
         if self._closed:

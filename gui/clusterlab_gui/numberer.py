@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.state import Document
 from clusterlab.result import Result
+from clusterlab.tables.sameness import same_rows
 
 _MOST_REMEMBERED = 100
 
@@ -37,8 +38,8 @@ class Numberer:
         """The rule holds all that it needs, so a worker can apply it."""
         seen = self._seen.get(document.dataset, ())
         numbers = next((numbers for recipe, numbers in seen if recipe == document.recipe), None)
-        like = None
-        if self._last is not None and self._last[0].dataset.source is document.dataset.source:
+        like, source = None, document.dataset.source
+        if self._last is not None and same_rows(self._last[0].dataset.source, source):
             like = None if document.settings.get("centroids") else self._last[1]
 
         def rule(fresh: Result) -> Result:

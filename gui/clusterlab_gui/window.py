@@ -1,6 +1,5 @@
 """The main window: assembly only."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -12,7 +11,7 @@ from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.classroom import Classroom
 from clusterlab_gui.commands import all_commands
-from clusterlab_gui.dialogs.basics import choose
+from clusterlab_gui.files.closing import Closer
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.files.keeper import Keeper
 from clusterlab_gui.files.opener import Opener
@@ -30,7 +29,6 @@ from clusterlab_gui.panels.stage import Stage
 from clusterlab_gui.panels.status_bar import StatusBar
 from clusterlab_gui.panels.timeline import Timeline
 from clusterlab_gui.panels.welcome import Welcome
-from clusterlab_gui.pins import Pins
 from clusterlab_gui.playback import Playback
 from clusterlab_gui.widgets.basics import column, em, end_typing, holder, row
 from clusterlab_gui.widgets.scroll import Scroll, SideScroll
@@ -47,11 +45,12 @@ class Window(QMainWindow):
         self._may_close = False
         self.workspace = workspace = Workspace(self)
         self.looks, self.playback = Looks(workspace), Playback(workspace)
-        self.toolbox, self.pins = Toolbox(workspace), Pins(workspace)
+        self.toolbox = Toolbox(workspace)
         self.keeper = Keeper(self, workspace)
         self.opener = Opener(self, workspace, self.keeper)
         self.exporter = Exporter(self, workspace, self.keeper)
         self.recovery = Recovery(workspace, self.keeper)
+        self._closer = Closer(self, workspace, self.keeper, self.close_unasked)
         self._lay_out()
         self.commands = Actions(self, workspace)
         self.commands.add(all_commands(self))
@@ -61,7 +60,7 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.lessons, self.classroom, self.help = Lessons(self), Classroom(self), Help(self)
-        self.opener.in_lesson = lambda: self.lessons.is_open
+        self.keeper.in_lesson = lambda: self.lessons.is_open
         menus = self.menus.samples, self.lessons.menu
         self.welcome = Welcome(workspace, self.canvas, self.opener.ask, *menus)
         self.canvas.pointed.connect(self.status.position.setText)
@@ -77,7 +76,7 @@ class Window(QMainWindow):
         self.algorithms, self.data = AlgorithmPanel(workspace, self.toolbox), DataPanel(workspace)
         self.canvas = Canvas(workspace, self.toolbox, self.playback)
         self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
-        self.stage = Stage(workspace, self.canvas, self.timeline, self.legend, self.pins)
+        self.stage = Stage(workspace, self.canvas, self.timeline, self.legend)
         self.charts = ChartTabs(workspace, self.playback)
         settings = column(self.algorithms, self.data, spacing=10)
         settings.setStretchFactor(self.data, 1)
@@ -101,18 +100,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         end_typing()
-        owed = self.workspace.promises.owed
-        if not self._may_close and (owed or self.keeper.modified):
+        if not self._may_close and self._closer.has_questions:
             event.ignore()
-            go_on = partial(self.keeper.after_asking, self.close_unasked)
-            if owed:
-                choose(
-                    self,
-                    f"{owed} is still waiting for the run.",
-                    {"Keep waiting": self.show, "Close anyway": go_on},
-                )
-            else:
-                go_on()
+            self._closer.ask()
             return
         self.playback.pause()
         self.recovery.close()

@@ -15,7 +15,9 @@ from clusterlab.errors import Refusal
 from clusterlab.features.matrix import Features
 from clusterlab.layout import View
 from clusterlab.project import Project
+from clusterlab.project.pins import Pin
 from clusterlab.result import Result
+from clusterlab.tables.sameness import same_rows
 from clusterlab_gui.jobs import STOPPED, Job, Jobs
 from clusterlab_gui.notices import Notice, Tone
 from clusterlab_gui.pipeline import QUICK_TO_SCORE, Pipeline
@@ -40,6 +42,7 @@ class Workspace(QObject):
     told = Signal(object)
     remarked = Signal(str)
     coursework_changed = Signal()
+    pins_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,6 +50,8 @@ class Workspace(QObject):
         self.shown = self._wanted = Shown()
         self.history = History(self.shown.document)
         self.coursework: Mapping[str, Any] = {}
+        self.pins: tuple[Pin, ...] = ()
+        """Also those of a table that Undo can bring back."""
         self.live = False
         """Once true, every change is clustered at once."""
         self.cursor: int | None = None
@@ -68,6 +73,7 @@ class Workspace(QObject):
     def load(self, project: Project) -> None:
         """Start afresh. Nothing of the last document is left to undo."""
         self.history, self.coursework = History(project.document), project.coursework
+        self.pins = project.pins
         self.live, self.cursor, self._held = project.result is not None, None, None
         self.interrupted.emit()
         self._pipeline.start_from(project)
@@ -87,11 +93,13 @@ class Workspace(QObject):
         # A Play or a Step that was refused must not set off by itself some edits later.
         refused = self.cursor is not None and self.shown.problem
         by_hand = document.settings.get("centroids")
-        if (refused and not by_hand) or document.dataset.source is not before.dataset.source:
+        if (refused and not by_hand) or not same_rows(
+            document.dataset.source, before.dataset.source
+        ):
             self.live, self.cursor = False, None
         elif document.algorithm != before.algorithm and self.cursor is not None:
             self.cursor = 0
-        elif document.dataset is not before.dataset:
+        elif document.dataset is not before.dataset and document.preparation == before.preparation:
             document = self._keeping_centroids(document)
         self.history.record(document, label, gesture)
         self._after_edit()
@@ -129,8 +137,16 @@ class Workspace(QObject):
         self.coursework = coursework
         self.coursework_changed.emit()
 
+    def set_pins(self, pins: tuple[Pin, ...]) -> None:
+        self.pins = pins
+        self.pins_changed.emit()
+
+    def pins_of(self, document: Document) -> tuple[Pin, ...]:
+        source = document.dataset.source
+        return tuple(pin for pin in self.pins if same_rows(pin.document.dataset.source, source))
+
     def project(self) -> Project:
-        return Project(self.document, self.result, self.coursework)
+        return Project(self.document, self.result, self.coursework, self.pins_of(self.document))
 
     # The run
 
@@ -210,6 +226,11 @@ class Workspace(QObject):
 
         self.jobs.submit(lane, Job(title, done, end), lambda: [work()])
 
+    @property
+    def unfinished(self) -> str:
+        """The name of a save or an export that is under way, or waits for the run; or empty."""
+        return self.jobs.writing or self.promises.owed
+
     def close(self) -> None:
         self._patience.stop()
         self.jobs.close()
@@ -236,7 +257,7 @@ class Workspace(QObject):
     def _after_edit(self) -> None:
         dataset, before = self.document.dataset, self._wanted.document.dataset
         selection = self._wanted.selection
-        if dataset.source is not before.source:
+        if not same_rows(dataset.source, before.source):
             selection = Selection()
         elif selection and dataset is not before:
             rows = selection.rows[selection.rows < dataset.rows]
@@ -288,7 +309,7 @@ class Workspace(QObject):
         last = self.shown
         if shown.layout is None:
             # Until the new places are ready, the old ones are better than an empty canvas.
-            same_table = last.document.dataset.source is shown.document.dataset.source
+            same_table = same_rows(last.document.dataset.source, shown.document.dataset.source)
             kept = last.layout if same_table and not shown.settled else None
             if kept is None or kept.features is not self.features:
                 shown = replace(shown, moment=None, coloring=None, judgment=None)

@@ -20,7 +20,8 @@ from clusterlab.errors import Refusal
 from clusterlab.handover.predict import label_points
 from clusterlab.layout import View, ViewKind
 from clusterlab.project import Project, archive
-from clusterlab.project.file import open_project, save_project
+from clusterlab.project.file import ChangedOnDisk, open_project, open_to_edit, save_project
+from clusterlab.project.pins import Pin
 from clusterlab.project.saved import with_steps
 from clusterlab.samples import SAMPLES
 from clusterlab.tables.reading import from_frame
@@ -101,6 +102,89 @@ def test_a_file_of_format_1_opens_whole(data):
     known = pl.read_csv(data / "format-1.csv", infer_schema=False)
     assert rows.cast(pl.String).equals(known)
     assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
+    assert (project.pins, project.origin) == ((), None)
+
+
+def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
+    old = open_project(data / "format-1.clusterlab")
+    save_project(path := folder / "upgraded.clusterlab", old)
+    with zipfile.ZipFile(path) as file:
+        assert json.loads(file.read("project.json"))["version"] == 2
+    assert open_project(path).result.summary() == old.result.summary()
+
+
+def pinned():
+    """A project whose pins differ from it in settings, in rows, and in how a column is read."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=60) + np.repeat([0, 9, 18], 20)
+    frame = pl.DataFrame({"x": x, "y": random.normal(size=60).round(1)}).cast(pl.String)
+    document = Document.of_table(from_frame(frame))
+    documents = [
+        document.with_settings(k=2).with_preparation(scale="none"),
+        document.with_dataset(
+            document.dataset.removing([0, 1]).adding(["x", "y"], np.ones((3, 2)))
+        ),
+        document.with_missing_codes("y", [frame["y"][5]]).with_algorithm("dbscan"),
+    ]
+    results = [own.run() for own in documents]
+    pins = tuple(
+        Pin(number, f"<{number}>", own, result.row_labels)
+        for number, own, result in zip((2, 3, 7), documents, results, strict=True)
+    )
+    return Project(document, pins=pins), results
+
+
+def test_pins_come_back_with_their_own_settings_rows_and_scores(folder):
+    project, results = pinned()
+    save_project(folder / "pins.clusterlab", project)
+    save_project(folder / "pins.clusterlab", open_project(folder / "pins.clusterlab"))
+    opened = open_project(folder / "pins.clusterlab")
+    assert [pin.title for pin in opened.pins] == ["2. <2>", "3. <3>", "7. <7>"]
+    for pin, before, result in zip(opened.pins, project.pins, results, strict=True):
+        assert pin.document.recipe == before.document.recipe
+        assert pin.result().row_labels.tolist() == result.row_labels.tolist()
+        assert pin.result().silhouette == result.silhouette
+    table, reread = opened.document.dataset.source, opened.pins[2].document.dataset.source
+    assert opened.pins[0].document.dataset.source is table
+    assert (reread["x"], reread["y"].gaps[5], table["y"].gaps[5]) == (table["x"], True, False)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda pins: pins.extend(pins * 4),
+        lambda pins: pins[0].update(labels=pins[1]["labels"]),
+        lambda pins: pins[0].update(algorithm="astrology"),
+        lambda pins: pins[2]["columns"][0].update(name="z"),
+    ],
+)
+def test_a_damaged_pin_gives_a_clear_message(folder, change):
+    save_project(path := folder / "pins.clusterlab", pinned()[0])
+    with pytest.raises(Refusal, match=r"odd\.clusterlab"):
+        open_project(rewritten(path, folder / "odd.clusterlab", lambda r: change(r["pins"])))
+
+
+def test_a_save_does_not_replace_what_somebody_else_saved(tmp_path):
+    known = save_project(path := tmp_path / "work.clusterlab", Project(Document()))
+    os.utime(path, (0, 0))  # as a program that keeps folders in step may do
+    known = save_project(path, retail(), over=known)
+    assert open_to_edit(path).origin == known
+    save_project(path, Project(Document(algorithm="gmm")))
+    with pytest.raises(ChangedOnDisk):
+        save_project(path, retail(), over=known)
+    assert open_project(path).document.algorithm == "gmm"
+    path.write_text("notes")
+    with pytest.raises(ChangedOnDisk):
+        save_project(path, retail(), over=known)
+    path.unlink()
+    save_project(path, retail(), over=known)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_project_cannot_send_its_saves_to_another_file(tmp_path):
+    other = save_project(tmp_path / "other.clusterlab", Project(Document()))
+    save_project(path := tmp_path / "handed.clusterlab", Project(Document(), origin=other))
+    assert open_to_edit(path).origin.path == path
 
 
 def test_a_saved_result_stands_if_a_rerun_would_differ(folder):

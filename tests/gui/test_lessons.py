@@ -168,6 +168,35 @@ def test_answers_come_along_when_a_sample_is_opened(pupil):
     assert answers(pupil.workspace.coursework) == {"Count": ("6",)}
 
 
+def test_answers_come_along_into_a_sample_after_the_panel_was_closed(pupil, tmp_path):
+    pupil.press("Ctrl+S")
+    pupil.choose_file(tmp_path / "mine.clusterlab")
+    pupil.click(pupil.window.lessons.panel.close_button)
+    pupil.sample("moons")
+    assert (pupil.dialog(), pupil.window.lessons.is_open) == (None, False)
+    assert not pupil.window.isWindowModified()
+    pupil.window.lessons.start(built_in()[0])
+    pupil.settle()
+    pupil.press("Ctrl+S")
+    pupil.choose_file(tmp_path / "mine.clusterlab")
+    assert answers(open_project(tmp_path / "mine.clusterlab").coursework) == {"Count": ("6",)}
+
+
+def test_unsaved_answers_outlast_samples_and_are_named_before_they_go(pupil, data):
+    pupil.click(pupil.window.lessons.panel.close_button)
+    pupil.sample("moons")
+    pupil.sample("circles")
+    assert answers(pupil.workspace.coursework) == {"Count": ("6",)}
+    for leave in (lambda: pupil.press("Ctrl+N"), lambda: pupil.press("Ctrl+Q")):
+        leave()
+        assert "Your answers to the lesson are not saved" in pupil.dialog().text()
+        pupil.answer("Cancel")
+    pupil.open(data / "retail.csv")
+    pupil.answer("Discard")
+    assert not pupil.workspace.coursework
+    assert not pupil.window.commands["lesson_show"].isEnabled()
+
+
 def test_a_step_never_replaces_the_data_of_another_project(pupil, tmp_path):
     save_project(tmp_path / "thesis.clusterlab", Project(Document()))
     pupil.open(tmp_path / "thesis.clusterlab")

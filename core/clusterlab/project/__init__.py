@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from clusterlab.document.state import Document
+from clusterlab.project.pins import Pin
 from clusterlab.result import Result
 
 SUFFIX = ".clusterlab"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A project's file, as it was when it was last read or written."""
+
+    path: Path
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -16,3 +26,7 @@ class Project:
     result: Result | None = None
     coursework: Mapping[str, Any] = field(default_factory=dict)
     """A student's answers to lessons, as JSON values."""
+    pins: tuple[Pin, ...] = ()
+    """Each is of the document's table."""
+    origin: Origin | None = None
+    """The file that this work belongs in. An autosave stores it, so that recovery knows."""

@@ -2,20 +2,24 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from clusterlab.errors import Refusal
-from clusterlab.files import atomic_write
-from clusterlab.project import Project
-from clusterlab.project.archive import ArchiveReader, ArchiveWriter
-from clusterlab.project.document_record import read_document, write_document
+from clusterlab.files import replacing
+from clusterlab.project import Origin, Project
+from clusterlab.project.archive import ArchiveReader, ArchiveWriter, fingerprint
+from clusterlab.project.document_record import Record, read_document, write_document
+from clusterlab.project.pin_record import read_pins, write_pin
 from clusterlab.project.result_record import read_result, write_result
 from clusterlab.work import report
 
 FORMAT = "clusterlab-project"
-VERSION = 1
+VERSION = 2
 
 _DAMAGE = (
     ArithmeticError,
@@ -33,24 +37,40 @@ _DAMAGE = (
 )
 
 
-def save_project(path: Path, project: Project) -> None:
+class ChangedOnDisk(Refusal):
+    """Saving would replace work that somebody else has saved."""
+
+
+def save_project(path: Path, project: Project, over: Origin | None = None) -> Origin:
+    """With `over`, a file at `path` is replaced only if it is still as it was then."""
     report(f"Saving {path.name}")
-    with atomic_write(path) as file, ArchiveWriter(file) as archive:
-        record = {
-            "format": FORMAT,
-            "version": VERSION,
-            **write_document(archive, project.document),
-            "result": project.result and write_result(archive, project.result),
-            "coursework": project.coursework,
-        }
-        archive.record(record)
+    with replacing(path) as scratch:
+        with scratch.open("wb") as file, ArchiveWriter(file) as archive:
+            archive.record(_write(archive, project))
+        written = Origin(path.absolute(), fingerprint(scratch))
+        if over is not None and _has_changed(path, over):  # last, since a write can take long
+            raise ChangedOnDisk(f"{path.name} was changed by another window or program.")
+    return written
 
 
 def open_project(path: Path) -> Project:
+    with _opening(path):
+        return _read(path)
+
+
+def open_to_edit(path: Path) -> Project:
+    """With `path` as its origin, whatever the file says of itself."""
+    with _opening(path):
+        # First, so that a save by somebody else in between is noticed as a change.
+        origin = Origin(path.absolute(), fingerprint(path))
+        return replace(_read(path), origin=origin)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
     report(f"Opening {path.name}")
     try:
-        with path.open("rb") as file:
-            return _read(ArchiveReader(file))
+        yield
     except OSError as error:
         raise Refusal(f"Cannot open {path.name}: {error.strerror or error}.") from error
     except Refusal as error:
@@ -62,8 +82,45 @@ def open_project(path: Path) -> Project:
         ) from error
 
 
-def _read(archive: ArchiveReader) -> Project:
-    record = archive.record()
+def _has_changed(path: Path, known: Origin) -> bool:
+    try:
+        return fingerprint(path) != known.fingerprint
+    except FileNotFoundError:
+        return False
+    except _DAMAGE:
+        return True
+
+
+def _write(archive: ArchiveWriter, project: Project) -> Record:
+    origin, table = project.origin, project.document.dataset.source
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        **write_document(archive, project.document),
+        "result": project.result and write_result(archive, project.result),
+        "coursework": project.coursework,
+        "pins": [write_pin(archive, pin, table) for pin in project.pins],
+        "origin": origin and {"path": str(origin.path), "fingerprint": origin.fingerprint},
+    }
+
+
+def _read(path: Path) -> Project:
+    with path.open("rb") as file:
+        archive = ArchiveReader(file)
+        record = _up_to_date(archive.record())
+        document = read_document(archive, record)
+        result, origin = record["result"], record["origin"]
+        return Project(
+            document,
+            None if result is None else read_result(archive, result, document),
+            dict(record["coursework"]),
+            read_pins(archive, record, document.dataset.source),
+            None if origin is None else Origin(Path(origin["path"]), str(origin["fingerprint"])),
+        )
+
+
+def _up_to_date(record: Record) -> Record:
+    """The record as the current format would have it."""
     if record["format"] != FORMAT or record["version"] < 1:
         raise ValueError("not a project")
     if record["version"] > VERSION:
@@ -71,6 +128,6 @@ def _read(archive: ArchiveReader) -> Project:
             f"It was saved by a newer ClusterLab (format {record['version']}; this one reads up "
             f"to {VERSION}). Update ClusterLab to open it."
         )
-    document = read_document(archive, record)
-    result = None if record["result"] is None else read_result(archive, record["result"], document)
-    return Project(document, result, dict(record["coursework"]))
+    if record["version"] < 2:
+        record = {**record, "pins": [], "origin": None}
+    return record

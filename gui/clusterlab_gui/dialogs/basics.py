@@ -36,8 +36,13 @@ class Question(QDialog):
         self.accept()
 
 
-def choose(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
-    """The first answer is the default. Cancel does nothing."""
+def choose(
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    cancel: Callable[[], object] = lambda: None,
+) -> QDialog:
+    """The first answer is the default."""
     box = QMessageBox(QMessageBox.Icon.Question, "ClusterLab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -46,12 +51,11 @@ def choose(parent: QWidget, question: str, answers: Mapping[str, Callable[[], ob
     box.addButton(QMessageBox.StandardButton.Cancel)
 
     def answer() -> None:
-        for control, act in acts.items():
-            if control is box.clickedButton():
-                act()
+        next((act for control, act in acts.items() if control is box.clickedButton()), cancel)()
 
     box.finished.connect(answer)
     box.open()
+    return box
 
 
 def ask_to_open(

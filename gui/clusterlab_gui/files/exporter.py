@@ -118,7 +118,7 @@ class Exporter:
                 file.write(data)
             return f"Exported {path}"
 
-        self._workspace.errand("Exporting", write, self._workspace.remarked.emit)
+        self._workspace.errand(f"Exporting {path.name}", write, self._workspace.remarked.emit)
 
     def _to_file(
         self,
@@ -137,7 +137,7 @@ class Exporter:
 
         def begin(path: Path, result: Result) -> None:
             work = partial(write, workspace.document, result, path)
-            workspace.errand("Exporting", work, partial(done, path))
+            workspace.errand(f"Exporting {path.name}", work, partial(done, path))
 
         def start(path: Path) -> None:
             workspace.with_result(partial(begin, path), f"The export to {path.name}")

@@ -27,10 +27,10 @@ def read_file(path: Path, options: ImportOptions) -> Table:
     return read_table(path, options)
 
 
-def read_project(path: Path) -> Project:
-    from clusterlab.project.file import open_project
+def _read_project(path: Path) -> Project:
+    from clusterlab.project.file import open_to_edit
 
-    return open_project(path)
+    return open_to_edit(path)
 
 
 def _read_paste(text: str, options: ImportOptions) -> Table:
@@ -46,8 +46,6 @@ class Opener:
         self._window, self._workspace, self._keeper = window, workspace, keeper
         self.other_kinds: dict[str, Callable[[Path], object]] = {}
         """Suffix -> what opens such a file."""
-        self.in_lesson: Callable[[], bool] = lambda: False
-        """A lesson takes its answers along into whatever is opened."""
         self._opening = Derived[Project](workspace.jobs, "Opening", self._opened)
         self._path: Path | None = None
         self._reader: Reader | None = None
@@ -60,7 +58,7 @@ class Opener:
         if suffix in self.other_kinds:
             self.other_kinds[suffix](path)
         elif suffix == SUFFIX:
-            self._begin(lambda: read_project(path), path)
+            self._begin(lambda: _read_project(path), path)
         else:
             self._begin_table(partial(read_file, path), path)
 
@@ -80,7 +78,7 @@ class Opener:
         )
 
     def new(self) -> None:
-        self._keeper.after_asking(lambda: self._keeper.load(Project(Document())))
+        self._keeper.open(Project(Document()))
 
     def preview(self) -> None:
         """Of the open file, or else of one to be chosen."""
@@ -110,8 +108,7 @@ class Opener:
         project, refusal, stopped = opening.value, opening.refusal, opening.stopped
         opening.drop()
         if project is not None:
-            stay = self.in_lesson() and not project.coursework
-            self._keeper.after_asking(lambda: self._load(project, path, reader), answers_stay=stay)
+            self._load(project, path, reader)
         elif isinstance(refusal, Ambiguous) and reader is not None:
             self._preview(reader, path)
         elif not stopped:
@@ -123,7 +120,11 @@ class Opener:
 
     def _load(self, project: Project, path: Path | None, reader: Reader | None) -> None:
         pasted = reader is not None and path is None  # it exists nowhere else
-        self._keeper.load(project, path if reader is None else None, unsaved=pasted)
+        sample = reader is None and path is None
+        announce = partial(self._announce, project, path, reader)
+        self._keeper.open(project, announce, unsaved=pasted, with_answers=sample)
+
+    def _announce(self, project: Project, path: Path | None, reader: Reader | None) -> None:
         if path is not None:
             remember(path)
         table = project.document.dataset.source
@@ -140,7 +141,6 @@ class Opener:
         self, reader: Reader, path: Path | None, options: ImportOptions = AUTOMATIC
     ) -> None:
         def take(table: Table) -> None:
-            project = Project(Document.of_table(table))
-            self._keeper.after_asking(lambda: self._load(project, path, reader))
+            self._load(Project(Document.of_table(table)), path, reader)
 
         ImportDialog(self._window, self._workspace.jobs, path, reader, options, take)

@@ -15,8 +15,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from clusterlab.errors import Refusal
 from clusterlab.project import SUFFIX, Project
+from clusterlab.scratch import sweep
 from clusterlab_gui.files.keeper import Keeper, write_project
-from clusterlab_gui.files.opener import read_project
 from clusterlab_gui.folders import state_folder
 from clusterlab_gui.jobs import Job, Jobs
 from clusterlab_gui.notices import Notice, Offer, Tone
@@ -40,7 +40,7 @@ class Recovery(QObject):
         keeper.changed.connect(self._schedule)
 
     def autosave(self) -> None:
-        path, workspace = self.path, self._workspace
+        path = self.path
         if not self._keeper.modified:
             if path in self._locks:
                 self._in_turn(partial(_remove, path))
@@ -48,10 +48,11 @@ class Recovery(QObject):
         with suppress(OSError):  # the write below says what is wrong
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._claim(path)
-        self._in_turn(partial(write_project, path, workspace.project()))
+        self._in_turn(partial(write_project, path, self._keeper.work_at_risk()))
 
     def offer(self, words: str = "ClusterLab ended abruptly, but kept your work") -> None:
         """The newest file that a crashed window left, if there is one."""
+        sweep(self._folder)
         with suppress(OSError):
             for path in sorted(self._folder.glob(f"*{SUFFIX}"), key=_saved_at, reverse=True):
                 if path not in self._locks and self._claim(path):
@@ -80,22 +81,26 @@ class Recovery(QObject):
         if not self._keeper.modified:
             self._timer.start(0)
         elif not self._timer.isActive():
-            dataset = self._workspace.document.dataset
+            dataset = self._keeper.work_at_risk().document.dataset
             cells = dataset.rows * len(dataset.source.columns)
             self._timer.start(AUTOSAVE_MS + min(cells // _CELLS_A_MILLISECOND, 300_000))
 
     def _recover(self, path: Path) -> None:
-        def load(project: Project) -> None:
-            self._keeper.load(project, unsaved=True)
+        def read() -> Project:
+            from clusterlab.project.file import open_project  # the window starts without polars
+
+            return open_project(path)
+
+        def adopt() -> None:
             # The recovered file becomes this window's autosave, so there is never a time with none.
             earlier, self.path = self.path, path
             self._in_turn(partial(_remove, earlier))
             self.offer("An earlier crash left more work")
 
         def ask(project: Project) -> None:
-            self._keeper.after_asking(lambda: load(project))
+            self._keeper.open(project, adopt, unsaved=True)
 
-        self._workspace.errand("Recovering", lambda: read_project(path), ask, "recover")
+        self._workspace.errand("Recovering", read, ask, "recover")
 
     def _discard(self, path: Path) -> None:
         _remove(path)
@@ -117,12 +122,8 @@ class Recovery(QObject):
     def _check(self, refusal: Refusal | None) -> None:
         if refusal is not None and not self._warned:
             self._warned = True
-            self._workspace.tell(
-                Notice(
-                    f"Autosave is not working, so save your project yourself. {refusal}",
-                    Tone.CAUTION,
-                )
-            )
+            message = f"Autosave is not working, so save your project yourself. {refusal}"
+            self._workspace.tell(Notice(message, Tone.CAUTION, lasting=True))
 
 
 def _saved_at(path: Path) -> float:

@@ -32,6 +32,8 @@ class Guide(QObject):
         self.index = 0
         """One past the last step is the summary."""
         self.coursework = Coursework()
+        self._recorded: object = None
+        """`coursework`, as the workspace has it."""
         self.objection = ""
         """Why the last press of Check was not accepted."""
         self.hinted = self._drafting = False
@@ -87,13 +89,13 @@ class Guide(QObject):
         self._stagehand.resume(self.step)
 
     def follow_load(self) -> None:
-        """A project with answers brings its own lesson. Into anything else, ours come along."""
+        """A project with answers brings its own lesson. Ours may have come along instead."""
         record = self._workspace.coursework
         if self._stagehand.loading:
             return
-        self._stagehand.note_load(own_project=bool(record))
-        if not record and self.lesson is not None:
-            self._keep(self.coursework)
+        came_along, self._recorded = record is self._recorded, record
+        self._stagehand.note_load(own_project=bool(record) and not came_along)
+        if came_along:
             return
         try:
             self.coursework = read_coursework(record)
@@ -181,5 +183,6 @@ class Guide(QObject):
         self.changed.emit()
 
     def _keep(self, coursework: Coursework) -> None:
-        self.coursework = coursework
-        self._workspace.set_coursework(coursework.record())
+        record = coursework.record()
+        self.coursework, self._recorded = coursework, record
+        self._workspace.set_coursework(record)

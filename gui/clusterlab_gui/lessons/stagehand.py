@@ -122,7 +122,7 @@ class Stagehand:
             workspace.clear_run()
             workspace.apply(document, "Set up the step")
         else:
-            window.keeper.load(Project(document))
+            window.keeper.load(Project(document), answers_stay=True)
         workspace.told.emit(None)  # the last step's notices
         workspace.select(no_rows())
         workspace.set_display(color_by="")

@@ -6,12 +6,12 @@ import numpy as np
 
 from clusterlab.arrays import UNLABELED
 from clusterlab.features.matrix import Features
+from clusterlab.project.pins import Pin
 from clusterlab.scores.agreement import differing_rows
 from clusterlab.wording import count
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.panels.compare import Tile, link, scored_moment
 from clusterlab_gui.panels.pages import Page
-from clusterlab_gui.pins import Pin, Pins
 from clusterlab_gui.shown import Moment, Selection, Shown
 from clusterlab_gui.widgets.basics import Chooser, Line, button, column, row
 from clusterlab_gui.workspace import Workspace
@@ -35,9 +35,9 @@ class Side(Tile):
 
 
 class PinnedPair(Page):
-    def __init__(self, workspace: Workspace, pins: Pins) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._pins, self._newest = pins, list[Pin]()
+        self._newest: tuple[Pin, ...] = ()
         self._difference = Derived[Difference](workspace.jobs, "Comparing", self.refresh)
         self.work = [self._difference]
         self.sides = Side("Left result", self), Side("Right result", self)
@@ -47,10 +47,10 @@ class PinnedPair(Page):
         foot = row(self.finding, self.select)
         foot.setStretch(0, 1)
         self.setLayout(column(row(*(side.layout for side in self.sides), spacing=8), foot))
-        pins.changed.connect(self.refresh)
+        workspace.pins_changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
-        pins, features = self._pins.current, shown.features
+        pins, features = self.workspace.pins_of(shown.document), shown.features
         options = {pin: pin.title for pin in pins}
         if pins[-2:] != self._newest:
             self._newest = pins[-2:]
@@ -61,7 +61,8 @@ class PinnedPair(Page):
         chosen, found = tuple(side.chooser.value for side in self.sides), None
         if pins and features is not None:
             found = self._difference.want((chosen, features), lambda: _compare(chosen, features))
-        hint = "Pin a result, change something, and pin again." if not pins else "Working…"
+        waiting = str(self._difference.refusal or "Working…")
+        hint = waiting if pins else "Pin a result, change something, and pin again."
         for place, side in enumerate(self.sides):
             moment = found.moments[place] if found else None
             picture = replace(
@@ -78,11 +79,12 @@ class PinnedPair(Page):
 
     def adopt(self, pin: Pin | None) -> None:
         if pin is not None:
-            result = pin.result
-            document = self.workspace.document.with_preparation(**vars(result.features.preparation))
-            self.workspace.apply(
-                document.adopting(result.algorithm.name, result.given), "Go back to a pin"
-            )
+            then, document = pin.document, self.workspace.document
+            if (source := then.dataset.source) is not document.dataset.source:  # read another way
+                document = document.with_dataset(replace(document.dataset, source=source))
+            document = document.with_preparation(**vars(then.preparation))
+            document = document.adopting(then.algorithm, then.settings)
+            self.workspace.apply(document, "Go back to a pin")
             self.workspace.seek(None)
 
     def _select(self) -> None:
@@ -91,7 +93,7 @@ class PinnedPair(Page):
 
 
 def _compare(pins: tuple[Pin, ...], features: Features) -> Difference:
-    left, right = (pin.result for pin in pins)
+    left, right = (pin.result() for pin in pins)
     moments = []
     for moment in (scored_moment(left, None), scored_moment(right, left)):
         # The pin may have had other rows than the points that are on show now.

@@ -44,7 +44,7 @@ class RowTable(Page):
         self.search.setMaximumWidth(em(self, 12))
         self.search.textChanged.connect(self.refresh)
         self.only_selected = checkbox(
-            "Selected only", "Hide the other rows.", lambda _: self.refresh()
+            "Selected only", "Hide the rows that are not selected.", lambda _: self.refresh()
         )
         self.outliers = checkbox(
             "Outlier score", "Add a column that is high for unusual rows.", lambda _: self.refresh()
@@ -60,6 +60,15 @@ class RowTable(Page):
         controls = row(self.search, self.only_selected, self.outliers, self.note, spacing=10)
         controls.setStretchFactor(self.note, 1)
         self.setLayout(column(controls, self.grid))
+        workspace.changed.connect(self._follow_selection)
+        workspace.loaded.connect(self.search.clear)
+        self._follow_selection()
+
+    def select_all(self) -> None:
+        """The rows that are listed, and none that are hidden."""
+        with QSignalBlocker(self.grid.selectionModel()):
+            self.grid.clearSelection()
+        self._pick(self.order)
 
     def present(self, shown: Shown) -> None:
         last, self._shown = self._shown, shown
@@ -73,7 +82,7 @@ class RowTable(Page):
         if listing is not None:
             selection = shown.selection if self.only_selected.isChecked() else None
             if selection is not None and (self._selecting or selection is self._own):
-                selection = self._filter  # picking among the selected rows must not hide the rest
+                selection = self._filter or selection  # picking among them must not hide the rest
             self._filter = selection
             query = listing, self._sort, self.search.text(), selection
             order = self._ordered.want(query, lambda: order_rows(*query))
@@ -86,6 +95,18 @@ class RowTable(Page):
             self._mark(shown.selection)
         self.grid.viewport().update()
         self.note.setText(count(len(self.order), "row") if order is not None else "Working…")
+        if fresh and shown.selection is self._own and self._own:
+            listed = self.order[self._selected[self.order]]
+            if len(listed) < len(self._own):  # or Delete would take rows that are now hidden
+                self._pick(listed)
+
+    def _follow_selection(self) -> None:
+        """Also while the table is hidden, so that "Selected only" ends with its selection."""
+        selected = bool(self.workspace.shown.selection)
+        self.only_selected.setEnabled(selected)
+        if not selected and self.only_selected.isChecked():
+            self.only_selected.setChecked(False)
+            self.refresh()
 
     def _show(self, listing: Listing, order: Ints) -> None:
         titles_before, moved = self.grid.cells.titles, not np.array_equal(order, self.order)
@@ -142,8 +163,11 @@ class RowTable(Page):
         chosen, ranges = np.zeros(len(self.order), bool), self.grid.selectionModel().selection()
         for index in range(ranges.count()):
             chosen[ranges.at(index).top() : ranges.at(index).bottom() + 1] = True
+        self._pick(self.order[chosen])
+
+    def _pick(self, rows: Ints) -> None:
         self._selecting = True
         try:
-            self.workspace.select(self.order[chosen])
+            self.workspace.select(rows)
         finally:
             self._selecting = False

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from clusterlab_gui import editing
 from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.panels.compare import AllMethods
 from clusterlab_gui.panels.legend import Legend
@@ -14,7 +15,7 @@ from clusterlab_gui.panels.profiles import ProfilePage
 from clusterlab_gui.panels.rows import RowTable
 from clusterlab_gui.panels.timeline import Timeline
 from clusterlab_gui.panels.view_bar import ViewBar
-from clusterlab_gui.pins import Pins
+from clusterlab_gui.pins import pin_result
 from clusterlab_gui.widgets.basics import button, column, em, holder, row
 from clusterlab_gui.workspace import Workspace
 
@@ -27,14 +28,16 @@ TABS = {
 
 
 class ComparePage(QWidget):
-    def __init__(self, workspace: Workspace, pins: Pins) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._builders = (lambda: AllMethods(workspace), lambda: PinnedPair(workspace, pins))
+        self._builders = (lambda: AllMethods(workspace), lambda: PinnedPair(workspace))
         tabs = {"All methods": "Click one to use it.", "Pinned": "Two results that you kept."}
         self.tabs, self.pages = tab_bar("Comparisons", tabs), Pages()
         self.tabs.currentChanged.connect(self._turn)
         self.pin = button(
-            "Pin the current result", "Keep it, to compare with another (Ctrl+P).", pins.pin
+            "Pin the current result",
+            "Keep it, to compare with another (Ctrl+P).",
+            lambda: pin_result(workspace),
         )
         self.setLayout(column(row(self.tabs, None, self.pin), self.pages))
         self._turn(0)
@@ -45,7 +48,7 @@ class ComparePage(QWidget):
 
 class Stage(QWidget):
     def __init__(
-        self, workspace: Workspace, canvas: Canvas, timeline: Timeline, legend: Legend, pins: Pins
+        self, workspace: Workspace, canvas: Canvas, timeline: Timeline, legend: Legend
     ) -> None:
         super().__init__()
         self._workspace, self._canvas, self._timeline = workspace, canvas, timeline
@@ -61,7 +64,7 @@ class Stage(QWidget):
         self._builders = {
             "Plot": lambda: self._split,
             "Profiles": lambda: ProfilePage(workspace, legend),
-            "Compare": lambda: ComparePage(workspace, pins),
+            "Compare": lambda: ComparePage(workspace),
         }
         self.setLayout(layout := column(self.header, self.notices, self.pages, timeline))
         layout.setStretchFactor(self.pages, 1)
@@ -81,6 +84,13 @@ class Stage(QWidget):
 
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))
+
+    def select_all(self) -> None:
+        """While the table is on show, that is the rows that it lists."""
+        if self.table is not None and self.table.isVisible():
+            self.table.select_all()
+        else:
+            editing.select_all(self._workspace)
 
     def _turn(self) -> None:
         key = "Plot" if self.title == "Table" else self.title

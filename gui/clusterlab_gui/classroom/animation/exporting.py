@@ -14,6 +14,7 @@ from clusterlab_gui.classroom.animation.storyboard import stills
 from clusterlab_gui.classroom.animation.writing import slides_at
 from clusterlab_gui.dialogs.basics import Question, choose
 from clusterlab_gui.files.exporter import Exporter
+from clusterlab_gui.jobs import Jobs
 from clusterlab_gui.widgets.basics import Chooser, ignore, label
 from clusterlab_gui.widgets.number_box import NumberBox
 from clusterlab_gui.workspace import Workspace
@@ -57,7 +58,8 @@ class AnimationExport:
 
     def _check(self, size: QSize, path: Path) -> None:
         """The file dialog has asked about the name itself, but not about the numbered ones."""
-        write = partial(self._workspace.with_result, partial(self._write, size, path))
+        begin = partial(self._write, size, path)
+        write = partial(self._workspace.with_result, begin, f"The export to {path.name}")
         if path.suffix.lower() == ".png" and (taken := slides_at(path)):
             question = (
                 f"This folder already has {count(len(taken), 'numbered picture')} of that name, "
@@ -75,6 +77,5 @@ class AnimationExport:
             workspace.remarked.emit(f"Exported {files[0]}{more}")
 
         if workspace.shown.layout is not None:  # or else the bar says why there is no picture
-            # Not in the lane of writes, where it would hold up saving and closing.
             work = partial(record, Camera(workspace.shown, result, size), path)
-            workspace.errand("Exporting the animation", work, done, "animation")
+            workspace.errand(f"Exporting {path.name}", work, done, Jobs.LONG_WRITES)
