@@ -1,7 +1,7 @@
 """Which sheet of a workbook holds the data."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from clusterlab.errors import Refusal
@@ -29,10 +29,30 @@ def named_sheet(sheets: list[str], wanted: str) -> str:
     return known[wanted.strip().lower()]
 
 
-def best_sheet(sheets: list[str], read: Callable[[str], Table]) -> Table:
-    """The first with a fair table of measurements; failing that, the one with the most."""
-    tables: dict[str, Table] = {}
+def best_sheet(
+    visible: list[str], read: Callable[[str], Table], hidden: Sequence[str] = ()
+) -> Table:
+    """A hidden sheet is looked at only if no visible one holds a table."""
     refusals: list[Refusal] = []
+    tables = _candidates(visible, read, refusals)
+    if not any(_holds_a_table(*candidate) for candidate in tables.items()):
+        tables |= _candidates(hidden, read, refusals)
+    if not tables:
+        raise refusals[0] if refusals else Refusal("The workbook has no sheet with cells.")
+    best = max(tables, key=lambda sheet: _size(tables[sheet]))
+    titles = {
+        sheet: f'"{sheet}"' + " (hidden)" * (sheet in hidden) for sheet in [*visible, *hidden]
+    }
+    title, others = titles.pop(best), listing(list(titles.values()))
+    notes = [f"Read the sheet {title}. The workbook also has {others}."] if others else []
+    return replace(tables[best], notes=(*notes, *tables[best].notes))
+
+
+def _candidates(
+    sheets: Sequence[str], read: Callable[[str], Table], refusals: list[Refusal]
+) -> dict[str, Table]:
+    """The first with a fair table of measurements; failing that, all that can be read."""
+    tables = {}
     for sheet in sorted(sheets, key=_is_about_the_data):
         try:
             tables[sheet] = table = read(sheet)
@@ -42,14 +62,14 @@ def best_sheet(sheets: list[str], read: Callable[[str], Table]) -> Table:
             refusals.append(refusal)
             continue
         if _size(table)[0] >= _FAIR_SIZE and table.rows >= 10 and not _is_about_the_data(sheet):
-            tables = {sheet: table}
-            break
-    if not tables:
-        raise refusals[0] if refusals else Refusal("The workbook has no sheet with cells.")
-    best = max(tables, key=lambda sheet: _size(tables[sheet]))
-    others = [f'"{sheet}"' for sheet in sheets if sheet != best]
-    notes = [f'Read the sheet "{best}". The workbook also has {listing(others)}.'] if others else []
-    return replace(tables[best], notes=(*notes, *tables[best].notes))
+            return {sheet: table}
+    return tables
+
+
+def _holds_a_table(sheet: str, table: Table) -> bool:
+    """Not just a title, or lines of remarks."""
+    in_words = len(table.columns) > 1 and not _is_about_the_data(sheet)
+    return table.rows > 1 and (bool(table.measurements) or in_words)
 
 
 def _is_about_the_data(sheet: str) -> bool:

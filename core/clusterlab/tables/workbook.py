@@ -1,133 +1,82 @@
-"""XLSX, XLS and ODS sheets -> cells."""
+"""An XLSX, XLS or ODS workbook: its sheets, and the values and styles in each."""
 
-import datetime
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import polars as pl
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import numpy as np
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from clusterlab.errors import Refusal
-from clusterlab.tables import limits, marks
-from clusterlab.tables.grid import Grid, frame_of, frame_of_many, numbered
-from clusterlab.tables.numbers import is_number
-from clusterlab.tables.options import ImportOptions
+from clusterlab.arrays import Ints
+from clusterlab.tables.far_cells import Occupied
+from clusterlab.tables.styles.ods import CONTENT, ods_styles
+from clusterlab.tables.styles.sheet import SheetStyles
+from clusterlab.tables.styles.tags import pieces
+from clusterlab.tables.styles.xls import xls_styles
+from clusterlab.tables.styles.xlsx import XlsxStyles
+from clusterlab.tables.workbook_file import checked_archive, load, refusing_damage, repacked
 from clusterlab.work import report
 
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-_STORED = "\0"
-"""Precedes a stored number until the sheet's decimal mark is known. No sheet's text holds it."""
+
+@dataclass(frozen=True)
+class Sheet:
+    values: CalamineSheet
+    styles: SheetStyles
+    rows: Ints
+    """The number in the workbook, from 1, of each row that `values` yields."""
+    columns: Ints
+    """The same for each cell of a row."""
+
+
+class Workbook:
+    def __init__(self, path: Path, archive: zipfile.ZipFile | None) -> None:
+        self._xlsx: XlsxStyles | None = None
+        self._styles: dict[str, SheetStyles] = {}
+        if archive is None:
+            self._styles = xls_styles(path)
+        elif CONTENT in archive.namelist():
+            self._styles = ods_styles(archive)
+        else:
+            self._xlsx = XlsxStyles(archive)
+        # calamine reads all the sheets of an XLS or an ODS on opening it.
+        for name, styles in self._styles.items():
+            Occupied(styles.cells).check(name, closed_up=False)
+        self._book = load(path, archive)
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+        self.hidden = [s.name for s in sheets if s.visible != SheetVisibleEnum.Visible]
+
+    def sheet(self, name: str) -> Sheet:
+        report(f"Reading the sheet {name}")
+        if self._xlsx is None:
+            return _sheet(self._book, name, self._styles.get(name, SheetStyles()))
+        styles = self._xlsx.of(name)
+        occupied = Occupied(styles.cells)
+        occupied.check(name, closed_up=occupied.is_mostly_space)
+        if not occupied.is_mostly_space:
+            return _sheet(self._book, name, styles)
+        archive, part = self._xlsx.archive, self._xlsx.parts[name]
+        book = repacked(archive, {part: occupied.closed_up(pieces(archive, part))})
+        moved = _sheet(book, name, styles)
+        rows, columns = occupied.rows[moved.rows - 1], occupied.columns[moved.columns - 1]
+        return replace(moved, rows=rows, columns=columns)
 
 
 @contextmanager
-def open_workbook(path: Path) -> Iterator[CalamineWorkbook]:
-    try:
-        _check_archive(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            yield book
-    except PasswordError as error:
-        raise Refusal("The workbook has a password. Save a copy without one.") from error
-    except BaseException as error:
-        # A panic in Rust has no class that could be imported.
-        if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
-            raise _unreadable(error) from error
-        raise
+def open_workbook(path: Path) -> Iterator[Workbook]:
+    with refusing_damage(), checked_archive(path) as archive:
+        yield Workbook(path, archive)
 
 
-def worksheets(book: CalamineWorkbook) -> list[str]:
+def worksheets(book: Workbook) -> list[str]:
     """The sheets that hold cells, with the hidden ones last."""
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    return [sheet.name for sheet in sheets]
+    return book.visible + book.hidden
 
 
-def sheet_grid(book: CalamineWorkbook, name: str, options: ImportOptions) -> Grid:
-    report(f"Reading the sheet {name}")
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.end is None:
-        return Grid(frame=numbered(frame_of([])))
-    frame, decimal = _with_one_mark(frame_of_many(_rows(sheet, sheet.end[0] + 1)), options.decimal)
-    return Grid(frame=numbered(frame), decimal=decimal)
-
-
-def _rows(sheet: CalamineSheet, height: int) -> Iterator[list[str | None]]:
-    for done, row in enumerate(sheet.iter_rows(preserve_errors=True, empty_as_none=True)):
-        report(f"Reading the sheet {sheet.name}", done / height)
-        yield [_text(cell) for cell in row]
-
-
-def _text(cell: object) -> str | None:
-    match cell:
-        case float():
-            return _STORED + repr(cell).removesuffix(".0")
-        case str() | None:
-            return cell
-        case bool():
-            return str(cell).upper()
-        case CellError():
-            return cell.value
-        case datetime.timedelta():
-            return _text(cell / datetime.timedelta(days=1))
-        case _:
-            return str(cell)
-
-
-def _with_one_mark(frame: pl.DataFrame, decimal: str | None) -> tuple[pl.DataFrame, str | None]:
-    """Write the stored numbers with the decimal mark of the numbers that were typed as text."""
-    found = {cells.name: _evidence(cells) for cells in frame}
-    decimal = decimal or marks.vote(found.values())
-    written = []
-    for name in frame.columns:
-        mark = "," if found[name].mark == "," else decimal or "."
-        number = pl.col(name).str.strip_prefix(_STORED).str.replace(".", mark, literal=True)
-        written.append(pl.when(pl.col(name).str.starts_with(_STORED)).then(number).otherwise(name))
-    return frame.select(written), decimal
-
-
-def _evidence(cells: pl.Series) -> marks.Evidence:
-    is_stored = cells.str.starts_with(_STORED)
-    stored, typed = cells.filter(is_stored), cells.filter(~is_stored)
-    typed = typed.filter(is_number(typed))
-    if 2 * (len(stored) + len(typed)) >= cells.count() and (found := marks.evidence(typed)).mark:
-        return found
-    return marks.Evidence(point=int(stored.str.contains(".", literal=True).sum()))
-
-
-def _check_archive(path: Path) -> None:
-    """Bound what a zipped workbook unpacks to, without trusting the sizes that it declares."""
-    with path.open("rb") as file:
-        if file.read(2) != b"PK":
-            return
-        try:
-            with zipfile.ZipFile(file) as archive:
-                limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-                for member in archive.infolist():
-                    # zipfile stops at the declared size; if there is more, the checksum fails.
-                    with archive.open(member) as part:
-                        while part.read(2**22):
-                            report("Opening the workbook")
-        except Refusal:
-            raise
-        except _ZIP_ERRORS as error:
-            raise _unreadable(error) from error
-
-
-def _unreadable(error: BaseException) -> Refusal:
-    if "limit exceeded" in str(error):
-        return Refusal(
-            "The sheet spans too many cells. Delete those far from the table, or save it as CSV."
-        )
-    return Refusal(
-        f"The file is damaged, or is not a workbook ({error}). Save it again as XLSX or CSV."
-    )
+def _sheet(book: CalamineWorkbook, name: str, styles: SheetStyles) -> Sheet:
+    values = book.get_sheet_by_name(name, load_merged_cells=False)
+    # calamine yields the empty rows above the first cell, but not the columns to its left.
+    (_, left), (bottom, right) = values.start or (0, 0), values.end or (-1, -1)
+    return Sheet(values, styles, np.arange(bottom + 1) + 1, np.arange(left, right + 1) + 1)

@@ -1,25 +1,49 @@
 """A workbook -> the table of one of its sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from clusterlab.tables.grid import LINE
-from clusterlab.tables.layout import find_layout
+from clusterlab.tables.layout import Layout, find_layout
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.plan import plan_grid
+from clusterlab.tables.sheet_cells import sheet_cells
 from clusterlab.tables.sheets import best_sheet, named_sheet
 from clusterlab.tables.table import Table
-from clusterlab.tables.workbook import open_workbook, sheet_grid, worksheets
+from clusterlab.tables.workbook import Sheet, open_workbook, worksheets
+from clusterlab.wording import count, listing
 
 
 def read_workbook(path: Path, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
     with open_workbook(path) as book:
 
-        def read(sheet: str) -> Table:
-            grid = sheet_grid(book, sheet, options)
-            layout = find_layout(grid, options)
-            return plan_grid(grid, layout, options).table(layout.body.drop(LINE), wanted)
+        def read(name: str) -> Table:
+            return _table(book.sheet(name), options, wanted)
 
         if options.sheet is None:
-            return best_sheet(worksheets(book), read)
+            return best_sheet(book.visible, read, book.hidden)
         return read(named_sheet(worksheets(book), options.sheet))
+
+
+def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table:
+    cells = sheet_cells(sheet, options)
+    layout = find_layout(cells.grid, options)
+    table = plan_grid(cells.grid, layout, options).table(layout.body.drop(LINE), wanted)
+    formats = cells.formats(layout.body[LINE], list(layout.names))
+    columns = (replace(one, formats=own) for one, own in zip(table.columns, formats, strict=True))
+    notes = (*table.notes, *_hidden_notes(sheet, layout, table))
+    return replace(table, columns=tuple(columns), notes=notes)
+
+
+def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:
+    lines = layout.body[LINE]
+    if rows := lines.filter(lines.is_in(sheet.styles.hidden_rows)).to_list():
+        yield (
+            f"Also read {count(len(rows), 'row')} that the sheet hides or filters out "
+            f"({'row' if len(rows) == 1 else 'rows'} {listing([str(row) for row in rows])})."
+        )
+    hidden = set(sheet.styles.hidden_columns)
+    places = zip(table.names, layout.names, strict=True)
+    if names := [f'"{name}"' for name, at in places if sheet.columns[int(at)] in hidden]:
+        yield f"Also read {count(len(names), 'column')} that the sheet hides ({listing(names)})."
