@@ -85,10 +85,10 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
 
 
 def write(frame: pl.DataFrame, path: Path, source: Table) -> None:
-    """With the separator and the decimal mark that the `source` had."""
+    """With the separator, the decimal mark and the number formats that the `source` had."""
     from clusterlab.tables.export import write_frame
 
-    write_frame(frame, path, separator=source.separator, decimal=source.decimal)
+    write_frame(frame, path, separator=source.separator, decimal=source.decimal, source=source)
 
 
 def _silhouette(result: Result) -> PointColumns:

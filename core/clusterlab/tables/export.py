@@ -1,9 +1,11 @@
 """A table and its labels -> a file or the clipboard."""
 
-import io
+import codecs
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,12 +17,17 @@ from clusterlab.files import atomic_write
 from clusterlab.tables import marks, xlsx
 from clusterlab.tables.formulas import guarded
 from clusterlab.tables.frames import as_text, unnamed
+from clusterlab.tables.grid import as_mask, changed, flattened, in_groups
 from clusterlab.tables.names import free_name
-from clusterlab.tables.numbers import bare_numbers
+from clusterlab.tables.numbers import other_mark
+from clusterlab.tables.stored import formats_for, sheet_numbers, source_formats, text_numbers
 from clusterlab.tables.table import Table
-from clusterlab.work import report
+from clusterlab.work import checkpoint, report
 
 _CELLS_AT_ONCE = 1_000_000
+_LEAST_ROWS = 2000
+"""Each slice has a cost for every column, so a wide table must not be cut into more of them."""
+_BYTES_IN_MEMORY = 2**26
 
 
 def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = None) -> pl.DataFrame:
@@ -38,26 +45,39 @@ def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = No
 
 
 def write_frame(
-    frame: pl.DataFrame, path: Path, *, separator: str = ",", decimal: str = "."
+    frame: pl.DataFrame,
+    path: Path,
+    *,
+    separator: str = ",",
+    decimal: str = ".",
+    source: Table | None = None,
 ) -> None:
-    """CSV, XLSX or Parquet, by the suffix. `decimal` is the mark that the source's cells use."""
-    if path.suffix.lower() == ".xlsx":
-        xlsx.check_fits(frame.height, frame.width)
-    elif path.suffix.lower() == ".parquet":
-        frame = _by_column(frame, partial(_typed, decimal=decimal))
-    write_batches(_slices(frame), path, separator=separator, decimal=decimal)
+    """CSV, XLSX or Parquet, by the suffix. `decimal` is the mark that the source's cells use.
+
+    The columns that came from `source` are stored as it had them: as text, or with their formats.
+    """
+    if path.suffix.lower() == ".parquet":
+        frame = _typed(frame, decimal, source_formats(source) if source else {})
+    # What a workbook stores a column as depends on all of its cells.
+    frames = [frame] if path.suffix.lower() == ".xlsx" else _slices(frame)
+    write_batches(frames, path, separator=separator, decimal=decimal, source=source)
 
 
 def write_batches(
-    frames: Iterable[pl.DataFrame], path: Path, *, separator: str = ",", decimal: str = "."
+    frames: Iterable[pl.DataFrame],
+    path: Path,
+    *,
+    separator: str = ",",
+    decimal: str = ".",
+    source: Table | None = None,
 ) -> None:
     """As `write_frame`, for frames with the same columns that are held one at a time."""
     suffix = table_suffix(path)
     with atomic_write(path) as file:
         if suffix == ".csv":
-            _write_text(frames, file, separator, decimal, signature=True)
+            _write_signed(_lines(frames, separator, decimal), file, path.parent)
         elif suffix == ".xlsx":
-            xlsx.write_xlsx(frames, file, decimal)
+            xlsx.write_xlsx(frames, file, decimal, source_formats(source) if source else {})
         else:
             _write_parquet(_unmistakable(frames, ",", decimal), file, path.parent)
 
@@ -71,9 +91,7 @@ def table_suffix(path: Path) -> str:
 
 def clipboard_text(frame: pl.DataFrame, decimal: str = ".") -> str:
     """Tab-separated, as spreadsheets paste it."""
-    text = io.BytesIO()
-    _write_text(_slices(frame), text, "\t", decimal, signature=False)
-    return text.getvalue().decode()
+    return "".join(_lines(_slices(frame), "\t", decimal))
 
 
 def _by_column(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
@@ -81,31 +99,54 @@ def _by_column(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) ->
 
 
 def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    rows, step = max(frame.height, 1), _CELLS_AT_ONCE // max(frame.width, 1)
+    rows, step = max(frame.height, 1), max(_CELLS_AT_ONCE // max(frame.width, 1), _LEAST_ROWS)
     for start in range(0, rows, step):
         report("Writing the rows", start / rows)
         yield frame.slice(start, step)
 
 
-def _write_text(
-    frames: Iterable[pl.DataFrame], file: BinaryIO, separator: str, decimal: str, *, signature: bool
-) -> None:
-    """With `signature`, text with accents opens with the mark by which Excel knows UTF-8."""
+def _lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iterator[str]:
     written = (_by_column(frame, partial(_written, decimal=decimal)) for frame in frames)
     for index, frame in enumerate(_unmistakable(written, separator, decimal)):
-        text = _by_column(frame, guarded).write_csv(separator=separator, include_header=False)
         if index == 0:
             names = pl.DataFrame([guarded(pl.Series(frame.columns)).to_list()], orient="row")
-            text = names.write_csv(separator=separator, include_header=False) + text
-            text = "\ufeff" + text if signature and not text.isascii() else text
-        file.write(text.encode())
+            yield names.write_csv(separator=separator, include_header=False)
+        cells = changed(_numbered(frame), guarded)
+        step = max(_CELLS_AT_ONCE * 5 // frame.width, 1)
+        for some in cells.iter_slices(step):
+            checkpoint()
+            yield some.write_csv(separator=separator, include_header=False)
+
+
+def _write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
+    """Text with an accent anywhere opens with the mark by which Excel knows UTF-8."""
+    accented = ""
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(folder)) as plain:
+        for piece in pieces:
+            if not piece.isascii():
+                accented = piece
+                file.write(codecs.BOM_UTF8)
+                break
+            plain.write(piece.encode())
+        plain.seek(0)
+        shutil.copyfileobj(plain, file)
+    for piece in chain([accented], pieces):
+        file.write(piece.encode())
+
+
+def _numbered(frame: pl.DataFrame) -> pl.DataFrame:
+    """Under names that polars cannot take for patterns."""
+    return pl.DataFrame([cells.alias(str(place)) for place, cells in enumerate(frame)])
 
 
 def _written(cells: pl.Series, decimal: str) -> pl.Series:
+    if cells.dtype == pl.String:
+        return cells
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)
     text = as_text(cells)
-    return text.str.replace(".", decimal, literal=True) if cells.dtype.is_numeric() else text
+    has_other_mark = decimal != "." and cells.dtype.is_numeric()
+    return text.str.replace(".", decimal, literal=True) if has_other_mark else text
 
 
 def _unmistakable(
@@ -114,29 +155,70 @@ def _unmistakable(
     """Cells as they are, but for those like "1,250" that the new file would have misread."""
     settled = False
     for frame in frames:
-        voted = decimal if settled else marks.vote(map(marks.evidence, unnamed(frame)))
-        settled = voted == decimal
-        yield frame if settled else _by_column(frame, partial(_certain, voted, separator, decimal))
+        if not settled:
+            voted = _voted(frame, separator, decimal)
+            settled = voted == decimal
+        if not settled:
+            marked = _holding(frame, r"[.,]\d{3}").items()
+            frame = _replaced(
+                frame, {at: _certain(voted, separator, decimal, c) for at, c in marked}
+            )
+        yield frame
+
+
+def _voted(frame: pl.DataFrame, separator: str, decimal: str) -> str | None:
+    """The mark that the new file would be read with. No more columns are asked than settle it."""
+
+    def needing(mark: str) -> Iterator[marks.Evidence]:
+        found = map(marks.evidence, _holding(frame, rf"[{mark}]\d").values())
+        return (evidence for evidence in found if evidence.mark == mark)
+
+    against = list(needing(other_mark(decimal)))
+    usual = "." if separator == "," else None
+    if usual == decimal and not against:
+        return decimal
+    return marks.vote([*against, *islice(needing(decimal), len(against) + 1)]) or usual
+
+
+def _holding(frame: pl.DataFrame, pattern: str) -> dict[int, pl.Series]:
+    """The columns of text in which a cell fits the pattern, by place."""
+    text = pl.DataFrame([cells for cells in _numbered(frame) if cells.dtype == pl.String])
+    found: dict[int, pl.Series] = {}
+    for group in in_groups(text, text.columns):
+        fitting = as_mask(flattened(group).str.contains(pattern), group).sum(axis=0)
+        found |= {int(cells.name): cells for cells in compress(group, fitting)}
+    return found
+
+
+def _replaced(frame: pl.DataFrame, columns: Mapping[int, pl.Series]) -> pl.DataFrame:
+    return pl.DataFrame([columns.get(at, own).alias(own.name) for at, own in enumerate(frame)])
 
 
 def _certain(voted: str | None, separator: str, decimal: str, cells: pl.Series) -> pl.Series:
     found = marks.evidence(cells)
     if not found.either:
         return cells
-    read_as, meant = voted or marks.conventional_mark(cells, separator), found.mark_in(decimal)
+    usual = "." if marks.is_in_dollars(cells) else marks.conventional_mark(cells, separator)
+    read_as, meant = voted or usual, found.mark_in(decimal)
     return (
         cells if read_as and found.mark_in(read_as) == meant else marks.made_certain(cells, meant)
     )
 
 
-def _typed(cells: pl.Series, decimal: str) -> pl.Series:
+def _typed(frame: pl.DataFrame, decimal: str, formats: Mapping[str, pl.Series]) -> pl.DataFrame:
     """A column of text as numbers, if every cell is one and nothing would be lost."""
-    if cells.dtype != pl.String or not cells.count():
-        return cells
-    values = bare_numbers(cells, marks.evidence(cells).mark_in(decimal))
-    if values.null_count() > cells.null_count():
-        return cells
-    return values.cast(pl.Int64) if cells.str.contains(r"^-?\d+$").all() else values
+    text = _holding(frame, r"\d")
+    columns = frame.get_columns()
+    found = text_numbers(list(text.values()), decimal)
+    whole = text.keys() - _holding(frame, r"[^-0-9]").keys()
+    typed = {}
+    for (at, cells), (values, _) in zip(text.items(), found, strict=True):
+        if (own := formats_for(columns[at], formats)) is not None:
+            is_padded = cells.str.contains(r"^0\d").any()
+            values = values if is_padded else sheet_numbers(cells, own)
+        if values.null_count() == cells.null_count():
+            typed[at] = values.cast(pl.Int64) if at in whole else values
+    return _replaced(frame, typed)
 
 
 def _write_parquet(frames: Iterable[pl.DataFrame], file: BinaryIO, folder: Path) -> None:

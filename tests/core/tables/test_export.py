@@ -16,10 +16,11 @@ from python_calamine import CalamineWorkbook
 
 from clusterlab import files
 from clusterlab.errors import Refusal
+from clusterlab.export import write
 from clusterlab.tables import export
 from clusterlab.tables.export import clipboard_text, labeled, write_batches, write_frame
 from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.reading import read_table, read_text
+from clusterlab.tables.reading import from_frame, read_table, read_text
 
 SUFFIXES = [".csv", ".xlsx", ".parquet"]
 
@@ -35,7 +36,7 @@ def sheet_rows(path):
 
 
 def exported(table, path, **added):
-    write_frame(labeled(table, added), path, separator=table.separator, decimal=table.decimal)
+    write(labeled(table, added), path, table)
     return path
 
 
@@ -88,6 +89,58 @@ def test_numbers_are_numbers_but_codes_are_text(tmp_path):
     assert frame.row(0) == ("000001", "12345678901234567", "1.234,5", "2024-01-31", 7)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["12E3", "7E21", "3e4"],
+        ["1.9", "1.10", "1.1"],
+        ["612 345 678", "699 000 111", "600 100 200"],
+    ],
+    ids=["parts", "versions", "phones"],
+)
+def test_what_only_looks_like_a_number_stays_text(tmp_path, cells):
+    table = read_text("code,x\n" + "".join(f"{cell},1.5\n" for cell in cells * 4))
+    assert [row[0] for row in sheet_rows(exported(table, tmp_path / "out.xlsx"))[1:]] == cells * 4
+    frame = pl.read_parquet(exported(table, tmp_path / "out.parquet"))
+    assert frame.rows() == [(cell, 1.5) for cell in cells * 4]
+
+
+def test_true_numbers_keep_every_digit_and_their_look(tmp_path):
+    table = read_text('a,b,c\n1.5e-07,"1,200.50",0.30000000000000004\n1E+05,2.10,0.1\n')
+    rows = [(1.5e-7, 1200.5, 0.1 + 0.2), (1e5, 2.1, 0.1)]
+    assert pl.read_parquet(exported(table, tmp_path / "out.parquet")).rows() == rows
+    assert list(map(tuple, sheet_rows(exported(table, tmp_path / "out.xlsx"))[1:])) == rows
+    assert read_table(tmp_path / "out.xlsx")["b"].formats.to_list() == ["#,##0.00", "0.00"]
+
+
+def test_text_in_a_source_with_types_stays_text(tmp_path):
+    frame = pl.DataFrame({"store": ["12", "7"], "x": [1e20, 2.5], "id": [2**60, 5]})
+    table = from_frame(frame)
+    assert pl.read_parquet(exported(table, tmp_path / "out.parquet")).equals(frame)
+    rows = sheet_rows(exported(table, tmp_path / "out.xlsx"))
+    assert rows[1:] == [["12", 1e20, str(2**60)], ["7", 2.5, 5]]
+
+
+@pytest.mark.parametrize(("town", "mark"), [("Köln", "\ufeff"), ("Koeln", "")])
+def test_a_late_accent_gets_the_byte_order_mark(tmp_path, monkeypatch, town, mark):
+    monkeypatch.setattr(export, "_BYTES_IN_MEMORY", 4)
+    batches = (pl.DataFrame({"town": [name]}) for name in ("Bonn", "Ulm", town, "Kiel"))
+    write_batches(batches, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().decode() == f"{mark}town\nBonn\nUlm\n{town}\nKiel\n"
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+def test_a_wide_table_is_not_looked_at_column_by_column(tmp_path, monkeypatch, suffix):
+    looks = []
+    monkeypatch.setattr(export.marks, "evidence", looks.append)
+    values = np.random.default_rng(0).random((30, 3000)).round(2)
+    write_frame(pl.DataFrame(values).cast(pl.String), tmp_path / f"out{suffix}")
+    read = pl.read_csv if suffix == ".csv" else pl.read_parquet
+    assert np.array_equal(read(tmp_path / f"out{suffix}").to_numpy(), values)
+    assert not looks
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("decimal", ".,")
 @pytest.mark.parametrize("separator", "\t;")
@@ -109,6 +162,7 @@ def test_batches_are_joined(tmp_path, numbers, suffix):
     [
         (pl.DataFrame({"x": [1]}), "out.txt", r"\.csv, \.xlsx or \.parquet"),
         (pl.DataFrame({"x": np.zeros(2**20)}), "out.xlsx", "1,048,575 rows"),
+        (pl.DataFrame(np.zeros((1, 16_385))), "out.xlsx", "16,384 columns"),
         (pl.DataFrame({"x": ["a" * 40_000]}), "out.xlsx", "32,767 characters"),
         (pl.DataFrame({"x": [1]}), "absent/out.csv", "Cannot write"),
     ],
