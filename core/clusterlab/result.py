@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.base import Algorithm, Frame
-from clusterlab.arrays import NOISE, UNLABELED, Floats, Ints, Labels
+from clusterlab.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.errors import Refusal
+from clusterlab.features.encoding import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.numbering import carry_numbers, renumber
 from clusterlab.parameters import Settings
@@ -91,8 +92,23 @@ class Result:
 
     @property
     def centers(self) -> Floats:
-        """(k, columns) in the user's units."""
-        return self.features.encoder.decode(self.space_centers)
+        """(k, columns) in the user's units.
+
+        A logarithm, components and filled gaps each move a center off the mean that the profiles
+        show, so where one of them was applied, it is that mean.
+        """
+        features, encoder = self.features, self.features.encoder
+        centers = encoder.decode(self.space_centers)
+        for part in () if features.geographic else encoder.parts:
+            column = features.table[part.name]
+            gaps = column.gaps[features.rows]
+            if encoder.axes is not None or gaps.any() or (isinstance(part, Measure) and part.log):
+                checkpoint()
+                values = part.read(column, features.rows).copy()
+                values[gaps] = np.nan if isinstance(part, Measure) else 0  # none of the levels
+                means = np.column_stack([self.known_means(own) for own in values.T])
+                np.copyto(centers[:, encoder.spans[part.name]], means, where=~np.isnan(means))
+        return centers
 
     @cached_property
     def score(self) -> Silhouette | None:
@@ -112,10 +128,19 @@ class Result:
 
     def means(self, values: Floats) -> Floats:
         """(k, w) each cluster's mean of (n, w) `values`."""
-        bins = self.point_labels - NOISE
-        sums = [np.bincount(bins, column, self.clusters + 1)[1:] for column in values.T]
+        sums = [self.totals(column) for column in values.T]
         means: Floats = np.column_stack(sums) / self.sizes.clip(min=1)[:, None]
         return means
+
+    def known_means(self, values: Floats) -> Floats:
+        """(k,) of (n,) `values`, without the gaps; NaN for a cluster that has only gaps."""
+        sums, counts = self.totals(np.nan_to_num(values)), self.totals(~np.isnan(values))
+        return sums / np.where(counts > 0, counts, np.nan)
+
+    def totals(self, values: Floats | Bools) -> Floats:
+        """(k,) each cluster's sum of (n,) `values`."""
+        sums = np.bincount(self.point_labels - NOISE, values, self.clusters + 1)
+        return np.asarray(sums[1:], float)
 
     def distances(self) -> Floats:
         """(n,) from each point to its cluster's center, in the clustered space; NaN for noise."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import NOISE, Bools, Floats, Ints
+from clusterlab.arrays import NOISE, Floats, Ints
 from clusterlab.features.encoding import Measure
 from clusterlab.result import Result
 from clusterlab.tables.table import Kind
@@ -26,7 +26,10 @@ class ColumnProfile:
     medians: Floats
     """(k,)"""
     contrasts: Floats
-    """(k,) how many standard deviations of the whole each mean lies above the whole's; no NaN."""
+    """(k,) how many standard deviations of the whole each mean lies above the whole's; no NaN.
+
+    The heat map's colors and the sentences both come from these.
+    """
     quantiles: Floats
     """(k + 1, 5) at `QUANTILES` for each cluster, and last for the whole."""
     telling: float
@@ -43,7 +46,7 @@ class ColumnProfile:
 def profile_columns(result: Result, members: list[Ints]) -> tuple[ColumnProfile, ...]:
     """The measurements and whatever else is clustered as a number, the most telling first."""
     features = result.features
-    clustered = {part.name for part in features.encoder.parts if isinstance(part, Measure)}
+    clustered = {part.name: part for part in features.encoder.parts if isinstance(part, Measure)}
     profiles = []
     for place, column in enumerate(features.table.columns):
         report("Describing the columns", place / len(features.table.columns))
@@ -54,7 +57,7 @@ def profile_columns(result: Result, members: list[Ints]) -> tuple[ColumnProfile,
             _join_across_the_seam(values, members)
         if varies(values):
             profiles.append(
-                _profile(column.name, column.name in clustered, values, result, members)
+                _profile(column.name, clustered.get(column.name), values, result, members)
             )
     return tuple(sorted(profiles, key=lambda profile: -profile.telling))
 
@@ -72,34 +75,35 @@ def standardized(values: Floats) -> Floats:
     return np.divide(deviations, np.nanstd(deviations))
 
 
-def cluster_means(values: Floats, result: Result) -> Floats:
-    """(k,) of (n,) `values`; NaN for a cluster that has only gaps."""
-    sums, counts = _totals(np.nan_to_num(values), result), _totals(~np.isnan(values), result)
-    return sums / np.where(counts > 0, counts, np.nan)
-
-
 def _profile(
-    name: str, clustered: bool, values: Floats, result: Result, members: list[Ints]
+    name: str, part: Measure | None, values: Floats, result: Result, members: list[Ints]
 ) -> ColumnProfile:
     standard = standardized(values)
-    contrasts = np.nan_to_num(cluster_means(standard, result))
+    contrasts = np.nan_to_num(result.known_means(standard))
     quantiles = _quantiles([*(values[points] for points in members), values])
+    logs = part.log.apply(values) if part and part.log else None
     return ColumnProfile(
         name=name,
-        clustered=clustered,
+        clustered=part is not None,
         mean=float(np.nanmean(values)),
         median=float(quantiles[-1, 2]),
-        means=cluster_means(values, result),
+        means=result.known_means(values),
         medians=quantiles[:-1, 2],
-        contrasts=contrasts,
+        contrasts=contrasts if logs is None else _on_log_scale(contrasts, logs, result),
         quantiles=quantiles,
         telling=_share_between(standard, contrasts, result),
     )
 
 
-def _totals(values: Floats | Bools, result: Result) -> Floats:
-    sums = np.bincount(result.point_labels - NOISE, values, result.clusters + 1)
-    return np.asarray(sums[1:], float)
+def _on_log_scale(contrasts: Floats, logs: Floats, result: Result) -> Floats:
+    """Under a long tail no mean is far below the whole's, so logarithms say how far it is.
+
+    A cluster that is above on one scale and below on the other is called neither.
+    """
+    if not varies(logs):
+        return contrasts
+    scaled = np.nan_to_num(result.known_means(standardized(logs)))
+    return np.where(scaled * contrasts > 0, scaled, 0.0)
 
 
 def _share_between(values: Floats, means: Floats, result: Result) -> float:
@@ -107,7 +111,7 @@ def _share_between(values: Floats, means: Floats, result: Result) -> float:
     inside = values[(result.point_labels != NOISE) & ~np.isnan(values)]
     if result.clusters < 2 or not len(inside) or not varies(inside):
         return 0.0
-    between = _totals(~np.isnan(values), result) @ (means - inside.mean()) ** 2
+    between = result.totals(~np.isnan(values)) @ (means - inside.mean()) ** 2
     return min(float(between / (len(inside) * inside.var())), 1.0)
 
 

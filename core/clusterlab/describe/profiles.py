@@ -4,21 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Ints
 from clusterlab.describe.associations import Association, associations
-from clusterlab.describe.columns import (
-    ColumnProfile,
-    cluster_means,
-    profile_columns,
-    standardized,
-    varies,
-)
+from clusterlab.describe.columns import ColumnProfile, profile_columns
 from clusterlab.describe.members import members_of
 from clusterlab.describe.rules import Rule, rules
 from clusterlab.describe.sentences import sentences
-from clusterlab.features.encoding import Measure
 from clusterlab.result import Result
-from clusterlab.work import checkpoint, report
+from clusterlab.work import report
 
 __all__ = ["Association", "ClusterProfile", "ColumnProfile", "Profiles", "Rule", "describe"]
 
@@ -51,7 +44,7 @@ def describe(result: Result) -> Profiles:
     columns = profile_columns(result, members)
     if not result.clusters:
         return Profiles(columns, ())
-    contrasts = _contrasts_as_clustered(result, columns)
+    contrasts = {column.name: column.contrasts for column in columns if column.clustered}
     categories = associations(result)
     summaries = sentences(result, contrasts, categories)
     found_rules = rules(result, members, contrasts)
@@ -68,21 +61,6 @@ def describe(result: Result) -> Profiles:
         for cluster, points in enumerate(members)
     )
     return Profiles(columns, tuple(clusters))
-
-
-def _contrasts_as_clustered(
-    result: Result, columns: tuple[ColumnProfile, ...]
-) -> dict[str, Floats]:
-    """With logarithms where those were clustered: under a long tail, no mean is far below."""
-    features = result.features
-    contrasts = {column.name: column.contrasts for column in columns if column.clustered}
-    for part in features.encoder.parts:
-        if isinstance(part, Measure) and part.log and part.name in contrasts:
-            checkpoint()
-            logs = part.log.apply(part.read(features.table[part.name], features.rows)[:, 0])
-            if varies(logs):
-                contrasts[part.name] = cluster_means(standardized(logs), result)
-    return contrasts
 
 
 def _typical_rows(result: Result, members: list[Ints]) -> list[Ints]:

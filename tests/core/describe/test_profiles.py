@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clusterlab
+from clusterlab import export
 from clusterlab.describe.profiles import describe
+from clusterlab.document.state import Document
 from clusterlab.errors import Stopped
 from clusterlab.work import Control, controlled_by
 
@@ -96,6 +98,35 @@ def test_log_columns_are_in_the_users_units_but_read_on_their_own_scale(result_w
     assert profiles.clusters[0].sentence == "Low Spend"
 
 
+def test_with_a_logarithm_words_colors_and_means_agree(result_with):
+    spend = np.repeat([10, 3_000, 100_000], [40, 20, 6])
+    profiles = describe(result_with({"Spend": spend}, np.log10(spend) // 2, log=["Spend"]))
+    (column,) = profiles.columns
+    assert column.median < column.means[1] < column.mean  # high among the logarithms only
+    assert [c.sentence for c in profiles.clusters] == [
+        "Low Spend",
+        "Near the average",
+        "Very high Spend",
+    ]
+    scores = (np.log(spend) - np.log(spend).mean()) / np.log(spend).std()
+    assert column.contrasts == pytest.approx([scores[0], 0, scores[-1]])
+
+
+@pytest.mark.parametrize(
+    "options", [{"log": ["Income"]}, {"missing": "median"}, {"components": 2}], ids=str
+)
+def test_exported_centers_are_the_means_of_the_profiles(data, options):
+    result = clusterlab.cluster(data / "customers.csv", k=4, **options)
+    centers = export.centers(Document.of_table(result.features.table), result)
+    clustered = [column for column in describe(result).columns if column.clustered]
+    assert len(clustered) > 2
+    for column in clustered:
+        values = result.features.table[column.name].values
+        means = [np.nanmean(values[result.row_labels == cluster]) for cluster in range(4)]
+        assert centers[column.name].to_list() == pytest.approx(means)
+        assert column.means == pytest.approx(means)
+
+
 def test_a_filled_row_is_not_typical(result_with):
     result = result_with({"x": A([1, np.nan, 2.5, 6])}, [0] * 4, missing="median")
     assert describe(result).clusters[0].typical_rows.tolist() == [2, 0, 3, 1]
@@ -147,6 +178,8 @@ def test_importing_loads_no_heavy_library():
     code = """
 import sys
 import clusterlab
+from clusterlab import export
+from clusterlab.document.state import Document
 before = set(sys.modules)
 from clusterlab.describe import naming, outliers, profiles, separation
 from clusterlab.handover import predict, report, snippets
