@@ -34,8 +34,7 @@ def source_facts(dataset: Dataset) -> Facts:
     if table.rows:
         yield "Size", f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
     for name, value in table.options.items():
-        text = listing(value, _MOST_LISTED) if isinstance(value, list) else str(value)
-        yield name.replace("_", " ").capitalize(), text if text.strip() else repr(text)
+        yield name.replace("_", " ").capitalize(), _option(value)
     if table.notes:
         yield "Reading", " ".join(table.notes)
     yield "Edits", listing(list(_edits(dataset))) or "None"
@@ -84,6 +83,17 @@ def score_facts(result: Result) -> Facts:
     for criterion in criteria_for(result.algorithm):
         if criterion.key in _INDICES and (reading := criterion.measure(result)):
             yield criterion.title, f"{number(reading.value)}. {criterion.advice}"
+
+
+def _option(value: object) -> str:
+    match value:
+        case bool():
+            return "Yes" if value else "No"
+        case list():
+            return listing(value, _MOST_LISTED)
+        case dict():
+            return "; ".join(f"{name}: {_option(own)}" for name, own in value.items())
+    return str(value) if str(value).strip() else repr(value)
 
 
 def _edits(dataset: Dataset) -> Iterator[str]:

@@ -1,14 +1,18 @@
 """The nearest-centroid rule as one query in standard SQL."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from clusterlab.errors import Refusal
-from clusterlab.features.categories import LONGEST_CODE
+from clusterlab.features.categories import LONGEST_CODE, level_key
 from clusterlab.features.encoding import Category, Measure
 from clusterlab.result import Result
-from clusterlab.tables.table import Kind, Table
+from clusterlab.tables.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.table import Column, Kind, Table
 
 _QUERY = """\
 -- Gives each row the cluster of its nearest k-means centroid, or NULL if it has an unfilled gap.
@@ -44,7 +48,15 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         f"({number}, {order}, {', '.join(map(repr, center))})"
         for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
     )
-    scaled = [text for part in encoder.parts for text in _coordinates(part, table)]
+    options = ImportOptions(**table.options)
+    bounds = bounds_for_new_rows(table, encoder.columns, options)
+    scaled = [
+        text
+        for part in encoder.parts
+        for text in _coordinates(
+            part, table[part.name], options.codes_of(part.name), bounds.get(part.name, Bounds())
+        )
+    ]
     label = _unused("cluster", table)
     in_percent = any(table[name].in_percent for name in encoder.columns)
     return _QUERY.format(
@@ -58,20 +70,24 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     )
 
 
-def _coordinates(part: Measure | Category, table: Table) -> Iterator[str]:
-    """The part's `read` and `encode`, in SQL."""
-    if table[part.name].kind is Kind.DATE:
+def _coordinates(
+    part: Measure | Category, column: Column, codes: Sequence[str], bounds: Bounds
+) -> Iterator[str]:
+    """The part's `read` and `encode`, in SQL. Gaps are `codes`, and what `bounds` exclude."""
+    if column.kind is Kind.DATE:
         raise Refusal(
             f'"{part.name}" holds dates, which every database counts in its own way. '
             "Cluster without it, or label a file instead."
         )
-    cell, codes = f"r.{_identifier(part.name)}", table.options.get("missing_codes", ())
+    cell = f"r.{_identifier(part.name)}"
+    number = _within(cell, replace(bounds, codes=(*_numbers_among(codes), *bounds.codes)))
     if isinstance(part, Measure):
-        yield _measure(part, _without(cell, _numbers_among(codes)))
+        yield _measure(part, number)
     elif part.by_value:
-        yield from _levels(part, _without(cell, _numbers_among(codes)))
+        yield from _levels(part, number, {})
     else:
-        yield from _levels(part, _without(f"TRIM({cell})", [_text(code) for code in ("", *codes)]))
+        text = _without(f"TRIM({cell})", [_text(code) for code in ("", *codes)])
+        yield from _levels(part, text, _spellings(column))
 
 
 def _measure(part: Measure, value: str) -> str:
@@ -84,17 +100,39 @@ def _measure(part: Measure, value: str) -> str:
     return centered if part.spread == 1 else f"({centered}) / {part.spread!r}"
 
 
-def _levels(part: Category, value: str) -> Iterator[str]:
+def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> Iterator[str]:
     def literal(level: str) -> str:
         return repr(float(level)) if part.by_value else _text(level)
 
     if part.fill is not None:
         value = f"COALESCE({value}, {literal(part.fill)})"
     for level, share in zip(part.levels, part.shares, strict=True):
-        any_case = not part.by_value and len(level) > LONGEST_CODE
-        own, other = (f"LOWER({side})" if any_case else side for side in (value, literal(level)))
-        is_level = f"CASE WHEN {own} = {other} THEN 1 WHEN {own} <> {other} THEN 0 END"
+        written = {level, *spellings.get(level_key(level), ())}
+        own, others = value, [literal(one) for one in sorted(written)]
+        if not part.by_value and len(level) > LONGEST_CODE:
+            own, others = f"LOWER({value})", [f"LOWER({_text(one)})" for one in _cases(written)]
+        is_level = (
+            f"CASE WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0 END"
+        )
         yield f"({is_level} - {share!r}) * {part.weight!r}"
+
+
+def _spellings(column: Column) -> dict[str, set[str]]:
+    """Each way in which the column has a value, as TRIM leaves it: that removes only spaces."""
+    found = defaultdict(set)
+    for cell in column.cells.filter(~column.gaps).cast(str).drop_nulls().unique():
+        found[level_key(cell.strip())].add(cell.strip(" "))
+    return found
+
+
+def _cases(spellings: set[str]) -> list[str]:
+    """These and their usual cases, as far as SQLite tells them apart: its LOWER knows only A-Z."""
+    cases = (str, str.lower, str.upper, str.title, str.capitalize)
+    written = {case(one) for one in spellings for case in cases}
+    keys = {level_key(one.strip()) for one in spellings}  # the capitals of Straße spell Strasse
+    return sorted(
+        {one.encode().lower().decode() for one in written if level_key(one.strip()) in keys}
+    )
 
 
 def _names(label: str, titles: Sequence[str], table: Table) -> str:
@@ -121,12 +159,19 @@ def _without(value: str, gap_codes: Sequence[str]) -> str:
     return value
 
 
-def _numbers_among(codes: Sequence[str]) -> list[str]:
+def _within(value: str, bounds: Bounds) -> str:
+    tests = [f"{value} >= {bounds.low!r}"] if math.isfinite(bounds.low) else []
+    tests += [f"{value} <= {bounds.high!r}"] if math.isfinite(bounds.high) else []
+    tests += [f"{value} NOT IN ({', '.join(map(repr, bounds.codes))})"] if bounds.codes else []
+    return f"CASE WHEN {' AND '.join(tests)} THEN {value} END" if tests else value
+
+
+def _numbers_among(codes: Sequence[str]) -> list[float]:
     numbers = []
     for code in codes:
         with suppress(ValueError):
             numbers.append(float(code.replace(",", ".")))
-    return [repr(number) for number in numbers if math.isfinite(number)]
+    return [number for number in numbers if math.isfinite(number)]
 
 
 def _unused(name: str, table: Table) -> str:

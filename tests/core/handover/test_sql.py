@@ -62,11 +62,37 @@ def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparati
 def test_values_that_the_source_did_not_have(shop):
     document = shop.with_preparation(columns=("Age", "Spend", "Zone"), log=("Spend",))
     result = document.run()
-    rows = [[age, spend, "south"] for age in (20, 40, 60) for spend in (-5, 0, 1e6)]
+    rows = [[age, spend, "south"] for age in (20, 40, 60) for spend in (-5, 0, 9000)]
     positions = np.array([[age, spend, 0, 0, 0] for age, spend, _ in rows], float)
     expected = label_points(result, result.features.encoder.encode(positions))
     _, labeled = answer(as_sql(document, result), "shop", ["Age", "Spend", "Zone"], rows)
     assert [row[-1] for row in labeled] == expected.tolist()
+
+
+def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
+    towns = ["Évry", "évry", "Évry\xa0", "ЛИДА", "лида", "Лида", "Köln", "KÖLN", "Köln"] * 9
+    sizes = np.random.default_rng(0).normal(size=len(towns)).round(2)
+    path = write_csv(tmp_path / "towns.csv", [["Town", "x"], *zip(towns, sizes, strict=True)])
+    document = opened(path).with_preparation(columns=("Town",)).with_settings(k=3)
+    result = document.run()
+    assert result.sizes.tolist() == [27] * 3
+    _, rows = answer_on_the_source(document, result)
+    assert [row[-1] for row in rows] == result.labels.tolist()
+    _, new = answer(as_sql(document, result), "towns", ["Town"], [["ÉVRY"], ["köln"]])
+    assert [row[-1] for row in new] == result.labels[[0, 6]].tolist()
+
+
+@pytest.mark.parametrize("missing", ["skip", "median"])
+def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, missing):
+    rows = np.random.default_rng(0).normal([40, 500], [8, 90], (90, 2)).round(1)
+    rows[3, 0], rows[7, 1], rows[11, 1] = -99, 512_000, 777
+    path = write_csv(tmp_path / "shop.csv", [["Age", "Spend"], *rows])
+    document = opened(path, missing_in={"Spend": ("777",)}).with_preparation(missing=missing)
+    result = document.run()
+    table = result.features.table
+    assert np.flatnonzero(table["Age"].gaps | table["Spend"].gaps).tolist() == [3, 7, 11]
+    _, labeled = answer_on_the_source(document, result)
+    assert [row[-1] for row in labeled] == result.labels.tolist()
 
 
 def test_awkward_names_stay_text(awkward):
