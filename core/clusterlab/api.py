@@ -21,6 +21,8 @@ from clusterlab.tables.options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab.wording import count, listing
 
+_FOR_FRAMES = ("missing_codes", "missing_in", "keep_extremes")
+
 
 def cluster(
     points: Any, algorithm: str = "kmeans", *, numbers: Sequence[int] | None = None, **options: Any
@@ -62,14 +64,25 @@ def as_table(points: Any, options: ImportOptions) -> Table:
     if isinstance(points, Table):
         return points
     is_path = isinstance(points, str | PathLike)
-    if not is_path and options != AUTOMATIC:
-        raise Refusal(f"{listing(list(options.chosen()))} can only be given with a file.")
-    if not is_path and not hasattr(points, "columns"):
+    is_frame = not is_path and hasattr(points, "columns")
+    allowed = vars(AUTOMATIC) if is_path else _FOR_FRAMES if is_frame else ["keep_extremes"]
+    if foreign := [name for name in options.chosen() if name not in allowed]:
+        raise Refusal(f"{listing(foreign)} can only be given with a file.")
+    if not is_path and not is_frame:
         columns = _matrix(points).T.copy()
         return Table.of_numbers({f"x{index}": values for index, values in enumerate(columns)})
-    from clusterlab.tables.reading import from_frame, read_table  # arrays need no polars
+    from clusterlab.tables.building import table_of_columns
+    from clusterlab.tables.frames import frame_columns
+    from clusterlab.tables.reading import read_table  # arrays need no polars
 
-    return read_table(Path(points), options) if is_path else from_frame(points)
+    table = (
+        read_table(Path(points), options)
+        if is_path
+        else table_of_columns(frame_columns(points), options)
+    )
+    for name in options.named_columns:
+        table[name]  # refuses a misspelled name, which would do nothing
+    return table
 
 
 def features_of(

@@ -1,5 +1,6 @@
 """Gaussian mixture: share each point among k ellipses, refit each to its share, repeat."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,10 +15,13 @@ from clusterlab.algorithms.gmm_shapes import COVARIANCES, free_parameters
 from clusterlab.algorithms.limits import max_iter_parameter, restarts_parameter
 from clusterlab.algorithms.models import Mixture
 from clusterlab.arrays import UNLABELED, Floats, Ints, Labels
+from clusterlab.errors import Refusal
 from clusterlab.kernels.mixture import memberships
 from clusterlab.parameters import SEED, Choice, K, Number
 from clusterlab.wording import count, number
 
+_MOST_COVARIANCES = 7_000_000
+"""A fit holds about sixteen copies of them, which is under 1 GB."""
 _SMALL_TABLE = 2_000
 _SETTLED = 2e-4
 """On more than a small table, starts are compared once they gain less than this a point."""
@@ -71,15 +75,17 @@ def frames(
 ) -> Iterator[GmmFrame]:
     space.require_distinct(k)
     points = space.points
+    _require_room(k, points.shape[1])
     climb = _best_climb(Problem(points, covariance), k, restarts, max_iter, tol, seed)
     work.report("Fitting the mixture")
     stop = climb.until(tol)
 
-    mixtures, labels = climb.mixtures, climb.mixtures[-1].predict(points)
+    mixtures = climb.mixtures
+    labels = mixtures[max(mixtures)].predict(points)
     idle = np.bincount(labels, minlength=k) == 0
     if idle.any():
         order = np.argsort(idle, kind="stable")
-        mixtures = [_components(mixture, order) for mixture in mixtures]
+        mixtures = {done: _components(mixture, order) for done, mixture in mixtures.items()}
         labels = np.argsort(order).astype(np.int32)[labels]
 
     *earlier, last = _timeline(points, mixtures, climb.likelihoods, covariance)
@@ -88,6 +94,14 @@ def frames(
         caption = f"{count(unused, 'component')} of {k:,} ended up as no point's likeliest."
         last = replace(last, caption=caption, centers=last.centers[:-unused])
     yield replace(last, stop=stop, final_labels=labels)
+
+
+def _require_room(k: int, columns: int) -> None:
+    if k * columns**2 > _MOST_COVARIANCES:
+        raise Refusal(
+            f"A mixture of {count(k, 'component')} can have {math.isqrt(_MOST_COVARIANCES // k):,} "
+            f"columns at most, not {columns:,}. Cluster on principal components, or use k-means."
+        )
 
 
 def _best_climb(
@@ -115,7 +129,7 @@ def _components(mixture: Mixture, chosen: Ints) -> Mixture:
 
 
 def _timeline(
-    points: Floats, mixtures: list[Mixture], likelihoods: list[float], covariance: str
+    points: Floats, mixtures: dict[int, Mixture], likelihoods: list[float], covariance: str
 ) -> Iterator[GmmFrame]:
     k, columns = mixtures[0].means.shape
     frame = partial(
@@ -132,9 +146,10 @@ def _timeline(
         mixture=mixtures[0],
         shared_by=None,
     )
-    for done, (mixture, likelihood) in enumerate(zip(mixtures, likelihoods, strict=True)):
+    for done, mixture in mixtures.items():
+        likelihood = likelihoods[done]
         fitted = partial(frame, objective=likelihood, centers=mixture.means, mixture=mixture)
-        if done:
+        if done - 1 in mixtures:
             gain = likelihood - likelihoods[done - 1]  # the variance floor can make it a loss
             change = f"{'lowered' if gain < 0 else 'raised'} the log-likelihood"
             yield fitted(
@@ -148,7 +163,7 @@ def _timeline(
             step="expect",
             action="Share points (E)",
             caption=shared,
-            iteration=min(done + 1, len(mixtures) - 1),  # the closing E step starts no iteration
+            iteration=min(done + 1, len(likelihoods) - 1),  # the closing E step starts none
             shared_by=mixture,
         )
 

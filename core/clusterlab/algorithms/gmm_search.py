@@ -20,6 +20,8 @@ _START_ROWS = 5_000
 """Starts come from a sample of a larger table: this many rows, and 50 more for each component."""
 _GHOST = 1e-12
 """The least membership that a component holds, so that one with no points stays defined."""
+_MOST_KEPT = 10_000_000
+"""How many numbers of covariances a climb keeps for rewinding."""
 
 
 class Problem:
@@ -61,20 +63,25 @@ class Problem:
 
 
 class Climb:
-    """One run of EM that can pause: every mixture so far, each with its log-likelihood."""
+    """One run of EM that can pause: the log-likelihood and the mixture after each iteration."""
 
     def __init__(self, problem: Problem, start: Mixture, max_iter: int) -> None:
         self._problem, self._max_iter = problem, max_iter
         self._sums, likelihood = problem.expect(start)
-        self.mixtures, self.likelihoods = [start], [likelihood]
+        self._most_kept = max(1, _MOST_KEPT // start.covariances.size)
+        self.likelihoods = [likelihood]
+        self.mixtures = {0: start}
+        """By iteration. Of very large ones, only the first few and the last two."""
 
     def until(self, tol: float) -> Stop:
         """Iterate until the log-likelihood changes by less than `tol` a point."""
-        least = tol * len(self._problem.points)
-        while len(self.mixtures) < 2 or abs(self.likelihoods[-1] - self.likelihoods[-2]) >= least:
-            if len(self.mixtures) > self._max_iter:
+        least, likelihoods = tol * len(self._problem.points), self.likelihoods
+        while (done := len(likelihoods)) < 2 or abs(likelihoods[-1] - likelihoods[-2]) >= least:
+            if done > self._max_iter:
                 return Stop.LIMIT
-            self.mixtures.append(self._problem.maximize(self.mixtures[-1], self._sums))
-            self._sums, likelihood = self._problem.expect(self.mixtures[-1])
-            self.likelihoods.append(likelihood)
+            if done - 2 >= self._most_kept:
+                del self.mixtures[done - 2]
+            self.mixtures[done] = self._problem.maximize(self.mixtures[done - 1], self._sums)
+            self._sums, likelihood = self._problem.expect(self.mixtures[done])
+            likelihoods.append(likelihood)
         return Stop.CONVERGED

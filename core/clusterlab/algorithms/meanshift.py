@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab import work
 from clusterlab.algorithms.base import Algorithm, Frame, Space, Stop
 from clusterlab.algorithms.limits import max_iter_parameter
-from clusterlab.algorithms.meanshift_bandwidth import estimate_bandwidth
+from clusterlab.algorithms.meanshift_bandwidth import estimate_bandwidth, widened
 from clusterlab.algorithms.models import Model, NearestCenter, NearestRow
 from clusterlab.algorithms.neighborhoods import evenly, forgiving, in_slanted_order, tree_of
 from clusterlab.arrays import UNLABELED, Floats, Ints, Labels
@@ -19,6 +19,9 @@ from clusterlab.kernels.windows import node_sums, window_means
 from clusterlab.parameters import Number, Radius, Settings, Switch
 from clusterlab.wording import count, number
 
+_USUAL_SHARE = 0.1
+_FEW_ROWS = 500
+"""With no more, the usual share is so few points that chance clumps pass for modes."""
 _SHOWN_WINDOWS = 500
 _AT_REST = 1e-3
 """A window has arrived once it moves no more than this share of the bandwidth."""
@@ -46,9 +49,19 @@ class MeanShiftFrame(Frame):
 
 
 def estimate(space: Space, settings: Settings) -> Settings:
-    if settings["bandwidth"] is not None:
+    bandwidth, given = settings["bandwidth"], settings["quantile"]
+    settings = {**settings, "quantile": _USUAL_SHARE if given is None else given}
+    if bandwidth is not None:
         return settings
-    return {**settings, "bandwidth": estimate_bandwidth(space.points, settings["quantile"])}
+
+    def sizes_at(radius: float) -> Ints:
+        *_, last = frames(space, **{**settings, "bandwidth": radius})
+        return np.bincount(last.labels())
+
+    bandwidth = estimate_bandwidth(space.points, settings["quantile"])
+    if given is None and len(space.points) <= _FEW_ROWS:
+        bandwidth = widened(bandwidth, sizes_at)
+    return {**settings, "bandwidth": bandwidth}
 
 
 def frames(
@@ -158,8 +171,10 @@ ALGORITHM = Algorithm(
         Number(
             name="quantile",
             label="Share in a window (quantile)",
-            help="An estimated bandwidth makes a window hold about this share of the points.",
-            default=0.1,
+            help="An estimated bandwidth makes a window hold about this share of the points. "
+            "Unless you set it, it is 0.1, and a small table's windows widen until its clusters "
+            "hold steady.",
+            default=None,
             high=1.0,
         ),
         Switch(

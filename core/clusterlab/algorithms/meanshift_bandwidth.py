@@ -1,10 +1,12 @@
 """A bandwidth for mean-shift, from the data."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from clusterlab import work
 from clusterlab.algorithms.neighborhoods import evenly, in_slanted_order
-from clusterlab.arrays import Floats
+from clusterlab.arrays import Floats, Ints
 from clusterlab.kernels.packs import distance_table, packed
 
 _EXACT_ROWS = 3_000
@@ -13,6 +15,24 @@ _LEAST_RANK = 3
 """A window should reach two more points than its own, however few rows there are."""
 _RANK_IN_SAMPLE = 50
 """A sample is made big enough for a window to hold this many of its points."""
+_WIDER = 2 ** (np.arange(17) / 4)
+_DOUBTFUL_BELOW = (3, 10, 20)
+"""For each of these that the smallest cluster is under, the clusters must last one more step."""
+
+
+def widened(bandwidth: float, sizes_at: Callable[[float], Ints]) -> float:
+    """The first from `bandwidth` up whose clusters last; `bandwidth` itself if none do."""
+    first, sizes, lasted = bandwidth, np.empty(0, np.int64), 0
+    for wider in (bandwidth * _WIDER).tolist():
+        if len(found := sizes_at(wider)) == 1:
+            break
+        if len(found) == len(sizes):
+            lasted += 1
+        else:
+            first, sizes, lasted = wider, found, 0
+        if lasted >= sum(sizes.min() < size for size in _DOUBTFUL_BELOW):
+            return first
+    return bandwidth
 
 
 def estimate_bandwidth(points: Floats, quantile: float) -> float:

@@ -55,7 +55,7 @@ def _differ(known: Floats, new: Floats) -> bool:
     sizes, size = np.abs(known), float(np.median(np.abs(new)))
     low, high = float(sizes.min()), float(sizes.max())
     if len(new) < _SOME_ROWS:
-        return size > 10 * high
+        return bool(np.abs(new).min() > 10 * high)
     # Past the range by its own width: inches for centimeters, Fahrenheit for Celsius.
     if size > max(2 * high - low, 1.5 * high) or size < max(
         min(2 * low - high, low / 1.5), low / 3

@@ -22,8 +22,11 @@ _FALSE_ALARMS = 0.01
 """The chance that a table of true values loses one, if all its tails are that long."""
 _SIDES = (1, -1)
 _LEAST_ROWS = 10
-_TAIL_ROWS = 20
-_CODE_RANGES, _SLIP_RANGES, _SURE_RANGES = 1, 5, 20
+_FEWEST_IN_TAIL, _MOST_IN_TAIL = 5, 50
+_SURENESS = 30
+"""A tail's length counts as known from this many values: from fewer, it comes out too long."""
+_MANY_LEVELS = 10
+_CODE_SPANS, _SLIP_SPANS, _SURE_SPANS = 1, 5, 20
 """How far past the others a value must lie at least, in multiples of their range."""
 _MOST_IF_NEAR = 0.25
 """A larger share of 9s or 99s that are not very far out is a group."""
@@ -34,60 +37,76 @@ _CODES = [
     *(digit * times for digit in "678" for times in range(2, 7)),
 ]
 _RARITY = {
-    float(code): 0.1 ** sum(map(str.isdigit, code))
+    float(code): 3 * 0.1 ** len(code.replace(".", ""))
     for code in (*_CODES, *(f"-{code}" for code in _CODES), "-1", "-999.25")
 }
-"""The chance that a true value of its size has just these digits."""
+"""The chance that a true value of its size looks like a code. A minus counts as a digit."""
 
 
 @dataclass(frozen=True)
 class _Tail:
     """The high end of a column's ordinary values. For the low end, they are negated."""
 
-    start: float
-    """The other end."""
     top: float
+    span: float
+    """The range of the values."""
+    origin: float
+    """The lower quartile, which a long tail at the other end does not move."""
+    length: float
+    """Hill's estimate: the mean log ratio among the highest distances from `origin`."""
     step: float
     """The least difference between two values."""
-    length: float
-    """Hill's estimate: the mean log ratio of the highest distances from `start`."""
-    rows: int
-    """How many values gave `length`."""
-    is_price_list: bool
-    """A few levels with room between them, so that one more level is no surprise."""
+    levels: int
+    """How many different values there are."""
+    repeats: bool
+    """They are a few levels, each used several times."""
 
     @classmethod
     def of(cls, ordered: Floats) -> "_Tail | None":
         """None if too few values differ from the lowest."""
-        distances = ordered[ordered > ordered[:1]] - ordered[:1]
-        rows = min(_TAIL_ROWS, len(distances) // 2)
-        if rows < 2:
+        if len(ordered) < _FEWEST_IN_TAIL:
             return None
+        top, quartile = float(ordered[-1]), float(ordered[len(ordered) // 4])
+        origin = quartile if quartile < ordered[-_FEWEST_IN_TAIL] else float(ordered[0])
+        distances = ordered[ordered > origin] - origin
+        if len(distances) < _FEWEST_IN_TAIL:
+            return None
+        highest = distances[-np.clip(len(distances) // 5, _FEWEST_IN_TAIL, _MOST_IN_TAIL) :]
         steps = np.diff(ordered)
-        steps = steps[steps > 0]
-        step = float(steps.min())
+        step, levels = float(steps[steps > 0].min()), int(np.count_nonzero(steps)) + 1
         # Half a step lower, or a tie at the top would look like a wall that nothing can pass.
-        length = float(np.log(distances[-rows:] / (distances[-rows - 1] - step / 2)).mean())
-        is_price_list = len(steps) < _LEAST_ROWS <= len(ordered) / 2 and not (steps == 1).all()
-        return cls(float(ordered[0]), float(ordered[-1]), step, length, rows, is_price_list)
+        length = float(np.log(highest[1:] / (highest[0] - step / 2)).mean())
+        repeats = levels < min(_MANY_LEVELS, len(ordered) / 2)
+        return cls(top, top - float(ordered[0]), origin, length, step, levels, repeats)
 
-    def reach(self, chance: float, ranges: float) -> float:
-        """The value that a true one passes with this chance, and at least `ranges` past the top."""
-        growth = self.length * self.rows * (chance ** (-1 / self.rows) - 1)
-        return self.start + (self.top - self.start) * max(1 + ranges, math.exp(min(growth, 200)))
+    def past(self, spans: float) -> float:
+        return self.top + spans * self.span
+
+    def reach(self, chance: float) -> float:
+        """The value that a true one passes with this chance."""
+        growth = self.length * _SURENESS * (chance ** (-1 / _SURENESS) - 1)
+        return self.origin + (self.top - self.origin) * math.exp(min(growth, 200))
+
+    def slips_past(self, columns: int, spans: float = _SLIP_SPANS) -> float:
+        return max(self.reach(_FALSE_ALARMS / columns), self.past(spans * _farther(columns)))
 
     def could_be_code(self, value: float, code: float, share: float) -> bool:
         """`value` is the `code` as this tail sees it, and `share` of the column has it."""
+        if 0 < code < 9.5 and self.step < 1:  # among decimals, a 9 is just a number
+            return False
         if code < 0 < value and self.top <= 0:  # the only negative number
             return value - self.top > 1.5 * self.step
-        if value < self.reach(1, 2 * _SLIP_RANGES) and (
-            share > _MOST_IF_NEAR or self.is_price_list
-        ):
-            return False
-        return value >= self.reach(1, _CODE_RANGES)
+        # A few levels with room between them are prices or doses, and one more is no surprise.
+        if self.repeats and self.span >= self.levels:
+            return value >= self.past(2 * _SLIP_SPANS)
+        is_group = share > _MOST_IF_NEAR and 0 < code < 99.5
+        return value >= self.past(_SLIP_SPANS if is_group else _CODE_SPANS)
 
-    def rules_out(self, value: float, code: float, times: int, chance: float) -> bool:
-        return value >= self.reach(min(1, chance / max(_RARITY[code] ** times, 1e-300)), 0)
+    def rules_out(self, value: float, code: float, times: int, columns: int) -> bool:
+        if code > 0 and times < 3 and value < self.past(_CODE_SPANS * _farther(columns)):
+            return False
+        coincidence = max(_RARITY[code] ** times, 1e-300)
+        return value >= self.reach(min(1, _FALSE_ALARMS / columns / coincidence))
 
 
 @dataclass(frozen=True)
@@ -104,10 +123,9 @@ class Bounds:
 
 def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     """For each column of a table's measurements, the rows whose value is none."""
-    chance = _FALSE_ALARMS / max(len(columns), 1)
 
     def look_at(start: int, stop: int) -> list[_Suspects]:
-        return [_Suspects.among(_ordered(values), chance) for values in columns[start:stop]]
+        return [_Suspects.among(_ordered(own), len(columns)) for own in columns[start:stop]]
 
     size = chunk_size(1000 * len(columns[0])) if columns else 1
     found = list(chain.from_iterable(in_chunks(look_at, len(columns), size)))
@@ -131,29 +149,29 @@ def bounds_for_new_rows(
     table: Table, names: Iterable[str], options: ImportOptions, *, codes_only: bool = False
 ) -> dict[str, Bounds]:
     """For those of `names` that the table's own rows were tested in."""
-    chance, found = _FALSE_ALARMS / max(len(table.measurements), 1), {}
+    columns, found = max(len(table.measurements), 1), {}
     for column in map(table.__getitem__, names):
         is_read = column.source_cells is not None and column.kind is Kind.NUMBER
         if is_read and column.values is not None and not options.keeps_extremes(column.name):
             ordered = _ordered(column.values)
-            (high, above), (low, below) = (_limit(ordered, sign, chance) for sign in _SIDES)
+            (high, above), (low, below) = (_limit(ordered, sign, columns) for sign in _SIDES)
             codes = tuple(sorted({*above, *below, *column.extremes.values.tolist()}))
             found[column.name] = Bounds(codes) if codes_only else Bounds(codes, low, high)
     return found
 
 
-def _limit(ordered: Floats, sign: int, chance: float) -> tuple[float, list[float]]:
+def _limit(ordered: Floats, sign: int, columns: int) -> tuple[float, list[float]]:
     """On one side: where slips begin, and the codes that lie before that."""
     tail = _Tail.of(_facing(ordered, sign)) if len(ordered) >= _LEAST_ROWS else None
     if tail is None:
         return sign * math.inf, []
-    limit = tail.reach(chance, _SLIP_RANGES)
+    limit = tail.slips_past(columns)
     return sign * limit, [
         code
         for code in _RARITY
         if tail.top < sign * code <= limit
         and tail.could_be_code(sign * code, code, 0)
-        and tail.rules_out(sign * code, code, 1, chance)
+        and tail.rules_out(sign * code, code, 1, columns)
     ]
 
 
@@ -164,15 +182,15 @@ class _Suspects:
     slips: Collection[float]
 
     @classmethod
-    def among(cls, ordered: Floats, chance: float) -> "_Suspects":
-        codes = _codes(ordered, chance)
+    def among(cls, ordered: Floats, columns: int) -> "_Suspects":
+        codes = _codes(ordered, columns)
         rest = _without(ordered, codes)
-        if slips := _slips(rest, chance):  # one may have hidden the codes inside it
-            codes |= _codes(_without(rest, slips), chance)
+        if slips := _slips(rest, columns):  # one may have hidden the codes inside it
+            codes |= _codes(_without(rest, slips), columns)
         return cls(codes, slips)
 
 
-def _codes(ordered: Floats, chance: float) -> dict[float, bool]:
+def _codes(ordered: Floats, columns: int) -> dict[float, bool]:
     """The values at either end that could be codes, and whether each certainly is."""
     found: dict[float, bool] = {}
     for sign in _SIDES if len(ordered) >= _LEAST_ROWS else ():
@@ -184,7 +202,7 @@ def _codes(ordered: Floats, chance: float) -> dict[float, bool]:
         for start in starts:
             tail, value = _Tail.of(facing[first:start]), float(facing[start])
             if tail and tail.could_be_code(value, sign * value, 1 - start / len(facing)):
-                certain = tail.rules_out(value, sign * value, len(facing) - start, chance)
+                certain = tail.rules_out(value, sign * value, len(facing) - start, columns)
                 found |= dict.fromkeys((sign * np.unique(facing[start:])).tolist(), certain)
                 break
     return found
@@ -198,27 +216,32 @@ def _starts_of_codes(facing: Floats, sign: int) -> list[int]:
     return starts[::-1]
 
 
-def _slips(ordered: Floats, chance: float) -> set[float]:
+def _slips(ordered: Floats, columns: int) -> set[float]:
     """A few values far from the rest, or any number of one value that is farther still."""
     found, few = set(), int(math.sqrt(len(ordered)) / 2)
     for sign in _SIDES if len(ordered) >= _LEAST_ROWS else ():
         facing = _facing(ordered, sign)[few:]  # the other end may hold slips too
-        if facing[-1] - facing[0] <= _SLIP_RANGES * (facing[len(facing) // 2] - facing[0]):
+        if facing[-1] - facing[0] <= _SLIP_SPANS * (facing[len(facing) // 2] - facing[0]):
             continue
         last = facing[-few - 1 :] - facing[0]
-        leaps = np.flatnonzero(last[1:] > (1 + _SLIP_RANGES) * last[:-1]) + len(facing) - few
-        cuts = [(start, _SLIP_RANGES) for start in leaps.tolist()]
+        leaps = np.flatnonzero(last[1:] > (1 + _SLIP_SPANS) * last[:-1]) + len(facing) - few
+        cuts = [(start, _SLIP_SPANS) for start in leaps.tolist()]
         tied = int(np.searchsorted(facing, facing[-1]))
         if facing[-1] and len(facing) / 2 < tied < len(facing) - few:
-            cuts.append((tied, _SURE_RANGES))
-        for start, ranges in cuts:
+            cuts.append((tied, _SURE_SPANS))
+        for start, spans in cuts:
             tail = _Tail.of(facing[:start])
-            if tail is None or (ranges == _SURE_RANGES and tail.is_price_list):
+            if tail is None or (spans == _SURE_SPANS and tail.levels < _MANY_LEVELS):
                 continue
-            if facing[start] > tail.reach(chance, ranges):
+            if facing[start] > tail.slips_past(columns, spans):
                 found |= set((sign * facing[start:]).tolist())
                 break
     return found
+
+
+def _farther(columns: int) -> float:
+    """Among many columns, one cell must be this much farther out to shape the clusters."""
+    return max(1, math.sqrt(columns) / 2)
 
 
 def _ordered(values: Floats) -> Floats:

@@ -115,7 +115,11 @@ def _closely(cells: pl.Series, codes: tuple[str, ...]) -> Look:
     numbers = without_suffix(cells, suffix)
     shorthand = Shorthand.of(numbers)
     if shorthand.occurs_in(sample(numbers)):
-        numbers = shorthand.stripped(numbers)
+        stripped = shorthand.stripped(numbers)
+        if share_of_numbers(stripped, codes) >= 0.75:
+            numbers = stripped
+        else:  # beside "loft" and "villa", "3+" is one more word
+            shorthand = Shorthand(bounds=False, letters=())
     if share_of_numbers(numbers, codes) >= 0.4:
         notation = Notation(numeric=True, suffix=suffix, shorthand=shorthand)
         return Look(notation, marks.evidence(numbers), numbers)

@@ -67,6 +67,11 @@ class ImportOptions:
             return None
         return _SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
 
+    @property
+    def named_columns(self) -> list[str]:
+        kept = self.keep_extremes
+        return [*self.missing_in, *(() if isinstance(kept, bool) else kept)]
+
     def codes_of(self, name: str) -> tuple[str, ...]:
         return (*self.missing_codes, *self.missing_in.get(name, ()))
 

@@ -15,7 +15,7 @@ _DOUBTFUL = {"m", "B", "b", "T"}
 """Meters, seats and tons, unless the column holds money or the other letters too."""
 _BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
 _BOUND = f"{_BELOW}|{_ABOVE}"
-_RANGE = r"\d\S* ?(?:-|to) ?\D?\d"
+_RANGE = r"\d\D+\d"
 _ENDING = rf"\d( ?[A-Za-z]+)\.?(?: ?{CURRENCY})?$"
 
 
@@ -30,7 +30,13 @@ class Shorthand:
     def of(cls, cells: pl.Series) -> "Shorthand":
         some = tidy(sample(cells))
         others = some.filter(~is_number(some))
-        return cls(_has_bounds(some, others), _letters(others.str.replace(_BOUND, "")))
+        letters = _letters(others.str.replace(_BOUND, ""))
+        rest = cls(True, letters).stripped(others)
+        # Bounds name classes where the rest are ranges, or where there is no rest: <=50K, >50K.
+        ranges = rest.filter(~is_number(rest)).str.contains(_RANGE).sum()
+        below, above = (others.str.contains(side) for side in (_BELOW, _ABOVE))
+        only_sides = below.any() and above.any() and (below | above).sum() == len(some)
+        return cls(ranges <= len(some) / 100 and not only_sides, letters)
 
     def occurs_in(self, cells: pl.Series) -> bool:
         number, bounded, letter = self._parts(cells)
@@ -59,13 +65,6 @@ class Shorthand:
         letter = number.str.extract(ending, 2)
         number = number.str.replace(ending, "${1}${3}")
         return pl.DataFrame({"number": number, "bounded": bounded, "letter": letter})
-
-
-def _has_bounds(cells: pl.Series, others: pl.Series) -> bool:
-    """Not where they name classes, as "<5", "5-10" and ">10" do, or "<=50K" and ">50K"."""
-    below, above = (others.str.contains(side) for side in (_BELOW, _ABOVE))
-    only_sides = below.any() and above.any() and (below | above).sum() == len(cells)
-    return not only_sides and not others.str.contains(_RANGE).any()
 
 
 def _letters(others: pl.Series) -> tuple[str, ...]:

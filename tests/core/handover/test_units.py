@@ -65,7 +65,8 @@ def test_numbers_that_fit_either_way_are_refused():
 def test_another_unit_is_refused():
     units = SameUnits(column_of("60 kg", "80 kg"), ["x"])
     with pytest.raises(Refusal, match='"x" is in lb here, but in kg'):
-        units.applied_to(column_of("130 lb", "170 lb"))
+        units.check(column_of("130 lb", "170 lb"))
+    units.check(column_of("61 KG", "79 KG"))
     assert units.applied_to(column_of("61 KG", "79 KG"))["x"].values.tolist() == [61, 79]
     assert units.applied_to(column_of(61, 79))["x"].values.tolist() == [61, 79]
 

@@ -1,0 +1,116 @@
+"""New rows get what the clustered ones got, or are refused."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from clusterlab.handover.predict import label_file
+from clusterlab.handover.scale import OtherUnits
+from clusterlab.project import Project
+from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.reading import from_frame
+
+
+def customers(rows=90, **changes):
+    random = np.random.default_rng(rows)
+    centers = np.array([[25, 400, 160], [45, 2500, 170], [68, 1300, 185]])[np.arange(rows) % 3]
+    values = (centers + random.normal(size=(rows, 3)) * [2, 90, 3]).round(1)
+    columns = dict(zip(["age", "spend", "height"], values.T, strict=True))
+    return pl.DataFrame(columns | {name: change(columns[name]) for name, change in changes.items()})
+
+
+def with_cells(*cells):
+    return lambda values: [*map(str, cells), *map(str, values[len(cells) :])]
+
+
+def signed(form):
+    return lambda values: [form.format(value) for value in values]
+
+
+@pytest.fixture
+def label(tmp_path, opened, labels_in):
+    """Cluster `old`, label `new`, and give the labels and the notes."""
+
+    def label(old, new, change=lambda document: document, force=False, **options):
+        old.write_csv(tmp_path / "old.csv")
+        new.write_csv(tmp_path / "new.csv")
+        document = change(opened(tmp_path / "old.csv", **options).with_settings(k=3))
+        project, out = Project(document, document.run()), tmp_path / "out.csv"
+        done = label_file(project, tmp_path / "new.csv", out, ImportOptions(), force)
+        return labels_in(out), " ".join(done.notes)
+
+    return label
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("spend", lambda values: values * 100),
+        ("spend", lambda values: values / 1000),
+        ("height", lambda values: values / 2.54),
+        ("age", lambda values: values * 12),
+    ],
+)
+def test_another_scale_is_refused_unless_forced(label, tmp_path, name, change):
+    with pytest.raises(OtherUnits, match=f'"{name}" is on another scale'):
+        label(customers(), customers(60, **{name: change}))
+    assert not (tmp_path / "out.csv").exists()
+    assert min(label(customers(), customers(60, **{name: change}), force=True)[0]) >= 0
+
+
+def test_cents_are_told_in_a_long_tail_and_in_a_single_row(label):
+    tail = np.random.default_rng(0).lognormal(5, 2, 3000).round(2)
+    with pytest.raises(OtherUnits, match="spend"):
+        label(customers(3000, spend=lambda _: tail), customers(99, spend=lambda _: tail[:99] * 100))
+    with pytest.raises(OtherUnits, match="spend"):
+        label(customers(), customers(1, spend=lambda values: values * 100))
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(1, None, 3), slice(0, 1)])
+def test_drift_and_a_single_segment_pass(label, rows):
+    assert min(label(customers(), customers(spend=lambda values: values * 1.3)[rows])[0]) >= 0
+
+
+def test_a_sorted_stream_is_judged_as_a_whole(label, monkeypatch):
+    tail = np.sort(np.random.default_rng(0).lognormal(5, 2.5, 3000).round(2))
+    table = customers(3000, spend=lambda _: tail)
+    batches = (from_frame(part) for part in table.iter_slices(100))
+    monkeypatch.setattr("clusterlab.handover.new_rows.read_batches", lambda *_: batches)
+    assert len(label(table, table)[0]) == 3000
+
+
+def test_another_currency_is_refused_but_another_spelling_is_not(label):
+    dollars = customers(spend=signed("${:,.2f}"))
+    with pytest.raises(OtherUnits, match=r'"spend" is in € here, but in \$'):
+        label(dollars, customers(spend=signed("€{:,.2f}")))
+    wanted = label(dollars, dollars)[0]
+    assert label(dollars, customers(spend=signed("{} USD")))[0] == wanted
+    assert label(dollars, customers())[0] == wanted
+    assert label(dollars, customers(spend=signed("€{:,.2f}")), force=True)[0] == wanted
+
+
+def test_unreadable_cells_are_named_though_their_gaps_are_filled(label):
+    new = customers(spend=with_cells(410, "see invoice", "tbc"))
+    labels, notes = label(customers(), new, lambda d: d.with_preparation(missing="median"))
+    assert min(labels) >= 0
+    assert 'In "spend", 2 cells are not numbers: row 2 ("see invoice") and row 3' in notes
+
+
+def test_a_code_or_a_slip_in_new_rows_is_a_gap_however_few_they_are(label):
+    new = customers(6, age=with_cells(25, -99), spend=with_cells(400, 2500, 1_300_000))
+    labels, notes = label(customers(), new)
+    assert [own < 0 for own in labels] == [False, True, True, False, False, False]
+    assert '"age" in row 2 ("-99"); "spend" in row 3 ("1300000")' in notes
+
+
+def test_the_clustered_file_gets_its_own_labels_again(label, opened, tmp_path):
+    table = customers(age=with_cells(999, 999, -99), spend=with_cells(1, 2, 3, 4e6))
+    labels, _ = label(table, table)
+    assert labels == opened(tmp_path / "old.csv").with_settings(k=3).run().row_labels.tolist()
+    assert labels[:5].count(-2) == 4
+
+
+def test_what_the_user_kept_or_coded_holds_for_new_rows(label):
+    table = customers(age=with_cells(999, 999), height=with_cells(170, 170, 150))
+    labels, _ = label(table, table, keep_extremes=["age"], missing_in={"height": [150]})
+    assert [own < 0 for own in labels[:4]] == [False, False, True, False]

@@ -1,0 +1,94 @@
+"""Bounds, magnitudes, currencies, and what rounding leaves behind."""
+
+import pytest
+
+from clusterlab.tables.reading import read_text
+from clusterlab.tables.table import Kind
+
+
+def table_of(*cells, separator="\t"):
+    lines = (f"{cell}{separator}{row * 1.37:.0f}\n" for row, cell in enumerate(cells))
+    return read_text(f"v{separator}other\n" + "".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "said"),
+    [
+        (["<0.05", "0.68", "< 0.05", ">9", "≥2"], [0.05, 0.68, 0.05, 9, 2], "bound"),
+        (["<0,05", "0,68", "1,5"], [0.05, 0.68, 1.5], "bound"),
+        (["0", "1", "2", "10+"], [0, 1, 2, 10], "bound"),
+        (["1,000,000+", "500+", "10,000+"], [1e6, 500, 1e4], "bound"),
+        (["4.1k", "950", "12K"], [4100, 950, 12000], "thousands"),
+        (["€1.66M", "€581K", "€0"], [1_660_000, 581_000, 0], "millions"),
+        (["$2.5bn", "$700m", "-$1.1m"], [2.5e9, 7e8, -1.1e6], "billions"),
+        (["1,5 Mio. €", "250.000 €", "2,25 Mio. €"], [1.5e6, 250_000, 2.25e6], "millions"),
+        (["1.2B", "300M", "100k+"], [1.2e9, 3e8, 1e5], "billions"),
+    ],
+)
+def test_shorthand_is_a_number_and_the_notes_say_how(cells, values, said):
+    table = table_of(*cells)
+    assert (table["v"].values.tolist(), table["v"].reason) == (values, "")
+    assert any(said in note and '"v"' in note for note in table.notes)
+
+
+def test_a_rare_bound_in_a_long_column_is_found():
+    table = table_of(*["1.5", "2.5"] * 3000, "<0.05", "0.003k")
+    assert table["v"].values[-2:].tolist() == [0.05, 3]
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["<=50K", ">50K"],
+        ["<5", "5-10", ">10"],
+        ["< 25", "< 25", "< 25", "[26; 40]", "> 60"],
+        ["18 to 24", "65+", "65+", "65+"],
+        ["12A", "12B", "14K", "3C"],
+        ["1B", "2B", "3B"],
+    ],
+)
+def test_classes_and_seats_stay_categories(classes):
+    column = table_of(*classes * 6)["v"]
+    assert (column.kind, column.values) == (Kind.CATEGORY, None)
+
+
+def test_meters_are_not_millions():
+    assert table_of("5m", "12m", "7.5m")["v"].values.tolist() == [5, 12, 7.5]
+    assert table_of("5", "12", "7", "9", "3m")["v"].unparsed.tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        (["$10", "¥1,200", "$12"], "mixes $ and ¥"),
+        (["10 EUR", "12 USD", "9 EUR"], "mixes EUR and USD"),
+        (["C$10", "US$12", "$9"], "mixes $, C$ and US$"),
+        (["$10", "12 USD", "9", "US$4"], ""),
+        (["R10.50", "R12.00 CR", "9.00 DR"], ""),
+        (["$10.50", "$12.00 CR", "9.00 DR"], ""),
+    ],
+)
+def test_one_measurement_has_one_currency(cells, reason):
+    assert table_of(*cells)["v"].reason == reason
+
+
+@pytest.mark.parametrize(
+    ("cells", "used"),
+    [
+        (["1.0", "0.999999999998", "1.000000000001"], False),
+        (["100", "99.9999999999", "100.0000000002"], False),
+        (["1", "0.99999994", "1.0000001"], False),
+        (["0", "2.2e-16", "-1.1e-16"], False),
+        (["1.1e-170", "2.5e-170", "-4e-170"], True),
+        (["1.6e-19", "3.2e-19", "4.8e-19"], True),
+        (["1000000000.001", "1000000000.002", "1000000000.004"], True),
+        (["48.8566012", "48.8566031", "48.8566055"], True),
+    ],
+)
+def test_residue_is_constant_and_small_values_are_values(cells, used):
+    assert ("v" in table_of(*cells).measurements) == used
+
+
+def test_part_numbers_are_no_powers_of_ten():
+    assert table_of("12E3", "7E21", "29E4")["v"].kind is Kind.ID
+    assert table_of("1e3", "2e4", "5e3")["v"].kind is Kind.NUMBER

@@ -1,0 +1,76 @@
+"""Numbers that are read as gaps, and new rows that are in other units."""
+
+import numpy as np
+import polars as pl
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+
+def customers(path, ages=(), spend=1):
+    centers = np.array([[25, 400], [45, 2500], [68, 1300]])[np.arange(90) % 3]
+    points = (centers + np.random.default_rng(0).normal(size=(90, 2)) * [2, 90]).round()
+    points[: len(ages), 0] = ages
+    pl.DataFrame(points * [1, spend], ["age", "spend"]).cast(int).write_csv(path)
+    return path
+
+
+def from_the_menu_of(app, name, entry):
+    grid = app.window.data.columns
+    at = grid.visualRect(grid.cells.index(grid.table.names.index(name), 0)).center()
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, grid.viewport().mapToGlobal(at))
+    QApplication.sendEvent(grid.viewport(), event)
+    menu = QApplication.activePopupWidget()
+    action = next(action for action in menu.actions() if action.text().startswith(entry))
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    app.settle()
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [lambda app: app.answer("Keep as values"), lambda app: from_the_menu_of(app, "age", "Keep")],
+)
+def test_one_click_keeps_a_number_that_was_read_as_a_gap(app, tmp_path, keep):
+    app.open(customers(tmp_path / "in.csv", ages=[999, 999]))
+    app.press("Ctrl+R")
+    assert '"age" in row 1 ("999") and row 2 ("999")' in app.notice
+    assert app.workspace.result.left_out == 2
+    keep(app)
+    assert app.workspace.result.left_out == 0
+    assert "999" not in app.notice
+    app.press("Ctrl+Z")
+    assert app.workspace.result.left_out == 2
+
+
+def test_a_column_takes_missing_codes_from_its_menu(app, tmp_path):
+    app.open(customers(tmp_path / "in.csv", ages=[0, 0, 0]))
+    for codes, gaps in ("0; refused", 3), ("refused", 0):
+        from_the_menu_of(app, "age", "Missing codes")
+        app.type_in(app.dialog().findChild(QLineEdit), codes)
+        app.click(app.dialog().ok)
+        assert app.shown.features.gap_rows == gaps
+
+
+def test_rows_in_cents_are_labeled_only_if_the_user_insists(app, tmp_path):
+    app.open(customers(tmp_path / "in.csv"))
+    app.press("Ctrl+R")
+    app.command("predict")
+    app.choose_file(customers(tmp_path / "cents.csv", spend=100))
+    assert '"spend" is on another scale' in app.notice
+    assert "--force" not in app.notice
+    assert app.dialog() is None
+    app.answer("Label anyway")
+    app.choose_file(tmp_path / "out.csv")
+    assert pl.read_csv(tmp_path / "out.csv")["cluster"].count() == 90
+
+
+def test_unreadable_new_cells_are_named(app, tmp_path):
+    app.open(customers(tmp_path / "in.csv"))
+    app.press("Ctrl+R")
+    (tmp_path / "new.csv").write_text("age,spend\n25,400\n44,see invoice\n67,1310\n26,380\n")
+    app.command("predict")
+    app.choose_file(tmp_path / "new.csv")
+    app.choose_file(tmp_path / "out.csv")
+    assert 'row 2 ("see invoice")' in app.notice
