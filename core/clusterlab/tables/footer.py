@@ -113,7 +113,7 @@ def _is_note(tail: Rows, row: int) -> bool:
     if likeness.is_plainly_a_row(tail, row):
         return False
     if tail.has_values(row):
-        misplaced |= bool((tail.dates[row] & (tail.dates.sum(axis=0) == 1)).any())
+        misplaced |= _has_a_stray_date(tail, row)
         return tail.is_remark(row) or (misplaced and bool(_NOTE.match(text)))
     if _NOTE.match(text):
         return misplaced or not tail.is_wide(row)
@@ -122,17 +122,26 @@ def _is_note(tail: Rows, row: int) -> bool:
     if tail.numeric[first]:
         spills = tail.filled[row, ~tail.core].any()
         return bool(tail.words[row, first] and (spills or not tail.is_wide(row)))
-    longest = max((len(tail.cells[r][first]) for r in range(row) if tail.is_wide(r)), default=0)
-    cell = tail.cells[row][first]
-    return not tail.is_wide(row) and len(cell) > 1.5 * longest and cell.count(" ") >= 3
+    above, cell = list(filter(tail.is_wide, range(row))), tail.cells[row][first]
+    if tail.is_wide(row) or (tail.key is None and likeness.is_open_question(tail, first, above)):
+        return False
+    longest = max((len(tail.cells[other][first]) for other in above), default=0)
+    return len(cell) > 1.5 * longest and cell.count(" ") >= 3
 
 
 def _start_of_loose_notes(tail: Rows, end: int) -> int:
     """Where the short remarks begin that end the first `end` rows, however they are worded."""
     start = end
-    while start > max(likeness.ENOUGH_ROWS, end - _MOST_NOTES) and _is_bare(tail, start - 1):
+    while start > max(2, end - _MOST_NOTES) and (
+        _is_bare(tail, start - 1) or _is_a_detail(tail, start - 1)
+    ):
         start -= 1
-    odd = [row for row in range(start, end) if likeness.is_unlike(tail, row, start)]
+    odd = [
+        row
+        for row in range(start, end)
+        if (_is_bare(tail, row) or _has_a_stray_date(tail, row))
+        and likeness.is_unlike(tail, row, start)
+    ]
     loose = odd + [row for row in range(end, len(tail)) if not _NOTE.match(tail.text(row))]
     # A name alone may be a row, but hardly among several remarks in a table that has no such rows.
     if len(loose) > 1 and not any(_is_bare(tail, row) for row in range(start)):
@@ -142,7 +151,19 @@ def _start_of_loose_notes(tail: Rows, end: int) -> int:
 
 def _is_bare(tail: Rows, row: int) -> bool:
     """It has a few words, and nothing that shows it to be a row."""
-    if tail.has_values(row) or not tail.words[row].any() or likeness.is_plainly_a_row(tail, row):
+    if tail.has_values(row) or not tail.words[row].any():
         return False
     misplaced = tail.core.sum() > 1 and tail.words[row, tail.numeric].any()
-    return bool(misplaced or not tail.is_wide(row))
+    return bool(misplaced or not tail.is_wide(row)) and not likeness.is_plainly_a_row(tail, row)
+
+
+def _is_a_detail(tail: Rows, row: int) -> bool:
+    """As "Rate used, 1.08" is: one value, under a name that is unlike those of the rows."""
+    pair = (
+        tail.words[row].sum() == tail.values[row].sum() == 1 and tail.words[row, tail.core.argmax()]
+    )
+    return bool(pair) and not tail.is_wide(row) and likeness.is_unlike(tail, row, row)
+
+
+def _has_a_stray_date(tail: Rows, row: int) -> bool:
+    return bool((tail.dates[row] & (tail.dates.sum(axis=0) == 1)).any())

@@ -141,7 +141,7 @@ def without_blank_rows(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFr
         step = max(1, min(8 * done, _CELLS_A_QUERY // len(blank)))
         some = frame[columns[done : done + step]]
         some = some if len(blank) == frame.height else some[blank]
-        blank = blank.filter(pl.Series(~as_mask(has_text(flattened(some)), some).any(axis=1)))
+        blank = blank.gather(np.flatnonzero(~as_mask(has_text(flattened(some)), some).any(axis=1)))
         done += step
     if blank.is_empty():
         return frame

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, takewhile
+from itertools import compress
 from string import ascii_uppercase
 
 from clusterlab.tables import baskets, numeric_names, orange, subheader
@@ -46,20 +46,17 @@ def find_header(rows: Rows) -> Header:
 
 
 def _survey_names(rows: Rows) -> int | None:
-    """The row of names, if a survey tool has put its own words in the next one or two."""
+    """The row of names, if a survey tool has put its own words under it."""
     for row in range(1, min(len(rows) - 1, _LONGEST_PREAMBLE)):
         if subheader.is_from_a_tool(rows, row):
-            above = range(row - 1, -1, -1)
-            names = list(takewhile(lambda r: _could_head_a_survey(rows, r), above))[:2]
-            return names[-1] if names else None
+            # Qualtrics has the questions between the names and its own IDs.
+            top = max(0, row - 2) if rows.text(row).startswith("{") else row - 1
+            return next((r for r in range(top, row) if _could_head_a_survey(rows, r)), None)
     return None
 
 
 def _could_head_a_survey(rows: Rows, row: int) -> bool:
-    several = rows.words[row].sum() > 1
-    return several and not (
-        rows.has_values(row) or rows.is_remark(row) or rows.follows_blank(row + 1)
-    )
+    return rows.words[row].sum() > max(1, rows.values[row].sum()) and not rows.is_remark(row)
 
 
 def _header_of_lists(rows: Rows, usual: Header) -> Header:
@@ -97,7 +94,8 @@ def _header_by_shape(rows: Rows) -> Header:
             return header_at(rows, row)
     if not candidates:
         return no_header(rows, _past_titles(rows, first))
-    paragraph = max(filter(rows.follows_blank, range(candidates[-1] + 1)), default=0)
+    starts = (row for row in range(candidates[-1] + 1) if _starts_a_paragraph(rows, row))
+    paragraph = max(starts, default=0)
     candidates = [row for row in candidates if row >= paragraph]
     return header_at(rows, max(candidates, key=lambda row: _merit_as_names(rows, row)))
 
@@ -154,7 +152,7 @@ def _starts_anew(rows: Rows, row: int, data_above: list[int]) -> bool:
     if rows.cells[row] in rows.cells[:row]:
         return False
     headings = [above for above in range(data_above[0]) if _could_be_names(rows, above)]
-    if len(data_above) <= _MOST_ROWS_OF_FIGURES and _has_the_only_names(rows, row, headings):
+    if len(data_above) <= _MOST_ROWS_OF_FIGURES and _has_the_best_names(rows, row, headings):
         return True
     if not _names_each_measure(rows, row):
         return False
@@ -166,12 +164,21 @@ def _starts_anew(rows: Rows, row: int, data_above: list[int]) -> bool:
     return not headings and not any(map(rows.is_complete, data_above))
 
 
-def _has_the_only_names(rows: Rows, row: int, headings: list[int]) -> bool:
-    """Whether a row has a word for every measure, and more of them than any of `headings`."""
+def _has_the_best_names(rows: Rows, row: int, headings: list[int]) -> bool:
+    """Whether a row has a word for every measure, and is a better header than `headings`."""
     distinct = _distinct_words_over_numbers(rows, row)
     if distinct < 2 or not rows.words[row, rows.measured].all():
         return False
-    return all(_distinct_words_over_numbers(rows, above) < distinct for above in headings)
+    if _names_each_measure(rows, row - 1) and numeric_names.are_names(rows, row - 1):
+        return False  # units under years
+    under_groups = rows.is_heading(row - 1) and not rows.filled[row - 1, rows.core].all()
+    rivals = (_distinct_words_over_numbers(rows, above) for above in headings)
+    return under_groups or max(rivals, default=0) < distinct
+
+
+def _starts_a_paragraph(rows: Rows, row: int) -> bool:
+    under_figures = row > 0 and rows.is_complete(row - 1) and rows.has_values(row - 1)
+    return under_figures or rows.follows_blank(row)
 
 
 def _could_be_names(rows: Rows, row: int) -> bool:

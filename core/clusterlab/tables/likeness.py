@@ -3,8 +3,9 @@
 import re
 
 from clusterlab.tables.rows import Rows
+from clusterlab.tables.totals import summary_label
 
-ENOUGH_ROWS = 5
+_ENOUGH_ROWS = 4
 """With fewer, what the rows have in common may be chance."""
 
 
@@ -19,38 +20,49 @@ def is_plainly_a_row(rows: Rows, row: int) -> bool:
 
 
 def is_unlike(rows: Rows, row: int, end: int) -> bool:
-    """Whether a row begins as none of the first `end` rows does."""
-    first = int(rows.filled[:end].sum(axis=0).argmax())
-    labels = [cells[first] for cells in rows.cells[:end]]
-    if not rows.words[:end, first].any() and rows.words[row, first]:
+    """Whether a row begins as none of the full ones among the first `end` does."""
+    above = [at for at in range(end) if rows.is_wide(at) and not summary_label(rows, at)]
+    if len(above) < _ENOUGH_ROWS:
+        return False
+    first = int(rows.filled[row].argmax())
+    if rows.key is not None and first > rows.key and rows.filled[above, rows.key].all():
         return True
-    if not rows.filled[row, first]:
-        return all(labels)
-    if len(labels) >= 4 * ENOUGH_ROWS and (rows.in_column[:end, first] > 2).all():
+    if not rows.words[above, first].any():
+        return True
+    if is_open_question(rows, first, above):
+        return False
+    if len(above) >= 5 * _ENOUGH_ROWS and (rows.in_column[above, first] > 2).all():
         return True  # a few categories, and it is none of them
-    traits = zip(_traits(rows.cells[row][first]), *map(_traits, filter(None, labels)), strict=True)
-    words = rows.cells[row][first].count(" ")
-    return any(own not in others for own, *others in traits) or all(
-        words > label.count(" ") + 1 for label in labels
-    )
+    own, others = rows.cells[row][first], [rows.cells[at][first] for at in above]
+    traits = zip(_traits(own), *map(_traits, filter(None, others)), strict=True)
+    wordier = own.count(" ") > 1 + max(other.count(" ") for other in others)
+    return wordier or any(trait not in usual for trait, *usual in traits)
 
 
-def _traits(label: str) -> tuple[bool, ...]:
-    """Whether it has a digit, a small first letter, and the punctuation of a remark."""
-    return (
-        bool(re.search(r"\d", label)),
+def is_open_question(rows: Rows, column: int, above: list[int]) -> bool:
+    """Whether a column holds free text, which may read like anything."""
+    texts = [rows.cells[at][column] for at in above if rows.words[at, column]]
+    phrases = sum(text.count(" ") >= 3 and not text.istitle() for text in texts)
+    optional = column > rows.core.argmax() and 0 < len(texts) < 0.8 * len(above)
+    return bool(optional or 4 * phrases > len(texts))
+
+
+def _traits(label: str) -> list[bool]:
+    digit, last_digit, punctuation = r"\d", r"\d$", r"^\W|[!?:]$|\w{4}\.$"
+    return [
         label[0].islower(),
-        bool(re.search(r"^\W|[!?:]$|\w{4}\.$", label)),
-    )
+        *(bool(re.search(way, label)) for way in (digit, last_digit, punctuation)),
+    ]
 
 
 def has_a_like_id(rows: Rows, row: int) -> bool:
     """As "R17" under "R9", and as a number under numbers if no word stands in a number's place."""
-    if (key := rows.key) is None or rows.words[row, rows.numeric].any():
+    first = int(rows.filled[row].argmax())
+    label = rows.cells[row][first]
+    if not re.search(r"\d", label) or rows.words[row, rows.numeric].any():
         return False
-    if not re.search(r"\d", label := rows.cells[row][key]):
+    # A number alone may be a count of the rows, or the date of the export.
+    if rows.values[row, first] and (first != rows.key or rows.filled[row].sum() == 1):
         return False
-    if rows.values[row, key] and rows.filled[row].sum() == 1:
-        return False  # a count of the rows, or the date of the export
     pattern = re.compile(r"\d+".join(map(re.escape, re.split(r"\d+", label[:100]))))
-    return 2 * sum(bool(pattern.fullmatch(cells[key])) for cells in rows.cells[:row]) > row
+    return 2 * sum(bool(pattern.fullmatch(cells[first])) for cells in rows.cells[:row]) > row

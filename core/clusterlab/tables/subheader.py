@@ -11,7 +11,7 @@ from clusterlab.arrays import Bools
 from clusterlab.tables.rows import NEARLY_A_NUMBER, Rows
 
 _FILLER = re.compile(
-    r'(?:open-ended )?response|\{"?ImportId.*|respuesta(?: abierta)?|resposta|réponse',
+    r'(?:open-ended )?(?:response|answer)|\{"?ImportId.*|respuesta|resposta|réponse|antwort',
     re.IGNORECASE,
 )
 """What a tool writes where it has no label to give."""
@@ -33,22 +33,16 @@ def labels_columns(rows: Rows, names: int, row: int) -> bool:
     """Whether a row under the `names` says what the columns hold, rather than answering them."""
     if is_from_a_tool(rows, row) or (row == names + 1 and is_from_a_tool(rows, row + 1)):
         return True
-    if len(rows) - row < _ENOUGH_ROWS:
-        return False
-    filled, named = rows.filled[row], rows.filled[names]
+    filled, below = rows.filled[row], rows.filled[row + 1 :]
     new, usual = _new_and_usual(rows, row)
-    if rows.key is not None and not filled[rows.key]:  # nobody's row
-        unnamed = ~named & rows.filled[row + 1 :].any(axis=0)
-        if unnamed.any() and filled[unnamed].all():
-            return bool(new.sum() >= usual.sum())
-        return bool(new.sum() >= 2 and not usual.any())
-    if usual.any() or new.sum() < 2:
+    first = int(below.any(axis=0).argmax())
+    nobodys = not filled[first] and below[:, first].mean() > 0.9
+    unnamed = ~rows.filled[names] & below.any(axis=0)
+    if nobodys and unnamed.any() and filled[unnamed].all():
+        return bool(new.sum() >= usual.sum())
+    if usual.any() or new.sum() < 2 or len(below) < _ENOUGH_ROWS:
         return False
-    labels = list(compress(rows.cells[row], new))
-    if len(set(labels)) < len(labels):
-        return False  # one odd answer throughout, such as "Refused"
-    echoes = any(map(_same_words, rows.cells[names], rows.cells[row]))
-    return echoes or len(labels) >= _MANY_COLUMNS or _are_wordier(rows, row, new)
+    return bool(nobodys) or _read_as_labels(rows, names, row, new)
 
 
 def with_sublabels(names: Sequence[str], labels: Sequence[str]) -> list[str]:
@@ -78,6 +72,20 @@ def _new_and_usual(rows: Rows, row: int) -> tuple[Bools, Bools]:
     for at in np.flatnonzero(judged & rows.numeric):
         seen[at] |= bool(NEARLY_A_NUMBER.fullmatch(rows.cells[row][at]))
     return judged & ~seen, (judged & seen) | (rows.values[row] & rows.numeric)
+
+
+def _read_as_labels(rows: Rows, names: int, row: int, new: Bools) -> bool:
+    """Rather than as rare categories, or as one odd answer throughout, such as "Refused"."""
+    labels = list(compress(rows.cells[row], new))
+    if len(set(labels)) < len(labels):
+        return False
+    numbered = all(name[-1:].isdigit() for name in compress(rows.cells[names], new))
+    one_scale = (rows.in_other_rows > rows.in_column)[row + 1 :, new].mean() > 0.5
+    return (
+        len(labels) >= (3 if numbered or one_scale else _MANY_COLUMNS)
+        or any(map(_same_words, rows.cells[names], rows.cells[row]))
+        or _are_wordier(rows, row, new)
+    )
 
 
 def _same_words(name: str, label: str) -> bool:

@@ -43,7 +43,7 @@ def closing_totals(body: pl.DataFrame, tail: Rows, blocks: Blocks) -> list[int]:
     if len(tail) < 3 or not tail.numeric.any():
         return []
     start = end = len(tail)
-    while start > max(2, end - _MOST_SUMMARY_ROWS) and _label(tail, start - 1):
+    while start > max(2, end - _MOST_SUMMARY_ROWS) and summary_label(tail, start - 1):
         start -= 1
     if start == end and tail.words[-1].any():
         return []
@@ -112,7 +112,8 @@ def _add_up(stated: Floats, groups: Floats, sizes: NDArray[np.int64], rest: Floa
     return right
 
 
-def _label(tail: Rows, row: int) -> str:
+def summary_label(tail: Rows, row: int) -> str:
+    """The row's name if that is "Total", "Average" or their like; else ""."""
     word = next(compress(tail.cells[row], tail.words[row]), "")
     called = any(re.search(way, word) for way in CALLED_TOTAL)
     return word if called or _JUST_STATISTIC.fullmatch(word) else ""
@@ -138,7 +139,7 @@ def _is_unlabeled_total(
 def _summarizes(
     tail: Rows, row: int, numbers: Floats, figures_above: Callable[[int], Figures]
 ) -> bool:
-    label = _label(tail, row)
+    label = summary_label(tail, row)
     is_total = _JUST_TOTAL.fullmatch(label)
     if not is_total and sum(label in cells for cells in tail.cells) > 1:
         return False  # "Average" as a grade

@@ -61,3 +61,40 @@ def test_parquet(tmp_path, monkeypatch):
     batches = list(read_batches(tmp_path / "new", AUTOMATIC, ["x"]))
     assert [batch.rows for batch in batches] == [2, 2, 1]
     assert np.array_equal(joined(batches, "x"), [1, 1, np.nan, np.nan, 7], equal_nan=True)
+
+
+def ledger(towns_in_a_region, shops_in_a_town, ending):
+    """Lines of shops with totals for each town and region, and the shops' own numbers."""
+    shape = (3, towns_in_a_region, shops_in_a_town, 2)
+    numbers = np.random.default_rng(0).gamma(2, 50, shape).round(2)
+    lines = ["shop,x,y"]
+    for region in numbers:
+        for town in region:
+            lines += [f"Shop,{x},{y}" for x, y in town]
+            lines.append("Town total,{:.2f},{:.2f}".format(*town.sum(axis=0)))
+        lines.append("Region total,{:.2f},{:.2f}".format(*region.sum(axis=(0, 1))))
+    rows = numbers.reshape(-1, 2)
+    return "\n".join([*lines, ending.format(*rows.sum(axis=0))]), rows
+
+
+@pytest.mark.parametrize("ending", ["", "Grand total,{:.2f},{:.2f}"])
+@pytest.mark.parametrize(("towns", "shops"), [(2, 1500), (900, 3)])
+def test_subtotals_are_skipped_as_in_a_small_file(tmp_path, towns, shops, ending):
+    text, rows = ledger(towns, shops, ending)
+    (path := tmp_path / "new.csv").write_text(text)
+    batches = list(read_batches(path, AUTOMATIC, ["x"]))
+    assert np.array_equal(joined(batches, "x"), rows[:, 0])
+    assert np.array_equal(read_table(path)["x"].values, rows[:, 0])
+    assert f"Skipped {3 * towns + 3:,} lines of subtotals" in " ".join(batches[0].notes)
+
+
+@pytest.mark.parametrize(
+    ("label", "figure"), [("", np.sum), ("Average", np.mean), ("Median", np.median), ("SD", np.std)]
+)
+def test_closing_figures_are_checked_against_all_rows(tmp_path, label, figure):
+    rows = np.sort(np.random.default_rng(0).gamma(2, 50, (9000, 2)).round(2), axis=0) ** 2
+    lines = [f"Shop,{x},{y}" for x, y in rows]
+    lines[4000] = lines[4000].replace("Shop", "Total Energies")
+    last = "{},{},{}".format(label, *figure(rows, axis=0))
+    (path := tmp_path / "new.csv").write_text("\n".join(["shop,x,y", *lines, last]))
+    assert np.array_equal(joined(read_batches(path, AUTOMATIC, ["x"]), "x"), rows[:, 0])

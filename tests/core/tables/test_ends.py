@@ -78,7 +78,14 @@ def test_rows_of_labels_under_the_names_are_not_data(heading, names, key, scale,
         ]  # fmt: skip
 
 
-@pytest.mark.parametrize("second", [["Response"] * 4, ["Is it cheap?", "Fast?", "Nice?", "New?"]])
+@pytest.mark.parametrize(
+    "second",
+    [
+        ["Response"] * 4,
+        ["Is it cheap?", "Fast?", "Nice?", "New?"],
+        ["Price", "Speed", "Look", "Age"],
+    ],
+)
 def test_labels_over_answers_with_no_id(second):
     rows = answers(SCALE, "none")
     assert cells(read([["Q1", "Q2", "Q3", "Q4"], second, *rows])) == rows
@@ -137,6 +144,11 @@ def test_words_with_no_header_lose_no_row():
         ([",40,20,15,9", ",In,,Out,"], "shop,a,b,a,b", "shop,In a,In b,Out a,Out b"),
         (["Weight,1,2,1,2", ",In,In,Out,Out"], "shop,a,b,a,b", "shop,In a,In b,Out a,Out b"),
         ([",In,In,Out,Out", "Goals,40,20,15,9"], "shop,a,b,c,d", "shop,a,b,c,d"),
+        (
+            ["For,A,B,C,D", "All,40,20,15,9", ",In,,Out,"],
+            "shop,a,b,a,b",
+            "shop,In a,In b,Out a,Out b",
+        ),
         (["Goals,40,20,15,9"], "shop,2019,2020,2021,2022", "shop,2019,2020,2021,2022"),
     ],
 )
@@ -144,6 +156,12 @@ def test_figures_above_the_names_are_not_the_names(above, header, names):
     rows = answers(POINTS, "code")
     table = read([line.split(",") for line in [*above, header]] + rows)
     assert (table.names, cells(table)) == (names.split(","), rows)
+
+
+def test_years_over_units_are_still_the_names():
+    names, rows = ["shop", "2019", "2020", "2021", "2022"], answers(POINTS, "code")
+    table = read([names, ["", "final", "final", "revised", "estimate"], *rows])
+    assert (table.names, cells(table)) == (names, rows)
 
 
 def test_rising_numbers_over_a_few_answers_are_names():
@@ -222,6 +240,12 @@ def test_a_last_row_with_few_answers_is_a_row(kept, key, scale):
     assert cells(read([[f"Q{at}" for at in range(len(rows[0]))], *rows])) == rows
 
 
+def test_a_last_row_with_only_a_comment_is_a_row():
+    rows = [[*row, "fine by me" * (at % 3 == 0)] for at, row in enumerate(answers(SCALE, "none"))]
+    rows.append(["", "", "", "", "I would rather not answer any of these"])
+    assert cells(read([["A", "B", "C", "D", "Comment"], *rows])) == rows
+
+
 def shops(names):
     return [[name, f"{20 + at}.5", f"{at * at % 13}", "Bonn"] for at, name in enumerate(names)]
 
@@ -237,6 +261,7 @@ def shops(names):
         ["Figures are in thousands"],
         ["updated weekly,by the office,in Bonn"],
         ["Exported,2024-03-01"],
+        ["see also", "rate used,1.08", "ask Maria"],
         ["(estimates)", "", "Source: us"],
     ],
 )
@@ -245,6 +270,12 @@ def test_loose_notes_under_a_table_are_not_rows(notes, names):
     table = read([["name", "x", "y", "town"], *rows, *(note.split(",") for note in notes)])
     assert cells(table) == rows
     assert "below the table" in table.notes[0]
+
+
+def test_notes_under_a_total_do_not_hide_it():
+    rows = shops([f"Shop {number}" for number in range(15)])
+    under = [["Total", "412.5", "79"], ["Checked"], ["", "draft"]]
+    assert cells(read([["name", "x", "y", "town"], *rows, *under])) == rows
 
 
 @pytest.mark.parametrize("notes", [[], [["Source: us"]]])
