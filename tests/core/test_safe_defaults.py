@@ -144,3 +144,20 @@ def test_a_closed_pipe_is_quiet(flawed, words):
             [sys.executable, "-c", program, *words], stdout=closed, stderr=subprocess.PIPE
         )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_hdbscan_makes_no_cluster_of_each_pile_of_ratings():
+    truth = np.arange(300) % 3
+    centers = np.array([[1.5, 1.5, 4.5], [4.5, 1.5, 1.5], [3, 4.7, 3]])
+    noise = np.random.default_rng(0).normal(0, 0.5, (300, 3))
+    result = clusterlab.cluster((centers[truth] + noise).round().clip(1, 5), "hdbscan")
+    assert result.clusters == 3
+    assert adjusted_rand_score(truth, result.labels) > 0.9
+
+
+def test_auto_takes_no_repeated_row_for_a_cluster():
+    truth, points = customers(150)
+    labels = clusterlab.cluster(points.repeat(8, axis=0), "auto").labels
+    assert adjusted_rand_score(truth.repeat(8), labels) == 1
+    cloud = np.random.default_rng(0).normal(size=(150, 2))
+    assert clusterlab.cluster(cloud.repeat(8, axis=0), "auto").clusters == 1

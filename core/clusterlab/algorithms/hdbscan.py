@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clusterlab.algorithms.base import Algorithm, Space
+from clusterlab.algorithms.gmm_shapes import rating_step
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.algorithms.outcome import OutcomeFrame
 from clusterlab.algorithms.sites import Sites, among_nearest, remembered, sites_of
@@ -27,8 +28,20 @@ def estimate(space: Space, settings: Settings) -> Settings:
     """Clusters of at least half the root of the row count, so that specks do not count."""
     rows = len(space.points)
     size = settings["min_cluster_size"] or max(5, round(rows**0.5 / 2))
-    samples = settings["min_samples"] or min(size, rows, _MOST_DEFAULT_SAMPLES)
+    samples = settings["min_samples"] or max(
+        min(size, rows, _MOST_DEFAULT_SAMPLES), _largest_tie(space) + 1
+    )
     return {"min_cluster_size": size, "min_samples": samples}
+
+
+def _largest_tie(space: Space) -> int:
+    """On ratings, identical rows are a matter of rounding, and must not be infinitely dense."""
+    if not all(rating_step(column) or not np.ptp(column) for column in space.points.T):
+        return 0
+    sites = sites_of(space)
+    # A few spots are true piles, and so is one with a quarter of the rows.
+    is_grid = len(sites) > 2 * (space.points.shape[1] + 1)
+    return int(sites.counts[4 * sites.counts < len(space.points)].max()) if is_grid else 0
 
 
 def frames(space: Space, *, min_cluster_size: int, min_samples: int) -> Iterator[OutcomeFrame]:
@@ -106,7 +119,8 @@ ALGORITHM = Algorithm(
             name="min_samples",
             label="Neighbors (min samples)",
             help="How many rows, itself included, measure the density around a row. More gives "
-            "smoother clusters and more noise. It follows the smallest cluster, up to 100.",
+            "smoother clusters and more noise. It follows the smallest cluster, up to 100; on "
+            "ratings it is more than the largest set of identical rows.",
             default=None,
             slider_high=50,
             rare=True,

@@ -176,6 +176,7 @@ ALGORITHM = Algorithm(
             "hold steady.",
             default=None,
             high=1.0,
+            rare=True,
         ),
         Switch(
             name="bin_seeding",

@@ -8,12 +8,14 @@ import numpy as np
 
 from clusterlab.algorithms import ALGORITHMS
 from clusterlab.algorithms.base import Frame, Space
-from clusterlab.algorithms.sites import sites_of
+from clusterlab.algorithms.sites import Sites, sites_of
 from clusterlab.arrays import Floats, Ints
 
 _FEW_COLUMNS = 3
 _ROWS_IN_FEW_COLUMNS = 10_000
 _ROWS_IN_MANY_COLUMNS = 3_000
+_FEW_SITES = 50
+"""With fewer distinct rows, each pile of them may be a group."""
 _MOST_COMPONENTS = 8
 _ROWS_PER_COMPONENT = 10
 
@@ -40,11 +42,20 @@ def draw(space: Space, seed: int) -> Sample:
     random = np.random.default_rng(seed)
     n, d = space.points.shape
     most = _ROWS_IN_FEW_COLUMNS if d <= _FEW_COLUMNS else _ROWS_IN_MANY_COLUMNS
-    rows = np.argsort(sites_of(space).of_row)[random.choice(n, min(n, most), replace=False)]
-    if n > most:
-        space, rows = Space(space.points[rows], space.rounding), np.arange(most)
+    sites = sites_of(space)
+    pool = sites.first_rows() if _are_copies(sites) else np.argsort(sites.of_row)
+    rows = pool[random.choice(len(pool), min(len(pool), most), replace=False)]
+    if len(rows) < n:
+        space, rows = Space(space.points[rows], space.rounding), np.arange(len(rows))
     columns = _unrounded(space.points[rows], random)
     return Sample(space, rows, columns, main_components(columns), n)
+
+
+def _are_copies(sites: Sites) -> bool:
+    """Most rows come again, though two columns are too finely measured for that to be chance."""
+    if len(sites) < _FEW_SITES or np.median(sites.counts) < 2:
+        return False
+    return sum(2 * len(np.unique(column)) > len(sites) for column in sites.points.T) > 1
 
 
 def last_frame(algorithm: str, space: Space, settings: dict[str, Any]) -> Frame:

@@ -44,5 +44,5 @@ def too_far_out(by_column: dict[str, Examples]) -> str:
     places = [f'"{name}" in {cells.listed(most)}' for name, cells in by_column.items()]
     if len(places) > _MOST:
         places[_MOST:] = [count(len(places) - _MOST, "more column")]
-    what = "1 number as a gap" if total == 1 else f"{total:,} numbers as gaps"
-    return f"Read {what}, too far out to be measured: {'; '.join(places)}."
+    one, several = "number as a gap, since it looks", "numbers as gaps, since they look"
+    return f"Read {count(total, one, several)} coded or mistyped: {'; '.join(places)}."

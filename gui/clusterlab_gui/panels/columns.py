@@ -73,11 +73,10 @@ class ColumnList(Grid):
         used = column.name in self.workspace.document.preparation.columns
         words = [column.reason if column.reason and not used else str(column.kind)]
         if glance and glance.gaps and column.kind is not Kind.EMPTY:
-            words.append(count(glance.gaps, "gap"))
+            far = f" ({len(column.extremes):,} far out)" if column.extremes else ""
+            words.append(count(glance.gaps, "gap") + far)
         if len(column.unparsed):
             words.append(f"{len(column.unparsed):,} unreadable")
-        if column.extremes:
-            words.append(f"{len(column.extremes):,} far out")
         return ", ".join(words)
 
     def _follow(self) -> None:

@@ -46,11 +46,10 @@ class DataPanel(Page):
         self.components.setVisible(wanted or preparation.components > 0)
         dataset = shown.document.dataset
         used = f"{len(preparation.columns):,} of {count(len(dataset.source.columns), 'column')}"
-        words = [f"{count(dataset.remaining, 'point' if dataset.drawn else 'row')}, {used}."]
+        rows = count(dataset.remaining, "point" if dataset.drawn else "row")
+        words = [", ".join(filter(None, [rows, used, dataset.source.encoding])) + "."]
         if len(dataset.removed) and not dataset.drawn:
             words.append(f"{len(dataset.removed):,} left out by you.")
-        if encoding := dataset.source.encoding:
-            words.append(f"Read as {encoding}.")
         self.summary.setText(" ".join(words))
 
     def _choose(self, parameter: Parameter, value: Any, _drag: object) -> None:
