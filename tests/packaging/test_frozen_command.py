@@ -1,8 +1,11 @@
 import csv
 import json
+import lzma
 import re
 from pathlib import Path
 
+import polars as pl
+import pyreadstat
 import pytest
 
 import clusterlab
@@ -66,6 +69,28 @@ def test_an_old_encoding_is_read(lab):
     (path := lab.desk / "old.csv").write_text("Größe;Durée\n1,5;2\n2,5;7\n4,5;3\n", "cp1252")
     found = json.loads(lab.command("inspect", path, "--json"))
     assert [column["name"] for column in found["columns"]] == ["Größe", "Durée"]
+
+
+def test_text_in_another_script_is_read(lab):
+    (path := lab.desk / "japan.csv").write_text("所得,支出,年齢\n1,2,3\n5,7,4\n", "cp932")
+    found = json.loads(lab.command("inspect", path, "--json"))
+    assert [column["name"] for column in found["columns"]] == ["所得", "支出", "年齢"]
+
+
+WRITERS = {
+    ".sav": pyreadstat.write_sav,
+    ".dta": pyreadstat.write_dta,
+    ".feather": pl.DataFrame.write_ipc,
+    ".json.xz": lambda frame, path: path.write_bytes(lzma.compress(frame.write_json().encode())),
+    ".xls": lambda _, path: path.write_text("<table><tr><th>a<tr><td>1.5<tr><td>4.5</table>"),
+}
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_the_files_of_other_programs_open(lab, suffix):
+    WRITERS[suffix](pl.DataFrame({"a": [1.5, 4.5]}), path := lab.desk / f"enquête{suffix}")
+    found = json.loads(lab.command("inspect", path, "--json"))
+    assert [(column["name"], column["mean"]) for column in found["columns"]] == [("a", 3)]
 
 
 def test_sweep_project_predict_and_report(lab, table):

@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 
 from clusterlab.errors import Refusal
 from clusterlab.tables import limits
-from clusterlab.tables.arff import arff_blocks, is_arff
 from clusterlab.tables.building import table_of_columns, table_of_grid
 from clusterlab.tables.delimited import delimited_blocks
 from clusterlab.tables.formats import Format, bytes_start, columnar, one_of, statistical
+from clusterlab.tables.formats.arff import ARFF
 from clusterlab.tables.formats.json_text import JSON
 from clusterlab.tables.formats.markup import MARKUP
 from clusterlab.tables.formats.npy import NPY
@@ -115,12 +115,7 @@ def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Itera
 
 def _text_blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
     with open_text(path, options.encoding) as file:
-        start = file.read(2**18)
-        file.seek(0)
-        if is_arff(start):
-            yield from arff_blocks(file)
-        else:
-            yield from delimited_blocks(file, path.stat().st_size, options.separator_character)
+        yield from delimited_blocks(file, path.stat().st_size, options.separator_character)
 
 
 def _read_rows(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -221,6 +216,7 @@ _FORMATS = (
     ),
     _refused(rb"FEA1\0", "The file is in the first version of Feather. Save it in version 2."),
     _refused(rb".{8}ENCRYPTEDSAV", "The SPSS file has a password. Save a copy without one."),
+    ARFF,
     JSON,
     MARKUP,
     Format(lambda _: True, _read_rows, _row_batches, is_text=True),

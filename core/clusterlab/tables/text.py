@@ -21,13 +21,13 @@ _CHUNK_BYTES = 2**20
 _JUDGED_BYTES = 8192
 _WORD = re.compile(rb"(?:[\x40-\xff]|(?<=[\x81-\xfe])\d)+")  # GB 18030 has digits in its letters
 _DOUBTS = {
-    "utf_8": -2, "utf_16": -2, "utf_16_le": -1, "utf_16_be": -1, "cp1252": 0, "cp932": 0.01,
-    "gb18030": 0.05, "cp950": 0.05, "cp1251": 0.06, "cp949": 0.08, "cp1250": 0.11,
+    "utf_8": -2, "utf_16": -2, "utf_16_le": -1, "utf_16_be": -1, "cp1252": 0, "cp1251": 0.48,
+    "cp932": 0.51, "gb18030": 0.54, "cp950": 0.54, "cp949": 0.58, "cp1250": 0.62,
 }  # fmt: skip
 """The encodings that are told apart, and what counts against each before any text is seen.
 
 A table has too few words for charset-normalizer's own order, which goes by the text alone: that
-misreads one UTF-8 table in thirty, and one Windows-1252 table in six.
+misreads one UTF-8 table in forty, and one Windows-1252 table in seven.
 """
 _DECLARED = -1
 
@@ -75,7 +75,8 @@ def encoding_of(path: Path) -> str:
 
     def doubt(candidate: tuple[str, CharsetMatch]) -> float:
         encoding, match = candidate
-        return doubts[encoding] + match.chaos - match.coherence / 5 - match.multi_byte_usage / 2
+        evidence = 0.2 * match.coherence + 1.75 * match.multi_byte_usage
+        return doubts[encoding] + match.chaos - evidence
 
     matches = from_bytes(
         _telling_bytes(path),

@@ -1,11 +1,14 @@
 """The import preview: say how a file is read, and see the result before opening it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from clusterlab.tables.code_pages import ENCODINGS, plain_name
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab.wording import count
@@ -19,22 +22,9 @@ _DETECT = {None: "Detect"}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar (|)"}
 _DECIMALS = {".": "Point: 1,250 is 1250", ",": "Comma: 1,250 is 1.25"}
 _HEADERS = {0: "No header", **{line: f"Line {line}" for line in range(1, 201)}}
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western (Windows-1252)",
-    "cp1250": "Central European (1250)",
-    "cp1251": "Cyrillic (1251)",
-    "cp1253": "Greek (1253)",
-    "cp1254": "Turkish (1254)",
-    "cp1255": "Hebrew (1255)",
-    "cp1256": "Arabic (1256)",
-    "mac_roman": "Mac Roman",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese (GB 18030)",
-    "cp949": "Korean (949)",
-}
 _PREVIEW_ROWS = 200
+_MOST_FINDING = 600
+"""In characters: more would crowd out the preview."""
 
 Reader = Callable[[ImportOptions], Table]
 
@@ -50,12 +40,12 @@ class ImportDialog(Question):
         then: Callable[[Table], object],
     ) -> None:
         super().__init__(parent, f"Import {path.name if path else 'pasted cells'}", "Open")
-        self._read, self._sheet = read, options.sheet
+        self._read, self._options, self._pasted = read, options, path is None
         self._table = Derived[Table](jobs, "Reading", self._present)
         self._sheets = Derived[list[str]](jobs, "", self._present)
         self._sheets.want("sheets", lambda: _sheet_names(path))
         self.sheet = Chooser(
-            "Sheet", "Which sheet of the workbook to read.", self._choose_sheet, 16
+            "Sheet", "Which sheet or table of the file to read.", self._choose_sheet, 16
         )
         self.separator = self._chooser(
             "Separator", "What stands between cells.", _SEPARATORS, options.separator
@@ -63,8 +53,8 @@ class ImportDialog(Question):
         self.decimal = self._chooser(
             "Decimal mark", "What stands before a fraction.", _DECIMALS, options.decimal
         )
-        self.encoding = self._chooser(
-            "Encoding", "Try another if letters look wrong.", _ENCODINGS, options.encoding
+        self.encoding = Chooser(
+            "Encoding", "Try another if letters look wrong.", self._choose_encoding, 26
         )
         tip = "The line that holds the column names."
         self.header = self._chooser("Header row", tip, _HEADERS, options.header_row)
@@ -97,26 +87,40 @@ class ImportDialog(Question):
         return chooser
 
     def _choose_sheet(self, sheet: str | None) -> None:
-        self._sheet = sheet
+        self._options = replace(self._options, sheet=sheet)
         self._present()
+
+    def _choose_encoding(self, encoding: str | None) -> None:
+        self._options = replace(self._options, encoding=encoding)
+        self._present()
+
+    def _offer_encodings(self, table: Table | None) -> None:
+        chosen = self._options.encoding
+        offered = _DETECT | ENCODINGS
+        if chosen:
+            offered[chosen] = plain_name(chosen)
+        elif table is not None and table.encoding:
+            offered[None] = f"Detected: {plain_name(table.encoding)}"
+        self.encoding.offer(offered, chosen)
 
     def _present(self, _: object = None) -> None:
         sheets = self._sheets.value or []
-        self.sheet.offer({**_DETECT, **{name: name for name in sheets}}, self._sheet)
+        self.sheet.offer({**_DETECT, **{name: name for name in sheets}}, self._options.sheet)
         self.sheet.setEnabled(bool(sheets))
-        for control in (self.separator, self.encoding):
-            control.setEnabled(not sheets)
-        options = ImportOptions(
-            sheet=self._sheet,
+        options = replace(
+            self._options,
             header_row=self.header.value,
             separator=self.separator.value,
             decimal=self.decimal.value,
-            encoding=self.encoding.value,
             missing_codes=tuple(filter(None, map(str.strip, self.codes.text().split(";")))),
         )
         read = self._read
         table = self._table.want(options, lambda: read(options))
         self.ok.setEnabled(table is not None)
+        self._offer_encodings(table)
+        is_text = table is None or bool(table.encoding)
+        self.encoding.setEnabled(is_text and not self._pasted)
+        self.separator.setEnabled(is_text or self._pasted)
         if table is None:
             self.finding.setText(str(self._table.refusal or "Reading…"))
             self.preview.fill(0, [], lambda *_: None)
@@ -126,7 +130,9 @@ class ImportDialog(Question):
             return cell_text(table.columns[place], line) if role is Role.DisplayRole else None
 
         size = f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}."
-        self.finding.setText(" ".join([size, *table.notes]))
+        self.finding.setText(
+            shorten(" ".join([size, *table.notes]), _MOST_FINDING, placeholder="…")
+        )
         titles = [f"{column.name}\n({column.kind})" for column in table.columns]
         self.preview.fill(min(table.rows, _PREVIEW_ROWS), titles, cell)
         for place in range(min(len(titles), 40)):

@@ -12,6 +12,7 @@ HEADERS = [
     ("cp1252", "Größe,Länge,Höhe"),
     ("cp1252", "År,Kön,Län"),
     ("cp1252", "Temp °C,µg/m³,Cost €"),
+    ("cp1252", "N°,x,y"),
     ("cp1252", "País,Nº,Días"),
     ("cp1252", "Price (£),Size ½,x"),
 ]

@@ -109,6 +109,18 @@ def test_arff(read_file, numbers):
     assert table.measurements == ("leaf width",)
 
 
+def test_no_level_of_an_arff_nominal_is_lost(read_file):
+    table = read_file(
+        "@relation r\n@attribute 1 {2,3,4,5more,more}\n@attribute 2\n{10,\n20}\n@data\n"
+        "2,10\n3,20\n4,10\n2,20\n5more,10\nmore,20\n?,10\n"
+    )
+    assert [(column.name, column.kind) for column in table.columns] == [
+        ("1", Kind.CATEGORY),
+        ("2", Kind.CATEGORY),
+    ]
+    assert (table["1"].values, table["1"].gaps.nonzero()[0].tolist()) == (None, [6])
+
+
 @pytest.mark.parametrize("levels", [3, 60, 400])
 @pytest.mark.parametrize("spelling", ["{}", "{}.5", "'{}'", "19{:02}", "{}+"])
 def test_an_arff_nominal_is_a_category_whatever_its_values(read_file, levels, spelling):
@@ -173,8 +185,10 @@ def test_pandas_frames(numbers):
         (b"<html><table>", "HTML"),
         (b"{}", "JSON holds no table"),
         (b"@relation r\n@attribute x real\n", "no @data"),
+        (b"@relation r\n@attribute x real\n@data\n", "no rows"),
+        (b"@relation r\n@attribute x real\n@data\n1,2\n", "2 cells, for 1"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_bad_files_are_refused_with_the_cause(read_file, content, cause):
     with pytest.raises(Refusal, match=cause):

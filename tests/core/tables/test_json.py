@@ -44,6 +44,16 @@ def test_json_lines(read_file, numbers, encoding, lines):
     assert numbers(read_file(text.encode(encoding))) == COLUMNS
 
 
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps(RECORDS, indent=1), "\n".join(map(json.dumps, RECORDS))],
+    ids=["one", "lines"],
+)
+@pytest.mark.parametrize("around", ["// exported today\n{}", "```json\n{}\n```\n", "\n{}"])
+def test_remarks_around_json_are_passed_over(read_file, numbers, text, around):
+    assert numbers(read_file(around.format(text))) == COLUMNS
+
+
 def test_nested_objects_become_columns_and_text_stays_text(read_file):
     table = read_file(
         '[{"zip": "00501", "at": {"lat": 1.5}, "tags": ["é", 2], "ok": true, "n": 1},'
@@ -69,7 +79,9 @@ def test_several_tables_are_like_sheets(read_file):
     assert read_file(text, sheet="shops").names == ["p"]
 
 
-@pytest.mark.parametrize("header", ["[0;5],[5;9]", "[1],[2]", "{a},{b}", "[mm],[kg]"])
+@pytest.mark.parametrize(
+    "header", ["[0;5],[5;9]", "[0-5[,[5-9[", "[1],[2]", "{a},{b}", "[mm],[kg]"]
+)
 def test_a_header_in_brackets_is_not_json(read_file, header):
     assert read_file(f"{header}\n1,2\n3,5\n", header_row=1).names == header.split(",")
 

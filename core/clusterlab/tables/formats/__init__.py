@@ -32,11 +32,11 @@ def bytes_start(pattern: bytes) -> Callable[[Path], bool]:
     return lambda path: re.match(pattern, _start(path), re.DOTALL) is not None
 
 
-def text_starts(pattern: bytes) -> Callable[[Path], bool]:
+def text_starts(pattern: bytes, within: int = _START_BYTES) -> Callable[[Path], bool]:
     """In any case and any encoding, UTF-16 included."""
 
     def fits(path: Path) -> bool:
-        start = _start(path).replace(b"\0", b"").lstrip(_BEFORE_TEXT)
+        start = _start(path, within).replace(b"\0", b"").lstrip(_BEFORE_TEXT)
         return re.match(pattern, start, re.DOTALL | re.IGNORECASE) is not None
 
     return fits
@@ -59,6 +59,6 @@ def one_of(
     return replace(table, notes=(choice, *notes))
 
 
-def _start(path: Path) -> bytes:
+def _start(path: Path, length: int = _START_BYTES) -> bytes:
     with path.open("rb") as file:
-        return file.read(_START_BYTES)
+        return file.read(length)

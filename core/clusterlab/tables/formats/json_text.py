@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -24,6 +25,7 @@ from clusterlab.work import report
 LONGEST_VALUE = 300_000_000
 """In characters. Parsed, a value takes up to ten times its length in memory."""
 _MOST_TABLES = 100
+_REMARK = re.compile(r"^[ \t]*(?://|#|```).*", re.MULTILINE)
 
 
 def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -62,39 +64,39 @@ def _smallest_table(value: Any) -> Shape:
 
 def _values(file: TextIO, size: int) -> Iterator[Any]:
     """One for each line if the first line is a whole value, and else the file's only one."""
-    text = file.readline(LONGEST_VALUE + 1).removeprefix("\ufeff")
+    lines = _lines(file, size)
+    line, text = next(lines, (1, ""))
     try:
-        first = _parsed(text, 1)
+        first = _parsed(text, line)
     except Refusal:
-        if len(text) > LONGEST_VALUE or size > 2 * LONGEST_VALUE:  # UTF-16 has two bytes to one
-            raise _too_long() from None
-        yield _parsed(text + file.read(), 1)
+        yield _parsed(text + file.read(LONGEST_VALUE), line)
         return
     yield first
+    yield from (_parsed(text.rstrip(), line) for line, text in lines)
+
+
+def _lines(file: TextIO, size: int) -> Iterator[tuple[int, str]]:
     done = 0
-    for line, text in enumerate(iter(lambda: file.readline(LONGEST_VALUE + 1), ""), 2):
-        report("Reading the file", min((done := done + len(text)) / size, 1))
-        if text.strip():
-            yield _parsed(text.rstrip(), line)
+    for line, text in enumerate(iter(lambda: file.readline(LONGEST_VALUE + 1), ""), 1):
+        done, text = done + len(text), text.removeprefix("\ufeff")
+        report("Reading the file", min(done / size, 1))
+        if text.strip() and not _REMARK.match(text):
+            yield line, text
 
 
 def _parsed(text: str, first_line: int) -> Any:
     if len(text) > LONGEST_VALUE:
-        raise _too_long()
+        raise Refusal(
+            f"The JSON is one value of more than {LONGEST_VALUE / 1e6:g} million characters, the "
+            "limit. Save it as JSON Lines, CSV or Parquet."
+        )
     try:
-        return json.loads(text, strict=False)
+        return json.loads(_REMARK.sub("", text) if "\n" in text else text, strict=False)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1:,}, column {error.colno:,}"
         raise Refusal(f"The JSON is damaged at {place} ({error.msg}). Mend it there.") from error
     except ValueError as error:
         raise Refusal("The JSON holds a number with thousands of digits. Mend it.") from error
-
-
-def _too_long() -> Refusal:
-    return Refusal(
-        f"The JSON is one value of more than {LONGEST_VALUE / 1e6:g} million characters, the "
-        "limit. Save it as JSON Lines, CSV or Parquet."
-    )
 
 
 def _table(shape: Shape, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -174,8 +176,10 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-_START = (
-    rb'\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\}\s*$)'  # not the header {a},{b}
-    rb'|\[\s*(?:[\[{]|"|(?:[-+\d.e,\s]|null)*(?:\][ \t]*(?:[\r\n]\s*\[|\s*$)|$))'  # nor [0,5],[5,9]
+_REMARKS = rb"(?:(?://|#|```)[^\n]*\n\s*)*"
+_OBJECT = rb'\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\}\s*$)'  # not the header {a},{b}
+_LIST = (
+    rb'\[(?:\s*[\[{]|(?:[-+\d.e,\s]|null)*+(?:"|\][ \t]*(?:[\r\n]\s*\[|\s*$)|$))'  # nor [0,5],[5,9]
 )
+_START = b"%s(?:%s|%s)" % (_REMARKS, _OBJECT, _LIST)
 JSON = Format(text_starts(_START), _read, sheets=_sheets, is_text=True)

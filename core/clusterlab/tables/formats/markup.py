@@ -77,8 +77,9 @@ class _Sheet:
         text, (across, down) = " ".join("".join(self.text).split()), self._span
         self._cells += 1
         if text or down > 1:
-            self._width = max(self._width, self._next + (across if down > 1 else 1))
-            check_filled(len(self.rows), self._width, self._cells)
+            if (reach := self._next + (across if down > 1 else 1)) > self._width:
+                self._width = reach
+                check_filled(len(self.rows), self._width, self._cells)
             self._put(self._next, text)
         for offset in range(across if down > 1 else 0):
             last = self.lines[-1] + down - 1
@@ -208,7 +209,7 @@ def _local(name: str) -> str:
 
 
 def _count(text: str | None, least: int) -> int:
-    digits = re.match(r"\s*(\d{1,9})", text or "")
+    digits = text and re.match(r"\s*(\d{1,9})", text)
     return max(least, int(digits[1])) if digits else least
 
 

@@ -44,7 +44,7 @@ class _Reader:
         try:
             variables, encoding = isolated.call(self._load, path, options.encoding, small_rows=-1)
         except isolated.Ended as error:
-            raise self._damaged("or too large for the memory") from error
+            raise self._damaged("or else too large for the memory") from error
         meanings = [meaning_of(variable) for variable in variables]
         codes = dict(options.missing_in)
         for meaning in meanings:
