@@ -28,4 +28,4 @@ class Notice:
     lasting: bool = False
     """Stays through edits, until it is answered or closed."""
     minor: bool = False
-    """Waits behind the cautions, in their line."""
+    """Waits behind the cautions, through edits too, until it has had its turn."""

@@ -45,3 +45,15 @@ def test_a_reply_sweeps_away_only_the_reply_before(app, bar):
     app.click(bar.standing.more_button)
     assert "earlier" not in app.notice
     assert all(word in app.notice for word in ("unusual", "Skipped"))
+
+
+def test_a_note_that_waited_behind_a_caution_gets_its_turn(app, bar):
+    app.answer("Fill the gaps")
+    assert "Skipped" in app.notice
+    app.set("k", 4)
+    assert app.notice == ""
+
+
+def test_a_note_does_not_outlive_its_table(app, bar):
+    app.sample("moons")
+    assert app.notice == ""

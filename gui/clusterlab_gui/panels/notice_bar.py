@@ -32,7 +32,11 @@ class NoticeBar(QWidget):
         workspace.told.connect(self._hear)
         workspace.changed.connect(self._follow)
         workspace.edited.connect(self._forget_passing)
-        workspace.loaded.connect(self._closed.clear)
+        workspace.loaded.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._told = [told for told in self._told if told.lasting]
+        self._closed.clear()
 
     def _close(self, notice: Notice) -> None:
         if notice in self._told:
@@ -50,7 +54,8 @@ class NoticeBar(QWidget):
     def _hear(self, notice: Notice | None) -> None:
         """None asks for the workspace's own problem again."""
         if notice is None:
-            self._told = [told for told in self._told if told.lasting]
+            unread = [told for told in self._told if told.minor and told != self.standing.notice]
+            self._told = [told for told in self._told if told.lasting or told in unread]
         else:
             others = [told for told in self._told if not _is_reply(told) and told != notice]
             self._told = [*others, notice]
