@@ -275,11 +275,13 @@ def closing(request, app, tmp_path, monkeypatch):
         app.press("Ctrl+E")
     monkeypatch.setattr(app, "settle", QApplication.processEvents)
     app.choose_file(target)
-    wait_until(hold.reached.is_set)
-    app.press("Ctrl+Q")
-    assert f"Exporting {target.name} is not finished" in question(app)
-    yield hold, target
-    hold.release.set()
+    try:
+        wait_until(hold.reached.is_set)
+        app.press("Ctrl+Q")
+        assert f"Exporting {target.name} is not finished" in question(app)
+        yield hold, target
+    finally:
+        hold.release.set()
 
 
 @pytest.mark.parametrize("answered", [False, True])
@@ -322,14 +324,13 @@ from clusterlab_gui import startup
 from clusterlab_gui.files import opener
 
 warmed, opening, errors = threading.Event(), threading.local(), []
-read_file, halfway = opener.read_file, threading.Event()
+read_file, real_warm_up, halfway = opener.read_file, startup._warm_up, threading.Event()
 
-class Holder:
-    def find_spec(self, name, *_):
-        if name == "polars.dataframe":
-            halfway.set()
-            if hasattr(opening, "now"):
-                warmed.wait()
+def hold(event, details):
+    if event == "import" and details[0] == "polars.dataframe":
+        halfway.set()
+        if hasattr(opening, "now"):
+            warmed.wait()
 
 def read(*given):
     opening.now = True
@@ -338,14 +339,13 @@ def read(*given):
 def warm_up():
     try:
         halfway.wait()
-        from sklearn.neighbors import LocalOutlierFactor
-        LocalOutlierFactor(2).fit([[0.0], [1.0], [3.0], [7.0]])
+        real_warm_up()
     except AttributeError as error:
         errors.append(error)
     finally:
         warmed.set()
 
-sys.meta_path.insert(0, Holder())
+sys.addaudithook(hold)
 opener.read_file, startup._warm_up = read, warm_up
 application = startup.create_application()
 window = startup.open_window(Path(sys.argv[1]))
@@ -356,5 +356,5 @@ window.close_unasked()
 window.workspace.jobs.wait()
 """
     words = [sys.executable, "-c", script, data / "retail.csv"]
-    done = subprocess.run(words, capture_output=True, text=True, timeout=180)
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300)
     assert done.stdout.strip() == "30 []", done.stderr

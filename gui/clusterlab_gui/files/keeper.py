@@ -215,15 +215,23 @@ class Keeper(QObject):
                 self.changed.emit()
                 if then is not None:
                     self.after_asking(then)  # asks again if more was changed meanwhile
-
-        def add_result(_: object) -> None:
-            """A long run must not hold up a save, so its result follows in a second one."""
-            if workspace.document is project.document:
-                self._save_to(file, None)
+                elif project.result is None:
+                    self._add_result(file, project.document)
 
         workspace.errand(f"Saving {file.path.name}", write, done)
-        if workspace.live and project.result is None and then is None:
-            workspace.promises.add(Promise(project.document, add_result))
+
+    def _add_result(self, file: _File, document: Document) -> None:
+        """A long run must not hold up a save, so its result follows in a second one."""
+        workspace = self._workspace
+
+        def save_again(_: Result) -> None:
+            if workspace.document is document and self._file is file:
+                self._save_to(file, None)
+
+        if workspace.result is not None:
+            save_again(workspace.result)
+        elif workspace.live:
+            workspace.promises.add(Promise(document, save_again))
 
     def _ask_about_conflict(self, path: Path, then: Then | None, current: bool) -> None:
         """`current` is false if the window has gone on to other work."""
