@@ -12,10 +12,10 @@ from clusterlab.errors import Refusal
 from clusterlab.tables.formats import statistical
 from clusterlab.tables.formats.value_labels import Variable, meaning_of
 from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.reading import read_table
+from clusterlab.tables.reading import read_batches, read_table
 from clusterlab.tables.table import Kind
 
-PLAIN = pl.DataFrame({"X": [1.5, None, 4], "Y": [2.0, 9, 3], "NAME": ["a", "", "c"]})
+PLAIN = pl.DataFrame({"X": [1.5, None, 4], "Y": [2.0, 5, 3], "NAME": ["a", "", "c"]})
 AGREEMENT = {1: "Strongly disagree", 2: "Disagree", 3: "Neither", 4: "Agree", 5: "Strongly agree"}
 WRITERS = {
     "sav": pyreadstat.write_sav,
@@ -37,7 +37,7 @@ def path(tmp_path):
 def test_each_format_is_known_by_its_content(path, numbers, write):
     write(PLAIN, path)
     table = read_table(path)
-    assert numbers(table) == {"X": [1.5, None, 4], "Y": [2, 9, 3]}
+    assert numbers(table) == {"X": [1.5, None, 4], "Y": [2, 5, 3]}
     assert table["NAME"].cells.to_list() == ["a", None, "c"]
 
 
@@ -95,6 +95,13 @@ def test_a_stata_file(path, numbers):
     assert table["sex"].cells.to_list() == ["M", "F", "M"]
 
 
+def test_new_rows_stay_numbers_though_all_their_values_have_labels(path):
+    labels = {"children": {0: "None at home", 8: "Eight or more"}}
+    pyreadstat.write_sav(pl.DataFrame({"children": [0.0, 8]}), path, variable_value_labels=labels)
+    (batch,) = read_batches(path, ImportOptions(), ["children"])
+    assert batch["children"].values.tolist() == [0, 8]
+
+
 def test_statas_lettered_missing_values_are_gaps(path, numbers):
     pyreadstat.write_dta(
         pd.DataFrame({"x": [1.5, "a", 4.0]}),
@@ -111,7 +118,7 @@ def test_long_files_are_read_in_parts(path, monkeypatch, kind, copies):
     monkeypatch.setattr(statistical, "_CELLS_AT_ONCE", 12)
     monkeypatch.setattr(statistical.isolated, "call", lambda load, *args, **_: load(*args))
     WRITERS[kind](pl.concat([PLAIN] * copies), path)
-    assert read_table(path)["Y"].values.tolist() == [2, 9, 3] * copies
+    assert read_table(path)["Y"].values.tolist() == [2, 5, 3] * copies
 
 
 @pytest.mark.parametrize(

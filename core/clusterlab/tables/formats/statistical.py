@@ -45,7 +45,7 @@ class _Reader:
             variables, encoding = isolated.call(self._load, path, options.encoding, small_rows=-1)
         except isolated.Ended as error:
             raise self._damaged("or else too large for the memory") from error
-        meanings = [meaning_of(variable) for variable in variables]
+        meanings = [meaning_of(own, as_numbers=own.cells.name in wanted) for own in variables]
         codes = dict(options.missing_in)
         for meaning in meanings:
             if meaning.gaps:

@@ -52,7 +52,7 @@ class Meaning:
     verdict: Verdict | None = None
 
 
-def meaning_of(variable: Variable) -> Meaning:
+def meaning_of(variable: Variable, *, as_numbers: bool = False) -> Meaning:
     """Names for groups are shown in place of their codes. Ratings and amounts stay numbers."""
     cells, labels = variable.cells, variable.labels
     if not labels:
@@ -63,7 +63,8 @@ def meaning_of(variable: Variable) -> Meaning:
     answers = [code for code in found if code not in gaps]
     is_scale = cells.dtype.is_numeric() and _is_scale(variable, answers)
     labeled = sum(code in labels for code in answers)
-    if is_scale or (cells.dtype.is_numeric() and labeled <= _LABELED_SHARE * len(answers)):
+    as_numbers = as_numbers or is_scale or labeled <= _LABELED_SHARE * len(answers)
+    if as_numbers and cells.dtype.is_numeric():
         return Meaning(cells, tuple(map(_written, gaps)), MEASUREMENT if is_scale else None)
     names = _names(found, labels)
     shown = cells.replace_strict(names, default=None, return_dtype=pl.String).cast(pl.Categorical)
