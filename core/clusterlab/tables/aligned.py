@@ -16,6 +16,8 @@ PHRASES = rf"{_QUOTED}|[^ \t]+(?: [^ \t]+)*"
 """A cell between runs of two blanks or more: "New York" is one."""
 TABBED = r"[^\t]+"
 """A cell between runs of tabs."""
+_MOST_CUTS = 5000
+"""Each cut reads a line from its start, so the time grows with the square of their number."""
 
 
 def gutters(lines: Sequence[str]) -> tuple[int, ...]:
@@ -31,6 +33,8 @@ def gutters(lines: Sequence[str]) -> tuple[int, ...]:
     # A stretch that one line alone fills is a word of a name, and no cut should tear it off.
     spans = [span.span() for span in re.finditer("x+", "".join(np.where(inked, "x", " ")))]
     columns = [(start, stop) for start, stop in spans if inked[start:stop].max() > 1]
+    if len(columns) > _MOST_CUTS:
+        return ()
     return tuple(
         min(reversed(range(stop, start)), key=lambda at: (inked[at], between_words[at]))
         for (_, stop), (start, _) in pairwise(columns)

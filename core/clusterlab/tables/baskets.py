@@ -30,6 +30,9 @@ def are_lists(rows: Rows) -> bool:
 
 def is_heading(rows: Rows, row: int) -> bool:
     """Whether a row names the places in the lists, rather than being a list."""
+    over_numbers = rows.words[row] & rows.numeric & ~rows.words[row + 1 :].any(axis=0)
+    if 2 * over_numbers.sum() > rows.filled[row].sum() > 2:
+        return True
     if any(_has_items(rows, above) for above in range(row + 1)):
         return False
     over_values = rows.words[row] & rows.values[row + 1 :].all(axis=0)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from statistics import median_low
 from typing import TextIO
 
 import polars as pl
@@ -45,11 +46,11 @@ def delimited_blocks(file: TextIO, size: int, separator: str | None) -> Iterator
     dialect = find_dialect(lines, separator)
     sample = dialect.split(lines)
     lengths, width = [len(row) for row in sample], first_width(sample)
+    height = size // median_low(map(len, lines))
     line, done = 1, 0
     while text:
         report("Reading the file", min(done / size, 1))
         done += len(text)
-        height = size * (text.count("\n") or text.count("\r")) // len(text)
         narrower = Narrower(dialect.separator, width, height)
         reader = RowReader(dialect.separator, dialect.padded, usual_length(sample), line)
         text = without_formula_quotes(unwrapped(text) if wrapped else text, dialect.separator)
@@ -149,5 +150,9 @@ def _split_regular(text: str, dialect: Dialect, width: int) -> pl.DataFrame | No
         )
         if dialect.padded:
             return changed(frame, lambda cells: cells.str.strip_chars_start(" ").replace("", None))
-        return changed(frame, lambda cells: cells.replace("", None)) if '""' in text else frame
+        return (
+            changed(frame, lambda cells: cells.replace("", None))
+            if quoted and '""' in text
+            else frame
+        )
     return None

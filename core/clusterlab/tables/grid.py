@@ -154,7 +154,7 @@ def filled_columns(frame: pl.DataFrame, columns: Sequence[str]) -> set[str]:
     for rows in (frame.head(10), frame):  # the first rows settle nearly every column
         for group in in_groups(rows, [name for name in columns if name not in filled]):
             holds = as_mask(has_text(flattened(group)), group).any(axis=0)
-            filled.update(group.columns[at] for at in np.flatnonzero(holds))
+            filled.update(np.array(group.columns)[holds].tolist())
     return filled
 
 

@@ -19,6 +19,7 @@ _UNIT = re.compile(
 )
 _RULE = re.compile(r"[-=_:+ ]*[-=_]{3}[-=_:+ ]*")
 _LONGEST_PREAMBLE = 60
+_LONGEST_SURVEY_HEADING = 8
 _MOST_ROWS_OF_FIGURES = 5
 
 
@@ -47,7 +48,7 @@ def find_header(rows: Rows) -> Header:
 
 def _survey_names(rows: Rows) -> int | None:
     """The row of names, if a survey tool has put its own words under it."""
-    for row in range(1, min(len(rows) - 1, _LONGEST_PREAMBLE)):
+    for row in range(1, min(len(rows) - 1, _LONGEST_SURVEY_HEADING)):
         if subheader.is_from_a_tool(rows, row):
             # Qualtrics has the questions between the names and its own IDs.
             top = max(0, row - 2) if rows.text(row).startswith("{") else row - 1

@@ -22,10 +22,13 @@ _ENOUGH_ROWS = 5
 def is_from_a_tool(rows: Rows, row: int) -> bool:
     """Whether a row has a survey tool's own words, and no ID or answer."""
     rare = rows.words[row] & (rows.in_column[row] < max(3, len(rows) / 10))
-    if not any(map(_FILLER.fullmatch, compress(rows.cells[row], rare))):
+    fillers = [at for at in np.flatnonzero(rare) if _FILLER.fullmatch(rows.cells[row][at])]
+    if not fillers or not rows.filled[row - 1, fillers[0]]:
         return False
-    if rows.key is not None and not rows.filled[row, rows.key]:
-        return True
+    if rows.key is not None and rows.words[row - 1, rows.key] and not rows.filled[row, rows.key]:
+        return not rows.has_values(row - 1)
+    if len(fillers) == 1:
+        return False  # one may be a name, as in "Dose, Response"
     return not rows.has_values(row) and not (_new_and_usual(rows, row)[1] & ~rare).any()
 
 

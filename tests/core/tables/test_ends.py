@@ -123,6 +123,17 @@ def test_an_odd_first_respondent_stays(first, key):
     assert cells(read([["ID", "A", "B", "C", "D"], *rows])) == rows
 
 
+def test_a_column_may_be_named_as_a_survey_tool_labels_one():
+    rows = [[str(dose), str(dose * dose % 7)] for dose in range(12)]
+    table = read([["Author", "Bob"], [], ["Dose", "Response"], *rows])
+    assert (table.names, cells(table)) == (["Dose", "Response"], rows)
+
+
+def test_a_triangle_of_distances_keeps_its_names():
+    rows = [[name, *(f"{at + n * n}.5" for n in range(at + 1))] for at, name in enumerate(PEOPLE)]
+    assert read([["from", *PEOPLE], *rows, *rows]).names == ["from", *PEOPLE]
+
+
 def test_a_first_row_of_rare_categories_stays():
     rows = [["Japan", "Asia", "Yen", "Japanese"]]
     rows += [
