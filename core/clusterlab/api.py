@@ -71,15 +71,9 @@ def as_table(points: Any, options: ImportOptions) -> Table:
     if not is_path and not is_frame:
         columns = _matrix(points).T.copy()
         return Table.of_numbers({f"x{index}": values for index, values in enumerate(columns)})
-    from clusterlab.tables.building import table_of_columns
-    from clusterlab.tables.frames import frame_columns
-    from clusterlab.tables.reading import read_table  # arrays need no polars
+    from clusterlab.tables.reading import from_frame, read_table  # arrays need no polars
 
-    table = (
-        read_table(Path(points), options)
-        if is_path
-        else table_of_columns(frame_columns(points), options)
-    )
+    table = read_table(Path(points), options) if is_path else from_frame(points, options)
     for name in options.named_columns:
         table[name]  # refuses a misspelled name, which would do nothing
     return table

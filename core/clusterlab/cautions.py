@@ -1,7 +1,7 @@
 """Signs that the preparation, not the data, is deciding the result; each with its mend."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +13,7 @@ from clusterlab.features.encoding import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.matrix import Features
 from clusterlab.result import Result
-from clusterlab.tables.examples import Examples, not_numbers, too_far_out
+from clusterlab.tables.examples import describe_extremes, describe_unparsed
 from clusterlab.tables.table import Column
 
 MANY_ROWS = 0.05
@@ -59,14 +59,6 @@ def is_skewed(column: Column) -> bool:
         return False
     skew = _skewness(values)
     return skew > BAD_SKEW and abs(_skewness(fit_log(values).apply(values))) < 0.7 * skew
-
-
-def describe_unparsed(column: Column) -> str:
-    return not_numbers(Examples.of(column, column.unparsed))
-
-
-def describe_extremes(columns: Sequence[Column]) -> str:
-    return too_far_out({c.name: Examples.of(c, c.extremes.rows) for c in columns if c.extremes})
 
 
 def _extremes(features: Features) -> Iterator[Caution]:

@@ -16,6 +16,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.numbering import carry_numbers, renumber
 from clusterlab.parameters import Settings
 from clusterlab.scores.silhouette import Silhouette, score
+from clusterlab.tables.examples import reading_notes
 from clusterlab.work import checkpoint
 
 _CLUSTER_NUMBER = re.compile(r"(?:(?<=cluster )|(?<=centroid ))\d+", re.IGNORECASE)
@@ -35,6 +36,11 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result: {self.algorithm.title}, sizes {self.sizes.tolist()}, noise {self.noise}>"
+
+    @property
+    def notes(self) -> list[str]:
+        """What was decided in reading the table."""
+        return reading_notes(self.features.table)
 
     @property
     def final(self) -> Frame:

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.state import Document
 from clusterlab.result import Result
-from clusterlab.tables.sameness import same_rows
 
 _MOST_REMEMBERED = 100
 
@@ -39,7 +38,7 @@ class Numberer:
         seen = self._seen.get(document.dataset, ())
         numbers = next((numbers for recipe, numbers in seen if recipe == document.recipe), None)
         like, source = None, document.dataset.source
-        if self._last is not None and same_rows(self._last[0].dataset.source, source):
+        if self._last is not None and self._last[0].dataset.source.has_rows_of(source):
             like = None if document.settings.get("centroids") else self._last[1]
 
         def rule(fresh: Result) -> Result:

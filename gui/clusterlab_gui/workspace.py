@@ -17,7 +17,6 @@ from clusterlab.layout import View
 from clusterlab.project import Project
 from clusterlab.project.pins import Pin
 from clusterlab.result import Result
-from clusterlab.tables.sameness import same_rows
 from clusterlab_gui.jobs import STOPPED, Job, Jobs
 from clusterlab_gui.notices import Notice, Tone
 from clusterlab_gui.pipeline import QUICK_TO_SCORE, Pipeline
@@ -93,8 +92,8 @@ class Workspace(QObject):
         # A Play or a Step that was refused must not set off by itself some edits later.
         refused = self.cursor is not None and self.shown.problem
         by_hand = document.settings.get("centroids")
-        if (refused and not by_hand) or not same_rows(
-            document.dataset.source, before.dataset.source
+        if (refused and not by_hand) or not document.dataset.source.has_rows_of(
+            before.dataset.source
         ):
             self.live, self.cursor = False, None
         elif document.algorithm != before.algorithm and self.cursor is not None:
@@ -143,7 +142,7 @@ class Workspace(QObject):
 
     def pins_of(self, document: Document) -> tuple[Pin, ...]:
         source = document.dataset.source
-        return tuple(pin for pin in self.pins if same_rows(pin.document.dataset.source, source))
+        return tuple(pin for pin in self.pins if pin.document.dataset.source.has_rows_of(source))
 
     def project(self) -> Project:
         return Project(self.document, self.result, self.coursework, self.pins_of(self.document))
@@ -257,7 +256,7 @@ class Workspace(QObject):
     def _after_edit(self) -> None:
         dataset, before = self.document.dataset, self._wanted.document.dataset
         selection = self._wanted.selection
-        if not same_rows(dataset.source, before.source):
+        if not dataset.source.has_rows_of(before.source):
             selection = Selection()
         elif selection and dataset is not before:
             rows = selection.rows[selection.rows < dataset.rows]
@@ -309,7 +308,7 @@ class Workspace(QObject):
         last = self.shown
         if shown.layout is None:
             # Until the new places are ready, the old ones are better than an empty canvas.
-            same_table = same_rows(last.document.dataset.source, shown.document.dataset.source)
+            same_table = last.document.dataset.source.has_rows_of(shown.document.dataset.source)
             kept = last.layout if same_table and not shown.settled else None
             if kept is None or kept.features is not self.features:
                 shown = replace(shown, moment=None, coloring=None, judgment=None)

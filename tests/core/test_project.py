@@ -113,6 +113,34 @@ def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
     assert open_project(path).result.summary() == old.result.summary()
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "old"), [("meanshift", {"quantile": 0.1}), ("hdbscan", {"min_samples": 5})]
+)
+def test_format_1_keeps_the_defaults_that_gave_its_result(folder, algorithm, old):
+    frame = pl.DataFrame(np.random.default_rng(0).integers(1, 5, (90, 2)), ["x", "y"])
+    document = Document.of_table(from_frame(frame)).adopting(algorithm, old)
+    save_project(folder / "two.clusterlab", Project(document, result := document.run()))
+    one = rewritten(
+        folder / "two.clusterlab",
+        folder / "one.clusterlab",
+        lambda record: record.update(version=1, settings={}),
+    )
+    opened = open_project(one).document
+    assert opened.run().parameters == result.parameters
+    assert opened.run().labels.tolist() == result.labels.tolist()
+    assert opened.dataset.source.options == {"keep_extremes": True}
+
+
+def test_a_file_of_format_2_opens_whole(data):
+    project = open_project(data / "format-2.clusterlab")
+    rows = export.labeled_rows(project.document, project.result)
+    assert rows.cast(pl.String).equals(pl.read_csv(data / "format-2.csv", infer_schema=False))
+    table = project.document.dataset.source
+    assert table["age"].extremes.values.tolist() == [999, 999]
+    assert (table["age"].description, table["spend"].formats[0]) == ("In years", "$#,##0.00")
+    assert [pin.document.run().left_out for pin in project.pins] == [0]
+
+
 def pinned():
     """A project whose pins differ from it in settings, in rows, and in how a column is read."""
     random = np.random.default_rng(0)

@@ -71,7 +71,8 @@ def test_a_misspelled_column_is_refused(flawed, capsys, option):
 
 def test_a_frame_is_read_as_its_file_is_and_an_array_is_left_alone(flawed):
     frame = pl.read_csv(flawed)
-    assert clusterlab.cluster(frame, k=3).left_out == 3
+    result = clusterlab.cluster(frame, k=3)
+    assert (result.left_out, result.notes[0][:23]) == (3, "Read 3 numbers as gaps,")
     assert clusterlab.cluster(frame, k=3, keep_extremes=True).left_out == 0
     assert clusterlab.cluster(frame.to_numpy(), k=3).left_out == 0
 

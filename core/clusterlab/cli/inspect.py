@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.cautions import describe_extremes, describe_unparsed
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
+from clusterlab.tables.examples import describe_unparsed, reading_notes
 from clusterlab.tables.table import Column, Kind
 from clusterlab.wording import count, number
 
@@ -30,13 +30,14 @@ def execute(arguments: argparse.Namespace) -> None:
         ]
         for column in columns
     ]
-    notes = [*table.notes, *filter(None, [describe_extremes(table.columns)])]
+    notes = reading_notes(table)
     encoding = f", read as {table.encoding}" if table.encoding else ""
     lines = [
         f"{count(table.rows, 'row')}, {count(len(columns), 'column')}{encoding}.",
         *notes,
         "",
         *aligned([["column", "kind", "gaps", "mean", "used"], *body]),
+        *(f'{c.name} is "{c.description}".' for c in table.columns if c.description),
         *(f'In "{c.name}", {describe_unparsed(c)}.' for c in table.columns if len(c.unparsed)),
     ]
     record = {"rows": table.rows, "encoding": table.encoding or None, "notes": notes}
@@ -50,6 +51,7 @@ def _describe(column: Column) -> dict[str, Any]:
         mean = float(np.sum(present / len(present)))
     return {
         "name": column.name,
+        "description": column.description,
         "kind": column.kind,
         "used": not column.reason,
         "reason": column.reason,

@@ -1,5 +1,6 @@
 """Any column read as a set of named groups."""
 
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +34,8 @@ def groups_of(column: Column, by_value: bool | None = None) -> Groups:
         distinct, codes[present] = np.unique(column.values[present], return_inverse=True)
         return Groups(tuple(f"{value:.15g}" for value in distinct), codes)
     texts = column.cells.filter(present).cast(str).str.strip_chars().fill_null("").alias("text")
-    keys = texts.str.to_lowercase().zip_with(texts.str.len_chars() > LONGEST_CODE, texts)
+    keys = texts.str.normalize("NFKC")
+    keys = keys.str.to_lowercase().zip_with(keys.str.len_chars() > LONGEST_CODE, keys)
     codes[present] = keys.rank("dense").to_numpy() - 1
     spellings = texts.to_frame().with_columns(key=keys).group_by("key", "text").len()
     commonest = spellings.sort("key", "len", "text", descending=[False, True, False])
@@ -41,5 +43,6 @@ def groups_of(column: Column, by_value: bool | None = None) -> Groups:
 
 
 def level_key(text: str) -> str:
-    """Equal for two spellings of one value."""
+    """Equal for two spellings of one value: in either case, or with other bytes for an accent."""
+    text = unicodedata.normalize("NFKC", text)
     return text.lower() if len(text) > LONGEST_CODE else text

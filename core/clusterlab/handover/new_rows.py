@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.errors import Refusal
+from clusterlab.features.categories import groups_of, level_key
 from clusterlab.features.encoding import Category
 from clusterlab.files import same_file
 from clusterlab.handover.scale import SameScale
@@ -33,7 +34,12 @@ class NewRows:
         self._source, self._force = source, force
         clustered, parts = result.features.table, result.features.encoder.parts
         self._options = _with_inherited(options, clustered, source)
-        self._texts = {p.name for p in parts if isinstance(p, Category) and not p.by_value}
+        self._texts = {
+            part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
+            for part in parts
+            if isinstance(part, Category) and not part.by_value
+        }
+        """Each column of words, with all that the clustered rows had in it."""
         self._needed = [part.name for part in parts]
         self._numeric = [name for name in self._needed if name not in self._texts]
         self._units = SameUnits(clustered, self._numeric)
@@ -46,6 +52,7 @@ class NewRows:
         )
         self._read_notes: dict[str, None] = {}
         self._unparsed: dict[str, Examples] = defaultdict(Examples)
+        self._unseen: dict[str, Examples] = defaultdict(Examples)
         self._extremes: dict[str, Examples] = defaultdict(Examples)
         self._rows = 0
 
@@ -65,13 +72,16 @@ class NewRows:
 
     def notes(self) -> tuple[str, ...]:
         """How the batches so far were read."""
-        unparsed = [
+        odd = [
             f'In "{name}", {not_numbers(cells)}. Each counts as a gap.'
             for name, cells in self._unparsed.items()
+        ] + [
+            f'In "{name}", the clustered rows had no value like that of {cells.listed()}.'
+            for name, cells in self._unseen.items()
         ]
-        if more := len(unparsed[_MOST_COLUMNS_NAMED:]):
-            unparsed[_MOST_COLUMNS_NAMED:] = [f"So do some in {count(more, 'more column')}."]
-        return (*self._read_notes, *unparsed, *filter(None, [too_far_out(self._extremes)]))
+        if more := len(odd[_MOST_COLUMNS_NAMED:]):
+            odd[_MOST_COLUMNS_NAMED:] = [f"There are such cells in {count(more, 'more column')}."]
+        return (*self._read_notes, *odd, *filter(None, [too_far_out(self._extremes)]))
 
     def _checked(self, batch: Table) -> Table:
         names = set(batch.names)
@@ -86,10 +96,21 @@ class NewRows:
         for name in self._numeric:
             self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
         changed = [self._measured(batch[name]) for name in self._numeric]
-        batch = batch.with_columns([*changed, *(_as_text(batch[name]) for name in self._texts)])
+        batch = batch.with_columns([*changed, *(self._worded(batch[name]) for name in self._texts)])
         self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
         return replace(batch, options=self._options.chosen())
+
+    def _worded(self, column: Column) -> Column:
+        """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
+        gaps = column.gaps.copy()
+        gaps[column.unparsed] = False
+        column = replace(column, gaps=gaps)
+        groups, known = groups_of(column, by_value=False), self._texts[column.name]
+        unseen = [at for at, level in enumerate(groups.levels) if level_key(level) not in known]
+        if len(rows := np.flatnonzero(np.isin(groups.codes, unseen))):
+            self._unseen[column.name] += Examples.of(column, rows, self._rows)
+        return column
 
     def _measured(self, column: Column) -> Column:
         name = column.name
@@ -110,10 +131,3 @@ def _with_inherited(options: ImportOptions, clustered: Table, source: Path) -> I
     inherited = {name: own for name, own in clustered.options.items() if is_same or name in lasting}
     codes = {**inherited.get("missing_in", {}), **options.missing_in}
     return replace(ImportOptions(**inherited | options.chosen()), missing_in=codes)
-
-
-def _as_text(column: Column) -> Column:
-    """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
-    gaps = column.gaps.copy()
-    gaps[column.unparsed] = False
-    return replace(column, gaps=gaps)

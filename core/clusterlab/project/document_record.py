@@ -85,6 +85,7 @@ def _write_table(archive: ArchiveWriter, table: Table) -> Record:
                 "name": column.name,
                 "kind": column.kind,
                 "reason": column.reason,
+                "description": column.description,
                 "has_cells": column.source_cells is not None,
                 "values": archive.array(column.values),
                 "gaps": archive.array(column.gaps),
@@ -118,13 +119,14 @@ def _read_table(archive: ArchiveReader, record: Record) -> Table:
             name=str(column["name"]),
             kind=Kind(column["kind"]),
             reason=str(column["reason"]),
+            description=str(column["description"]),
             values=None
             if column["values"] is None
             else archive.array(column["values"], float, rows),
             gaps=archive.array(column["gaps"], bool, rows),
             source_cells=cells[str(index)] if column["has_cells"] else None,
             unparsed=_read_rows(archive, column["unparsed"], rows),
-            extremes=_read_extremes(archive, column.get("extremes"), rows),
+            extremes=_read_extremes(archive, column["extremes"], rows),
             formats=cells.get(f"{index} formats"),
         )
         for index, column in enumerate(record["columns"])
@@ -138,7 +140,7 @@ def _read_table(archive: ArchiveReader, record: Record) -> Table:
         source=Path(record["source"]) if record["source"] else None,
         separator=record["separator"],
         decimal=record["decimal"],
-        encoding=str(record.get("encoding", "")),
+        encoding=str(record["encoding"]),
         options=dict(record["options"]),
         notes=tuple(map(str, record["notes"])),
     )

@@ -20,6 +20,7 @@ from clusterlab.work import report
 
 FORMAT = "clusterlab-project"
 VERSION = 2
+_ESTIMATED_ANOTHER_WAY = {"meanshift": "quantile", "hdbscan": "min_samples"}
 
 _DAMAGE = (
     ArithmeticError,
@@ -128,6 +129,19 @@ def _up_to_date(record: Record) -> Record:
             f"It was saved by a newer ClusterLab (format {record['version']}; this one reads up "
             f"to {VERSION}). Update ClusterLab to open it."
         )
-    if record["version"] < 2:
-        record = {**record, "pins": [], "origin": None}
-    return record
+    return _from_format_1(record) if record["version"] < 2 else record
+
+
+def _from_format_1(record: Record) -> Record:
+    """With the settings that give its result again, where the defaults have changed since."""
+    table, settings, algorithm = record["table"], record["settings"], record["algorithm"]
+    table = {
+        **table,
+        "encoding": "",
+        "options": {**table["options"], "keep_extremes": True},
+        "columns": [{**own, "description": "", "extremes": None} for own in table["columns"]],
+    }
+    if record["result"] and (name := _ESTIMATED_ANOTHER_WAY.get(algorithm)):
+        used = {name: record["result"]["parameters"][name], **settings.get(algorithm, {})}
+        settings = {**settings, algorithm: used}
+    return {**record, "table": table, "settings": settings, "pins": [], "origin": None}

@@ -137,7 +137,8 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted
     gaps = np.isnan(parsed.values)
     unparsed = np.flatnonzero(gaps & ~parsed.missing)
     present = len(cells) - int(np.count_nonzero(parsed.missing))
-    has_values = 2 * len(unparsed) < present
+    has_words = field.declared == kinds.CATEGORY and (len(unparsed) or parsed.decorated.any())
+    has_values = 2 * len(unparsed) < present and not has_words  # "5more" is a level like "2"
     if not has_values and cells.dtype == pl.String:
         cells = unguarded(cells)
     source_cells = as_text(cells) if cells.dtype == pl.Object else cells

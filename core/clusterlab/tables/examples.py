@@ -1,9 +1,10 @@
 """Some cells of a column, as a sentence names them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from clusterlab.arrays import Ints
-from clusterlab.tables.table import Column
+from clusterlab.tables.table import Column, Table
 from clusterlab.wording import count, listing
 
 _MOST = 3
@@ -46,3 +47,16 @@ def too_far_out(by_column: dict[str, Examples]) -> str:
         places[_MOST:] = [count(len(places) - _MOST, "more column")]
     one, several = "number as a gap, since it looks", "numbers as gaps, since they look"
     return f"Read {count(total, one, several)} coded or mistyped: {'; '.join(places)}."
+
+
+def describe_unparsed(column: Column) -> str:
+    return not_numbers(Examples.of(column, column.unparsed))
+
+
+def describe_extremes(columns: Iterable[Column]) -> str:
+    return too_far_out({c.name: Examples.of(c, c.extremes.rows) for c in columns if c.extremes})
+
+
+def reading_notes(table: Table) -> list[str]:
+    """The reader's notes, and one on the extremes that are still gaps."""
+    return list(filter(None, [*table.notes, describe_extremes(table.columns)]))

@@ -74,12 +74,13 @@ def write_batches(
     """As `write_frame`, for frames with the same columns that are held one at a time."""
     suffix = table_suffix(path)
     with atomic_write(path) as file:
+        folder = Path(file.name).parent  # beside the writer's lock, also through a link
         if suffix == ".csv":
-            _write_signed(_lines(frames, separator, decimal), file, path.parent)
+            _write_signed(_lines(frames, separator, decimal), file, folder)
         elif suffix == ".xlsx":
             xlsx.write_xlsx(frames, file, decimal, source_formats(source) if source else {})
         else:
-            _write_parquet(_unmistakable(frames, ",", decimal), file, path.parent)
+            _write_parquet(_unmistakable(frames, ",", decimal), file, folder)
 
 
 def table_suffix(path: Path) -> str:

@@ -29,7 +29,7 @@ _MANY_LEVELS = 10
 _CODE_SPANS, _SLIP_SPANS, _SURE_SPANS = 1, 5, 20
 """How far past the others a value must lie at least, in multiples of their range."""
 _MOST_IF_NEAR = 0.25
-"""A larger share of 9s or 99s that are not very far out is a group."""
+"""A larger share of 9s, or of 99s that are not very far out, is a group."""
 
 _CODES = [
     *("9" * nines + end for nines in range(10) for end in "789"),
@@ -99,8 +99,9 @@ class _Tail:
         # A few levels with room between them are prices or doses, and one more is no surprise.
         if self.repeats and self.span >= self.levels:
             return value >= self.past(2 * _SLIP_SPANS)
-        is_group = share > _MOST_IF_NEAR and 0 < code < 99.5
-        return value >= self.past(_SLIP_SPANS if is_group else _CODE_SPANS)
+        if share > _MOST_IF_NEAR and 0 < code < 99.5:
+            return code > 9 and value >= self.past(_SLIP_SPANS)
+        return value >= self.past(_CODE_SPANS)
 
     def rules_out(self, value: float, code: float, times: int, columns: int) -> bool:
         if code > 0 and times < 3 and value < self.past(_CODE_SPANS * _farther(columns)):

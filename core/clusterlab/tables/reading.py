@@ -30,7 +30,7 @@ from clusterlab.tables.workbook import open_workbook, worksheets
 from clusterlab.tables.workbook_table import read_workbook
 
 WHOLE_BYTES = 2**25
-"""`read_batches` holds a text file up to this size whole, so that every total can be checked."""
+"""`read_batches` holds a text file up to this size whole, which saves reading it again."""
 
 
 def read_table(path: Path, options: ImportOptions = AUTOMATIC) -> Table:
@@ -45,9 +45,9 @@ def read_text(text: str, options: ImportOptions = AUTOMATIC) -> Table:
     return replace(table_of_grid(grid, options), name="Pasted data", options=options.chosen())
 
 
-def from_frame(frame: Any) -> Table:
+def from_frame(frame: Any, options: ImportOptions = AUTOMATIC) -> Table:
     """A polars or pandas data frame. The index of a pandas frame is not a column."""
-    return table_of_columns(frame_columns(frame), AUTOMATIC)
+    return replace(table_of_columns(frame_columns(frame), options), options=options.chosen())
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -94,19 +94,19 @@ def _format_of(path: Path) -> Format:
 def _table(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
     limits.check_file(path.stat().st_size)
     form = _format_of(path)
-    if not form.is_text:
+    if form.encoding_of is None:
         return form.read(path, options, wanted)
-    encoding = options.encoding or encoding_of(path)
+    encoding = options.encoding or form.encoding_of(path)
     table = form.read(path, replace(options, encoding=encoding), wanted)
     return with_encoding(table, encoding, options)
 
 
 def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
     form = _format_of(path)
-    if form.batches is None or (form.is_text and path.stat().st_size <= WHOLE_BYTES):
+    if form.batches is None or (form.encoding_of and path.stat().st_size <= WHOLE_BYTES):
         yield _table(path, options, wanted)
-    elif form.is_text:
-        encoding = options.encoding or encoding_of(path)
+    elif form.encoding_of:
+        encoding = options.encoding or form.encoding_of(path)
         for table in form.batches(path, replace(options, encoding=encoding), wanted):
             yield with_encoding(table, encoding, options)
     else:
@@ -219,6 +219,6 @@ _FORMATS = (
     ARFF,
     JSON,
     MARKUP,
-    Format(lambda _: True, _read_rows, _row_batches, is_text=True),
+    Format(lambda _: True, _read_rows, _row_batches, encoding_of=encoding_of),
 )
 """The first that fits a file reads it."""

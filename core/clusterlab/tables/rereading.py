@@ -26,5 +26,10 @@ def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
     declared = {0: Verdict(old.kind, old.reason)} if settled else {}
     cells = old.cells.alias("0").to_frame()
     plan = plan_frame(cells, [name], replace(options, decimal=table.decimal), declared)
-    new = replace(plan.table(cells)[name], source_cells=old.source_cells, formats=old.formats)
+    new = replace(
+        plan.table(cells)[name],
+        description=old.description,
+        source_cells=old.source_cells,
+        formats=old.formats,
+    )
     return replace(table.with_columns([new]), options=options.chosen())

@@ -48,6 +48,8 @@ class Column:
     kind: Kind
     reason: str = ""
     """Why it is not clustered by default, in a few words; empty if it is."""
+    description: str = ""
+    """What the source says that it holds, such as a survey's question."""
     values: Floats | None
     """(rows,) with NaN for gaps, if the cells are numbers or dates (days since 1970)."""
     gaps: Bools
@@ -122,6 +124,8 @@ class Table:
     """The import options that the user set: reading `source` with them gives this table again."""
     notes: tuple[str, ...] = ()
     """What the reader did that the user should know: "Skipped 4 lines above the header." """
+    identity: object = field(default_factory=object, repr=False)
+    """Shared with the tables that are made from it, which have the same rows."""
 
     @classmethod
     def of_numbers(cls, columns: Mapping[str, Floats], name: str = "") -> Table:
@@ -149,6 +153,10 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    def has_rows_of(self, other: Table) -> bool:
+        """They are one table, though some of its columns may be read in another way."""
+        return self.identity is other.identity
 
     def with_columns(self, changed: Iterable[Column]) -> Table:
         """With these in place of the columns of the same names."""

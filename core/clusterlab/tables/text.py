@@ -1,7 +1,7 @@
 """Bytes -> text."""
 
+import codecs
 import io
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import any_specified_encoding
+from rs_chardet import detect_rs_enc_name
 
 from clusterlab.tables.code_pages import plain_name, usual_spelling
 from clusterlab.tables.options import Ambiguous, ImportOptions
@@ -18,18 +17,12 @@ from clusterlab.tables.table import Table
 from clusterlab.work import checkpoint
 
 _CHUNK_BYTES = 2**20
-_JUDGED_BYTES = 8192
 _WORD = re.compile(rb"(?:[\x40-\xff]|(?<=[\x81-\xfe])\d)+")  # GB 18030 has digits in its letters
-_DOUBTS = {
-    "utf_8": -2, "utf_16": -2, "utf_16_le": -1, "utf_16_be": -1, "cp1252": 0, "cp1251": 0.48,
-    "cp932": 0.51, "gb18030": 0.54, "cp950": 0.54, "cp949": 0.58, "cp1250": 0.62,
+_CODECS = {
+    "UTF-8": "utf-8", "windows-1251": "cp1251", "GBK": "gb18030", "Big5": "cp950",
+    "Shift_JIS": "cp932", "EUC-KR": "cp949", "windows-1253": "cp1253",
 }  # fmt: skip
-"""The encodings that are told apart, and what counts against each before any text is seen.
-
-A table has too few words for charset-normalizer's own order, which goes by the text alone: that
-misreads one UTF-8 table in forty, and one Windows-1252 table in seven.
-"""
-_DECLARED = -1
+"""What a table's few words tell apart. The Latin code pages they do not: £ would pass for Ł."""
 
 
 @contextmanager
@@ -47,15 +40,13 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
         try:
             yield file
         except UnicodeError as error:
-            raise Ambiguous(
-                f"The file is not all {encoding} text. Name its encoding with --encoding.",
-                "encoding",
-            ) from error
+            raise not_text(encoding) from error
 
 
-def not_text() -> Ambiguous:
+def not_text(encoding: str = "") -> Ambiguous:
+    read_as = f" in {plain_name(encoding)}" if encoding else ""
     return Ambiguous(
-        "The file is not text, nor a kind of table that ClusterLab knows. "
+        f"The file is not text{read_as}, nor a kind of table that ClusterLab knows. "
         "If it is text, name its encoding with --encoding.",
         "encoding",
     )
@@ -71,50 +62,23 @@ def with_encoding(table: Table, encoding: str, options: ImportOptions) -> Table:
 
 
 def encoding_of(path: Path) -> str:
-    doubts = _DOUBTS | {name: min(_DECLARED, _DOUBTS.get(name, 0)) for name in _declared(path)}
-
-    def doubt(candidate: tuple[str, CharsetMatch]) -> float:
-        encoding, match = candidate
-        evidence = 0.2 * match.coherence + 1.75 * match.multi_byte_usage
-        return doubts[encoding] + match.chaos - evidence
-
-    matches = from_bytes(
-        _telling_bytes(path),
-        cp_isolation=list(doubts),
-        threshold=math.inf,
-        steps=1,
-        chunk_size=_JUDGED_BYTES,
-        preemptive_behaviour=False,
-    )
-    if not matches:
-        raise not_text()
-    candidates = [(name, match) for match in matches for name in match.could_be_from_charset]
-    return usual_spelling(min(candidates, key=doubt)[0])
-
-
-def _declared(path: Path) -> list[str]:
-    """The encoding that markup names at its top, if any."""
-    with path.open("rb") as file:
-        start = file.read(_JUDGED_BYTES)
-    named = any_specified_encoding(start) if start.lstrip().startswith(b"<") else None
-    if named == "latin_1":  # as browsers take it
-        return ["cp1252"]
-    return [named] if named and named != "ascii" else []
-
-
-def _telling_bytes(path: Path) -> bytes:
-    """From the first stretch that is not plain ASCII, since the file may be larger than memory."""
     with path.open("rb") as file:
         chunk = file.read(_CHUNK_BYTES)
-        if 100 * chunk.count(0) > len(chunk):  # as in UTF-16, which has no words in single bytes
-            ends_in_half_a_pair = any(0xD8 <= byte <= 0xDB for byte in chunk[-2:])
-            return chunk + file.read(2 * ends_in_half_a_pair)
-        while chunk and chunk.isascii():
+        if utf_16 := _as_utf_16(chunk[:4096]):
+            return utf_16
+        while chunk and chunk.isascii():  # the file may be larger than memory
             checkpoint()
             chunk = file.read(_CHUNK_BYTES)
         chunk += file.readline(_CHUNK_BYTES)
-    words = [word for word in dict.fromkeys(_WORD.findall(chunk)) if not word.isascii()]
-    # Set apart and repeated, the few words among a table's digits are enough like prose to be
-    # judged. No UTF-16 has an odd length.
-    prose = b"".join(word + b"   ab   " for word in words)
-    return prose * (20 if len(prose) < _JUDGED_BYTES else 2) + b" "
+    words = b" ".join(dict.fromkeys(_WORD.findall(chunk)))  # the detector is made for prose
+    return _CODECS.get(detect_rs_enc_name(words + b" "), "cp1252")
+
+
+def _as_utf_16(start: bytes) -> str | None:
+    """The detector leaves it to its caller: a mark, or a zero byte beside each digit and comma."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    first, second = start[::2].count(0), start[1::2].count(0)
+    if 20 * abs(first - second) <= len(start):
+        return None
+    return "utf-16-be" if first > second else "utf-16-le"

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+
+from clusterlab.tables import currencies
 from clusterlab.tables.grid import LINE
 from clusterlab.tables.layout import Layout, find_layout
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.plan import plan_grid
 from clusterlab.tables.sheet_cells import sheet_cells
 from clusterlab.tables.sheets import best_sheet, named_sheet
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Column, Table
 from clusterlab.tables.workbook import Sheet, open_workbook, worksheets
 from clusterlab.wording import count, listing
 
@@ -31,9 +34,16 @@ def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table
     layout = find_layout(cells.grid, options)
     table = plan_grid(cells.grid, layout, options).table(layout.body.drop(LINE), wanted)
     formats = cells.formats(layout.body[LINE], list(layout.names))
-    columns = (replace(one, formats=own) for one, own in zip(table.columns, formats, strict=True))
+    columns = map(_formatted, table.columns, formats)
     notes = (*table.notes, *_hidden_notes(sheet, layout, table))
     return replace(table, columns=tuple(columns), notes=notes)
+
+
+def _formatted(column: Column, formats: pl.Series | None) -> Column:
+    """In a sheet, it is the format that shows an amount's currency."""
+    column = replace(column, formats=formats)
+    mixture = None if column.reason else currencies.mixture_in(column)
+    return replace(column, reason=mixture.reason) if mixture else column
 
 
 def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from clusterlab.arrays import Floats
-from clusterlab.cautions import describe_extremes, describe_unparsed, is_skewed
+from clusterlab.cautions import is_skewed
 from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.tables.examples import describe_extremes, describe_unparsed
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab.wording import count
@@ -112,8 +113,8 @@ class ColumnList(Grid):
             return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             unparsed = describe_unparsed(column) if len(column.unparsed) else ""
-            lines = [column.name, self.about(row), unparsed, describe_extremes([column])]
-            return "\n".join(filter(None, lines))
+            lines = [column.name, column.description, self.about(row), unparsed]
+            return "\n".join(filter(None, [*lines, describe_extremes([column])]))
         return None
 
     def _tick(self, row: int, place: int, _: Any) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE
 from clusterlab.parameters import Parameter
+from clusterlab.tables.code_pages import plain_name
 from clusterlab.wording import count
 from clusterlab_gui.panels.columns import ColumnList
 from clusterlab_gui.panels.fields import ChoiceField, Field, NumberField
@@ -47,7 +48,7 @@ class DataPanel(Page):
         dataset = shown.document.dataset
         used = f"{len(preparation.columns):,} of {count(len(dataset.source.columns), 'column')}"
         rows = count(dataset.remaining, "point" if dataset.drawn else "row")
-        words = [", ".join(filter(None, [rows, used, dataset.source.encoding])) + "."]
+        words = [", ".join(filter(None, [rows, used, plain_name(dataset.source.encoding)])) + "."]
         if len(dataset.removed) and not dataset.drawn:
             words.append(f"{len(dataset.removed):,} left out by you.")
         self.summary.setText(" ".join(words))

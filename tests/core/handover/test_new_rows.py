@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+import xlsxwriter
 
 from clusterlab.handover.predict import label_file
 from clusterlab.handover.scale import OtherUnits
@@ -114,3 +115,41 @@ def test_what_the_user_kept_or_coded_holds_for_new_rows(label):
     table = customers(age=with_cells(999, 999), height=with_cells(170, 170, 150))
     labels, _ = label(table, table, keep_extremes=["age"], missing_in={"height": [150]})
     assert [own < 0 for own in labels[:4]] == [False, False, True, False]
+
+
+def test_a_category_value_that_is_new_is_named(label):
+    def with_zones(*zones):
+        return customers().with_columns(zone=pl.Series(list(zones) * 30))
+
+    def tick(document):
+        return document.with_preparation(columns=("age", "zone"))
+
+    old = with_zones("Zürich", "Bern", "Chur")
+    labels, notes = label(old, with_zones("Zu\u0308rich", "BERN", "Basel"), tick)
+    assert 'In "zone", the clustered rows had no value like that of row 3 ("Basel"), row 6' in notes
+    assert labels[::3] == label(old, old, tick)[0][::3]
+
+
+def workbook(path, *formats):
+    table = customers()
+    with xlsxwriter.Workbook(path) as book:
+        sheet, looks = book.add_worksheet(), [book.add_format({"num_format": f}) for f in formats]
+        sheet.write_column(0, 0, ["version", *["1.10"] * 90])
+        sheet.write_column(0, 1, ["age", *table["age"]])
+        sheet.write(0, 2, "spend")
+        for row, amount in enumerate(table["spend"], 1):
+            sheet.write(row, 2, amount, looks[row % len(looks)])
+    return path
+
+
+def test_a_workbook_has_its_currency_in_its_formats(tmp_path, opened):
+    dollars, euros = "[$$-409]#,##0.00", "#,##0.00 [$€-407]"
+    mixed = opened(workbook(tmp_path / "mixed.xlsx", dollars, euros))
+    assert mixed.dataset.source["spend"].reason == "mixes $ and €"
+    document = opened(workbook(tmp_path / "old.xlsx", dollars, "$0"))
+    project, out = Project(document, document.run()), tmp_path / "out.xlsx"
+    with pytest.raises(OtherUnits, match=r'"spend" is in € here, but in \$'):
+        label_file(project, workbook(tmp_path / "new.xlsx", euros), out)
+    label_file(project, workbook(tmp_path / "new.xlsx", dollars), out)
+    labeled = opened(out).dataset.source
+    assert (labeled["spend"].formats[0], labeled["version"].cells[0]) == (dollars, "1.10")

@@ -86,6 +86,7 @@ def test_a_lone_nine_is_a_code_where_the_other_questions_have_them():
         np.r_[np.zeros(115), 1, 1, 2, 3, 99],
         np.r_[np.linspace(1, 2, 100), np.linspace(500, 510, 20)],
         np.array([1.0, 2, 3, 4, 1000]),
+        np.array([2.0, 9, 3] * 5),
     ],
     ids=[
         "lognormal",
@@ -99,6 +100,7 @@ def test_a_lone_nine_is_a_code_where_the_other_questions_have_them():
         "sparse",
         "group",
         "few",
+        "third",
     ],
 )
 def test_true_values_are_left_alone(values):

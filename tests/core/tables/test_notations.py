@@ -92,3 +92,10 @@ def test_residue_is_constant_and_small_values_are_values(cells, used):
 def test_part_numbers_are_no_powers_of_ten():
     assert table_of("12E3", "7E21", "29E4")["v"].kind is Kind.ID
     assert table_of("1e3", "2e4", "5e3")["v"].kind is Kind.NUMBER
+
+
+def test_a_declared_category_keeps_its_words():
+    levels = ["2", "3", "4", "5more"] * 5
+    rows = "".join(f"{doors}\t{row / 7}\n" for row, doors in enumerate(levels))
+    doors = read_text("doors\tx\nd\tc\n\t\n" + rows)["doors"]
+    assert (doors.kind, doors.gaps.any()) == (Kind.CATEGORY, False)

@@ -82,7 +82,7 @@ def test_an_spss_survey(path, numbers):
     assert table["age"].cells.to_list() == [25, 31, 997, 89, 47, -1]
     assert table.options["missing_in"]["age"] == ["-1", "997"]
     assert '"age" (-1 and 997)' in table.notes[0]
-    assert 'q1 is "The staff are kind"' in table.notes[-1]
+    assert table["q1"].description == "The staff are kind"
     more = read_table(path, ImportOptions(missing_in={"age": ("25",)}))
     assert numbers(more)["age"] == [None, 31, None, 89, 47, None]
 

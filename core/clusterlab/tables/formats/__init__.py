@@ -24,8 +24,8 @@ class Format:
     """For a format that need not be held whole."""
     sheets: Callable[[Path], list[str]] = lambda _: []
     """The tables in it that the option `sheet` chooses from."""
-    is_text: bool = False
-    """Its readers are to be given an encoding in the options."""
+    encoding_of: Callable[[Path], str] | None = None
+    """For a format of text, whose readers are then given an encoding in the options."""
 
 
 def bytes_start(pattern: bytes) -> Callable[[Path], bool]:

@@ -18,7 +18,7 @@ from clusterlab.tables.kinds import CATEGORY, TEXT
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.plan import plan_frame
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import open_text
+from clusterlab.tables.text import encoding_of, open_text
 from clusterlab.work import report
 
 _ATTRIBUTE = re.compile(
@@ -139,4 +139,4 @@ def _values(text: str) -> list[str]:
 
 
 _START = rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s"
-ARFF = Format(text_starts(_START, within=2**18), _read, _batches, is_text=True)
+ARFF = Format(text_starts(_START, within=2**18), _read, _batches, encoding_of=encoding_of)

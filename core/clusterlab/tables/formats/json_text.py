@@ -19,7 +19,7 @@ from clusterlab.tables.formats.sparse import check_filled
 from clusterlab.tables.grid import Grid, frame_of_many, numbered
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import open_text
+from clusterlab.tables.text import encoding_of, open_text
 from clusterlab.work import report
 
 LONGEST_VALUE = 300_000_000
@@ -182,4 +182,4 @@ _LIST = (
     rb'\[(?:\s*[\[{]|(?:[-+\d.e,\s]|null)*+(?:"|\][ \t]*(?:[\r\n]\s*\[|\s*$)|$))'  # nor [0,5],[5,9]
 )
 _START = b"%s(?:%s|%s)" % (_REMARKS, _OBJECT, _LIST)
-JSON = Format(text_starts(_START), _read, sheets=_sheets, is_text=True)
+JSON = Format(text_starts(_START), _read, sheets=_sheets, encoding_of=encoding_of)

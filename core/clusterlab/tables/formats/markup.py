@@ -10,6 +10,7 @@ import polars as pl
 
 from clusterlab.errors import Refusal
 from clusterlab.tables.building import table_of_grid
+from clusterlab.tables.code_pages import usual_spelling
 from clusterlab.tables.formats import Format, one_of, text_starts
 from clusterlab.tables.formats.sparse import check_filled
 from clusterlab.tables.grid import LINE, Grid, frame_of_many
@@ -17,7 +18,7 @@ from clusterlab.tables.layout import NoRows
 from clusterlab.tables.names import unique_names
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import open_text
+from clusterlab.tables.text import encoding_of, open_text
 from clusterlab.work import report
 
 _Attributes = list[tuple[str, str | None]]
@@ -26,6 +27,7 @@ _PIECE_CHARACTERS = 2**17
 _LONGEST_TAG = 2**23
 _MOST_TABLES = 100
 _SPREADSHEET = re.compile(r"<(?:\w+:)?Workbook\b")
+_DECLARATION = re.compile(rb"(?i)(?:charset|encoding)=[\"']?([\w-]+)")
 _BREAKS = {"br", "p", "div", "li"}
 
 
@@ -256,10 +258,19 @@ def _feed(parser: _Parser, pieces: Iterable[str], size: int) -> None:
             )
 
 
+def _encoding_of(path: Path) -> str:
+    """The code page that it names at its top, unless it has been saved again as Unicode."""
+    with path.open("rb") as file:
+        named = _DECLARATION.search(file.read(4096))
+    declared, found = usual_spelling(named[1].decode()) if named else "", encoding_of(path)
+    is_code_page = declared.startswith(("cp", "iso8859")) and declared != "iso8859-1"
+    return declared if is_code_page and not found.startswith("utf") else found
+
+
 _START = (
     rb"<(?:\?xml|!doctype|!--|(?:\w+:)?workbook\b"
     rb"|(?:html|head|meta|title|link|style|script|body|form|table|div|span|font|center|h\d|p|br?)"
     rb"(?:\s+[\w:-]+\s*=|\s*/?>(?![,;\t|]<?\w)))"
     rb"|[^\n]{0,200}<table\b[^>]*>\s*<"
 )
-MARKUP = Format(text_starts(_START), _read, sheets=_sheet_names, is_text=True)
+MARKUP = Format(text_starts(_START), _read, sheets=_sheet_names, encoding_of=_encoding_of)

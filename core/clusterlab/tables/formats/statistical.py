@@ -17,7 +17,7 @@ from clusterlab.tables.formats import Format, bytes_start
 from clusterlab.tables.formats.value_labels import Code, Meaning, Variable, meaning_of
 from clusterlab.tables.kinds import MEASUREMENT
 from clusterlab.tables.options import Ambiguous, ImportOptions
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Column, Table
 from clusterlab.tables.text import with_encoding
 from clusterlab.wording import listing
 from clusterlab.work import report
@@ -59,7 +59,8 @@ class _Reader:
         )
         table = replace(
             table,
-            notes=(*_notes(variables, meanings), *table.notes),
+            columns=tuple(map(_described, table.columns, variables)),
+            notes=(*_notes(meanings), *table.notes),
             options=ImportOptions(missing_in=codes).chosen(),  # a setting, which can be changed
         )
         return with_encoding(table, options.encoding or encoding, options)
@@ -147,18 +148,16 @@ def _as_typed_in(cells: pl.Series, *, single: bool) -> pl.Series:
     return cells.cast(pl.Int64) if whole else cells
 
 
-def _notes(variables: Sequence[Variable], meanings: Sequence[Meaning]) -> Iterator[str]:
+def _described(column: Column, variable: Variable) -> Column:
+    words = " ".join(variable.description.split())
+    return column if words.lower() == column.name.lower() else replace(column, description=words)
+
+
+def _notes(meanings: Sequence[Meaning]) -> Iterator[str]:
     if coded := [f'"{m.cells.name}" ({listing(m.gaps, 3)})' for m in meanings if m.gaps]:
         yield f"Read as gaps the codes that the file marks as no answer in {listing(coded)}."
     if scales := [f'"{m.cells.name}"' for m in meanings if m.verdict == MEASUREMENT]:
         yield f"Read the labeled steps of {listing(scales)} as their numbers."
-    described = [
-        f'{variable.cells.name} is "{" ".join(variable.description.split())}"'
-        for variable in variables
-        if variable.description.strip().lower() not in ("", variable.cells.name.lower())
-    ]
-    if described:
-        yield f"In the file's words, {listing(described, len(described))}."
 
 
 SPSS = _Reader("SPSS", "read_sav").format(rb"\$FL[23].{60}[\x00-\x03]{4}|\$FL[23]@\(#\)")
