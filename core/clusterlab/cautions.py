@@ -13,7 +13,7 @@ from clusterlab.features.encoding import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.matrix import Features
 from clusterlab.result import Result
-from clusterlab.tables.examples import describe_extremes, describe_unparsed
+from clusterlab.tables.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.table import Column
 
 MANY_ROWS = 0.05

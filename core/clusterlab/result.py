@@ -16,7 +16,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.numbering import carry_numbers, renumber
 from clusterlab.parameters import Settings
 from clusterlab.scores.silhouette import Silhouette, score
-from clusterlab.tables.examples import reading_notes
+from clusterlab.tables.cell_notes import reading_notes
 from clusterlab.work import checkpoint
 
 _CLUSTER_NUMBER = re.compile(r"(?:(?<=cluster )|(?<=centroid ))\d+", re.IGNORECASE)

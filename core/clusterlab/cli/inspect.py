@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
-from clusterlab.tables.examples import describe_unparsed, reading_notes
+from clusterlab.tables.cell_notes import describe_unparsed, reading_notes
 from clusterlab.tables.table import Column, Kind
 from clusterlab.wording import count, number
 

@@ -15,7 +15,7 @@ from clusterlab.files import same_file
 from clusterlab.handover.scale import SameScale
 from clusterlab.handover.units import SameUnits
 from clusterlab.result import Result
-from clusterlab.tables.examples import Examples, not_numbers, too_far_out
+from clusterlab.tables.cell_notes import Examples, not_numbers, too_far_out
 from clusterlab.tables.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.reading import read_batches, sheet_names
@@ -32,6 +32,8 @@ class NewRows:
 
     def __init__(self, result: Result, source: Path, options: ImportOptions, force: bool) -> None:
         self._source, self._force = source, force
+        known = set(result.features.table.names)
+        self._named = [name for name in options.named_columns if name not in known]
         clustered, parts = result.features.table, result.features.encoder.parts
         self._options = _with_inherited(options, clustered, source)
         self._texts = {
@@ -90,6 +92,8 @@ class NewRows:
                 f"{self._source.name} lacks {count(len(absent), 'column')}: "
                 f"{listing(absent, 20)}. It needs every clustered column, under the same name."
             )
+        for name in self._named:
+            batch[name]  # refuses a misspelled name, which would do nothing
         if not self._force:
             self._units.check(batch)
         batch = self._units.applied_to(batch)

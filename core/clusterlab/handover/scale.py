@@ -61,5 +61,11 @@ def _differ(known: Floats, new: Floats) -> bool:
         min(2 * low - high, low / 1.5), low / 3
     ):
         return True
-    # A long tail has room for anything, but its middle does not move thirtyfold.
-    return len(new) >= _MANY_ROWS and not 1 / 30 < size / float(np.median(sizes)) < 30
+    # A long tail has room for anything. But where the middle moves thirtyfold and the shape stays,
+    # it is the unit that changed: one segment's rows would be more alike.
+    has_moved = not 1 / 30 < size / float(np.median(sizes)) < 30
+    return len(new) >= _MANY_ROWS and has_moved and 2 * _log_spread(new) > _log_spread(known)
+
+
+def _log_spread(values: Floats) -> float:
+    return float(np.log(np.abs(values)).std())

@@ -13,6 +13,7 @@ from clusterlab.tables.layout import edge_rows
 from clusterlab.tables.totals import CALLED_TOTAL
 
 _EXAMPLES = 20
+_LETTERED = r"^[\d.,]+ ?[A-Za-z]{1,3}$"
 _DAY_OVER_TWELVE = (r"^(?:1[3-9]|[23]\d)[-/]\d", r"^\d\d?[-/](?:1[3-9]|[23]\d)[-/]")
 
 
@@ -37,7 +38,7 @@ def _telling_rows(frame: pl.DataFrame) -> pl.DataFrame:
         tests = [
             cells.is_not_null(),
             *marks.readings(cells),
-            *map(cells.str.contains, (COMMENT, *CALLED_TOTAL, *_DAY_OVER_TWELVE)),
+            *map(cells.str.contains, (COMMENT, *CALLED_TOTAL, *_DAY_OVER_TWELVE, _LETTERED)),
         ]
         for test in filter(pl.Series.any, tests):
             passed = as_mask(test, group)

@@ -115,7 +115,7 @@ def _mark_id_column(columns: list[Column]) -> None:
     if first.reason or first.values is None:
         return
     if kinds.is_id_column(first.values, _values_beside(first, columns)):
-        columns[0] = replace(first, kind=kinds.CODE.kind, reason=kinds.CODE.reason)
+        columns[0] = replace(first.with_extremes(), kind=kinds.CODE.kind, reason=kinds.CODE.reason)
 
 
 def _mark_class_column(columns: list[Column]) -> None:
@@ -125,6 +125,7 @@ def _mark_class_column(columns: list[Column]) -> None:
         if column.reason or column.values is None:
             return
         if kinds.is_class_column(column.values, _values_beside(column, columns)):
+            column = column.with_extremes()
             columns[at] = replace(column, kind=kinds.CLASS.kind, reason=kinds.CLASS.reason)
             return
 

@@ -14,6 +14,7 @@ import polars as pl
 from clusterlab.arrays import Ints
 from clusterlab.errors import Refusal
 from clusterlab.files import atomic_write
+from clusterlab.scratch import PREFIX
 from clusterlab.tables import marks, xlsx
 from clusterlab.tables.formulas import guarded
 from clusterlab.tables.frames import as_text, unnamed
@@ -74,7 +75,7 @@ def write_batches(
     """As `write_frame`, for frames with the same columns that are held one at a time."""
     suffix = table_suffix(path)
     with atomic_write(path) as file:
-        folder = Path(file.name).parent  # beside the writer's lock, also through a link
+        folder = path.resolve().parent  # beside the writer's lock, also through a link
         if suffix == ".csv":
             _write_signed(_lines(frames, separator, decimal), file, folder)
         elif suffix == ".xlsx":
@@ -224,7 +225,7 @@ def _typed(frame: pl.DataFrame, decimal: str, formats: Mapping[str, pl.Series]) 
 
 def _write_parquet(frames: Iterable[pl.DataFrame], file: BinaryIO, folder: Path) -> None:
     """polars cannot append to a Parquet file, so the batches wait on disk and are then joined."""
-    with tempfile.TemporaryDirectory(prefix=".clusterlab-", dir=folder) as scratch:
+    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=folder) as scratch:
         parts = []
         try:
             for index, frame in enumerate(frames):

@@ -29,7 +29,8 @@ CODE = Verdict(Kind.ID, "an ID or code")
 CLASS = Verdict(Kind.CATEGORY, "category codes")
 
 _ZERO_FIRST, _LONG = r"^\s*0\d+\s*$", r"^\d{16,}$"
-_PART_NUMBER = r"^\s*\d+[Ee]\d+\s*$"
+PART_NUMBER = r"^\s*-?\d+[Ee]\d+\s*$"
+"""12E3. A power of ten is written with a decimal mark or a sign: 1.2E4, 1e+04."""
 _FEW_CATEGORIES = 50
 _ENOUGH_ROWS = 10
 """With fewer, a pattern in the values may be chance."""
@@ -119,9 +120,9 @@ def _written_as_codes(cells: pl.Series) -> bool:
         return False
     cells = cells.drop_nulls()
     some = sample(cells)
-    if not some.str.contains(f"{_ZERO_FIRST}|{_LONG}|{_PART_NUMBER}").any():
+    if not some.str.contains(f"{_ZERO_FIRST}|{_LONG}|{PART_NUMBER}").any():
         return False
-    if 2 * some.str.contains(_PART_NUMBER).sum() > len(some):
+    if 2 * some.str.contains(PART_NUMBER).sum() > len(some):
         return bool(some.str.contains(r"^\s*\d\d+[Ee]").any())  # no power is written as 12E3
     if 100 * cells.str.contains(_ZERO_FIRST).sum() > len(cells):
         return True

@@ -48,9 +48,9 @@ def is_open_question(rows: Rows, column: int, above: list[int]) -> bool:
 
 
 def _traits(label: str) -> list[bool]:
-    digit, last_digit, punctuation = r"\d", r"\d$", r"^\W|[!?:]$|\w{4}\.$"
+    digit, last_digit, punctuation = r"\b\d+\b", r"\d$", r"^\W|[!?:]$|\w{4}\.$"
     return [
-        label[0].islower(),
+        label.islower(),  # not de Vries or eBay
         *(bool(re.search(way, label)) for way in (digit, last_digit, punctuation)),
     ]
 

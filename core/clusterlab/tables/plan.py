@@ -38,7 +38,7 @@ def _without_earlier_scores(columns: Sequence[Column]) -> list[Column]:
     names = [column.name for column in columns]
     added_from = names.index("cluster") if "cluster" in names else len(names)
     return [
-        replace(column, reason=column.reason or "from an earlier clustering")
+        replace(column.with_extremes(), reason=column.reason or "from an earlier clustering")
         if place >= added_from and _ADDED_BY_AN_EXPORT.fullmatch(column.name)
         else column
         for place, column in enumerate(columns)

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from clusterlab.tables.extremes import find_extremes
 from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.table import Kind, Table
+from clusterlab.tables.table import Column, Table
 
 
 def keeping_extremes(table: Table, names: Collection[str]) -> Table:
@@ -19,17 +20,32 @@ def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
     from clusterlab.tables.kinds import Verdict  # the window starts without polars
     from clusterlab.tables.plan import plan_frame
 
-    old, options = table[name], ImportOptions(**table.options)
-    options = replace(options, missing_in={**options.missing_in, name: tuple(codes)})
-    # The file or the other columns may have shown that its numbers are no amounts.
-    settled = old.values is not None and old.kind in (Kind.CATEGORY, Kind.ID)
-    declared = {0: Verdict(old.kind, old.reason)} if settled else {}
+    old, before = table[name].with_extremes(), ImportOptions(**table.options)
+    after = replace(before, missing_in={**before.missing_in, name: tuple(codes)})
     cells = old.cells.alias("0").to_frame()
-    plan = plan_frame(cells, [name], replace(options, decimal=table.decimal), declared)
+
+    def read(options: ImportOptions, declared: dict[int, Verdict]) -> Column:
+        alone = replace(options, decimal=table.decimal, keep_extremes=True)
+        return plan_frame(cells, [name], alone, declared).table(cells)[name]
+
+    # What the file or the other columns said of it stands.
+    by_its_cells = read(before, {}).reason == old.reason
+    new = read(after, {} if by_its_cells else {0: Verdict(old.kind, old.reason)})
     new = replace(
-        plan.table(cells)[name],
-        description=old.description,
-        source_cells=old.source_cells,
-        formats=old.formats,
+        new, description=old.description, source_cells=old.source_cells, formats=old.formats
     )
-    return replace(table.with_columns([new]), options=options.chosen())
+    if not new.reason and not after.keeps_extremes(name):
+        new = _without_extremes(new, table)
+    return replace(table.with_columns([new]), options=after.chosen())
+
+
+def _without_extremes(column: Column, table: Table) -> Column:
+    """Among the table's other measurements, as on reading it."""
+    others = (own.with_extremes() for own in table.columns if own.name != column.name)
+    measured = [
+        own.values for own in (column, *others) if not own.reason and own.values is not None
+    ]
+    found = column.without_extremes(find_extremes(measured)[0])
+    old = table[column.name]
+    is_as_before = old.extremes and len(found.extremes) == len(old.extremes)
+    return replace(found, kind=old.kind, reason=old.reason) if is_as_before else found

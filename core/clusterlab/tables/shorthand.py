@@ -12,10 +12,11 @@ _POWERS = {
     "m": 6, "B": 9, "b": 9, "T": 12,
 }  # fmt: skip
 _DOUBTFUL = {"m", "B", "b", "T"}
-"""Meters, seats and tons, unless the column holds money or the other letters too."""
+"""Meters, seats and tons, unless they follow money or, but for m, stand among the other letters."""
 _BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
 _BOUND = f"{_BELOW}|{_ABOVE}"
 _RANGE = r"\d\D+\d"
+_MAGNITUDE = rf"(\d) ?({'|'.join(_POWERS)})\.?( ?{CURRENCY})?$"
 _ENDING = rf"\d( ?[A-Za-z]+)\.?(?: ?{CURRENCY})?$"
 
 
@@ -51,8 +52,7 @@ class Shorthand:
         number, bounded, letter = self._parts(cells)
         power = letter.replace_strict(_POWERS, default=0)
         value = parse_numbers(number, decimal)
-        # By way of text, since 1.66 * 1e6 is 1659999.9999999998.
-        scaled = (value.cast(pl.String) + "e" + power.cast(pl.String)).cast(float, strict=False)
+        scaled = (value * 10.0**power).round(3)  # 1.66 * 1e6 is 1659999.9999999998
         value = scaled.zip_with(power > 0, value)
         return pl.DataFrame({"value": value, "bounded": bounded, "shortened": power > 0})
 
@@ -60,10 +60,10 @@ class Shorthand:
         cells = tidy(cells)
         bounded = cells.str.contains(_BOUND).fill_null(False) & self.bounds
         number = cells.str.replace(_BOUND, "") if self.bounds else cells
-        letters = "|".join(self.letters) or r"[^\s\S]"
-        ending = rf"(\d) ?({letters})\.?( ?{CURRENCY})?$"
-        letter = number.str.extract(ending, 2)
-        number = number.str.replace(ending, "${1}${3}")
+        letter = number.str.extract(_MAGNITUDE, 2)
+        counts = (letter.is_in(self.letters) | number.str.contains(CURRENCY)).fill_null(False)
+        number = number.str.replace(_MAGNITUDE, "${1}${3}").zip_with(counts, number)
+        letter = letter.set(~counts, None)
         return pl.DataFrame({"number": number, "bounded": bounded, "letter": letter})
 
 
@@ -77,4 +77,6 @@ def _letters(others: pl.Series) -> tuple[str, ...]:
     is_money = others.str.contains(CURRENCY).any()
     if not is_money and len(found) == 1 and all(re.fullmatch(" .", end) for end in endings):
         return ()  # 300 K is a temperature, and 0.5 M a concentration
+    if "m" in found and not is_money:
+        return ()  # 800m and 5k may be races
     return tuple(_POWERS) if is_money or found - _DOUBTFUL else Shorthand.letters

@@ -13,8 +13,6 @@ from clusterlab.tables.styles.sheet import TEXT
 from clusterlab.tables.table import Kind, Table
 from clusterlab.work import checkpoint
 
-_PART_NUMBER = r"^\s*-?\d+[eE]\d+\s*$"
-"""12E3. A power of ten is written with a decimal mark or a sign: 1.2E4, 1e+04."""
 _CODE = r"^0\d+$|^\d{16,}$"
 _PHONE_NUMBER = r"^\d{3}(?: \d{3}){2,}$"
 
@@ -63,7 +61,9 @@ def sheet_numbers(cells: pl.Series, formats: pl.Series) -> pl.Series:
 
 
 def _numbers(cells: pl.Series, decimal: str) -> pl.Series:
-    return bare_numbers(cells, decimal).set(cells.str.contains(_PART_NUMBER).fill_null(False), None)
+    return bare_numbers(cells, decimal).set(
+        cells.str.contains(kinds.PART_NUMBER).fill_null(False), None
+    )
 
 
 def _column_numbers(cells: pl.Series, decimal: str) -> tuple[pl.Series, str]:

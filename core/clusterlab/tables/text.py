@@ -19,10 +19,10 @@ from clusterlab.work import checkpoint
 _CHUNK_BYTES = 2**20
 _WORD = re.compile(rb"(?:[\x40-\xff]|(?<=[\x81-\xfe])\d)+")  # GB 18030 has digits in its letters
 _CODECS = {
-    "UTF-8": "utf-8", "windows-1251": "cp1251", "GBK": "gb18030", "Big5": "cp950",
+    "UTF-8": "utf-8", "windows-1251": "cp1251", "GBK": "gb18030",
     "Shift_JIS": "cp932", "EUC-KR": "cp949", "windows-1253": "cp1253",
 }  # fmt: skip
-"""What a table's few words tell apart. The Latin code pages they do not: £ would pass for Ł."""
+"""What a table's few words tell apart. With more, £ would pass for Ł, and µg for Big5."""
 
 
 @contextmanager

@@ -42,8 +42,8 @@ def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table
 def _formatted(column: Column, formats: pl.Series | None) -> Column:
     """In a sheet, it is the format that shows an amount's currency."""
     column = replace(column, formats=formats)
-    mixture = None if column.reason else currencies.mixture_in(column)
-    return replace(column, reason=mixture.reason) if mixture else column
+    mixture = None if column.with_extremes().reason else currencies.mixture_in(column)
+    return replace(column.with_extremes(), reason=mixture.reason) if mixture else column
 
 
 def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionVi
 from clusterlab.arrays import Floats
 from clusterlab.cautions import is_skewed
 from clusterlab.features.categories import groups_of, is_categorical
-from clusterlab.tables.examples import describe_extremes, describe_unparsed
+from clusterlab.tables.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab.wording import count

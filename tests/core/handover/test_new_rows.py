@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+from clusterlab.errors import Refusal
 from clusterlab.handover.predict import label_file
 from clusterlab.handover.scale import OtherUnits
 from clusterlab.project import Project
@@ -153,3 +154,16 @@ def test_a_workbook_has_its_currency_in_its_formats(tmp_path, opened):
     label_file(project, workbook(tmp_path / "new.xlsx", dollars), out)
     labeled = opened(out).dataset.source
     assert (labeled["spend"].formats[0], labeled["version"].cells[0]) == (dollars, "1.10")
+
+
+def test_a_far_segment_of_the_clustered_rows_passes(label):
+    spend = np.r_[np.linspace(10, 30, 160), np.linspace(900, 1100, 60)].round(1)
+    table = customers(220, spend=lambda _: spend)
+    assert min(label(table, table[160:])[0]) >= 0
+
+
+def test_a_misspelled_column_is_refused(tmp_path, opened):
+    customers().write_csv(source := tmp_path / "in.csv")
+    project = Project(document := opened(source), document.run())
+    with pytest.raises(Refusal, match='no column "spnd"'):
+        label_file(project, source, tmp_path / "out.csv", ImportOptions(missing_in={"spnd": [0]}))

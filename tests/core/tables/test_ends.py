@@ -305,3 +305,10 @@ def test_notes_under_a_total_do_not_hide_it():
 def test_rows_with_little_but_a_name_stay(names, last, notes):
     rows = shops(names) + [line.split(",") for line in last]
     assert cells(read([["name", "x", "y", "town"], *rows, *notes])) == rows
+
+
+@pytest.mark.parametrize("name", ["de Vries", "eBay", "3M"])
+def test_a_last_name_with_no_values_is_a_row_however_it_is_spelled(read_file, name):
+    names = "Ada Bo Cy Dee Eve Flo Gus Hal Ida Jo".split()  # noqa: SIM905
+    rows = "".join(f"{own},{row * 1.5},{20 + row * row}\n" for row, own in enumerate(names))
+    assert read_file(f"name,score,age\n{rows}{name},,\n")["name"].cells[-1] == name

@@ -154,3 +154,15 @@ def test_a_code_can_be_set_for_one_column_and_taken_back(read_file, numbers):
     assert numbers(coded) == numbers(read_file(text, missing_in={"b": ["0", "refused"]}))
     back = rereading.with_missing_codes(coded, "b", [])
     assert (numbers(back), back.options) == (numbers(table), {})
+
+
+def test_a_code_that_fits_no_cell_changes_nothing(read_file, numbers):
+    columns = columns_of() | {f"m{place}": columns_of(place)["age"] for place in range(1, 30)}
+    columns["age"][:3] = [400, 9999, 9999]
+    columns |= {"week": columns["rating"], "cluster": columns["rating"]}
+    columns["distance"] = np.r_[1e9, columns["spend"][1:]]
+    table = read_file(text_of(columns))
+    assert not table["distance"].extremes
+    for name in ("age", "week", "distance"):
+        coded = rereading.with_missing_codes(table, name, ["refused"])
+        assert (numbers(coded), coded.measurements) == (numbers(table), table.measurements)

@@ -108,3 +108,8 @@ def test_only_a_single_value_is_limited_in_length(read_file, monkeypatch):
     assert read_file("\n".join(map(json.dumps, RECORDS * 9))).rows == 27
     with pytest.raises(Refusal, match="JSON Lines"):
         read_file(json.dumps(RECORDS, indent=1))
+
+
+def test_a_column_of_lists_hides_no_other_column(read_file):
+    table = read_file('{"a": [1, 3, 9], "b": [2, 4, 7], "pos": [[1, 2], [3, 4], [5, 6]]}')
+    assert (table.names, table.rows) == (["a", "b", "pos"], 3)

@@ -107,3 +107,11 @@ def test_a_header_in_angle_brackets_is_not_markup(read_file, header):
 def test_bad_markup_is_refused_with_the_cause(read_file, text, cause):
     with pytest.raises(Refusal, match=cause):
         read_file(text)
+
+
+def test_footnote_marks_and_sort_keys_are_no_digits(read_file, numbers):
+    cells = ["120<sup>1</sup>", '<span style="display:none">001</span>13', "7"]
+    table = read_file(
+        "<table><tr><th>m<sup>2</sup>" + "".join(f"<tr><td>{c}" for c in cells) + "</table>"
+    )
+    assert numbers(table) == {"m2": [120, 13, 7]}

@@ -32,8 +32,8 @@ def test_shorthand_is_a_number_and_the_notes_say_how(cells, values, said):
 
 
 def test_a_rare_bound_in_a_long_column_is_found():
-    table = table_of(*["1.5", "2.5"] * 3000, "<0.05", "0.003k")
-    assert table["v"].values[-2:].tolist() == [0.05, 3]
+    table = table_of(*["1.5", "2.5"] * 3000, "<0.05", "0.003k", "$0.000002m")
+    assert table["v"].values[-3:].tolist() == [0.05, 3, 2]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,7 @@ def test_a_rare_bound_in_a_long_column_is_found():
         ["18 to 24", "65+", "65+", "65+"],
         ["12A", "12B", "14K", "3C"],
         ["1B", "2B", "3B"],
+        ["5k", "800m", "10k"],
     ],
 )
 def test_classes_and_seats_stay_categories(classes):

@@ -73,7 +73,10 @@ def _of_columns(value: dict[str, Any]) -> Shape | None:
     columns = {name: cells for name, cells in value.items() if isinstance(cells, list) and cells}
     if len({len(cells) for cells in columns.values()}) != 1:
         return None
-    if any(isinstance(cells[0], dict | list) for cells in columns.values()):
+    firsts = [cells[0] for cells in columns.values()]
+    if any(isinstance(first, dict) for first in firsts):
+        return None
+    if 2 * sum(isinstance(first, list) for first in firsts) >= len(firsts):  # rows, and their names
         return None
     if any(any(tables_in(inner)) for inner in value.values() if isinstance(inner, dict)):
         return None

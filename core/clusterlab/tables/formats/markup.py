@@ -28,6 +28,7 @@ _LONGEST_TAG = 2**23
 _MOST_TABLES = 100
 _SPREADSHEET = re.compile(r"<(?:\w+:)?Workbook\b")
 _DECLARATION = re.compile(rb"(?i)(?:charset|encoding)=[\"']?([\w-]+)")
+_HIDDEN = re.compile(r"display: *none")
 _BREAKS = {"br", "p", "div", "li"}
 
 
@@ -132,7 +133,8 @@ class _Parser(HTMLParser):
 class _Html(_Parser):
     def handle_starttag(self, tag: str, attrs: _Attributes) -> None:
         given = dict(attrs)
-        self._ignoring = tag in ("script", "style")
+        is_hidden = tag == "span" and bool(_HIDDEN.search(given.get("style") or ""))  # a sort key
+        self._ignoring = tag in ("script", "style") or is_hidden or self._is_footnote(tag)
         if tag == "table":
             self._start_sheet(given.get("id") or "")
         elif not self._open:
@@ -152,6 +154,11 @@ class _Html(_Parser):
             self._open[-1].end_cell()
         while self._open and tag in ("body", "html"):
             self._end_sheet()
+
+    def _is_footnote(self, tag: str) -> bool:
+        """A raised 1 after 120 must not make it 1201."""
+        text = self._open[-1].text if self._open and tag == "sup" else None
+        return bool(text and "".join(text).rstrip()[-1:].isdigit())
 
     def _start_cell(self, tag: str, across: int, down: int) -> None:
         sheet = self._open[-1]

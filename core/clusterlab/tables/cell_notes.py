@@ -1,4 +1,4 @@
-"""Some cells of a column, as a sentence names them."""
+"""Sentences about the cells that were read as gaps, which name the first few."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
