@@ -131,7 +131,10 @@ def _columns(features: Features, x: str, y: str) -> Layout:
     spreads = np.array([measures[x].spread, measures[y].spread])
     centers = np.array([measures[x].center, measures[y].center])
     origin = encoder.expand(np.zeros((1, width)))[0, places]
-    matrix = (encoder.expand(np.eye(width))[:, places] - origin) * spreads
+    picked = (
+        np.arange(width)[:, None] == places if encoder.axes is None else encoder.axes[:, places]
+    )
+    matrix = picked * spreads
     projection = Projection(matrix, origin * spreads + centers)
     aspect = float(spreads[1] / spreads[0]) if width == 2 and x != y else None
     if features.geographic and x != y:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import decomposition, preprocessing
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
 import clusterlab
@@ -11,6 +12,7 @@ from clusterlab.api import features_of
 from clusterlab.cautions import cautions, is_skewed
 from clusterlab.errors import Refusal
 from clusterlab.features.categories import groups_of
+from clusterlab.features.pca import principal_axes
 from clusterlab.tables.reading import from_frame, read_table
 from clusterlab.tables.table import Table
 
@@ -146,3 +148,11 @@ def test_a_table_of_long_tails_is_offered_its_logarithms():
 def test_many_rows_lost_to_gaps_are_counted(data):
     (caution,) = cautions(features_of(read_table(data / "customers.csv")))
     assert "72 of 1,200" in caution.message
+
+
+def test_a_wide_table_has_scikit_learns_components():
+    points = np.random.default_rng(0).normal(size=(12, 30_000))
+    axes, shares = principal_axes(points)
+    peer = PCA(11, svd_solver="full").fit(points)
+    assert shares == pytest.approx(peer.explained_variance_ratio_)
+    assert np.abs(axes @ peer.components_.T) == pytest.approx(np.eye(11), abs=1e-8)

@@ -46,7 +46,7 @@ def test_one_click_keeps_a_number_that_was_read_as_a_gap(app, tmp_path, keep):
 
 def test_a_column_takes_missing_codes_from_its_menu(app, tmp_path):
     app.open(customers(tmp_path / "in.csv", ages=[0, 0, 0]))
-    for codes, gaps in ("0; refused", 3), ("refused", 0):
+    for codes, gaps in ("0, refused", 3), ("refused", 0):
         from_the_menu_of(app, "age", "Missing codes")
         app.type_in(app.dialog().findChild(QLineEdit), codes)
         app.click(app.dialog().ok)

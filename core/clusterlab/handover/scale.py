@@ -54,8 +54,11 @@ def _without_zeros(values: Floats) -> Floats:
 def _differ(known: Floats, new: Floats) -> bool:
     sizes, size = np.abs(known), float(np.median(np.abs(new)))
     low, high = float(sizes.min()), float(sizes.max())
+    far = (np.abs(new) > 10 * high) | (np.abs(new) < low / 10)
     if len(new) < _SOME_ROWS:
-        return bool(np.abs(new).min() > 10 * high)
+        return bool(far.all())
+    if far.mean() > 0.25:  # some of the rows, which are too many for slips
+        return True
     # Past the range by its own width: inches for centimeters, Fahrenheit for Celsius.
     if size > max(2 * high - low, 1.5 * high) or size < max(
         min(2 * low - high, low / 1.5), low / 3

@@ -6,6 +6,7 @@ from dataclasses import replace
 from clusterlab.errors import Refusal
 from clusterlab.handover.scale import OtherUnits
 from clusterlab.tables import currencies, percents
+from clusterlab.tables.names import hints
 from clusterlab.tables.suffixes import unit_of
 from clusterlab.tables.table import Column, Table
 from clusterlab.wording import listing
@@ -16,6 +17,7 @@ class SameUnits:
 
     def __init__(self, clustered: Table, names: Collection[str]) -> None:
         self._clustered = {name: clustered[name] for name in names}
+        self._naming = currencies.column_of_currencies(clustered.columns)
         self._factors: dict[str, float] = {}
 
     def check(self, batch: Table) -> None:
@@ -23,6 +25,11 @@ class SameUnits:
         for name, known in self._clustered.items():
             _check_unit(known, batch[name])
             _check_currency(known, batch[name])
+        naming = currencies.column_of_currencies(batch.columns)
+        if self._naming and naming and any("money" in hints(name) for name in self._clustered):
+            old, new = currencies.named_in(self._naming), currencies.named_in(naming)
+            if currencies.are_one(old) and not currencies.are_one([*old, *new]):
+                raise _refusal(naming.name, listing(new), listing(old))
 
     def applied_to(self, batch: Table) -> Table:
         columns = tuple(

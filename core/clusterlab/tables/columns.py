@@ -85,7 +85,7 @@ def _without(reading: _Reading, rows: Ints, field: Field, *, first: bool) -> _Re
 
 def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
     """With the kinds that depend on the other columns."""
-    columns = [reading.judged() for reading in readings]
+    columns = currencies.with_mixtures_unused([reading.judged() for reading in readings])
     if all(column.reason for column in columns):
         # A row counter is a last resort only where there is nothing else at all.
         verdicts = (reading.verdict for reading in readings)

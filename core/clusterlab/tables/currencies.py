@@ -1,10 +1,13 @@
 """Which currencies a column's amounts are in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from clusterlab.tables.kinds import Verdict
+from clusterlab.tables.names import hints
 from clusterlab.tables.numbers import CURRENCY, CURRENCY_OR_CODE, tidy
 from clusterlab.tables.table import Column, Kind
 from clusterlab.wording import listing
@@ -20,6 +23,9 @@ _MEANINGS = {
 }  # fmt: skip
 """What each sign can stand for. Any other stands for itself."""
 _SIGN = rf"({CURRENCY}|\b(?:{CURRENCY_OR_CODE}|Fr\b))"  # the R of a bank's CR is no rand
+_MOST_NAMED = 20
+"""With more currencies it is a table of countries, whose figures have been converted."""
+_OTHER_SIZE = 5
 _LOCALE = r"\[\$([^\]-]*)[^\]]*\]"
 """How a workbook's number format holds a sign: [$€-407]."""
 
@@ -48,3 +54,38 @@ def mixture_in(column: Column) -> Verdict | None:
     """Amounts in several currencies are not one measurement."""
     signs = signs_of(column)
     return None if are_one(signs) else Verdict(Kind.NUMBER, f"mixes {listing(signs)}")
+
+
+def column_of_currencies(columns: Iterable[Column]) -> Column | None:
+    """The one that says which currency each row's amounts are in."""
+    for column in columns:
+        if column.values is None and "currency" in hints(column.name) and not column.gaps.all():
+            return column
+    return None
+
+
+def named_in(column: Column) -> list[str]:
+    return sorted(_names(column).filter(~column.gaps).unique())
+
+
+def with_mixtures_unused(columns: list[Column]) -> list[Column]:
+    """Amounts of money whose size goes with the currency that their row names."""
+    naming = column_of_currencies(columns)
+    if naming is None or len(names := named_in(naming)) > _MOST_NAMED or are_one(names):
+        return columns
+    masks = [(_names(naming) == name).fill_null(False).to_numpy() for name in names]
+
+    def judged(column: Column) -> Column:
+        amounts = column.with_extremes()
+        if amounts.reason or amounts.values is None or "money" not in hints(column.name):
+            return column
+        own = (np.abs(amounts.values[mask & ~amounts.gaps]) for mask in masks)
+        typical = [np.median(values) for values in own if len(values)]
+        differ = max(typical, default=0) > _OTHER_SIZE * min(typical, default=0) > 0
+        return replace(amounts, reason=f"mixes {listing(names)}") if differ else column
+
+    return list(map(judged, columns))
+
+
+def _names(column: Column) -> pl.Series:
+    return column.cells.cast(pl.String).str.strip_chars().str.to_uppercase()

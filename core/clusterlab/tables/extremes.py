@@ -7,7 +7,7 @@ it is also unlikely that a true value is 999 exactly, and more so each time that
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -26,7 +26,7 @@ _FEWEST_IN_TAIL, _MOST_IN_TAIL = 5, 50
 _SURENESS = 30
 """A tail's length counts as known from this many values: from fewer, it comes out too long."""
 _MANY_LEVELS = 10
-_CODE_SPANS, _SLIP_SPANS, _SURE_SPANS = 1, 5, 20
+_CODE_SPANS, _SLIP_SPANS, _TIE_SPANS, _GROUP_SPANS = 1, 5, 20, 100
 """How far past the others a value must lie at least, in multiples of their range."""
 _MOST_IF_NEAR = 0.25
 """A larger share of 9s, or of 99s that are not very far out, is a group."""
@@ -99,7 +99,8 @@ class _Tail:
         # A few levels with room between them are prices or doses, and one more is no surprise.
         if self.repeats and self.span >= self.levels:
             return value >= self.past(2 * _SLIP_SPANS)
-        if share > _MOST_IF_NEAR and 0 < code < 99.5:
+        is_scale = self.repeats and self.levels >= 5
+        if share > _MOST_IF_NEAR and 0 < code < 99.5 and not is_scale:
             return code > 9 and value >= self.past(_SLIP_SPANS)
         return value >= self.past(_CODE_SPANS)
 
@@ -135,8 +136,7 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     shared = {code for code, times in seen.items() if times >= max(3, len(columns) / 10)}
     slips = [_rows_with(values, own.slips) for values, own in zip(columns, found, strict=True)]
     # A row that is far out in most columns is an outlier, which is for the clustering to find.
-    times = Counter(row for rows in slips for row in rows.tolist())
-    outliers = [row for row, far in times.items() if far > max(1, len(columns) / 2)]
+    outliers = _far_in_most(columns, np.unique(np.concatenate([np.empty(0, np.int64), *slips])))
     extremes = []
     for values, own, slipped in zip(columns, found, slips, strict=True):
         coded = _rows_with(
@@ -144,6 +144,16 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
         )
         extremes.append(np.union1d(coded, np.setdiff1d(slipped, outliers)) if own.slips else coded)
     return extremes
+
+
+def _far_in_most(columns: Sequence[Floats], rows: Ints) -> Ints:
+    """Those of `rows` that lie a whole range past the other rows in most columns, and in two."""
+    times = np.zeros(len(rows), np.int64)
+    for values in columns if len(rows) else ():
+        if len(rest := _ordered(np.delete(values, rows))):
+            span = rest[-1] - rest[0]
+            times += (values[rows] > rest[-1] + span) | (values[rows] < rest[0] - span)
+    return rows[times > max(1, len(columns) / 2)]
 
 
 def bounds_for_new_rows(
@@ -201,8 +211,12 @@ def _codes(ordered: Floats, columns: int) -> dict[float, bool]:
         # Codes at the other end must not count toward the range.
         first = len(facing) - min(_starts_of_codes(-facing[::-1], -sign), default=len(facing))
         for start in starts:
-            tail, value = _Tail.of(facing[first:start]), float(facing[start])
-            if tail and tail.could_be_code(value, sign * value, 1 - start / len(facing)):
+            tail, nearest = _Tail.of(facing[first:start]), facing[start]
+            if tail is None or nearest - tail.top < 1.5 * tail.step:
+                continue
+            # Codes come in runs, such as 7, 8 and 9, and the last speaks for all.
+            value = float(facing[np.searchsorted(facing, nearest + 2, side="right") - 1])
+            if tail.could_be_code(value, sign * value, 1 - start / len(facing)):
                 certain = tail.rules_out(value, sign * value, len(facing) - start, columns)
                 found |= dict.fromkeys((sign * np.unique(facing[start:])).tolist(), certain)
                 break
@@ -218,26 +232,31 @@ def _starts_of_codes(facing: Floats, sign: int) -> list[int]:
 
 
 def _slips(ordered: Floats, columns: int) -> set[float]:
-    """A few values far from the rest, or any number of one value that is farther still."""
-    found, few = set(), int(math.sqrt(len(ordered)) / 2)
+    found = set()
     for sign in _SIDES if len(ordered) >= _LEAST_ROWS else ():
-        facing = _facing(ordered, sign)[few:]  # the other end may hold slips too
-        if facing[-1] - facing[0] <= _SLIP_SPANS * (facing[len(facing) // 2] - facing[0]):
-            continue
-        last = facing[-few - 1 :] - facing[0]
-        leaps = np.flatnonzero(last[1:] > (1 + _SLIP_SPANS) * last[:-1]) + len(facing) - few
-        cuts = [(start, _SLIP_SPANS) for start in leaps.tolist()]
-        tied = int(np.searchsorted(facing, facing[-1]))
-        if facing[-1] and len(facing) / 2 < tied < len(facing) - few:
-            cuts.append((tied, _SURE_SPANS))
-        for start, spans in cuts:
+        # The other end may hold slips too.
+        facing = _facing(ordered, sign)[int(math.sqrt(len(ordered)) / 2) :]
+        for start, spans, levels in _leaps(facing, sign, len(ordered)):
             tail = _Tail.of(facing[:start])
-            if tail is None or (spans == _SURE_SPANS and tail.levels < _MANY_LEVELS):
-                continue
-            if facing[start] > tail.slips_past(columns, spans):
+            if tail and tail.levels >= levels and facing[start] > tail.slips_past(columns, spans):
                 found |= set((sign * facing[start:]).tolist())
                 break
     return found
+
+
+def _leaps(facing: Floats, sign: int, rows: int) -> Iterator[tuple[int, float, int]]:
+    """Where slips could begin, how far out they must be, and how many levels the rest needs."""
+    if facing[-1] - facing[0] <= _SLIP_SPANS * (facing[len(facing) // 2] - facing[0]):
+        return
+    few = int(min(rows / 10, 2 * math.sqrt(rows)))
+    last = facing[-few - 1 :] - facing[0]
+    for at in np.flatnonzero(last[1:] > (1 + _SLIP_SPANS) * last[:-1]).tolist():
+        # Several different values are more likely a small group than one value is.
+        different = max(1, len(set((sign * facing[at - few :]).tolist()) - _RARITY.keys()))
+        yield len(facing) - few + at, min(_SLIP_SPANS * different**2, _GROUP_SPANS), 0
+    tied = int(np.searchsorted(facing, facing[-1]))
+    if facing[-1] and len(facing) / 2 < tied < len(facing) - few:
+        yield tied, _TIE_SPANS, _MANY_LEVELS
 
 
 def _farther(columns: int) -> float:

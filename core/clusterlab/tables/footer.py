@@ -91,6 +91,9 @@ def _is_aside(tail: Rows, row: int) -> bool:
     """Text that is not shaped like a row."""
     if likeness.has_a_like_id(tail, row):
         return False
+    label = tail.cells[row][0]
+    if re.fullmatch(r"[^\W\d][\D]*", label) and likeness.has_a_like_id(tail, len(tail) // 2):
+        return True  # words where the rows have an ID
     if tail.words[row].any():
         return not (tail.is_wide(row) and tail.has_values(row))
     return not (tail.is_wide(row) or tail.has_values(row))
@@ -126,7 +129,7 @@ def _is_note(tail: Rows, row: int) -> bool:
     if tail.is_wide(row) or (tail.key is None and likeness.is_open_question(tail, first, above)):
         return False
     longest = max((len(tail.cells[other][first]) for other in above), default=0)
-    return len(cell) > 1.5 * longest and cell.count(" ") >= 3
+    return len(cell) > 1.5 * longest and cell.count(" ") >= 3 and not likeness.is_name(cell)
 
 
 def _start_of_loose_notes(tail: Rows, end: int) -> int:

@@ -35,8 +35,14 @@ def is_unlike(rows: Rows, row: int, end: int) -> bool:
         return True  # a few categories, and it is none of them
     own, others = rows.cells[row][first], [rows.cells[at][first] for at in above]
     traits = zip(_traits(own), *map(_traits, filter(None, others)), strict=True)
-    wordier = own.count(" ") > 1 + max(other.count(" ") for other in others)
+    wordier = not is_name(own) and own.count(" ") > 1 + max(other.count(" ") for other in others)
     return wordier or any(trait not in usual for trait, *usual in traits)
+
+
+def is_name(text: str) -> bool:
+    """Most of its words have capitals, as those of a sentence do not."""
+    words = text.split()
+    return 2 * sum(word[0].isupper() for word in words) > len(words)
 
 
 def is_open_question(rows: Rows, column: int, above: list[int]) -> bool:

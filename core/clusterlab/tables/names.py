@@ -41,7 +41,13 @@ _MEASURE = re.compile(
     r"|(?:number|no|num|n) .*|.* (?:[kcm]?m|[km]?g|ml|ms|hz|usd|eur|pct)"
 )
 _LABEL = re.compile(r"(?:.* )?(?:name|country|city|region|state|gene|wavelength)")
+_CURRENCY = re.compile(r"(?:currency|ccy|curr|währung|devise|moneda)(?: code)?")
+_MONEY = re.compile(
+    r"(?:.* )?(?:price|cost|income|spend|amount|salary|wage|pay|revenue|sales|balance|fee|total"
+    r"|value|budget|profit)(?: .*)?"
+)
 _HINTS = {
+    "currency": _CURRENCY, "money": _MONEY,
     "id": _ID, "code": _CODE, "counter": _COUNTER, "group": _GROUP,
     "year": _YEAR, "date": _DATE, "calendar": _CALENDAR, "measure": _MEASURE, "label": _LABEL,
 }  # fmt: skip

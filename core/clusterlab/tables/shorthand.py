@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from clusterlab.tables.numbers import CURRENCY, is_number, parse_numbers, sample, tidy
+from clusterlab.tables.numbers import CURRENCY, is_missing, is_number, parse_numbers, sample, tidy
 
 _POWERS = {
     "k": 3, "K": 3, "M": 6, "mn": 6, "MM": 6, "Mio": 6, "bn": 9, "Bn": 9, "Mrd": 9,
@@ -13,6 +13,7 @@ _POWERS = {
 }  # fmt: skip
 _DOUBTFUL = {"m", "B", "b", "T"}
 """Meters, seats and tons, unless they follow money or, but for m, stand among the other letters."""
+_FEW_LABELS = 12
 _BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
 _BOUND = f"{_BELOW}|{_ABOVE}"
 _RANGE = r"\d\D+\d"
@@ -30,8 +31,12 @@ class Shorthand:
     @classmethod
     def of(cls, cells: pl.Series) -> "Shorthand":
         some = tidy(sample(cells))
+        some = some.filter(~is_missing(some))
         others = some.filter(~is_number(some))
-        letters = _letters(others.str.replace(_BOUND, ""))
+        has_plain = len(others) < len(some)
+        if not has_plain and some.n_unique() <= min(_FEW_LABELS, len(some) / 2):
+            return cls(False, ())  # 13+ and 18+, or 14K and 18K
+        letters = _letters(others.str.replace(_BOUND, ""), has_plain)
         rest = cls(True, letters).stripped(others)
         # Bounds name classes where the rest are ranges, or where there is no rest: <=50K, >50K.
         ranges = rest.filter(~is_number(rest)).str.contains(_RANGE).sum()
@@ -67,7 +72,7 @@ class Shorthand:
         return pl.DataFrame({"number": number, "bounded": bounded, "letter": letter})
 
 
-def _letters(others: pl.Series) -> tuple[str, ...]:
+def _letters(others: pl.Series, has_plain: bool) -> tuple[str, ...]:
     """Not where other letters follow the numbers as well, as in seats from 12A to 12K."""
     endings = others.str.extract(_ENDING).drop_nulls()
     letters = endings.str.strip_chars()
@@ -77,6 +82,9 @@ def _letters(others: pl.Series) -> tuple[str, ...]:
     is_money = others.str.contains(CURRENCY).any()
     if not is_money and len(found) == 1 and all(re.fullmatch(" .", end) for end in endings):
         return ()  # 300 K is a temperature, and 0.5 M a concentration
+    are_amounts = is_money or has_plain or others.str.contains(r"\d[.,]\d").any()
+    if not are_amounts and (found & _DOUBTFUL or found == {"M"}):
+        return ()  # apartment 12B, or a term of 6M
     if "m" in found and not is_money:
         return ()  # 800m and 5k may be races
     return tuple(_POWERS) if is_money or found - _DOUBTFUL else Shorthand.letters

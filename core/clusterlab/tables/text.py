@@ -20,7 +20,9 @@ _CHUNK_BYTES = 2**20
 _WORD = re.compile(rb"(?:[\x40-\xff]|(?<=[\x81-\xfe])\d)+")  # GB 18030 has digits in its letters
 _CODECS = {
     "UTF-8": "utf-8", "windows-1251": "cp1251", "GBK": "gb18030",
-    "Shift_JIS": "cp932", "EUC-KR": "cp949", "windows-1253": "cp1253",
+    "Shift_JIS": "cp932", "EUC-KR": "cp949", "EUC-JP": "euc_jp", "KOI8-U": "koi8_u",
+    "IBM866": "cp866", "windows-1253": "cp1253", "windows-1255": "cp1255",
+    "windows-1256": "cp1256", "windows-874": "cp874",
 }  # fmt: skip
 """What a table's few words tell apart. With more, £ would pass for Ł, and µg for Big5."""
 

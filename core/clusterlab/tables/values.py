@@ -41,9 +41,14 @@ def parse_columns(columns: Sequence[pl.Series], notations: Sequence[Notation]) -
     for place, (cells, notation) in enumerate(zip(columns, notations, strict=True)):
         alike[cells.dtype, notation].append(place)
     parsed: dict[int, Parsed] = {}
-    for (_, notation), places in alike.items():
+    for (dtype, notation), places in alike.items():
         cells = pl.concat([_parsable(columns[place]) for place in places])
-        parsed |= zip(places, _parse(cells, notation).split(len(places)), strict=True)
+        own = _parse(cells, notation)
+        if dtype in (pl.Categorical, pl.Enum):  # a level that is called "None" is an answer
+            codes = ["", "?", *(code.strip().lower() for code in notation.missing_codes)]
+            is_level = ~cells.str.strip_chars().str.to_lowercase().is_in(codes).fill_null(True)
+            own.missing[is_level.to_numpy()] = False
+        parsed |= zip(places, own.split(len(places)), strict=True)
     return [parsed[place] for place in range(len(columns))]
 
 

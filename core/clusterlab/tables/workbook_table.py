@@ -51,7 +51,7 @@ def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:
     if rows := lines.filter(lines.is_in(sheet.styles.hidden_rows)).to_list():
         yield (
             f"Also read {count(len(rows), 'row')} that the sheet hides or filters out "
-            f"({'row' if len(rows) == 1 else 'rows'} {listing([str(row) for row in rows])})."
+            f"(its {'row' if len(rows) == 1 else 'rows'} {listing([str(row) for row in rows])})."
         )
     hidden = set(sheet.styles.hidden_columns)
     places = zip(table.names, layout.names, strict=True)

@@ -14,6 +14,7 @@ from clusterlab.tables.table import Table
 from clusterlab.wording import count
 from clusterlab_gui.cells import cell_text
 from clusterlab_gui.dialogs.basics import Question
+from clusterlab_gui.dialogs.missing_codes import codes_in
 from clusterlab_gui.jobs import Derived, Jobs
 from clusterlab_gui.widgets.basics import Chooser, em, label, named, row
 from clusterlab_gui.widgets.grid import Grid, Role
@@ -112,7 +113,7 @@ class ImportDialog(Question):
             header_row=self.header.value,
             separator=self.separator.value,
             decimal=self.decimal.value,
-            missing_codes=tuple(filter(None, map(str.strip, self.codes.text().split(";")))),
+            missing_codes=tuple(codes_in(self.codes.text())),
         )
         read = self._read
         table = self._table.want(options, lambda: read(options))

@@ -49,6 +49,7 @@ def label(tmp_path, opened, labels_in):
     [
         ("spend", lambda values: values * 100),
         ("spend", lambda values: values / 1000),
+        ("spend", lambda values: np.r_[values[:24] / 1000, values[24:]]),
         ("height", lambda values: values / 2.54),
         ("age", lambda values: values * 12),
     ],
@@ -167,3 +168,10 @@ def test_a_misspelled_column_is_refused(tmp_path, opened):
     project = Project(document := opened(source), document.run())
     with pytest.raises(Refusal, match='no column "spnd"'):
         label_file(project, source, tmp_path / "out.csv", ImportOptions(missing_in={"spnd": [0]}))
+
+
+def test_a_column_that_names_the_currency_must_agree(label):
+    dollars, euros = (customers().with_columns(currency=pl.lit(code)) for code in ("USD", "EUR"))
+    assert min(label(dollars, dollars)[0]) >= 0
+    with pytest.raises(OtherUnits, match="EUR here, but in USD"):
+        label(dollars, euros)

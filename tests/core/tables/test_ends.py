@@ -307,8 +307,14 @@ def test_rows_with_little_but_a_name_stay(names, last, notes):
     assert cells(read([["name", "x", "y", "town"], *rows, *notes])) == rows
 
 
-@pytest.mark.parametrize("name", ["de Vries", "eBay", "3M"])
+@pytest.mark.parametrize("name", ["de Vries", "eBay", "3M", "Mary Ann de Vries"])
 def test_a_last_name_with_no_values_is_a_row_however_it_is_spelled(read_file, name):
     names = "Ada Bo Cy Dee Eve Flo Gus Hal Ida Jo".split()  # noqa: SIM905
     rows = "".join(f"{own},{row * 1.5},{20 + row * row}\n" for row, own in enumerate(names))
     assert read_file(f"name,score,age\n{rows}{name},,\n")["name"].cells[-1] == name
+
+
+def test_figures_under_a_blank_line_are_no_rows_where_rows_have_ids(read_file):
+    rows = "".join(f"C{row:03},{20 + row},{row * 1.5}\n" for row in range(30))
+    assert read_file(f"customer,age,spend\n{rows}\nLast year,41,52\nChange,2,1\n").rows == 30
+    assert read_file(f"customer,age,spend\n{rows}\nD001,41,52\nD002,22,1\n").rows == 32

@@ -37,6 +37,9 @@ def found_in(columns):
         ("age", [-1] * 5),
         ("age", [999] * 50),
         ("rating", [9] * 5),
+        ("rating", [8] + [9] * 12),
+        ("rating", [9] * 36),
+        ("spend", [310_500, 420_000, 388_250, 515_000, 602_100, 455_000]),
         ("rating", [98, 99, 99]),
         ("spend", [-999]),
         ("spend", [365_243] * 25),
@@ -87,6 +90,7 @@ def test_a_lone_nine_is_a_code_where_the_other_questions_have_them():
         np.r_[np.linspace(1, 2, 100), np.linspace(500, 510, 20)],
         np.array([1.0, 2, 3, 4, 1000]),
         np.array([2.0, 9, 3] * 5),
+        np.r_[np.linspace(1000, 5000, 87), 48_000, 55_000, 61_000],
     ],
     ids=[
         "lognormal",
@@ -101,6 +105,7 @@ def test_a_lone_nine_is_a_code_where_the_other_questions_have_them():
         "group",
         "few",
         "third",
+        "flagships",
     ],
 )
 def test_true_values_are_left_alone(values):

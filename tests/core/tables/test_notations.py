@@ -1,8 +1,9 @@
 """Bounds, magnitudes, currencies, and what rounding leaves behind."""
 
+import polars as pl
 import pytest
 
-from clusterlab.tables.reading import read_text
+from clusterlab.tables.reading import from_frame, read_text
 from clusterlab.tables.table import Kind
 
 
@@ -45,6 +46,10 @@ def test_a_rare_bound_in_a_long_column_is_found():
         ["18 to 24", "65+", "65+", "65+"],
         ["12A", "12B", "14K", "3C"],
         ["1B", "2B", "3B"],
+        ["3M", "6M", "12M"],
+        ["14K", "18K", "24K"],
+        ["13+", "16+", "18+"],
+        [f"{floor}{door}" for floor in range(1, 9) for door in "BK"],
         ["5k", "800m", "10k"],
     ],
 )
@@ -100,3 +105,18 @@ def test_a_declared_category_keeps_its_words():
     rows = "".join(f"{doors}\t{row / 7}\n" for row, doors in enumerate(levels))
     doors = read_text("doors\tx\nd\tc\n\t\n" + rows)["doors"]
     assert (doors.kind, doors.gaps.any()) == (Kind.CATEGORY, False)
+
+
+@pytest.mark.parametrize(
+    ("other", "rate", "used"), [("JPY", 150, ("age",)), ("USD", 1, ("age", "income"))]
+)
+def test_a_column_may_name_each_rows_currency(other, rate, used):
+    rows = [(20 + row, 500 + 7 * row, "USD") for row in range(30)]
+    rows += [(25 + row, (520 + row) * rate, other) for row in range(5)]
+    table = read_text("age,income,Currency\n" + "".join("{},{},{}\n".format(*row) for row in rows))
+    assert table.measurements == used
+
+
+def test_a_declared_level_called_none_is_an_answer():
+    levels = pl.Series(["None", "Primary", None, "College"] * 5, dtype=pl.Categorical)
+    assert from_frame(pl.DataFrame({"school": levels}))["school"].gaps.sum() == 5

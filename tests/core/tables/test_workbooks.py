@@ -77,7 +77,7 @@ def test_hidden_rows_and_columns_are_read_and_pointed_out(kind):
     table = read_table(SAVED / f"styled.{kind}")
     assert table.rows == 4
     assert table.notes == (
-        "Also read 1 row that the sheet hides or filters out (row 4).",
+        "Also read 1 row that the sheet hides or filters out (its row 4).",
         'Also read 1 column that the sheet hides ("share").',
     )
 
@@ -89,7 +89,7 @@ def test_only_hidden_rows_of_the_table_count(path):
         for row in 2, 5, 40:
             sheet.set_row(row, options={"hidden": True})
     assert read_table(path).notes == (
-        "Also read 2 rows that the sheet hides or filters out (rows 3 and 6).",
+        "Also read 2 rows that the sheet hides or filters out (its rows 3 and 6).",
     )
 
 
