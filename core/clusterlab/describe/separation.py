@@ -9,6 +9,7 @@ from clusterlab.features.encoding import Measure
 from clusterlab.result import Result
 from clusterlab.work import checkpoint, report
 
+_COLUMNS_PAIRED = 1000
 _POINTS_TRIED, _CLUSTERS_TRIED, _PAIRS_TRIED = 3_000, 100, 45
 _NEIGHBORS = 5
 
@@ -49,11 +50,13 @@ def _promising_pairs(values: Floats, labels: Labels) -> Ints:
     checkpoint()
     groups = [values[labels == label] for label in np.unique(labels)]
     means = np.array([group.mean(axis=0) * np.sqrt(len(group) / len(values)) for group in groups])
+    telling = np.sort(np.argsort(-(means**2).sum(axis=0), kind="stable")[:_COLUMNS_PAIRED])
+    values, means = values[:, telling], means[:, telling]
     x, y = np.triu_indices(values.shape[1], 1)
     between, correlation = means.T @ means, (values.T @ values)[x, y] / len(values)
     explained = between[x, x] + between[y, y] - 2 * correlation * between[x, y]
     traces = explained / (1 - correlation**2).clip(min=1e-9)
-    return np.column_stack([x, y])[np.argsort(-traces, kind="stable")[:_PAIRS_TRIED]]
+    return telling[np.column_stack([x, y])[np.argsort(-traces, kind="stable")[:_PAIRS_TRIED]]]
 
 
 def _neighbor_agreement(xy: Floats, labels: Labels) -> float:

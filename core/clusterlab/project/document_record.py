@@ -86,6 +86,7 @@ def _write_table(archive: ArchiveWriter, table: Table) -> Record:
                 "kind": column.kind,
                 "reason": column.reason,
                 "description": column.description,
+                "bare": column.bare,
                 "has_cells": column.source_cells is not None,
                 "values": archive.array(column.values),
                 "gaps": archive.array(column.gaps),
@@ -127,6 +128,7 @@ def _read_table(archive: ArchiveReader, record: Record) -> Table:
             source_cells=cells[str(index)] if column["has_cells"] else None,
             unparsed=_read_rows(archive, column["unparsed"], rows),
             extremes=_read_extremes(archive, column["extremes"], rows),
+            bare=bool(column["bare"]),
             formats=cells.get(f"{index} formats"),
         )
         for index, column in enumerate(record["columns"])

@@ -139,7 +139,9 @@ def _from_format_1(record: Record) -> Record:
         **table,
         "encoding": "",
         "options": {**table["options"], "keep_extremes": True},
-        "columns": [{**own, "description": "", "extremes": None} for own in table["columns"]],
+        "columns": [
+            {**own, "description": "", "bare": False, "extremes": None} for own in table["columns"]
+        ],
     }
     if record["result"] and (name := _ESTIMATED_ANOTHER_WAY.get(algorithm)):
         used = {name: record["result"]["parameters"][name], **settings.get(algorithm, {})}

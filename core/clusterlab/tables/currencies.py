@@ -34,8 +34,11 @@ def signs_of(column: Column) -> list[str]:
     """The signs beside its numbers, as typed or as a workbook shows them."""
     shown = []
     if not column.bare and (cells := column.cells).dtype == pl.String:
+        cells = cells.filter(~column.gaps) if column.gaps.any() else cells
+        if len(cells) and cells[0][0] in "$€£" and cells.str.starts_with(cells[0][0]).all():
+            cells = cells[:1]  # the usual case, at a tenth of the cost
         # Without their digits, the cells have only a few shapes.
-        shapes = cells.filter(~column.gaps).str.replace_all(r"[\d.,]+", "").unique()
+        shapes = cells.str.strip_chars("0123456789.,").unique().str.replace_all(r"[\d.,]+", "")
         shown.append(tidy(shapes).str.extract(_SIGN))
     if column.formats is not None:
         formats = column.formats.filter(~column.gaps).unique().cast(pl.String)

@@ -98,7 +98,10 @@ def parse_numbers(cells: pl.Series, decimal: str) -> pl.Series:
     for parse in (_parse_amounts, _parse_decorated):  # each is slower, and knows more notations
         if values.null_count() > cells.null_count():
             rest = (values.is_null() & cells.is_not_null()).arg_true()
-            values = values.scatter(rest, parse(cells.gather(rest), decimal))
+            if len(rest) == len(cells):
+                values = parse(cells, decimal)
+            else:
+                values = values.scatter(rest, parse(cells.gather(rest), decimal))
     finite = values.is_finite()
     return values if finite.all() else values.set(~finite.fill_null(True), None)
 

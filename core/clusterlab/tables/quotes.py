@@ -19,7 +19,7 @@ _MANY_SEPARATORS = 6
 
 def without_formula_quotes(text: str, separators: str) -> str:
     """With ="007", which keeps Excel from changing a cell, as a plain quoted cell."""
-    if '"' not in text or '="' not in text:  # one character is much quicker to look for
+    if "=" not in text or '="' not in text:  # one character is much quicker to look for
         return text
     marks = re.escape(separators)
     formula = r'=("(?:[^"\r\n]|"")*+")'

@@ -16,6 +16,8 @@ _DOUBTFUL = {"m", "B", "b", "T"}
 _FEW_LABELS = 12
 _BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
 _BOUND = f"{_BELOW}|{_ABOVE}"
+_ANY = r"[<>≤≥+]|[0-9] ?[kKmMbBT]"
+"""A quick look, which spares most columns the longer patterns."""
 _RANGE = r"\d\D+\d"
 _MAGNITUDE = rf"(\d) ?({'|'.join(_POWERS)})\.?( ?{CURRENCY})?$"
 _ENDING = rf"\d( ?[A-Za-z]+)\.?(?: ?{CURRENCY})?$"
@@ -31,6 +33,8 @@ class Shorthand:
     @classmethod
     def of(cls, cells: pl.Series) -> "Shorthand":
         some = tidy(sample(cells))
+        if not some.str.contains(_ANY).any():
+            return cls(not some.filter(~is_number(some)).str.contains(_RANGE).any())
         some = some.filter(~is_missing(some))
         others = some.filter(~is_number(some))
         has_plain = len(others) < len(some)
@@ -45,6 +49,8 @@ class Shorthand:
         return cls(ranges <= len(some) / 100 and not only_sides, letters)
 
     def occurs_in(self, cells: pl.Series) -> bool:
+        if not cells.str.contains(_ANY).any():
+            return False
         number, bounded, letter = self._parts(cells)
         return bool(((bounded | letter.is_not_null()) & is_number(number)).any())
 

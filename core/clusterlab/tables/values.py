@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from clusterlab.arrays import Bools, Floats
+from clusterlab.arrays import Bools, Floats, Ints
 from clusterlab.tables.dates import parse_dates
 from clusterlab.tables.fields import Notation
 from clusterlab.tables.frames import as_text
@@ -70,7 +70,7 @@ def _parse(cells: pl.Series, notation: Notation) -> Parsed:
         elif notation.numeric:
             values[:] = plain_numbers(cells, notation.decimal).to_numpy()
         rest = np.flatnonzero(~np.isfinite(values) | bool(codes))
-        missing[rest] = is_missing(cells.gather(rest), codes).to_numpy()
+        missing[rest] = is_missing(_at(cells, rest), codes).to_numpy()
         if notation.numeric and not notation.date_format:
             _parse_the_rest(cells, notation, parsed)
     if codes:  # -99 also stands for -99.0
@@ -84,7 +84,7 @@ def _parse_the_rest(cells: pl.Series, notation: Notation, parsed: Parsed) -> Non
     rest = np.flatnonzero(~np.isfinite(parsed.values) & ~parsed.missing)
     if not len(rest):
         return
-    parsed.values[rest] = parse_numbers(cells.gather(rest), notation.decimal).to_numpy()
+    parsed.values[rest] = parse_numbers(_at(cells, rest), notation.decimal).to_numpy()
     if len(short := rest[np.isnan(parsed.values[rest])]):
         values, bounded, shortened = notation.shorthand.parse(cells.gather(short), notation.decimal)
         parsed.values[short] = values.to_numpy()
@@ -92,6 +92,10 @@ def _parse_the_rest(cells: pl.Series, notation: Notation, parsed: Parsed) -> Non
         parsed.bounded[short] = bounded.to_numpy() & read
         parsed.shortened[short] = shortened.to_numpy() & read
     parsed.decorated[rest] = np.isfinite(parsed.values[rest])
+
+
+def _at(cells: pl.Series, rows: Ints) -> pl.Series:
+    return cells if len(rows) == len(cells) else cells.gather(rows)
 
 
 def _stored_values(cells: pl.Series) -> pl.Series:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import clusterlab
 from clusterlab.describe.separation import best_pair
 from clusterlab.errors import Refusal
 
@@ -31,3 +32,9 @@ def test_rings_whose_means_are_alike(result_with):
 def test_refusals(result_with, columns, labels, why):
     with pytest.raises(Refusal, match=why):
         best_pair(result_with(scatter(columns, 4), labels))
+
+
+def test_the_best_pair_is_found_among_very_many_columns():
+    points = np.random.default_rng(0).normal(size=(40, 20_000)) / 100
+    points[:, [17_000, 19_000]] += np.tile([[0, 0], [0, 9], [9, 0], [9, 9]], (10, 1))
+    assert best_pair(clusterlab.cluster(points, k=4, scale="none")) == ("x17000", "x19000")
