@@ -19,7 +19,7 @@ from clusterlab.tables.table import Kind, Table
 from clusterlab.work import chunk_size, in_chunks
 
 _FALSE_ALARMS = 0.01
-"""The chance that a table of true values loses one, if all its tails are that long."""
+"""The chance to aim at that a table of true values loses one. A short tail is measured roughly."""
 _SIDES = (1, -1)
 _LEAST_ROWS = 10
 _FEWEST_IN_TAIL, _MOST_IN_TAIL = 5, 50
