@@ -13,7 +13,7 @@ from clusterlab.features.encoding import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.matrix import Features
 from clusterlab.result import Result
-from clusterlab.tables.cell_notes import describe_extremes, describe_unparsed
+from clusterlab.tables.cell_notes import Examples, counted_as_gaps, describe_extremes
 from clusterlab.tables.table import Column
 
 MANY_ROWS = 0.05
@@ -143,7 +143,7 @@ def _unparsed(features: Features) -> Iterator[Caution]:
     for part in features.encoder.parts:
         column = features.table[part.name]
         if isinstance(part, Measure) and len(column.unparsed):
-            yield Caution(f'In "{part.name}", {describe_unparsed(column)}. Each counts as a gap.')
+            yield Caution(counted_as_gaps(part.name, Examples.of(column, column.unparsed)))
 
 
 def _without(features: Features, name: str) -> Mend:

@@ -15,7 +15,7 @@ from clusterlab.files import same_file
 from clusterlab.handover.scale import SameScale
 from clusterlab.handover.units import SameUnits
 from clusterlab.result import Result
-from clusterlab.tables.cell_notes import Examples, not_numbers, too_far_out
+from clusterlab.tables.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.reading import read_batches, sheet_names
@@ -74,10 +74,8 @@ class NewRows:
 
     def notes(self) -> tuple[str, ...]:
         """How the batches so far were read."""
-        odd = [
-            f'In "{name}", {not_numbers(cells)}. Each counts as a gap.'
-            for name, cells in self._unparsed.items()
-        ] + [
+        odd = [counted_as_gaps(name, cells) for name, cells in self._unparsed.items()]
+        odd += [
             f'In "{name}", the clustered rows had no value like that of {cells.listed()}.'
             for name, cells in self._unseen.items()
         ]

@@ -24,12 +24,12 @@ class SameUnits:
         """Refuse a column that is written in another unit or currency."""
         for name, known in self._clustered.items():
             _check_unit(known, batch[name])
-            _check_currency(known, batch[name])
+            if signs := currencies.signs_of(batch[name]):
+                _check_currency(name, currencies.signs_of(known), signs)
         naming = currencies.column_of_currencies(batch.columns)
         if self._naming and naming and any("money" in hints(name) for name in self._clustered):
             old, new = currencies.named_in(self._naming), currencies.named_in(naming)
-            if currencies.are_one(old) and not currencies.are_one([*old, *new]):
-                raise _refusal(naming.name, listing(new), listing(old))
+            _check_currency(naming.name, old, new)
 
     def applied_to(self, batch: Table) -> Table:
         columns = tuple(
@@ -66,12 +66,9 @@ def _check_unit(known: Column, new: Column) -> None:
         raise _refusal(new.name, unit, old)
 
 
-def _check_currency(known: Column, new: Column) -> None:
-    if not (signs := currencies.signs_of(new)):
-        return
-    old = currencies.signs_of(known)
-    if currencies.are_one(old) and not currencies.are_one([*old, *signs]):
-        raise _refusal(new.name, listing(signs), listing(old) or "one currency")
+def _check_currency(name: str, old: list[str], new: list[str]) -> None:
+    if currencies.are_one(old) and not currencies.are_one([*old, *new]):
+        raise _refusal(name, listing(new), listing(old) or "one currency")
 
 
 def _refusal(name: str, unit: str, known: str) -> OtherUnits:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from clusterlab.tables import limits
-from clusterlab.tables.grid import LINE, Grid
+from clusterlab.tables.grid import LINE, Grid, by_place
 from clusterlab.tables.kinds import Verdict
 from clusterlab.tables.layout import NoRows, find_layout
 from clusterlab.tables.options import ImportOptions
@@ -29,8 +29,8 @@ def table_of_columns(
 
 
 def by_position(columns: Sequence[pl.Series]) -> pl.DataFrame:
-    """Under names that are unique, and that polars cannot take for patterns."""
+    """As `by_place`, but refusing no rows and too many."""
     if not columns or not len(columns[0]):
         raise NoRows("There are no rows of data.")
     limits.check_shape(len(columns[0]), len(columns))
-    return pl.DataFrame([column.alias(str(place)) for place, column in enumerate(columns)])
+    return by_place(columns)

@@ -37,6 +37,10 @@ def not_numbers(cells: Examples) -> str:
     return f"{amount}: {cells.listed()}"
 
 
+def counted_as_gaps(name: str, cells: Examples) -> str:
+    return f'In "{name}", {not_numbers(cells)}. Each counts as a gap.'
+
+
 def too_far_out(by_column: dict[str, Examples]) -> str:
     """Which numbers were read as gaps; empty if none."""
     if not by_column:

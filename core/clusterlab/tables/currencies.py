@@ -76,7 +76,8 @@ def with_mixtures_unused(columns: list[Column]) -> list[Column]:
     naming = column_of_currencies(columns)
     if naming is None or len(names := named_in(naming)) > _MOST_NAMED or are_one(names):
         return columns
-    masks = [(_names(naming) == name).fill_null(False).to_numpy() for name in names]
+    cells = _names(naming)
+    masks = [(cells == name).fill_null(False).to_numpy() for name in names]
 
     def judged(column: Column) -> Column:
         amounts = column.with_extremes()

@@ -18,7 +18,7 @@ from clusterlab.scratch import PREFIX
 from clusterlab.tables import marks, xlsx
 from clusterlab.tables.formulas import guarded
 from clusterlab.tables.frames import as_text, unnamed
-from clusterlab.tables.grid import as_mask, changed, flattened, in_groups
+from clusterlab.tables.grid import as_mask, by_place, changed, flattened, in_groups
 from clusterlab.tables.names import free_name
 from clusterlab.tables.numbers import other_mark
 from clusterlab.tables.stored import formats_for, sheet_numbers, source_formats, text_numbers
@@ -113,7 +113,7 @@ def _lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iter
         if index == 0:
             names = pl.DataFrame([guarded(pl.Series(frame.columns)).to_list()], orient="row")
             yield names.write_csv(separator=separator, include_header=False)
-        cells = changed(_numbered(frame), guarded)
+        cells = changed(by_place(frame), guarded)
         step = max(_CELLS_AT_ONCE * 5 // frame.width, 1)
         for some in cells.iter_slices(step):
             checkpoint()
@@ -134,11 +134,6 @@ def _write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
         shutil.copyfileobj(plain, file)
     for piece in chain([accented], pieces):
         file.write(piece.encode())
-
-
-def _numbered(frame: pl.DataFrame) -> pl.DataFrame:
-    """Under names that polars cannot take for patterns."""
-    return pl.DataFrame([cells.alias(str(place)) for place, cells in enumerate(frame)])
 
 
 def _written(cells: pl.Series, decimal: str) -> pl.Series:
@@ -184,7 +179,7 @@ def _voted(frame: pl.DataFrame, separator: str, decimal: str) -> str | None:
 
 def _holding(frame: pl.DataFrame, pattern: str) -> dict[int, pl.Series]:
     """The columns of text in which a cell fits the pattern, by place."""
-    text = pl.DataFrame([cells for cells in _numbered(frame) if cells.dtype == pl.String])
+    text = pl.DataFrame([cells for cells in by_place(frame) if cells.dtype == pl.String])
     found: dict[int, pl.Series] = {}
     for group in in_groups(text, text.columns):
         fitting = as_mask(flattened(group).str.contains(pattern), group).sum(axis=0)
@@ -200,8 +195,7 @@ def _certain(voted: str | None, separator: str, decimal: str, cells: pl.Series) 
     found = marks.evidence(cells)
     if not found.either:
         return cells
-    usual = "." if marks.is_in_dollars(cells) else marks.conventional_mark(cells, separator)
-    read_as, meant = voted or usual, found.mark_in(decimal)
+    read_as, meant = voted or marks.conventional_mark(cells, separator), found.mark_in(decimal)
     return (
         cells if read_as and found.mark_in(read_as) == meant else marks.made_certain(cells, meant)
     )

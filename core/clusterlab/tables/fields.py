@@ -10,6 +10,7 @@ import polars as pl
 from clusterlab.arrays import Bools
 from clusterlab.tables import marks
 from clusterlab.tables.dates import date_format
+from clusterlab.tables.grid import as_mask, by_place, flattened
 from clusterlab.tables.kinds import Verdict
 from clusterlab.tables.numbers import SAMPLE_CELLS, is_missing, sample, share_of_numbers
 from clusterlab.tables.shorthand import Shorthand
@@ -88,10 +89,11 @@ def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
     if not columns:
         return []
     stride = (len(columns[0]) - 1) // SAMPLE_CELLS + 1
-    cells = pl.concat(columns if stride == 1 else [c.gather_every(stride) for c in columns])
+    some = by_place(columns) if stride == 1 else by_place(columns).gather_every(stride)
+    cells = flattened(some)
 
     def by_column(marked: pl.Series) -> Bools:
-        return marked.fill_null(False).to_numpy().reshape(len(columns), -1)
+        return as_mask(marked, some).T
 
     plain, missing = by_column(cells.str.contains(_PLAIN)), by_column(is_missing(cells))
     all_plain = (plain | missing).all(axis=1) & (2 * plain.sum(axis=1) > plain.shape[1])

@@ -65,6 +65,11 @@ def frame_of_many(rows: Iterable[Sequence[str | None]]) -> pl.DataFrame:
     return pl.concat([*frames, frame_of(waiting)], how="diagonal", rechunk=True)
 
 
+def by_place(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """Under names that are unique, and that polars cannot take for patterns."""
+    return pl.DataFrame([cells.alias(str(place)) for place, cells in enumerate(columns)])
+
+
 def flattened(frame: pl.DataFrame) -> pl.Series:
     """The cells, column after column. One query of them all costs far less than one for each."""
     return pl.concat([cells for cells in frame if cells.name != LINE], rechunk=True)

@@ -60,6 +60,8 @@ def vote(columns: Iterable[Evidence]) -> str | None:
 
 def conventional_mark(cells: pl.Series, separator: str | None) -> str | None:
     """The mark of a column like "1,250" in a file with no evidence, or None if one must ask."""
+    if separator == "," or is_in_dollars(cells):
+        return "."
     doubtful = cells.filter(readings(cells)["either"])
     if doubtful.str.contains(",", literal=True).any():
         return "," if separator == ";" else None

@@ -102,7 +102,7 @@ def _fields(
 
 def _by_convention(body: Grid, doubtful: list[pl.Series]) -> str:
     """The decimal mark of a file in which no number settles it."""
-    if body.separator == "," or any(map(marks.is_in_dollars, doubtful)):
+    if any(map(marks.is_in_dollars, doubtful)):
         return "."
     usual = [marks.conventional_mark(cells, body.separator) for cells in doubtful]
     if None not in usual:

@@ -13,7 +13,7 @@ from clusterlab.errors import Refusal
 from clusterlab.tables import limits
 from clusterlab.tables.building import table_of_columns, table_of_grid
 from clusterlab.tables.delimited import delimited_blocks
-from clusterlab.tables.formats import Format, bytes_start, columnar, one_of, statistical
+from clusterlab.tables.formats import Format, bytes_start, columnar, statistical
 from clusterlab.tables.formats.arff import ARFF
 from clusterlab.tables.formats.json_text import JSON
 from clusterlab.tables.formats.markup import MARKUP
@@ -23,6 +23,7 @@ from clusterlab.tables.frames import frame_columns
 from clusterlab.tables.grid import Grid, joined
 from clusterlab.tables.layout import NoRows
 from clusterlab.tables.options import AUTOMATIC, Ambiguous, ImportOptions
+from clusterlab.tables.sheets import one_of
 from clusterlab.tables.streaming import text_batches
 from clusterlab.tables.table import Table
 from clusterlab.tables.text import encoding_of, open_text, with_encoding

@@ -1,4 +1,4 @@
-"""Which sheet of a workbook holds the data."""
+"""Which sheet of a workbook, or table of another file, holds the data."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from clusterlab.errors import Refusal
 from clusterlab.tables.layout import NoRows
-from clusterlab.tables.options import Ambiguous
+from clusterlab.tables.options import Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab.wording import listing
 
@@ -19,7 +19,20 @@ _FAIR_SIZE = 30
 """How many measured cells set a sheet of data apart from a cover or a list of fields."""
 
 
-def named_sheet(sheets: list[str], wanted: str) -> str:
+def one_of(
+    names: list[str],
+    read: Callable[[str], Table],
+    options: ImportOptions,
+    hidden: Sequence[str] = (),
+    nouns: tuple[str, str] = ("table", "file"),
+) -> Table:
+    """The one that the options name, or else the best. `nouns` are for a part and the whole."""
+    if options.sheet is not None:
+        return read(_named(names, options.sheet))
+    return _best([name for name in names if name not in hidden], read, hidden, *nouns)
+
+
+def _named(sheets: list[str], wanted: str) -> str:
     """The sheet with this name, in any case, or at this place counted from 1."""
     by_place = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
     known = by_place | {sheet.strip().lower(): sheet for sheet in sheets}
@@ -29,8 +42,8 @@ def named_sheet(sheets: list[str], wanted: str) -> str:
     return known[wanted.strip().lower()]
 
 
-def best_sheet(
-    visible: list[str], read: Callable[[str], Table], hidden: Sequence[str] = ()
+def _best(
+    visible: list[str], read: Callable[[str], Table], hidden: Sequence[str], part: str, whole: str
 ) -> Table:
     """A hidden sheet is looked at only if no visible one holds a table."""
     refusals: list[Refusal] = []
@@ -44,7 +57,7 @@ def best_sheet(
         sheet: f'"{sheet}"' + " (hidden)" * (sheet in hidden) for sheet in [*visible, *hidden]
     }
     title, others = titles.pop(best), listing(list(titles.values()))
-    notes = [f"Read the sheet {title}. The workbook also has {others}."] if others else []
+    notes = [f"Read the {part} {title}. The {whole} also has {others}."] if others else []
     return replace(tables[best], notes=(*notes, *tables[best].notes))
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from clusterlab.arrays import Bools
 from clusterlab.tables import kinds, marks
-from clusterlab.tables.grid import as_mask, flattened, in_groups
+from clusterlab.tables.grid import as_mask, by_place, flattened, in_groups
 from clusterlab.tables.numbers import bare_numbers, share_of_numbers
 from clusterlab.tables.styles.sheet import TEXT
 from clusterlab.tables.table import Kind, Table
@@ -19,7 +19,7 @@ _PHONE_NUMBER = r"^\d{3}(?: \d{3}){2,}$"
 
 def text_numbers(columns: Sequence[pl.Series], decimal: str) -> Iterator[tuple[pl.Series, str]]:
     """For each column: its numbers, null where a cell stays text, and its decimal mark if any."""
-    frame = pl.DataFrame([cells.alias(str(place)) for place, cells in enumerate(columns)])
+    frame = by_place(columns)
     for group in in_groups(frame, frame.columns):
         checkpoint()
         cells, rows = flattened(group), group.height

@@ -12,7 +12,7 @@ from clusterlab.tables.layout import Layout, find_layout
 from clusterlab.tables.options import ImportOptions
 from clusterlab.tables.plan import plan_grid
 from clusterlab.tables.sheet_cells import sheet_cells
-from clusterlab.tables.sheets import best_sheet, named_sheet
+from clusterlab.tables.sheets import one_of
 from clusterlab.tables.table import Column, Table
 from clusterlab.tables.workbook import Sheet, open_workbook, worksheets
 from clusterlab.wording import count, listing
@@ -24,9 +24,7 @@ def read_workbook(path: Path, options: ImportOptions, wanted: Sequence[str] = ()
         def read(name: str) -> Table:
             return _table(book.sheet(name), options, wanted)
 
-        if options.sheet is None:
-            return best_sheet(book.visible, read, book.hidden)
-        return read(named_sheet(worksheets(book), options.sheet))
+        return one_of(worksheets(book), read, options, book.hidden, ("sheet", "workbook"))
 
 
 def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -42,8 +40,9 @@ def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table
 def _formatted(column: Column, formats: pl.Series | None) -> Column:
     """In a sheet, it is the format that shows an amount's currency."""
     column = replace(column, formats=formats)
-    mixture = None if column.with_extremes().reason else currencies.mixture_in(column)
-    return replace(column.with_extremes(), reason=mixture.reason) if mixture else column
+    amounts = column.with_extremes()
+    mixture = None if amounts.reason else currencies.mixture_in(column)
+    return replace(amounts, reason=mixture.reason) if mixture else column
 
 
 def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.sheets import best_sheet, named_sheet
 from clusterlab.tables.table import Table
 
 _START_BYTES = 4096
@@ -40,23 +39,6 @@ def text_starts(pattern: bytes, within: int = _START_BYTES) -> Callable[[Path], 
         return re.match(pattern, start, re.DOTALL | re.IGNORECASE) is not None
 
     return fits
-
-
-def one_of(
-    names: list[str],
-    read: Callable[[str], Table],
-    options: ImportOptions,
-    hidden: Sequence[str] = (),
-) -> Table:
-    """The table that the options name, or else the best, chosen as a workbook's sheet is."""
-    if options.sheet is not None:
-        return read(named_sheet(names, options.sheet))
-    table = best_sheet([name for name in names if name not in hidden], read, hidden)
-    if len(names) == 1:
-        return table
-    choice, *notes = table.notes
-    choice = choice.replace("the sheet", "the table", 1).replace("The workbook", "The file", 1)
-    return replace(table, notes=(choice, *notes))
 
 
 def _start(path: Path, length: int = _START_BYTES) -> bytes:

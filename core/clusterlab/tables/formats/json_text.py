@@ -13,11 +13,12 @@ import polars as pl
 from clusterlab.errors import Refusal
 from clusterlab.tables import limits
 from clusterlab.tables.building import table_of_columns, table_of_grid
-from clusterlab.tables.formats import Format, one_of, text_starts
+from clusterlab.tables.formats import Format, text_starts
 from clusterlab.tables.formats.json_shapes import Lists, Records, Shape, tables_in
 from clusterlab.tables.formats.sparse import check_filled
 from clusterlab.tables.grid import Grid, frame_of_many, numbered
 from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.sheets import one_of
 from clusterlab.tables.table import Table
 from clusterlab.tables.text import encoding_of, open_text
 from clusterlab.work import report

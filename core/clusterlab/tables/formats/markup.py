@@ -11,12 +11,13 @@ import polars as pl
 from clusterlab.errors import Refusal
 from clusterlab.tables.building import table_of_grid
 from clusterlab.tables.code_pages import usual_spelling
-from clusterlab.tables.formats import Format, one_of, text_starts
+from clusterlab.tables.formats import Format, text_starts
 from clusterlab.tables.formats.sparse import check_filled
 from clusterlab.tables.grid import LINE, Grid, frame_of_many
 from clusterlab.tables.layout import NoRows
 from clusterlab.tables.names import unique_names
 from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.sheets import one_of
 from clusterlab.tables.table import Table
 from clusterlab.tables.text import encoding_of, open_text
 from clusterlab.work import report
