@@ -8,7 +8,7 @@ import polars as pl
 
 from clusterlab.tables.kinds import Verdict
 from clusterlab.tables.names import hints
-from clusterlab.tables.numbers import CURRENCY, CURRENCY_OR_CODE, tidy
+from clusterlab.tables.numbers import CURRENCY, CURRENCY_OR_CODE, SAMPLE_CELLS, tidy
 from clusterlab.tables.table import Column, Kind
 from clusterlab.wording import listing
 
@@ -26,6 +26,7 @@ _SIGN = rf"({CURRENCY}|\b(?:{CURRENCY_OR_CODE}|Fr\b))"  # the R of a bank's CR i
 _MOST_NAMED = 20
 """With more currencies it is a table of countries, whose figures have been converted."""
 _OTHER_SIZE = 5
+_FEWEST_AMOUNTS = 3
 _LOCALE = r"\[\$([^\]-]*)[^\]]*\]"
 """How a workbook's number format holds a sign: [$€-407]."""
 
@@ -41,8 +42,8 @@ def signs_of(column: Column) -> list[str]:
         shapes = cells.str.strip_chars("0123456789.,").unique().str.replace_all(r"[\d.,]+", "")
         shown.append(tidy(shapes).str.extract(_SIGN))
     if column.formats is not None:
-        formats = column.formats.filter(~column.gaps).unique().cast(pl.String)
-        shown.append(formats.str.replace_all(_LOCALE, "$1").str.extract(f"({CURRENCY})"))
+        formats = column.formats.filter(~column.gaps).unique()
+        shown.append(_shown_by(formats).str.extract(f"({CURRENCY})"))
     found = {sign for signs in shown for sign in signs.drop_nulls().unique()}
     return sorted({sign.strip(" -(.") for sign in found})
 
@@ -56,7 +57,31 @@ def are_one(signs: Collection[str]) -> bool:
 def mixture_in(column: Column) -> Verdict | None:
     """Amounts in several currencies are not one measurement."""
     signs = signs_of(column)
-    return None if are_one(signs) else Verdict(Kind.NUMBER, f"mixes {listing(signs)}")
+    if not are_one(signs):
+        return Verdict(Kind.NUMBER, f"mixes {listing(signs)}")
+    if signs and _size_goes_with_sign(column):
+        return Verdict(Kind.NUMBER, f"mixes {signs[0]} and amounts with no sign")
+    return None
+
+
+def _size_goes_with_sign(column: Column) -> bool:
+    """As when only the amounts in a foreign currency are marked."""
+    if column.values is None:
+        return False
+    rows = np.flatnonzero(np.abs(column.values) > 0)
+    rows = rows[:: len(rows) // SAMPLE_CELLS + 1]
+    shown = column.cells.gather(rows).cast(pl.String)
+    if column.formats is not None:
+        shown += _shown_by(column.formats.gather(rows))
+    signed, sizes = shown.str.contains(_SIGN).to_numpy(), np.abs(column.values[rows])
+    if min(signed.sum(), (~signed).sum()) < _FEWEST_AMOUNTS:
+        return False
+    small, large = sorted((sizes[signed], sizes[~signed]), key=lambda own: float(np.median(own)))
+    return bool(np.quantile(large, 0.25) > _OTHER_SIZE * np.quantile(small, 0.75))
+
+
+def _shown_by(formats: pl.Series) -> pl.Series:
+    return formats.cast(pl.String).str.replace_all(_LOCALE, "$1")
 
 
 def column_of_currencies(columns: Iterable[Column]) -> Column | None:

@@ -142,8 +142,8 @@ def _start_of_loose_notes(tail: Rows, end: int) -> int:
     odd = [
         row
         for row in range(start, end)
-        if (_is_bare(tail, row) or _has_a_stray_date(tail, row))
-        and likeness.is_unlike(tail, row, start)
+        if (_is_bare(tail, row) or _has_a_stray_date(tail, row) or _has_a_phrase(tail, row))
+        and likeness.is_unlike(tail, row, range(start))
     ]
     loose = odd + [row for row in range(end, len(tail)) if not _NOTE.match(tail.text(row))]
     # A name alone may be a row, but hardly among several remarks in a table that has no such rows.
@@ -165,7 +165,12 @@ def _is_a_detail(tail: Rows, row: int) -> bool:
     pair = (
         tail.words[row].sum() == tail.values[row].sum() == 1 and tail.words[row, tail.core.argmax()]
     )
-    return bool(pair) and not tail.is_wide(row) and likeness.is_unlike(tail, row, row)
+    return bool(pair) and not tail.is_wide(row) and likeness.is_unlike(tail, row, range(row))
+
+
+def _has_a_phrase(tail: Rows, row: int) -> bool:
+    label = tail.cells[row][int(tail.core.argmax())]
+    return label.count(" ") >= 2 and not likeness.is_name(label)
 
 
 def _has_a_stray_date(tail: Rows, row: int) -> bool:

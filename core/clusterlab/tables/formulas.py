@@ -1,4 +1,4 @@
-"""Keeping a spreadsheet from running exported text as a formula."""
+"""Cells that a spreadsheet would take for formulas."""
 
 import polars as pl
 
@@ -24,3 +24,10 @@ def unguarded(cells: pl.Series) -> pl.Series:
         return cells
     bare = cells.str.strip_prefix("'")
     return bare.zip_with((guarded(bare) == cells).fill_null(False), cells)
+
+
+def as_shown(cells: pl.Series) -> pl.Series:
+    """007 for ="007", which systems write to keep a spreadsheet from changing a cell."""
+    if not cells.str.starts_with('="').any():
+        return cells
+    return cells.str.replace(r'^="([^"]*)"$', "$1").replace("", None)

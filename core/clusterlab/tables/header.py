@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import compress
 from string import ascii_uppercase
 
-from clusterlab.tables import baskets, numeric_names, orange, subheader
+from clusterlab.tables import baskets, likeness, numeric_names, orange, subheader
 from clusterlab.tables.kinds import Verdict
 from clusterlab.tables.rows import NEARLY_A_NUMBER, Rows
 from clusterlab.tables.suffixes import UNIT
+from clusterlab.tables.totals import summary_label
 
 _UNIT = re.compile(
     rf"{UNIT}|[(\[].*[)\]]|in .+|[%‰$€£¥#-]|units?|usd|eur|gbp|count|thousands|millions"
@@ -168,13 +169,26 @@ def _starts_anew(rows: Rows, row: int, data_above: list[int]) -> bool:
 def _has_the_best_names(rows: Rows, row: int, headings: list[int]) -> bool:
     """Whether a row has a word for every measure, and is a better header than `headings`."""
     distinct = _distinct_words_over_numbers(rows, row)
-    if distinct < 2 or not rows.words[row, rows.measured].all():
+    if not distinct or not rows.words[row, rows.measured].all():
+        return False
+    if distinct == 1 and not _ends_a_preamble(rows, row):  # one word may be "refused"
         return False
     if _names_each_measure(rows, row - 1) and numeric_names.are_names(rows, row - 1):
         return False  # units under years
     under_groups = rows.is_heading(row - 1) and not rows.filled[row - 1, rows.core].all()
     rivals = (_distinct_words_over_numbers(rows, above) for above in headings)
     return under_groups or max(rivals, default=0) < distinct
+
+
+def _ends_a_preamble(rows: Rows, row: int) -> bool:
+    """Whether this row and those above it hold one that is not like the rows below."""
+    below = range(row + 1, len(rows))
+    if rows.words[row + 1 :, rows.measured].any():
+        return False
+    return any(
+        summary_label(rows, at) or likeness.is_unlike(rows, at, below)
+        for at in filter(rows.is_wide, range(row + 1))
+    )
 
 
 def _starts_a_paragraph(rows: Rows, row: int) -> bool:

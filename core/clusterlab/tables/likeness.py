@@ -1,4 +1,4 @@
-"""Whether a row with few cells is like the rows above it, or is a remark under them."""
+"""Whether a row with few cells is like the table's rows, or is a remark beside them."""
 
 import re
 
@@ -19,21 +19,21 @@ def is_plainly_a_row(rows: Rows, row: int) -> bool:
     return bool(known.any() and 2 * known.sum() >= len(known))
 
 
-def is_unlike(rows: Rows, row: int, end: int) -> bool:
-    """Whether a row begins as none of the full ones among the first `end` does."""
-    above = [at for at in range(end) if rows.is_wide(at) and not summary_label(rows, at)]
-    if len(above) < _ENOUGH_ROWS:
+def is_unlike(rows: Rows, row: int, among: range) -> bool:
+    """Whether a row begins as none of the full ones `among` these does."""
+    full = [at for at in among if rows.is_wide(at) and not summary_label(rows, at)]
+    if len(full) < _ENOUGH_ROWS:
         return False
     first = int(rows.filled[row].argmax())
-    if rows.key is not None and first > rows.key and rows.filled[above, rows.key].all():
+    if rows.key is not None and first > rows.key and rows.filled[full, rows.key].all():
         return True
-    if not rows.words[above, first].any():
+    if not rows.words[full, first].any():
         return True
-    if is_open_question(rows, first, above):
+    if is_open_question(rows, first, full):
         return False
-    if len(above) >= 5 * _ENOUGH_ROWS and (rows.in_column[above, first] > 2).all():
+    if len(full) >= 5 * _ENOUGH_ROWS and (rows.in_column[full, first] > 2).all():
         return True  # a few categories, and it is none of them
-    own, others = rows.cells[row][first], [rows.cells[at][first] for at in above]
+    own, others = rows.cells[row][first], [rows.cells[at][first] for at in full]
     traits = zip(_traits(own), *map(_traits, filter(None, others)), strict=True)
     wordier = not is_name(own) and own.count(" ") > 1 + max(other.count(" ") for other in others)
     return wordier or any(trait not in usual for trait, *usual in traits)
@@ -45,11 +45,11 @@ def is_name(text: str) -> bool:
     return 2 * sum(word[0].isupper() for word in words) > len(words)
 
 
-def is_open_question(rows: Rows, column: int, above: list[int]) -> bool:
+def is_open_question(rows: Rows, column: int, full: list[int]) -> bool:
     """Whether a column holds free text, which may read like anything."""
-    texts = [rows.cells[at][column] for at in above if rows.words[at, column]]
+    texts = [rows.cells[at][column] for at in full if rows.words[at, column]]
     phrases = sum(text.count(" ") >= 3 and not text.istitle() for text in texts)
-    optional = column > rows.core.argmax() and 0 < len(texts) < 0.8 * len(above)
+    optional = column > rows.core.argmax() and 0 < len(texts) < 0.8 * len(full)
     return bool(optional or 4 * phrases > len(texts))
 
 

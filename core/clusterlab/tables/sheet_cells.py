@@ -13,6 +13,7 @@ from python_calamine import CellError
 from clusterlab.arrays import Ints
 from clusterlab.tables import marks
 from clusterlab.tables.far_cells import without_strays
+from clusterlab.tables.formulas import as_shown
 from clusterlab.tables.grid import LINE, Grid, frame_of, frame_of_many, numbered
 from clusterlab.tables.numbers import is_number
 from clusterlab.tables.options import ImportOptions
@@ -44,7 +45,7 @@ def sheet_cells(sheet: Sheet, options: ImportOptions) -> SheetCells:
     if not len(sheet.rows):
         return SheetCells(Grid(frame=numbered(frame_of([]))), pl.Series(), np.empty(0, np.uint16))
     lines: list[int] = []
-    marked = frame_of_many(_rows(sheet, lines))
+    marked = pl.DataFrame([as_shown(cells) for cells in frame_of_many(_rows(sheet, lines))])
     formats, codes = _format_codes(sheet, np.array(lines))
     digits = np.array([_padded_to(code) for code in formats])
     found = [_evidence(cells) for cells in marked]

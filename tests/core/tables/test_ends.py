@@ -169,6 +169,28 @@ def test_figures_above_the_names_are_not_the_names(above, header, names):
     assert (table.names, cells(table)) == (names.split(","), rows)
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        ["Total,All,1234.5", "Name,Region,Spend"],
+        ["1,2,3", "Who,,What", "Name,Region,Spend"],
+        ["Rows,all,12", "name,region,spend"],
+    ],
+)
+def test_figures_above_the_name_of_a_single_measure(above):
+    rows = [[name, "NS"[at % 2], f"{40 + at * at % 17}.5"] for at, name in enumerate(PEOPLE)]
+    table = read([line.split(",") for line in above] + rows)
+    assert (table.names, cells(table)) == (above[-1].split(","), rows)
+
+
+@pytest.mark.parametrize("row", [1, 2, 4])
+def test_one_early_word_in_a_single_measure_is_no_header(row):
+    rows = [[name, f"{40 + at * at % 17}.5"] for at, name in enumerate(PEOPLE)]
+    rows[row][1] = "refused"
+    assert cells(read(rows)) == rows
+    assert cells(read([["name", "spend"], *rows])) == rows
+
+
 def test_years_over_units_are_still_the_names():
     names, rows = ["shop", "2019", "2020", "2021", "2022"], answers(POINTS, "code")
     table = read([names, ["", "final", "final", "revised", "estimate"], *rows])
@@ -272,6 +294,7 @@ def shops(names):
         ["Figures are in thousands"],
         ["updated weekly,by the office,in Bonn"],
         ["Exported,2024-03-01"],
+        ["Exchange rate used in May,1.08"],
         ["see also", "rate used,1.08", "ask Maria"],
         ["(estimates)", "", "Source: us"],
     ],
@@ -294,6 +317,7 @@ def test_notes_under_a_total_do_not_hide_it():
     ("names", "last"),
     [
         (PEOPLE, ["Mary Ann,,,"]),
+        (PEOPLE, ["Mary Ann de Vries,21.5,,"]),
         (PEOPLE, ["Max,,,", "Ned,,,"]),
         (PEOPLE, ["Max,,,has moved to the north of Spain"]),
         (PEOPLE, ["Ned,closed,closed,Bonn"]),

@@ -37,6 +37,14 @@ def test_what_pandas_writes(read_file, numbers):
     assert numbers(table) == {"0": [1.5, 2.5, 7], "1": [3, 9, 4]}
 
 
+def test_cells_that_are_kept_from_excel_as_formulas(read_file):
+    rows = [("zip", "age"), ('="00501"', '="12"'), ('="90210"', '=""'), ('="10001"', '="40.5"')]
+    lines = "".join(f"<tr><td>{code}<td>{age}" for code, age in rows)
+    table = read_file(f"<table>{lines}</table>", "report.xls")
+    assert cells(table) == {"zip": ["00501", "90210", "10001"], "age": ["12", None, "40.5"]}
+    assert table.measurements == ("age",)
+
+
 def test_spans_entities_and_tags_that_are_left_open(read_file):
     table = read_file(
         "<HTML><style>td {}</style><TABLE><TR><TD colspan=3>Our report"

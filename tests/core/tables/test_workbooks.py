@@ -227,3 +227,21 @@ def test_cells_that_do_not_state_their_place(path, tmp_path):
             new.writestr(name, re.sub(rb' r="\w+"', b"", content) if name == SHEET else content)
     formats = read_table(tmp_path / "terse.xlsx")["visits"].formats
     assert formats.head(3).to_list() == ["General", "0.000", "General"]
+
+
+def test_numbers_that_were_pasted_with_their_formula_quotes(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = add_table(book)
+        for row in range(1, 21):
+            sheet.write_string(row, 0, f'="{20 + row * row % 31}"')
+    table = read_table(path)
+    assert "age" in table.measurements
+    assert table["age"].values[:3].tolist() == [21, 24, 29]
+
+
+def test_only_the_foreign_amounts_have_a_format(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet, yen = add_table(book), book.add_format({"num_format": "[$¥-411]#,##0"})
+        for row in range(1, 21, 2):
+            sheet.write_number(row, 2, 7000 + 90 * row, yen)
+    assert read_table(path)["spend"].reason == "mixes ¥ and amounts with no sign"

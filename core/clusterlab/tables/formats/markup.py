@@ -13,6 +13,7 @@ from clusterlab.tables.building import table_of_grid
 from clusterlab.tables.code_pages import usual_spelling
 from clusterlab.tables.formats import Format, text_starts
 from clusterlab.tables.formats.sparse import check_filled
+from clusterlab.tables.formulas import as_shown
 from clusterlab.tables.grid import LINE, Grid, frame_of_many
 from clusterlab.tables.layout import NoRows
 from clusterlab.tables.names import unique_names
@@ -92,7 +93,8 @@ class _Sheet:
         self.text = None
 
     def table(self, options: ImportOptions, wanted: Sequence[str]) -> Table:
-        frame = pl.DataFrame([pl.Series(LINE, self.lines, pl.Int64), *frame_of_many(self.rows)])
+        columns = map(as_shown, frame_of_many(self.rows))
+        frame = pl.DataFrame([pl.Series(LINE, self.lines, pl.Int64), *columns])
         notes = () if self.closed else ("The file ends inside the table, so rows may be missing.",)
         if options.header_row is None and self.headings == {1} and len(self.rows) > 1:
             options = replace(options, header_row=1)
