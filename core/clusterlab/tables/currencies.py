@@ -69,7 +69,8 @@ def _size_goes_with_sign(column: Column) -> bool:
     if column.values is None:
         return False
     rows = np.flatnonzero(np.abs(column.values) > 0)
-    rows = rows[:: len(rows) // SAMPLE_CELLS + 1]
+    # At random, since every other row may be in one currency.
+    rows = np.random.default_rng(0).choice(rows, min(len(rows), SAMPLE_CELLS), replace=False)
     shown = column.cells.gather(rows).cast(pl.String)
     if column.formats is not None:
         shown += _shown_by(column.formats.gather(rows))

@@ -83,6 +83,12 @@ def test_one_measurement_has_one_currency(cells, reason):
     assert table_of(*cells)["v"].reason == reason
 
 
+@pytest.mark.parametrize("rows", [1500, 3500])
+def test_currencies_that_take_turns_in_a_long_table(rows):
+    cells = [f"¥{4000 + row}" if row % 2 else f"{20 + row % 31}" for row in range(rows)]
+    assert table_of(*cells)["v"].reason == "mixes ¥ and amounts with no sign"
+
+
 @pytest.mark.parametrize(
     ("cells", "used"),
     [
