@@ -16,11 +16,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.projections import View, lay_out
+from clusterlab.base.parameters import Choice, Parameter, Switch, flag
+from clusterlab.document.project import Project
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
-from clusterlab.layout import View, lay_out
-from clusterlab.parameters import Choice, Parameter, Switch, flag
-from clusterlab.project import Project
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.classroom.animation.saving import save_animation
 from clusterlab_gui.plotting.markers import Marker, paint_marker

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clusterlab.algorithms import AUTO, algorithm_named
-from clusterlab.algorithms.base import Algorithm, Frame
-from clusterlab.arrays import Floats, Ints
-from clusterlab.errors import Refusal
+from clusterlab.algorithms.algorithm import Algorithm, Frame
+from clusterlab.algorithms.registry import AUTO, algorithm_named
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import SEED, Settings, complete
+from clusterlab.base.wording import count, listing
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
-from clusterlab.parameters import SEED, Settings, complete
-from clusterlab.result import Result, is_geographic, run, start
-from clusterlab.scores import silhouette as silhouettes
-from clusterlab.tables.options import AUTOMATIC, ImportOptions
+from clusterlab.geometry import silhouette as silhouettes
+from clusterlab.results.result import Result, is_geographic, run, start
+from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.wording import count, listing
 
 _FOR_FRAMES = ("missing_codes", "missing_in", "keep_extremes")
 
@@ -108,7 +108,7 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
     table = as_table(points, ImportOptions(**reading))
     features = features_of(table, geographic=is_geographic(options), **choices)
     if name == AUTO:
-        from clusterlab.auto import recommend
+        from clusterlab.analysis.auto.recommendation import recommend
 
         best = recommend(features.space, **complete([SEED], options, "Auto")).best
         name, options = best.algorithm, dict(best.settings)

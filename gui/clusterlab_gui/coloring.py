@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Labels
-from clusterlab.describe.outliers import outliers
+from clusterlab.analysis.outliers import outliers
+from clusterlab.base.arrays import Floats, Labels
+from clusterlab.base.wording import day, number
+from clusterlab.document.palette import cluster_colors
 from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.features.matrix import Features
-from clusterlab.palette import cluster_colors
 from clusterlab.tables.table import Kind
-from clusterlab.wording import day, number
 
 OUTLIERS = "\0outliers"
 """In place of a column's name; no column has it."""

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.handover import snippets
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.export import copied_code
 from clusterlab_gui import editing
 from clusterlab_gui.actions import Command
 from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
@@ -101,17 +101,17 @@ def _exports(window: Window) -> Commands:
         ),
         "python": export(
             "Copy as P&ython",
-            partial(exporter.copy, "the Python code", snippets.as_python),
+            partial(exporter.copy, "the Python code", copied_code.as_python),
             "Code that gives this result again.",
         ),
         "command": export(
             "Copy as co&mmand",
-            partial(exporter.copy, "the command", snippets.as_command),
+            partial(exporter.copy, "the command", copied_code.as_command),
             "A command that gives this result again.",
         ),
         "sql": Command(
             "Copy as S&QL",
-            partial(exporter.copy, "the query", snippets.as_sql),
+            partial(exporter.copy, "the query", copied_code.as_sql),
             "A query that labels rows inside a database.",
             obstacle=only_kmeans,
         ),

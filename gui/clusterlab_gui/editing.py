@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.dbscan import core_size
-from clusterlab.arrays import Ints
-from clusterlab.describe.outliers import Outliers, outliers
-from clusterlab.wording import count
+from clusterlab.algorithms.density.dbscan import core_size
+from clusterlab.analysis.outliers import Outliers, outliers
+from clusterlab.base.arrays import Ints
+from clusterlab.base.wording import count
 from clusterlab_gui.coloring import OUTLIERS
 from clusterlab_gui.notices import Notice, Offer
 from clusterlab_gui.shown import no_rows

@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from clusterlab.errors import Refusal, Stopped
-from clusterlab.work import Control, checkpoint, controlled_by
+from clusterlab.base.errors import Refusal, Stopped
+from clusterlab.base.work import Control, checkpoint, controlled_by
 
 T = TypeVar("T")
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.describe.outliers import outliers
+from clusterlab.analysis.outliers import outliers
+from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
+from clusterlab.base.work import checkpoint
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.categories import groups_of
 from clusterlab.features.matrix import Features
-from clusterlab.result import Result
+from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind, Table
-from clusterlab.work import checkpoint
 from clusterlab_gui.cells import cell_text
 from clusterlab_gui.shown import Moment, Selection
 

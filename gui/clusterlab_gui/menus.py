@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.actions import Actions
 from clusterlab_gui.canvas.toolbox import Toolbox

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 from clusterlab.document.dataset import Dataset
-from clusterlab.document.state import Document
-from clusterlab.result import Result
+from clusterlab.document.document import Document
+from clusterlab.results.result import Result
 
 _MOST_REMEMBERED = 100
 

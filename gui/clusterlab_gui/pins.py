@@ -1,8 +1,8 @@
 """Pinning the current result."""
 
-from clusterlab.project.pins import MOST_PINS, Pin
-from clusterlab.result import Result
-from clusterlab.wording import count, number
+from clusterlab.base.wording import count, number
+from clusterlab.document.pins import MOST_PINS, Pin
+from clusterlab.results.result import Result
 from clusterlab_gui.workspace import Workspace
 
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.document.state import Document
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.projections import Layout, View, lay_out
+from clusterlab.base.work import linger, report
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
-from clusterlab.layout import Layout, View, lay_out
-from clusterlab.project import Project
-from clusterlab.project.saved import SavedFrame, with_steps
-from clusterlab.result import Result, run
-from clusterlab.work import linger, report
+from clusterlab.results.result import Result, run
+from clusterlab.results.saved_result import SavedFrame, with_steps
 from clusterlab_gui.coloring import OUTLIERS, Coloring, color_by
 from clusterlab_gui.jobs import Derived, Jobs
 from clusterlab_gui.numberer import Numberer

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from clusterlab.document.state import Document
-from clusterlab.result import Result
+from clusterlab.document.document import Document
+from clusterlab.results.result import Result
 
 
 @dataclass(frozen=True)

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterlab.algorithms.base import Frame
-from clusterlab.algorithms.dbscan import DbscanFrame
-from clusterlab.algorithms.gmm import GmmFrame
-from clusterlab.algorithms.kmeans import KMeansFrame
-from clusterlab.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.cautions import Caution, cautions
-from clusterlab.document.names import ClusterName, cluster_titles, match_names
-from clusterlab.document.state import Document
-from clusterlab.errors import Refusal
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.density.dbscan import DbscanFrame
+from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
+from clusterlab.algorithms.mixture.gmm import GmmFrame
+from clusterlab.analysis.cautions import Caution, cautions
+from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
+from clusterlab.base.errors import Refusal
+from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
+from clusterlab.document.document import Document
+from clusterlab.document.palette import cluster_colors
 from clusterlab.features.matrix import Features
-from clusterlab.layout import Layout
-from clusterlab.numbering import renumber
-from clusterlab.palette import cluster_colors
-from clusterlab.result import Result
-from clusterlab.scores.verdict import describe_silhouette
+from clusterlab.results.numbering import renumber
+from clusterlab.results.result import Result
 from clusterlab_gui.coloring import Coloring
 from clusterlab_gui.theme import LIGHT, Theme
 

@@ -55,7 +55,9 @@ def _begin(window: Window, file: Path | None) -> None:
 
 
 def _warm_up() -> None:
-    import_module("clusterlab.warmup").warm_up()
+    import_module("clusterlab.algorithms.warmup").warm_up()
     raster.warm_up()
-    import_module("clusterlab.auto").recommend(SAMPLES["moons"].document(size=200).features().space)
+    import_module("clusterlab.analysis.auto.recommendation").recommend(
+        SAMPLES["moons"].document(size=200).features().space
+    )
     gc.freeze()  # the libraries' objects would make each full collection a visible pause

@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from clusterlab.algorithms.kmeans import KMeansFrame
-from clusterlab.arrays import Ints
+from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
+from clusterlab.analysis.projections import View
+from clusterlab.base.arrays import Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.document.document import Document
 from clusterlab.document.history import History
-from clusterlab.document.state import Document
-from clusterlab.errors import Refusal
+from clusterlab.document.pins import Pin
+from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
-from clusterlab.layout import View
-from clusterlab.project import Project
-from clusterlab.project.pins import Pin
-from clusterlab.result import Result
+from clusterlab.results.result import Result
 from clusterlab_gui.jobs import STOPPED, Job, Jobs
 from clusterlab_gui.notices import Notice, Tone
 from clusterlab_gui.pipeline import QUICK_TO_SCORE, Pipeline

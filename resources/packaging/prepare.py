@@ -17,8 +17,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from clusterlab import cli
-from clusterlab.algorithms import ALGORITHMS, AUTO
-from clusterlab.warmup import warm_up
+from clusterlab.algorithms.registry import ALGORITHMS, AUTO
+from clusterlab.algorithms.warmup import warm_up
 from clusterlab_gui.plotting import raster
 
 _ICON_PIXELS = 1024

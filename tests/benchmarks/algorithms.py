@@ -21,8 +21,8 @@ import psutil
 from sklearn import cluster, metrics, mixture
 
 import clusterlab
-from clusterlab.arrays import Floats, Ints
-from clusterlab.warmup import warm_up
+from clusterlab.algorithms.warmup import warm_up
+from clusterlab.base.arrays import Floats, Ints
 
 Job = Callable[[], Any]
 Table = tuple[Floats, Ints]

@@ -13,7 +13,7 @@ from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
-from clusterlab.arrays import Floats, Ints
+from clusterlab.base.arrays import Floats, Ints
 
 SEEDS = range(100, 106)
 STRUCTURELESS_SEEDS = range(100, 130)

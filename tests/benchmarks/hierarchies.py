@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.algorithms.base import Space
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.geometry.space import Space
 
 ROWS = 100_000
 COLUMNS = (2, 5, 10)

@@ -21,8 +21,8 @@ from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from clusterlab.document.state import Document
-from clusterlab.project import Project
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
 from clusterlab_gui.canvas.places import Place, point_at
 from clusterlab_gui.startup import create_application, open_window

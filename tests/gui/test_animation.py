@@ -6,8 +6,8 @@ from driver import wait_until
 from PIL import Image, ImageSequence
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFileDialog, QLineEdit
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.errors import Refusal
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.errors import Refusal
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.classroom.animation import storyboard
 from clusterlab_gui.classroom.animation.camera import Camera

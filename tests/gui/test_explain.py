@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
 
 
 def open_explain(app):

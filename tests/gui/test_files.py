@@ -11,8 +11,8 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox
 
 import clusterlab
-from clusterlab import work
-from clusterlab.project.file import open_project
+from clusterlab.base import work
+from clusterlab.document.storage.project_file import open_project
 from clusterlab_gui import faults, pipeline
 
 

@@ -9,9 +9,10 @@ import pytest
 from driver import wait_until
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from clusterlab import export, work
-from clusterlab.errors import Refusal
-from clusterlab.project.file import open_project
+from clusterlab.base import work
+from clusterlab.base.errors import Refusal
+from clusterlab.document.storage.project_file import open_project
+from clusterlab.export import labels
 from clusterlab_gui.classroom.animation.camera import Camera
 from clusterlab_gui.files import recovery
 
@@ -266,7 +267,7 @@ def closing(request, app, tmp_path, monkeypatch):
     """The window was asked to close in the middle of an export."""
     hold, target = Hold(), tmp_path / request.param
     monkeypatch.setattr(Camera, "film", hold.before(Camera.film))
-    monkeypatch.setattr(export, "write", hold.before(export.write))
+    monkeypatch.setattr(labels, "write", hold.before(labels.write))
     app.sample("retail")
     if target.suffix == ".gif":
         app.command("animation")

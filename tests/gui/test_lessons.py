@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
-from clusterlab.document.state import Document
-from clusterlab.project import Project
-from clusterlab.project.file import open_project, save_project
-from clusterlab.teaching.coursework import read_coursework
-from clusterlab.teaching.lesson import TABS, TOOLS
-from clusterlab.teaching.library import built_in
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.document.storage.project_file import open_project, save_project
+from clusterlab.teaching.lessons.coursework import read_coursework
+from clusterlab.teaching.lessons.lesson import TABS, TOOLS
+from clusterlab.teaching.lessons.library import built_in
 from clusterlab_gui.panels import stage
 
 LESSON = """

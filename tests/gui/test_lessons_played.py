@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from clusterlab.teaching.library import built_in
-from clusterlab.teaching.questions import ChoiceQuestion, NumberQuestion
+from clusterlab.teaching.lessons.library import built_in
+from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion
 
 
 def press(keys, times=1):

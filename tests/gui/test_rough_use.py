@@ -14,9 +14,9 @@ from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.numbering import overlaps
-from clusterlab.project.file import open_project
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.document.storage.project_file import open_project
+from clusterlab.results.numbering import overlaps
 from clusterlab_gui.panels.fields import ChoiceField, NumberField, RadiusField
 
 FILES = [

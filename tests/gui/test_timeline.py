@@ -4,7 +4,7 @@ from driver import wait_until
 from PySide6.QtTest import QTest
 
 import clusterlab
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
 
 
 def test_the_retail_customers_step_as_on_the_answer_sheet(app):

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.describe.separation import best_pair
-from clusterlab.layout import ViewKind
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.profiles.separation import best_pair
+from clusterlab.analysis.projections import ViewKind
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.layers.regions import voronoi_cell
 from clusterlab_gui.plotting.lens import Lens

@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 
 import clusterlab
-from clusterlab.algorithms import ALGORITHMS, AUTO
+from clusterlab.algorithms.registry import ALGORITHMS, AUTO
 
 
 def cache_traffic(lab, *words, **variables):

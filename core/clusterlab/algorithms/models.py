@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.sphere import chord, on_sphere
-from clusterlab.arrays import NOISE, Floats, Labels
-from clusterlab.errors import Refusal
-from clusterlab.kernels.mixture import Gaussians, gaussians, memberships
-from clusterlab.kernels.neighbors import nearest_places
-from clusterlab.kernels.packs import nearest_centers
-from clusterlab.kernels.tree import EVERYWHERE, build_tree
+from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, gaussians, memberships
+from clusterlab.base.arrays import NOISE, Floats, Labels
+from clusterlab.base.errors import Refusal
+from clusterlab.geometry.distances import nearest_centers
+from clusterlab.geometry.globe import chord, on_sphere
+from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
+from clusterlab.geometry.neighbors import nearest_places
 
 
 class Model(ABC):

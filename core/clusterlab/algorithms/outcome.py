@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from clusterlab.algorithms.base import Frame, Stop
+from clusterlab.algorithms.algorithm import Frame, Stop
 from clusterlab.algorithms.models import NearestRow
-from clusterlab.arrays import Labels
+from clusterlab.base.arrays import Labels
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,11 +7,27 @@ import sys
 from collections.abc import Sequence
 
 from clusterlab import __version__
-from clusterlab.cli import grade, inspect, lesson, predict, report, run, sweep
+from clusterlab.base.errors import Refusal
+from clusterlab.cli import (
+    grade_command,
+    inspect_command,
+    lesson_command,
+    predict_command,
+    report_command,
+    run_command,
+    sweep_command,
+)
 from clusterlab.cli.options import attach_negative_values
-from clusterlab.errors import Refusal
 
-COMMANDS = (run, sweep, inspect, predict, report, lesson, grade)
+COMMANDS = (
+    run_command,
+    sweep_command,
+    inspect_command,
+    predict_command,
+    report_command,
+    lesson_command,
+    grade_command,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

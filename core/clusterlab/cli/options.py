@@ -9,18 +9,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.api import as_table, features_of, settings_for
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Choice, Integer, Parameter, Positions, Settings, Switch, flag
+from clusterlab.base.safe_writes import same_file
+from clusterlab.base.wording import listing
+from clusterlab.document.project import SUFFIX
 from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
-from clusterlab.files import same_file
-from clusterlab.parameters import Choice, Integer, Parameter, Positions, Settings, Switch, flag
-from clusterlab.project import SUFFIX
-from clusterlab.result import is_geographic
-from clusterlab.tables.options import ImportOptions
+from clusterlab.results.result import is_geographic
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.wording import listing
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 

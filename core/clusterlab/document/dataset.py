@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.tables.table import Column, Extremes, Table
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clusterlab.document.state import Document
+from clusterlab.document.document import Document
 
 MOST_STEPS = 500
 MOST_EDIT_BYTES = 200 * 2**20

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import Ints
+from clusterlab.base.arrays import Ints
 from clusterlab.tables.table import Column, Kind
 
 LONGEST_CODE = 2

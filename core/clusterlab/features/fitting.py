@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Ints, standard_deviation
-from clusterlab.errors import Refusal
+from clusterlab.base.arrays import Floats, Ints, standard_deviation
+from clusterlab.base.errors import Refusal
+from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
-from clusterlab.features.encoding import Category, Log, Measure
+from clusterlab.features.encoder import Category, Log, Measure
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables.table import Column, Kind, Table
-from clusterlab.work import checkpoint
 
 MOST_LEVELS = 50
 LARGEST_VALUE = 1e100  # sums of squares must stay finite

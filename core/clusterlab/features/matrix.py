@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from clusterlab.algorithms.base import Space
-from clusterlab.arrays import Bools, Floats, Ints
-from clusterlab.errors import Refusal
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import listing
 from clusterlab.features.categories import is_categorical
-from clusterlab.features.encoding import Encoder, Measure
+from clusterlab.features.encoder import Encoder, Measure
 from clusterlab.features.fitting import fit_parts
 from clusterlab.features.pca import principal_axes
 from clusterlab.features.preparation import Preparation
+from clusterlab.geometry.space import Space
 from clusterlab.tables.table import Table
-from clusterlab.wording import listing
 
 EARTH_RADIUS_KM = 6371.0088
 

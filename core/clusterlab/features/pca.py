@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 
 _FEW_COLUMNS = 500
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clusterlab.parameters import Choice, Integer
+from clusterlab.base.parameters import Choice, Integer
 
 SCALE = Choice(
     name="scale",

@@ -1,6 +1,6 @@
 """How large a table may be. Past these, a file is refused before it can exhaust the memory."""
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
 
 FILE_BYTES = 4 * 10**9
 UNPACKED_BYTES = 2 * 10**9

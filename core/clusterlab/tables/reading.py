@@ -9,26 +9,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
 from clusterlab.tables import limits
-from clusterlab.tables.building import table_of_columns, table_of_grid
-from clusterlab.tables.delimited import delimited_blocks
-from clusterlab.tables.formats import Format, bytes_start, columnar, statistical
+from clusterlab.tables.cells.grid import Grid, joined
+from clusterlab.tables.cells.typed_columns import frame_columns
+from clusterlab.tables.formats import columnar, statistical
 from clusterlab.tables.formats.arff import ARFF
+from clusterlab.tables.formats.compressed import is_packed, unpacked
+from clusterlab.tables.formats.decoding import encoding_of, open_text, with_encoding
+from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
+from clusterlab.tables.formats.delimited.streaming import text_batches
+from clusterlab.tables.formats.file_format import Format, bytes_start
+from clusterlab.tables.formats.html_xml import MARKUP
 from clusterlab.tables.formats.json_text import JSON
-from clusterlab.tables.formats.markup import MARKUP
 from clusterlab.tables.formats.npy import NPY
-from clusterlab.tables.formats.packed import is_packed, unpacked
-from clusterlab.tables.frames import frame_columns
-from clusterlab.tables.grid import Grid, joined
-from clusterlab.tables.layout import NoRows
-from clusterlab.tables.options import AUTOMATIC, Ambiguous, ImportOptions
-from clusterlab.tables.sheets import one_of
-from clusterlab.tables.streaming import text_batches
+from clusterlab.tables.formats.sheet_choice import one_of
+from clusterlab.tables.formats.workbooks.workbook import open_workbook, worksheets
+from clusterlab.tables.formats.workbooks.workbook_table import read_workbook
+from clusterlab.tables.import_options import AUTOMATIC, Ambiguous, ImportOptions
+from clusterlab.tables.locate.building import table_of_columns, table_of_grid
+from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import encoding_of, open_text, with_encoding
-from clusterlab.tables.workbook import open_workbook, worksheets
-from clusterlab.tables.workbook_table import read_workbook
 
 WHOLE_BYTES = 2**25
 """`read_batches` holds a text file up to this size whole, which saves reading it again."""

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from clusterlab.tables.extremes import find_extremes
-from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.cells.extremes import find_extremes
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Table
 
 
@@ -17,8 +17,8 @@ def keeping_extremes(table: Table, names: Collection[str]) -> Table:
 
 def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
     """From the column's own cells, since the file may be gone."""
-    from clusterlab.tables.kinds import Verdict  # the window starts without polars
-    from clusterlab.tables.plan import plan_frame
+    from clusterlab.tables.cells.kinds import Verdict  # the window starts without polars
+    from clusterlab.tables.locate.reading_plan import plan_frame
 
     old, before = table[name].with_extremes(), ImportOptions(**table.options)
     after = replace(before, missing_in={**before.missing_in, name: tuple(codes)})

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clusterlab.arrays import Bools, Floats, Ints
-from clusterlab.errors import Refusal
-from clusterlab.wording import listing
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import listing
 
 if TYPE_CHECKING:
     import polars as pl

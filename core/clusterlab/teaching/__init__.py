@@ -1,3 +1,1 @@
-"""Lessons: their file, their checks, students' answers and grades. See docs/teaching.md."""
-
-SUFFIX = ".toml"
+"""For a class: a run's arithmetic written out, lessons and grading."""

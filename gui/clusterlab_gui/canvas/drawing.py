@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from PySide6.QtGui import QPainter
 
-from clusterlab.algorithms.base import Frame
-from clusterlab.arrays import Floats
-from clusterlab.layout import Projection
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.analysis.projections import Projection
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.theme import Theme

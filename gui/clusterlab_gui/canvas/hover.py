@@ -2,9 +2,9 @@
 
 import html
 
-from clusterlab.arrays import NOISE
-from clusterlab.describe.naming import row_title
-from clusterlab.wording import day, number
+from clusterlab.analysis.profiles.row_titles import row_title
+from clusterlab.base.arrays import NOISE
+from clusterlab.base.wording import day, number
 from clusterlab_gui.canvas.places import Place, axes_of, values_at
 from clusterlab_gui.cells import cell_text
 from clusterlab_gui.shown import Shown

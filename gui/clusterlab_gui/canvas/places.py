@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.layout import Axis, Layout, ViewKind
+from clusterlab.analysis.projections import Axis, Layout, ViewKind
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import polygon
 from clusterlab_gui.shown import Shown

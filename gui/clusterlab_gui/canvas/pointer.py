@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.places import Place
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.tools.base import Drag

@@ -16,9 +16,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from clusterlab.algorithms.base import Frame
-from clusterlab.arrays import Floats
-from clusterlab.layout import ViewKind
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.analysis.projections import ViewKind
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer
 from clusterlab_gui.canvas.layers import usual_layers

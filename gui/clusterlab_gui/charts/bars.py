@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import pen, point, polygon

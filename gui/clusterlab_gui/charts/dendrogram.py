@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from clusterlab.algorithms.tree import Tree, TreeFrame
-from clusterlab.arrays import Floats, Ints
-from clusterlab.parameters import K
-from clusterlab.wording import count
+from clusterlab.algorithms.trees.merge_frames import Tree, TreeFrame
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.parameters import K
+from clusterlab.base.wording import count
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import lines, pen, polygon

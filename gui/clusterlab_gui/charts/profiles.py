@@ -4,11 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
-from clusterlab.arrays import Floats
-from clusterlab.describe.naming import value_text
-from clusterlab.describe.profiles import ColumnProfile, Profiles
-from clusterlab.features.encoding import Log, Measure
-from clusterlab.wording import count
+from clusterlab.analysis.profiles.cluster_profiles import Profiles
+from clusterlab.analysis.profiles.column_profiles import ColumnProfile
+from clusterlab.analysis.profiles.row_titles import value_text
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count
+from clusterlab.features.encoder import Log, Measure
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import pen

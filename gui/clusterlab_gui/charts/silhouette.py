@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.describe.naming import row_title
-from clusterlab.layout import Axis
+from clusterlab.analysis.profiles.row_titles import row_title
+from clusterlab.analysis.projections import Axis
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box

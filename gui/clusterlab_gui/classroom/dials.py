@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.algorithms.base import Algorithm
-from clusterlab.document.state import Document
-from clusterlab.parameters import SEED, Integer, Parameter
+from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.parameters import SEED, Integer, Parameter
+from clusterlab.base.wording import number
+from clusterlab.document.document import Document
 from clusterlab.samples import SAMPLES
-from clusterlab.wording import number
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.workspace import Workspace
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QWidget
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab_gui.classroom import dials
 from clusterlab_gui.panels.pages import Page
 from clusterlab_gui.panels.timeline import describe_moment

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS, draw_centers
 from clusterlab_gui.plotting.strokes import kept_inside, lines, pen, point, tag, text_box

@@ -8,10 +8,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from clusterlab.tables.code_pages import ENCODINGS, plain_name
-from clusterlab.tables.options import ImportOptions
+from clusterlab.base.wording import count
+from clusterlab.tables.formats.code_pages import ENCODINGS, plain_name
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.wording import count
 from clusterlab_gui.cells import cell_text
 from clusterlab_gui.dialogs.basics import Question
 from clusterlab_gui.dialogs.missing_codes import codes_in

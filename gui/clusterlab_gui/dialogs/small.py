@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from clusterlab.arrays import Floats
-from clusterlab.export import EXTRAS
-from clusterlab.layout import Axis
-from clusterlab.parameters import Integer, Settings
-from clusterlab.result import Result
+from clusterlab.analysis.projections import Axis
+from clusterlab.base.arrays import Floats
+from clusterlab.base.parameters import Integer, Settings
+from clusterlab.export.labels import EXTRAS
+from clusterlab.results.result import Result
 from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
 from clusterlab_gui.dialogs.basics import Question
 from clusterlab_gui.plotting.plot import Plot

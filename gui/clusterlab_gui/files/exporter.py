@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from clusterlab import export
-from clusterlab.document.state import Document
-from clusterlab.files import atomic_write, same_file
-from clusterlab.result import Result
-from clusterlab.wording import count
+from clusterlab.base.safe_writes import atomic_write, same_file
+from clusterlab.base.wording import count
+from clusterlab.document.document import Document
+from clusterlab.export import labels
+from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.basics import ask_to_save, choose
 from clusterlab_gui.dialogs.small import ask_for_extras, ask_for_picture
 from clusterlab_gui.files.keeper import Keeper
@@ -31,8 +31,8 @@ class Exporter:
 
     def labels(self, extras: Sequence[str] = ()) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
-            rows = export.labeled_rows(document, result, extras)
-            export.write(rows, path, result.features.table)
+            rows = labels.labeled_rows(document, result, extras)
+            labels.write(rows, path, result.features.table)
             blank = rows["cluster"].null_count()
             left_out = f" ({blank:,} left out, with no label)" if blank else ""
             return f"Exported {count(len(rows), 'row')}{left_out} to {path}"
@@ -41,9 +41,11 @@ class Exporter:
 
     def copy_labels(self, extras: Sequence[str] = ()) -> None:
         def text(document: Document, result: Result) -> str:
-            from clusterlab.tables.export import clipboard_text  # the window starts without polars
+            from clusterlab.tables.write.table_writer import (
+                clipboard_text,  # the window starts without polars
+            )
 
-            rows = export.labeled_rows(document, result, extras)
+            rows = labels.labeled_rows(document, result, extras)
             return clipboard_text(rows, result.features.table.decimal)
 
         self.copy("the rows with their labels", text)
@@ -55,14 +57,16 @@ class Exporter:
 
     def centers(self) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
-            export.write(export.centers(document, result), path, result.features.table)
+            labels.write(labels.centers(document, result), path, result.features.table)
             return f"Exported {count(result.clusters, 'center')} to {path}"
 
         self._to_file("centers", TABLE_KINDS, write)
 
     def report(self) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
-            from clusterlab.handover.report import write_report  # its templates are slow to load
+            from clusterlab.export.report.html_report import (
+                write_report,  # its templates are slow to load
+            )
 
             write_report(path, document, result)
             return f"Wrote the report to {path}"

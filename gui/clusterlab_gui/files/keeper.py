@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.document.state import Document
-from clusterlab.files import same_file
-from clusterlab.project import SUFFIX, Origin, Project
-from clusterlab.result import Result
+from clusterlab.base.safe_writes import same_file
+from clusterlab.document.document import Document
+from clusterlab.document.project import SUFFIX, Origin, Project
+from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.basics import ask_to_save, choose
 from clusterlab_gui.folders import preferences
 from clusterlab_gui.promises import Promise
@@ -24,7 +24,10 @@ Then = Callable[[], object]
 
 def write_project(path: Path, project: Project, over: Origin | None = None) -> Origin | None:
     """None, with nothing written, if the file is no longer as `over` knew it."""
-    from clusterlab.project.file import ChangedOnDisk, save_project  # it needs polars
+    from clusterlab.document.storage.project_file import (
+        ChangedOnDisk,  # it needs polars
+        save_project,
+    )
 
     try:
         return save_project(path, project, over)

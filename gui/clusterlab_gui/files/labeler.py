@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.errors import Refusal
-from clusterlab.handover.predict import Labeled, finished, first_rows, label_file
-from clusterlab.handover.scale import OtherUnits
-from clusterlab.project import Project
-from clusterlab.tables.options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import count
+from clusterlab.document.project import Project
+from clusterlab.export.labeled_file import Labeled, finished, first_rows, label_file
+from clusterlab.results.scale_check import OtherUnits
+from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab.wording import count
 from clusterlab_gui.dialogs.basics import ask_to_open, ask_to_save
 from clusterlab_gui.dialogs.importing import ImportDialog
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.document.state import Document
-from clusterlab.parameters import Settings
-from clusterlab.project import SUFFIX, Project
+from clusterlab.base.parameters import Settings
+from clusterlab.document.document import Document
+from clusterlab.document.project import SUFFIX, Project
 from clusterlab.samples import SAMPLES
-from clusterlab.tables.options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
+from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.basics import ask_to_open
 from clusterlab_gui.dialogs.importing import ImportDialog, Reader
@@ -28,7 +28,7 @@ def read_file(path: Path, options: ImportOptions) -> Table:
 
 
 def _read_project(path: Path) -> Project:
-    from clusterlab.project.file import open_to_edit
+    from clusterlab.document.storage.project_file import open_to_edit
 
     return open_to_edit(path)
 

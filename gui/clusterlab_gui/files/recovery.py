@@ -13,9 +13,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from clusterlab.errors import Refusal
-from clusterlab.project import SUFFIX, Project
-from clusterlab.scratch import sweep
+from clusterlab.base.errors import Refusal
+from clusterlab.base.scratch import sweep
+from clusterlab.document.project import SUFFIX, Project
 from clusterlab_gui.files.keeper import Keeper, write_project
 from clusterlab_gui.folders import state_folder
 from clusterlab_gui.jobs import Job, Jobs
@@ -87,7 +87,9 @@ class Recovery(QObject):
 
     def _recover(self, path: Path) -> None:
         def read() -> Project:
-            from clusterlab.project.file import open_project  # the window starts without polars
+            from clusterlab.document.storage.project_file import (
+                open_project,  # the window starts without polars
+            )
 
             return open_project(path)
 

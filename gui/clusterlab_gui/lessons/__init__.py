@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from clusterlab.teaching import SUFFIX
+from clusterlab.teaching.lessons import SUFFIX
 from clusterlab_gui.actions import Command
 from clusterlab_gui.dialogs.basics import ask_to_open
 from clusterlab_gui.widgets.basics import literal, tip_text
 
 if TYPE_CHECKING:
-    from clusterlab.teaching.lesson import Lesson
+    from clusterlab.teaching.lessons.lesson import Lesson
     from clusterlab_gui.lessons.guide import Guide
     from clusterlab_gui.lessons.panel import LessonPanel
     from clusterlab_gui.window import Window
@@ -48,7 +48,7 @@ class Lessons:
 
     def open(self, path: Path) -> None:
         def read() -> Lesson:
-            from clusterlab.teaching.reading import read_lesson
+            from clusterlab.teaching.lessons.lesson_file import read_lesson
 
             return read_lesson(path)
 
@@ -102,7 +102,7 @@ class Lessons:
         return self._built
 
     def _list_lessons(self) -> None:
-        from clusterlab.teaching.library import built_in
+        from clusterlab.teaching.lessons.library import built_in
 
         for number, lesson in enumerate(built_in() if self.menu.isEmpty() else (), start=1):
             text = f"{number}. {literal(lesson.title)}\t{lesson.minutes} min"

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSizePolicy, QWidget
 
-from clusterlab.teaching.questions import ChoiceQuestion, NumberQuestion, Question
+from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
 from clusterlab_gui.lessons.prose import never_widen
 from clusterlab_gui.widgets.basics import column, em, label, named, row
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from clusterlab.errors import Refusal
-from clusterlab.teaching.coursework import Coursework, Work, read_coursework
-from clusterlab.teaching.lesson import Lesson, Step
-from clusterlab.teaching.questions import NumberQuestion, readings
-from clusterlab.teaching.reading import parse_lesson
+from clusterlab.base.errors import Refusal
+from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
+from clusterlab.teaching.lessons.lesson import Lesson, Step
+from clusterlab.teaching.lessons.lesson_file import parse_lesson
+from clusterlab.teaching.lessons.questions import NumberQuestion, readings
 from clusterlab_gui.lessons.stagehand import Stagehand
 from clusterlab_gui.notices import Notice, Tone
 

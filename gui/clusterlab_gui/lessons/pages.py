@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from clusterlab.teaching.lesson import Lesson, Step
-from clusterlab.teaching.library import lesson_after
+from clusterlab.teaching.lessons.lesson import Lesson, Step
+from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab_gui.lessons.answers import AnswerBox, answer_box
 from clusterlab_gui.lessons.guide import Guide
 from clusterlab_gui.lessons.prose import Note, Prose, never_widen

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QScrollArea, QWidget
 
-from clusterlab.teaching.library import lesson_after
-from clusterlab.teaching.questions import OpenQuestion
+from clusterlab.teaching.lessons.library import lesson_after
+from clusterlab.teaching.lessons.questions import OpenQuestion
 from clusterlab_gui.lessons.answers import ENTER_KEYS
 from clusterlab_gui.lessons.guide import Guide
 from clusterlab_gui.lessons.pages import StepPage, SummaryPage

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clusterlab.document.state import Document
-from clusterlab.project import Project
-from clusterlab.teaching.checks import State
-from clusterlab.teaching.fields import blaming
-from clusterlab.teaching.lesson import Lesson, Step, step_name
-from clusterlab.teaching.setup import Data, Setup
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.teaching.lessons.checks import State
+from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
+from clusterlab.teaching.lessons.step_setup import Data, Setup
+from clusterlab.teaching.lessons.toml_fields import blaming
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.shown import no_rows
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features
-from clusterlab.wording import count
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.notices import Notice, Offer, Tone
@@ -16,7 +16,7 @@ from clusterlab_gui.widgets.basics import button, column, label
 from clusterlab_gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from clusterlab.auto import Candidate, Recommendation
+    from clusterlab.analysis.auto.recommendation import Candidate, Recommendation
 
 _ACROSS = 3
 
@@ -97,7 +97,7 @@ class AlgorithmPanel(QWidget):
 
 
 def _recommend(features: Features) -> "Recommendation":
-    from clusterlab.auto import recommend
+    from clusterlab.analysis.auto.recommendation import recommend
 
     return recommend(features.space)
 

@@ -1,10 +1,17 @@
 """Whether to believe a result: does it survive resampling, and does it match known groups?"""
 
-from clusterlab.result import Result
-from clusterlab.scores.agreement import Agreement, agreement
-from clusterlab.scores.stability import HOLDS, ROUNDS, SHARE_KEPT, Stability, stability, verdict
+from clusterlab.analysis.scores.agreement import Agreement, agreement
+from clusterlab.analysis.scores.stability import (
+    HOLDS,
+    ROUNDS,
+    SHARE_KEPT,
+    Stability,
+    stability,
+    verdict,
+)
+from clusterlab.base.wording import listing
+from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind
-from clusterlab.wording import listing
 from clusterlab_gui.charts.bars import Bar, BarChart
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.panels.pages import Page

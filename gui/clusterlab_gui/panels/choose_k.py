@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.parameters import K
-from clusterlab.scores.sweep import (
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.scores.k_sweep import (
     CRITERIA,
     Criterion,
     Reading,
@@ -13,7 +12,8 @@ from clusterlab.scores.sweep import (
     edge_note,
     without_k,
 )
-from clusterlab.wording import number
+from clusterlab.base.parameters import K
+from clusterlab.base.wording import number
 from clusterlab_gui.charts.bars import Bar, BarChart
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.panels.pages import Page

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from clusterlab.algorithms.dbscan import core_size, k_distances
-from clusterlab.arrays import Floats
-from clusterlab.features.encoding import Log
-from clusterlab.layout import Axis
-from clusterlab.scores.survey import clusters_by_bandwidth
-from clusterlab.wording import number
+from clusterlab.algorithms.density.dbscan import core_size, k_distances
+from clusterlab.analysis.projections import Axis
+from clusterlab.analysis.scores.every_method import clusters_by_bandwidth
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import number
+from clusterlab.features.encoder import Log
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.editing import set_parameter
 from clusterlab_gui.jobs import Derived, growing

@@ -8,14 +8,14 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from clusterlab.arrays import Floats
-from clusterlab.cautions import is_skewed
+from clusterlab.analysis.cautions import is_skewed
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count
+from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
-from clusterlab.tables.cell_notes import describe_extremes, describe_unparsed
-from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
-from clusterlab.wording import count
-from clusterlab.work import checkpoint
 from clusterlab_gui.dialogs.missing_codes import ask_for_codes
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.theme import tint

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from clusterlab.algorithms import ALGORITHMS
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.scores.every_method import Attempt, every_method, settings_of_every_method
+from clusterlab.base.parameters import Settings
+from clusterlab.base.wording import count, percent
 from clusterlab.features.matrix import Features
-from clusterlab.parameters import Settings
-from clusterlab.result import Result
-from clusterlab.scores.survey import Attempt, every_method, settings_of_every_method
-from clusterlab.wording import count, percent
+from clusterlab.results.result import Result
 from clusterlab_gui.charts.thumbnail import Thumbnail
 from clusterlab_gui.jobs import Derived, growing
 from clusterlab_gui.panels.pages import Page

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Any
 
+from clusterlab.base.parameters import Parameter
+from clusterlab.base.wording import count
 from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE
-from clusterlab.parameters import Parameter
-from clusterlab.tables.code_pages import plain_name
-from clusterlab.wording import count
+from clusterlab.tables.formats.code_pages import plain_name
 from clusterlab_gui.panels.columns import ColumnList
 from clusterlab_gui.panels.fields import ChoiceField, Field, NumberField
 from clusterlab_gui.panels.pages import Page

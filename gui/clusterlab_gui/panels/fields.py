@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.parameters import Choice, Integer, Number, Parameter, Radius, Switch
+from clusterlab.base.parameters import Choice, Integer, Number, Parameter, Radius, Switch
 from clusterlab_gui.widgets.basics import Chooser, Slider, button, checkbox, column, label, row
 from clusterlab_gui.widgets.number_box import NumberBox
 

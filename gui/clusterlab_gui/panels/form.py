@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from clusterlab.algorithms.base import Algorithm
+from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.base.parameters import Settings
 from clusterlab.features.matrix import Features
-from clusterlab.parameters import Settings
-from clusterlab.result import start
+from clusterlab.results.result import start
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.editing import set_parameter
 from clusterlab_gui.jobs import Derived

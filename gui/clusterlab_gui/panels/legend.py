@@ -9,10 +9,10 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QMenu
 
-from clusterlab.arrays import NOISE
-from clusterlab.document.names import renamed
-from clusterlab.palette import NOISE_COLOR
-from clusterlab.wording import percent
+from clusterlab.base.arrays import NOISE
+from clusterlab.base.wording import percent
+from clusterlab.document.cluster_names import renamed
+from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.pages import Page
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.cautions import Mend
-from clusterlab.parameters import Settings
-from clusterlab.wording import listing
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.cautions import Mend
+from clusterlab.base.parameters import Settings
+from clusterlab.base.wording import listing
 from clusterlab_gui.notices import Notice, Offer, Tone
 from clusterlab_gui.panels.notice_line import NoticeLine
 from clusterlab_gui.widgets.basics import column

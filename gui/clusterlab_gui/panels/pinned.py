@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clusterlab.arrays import UNLABELED
+from clusterlab.analysis.scores.agreement import differing_rows
+from clusterlab.base.arrays import UNLABELED
+from clusterlab.base.wording import count
+from clusterlab.document.pins import Pin
 from clusterlab.features.matrix import Features
-from clusterlab.project.pins import Pin
-from clusterlab.scores.agreement import differing_rows
-from clusterlab.wording import count
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.panels.compare import Tile, link, scored_moment
 from clusterlab_gui.panels.pages import Page

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
-from clusterlab.describe.naming import row_title, value_text
-from clusterlab.describe.profiles import Profiles, describe
-from clusterlab.wording import count, percent
+from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
+from clusterlab.analysis.profiles.row_titles import row_title, value_text
+from clusterlab.base.wording import count, percent
 from clusterlab_gui.charts.profiles import Distributions, HeatMap, ProfileChart
 from clusterlab_gui.jobs import Derived
 from clusterlab_gui.panels.legend import Legend

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clusterlab.arrays import Floats
-from clusterlab.layout import Axis
-from clusterlab.result import Result
+from clusterlab.analysis.projections import Axis
+from clusterlab.base.arrays import Floats
+from clusterlab.results.result import Result
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.playback import Playback
 from clusterlab_gui.shown import Shown

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit
 
-from clusterlab.arrays import NOISE, Bools, Ints
-from clusterlab.palette import NOISE_COLOR
-from clusterlab.wording import count
+from clusterlab.base.arrays import NOISE, Bools, Ints
+from clusterlab.base.wording import count
+from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.coloring import OUTLIERS
 from clusterlab_gui.jobs import Derived

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton
 
-from clusterlab.algorithms import ALGORITHMS
-from clusterlab.wording import number
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.wording import number
 from clusterlab_gui.panels.pages import Page
 from clusterlab_gui.playback import SPEEDS, Playback
 from clusterlab_gui.shown import Moment, Shown

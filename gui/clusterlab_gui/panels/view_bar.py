@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSize
 
-from clusterlab.describe.separation import best_pair
-from clusterlab.layout import View, ViewKind
-from clusterlab.result import Result
+from clusterlab.analysis.profiles.separation import best_pair
+from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.results.result import Result
 from clusterlab_gui.coloring import OUTLIERS
 from clusterlab_gui.panels.pages import Page
 from clusterlab_gui.shown import Shown

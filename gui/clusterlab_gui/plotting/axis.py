@@ -9,8 +9,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QFont
 
-from clusterlab.layout import Axis
-from clusterlab.wording import day
+from clusterlab.analysis.projections import Axis
+from clusterlab.base.wording import day
 from clusterlab_gui.plotting.guard import guarded_painting
 from clusterlab_gui.theme import Theme
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QWheelEvent
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.plot import Plot
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
 from clusterlab_gui.plotting.plot import Plot
 
 _SCREEN_SIZE = QSize(900, 640)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.axis import UnitAxis
 from clusterlab_gui.plotting.guard import guarded_painting
 from clusterlab_gui.plotting.lens import Lens

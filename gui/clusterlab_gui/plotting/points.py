@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
-from clusterlab.arrays import Floats, Labels
+from clusterlab.base.arrays import Floats, Labels
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.markers import REACH, Marker, paint_marker, sprite
 from clusterlab_gui.plotting.raster import rasterize

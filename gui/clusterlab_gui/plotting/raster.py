@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QImage
 
-from clusterlab.arrays import Floats, Labels
-from clusterlab.kernels.raster import Singles, shade, stamp_dots, stamp_markers
+from clusterlab.base.arrays import Floats, Labels
 from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.markers import REACH, Marker, sprite
+from clusterlab_gui.plotting.raster_kernels import Singles, shade, stamp_dots, stamp_markers
 
 _TINY = 1.25
 """Below this radius, no shape can be told from a dot."""

@@ -7,8 +7,8 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from clusterlab.algorithms.models import Mixture, NearestCenter, NearestRow
-from clusterlab.arrays import NOISE
-from clusterlab.errors import Refusal
+from clusterlab.base.arrays import NOISE
+from clusterlab.base.errors import Refusal
 
 seeds, widths = st.integers(0, 9999), st.sampled_from([1, 2, 7, 8])
 MODELS = [

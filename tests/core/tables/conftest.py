@@ -1,6 +1,6 @@
 import pytest
 
-from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import read_table
 
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import polars as pl
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
+from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.building import by_position
-from clusterlab.tables.formats import Format, text_starts
-from clusterlab.tables.grid import frame_of
-from clusterlab.tables.kinds import CATEGORY, TEXT
-from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.plan import plan_frame
+from clusterlab.tables.cells.grid import frame_of
+from clusterlab.tables.cells.kinds import CATEGORY, TEXT
+from clusterlab.tables.formats.decoding import encoding_of, open_text
+from clusterlab.tables.formats.file_format import Format, text_starts
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.locate.building import by_position
+from clusterlab.tables.locate.reading_plan import plan_frame
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import encoding_of, open_text
-from clusterlab.work import report
 
 _ATTRIBUTE = re.compile(
     r"""@attribute\s+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE

@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from clusterlab.tables import limits
-from clusterlab.tables.building import by_position, table_of_columns
-from clusterlab.tables.formats import Format, bytes_start
-from clusterlab.tables.frames import Scanner
-from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.plan import Plan, plan_frame
+from clusterlab.tables.cells.typed_columns import Scanner
+from clusterlab.tables.formats.file_format import Format, bytes_start
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.locate.building import by_position, table_of_columns
+from clusterlab.tables.locate.reading_plan import Plan, plan_frame
 from clusterlab.tables.table import Table
 
 

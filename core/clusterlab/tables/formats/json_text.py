@@ -10,18 +10,18 @@ from typing import Any, TextIO
 
 import polars as pl
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
+from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.building import table_of_columns, table_of_grid
-from clusterlab.tables.formats import Format, text_starts
+from clusterlab.tables.cells.grid import Grid, frame_of_many, numbered
+from clusterlab.tables.formats.decoding import encoding_of, open_text
+from clusterlab.tables.formats.file_format import Format, text_starts
 from clusterlab.tables.formats.json_shapes import Lists, Records, Shape, tables_in
+from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.sparse import check_filled
-from clusterlab.tables.grid import Grid, frame_of_many, numbered
-from clusterlab.tables.options import ImportOptions
-from clusterlab.tables.sheets import one_of
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.locate.building import table_of_columns, table_of_grid
 from clusterlab.tables.table import Table
-from clusterlab.tables.text import encoding_of, open_text
-from clusterlab.work import report
 
 LONGEST_VALUE = 300_000_000
 """In characters. Parsed, a value takes up to ten times its length in memory."""

@@ -9,15 +9,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
+from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.building import table_of_columns
-from clusterlab.tables.far_dates import showable
-from clusterlab.tables.formats import Format, bytes_start
-from clusterlab.tables.layout import NoRows
-from clusterlab.tables.options import ImportOptions
+from clusterlab.tables.cells.far_dates import showable
+from clusterlab.tables.formats.file_format import Format, bytes_start
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.locate.building import table_of_columns
+from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
-from clusterlab.work import report
 
 
 def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:

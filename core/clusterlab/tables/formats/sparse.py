@@ -1,6 +1,6 @@
 """A guard for formats in which a few bytes can stand for a great many cells."""
 
-from clusterlab.errors import Refusal
+from clusterlab.base.errors import Refusal
 from clusterlab.tables import limits
 
 _ALWAYS_AFFORDABLE = 10_000_000

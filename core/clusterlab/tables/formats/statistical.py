@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from clusterlab import isolated
-from clusterlab.errors import Refusal
+from clusterlab.base import isolated
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import listing
+from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.building import table_of_columns
-from clusterlab.tables.far_dates import showable
-from clusterlab.tables.formats import Format, bytes_start
+from clusterlab.tables.cells.far_dates import showable
+from clusterlab.tables.cells.kinds import MEASUREMENT
+from clusterlab.tables.formats.decoding import with_encoding
+from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.value_labels import Code, Meaning, Variable, meaning_of
-from clusterlab.tables.kinds import MEASUREMENT
-from clusterlab.tables.options import Ambiguous, ImportOptions
+from clusterlab.tables.import_options import Ambiguous, ImportOptions
+from clusterlab.tables.locate.building import table_of_columns
 from clusterlab.tables.table import Column, Table
-from clusterlab.tables.text import with_encoding
-from clusterlab.wording import listing
-from clusterlab.work import report
 
 if TYPE_CHECKING:
     from pyreadstat import metadata_container

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from clusterlab.tables.kinds import CATEGORY, MEASUREMENT, Verdict
+from clusterlab.tables.cells.kinds import CATEGORY, MEASUREMENT, Verdict
 
 Code = float | str
 

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont
 
-from clusterlab.algorithms.base import Frame
-from clusterlab.algorithms.kmeans import KMeansFrame
-from clusterlab.arrays import Floats
-from clusterlab.numbering import renumber
-from clusterlab.palette import cluster_colors
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
+from clusterlab.base.arrays import Floats
+from clusterlab.document.palette import cluster_colors
+from clusterlab.results.numbering import renumber
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.places import center_spots
 from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon

@@ -1,6 +1,6 @@
 """Each Gaussian of a mixture, at one and at two standard deviations."""
 
-from clusterlab.algorithms.gmm import GmmFrame
+from clusterlab.algorithms.mixture.gmm import GmmFrame
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import ellipse, pen, polygon
 from clusterlab_gui.theme import mix, tint

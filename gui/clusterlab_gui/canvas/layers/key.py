@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
-from clusterlab.palette import NOISE_COLOR
+from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.arrays import Ints, Labels
-from clusterlab.layout import Layout
-from clusterlab.palette import NOISE_COLOR
+from clusterlab.analysis.projections import Layout
+from clusterlab.base.arrays import Ints, Labels
+from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.markers import CROSS, SHAPES, Marker
 from clusterlab_gui.plotting.points import Cloud, crowd, opacity_for, radius_for

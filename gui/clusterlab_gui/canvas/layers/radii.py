@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from clusterlab.algorithms.dbscan import DbscanFrame
-from clusterlab.algorithms.meanshift import MeanShiftFrame
-from clusterlab.arrays import Floats
-from clusterlab.wording import number
+from clusterlab.algorithms.density.dbscan import DbscanFrame
+from clusterlab.algorithms.meanshift.meanshift import MeanShiftFrame
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import number
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import ellipse, kept_inside, pen, point, polygon, tag, text_box
 from clusterlab_gui.theme import tint

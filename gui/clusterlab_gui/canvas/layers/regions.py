@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clusterlab.algorithms.kmeans import KMeansFrame
-from clusterlab.arrays import Floats
+from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import pen, polygon
 from clusterlab_gui.theme import tint

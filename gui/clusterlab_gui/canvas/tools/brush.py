@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.places import Place, axes_of, points_near, values_at, why_not_addable
 from clusterlab_gui.canvas.tools.base import Drag, Tool

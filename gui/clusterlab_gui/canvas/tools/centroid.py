@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.places import Place, center_positions, center_spots, values_at
 from clusterlab_gui.canvas.tools.base import Drag, Tool

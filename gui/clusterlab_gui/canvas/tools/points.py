@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.document.state import Document
-from clusterlab.layout import Layout
+from clusterlab.analysis.projections import Layout
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.document.document import Document
 from clusterlab_gui.canvas.places import (
     Place,
     axes_of,

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.handover.predict import Probe, probe
-from clusterlab.palette import NOISE_COLOR
-from clusterlab.result import Result
-from clusterlab.wording import number, percent
+from clusterlab.base.wording import number, percent
+from clusterlab.document.palette import NOISE_COLOR
+from clusterlab.export.labeled_file import Probe, probe
+from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.places import Place, values_at, why_not_addable
 from clusterlab_gui.canvas.tools.base import Tool

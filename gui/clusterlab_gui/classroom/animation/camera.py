@@ -7,8 +7,8 @@ from PIL import Image
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTransform
 
-from clusterlab import work
-from clusterlab.result import Result
+from clusterlab.base import work
+from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers import usual_layers
 from clusterlab_gui.canvas.places import axes_of

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from clusterlab.result import Result
-from clusterlab.wording import count
+from clusterlab.base.wording import count
+from clusterlab.results.result import Result
 from clusterlab_gui.classroom.animation.camera import Camera
 from clusterlab_gui.classroom.animation.saving import record
 from clusterlab_gui.classroom.animation.storyboard import stills

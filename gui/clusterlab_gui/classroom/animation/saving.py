@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from clusterlab.document.state import Document
-from clusterlab.errors import Refusal
-from clusterlab.layout import lay_out
+from clusterlab.analysis.projections import lay_out
+from clusterlab.base.errors import Refusal
+from clusterlab.document.document import Document
 from clusterlab_gui.classroom.animation.camera import Camera
 from clusterlab_gui.classroom.animation.storyboard import stills, storyboard
 from clusterlab_gui.classroom.animation.writing import write_gif, write_slides

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.base import Frame
-from clusterlab.algorithms.meanshift import MeanShiftFrame
-from clusterlab.arrays import Floats
-from clusterlab.result import Result
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.meanshift.meanshift import MeanShiftFrame
+from clusterlab.base.arrays import Floats
+from clusterlab.results.result import Result
 
 MOST_STEPS, MOST_PICTURES = 120, 400
 _GLIDE_PICTURES, _GLIDE_MS = 10, 50

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops, ImageColor
 
-from clusterlab.files import atomic_write, replacing
+from clusterlab.base.safe_writes import atomic_write, replacing
 
 _PAPER, _UNCHANGED = 254, 255
 """The two places of a GIF's palette that are not left to the quantizer."""

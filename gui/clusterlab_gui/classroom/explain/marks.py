@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clusterlab.arrays import Floats
-from clusterlab.explain.working import Ball, Group, Link, Mark, Spot
-from clusterlab.layout import Layout
+from clusterlab.algorithms.working import Ball, Group, Link, Mark, Spot
+from clusterlab.analysis.projections import Layout
+from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.layers.points import cluster_marker

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from html import escape
 
-from clusterlab.explain.pseudocode import Line
-from clusterlab.explain.working import Grid, Part, Row, Sum, Working
+from clusterlab.algorithms.working import Grid, Part, Row, Sum, Working
+from clusterlab.teaching.explain.pseudocode import Line
 from clusterlab_gui.theme import Theme
 
 _LONGEST_NAME = 24

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextOption
 from PySide6.QtWidgets import QLabel, QTextBrowser
 
-from clusterlab.arrays import NOISE
-from clusterlab.describe.naming import row_title
-from clusterlab.explain.pseudocode import PSEUDOCODE, lit_lines
-from clusterlab.explain.scene import Scene
-from clusterlab.explain.silhouette import explain_silhouette
-from clusterlab.explain.steps import explain_step
-from clusterlab.explain.working import Working
+from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.working import Working
+from clusterlab.analysis.profiles.row_titles import row_title
+from clusterlab.base.arrays import NOISE
+from clusterlab.teaching.explain.pseudocode import PSEUDOCODE, lit_lines
+from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
+from clusterlab.teaching.explain.step_arithmetic import explain_step
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.view import Canvas

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from clusterlab.explain.questions import can_be_guessed, question_about
-from clusterlab.explain.scene import Scene
-from clusterlab.layout import Layout
+from clusterlab.algorithms.scene import Scene
+from clusterlab.analysis.projections import Layout
+from clusterlab.teaching.explain.guess_questions import can_be_guessed, question_about
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.places import Place
 from clusterlab_gui.canvas.toolbox import Toolbox

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import Floats
-from clusterlab.explain.questions import Question, Where, Which
-from clusterlab.explain.ruler import figure
-from clusterlab.explain.scene import Scene
-from clusterlab.layout import Layout
+from clusterlab.algorithms.scene import Scene
+from clusterlab.analysis.projections import Layout
+from clusterlab.base.arrays import Floats
+from clusterlab.teaching.explain.guess_questions import Question, Where, Which
+from clusterlab.teaching.explain.notation import figure
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.places import Place, values_at

@@ -1,0 +1,1 @@
+"""The methods that follow dense regions: DBSCAN and HDBSCAN."""

@@ -1,0 +1,1 @@
+"""k-means: its starts, Lloyd's iteration, and its arithmetic."""

@@ -1,0 +1,213 @@
+"""The search behind k-means: Lloyd's two steps, restarts, and relocating a centroid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.kmeans.lloyd_kernels import reassign
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats
+from clusterlab.base.errors import Refusal
+from clusterlab.geometry.distances import distance_table, packed, rank_centers, rows_per_scan
+
+SETTLED = 1e-4
+"""Runs are compared once an iteration gains less than this share of the inertia."""
+_BETTER = 1 - 1e-9
+"""A rival must win by more than rounding."""
+_RELOCATIONS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
+"""The moves to try, as ranks: (among the least useful centroids, among the worst-fit clusters)."""
+_SMALL_TABLE = 300
+"""So few rows have many near-best solutions, and trying each move several times costs nothing."""
+
+
+class Step(NamedTuple):
+    kind: str
+    iteration: int
+    centers: Floats
+    inertia: float | None = None
+    amount: float = 0
+    """Points that changed cluster, the longest move, or the cluster that a centroid went to."""
+    centroid: int = 0
+    """The one that was mended or relocated."""
+
+
+class Descent:
+    """One run of Lloyd's algorithm that can pause. It always rests just after an assignment."""
+
+    def __init__(self, points: Floats, centers: Floats, max_iter: int, tolerance: float) -> None:
+        """`tolerance` is the sum of squared moves that counts as standing still."""
+        self.points, self.centers = points, centers
+        self.labels = np.full(len(points), -1, np.int32)
+        self.inertia = 0.0
+        self.steps = [Step("start", 0, centers)]
+        self.stop: Stop | None = None
+        self.settled = False
+        self._max_iter = self._moves_left = max_iter
+        self._tolerance = tolerance
+        self._iteration = 1
+        self._assigned_to = centers
+        self._margins = np.zeros(len(points))
+        self._tallies = np.zeros((len(centers), centers.shape[1] + 1))
+        self._chunk = rows_per_scan(centers)
+        self._assign_and_mend()
+
+    def settle(self) -> Descent:
+        """Iterate until little is left to gain."""
+        while self.stop is None and not self.settled:
+            self._iterate()
+        return self
+
+    def finish(self) -> Descent:
+        while self.stop is None:
+            self._iterate()
+        return self
+
+    def with_centroid_at(self, centroid: int, row: int) -> Descent:
+        """A copy that carries on with one centroid moved onto a point."""
+        trial = copy(self)
+        trial.labels, trial._margins = self.labels.copy(), self._margins.copy()
+        trial.steps, trial.stop, trial.settled = self.steps.copy(), None, False
+        trial._moves_left = self._max_iter
+        trial._place("relocate", centroid, row)
+        trial._iteration += 1
+        trial._assign_and_mend()
+        return trial
+
+    def _iterate(self) -> None:
+        before = self.inertia
+        still = self._move() <= self._tolerance
+        self._moves_left -= 1
+        if self._moves_left:  # the assignment that closes a run at its limit starts no iteration
+            self._iteration += 1
+        changed, mended = self._assign_and_mend()
+        if not changed or (still and not mended):
+            self.stop = Stop.CONVERGED
+        elif not self._moves_left:
+            self.stop = Stop.LIMIT
+        self.settled = self.stop is Stop.CONVERGED or self.inertia >= before * (1 - SETTLED)
+
+    def _move(self) -> float:
+        """Move each centroid to its mean, and return the sum of the squared moves."""
+        sizes = self._tallies[:, -1]
+        means = self._tallies[:, :-1] / sizes[:, None]
+        moves = np.square(means - self.centers).sum(axis=1)
+        self.centers = means
+        self._add_inertia(-float((sizes * moves).sum()))
+        self.steps.append(Step("move", self._iteration, means, self.inertia, moves.max() ** 0.5))
+        return float(moves.sum())
+
+    def _assign_and_mend(self) -> tuple[int, bool]:
+        """Returns how many points changed cluster at first, and whether a cluster fell empty."""
+        changed, mended = self._assign(), False
+        while not self._tallies[:, -1].all():
+            self._mend()
+            self._assign()
+            mended = True
+        return changed, mended
+
+    def _assign(self) -> int:
+        def chunk(start: int, stop: int) -> tuple[Floats, int, float]:
+            rows = slice(start, stop)
+            labels, margins = self.labels[rows], self._margins[rows]
+            return reassign(self.points[rows], self._assigned_to, self.centers, labels, margins)
+
+        changed, gained = 0, 0.0
+        for tallies, count, inertia in work.in_chunks(chunk, len(self.points), self._chunk):
+            self._tallies = self._tallies + tallies
+            changed, gained = changed + count, gained + inertia
+        self._assigned_to = self.centers
+        self._add_inertia(gained)
+        self.steps.append(Step("assign", self._iteration, self.centers, self.inertia, changed))
+        return changed
+
+    def _mend(self) -> None:
+        """Put the centroid of each empty cluster on the point that is worst served."""
+        gaps, packs = self._gaps(), packed(self.points)
+        for empty in np.flatnonzero(self._tallies[:, -1] == 0):
+            work.checkpoint()
+            row = int(gaps.argmax())
+            if not gaps[row] > 0:
+                raise Refusal(
+                    f"The rows differ too little to make {len(self.centers):,} clusters. "
+                    "Lower k or standardize the columns."
+                )
+            self._place("mend", int(empty), row)
+            np.minimum(gaps, distance_table(packs, self.points[[row]])[0, : len(gaps)], out=gaps)
+
+    def _place(self, kind: str, centroid: int, row: int) -> None:
+        """Move a centroid onto a point, and its own points' share of the inertia with it."""
+        size, spot = self._tallies[centroid, -1], self.points[row]
+        if size:
+            mean = self._tallies[centroid, :-1] / size
+            lost = np.square(spot - mean).sum() - np.square(self.centers[centroid] - mean).sum()
+            self.inertia += float(size * lost)
+        self.centers = self.centers.copy()
+        self.centers[centroid] = spot
+        host = int(self.labels[row])
+        self.steps.append(Step(kind, self._iteration, self.centers, None, host, centroid))
+
+    def _add_inertia(self, change: float) -> None:
+        """Keep a running total, but measure afresh when a subtraction leaves mostly rounding."""
+        if change < -0.999 * self.inertia:
+            self.inertia = float(self._gaps().sum())
+        else:
+            self.inertia += float(change)
+
+    def _gaps(self) -> Floats:
+        """(n,) squared distance from each point to the centroid of its cluster."""
+
+        def chunk(start: int, stop: int) -> Floats:
+            offsets = self.points[start:stop] - self.centers.take(self.labels[start:stop], axis=0)
+            gaps: Floats = np.einsum("ij,ij->i", offsets, offsets)
+            return gaps
+
+        size = work.chunk_size(200 * self.points.shape[1])
+        return np.concatenate(work.in_chunks(chunk, len(self.points), size))
+
+
+def best_of(descents: Iterable[Descent]) -> Descent:
+    """Settle each, and return the first with the least inertia."""
+    rivals = iter(descents)
+    best = next(rivals).settle()
+    for rival in rivals:
+        if rival.settle().inertia < best.inertia * _BETTER:
+            best = rival
+    return best
+
+
+def relocated(descent: Descent, random: np.random.Generator) -> Descent:
+    """Keep moving a centroid of little use to a cluster that fits badly, while that helps."""
+    while descent.finish().settled and (better := _better_by_relocating(descent, random)):
+        descent = better
+    return descent
+
+
+def _better_by_relocating(descent: Descent, random: np.random.Generator) -> Descent | None:
+    k = len(descent.centers)
+    if k == 1:
+        return None
+    labels, best, second = rank_centers(descent.points, descent.centers)
+    misfit = np.bincount(labels, best, k)
+    least_useful = np.argsort(np.bincount(labels, second - best, k), kind="stable")
+    worst_fit = np.argsort(-misfit, kind="stable")
+    rounds = 4 if len(labels) <= _SMALL_TABLE else 1
+    for use_rank, fit_rank in _RELOCATIONS * rounds:
+        if use_rank >= k or fit_rank >= k - 1:
+            continue
+        centroid = int(least_useful[use_rank])
+        host = worst_fit[worst_fit != centroid][fit_rank]
+        if not misfit[host] > 0:
+            continue
+        work.report("Relocating centroids")
+        members = np.flatnonzero(labels == host)
+        odds = best[members].cumsum()  # as in k-means++, far points are likelier
+        row = members[odds.searchsorted(random.random() * odds[-1])]
+        trial = descent.with_centroid_at(centroid, int(row)).settle()
+        if trial.inertia < descent.inertia * (1 - SETTLED):
+            return trial
+    return None

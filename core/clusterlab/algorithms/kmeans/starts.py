@@ -1,0 +1,77 @@
+"""Where the centroids of k-means begin."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from clusterlab.algorithms.kmeans.lloyd_kernels import add_centroid
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats
+from clusterlab.geometry.distances import distance_table, packed
+from clusterlab.jit.lanes import zero_pack
+
+STARTS = {
+    "k-means++": "k-means++",
+    "points": "Random points",
+    "positions": "Random positions",
+    "farthest": "Farthest point",
+}
+_MOST_ROWS = 100_000
+"""k-means++ looks at a random sample of a larger table."""
+
+
+def starts(points: Floats, k: int, method: str, random: np.random.Generator) -> Iterator[Floats]:
+    """An endless supply of (k, d) starts."""
+    draw = {
+        "k-means++": _plus_plus,
+        "points": _random_points,
+        "positions": _random_positions,
+        "farthest": _farthest_points,
+    }[method]
+    return draw(points, k, random)
+
+
+def random_rows(points: Floats, most: int, random: np.random.Generator) -> Floats:
+    """All the points, or `most` of them if there are more."""
+    if len(points) <= most:
+        return points
+    return points.take(random.choice(len(points), most, replace=False, shuffle=False), axis=0)
+
+
+def _plus_plus(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+    points = random_rows(points, _MOST_ROWS, random)
+    packs = packed(points)
+    gaps, pack_gaps = zero_pack(len(packs)), np.empty(len(packs))
+    while True:
+        draws = random.random((k, 2 + int(math.log(k))))
+        rows = [int(draws[0, 0] * len(points))]
+        gaps[:] = distance_table(packs, points[rows]).reshape(gaps.shape)
+        gaps.flat[len(points) :] = 0
+        gaps.sum(axis=1, out=pack_gaps)
+        for trials in draws[1:]:
+            work.checkpoint()
+            rows.append(add_centroid(points, packs, gaps, pack_gaps, trials))
+        yield points[rows]
+
+
+def _random_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+    while True:
+        yield points[random.choice(len(points), k, replace=False)]
+
+
+def _random_positions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+    low, high = np.array([(column.min(), column.max()) for column in points.T]).T
+    while True:
+        yield random.uniform(low, high, (k, points.shape[1]))
+
+
+def _farthest_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+    packs = packed(points)
+    while True:
+        rows, gaps = [int(random.integers(len(points)))], np.full(len(points), np.inf)
+        while len(rows) < k:
+            work.checkpoint()
+            np.minimum(gaps, distance_table(packs, points[rows[-1:]])[0, : len(points)], out=gaps)
+            rows.append(int(gaps.argmax()))
+        yield points[rows]

@@ -1,0 +1,1 @@
+"""Mean-shift and its bandwidth."""

@@ -1,0 +1,1 @@
+"""Gaussian mixtures, fitted by expectation-maximization."""

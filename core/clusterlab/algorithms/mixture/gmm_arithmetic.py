@@ -1,0 +1,85 @@
+"""A Gaussian mixture: a point's responsibilities, and the refit that they lead to."""
+
+import math
+
+import numpy as np
+
+from clusterlab.algorithms.center_arithmetic import mean_of
+from clusterlab.algorithms.mixture.gmm import GmmFrame
+from clusterlab.algorithms.models import Mixture
+from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.working import MOST_ROWS, Grid, Group, Link, Row, Sum, Working
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count
+from clusterlab.teaching.explain.notation import figure
+
+_WORTH_A_LINE = 0.0005
+
+
+def explain(scene: Scene, point: int) -> Working:
+    frame = scene.frame
+    assert isinstance(frame, GmmFrame)
+    if frame.shared_by is None:
+        return Working(("It has no shares yet. Step, to see how well each ellipse fits it.",))
+    if frame.step == "expect":
+        return _sharing(scene, point, frame.shared_by)
+    return _refit(scene, point, frame.shared_by, frame.mixture)
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
+    position, gaussians = scene.points[point], mixture.gaussians()
+    deviations = np.einsum("kij,kj->ki", gaussians.whiteners, position - mixture.means)
+    fits = gaussians.peaks - np.square(deviations).sum(axis=1) / 2  # ln(weight × density)
+    shares, ranked = mixture.probabilities(position[None])[0], np.argsort(-fits, kind="stable")
+    rows, links = [], []
+    for place, own in enumerate(ranked[:MOST_ROWS]):
+        cluster, weight, share = scene.number(own), mixture.weights[own], percent(shares[own])
+        cells = figure(weight, 3), _from_log(fits[own] - math.log(max(weight, 1e-300))), share
+        rows.append(Row(scene.title(cluster), cells, cluster, wins=not place))
+        if shares[own] >= _WORTH_A_LINE:
+            links.append(Link(point, mixture.means[own], share, strong=not place))
+    best, others = rows[0], len(fits) - len(rows)
+    rest = f"and {count(others, 'ellipse')} with a smaller share" if others else ""
+    weight, density, share = best.cells
+    parts = (
+        f"{best.name} takes the largest share (responsibility) of it.",
+        Grid(("Ellipse", "Weight", "Density", "Share"), tuple(rows), rest),
+        "A share is weight × density, over the sum of that for all ellipses:",
+        Sum(f"{weight} × {density} / {_from_log(np.logaddexp.reduce(fits))}", share),
+    )
+    return Working(parts, tuple(links), scene.ruler.note(point))
+
+
+def _refit(scene: Scene, point: int, old: Mixture, new: Mixture) -> Working:
+    points, shares = scene.points, old.probabilities(scene.points[[point]])[0]
+    own = int(shares.argmax())
+
+    def tally(start: int, stop: int) -> Floats:
+        weights = old.probabilities(points[start:stop])[:, own]
+        return np.append(weights @ points[start:stop], weights.sum())
+
+    size = work.chunk_size(10 * old.covariances.size, most=20_000)
+    totals, cluster = np.sum(work.in_chunks(tally, len(points), size), axis=0), scene.number(own)
+    verdict = (
+        f"{scene.title(cluster)} moves to the mean of all points, each counted by its share. "
+        f"This one counts {figure(shares[own], 3)}, and all together {figure(totals[-1], 5)}."
+    )
+    weight = Sum(f"New weight: {figure(totals[-1], 5)} / {len(points):,}", figure(new.weights[own]))
+    return (
+        Working((verdict,), (Group(scene.members(cluster), cluster=cluster),))
+        + mean_of(scene, totals[:-1], totals[-1], old.means[own], new.means[own])
+        + Working((weight,))
+    )
+
+
+def _from_log(log: float) -> str:
+    """e to the power of `log`, which in many columns is beyond what a float holds."""
+    if abs(log) < 700:
+        return figure(math.exp(log), 3)
+    exponent, fraction = divmod(log / math.log(10), 1)
+    return f"{figure(10**fraction, 3)}e{exponent:+.0f}".replace("-", "−")

@@ -1,0 +1,1 @@
+"""What can be said of a result: scores, profiles, outliers, cautions and projections; and Auto."""

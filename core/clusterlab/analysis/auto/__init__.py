@@ -1,0 +1,1 @@
+"""Auto: picks a method and its settings from the data alone."""

@@ -1,0 +1,87 @@
+"""The rows that Auto looks at, and the form in which it judges them."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distinct_rows import Sites, sites_of
+from clusterlab.geometry.space import Space
+
+_FEW_COLUMNS = 3
+_ROWS_IN_FEW_COLUMNS = 10_000
+_ROWS_IN_MANY_COLUMNS = 3_000
+_FEW_SITES = 50
+"""With fewer distinct rows, each pile of them may be a group."""
+_MOST_COMPONENTS = 8
+_ROWS_PER_COMPONENT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    space: Space
+    """Where methods are tried: the whole space if it is small, else a sample of it."""
+    rows: Ints
+    """(s,) the rows of `space` in a random order that does not depend on their given order."""
+    columns: Floats
+    """(s, d) those rows with rounding undone."""
+    view: Floats
+    """(s, up to 8) the main principal components of `columns`."""
+    whole_rows: int
+    """How many rows the whole space has."""
+
+    @property
+    def share(self) -> float:
+        return len(self.rows) / self.whole_rows
+
+
+def draw(space: Space, seed: int) -> Sample:
+    random = np.random.default_rng(seed)
+    n, d = space.points.shape
+    most = _ROWS_IN_FEW_COLUMNS if d <= _FEW_COLUMNS else _ROWS_IN_MANY_COLUMNS
+    sites = sites_of(space)
+    pool = sites.first_rows() if _are_copies(sites) else np.argsort(sites.of_row)
+    rows = pool[random.choice(len(pool), min(len(pool), most), replace=False)]
+    if len(rows) < n:
+        space, rows = Space(space.points[rows], space.rounding), np.arange(len(rows))
+    columns = _unrounded(space.points[rows], random)
+    return Sample(space, rows, columns, main_components(columns), n)
+
+
+def _are_copies(sites: Sites) -> bool:
+    """Most rows come again, though two columns are too finely measured for that to be chance."""
+    if len(sites) < _FEW_SITES or np.median(sites.counts) < 2:
+        return False
+    return sum(2 * len(np.unique(column)) > len(sites) for column in sites.points.T) > 1
+
+
+def last_frame(algorithm: str, space: Space, settings: dict[str, Any]) -> Frame:
+    method = ALGORITHMS[algorithm]
+    frames = method.frames(space, **method.estimate(space, method.settings(settings)))
+    return deque(frames, maxlen=1)[0]
+
+
+def _unrounded(points: Floats, random: np.random.Generator) -> Floats:
+    """Spread each rating or count over its step, or every repeated value would be a peak."""
+    steps = np.zeros(points.shape[1])
+    for column, values in enumerate(points.T):
+        levels = np.unique(values)
+        if 1 < len(levels) <= len(values) / 2:
+            steps[column] = np.quantile(np.diff(levels), 0.25, method="lower")
+    if len(np.unique(points, axis=0)) <= points.shape[1] + 1:
+        steps /= 100  # too few spots to be a grid: they are piles
+    return points + steps * random.uniform(-0.5, 0.5, points.shape)
+
+
+def main_components(points: Floats) -> Floats:
+    """Densities and full covariances mean little in more columns than the rows can fill."""
+    centered = points - points.mean(axis=0)
+    scores, spreads, _ = np.linalg.svd(centered, full_matrices=False)
+    most = min(max(2, len(points) // _ROWS_PER_COMPONENT), _MOST_COMPONENTS)
+    kept = min(most, int((spreads > 1e-7 * spreads[0]).sum()))
+    scale = np.sqrt(len(points)) / (spreads[0] or 1.0)
+    return np.ascontiguousarray(scores[:, :kept] * spreads[:kept] * scale)

@@ -1,0 +1,136 @@
+"""Auto: picks a method and its settings from the data alone.
+
+It first sketches the groups without committing to a method (`sketch`), and then looks for the
+most familiar method that reproduces them (`trials`).
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.metrics import adjusted_rand_score
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.auto.auto_sample import Sample, draw
+from clusterlab.analysis.auto.sketch import Evidence, Sketch, sketch_groups
+from clusterlab.analysis.auto.trials import TOLERANCE, Trial, attempt, other_readings, plans_for
+from clusterlab.base.wording import count
+from clusterlab.geometry.space import Space
+
+__all__ = ["Candidate", "Recommendation", "recommend"]
+
+_ALIKE = 0.9
+"""Two results that agree this well (adjusted Rand) tell the same story."""
+_FINDINGS = {
+    Evidence.GAPS: "Sparse gaps divide the rows into {groups}",
+    Evidence.MIXTURE: "The rows fit {groups} clearly better than fewer, with little gain from more",
+    Evidence.UNEVENNESS: "The rows fall into {groups} that run into each other",
+}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    algorithm: str
+    settings: dict[str, Any]
+    """Plain JSON values, for the whole data."""
+    clusters: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    best: Candidate
+    runners_up: tuple[Candidate, ...]
+    """Two or three with other results; fewer only if there are hardly any distinct rows."""
+    clear: bool
+    """False if there are no clear clusters. `best` is then k-means with k = 1."""
+
+
+def recommend(space: Space, seed: int = 0) -> Recommendation:
+    sample = draw(space, seed)
+    sketch = sketch_groups(sample, seed)
+    if sketch is None or not (scores := _try_methods(sketch, sample, seed)):
+        return _no_clusters(sample, seed)
+    top = max(scores.values())
+    best = next(trial for trial, score in scores.items() if score >= top - TOLERANCE)
+    others = [*scores, *filter(None, (attempt(p, sample, seed) for p in other_readings(sketch)))]
+    return Recommendation(
+        best=_candidate(best, _why_best(best, sketch, scores[best])),
+        runners_up=tuple(
+            _candidate(trial, _how_it_differs(trial, best))
+            for trial in _runners_up(best, others, sketch)
+        ),
+        clear=True,
+    )
+
+
+def _try_methods(sketch: Sketch, sample: Sample, seed: int) -> dict[Trial, float]:
+    """Each trial's agreement with the sketch, up to one that no other could displace."""
+    scores = {}
+    for plan in plans_for(sketch, sample):
+        trial = attempt(plan, sample, seed)
+        if trial and trial.divides:
+            scores[trial] = trial.agreement(sketch)
+            if scores[trial] >= 1 - TOLERANCE:
+                break
+    return scores
+
+
+def _runners_up(best: Trial, trials: list[Trial], sketch: Sketch) -> list[Trial]:
+    """Unlike results that suit the sketch best; failing those, other numbers of clusters."""
+    ranked = sorted(trials, key=lambda t: (t.clusters not in sketch.other_ks, -t.agreement(sketch)))
+    chosen = [best]
+    for trial in ranked:
+        if len(chosen) <= 3 and trial.clusters > 1 and all(_differ(trial, c) for c in chosen):
+            chosen.append(trial)
+    for trial in ranked:
+        if len(chosen) <= 2 and trial.clusters not in {1, *(c.clusters for c in chosen)}:
+            chosen.append(trial)
+    return chosen[1:]
+
+
+def _differ(a: Trial, b: Trial) -> bool:
+    reads_alike = (a.algorithm, a.clusters) == (b.algorithm, b.clusters)
+    return not reads_alike and adjusted_rand_score(a.labels, b.labels) < _ALIKE
+
+
+def _no_clusters(sample: Sample, seed: int) -> Recommendation:
+    reason = (
+        "There are no clear clusters: no gap divides the rows, "
+        "and no set of groups describes them clearly better than one."
+    )
+    slices = filter(None, (attempt(("kmeans", {"k": k}), sample, seed) for k in (2, 3)))
+    return Recommendation(
+        best=Candidate("kmeans", {"k": 1, "seed": seed}, 1, reason),
+        runners_up=tuple(
+            _candidate(
+                trial, f"Cuts the rows into {trial.clusters} slices, with arbitrary borders."
+            )
+            for trial in slices
+        ),
+        clear=False,
+    )
+
+
+def _candidate(trial: Trial, reason: str) -> Candidate:
+    return Candidate(trial.algorithm, trial.settings, trial.clusters, reason)
+
+
+def _why_best(best: Trial, sketch: Sketch, agreement: float) -> str:
+    finding = _FINDINGS[sketch.evidence].format(groups=count(sketch.k, "group"))
+    verb = "finds them" if agreement >= _ALIKE else "comes closest to them"
+    caveat = "" if best.clusters == sketch.k else f", with {count(best.clusters, 'cluster')}"
+    return f"{finding}, and {ALGORITHMS[best.algorithm].title} {verb}{caveat}."
+
+
+def _how_it_differs(trial: Trial, best: Trial) -> str:
+    agreement = max(0.0, adjusted_rand_score(best.labels, trial.labels))
+    if trial.clusters == best.clusters:
+        view = "Draws other borders between"
+    else:
+        view = (
+            "Gives a finer view with"
+            if trial.clusters > best.clusters
+            else "Gives a coarser view with"
+        )
+    clusters = count(trial.clusters, "cluster")
+    return f"{view} {clusters}, and agrees {agreement:.0%} with the first choice."

@@ -1,0 +1,162 @@
+"""Signs that the preparation, not the data, is deciding the result; each with its mend."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from clusterlab.base.arrays import Floats
+from clusterlab.features.categories import is_categorical
+from clusterlab.features.encoder import Measure
+from clusterlab.features.fitting import fit_log
+from clusterlab.features.matrix import Features
+from clusterlab.results.result import Result
+from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, describe_extremes
+from clusterlab.tables.table import Column
+
+MANY_ROWS = 0.05
+NEARLY_ALL = 0.9
+BAD_SKEW = 2.0
+
+
+@dataclass(frozen=True)
+class Mend:
+    label: str
+    changes: Mapping[str, Any] = field(hash=False)
+    """To the preparation."""
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    keep: tuple[str, ...] = ()
+    """The columns whose extremes are to be values after all."""
+
+
+@dataclass(frozen=True)
+class Caution:
+    message: str
+    mends: tuple[Mend, ...] = ()
+
+
+def cautions(features: Features, result: Result | None = None) -> list[Caution]:
+    """The most pressing first."""
+    return [
+        *_extremes(features),
+        *_places(features, result),
+        *_dominance(features, result),
+        *_gaps(features),
+        *_long_tails(features),
+        *_unparsed(features),
+    ]
+
+
+def is_skewed(column: Column) -> bool:
+    """True if a long tail of high values would pass for clusters, and a logarithm would help."""
+    if column.values is None or is_categorical(column):
+        return False
+    values = column.values[~column.gaps]
+    values = values[:: len(values) // 100_000 + 1]
+    if len(values) < 20 or values.min() < 0 or len(np.unique(values)) < 10:
+        return False
+    skew = _skewness(values)
+    return skew > BAD_SKEW and abs(_skewness(fit_log(values).apply(values))) < 0.7 * skew
+
+
+def _extremes(features: Features) -> Iterator[Caution]:
+    """Also in a column that is not used, if they may be the reason."""
+    used = set(features.preparation.columns)
+    columns = [c for c in features.table.columns if c.extremes and (c.reason or c.name in used)]
+    if columns:
+        names = tuple(column.name for column in columns)
+        yield Caution(describe_extremes(columns), (Mend("Keep as values", {}, keep=names),))
+
+
+def _places(features: Features, result: Result | None) -> Iterator[Caution]:
+    names = sorted(name.lower() for name in features.preparation.columns)
+    are_places = (
+        len(names) == 2
+        and re.search(r"lat(itude)?\b", names[0])
+        and re.search(r"(lon|lng|long(itude)?)\b", names[1])
+    )
+    if are_places and result and result.algorithm.takes("metric") and not features.geographic:
+        yield Caution(
+            "These look like places. Degrees are not distances: the haversine metric measures km.",
+            (Mend("Measure in km", {"missing": "skip"}, {"metric": "haversine"}),),
+        )
+
+
+def _dominance(features: Features, result: Result | None) -> Iterator[Caution]:
+    preparation, encoder = features.preparation, features.encoder
+    if len(encoder.parts) < 2 or features.geographic or encoder.axes is not None:
+        return
+    name, share = _largest_share(features, features.points.var(axis=0))
+    if share > NEARLY_ALL and preparation.scale != "standard":
+        yield Caution(
+            f'"{name}" decides nearly the whole result: it has {share:.0%} of the spread.',
+            (Mend("Standardize", {"scale": "standard"}),),
+        )
+    elif result is not None and result.clusters > 1 and len(encoder.parts) > 2:
+        means = result.means(features.points)
+        between = result.sizes @ (means - np.average(means, axis=0, weights=result.sizes)) ** 2
+        name, share = _largest_share(features, between)
+        if share > NEARLY_ALL:
+            mends = [_without(features, name)]
+            if name not in preparation.log and is_skewed(features.table[name]):
+                mends.insert(0, Mend("Use its logarithm", {"log": (*preparation.log, name)}))
+            yield Caution(
+                f'"{name}" decides nearly the whole result: it makes {share:.0%} of the '
+                "difference between the clusters.",
+                tuple(mends),
+            )
+
+
+def _gaps(features: Features) -> Iterator[Caution]:
+    total = len(features.rows) + features.gap_rows
+    if features.gap_rows <= MANY_ROWS * total:
+        return
+    gaps = {name: int(features.table[name].gaps.sum()) for name in features.encoder.columns}
+    worst = max(gaps, key=gaps.__getitem__)
+    mends = [] if features.geographic else [Mend("Fill the gaps", {"missing": "median"})]
+    if len(gaps) > 2 and gaps[worst] > 0.7 * sum(gaps.values()):
+        mends.append(_without(features, worst))
+    yield Caution(
+        f"Gaps leave {features.gap_rows:,} of {total:,} rows ({features.gap_rows / total:.0%}) "
+        f'without a cluster. "{worst}" has the most.',
+        tuple(mends),
+    )
+
+
+def _long_tails(features: Features) -> Iterator[Caution]:
+    """For a column or two, the tick beside it in the list of columns is enough."""
+    preparation = features.preparation
+    logged = set(preparation.log)
+    plain = [name for name in preparation.columns if name not in logged]
+    skewed = [name for name in plain if is_skewed(features.table[name])]
+    if len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns) and not features.geographic:
+        yield Caution(
+            f"{len(skewed):,} columns have a few very large values, which will take clusters "
+            "for themselves.",
+            (Mend("Use logarithms", {"log": (*preparation.log, *skewed)}),),
+        )
+
+
+def _unparsed(features: Features) -> Iterator[Caution]:
+    for part in features.encoder.parts:
+        column = features.table[part.name]
+        if isinstance(part, Measure) and len(column.unparsed):
+            yield Caution(counted_as_gaps(part.name, Examples.of(column, column.unparsed)))
+
+
+def _without(features: Features, name: str) -> Mend:
+    others = tuple(column for column in features.preparation.columns if column != name)
+    return Mend("Drop that column", {"columns": others})
+
+
+def _largest_share(features: Features, amounts: Floats) -> tuple[str, float]:
+    shares = {name: amounts[span].sum() for name, span in features.encoder.spans.items()}
+    name = max(shares, key=shares.__getitem__)
+    return name, float(shares[name] / (amounts.sum() or 1.0))
+
+
+def _skewness(values: Floats) -> float:
+    deviations = (values - values.mean()) / np.ptp(values)
+    return float((deviations**3).mean() / deviations.std() ** 3)

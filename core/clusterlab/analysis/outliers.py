@@ -1,0 +1,94 @@
+"""Unusual rows, by the local outlier factor: how much emptier it is here than next door."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.analysis.profiles.members import sample
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.work import chunk_size, report
+from clusterlab.features.matrix import Features
+
+NEIGHBORS = 20
+MOST_FLAGGED = 0.1
+"""Under a long tail a third of the rows can have high factors, and so many are not unusual."""
+METHOD = "Local outlier factor"
+
+_FEWEST_ROWS = 8
+_COMPARISONS = 4e9
+"""Rows × reference rows × (columns + `_OVERHEAD`) that take about a second."""
+_OVERHEAD = 16
+_FEWEST_REFERENCES, _MOST_REFERENCES = 500, 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    scores: Floats
+    """(n,) about 1 for an ordinary point; higher is odder."""
+    flagged: Bools
+    """(n,)"""
+    method: str
+
+
+def outliers(features: Features) -> Outliers:
+    """For the clustered points. Identical rows share a score, and row order does not matter."""
+    report("Looking for unusual rows")
+    points = features.scored_points
+    width = points.shape[1]
+    # Copies would make a density infinite, so each distinct row is scored once. One number a
+    # row sorts far faster than the rows, and einsum gives identical rows the same number.
+    keys = np.einsum("nd,d->n", points, np.random.default_rng(0).normal(size=width))
+    _, first, inverse, copies = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
+    if len(first) < _FEWEST_ROWS:
+        return Outliers(np.ones(len(points)), np.zeros(len(points), bool), METHOD)
+    distinct = points[first]
+    distinct /= np.ptp(distinct, axis=0).max()  # scikit-learn adds 1e-10 to each distance
+    affordable = _COMPARISONS / (len(distinct) * (width + _OVERHEAD))
+    references = int(np.clip(affordable, _FEWEST_REFERENCES, _MOST_REFERENCES))
+    if len(distinct) <= references:
+        everyone = np.arange(len(distinct))
+        neighbors = min(NEIGHBORS, len(distinct) // 4)
+        factors, method = _factors(distinct, everyone, everyone, neighbors), METHOD
+    else:
+        factors, method = _estimated_factors(distinct, references), f"{METHOD}, estimated"
+    # What many rows say is not unusual, however far it is from the rest.
+    rarity = (1 - (copies - 1) / NEIGHBORS).clip(min=0)
+    scores = (1 + (factors - 1) * rarity)[inverse]
+    threshold = max(_threshold(width), np.quantile(scores, 1 - MOST_FLAGGED))
+    return Outliers(scores, scores > threshold, method)
+
+
+def _estimated_factors(points: Floats, sample_size: int) -> Floats:
+    """Against a sample. A small cluster is rare in that, so the suspects get a second look."""
+    everyone = np.arange(len(points))
+    references = sample(everyone, sample_size)
+    factors = _factors(points, everyone, references, NEIGHBORS // 2)
+    suspects = np.flatnonzero(factors > (1 + _threshold(points.shape[1])) / 2)
+    if len(suspects) > NEIGHBORS:
+        references = np.union1d(references, sample(suspects, 4 * _FEWEST_REFERENCES))
+        factors[suspects] = _factors(points, suspects, references, NEIGHBORS)
+    return factors
+
+
+def _factors(points: Floats, wanted: Ints, references: Ints, neighbors: int) -> Floats:
+    """One for each of the `wanted` points, whose neighbors are sought among the `references`."""
+    from sklearn.neighbors import LocalOutlierFactor
+
+    model = LocalOutlierFactor(neighbors, algorithm="brute", novelty=True).fit(points[references])
+    factors = np.empty(len(points))
+    factors[references] = -model.negative_outlier_factor_
+    rest = wanted[~np.isin(wanted, references, kind="table")]
+    size = 5 * chunk_size(len(references) * (points.shape[1] + _OVERHEAD))
+    for start in range(0, len(rest), size):
+        report("Looking for unusual rows", start / len(rest))
+        chunk = rest[start : start + size]
+        factors[chunk] = -model.score_samples(points[chunk])
+    return factors[wanted]
+
+
+def _threshold(width: int) -> float:
+    """The tail of a plain bell curve has high factors too, the more so the fewer its columns."""
+    return max(2.0, 1 + 3.5 / math.sqrt(width))

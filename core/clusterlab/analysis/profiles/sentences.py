@@ -1,0 +1,79 @@
+"""One plain sentence for each cluster: "High Income, few Visits"."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from clusterlab.analysis.profiles.associations import Association
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import listing
+from clusterlab.results.result import Result
+from clusterlab.tables.table import Column, Kind
+
+MOST_TRAITS = 3
+SLIGHT, CLEAR, EXTREME = 0.2, 0.5, 2.0
+"""Contrasts, in standard deviations."""
+MOSTLY = 0.6
+LARGEST_COUNT = 1_000
+"""Whole numbers under a plural name are counts, unless this large: "Sales" is an amount."""
+
+_PLURAL = re.compile(r"[^\W\d_]{2,}(?<![sui])s$", re.IGNORECASE)
+
+
+def sentences(
+    result: Result, contrasts: Mapping[str, Floats], categories: Sequence[Sequence[Association]]
+) -> list[str]:
+    """They speak of the clustered columns only, since those are what made the clusters."""
+    if result.features.geographic:
+        return [_place(*center) for center in result.centers]
+    if result.clusters == 1 and not result.noise:
+        return ["Every clustered row"]
+    clustered = set(result.features.encoder.columns)
+    columns = [column for column in result.features.table.columns if column.name in contrasts]
+    words = [(column.name, *_low_and_high(column)) for column in columns]
+    by_cluster = np.reshape([contrasts[c.name] for c in columns], (len(columns), result.clusters)).T
+    return [
+        _sentence(own, words, [a for a in found if a.column in clustered and a.share >= MOSTLY])
+        for own, found in zip(by_cluster, categories, strict=True)
+    ]
+
+
+def _sentence(
+    contrasts: Floats, words: Sequence[tuple[str, str, str]], usual: Sequence[Association]
+) -> str:
+    strengths = np.abs(contrasts)
+    least = CLEAR if usual or (strengths >= CLEAR).any() else SLIGHT
+    strongest = np.argsort(-strengths, kind="stable")[: MOST_TRAITS - bool(usual)]
+    strongest = strongest[strengths[strongest] >= least]
+    names_by_degree: dict[str, list[str]] = {}
+    for place in sorted(strongest, key=lambda place: contrasts[place] < 0):
+        name, low, high = words[place]
+        names_by_degree.setdefault(_degree(contrasts[place], low, high), []).append(name)
+    traits = [f"{degree} {listing(names)}" for degree, names in names_by_degree.items()]
+    for found in usual[: MOST_TRAITS - len(strongest)]:
+        traits.append(f"{found.column} {'' if found.share == 1 else 'mostly '}{found.value}")
+    text = ", ".join(traits) or "Near the average"
+    return text[0].upper() + text[1:] if names_by_degree else text
+
+
+def _degree(contrast: float, low: str, high: str) -> str:
+    word = high if contrast > 0 else low
+    if abs(contrast) >= EXTREME:
+        return f"very {word}"
+    return word if abs(contrast) >= CLEAR else f"fairly {word}"
+
+
+def _low_and_high(column: Column) -> tuple[str, str]:
+    if column.kind is Kind.DATE:
+        return "early", "late"
+    if column.values is not None and _PLURAL.search(column.name):
+        values = column.values[~column.gaps]
+        if 0 < values.mean() < LARGEST_COUNT and not (values % 1).any():
+            return "few", "many"
+    return "low", "high"
+
+
+def _place(latitude: float, longitude: float) -> str:
+    north, east = "N" if latitude >= 0 else "S", "E" if longitude >= 0 else "W"
+    return f"Around {abs(latitude):.3f}° {north}, {abs(longitude):.3f}° {east}"

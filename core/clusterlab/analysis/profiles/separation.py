@@ -1,0 +1,66 @@
+"""The two columns whose plot shows the clusters best."""
+
+import numpy as np
+
+from clusterlab.analysis.profiles.members import largest, members_of, sample
+from clusterlab.base.arrays import Floats, Ints, Labels
+from clusterlab.base.errors import Refusal
+from clusterlab.base.work import checkpoint, report
+from clusterlab.features.encoder import Measure
+from clusterlab.results.result import Result
+
+_COLUMNS_PAIRED = 1000
+_POINTS_TRIED, _CLUSTERS_TRIED, _PAIRS_TRIED = 3_000, 100, 45
+_NEIGHBORS = 5
+
+
+def best_pair(result: Result) -> tuple[str, str]:
+    """The clustered columns in whose plot most points have neighbors of their own cluster."""
+    features = result.features
+    measures = [part for part in features.encoder.parts if isinstance(part, Measure)]
+    if len(measures) < 2:
+        raise Refusal("A pair needs two clustered columns of numbers. Choose more columns.")
+    if result.clusters < 2:
+        raise Refusal("There is nothing to separate: the result has fewer than two clusters.")
+    if features.geographic:
+        return measures[1].name, measures[0].name  # as on a map
+    members, clusters = members_of(result), largest(result, _CLUSTERS_TRIED)
+    points = np.concatenate([sample(members[j], _POINTS_TRIED // len(clusters)) for j in clusters])
+    labels, values = result.point_labels[points], _standard_values(result, measures, points)
+    pairs = _promising_pairs(values, labels)
+    agreements = []
+    for place, pair in enumerate(pairs):
+        report("Comparing pairs of columns", place / len(pairs))
+        agreements.append(_neighbor_agreement(values[:, pair], labels))
+    x, y = pairs[np.argmax(agreements)]
+    return measures[x].name, measures[y].name
+
+
+def _standard_values(result: Result, measures: list[Measure], points: Ints) -> Floats:
+    """(points, measures) as a plot shows them: each column fills its axis."""
+    table, rows = result.features.table, result.features.rows[points]
+    values = np.hstack([part.encode(part.read(table[part.name], rows)) for part in measures])
+    deviations = values.std(axis=0)
+    standard: Floats = (values - values.mean(axis=0)) / np.where(deviations > 0, deviations, 1)
+    return standard
+
+
+def _promising_pairs(values: Floats, labels: Labels) -> Ints:
+    """(pairs, 2) by Pillai's trace, which gives no credit for saying the same thing twice."""
+    checkpoint()
+    groups = [values[labels == label] for label in np.unique(labels)]
+    means = np.array([group.mean(axis=0) * np.sqrt(len(group) / len(values)) for group in groups])
+    telling = np.sort(np.argsort(-(means**2).sum(axis=0), kind="stable")[:_COLUMNS_PAIRED])
+    values, means = values[:, telling], means[:, telling]
+    x, y = np.triu_indices(values.shape[1], 1)
+    between, correlation = means.T @ means, (values.T @ values)[x, y] / len(values)
+    explained = between[x, x] + between[y, y] - 2 * correlation * between[x, y]
+    traces = explained / (1 - correlation**2).clip(min=1e-9)
+    return telling[np.column_stack([x, y])[np.argsort(-traces, kind="stable")[:_PAIRS_TRIED]]]
+
+
+def _neighbor_agreement(xy: Floats, labels: Labels) -> float:
+    from scipy.spatial import KDTree
+
+    _, neighbors = KDTree(xy).query(xy, min(_NEIGHBORS + 1, len(xy)))
+    return float((labels[neighbors] == labels[:, None]).mean())

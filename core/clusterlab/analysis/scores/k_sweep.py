@@ -1,0 +1,198 @@
+"""Choose k: run for each k in a range, and judge the runs by one criterion or another."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+import numpy as np
+
+from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.algorithms.mixture.gmm import GmmFrame
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import K, Settings
+from clusterlab.base.work import report
+from clusterlab.features.matrix import Features
+from clusterlab.features.pca import principal_axes
+from clusterlab.geometry.space import Space
+from clusterlab.results.result import Result, run
+
+GAP_REFERENCES = 10
+GAP_REFERENCE_ROWS = 3000
+
+
+@dataclass(frozen=True)
+class Reading:
+    value: float
+    error: float = 0.0
+
+
+Readings = Mapping[int, Reading]
+
+
+@dataclass(frozen=True)
+class Criterion:
+    key: str
+    title: str
+    advice: str
+    measure: Callable[[Result], Reading | None]
+    best: Callable[[Readings], int]
+    needs_likelihood: bool = False
+
+
+class Sweep:
+    """The runs of one algorithm over k, kept so that another criterion costs no new runs."""
+
+    def __init__(self, features: Features, algorithm: Algorithm, settings: Settings) -> None:
+        if not algorithm.takes(K.name):
+            raise Refusal(f"{algorithm.title} finds the number of clusters itself: it has no k.")
+        self._features, self._algorithm = features, algorithm
+        self._settings = without_k(settings)
+        self._results: dict[int, Result] = {}
+
+    def results(self, first: int, last: int) -> Iterator[tuple[int, Result]]:
+        """Ends early where the data has no more distinct rows."""
+        if first > last:
+            raise Refusal(f"The range of k is empty: {first} is above {last}.")
+        for k in range(first, last + 1):
+            report(f"Trying k = {k}", (k - first) / (last + 1 - first))
+            try:
+                self._features.space.require_distinct(k)
+            except Refusal:
+                if k == first:
+                    raise
+                return
+            if k not in self._results:
+                whole = run(self._features, self._algorithm, {**self._settings, K.name: k})
+                self._results[k] = replace(whole, frames=whole.frames[-1:])
+            yield k, self._results[k]
+
+
+def without_k(settings: Settings) -> Settings:
+    return {name: value for name, value in settings.items() if name not in (K.name, "centroids")}
+
+
+def criteria_for(algorithm: Algorithm) -> list[Criterion]:
+    """The usual one for this algorithm first."""
+    has_likelihood = algorithm.name == "gmm"
+    fitting = [c for c in CRITERIA.values() if has_likelihood or not c.needs_likelihood]
+    return sorted(fitting, key=lambda criterion: not criterion.needs_likelihood)
+
+
+def edge_note(best: int, first: int, last: int) -> str:
+    """A warning if a better k may lie outside the range that was tried."""
+    if best == last > first:
+        return f"k = {best} is at the edge of the range: a larger k may be better still."
+    if best == first > 2:
+        return f"k = {best} is at the edge of the range: a smaller k may be better still."
+    if best == first == 2:
+        return "k = 2 is at the edge of the range: the data may also be one group."
+    return ""
+
+
+def _silhouette(result: Result) -> Reading | None:
+    return None if result.silhouette is None else Reading(result.silhouette)
+
+
+def _within(result: Result) -> float:
+    """The sum of squared distances to the clusters' means."""
+    points = result.features.points
+    return float(((points - result.means(points)[result.point_labels]) ** 2).sum())
+
+
+def _index(name: str) -> Callable[[Result], Reading | None]:
+    def measure(result: Result) -> Reading | None:
+        points = result.features.points
+        if not 1 < result.clusters < len(points) or result.clusters > K.high:  # k² in memory
+            return None
+        index = getattr(import_module("sklearn.metrics"), name)
+        # scikit-learn takes distances under 1e-8 for zero, whatever the units.
+        return Reading(float(index(points / points.std(), result.point_labels)))
+
+    return measure
+
+
+def _information(cost: Callable[[int], float]) -> Callable[[Result], Reading | None]:
+    def measure(result: Result) -> Reading | None:
+        final = result.final
+        if not isinstance(final, GmmFrame) or final.objective is None:
+            return None
+        penalty = final.free_parameters * cost(len(result.point_labels))
+        return Reading(penalty - 2 * final.objective)
+
+    return measure
+
+
+def _gap(result: Result) -> Reading | None:
+    """Tibshirani, Walther and Hastie (2001), with the reference box along the principal axes."""
+    features, own = result.features, _within(result)
+    rows = min(len(features.points), GAP_REFERENCE_ROWS)
+    if own <= 0 or result.clusters >= rows:
+        return None
+    turned = features.points @ principal_axes(features.points)[0].T
+    random = np.random.default_rng(0)
+    logs = []
+    for _ in range(GAP_REFERENCES):
+        even = (random.random((rows, turned.shape[1])) - 0.5) * np.ptp(turned, axis=0)
+        reference = replace(features, space=Space(even), rows=np.arange(rows))
+        logs.append(np.log(_within(run(reference, result.algorithm, result.given)) / rows))
+    gap = np.mean(logs) - np.log(own / len(turned))
+    return Reading(float(gap), float(np.std(logs) * np.sqrt(1 + 1 / GAP_REFERENCES)))
+
+
+def _highest(readings: Readings) -> int:
+    return max(readings, key=lambda k: readings[k].value)
+
+
+def _lowest(readings: Readings) -> int:
+    return min(readings, key=lambda k: readings[k].value)
+
+
+def _first_near_highest(readings: Readings) -> int:
+    top = readings[_highest(readings)]
+    return min(k for k, reading in readings.items() if reading.value >= top.value - top.error)
+
+
+def _elbow(readings: Readings) -> int:
+    """Where log inertia lies farthest below the straight line between the two ends."""
+    ks = np.array(sorted(readings))
+    values = np.array([readings[k].value for k in ks])
+    logs = np.log(values + (values[0] or 1.0) * 1e-9)
+    return int(ks[(np.interp(ks, ks[[0, -1]], logs[[0, -1]]) - logs).argmax()])
+
+
+CRITERIA = {
+    criterion.key: criterion
+    for criterion in (
+        Criterion("silhouette", "Silhouette", "Higher is better.", _silhouette, _highest),
+        Criterion(
+            "inertia",
+            "Elbow (inertia)",
+            "Look for where the bars stop falling fast.",
+            lambda result: Reading(_within(result)),
+            _elbow,
+        ),
+        Criterion(
+            "calinski_harabasz",
+            "Calinski-Harabasz",
+            "Higher is better.",
+            _index("calinski_harabasz_score"),
+            _highest,
+        ),
+        Criterion(
+            "davies_bouldin",
+            "Davies-Bouldin",
+            "Lower is better.",
+            _index("davies_bouldin_score"),
+            _lowest,
+        ),
+        Criterion(
+            "gap",
+            "Gap statistic",
+            "Best is the first k within one error of the highest.",
+            _gap,
+            _first_near_highest,
+        ),
+        Criterion("bic", "BIC", "Lower is better.", _information(np.log), _lowest, True),
+        Criterion("aic", "AIC", "Lower is better.", _information(lambda _: 2.0), _lowest, True),
+    )
+}

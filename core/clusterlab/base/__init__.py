@@ -1,0 +1,1 @@
+"""What every other part stands on: errors, array types, parameters, wording, work and files."""

@@ -1,0 +1,55 @@
+"""`clusterlab lesson`: list the built-in lessons, or check a lesson file."""
+
+import argparse
+
+from clusterlab.base.wording import count
+from clusterlab.cli import options
+from clusterlab.cli.output import aligned, show
+
+ABOUT_LESSON = "a lesson file, or the number of a built-in lesson"
+
+
+def add_to(commands: options.Commands) -> None:
+    about = "List the lessons, or check one."
+    parser = commands.add_parser("lesson", help=about, description=about)
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    options.add_command(actions, "list", "List the built-in lessons.", list_lessons)
+    checker = options.add_command(
+        actions, "check", "Try each step of a lesson, and print its answer sheet.", check_lesson
+    )
+    checker.add_argument("lesson", metavar="FILE", help=ABOUT_LESSON)
+
+
+def list_lessons(arguments: argparse.Namespace) -> None:
+    from clusterlab.teaching.lessons.library import (
+        FOLDER,  # --help need not wait for these
+        built_in,
+    )
+
+    records = [
+        {"number": number, "title": lesson.title, "minutes": lesson.minutes, "about": lesson.about}
+        for number, lesson in enumerate(built_in(), start=1)
+    ]
+    rows = [[f"{r['number']:>2}", str(r["title"]), f"{r['minutes']:>2} min"] for r in records]
+    lines = [*aligned(rows), "", f"Their files, to copy and adapt, are in {FOLDER}"]
+    show(arguments, {"lessons": records, "folder": str(FOLDER)}, lines)
+
+
+def check_lesson(arguments: argparse.Namespace) -> None:
+    from clusterlab.teaching.lessons.library import find_lesson
+    from clusterlab.teaching.lessons.rehearsal import rehearse
+    from clusterlab.teaching.lessons.toml_fields import blaming
+
+    lesson = find_lesson(arguments.lesson)
+    with blaming(arguments.lesson):
+        rehearse(lesson)
+    records, rows = [], [["step", "title", "task", "answer"]]
+    for number, step in enumerate(lesson.steps, start=1):
+        answer = step.marked_question.solution if step.marked_question else None
+        records.append({"title": step.title, "task": step.check is not None, "answer": answer})
+        unmarked = "(in the student's words)" if step.question else ""
+        rows.append([str(number), step.title, "yes" if step.check else "", answer or unmarked])
+    marks = sum(step.scored for step in lesson.steps)
+    verdict = f"{count(len(records), 'step')}, {count(marks, 'mark')}. No faults found."
+    lines = [f"{lesson.title}: {verdict}", "", *aligned(rows)]
+    show(arguments, {"title": lesson.title, "marks": marks, "steps": records}, lines)

@@ -1,0 +1,136 @@
+"""`clusterlab run`: cluster a table."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clusterlab.algorithms.registry import ALGORITHMS, AUTO
+from clusterlab.analysis.cautions import cautions
+from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.base.safe_writes import require_writable
+from clusterlab.base.wording import count, listing, number
+from clusterlab.cli import options
+from clusterlab.cli.output import aligned, show
+from clusterlab.document.dataset import Dataset
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.export import labels
+from clusterlab.results.result import Result, run
+
+_MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 30, 8
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "run", "Cluster a table.", execute)
+    options.add_file_options(parser)
+    options.add_clustering_options(parser, [*ALGORITHMS, AUTO])
+    group = parser.add_argument_group("writing (.csv, .xlsx or .parquet)")
+    group.add_argument("--out", type=Path, metavar="FILE", help="every row with its cluster")
+    group.add_argument("--extras", nargs="+", default=(), choices=labels.EXTRAS, help="for --out")
+    group.add_argument("--numbers", nargs="+", type=int, metavar="N", help="renumber the clusters")
+    group.add_argument("--centers", type=Path, metavar="FILE", help="each cluster's center")
+    group.add_argument(
+        "--save", type=options.project_path, metavar="PROJECT", help="a .clusterlab project"
+    )
+    group = parser.add_argument_group("checking")
+    group.add_argument("--known", metavar="NAME", help="compare with a column of known groups")
+    group.add_argument("--stability", action="store_true", help="resample to see what holds up")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    name, settings = arguments.algorithm, options.settings(arguments)
+    _check_targets(arguments)
+    features = options.features(arguments)
+    findings: dict[str, Any] = {}
+    if name == AUTO:
+        from clusterlab.analysis.auto.recommendation import recommend
+
+        advice = recommend(features.space, **settings)
+        name, settings = advice.best.algorithm, advice.best.settings
+        findings["auto"] = {
+            "reason": advice.best.reason,
+            "clear": advice.clear,
+            "runners_up": [vars(candidate) for candidate in advice.runners_up],
+        }
+    dataset = Dataset(features.table).removing(np.array(arguments.leave_out, np.int64))
+    document = Document(dataset, features.preparation).adopting(name, settings)
+    result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
+    findings |= _checks(arguments, result)
+    findings["notes"] = list(features.table.notes)
+    findings["cautions"] = [caution.message for caution in cautions(features, result)]
+    summary = result.summary() | findings
+    _write(arguments, document, result)
+    show(arguments, summary, _lines(result, summary))
+
+
+def _check_targets(arguments: argparse.Namespace) -> None:
+    """Before any work, so that a refusal leaves no file written."""
+    from clusterlab.tables.write.table_writer import table_suffix
+
+    targets = arguments.out, arguments.centers, arguments.save
+    options.protect([arguments.file], *targets)
+    for target in filter(None, targets):
+        require_writable(target)
+    for target in filter(None, targets[:2]):
+        table_suffix(target)
+
+
+def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
+    from clusterlab.analysis.scores.agreement import agreement
+    from clusterlab.analysis.scores.stability import stability
+
+    found: dict[str, Any] = {}
+    if arguments.known:
+        known = agreement(result, arguments.known)
+        found |= {"adjusted_rand": known.adjusted_rand, "nmi": known.mutual_information}
+    if arguments.stability:
+        found["stability"] = list(stability(result))[-1].scores.tolist()
+    return found
+
+
+def _write(arguments: argparse.Namespace, document: Document, result: Result) -> None:
+    from clusterlab.document.storage.project_file import save_project
+
+    if arguments.out:
+        rows = labels.labeled_rows(document, result, arguments.extras)
+        labels.write(rows, arguments.out, result.features.table)
+    if arguments.centers:
+        labels.write(labels.centers(document, result), arguments.centers, result.features.table)
+    if arguments.save:
+        save_project(arguments.save, Project(document, result))
+
+
+def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
+    features = result.features
+    yield from summary["notes"]
+    if auto := summary.get("auto"):
+        yield f"Auto: {auto['reason']}"
+        yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
+    yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
+    yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {summary['scale']})."
+    clustered = set(features.encoder.columns)
+    if unused := [column for column in features.table.columns if column.name not in clustered]:
+        reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in unused]
+        yield f"Not used: {listing(reasons, 12)}."
+    used = {name: value for name, value in result.parameters.items() if value not in (None, ())}
+    words = (f"{n} {number(v, 6) if isinstance(v, float) else v}" for n, v in used.items())
+    yield f"Settings: {', '.join(words)}."
+    yield f"Rows: {len(features.rows):,} clustered, {result.left_out:,} left out."
+    yield f"{describe_silhouette(result)}."
+    if "adjusted_rand" in summary:
+        yield f"Adjusted Rand {summary['adjusted_rand']:.3f}, NMI {summary['nmi']:.3f}."
+    if "stability" in summary:
+        yield f"Stability by cluster: {', '.join(f'{s:.2f}' for s in summary['stability'])}."
+    yield ""
+    centers = result.centers[:_MOST_CLUSTERS_SHOWN, :_MOST_COLUMNS_SHOWN]
+    header = ["cluster", "rows", *features.encoder.titles[:_MOST_COLUMNS_SHOWN]]
+    body = [[str(j), f"{result.sizes[j]:,}", *map(number, row)] for j, row in enumerate(centers)]
+    yield from aligned([header, *body])
+    if centers.shape != result.centers.shape:
+        yield "... (--json and --centers give every center in full)"
+    yield from (f"Caution: {message}" for message in summary["cautions"])
+    if any(column.extremes for column in features.table.columns):
+        yield "--keep-extremes keeps such numbers as values."

@@ -1,0 +1,54 @@
+"""`clusterlab sweep`: score a range of k."""
+
+import argparse
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.scores.k_sweep import CRITERIA, Reading, Sweep, criteria_for, edge_note
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import number
+from clusterlab.cli import options
+from clusterlab.cli.output import aligned, show
+
+
+def add_to(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "sweep", "Score each k in a range.", execute)
+    options.add_file_options(parser)
+    with_k = [name for name, algorithm in ALGORITHMS.items() if algorithm.takes("k")]
+    options.add_clustering_options(parser, with_k, without=("k", "centroids"))
+    parser.add_argument("--from", dest="first", type=int, default=2, metavar="K", help="default: 2")
+    parser.add_argument("--to", dest="last", type=int, default=10, metavar="K", help="default: 10")
+    parser.add_argument("--by", choices=CRITERIA, help="default: silhouette; bic for gmm")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    algorithm, settings = ALGORITHMS[arguments.algorithm], options.settings(arguments)
+    if not 1 <= arguments.first <= arguments.last:
+        arguments.parser.error("--from must be at least 1, and --to at least --from")
+    criteria = criteria_for(algorithm)
+    judge = CRITERIA[arguments.by] if arguments.by else criteria[0]
+    if judge not in criteria:
+        arguments.parser.error(f"--by {judge.key} needs --algorithm gmm")
+    # The gap statistic costs ten more runs for each k.
+    criteria = [c for c in criteria if c.key != "gap" or c is judge]
+    sweep = Sweep(options.features(arguments), algorithm, settings)
+    readings = {
+        k: {criterion.key: criterion.measure(result) for criterion in criteria}
+        for k, result in sweep.results(arguments.first, arguments.last)
+    }
+    judged = {k: reading for k, row in readings.items() if (reading := row[judge.key])}
+    if not judged:
+        raise Refusal(f"{judge.title} is undefined for every k in the range. Widen the range.")
+    best = judge.best(judged)
+    note = edge_note(best, min(readings), max(readings))
+    scores = [
+        {"k": k, **{key: reading and reading.value for key, reading in row.items()}}
+        for k, row in readings.items()
+    ]
+    table = [[str(k), *map(_cell, row.values())] for k, row in readings.items()]
+    lines = aligned([["k", *(criterion.title for criterion in criteria)], *table])
+    record = {"scores": scores, "best_k": best, "by": judge.key, "at_edge": bool(note)}
+    show(arguments, record, [*lines, f"Best by {judge.title}: k = {best}. {note}".rstrip()])
+
+
+def _cell(reading: Reading | None) -> str:
+    return "undefined" if reading is None else number(reading.value)

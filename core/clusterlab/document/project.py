@@ -1,0 +1,32 @@
+"""The .clusterlab file. docs/project-format.md describes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from clusterlab.document.document import Document
+from clusterlab.document.pins import Pin
+from clusterlab.results.result import Result
+
+SUFFIX = ".clusterlab"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A project's file, as it was when it was last read or written."""
+
+    path: Path
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Project:
+    document: Document
+    result: Result | None = None
+    coursework: Mapping[str, Any] = field(default_factory=dict)
+    """A student's answers to lessons, as JSON values."""
+    pins: tuple[Pin, ...] = ()
+    """Each is of the document's table."""
+    origin: Origin | None = None
+    """The file that this work belongs in. An autosave stores it, so that recovery knows."""

@@ -1,0 +1,1 @@
+"""The .clusterlab file. docs/project-format.md describes it."""

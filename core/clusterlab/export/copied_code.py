@@ -1,0 +1,130 @@
+"""A result as code to paste: Python and a command that give it again, and SQL that applies it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from pprint import pformat
+from textwrap import indent
+from typing import Any
+
+import numpy as np
+
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import SEED, K, flag
+from clusterlab.document.cluster_names import cluster_titles, match_names
+from clusterlab.document.document import Document
+from clusterlab.export.shell_quoting import command_line
+from clusterlab.export.sql import nearest_center_query
+from clusterlab.features.preparation import Preparation
+from clusterlab.results.result import Result
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.table import Table
+
+_EXPORT_FIRST = "Export the points, open that file, and copy again."
+
+
+def as_python(document: Document, result: Result) -> str:
+    arguments = [repr(str(_source(document))), repr(result.algorithm.name)]
+    arguments += [
+        f"{name}={_literal(value)}" for name, value in _keywords(document, result).items()
+    ]
+    call = indent("".join(f"{argument},\n" for argument in arguments), "    ")
+    lines = ["import clusterlab", "", f"result = clusterlab.cluster(\n{call})"]
+    lines.append("labels = result.labels")
+    if titles := _given_titles(document, result):
+        lines.append(f"names = {dict(enumerate(titles))!r}")
+    return "\n".join(lines) + "\n"
+
+
+def as_command(document: Document, result: Result) -> str:
+    """For this platform's shell. It writes the labels to a file in the current folder."""
+    source, keywords = _source(document), _keywords(document, result)
+    keywords = {"algorithm": result.algorithm.name, **keywords, "out": f"{source.stem}_labels.csv"}
+    if keywords.get("separator") == "\t":
+        keywords["separator"] = "tab"
+    words = ["run", str(source)]
+    for name, value in keywords.items():
+        words += _option(name, value)
+    return command_line(["clusterlab", *words])
+
+
+def as_sql(document: Document, result: Result) -> str:
+    """A query on a database table that is named like the source file, less its ending."""
+    if result.algorithm.name != "kmeans":
+        raise Refusal(
+            f"Only k-means can be written as SQL. To apply {result.algorithm.title} to new rows, "
+            "label a file instead."
+        )
+    table_name = Path(result.features.table.name).stem or "points"
+    return nearest_center_query(result, table_name, _given_titles(document, result))
+
+
+def _source(document: Document) -> Path:
+    dataset, source = document.dataset, document.dataset.source.source
+    if source is None:
+        raise Refusal(f"These points come from no file, so code cannot read them. {_EXPORT_FIRST}")
+    if dataset.patches:
+        raise Refusal(f"Points were added or moved since {source.name} was read. {_EXPORT_FIRST}")
+    if not source.is_file():
+        raise Refusal(f"{source} is no longer there. {_EXPORT_FIRST}")
+    if not _reads_the_same(dataset.source, source, document.preparation.columns):
+        raise Refusal(f"{source.name} has changed since it was read. {_EXPORT_FIRST}")
+    return source.absolute()
+
+
+def _reads_the_same(table: Table, source: Path, names: Sequence[str]) -> bool:
+    from clusterlab.tables.reading import read_table
+
+    again = read_table(source, ImportOptions(**table.options))
+    return set(names) <= set(again.names) and all(
+        again[name].cells.equals(table[name].cells)
+        and np.array_equal(again[name].gaps, table[name].gaps)
+        for name in names
+    )
+
+
+def _keywords(document: Document, result: Result) -> dict[str, Any]:
+    """What `clusterlab.cluster` needs. Columns, scale, k and seed are stated even if usual."""
+    preparation, usual = result.features.preparation, Preparation()
+    keywords = dict(result.features.table.options)
+    keywords |= {"columns": preparation.columns, "scale": preparation.scale}
+    keywords |= {name: own for name, own in vars(preparation).items() if own != vars(usual)[name]}
+    settings = result.algorithm.settings(result.given)
+    stated = {*result.given, SEED.name, *([] if settings.get("centroids") else [K.name])}
+    keywords |= {name: value for name, value in settings.items() if name in stated}
+    keywords["leave_out"] = tuple(document.dataset.removed.tolist())
+    if not np.array_equal(result.numbers, np.arange(result.clusters)):
+        keywords["numbers"] = tuple(result.numbers.tolist())
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in keywords.items()
+        if value not in (None, ())
+    }
+
+
+def _given_titles(document: Document, result: Result) -> list[str]:
+    """Empty unless the user named a cluster."""
+    matched = match_names(document.names, result)
+    named = any(name.text for name in matched.values())
+    return cluster_titles(matched, result.clusters) if named else []
+
+
+def _literal(value: Any) -> str:
+    return pformat(value, width=80, compact=True) if isinstance(value, list) else repr(value)
+
+
+def _option(name: str, value: Any) -> Iterator[str]:
+    option = flag(name)
+    if isinstance(value, bool):
+        yield option if value else option.replace("--", "--no-", 1)
+    elif isinstance(value, dict):
+        yield from _option(name, [f"{key}={one}" for key, own in value.items() for one in own])
+    elif name == "centroids":
+        yield from (f"{option}={','.join(map(repr, spot))}" for spot in value)
+    else:
+        texts = list(map(str, value if isinstance(value, list) else [value]))
+        # Standing alone, a value that begins with a dash would be taken for an option.
+        yield from (f"{option}={text}" for text in texts) if _has_dash(texts) else [option, *texts]
+
+
+def _has_dash(texts: list[str]) -> bool:
+    return any(text.startswith("-") for text in texts)

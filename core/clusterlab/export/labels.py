@@ -1,0 +1,126 @@
+"""A result as tables: the user's rows with their labels, and the clusters' centers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterlab.algorithms.density.dbscan import DbscanFrame
+from clusterlab.algorithms.models import Mixture
+from clusterlab.base.arrays import NOISE, UNLABELED, Labels
+from clusterlab.base.errors import Refusal
+from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
+from clusterlab.document.document import Document
+from clusterlab.results.result import Result
+from clusterlab.results.saved_result import with_steps
+from clusterlab.tables.table import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PointColumns = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Extra:
+    """Columns that an export has on request."""
+
+    title: str
+    columns: Callable[[Result], PointColumns]
+    algorithm: str = ""
+    """The only one that gives it, if there is only one."""
+
+    def applies_to(self, result: Result) -> bool:
+        return self.algorithm in ("", result.algorithm.name)
+
+
+def labeled_rows(document: Document, result: Result, extras: Collection[str] = ()) -> pl.DataFrame:
+    """Every row in order with its cells as they were, then `cluster` and the `extras`."""
+    import polars as pl
+
+    from clusterlab.tables.write.table_writer import labeled
+
+    features, rows = result.features, document.dataset.exported_rows()
+    added = label_columns(result.row_labels[rows], result, document.names)
+    point_of_row = np.full(features.table.rows, np.nan)
+    point_of_row[features.rows] = np.arange(len(features.rows))
+    points = pl.Series(point_of_row[rows], nan_to_null=True).cast(pl.Int64)
+    for key in extras:
+        if not EXTRAS[key].applies_to(result):
+            raise Refusal(f"{result.algorithm.title} gives no {key}.")
+        for name, values in EXTRAS[key].columns(result).items():
+            added[name] = pl.Series(values, nan_to_null=True).gather(points)
+    return labeled(features.table, added, None if len(rows) == features.table.rows else rows)
+
+
+def label_columns(
+    labels: Labels, result: Result, names: Sequence[ClusterName]
+) -> dict[str, pl.Series]:
+    """`cluster`, empty where a row was left out; and `cluster_name` if the user named any."""
+    import polars as pl
+
+    columns = {"cluster": pl.Series(labels).replace(UNLABELED, None)}
+    matched = match_names(names, result)
+    if any(name.text for name in matched.values()):
+        titles = pl.Series([None, "Noise", *cluster_titles(matched, result.clusters)])
+        columns["cluster_name"] = titles.gather(labels - UNLABELED)
+    return columns
+
+
+def centers(document: Document, result: Result) -> pl.DataFrame:
+    """One row a cluster: its center in the user's units, its number and its size."""
+    import polars as pl
+
+    from clusterlab.tables.write.table_writer import labeled
+
+    tidy = np.vectorize(lambda x: float(f"{x:.14g}"), [float])(result.centers)  # not 2.8599…94
+    positions = dict(zip(result.features.encoder.titles, tidy.T, strict=True))
+    added = label_columns(np.arange(result.clusters, dtype=np.int32), result, document.names)
+    return labeled(Table.of_numbers(positions), {**added, "cluster_size": pl.Series(result.sizes)})
+
+
+def write(frame: pl.DataFrame, path: Path, source: Table) -> None:
+    """With the separator, the decimal mark and the number formats that the `source` had."""
+    from clusterlab.tables.write.table_writer import write_frame
+
+    write_frame(frame, path, separator=source.separator, decimal=source.decimal, source=source)
+
+
+def _silhouette(result: Result) -> PointColumns:
+    undefined = np.full(len(result.point_labels), np.nan)
+    return {"silhouette": undefined if result.score is None else result.score.values}
+
+
+def _probabilities(result: Result) -> PointColumns:
+    mixture = result.final.model()
+    assert isinstance(mixture, Mixture)
+    shares = mixture.probabilities(result.features.points)[:, np.argsort(result.numbers)]
+    return {f"probability_{cluster}": column for cluster, column in enumerate(shares.T)}
+
+
+def _point_type(result: Result) -> PointColumns:
+    final = result.final if isinstance(result.final, DbscanFrame) else with_steps(result).final
+    if not isinstance(final, DbscanFrame):
+        raise Refusal("This saved result has no point types. Run it again to get them.")
+    kinds = np.where(result.point_labels == NOISE, 0, 1 + final.core())
+    return {"point_type": np.array(["noise", "border", "core"])[kinds]}
+
+
+def _outlier_score(result: Result) -> PointColumns:
+    from clusterlab.analysis.outliers import outliers
+
+    return {"outlier_score": outliers(result.features).scores}
+
+
+EXTRAS = {
+    "silhouette": Extra("Silhouette", _silhouette),
+    "distance": Extra("Distance to center", lambda result: {"distance": result.distances()}),
+    "probabilities": Extra("GMM probabilities", _probabilities, "gmm"),
+    "point-type": Extra("DBSCAN point type", _point_type, "dbscan"),
+    "outlier-score": Extra("Outlier score", _outlier_score),
+}

@@ -1,0 +1,131 @@
+"""How a result was made and how it scores, as pairs of a label and a text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from clusterlab.analysis.scores.k_sweep import criteria_for
+from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.base.parameters import SEED, Choice, Parameter, Positions, Radius, Switch
+from clusterlab.base.wording import count, listing, number
+from clusterlab.document.dataset import Dataset
+from clusterlab.features.encoder import Category
+from clusterlab.features.matrix import Features
+from clusterlab.features.preparation import SCALE
+from clusterlab.results.result import Result
+
+Facts = Iterator[tuple[str, str]]
+
+_MOST_LISTED = 40
+_INDICES = ("calinski_harabasz", "davies_bouldin", "bic", "aic")
+_SCALINGS = {
+    "standard": "each column to a mean of 0 and a standard deviation of 1",
+    "minmax": "each column to a range of 1",
+    "robust": "each column by its median and interquartile range",
+    "none": "the columns keep their own units",
+}
+
+
+def source_facts(dataset: Dataset) -> Facts:
+    """The file goes by its name alone: its folder is nobody else's business."""
+    table = dataset.source
+    yield "File" if table.source else "Data", table.name or "Drawn points"
+    if table.rows:
+        yield "Size", f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
+    for name, value in table.options.items():
+        yield name.replace("_", " ").capitalize(), _option(value)
+    if table.notes:
+        yield "Reading", " ".join(table.notes)
+    yield "Edits", listing(list(_edits(dataset))) or "None"
+
+
+def preparation_facts(features: Features) -> Facts:
+    preparation, encoder = features.preparation, features.encoder
+    yield "Clustered", listing(encoder.columns, _MOST_LISTED)
+    clustered = set(encoder.columns)
+    if others := [column for column in features.table.columns if column.name not in clustered]:
+        reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in others]
+        yield "Not clustered", listing(reasons, _MOST_LISTED)
+    if features.geographic:
+        yield "Scaling", "None: distances are in km on the globe"
+    else:
+        yield "Scaling", f"{SCALE.options[preparation.scale]}: {_SCALINGS[preparation.scale]}"
+    if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
+        yield "Logarithm", listing(logs, _MOST_LISTED)
+    if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:
+        yield "Categories", f"{listing(categories, _MOST_LISTED)}: a yes-or-no column a value"
+    if encoder.axes is not None:
+        yield "Components", f"Clustered on {count(len(encoder.axes), 'principal component')}"
+    yield "Gaps", _gaps(features)
+
+
+def setting_facts(result: Result) -> Facts:
+    algorithm = result.algorithm
+    yield "Method", f"{algorithm.title}. {algorithm.summary}"
+    for parameter in algorithm.parameters:
+        value = result.parameters.get(parameter.name)
+        if value not in (None, ()):
+            estimated = parameter.default is None and result.given.get(parameter.name) is None
+            yield parameter.label, _setting(parameter, value, result) + " (automatic)" * estimated
+    if not algorithm.takes(SEED.name):
+        yield SEED.label, "None: the method has no randomness"
+    yield "Run", str(result.final.stop).capitalize()
+    yield "New rows", algorithm.new_rows
+
+
+def score_facts(result: Result) -> Facts:
+    yield "Silhouette", describe_silhouette(result).removeprefix("Silhouette ")
+    if result.algorithm.objective and result.final.objective is not None:
+        yield result.algorithm.objective, number(result.final.objective)
+    if result.noise or result.features.geographic:
+        return  # the other indices would take noise for a cluster, and degrees for lengths
+    for criterion in criteria_for(result.algorithm):
+        if criterion.key in _INDICES and (reading := criterion.measure(result)):
+            yield criterion.title, f"{number(reading.value)}. {criterion.advice}"
+
+
+def _option(value: object) -> str:
+    match value:
+        case bool():
+            return "Yes" if value else "No"
+        case list():
+            return listing(value, _MOST_LISTED)
+        case dict():
+            return "; ".join(f"{name}: {_option(own)}" for name, own in value.items())
+    return str(value) if str(value).strip() else repr(value)
+
+
+def _edits(dataset: Dataset) -> Iterator[str]:
+    edited = np.zeros(dataset.rows, bool)
+    for patch in dataset.patches.values():
+        edited[patch.rows] = True
+    if dataset.added:
+        yield f"{count(dataset.added, 'point')} added"
+    if moved := int(edited.sum()) - dataset.added:
+        yield f"{count(moved, 'point')} moved"
+    if removed := len(dataset.removed):
+        yield f"{count(removed, 'row')} removed"
+
+
+def _gaps(features: Features) -> str:
+    if features.gap_rows:
+        return f"{count(features.gap_rows, 'row')} left out for a gap in a clustered column"
+    filled = sum(int(features.table[n].gaps[features.rows].sum()) for n in features.encoder.columns)
+    if filled:
+        return f"{count(filled, 'gap')} filled with the column's median or most common value"
+    return "None in the clustered columns"
+
+
+def _setting(parameter: Parameter, value: Any, result: Result) -> str:
+    match parameter:
+        case Choice():
+            return parameter.options[value]
+        case Switch():
+            return "Yes" if value else "No"
+        case Radius():
+            return f"{number(value, 6)} {result.features.radius_unit}"
+        case Positions():
+            spots = [f"({'; '.join(number(x, 6) for x in spot)})" for spot in value]
+            return listing(spots, _MOST_LISTED)
+    return number(value, 6) if isinstance(value, float) else str(value)

@@ -1,0 +1,190 @@
+"""The nearest-centroid rule as one query in standard SQL."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from clusterlab.base.errors import Refusal
+from clusterlab.features.categories import LONGEST_CODE, level_key
+from clusterlab.features.encoder import Category, Measure
+from clusterlab.results.result import Result
+from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.table import Column, Kind, Table
+
+_QUERY = """\
+-- Gives each row the cluster of its nearest k-means centroid, or NULL if it has an unfilled gap.
+-- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
+{percents}WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
+  VALUES
+    {centroids}
+)
+SELECT labeled.*{names}
+FROM (
+  SELECT r.*, (
+    SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (ORDER BY distance, tie_order)
+    FROM (
+      SELECT c.cluster_number, c.tie_order,
+        {distance} AS distance
+      FROM clusterlab_centroids AS c
+    ) AS distances
+    WHERE distance IS NOT NULL
+  ) AS {label}
+  FROM {table} AS r
+) AS labeled;
+"""
+_TERMS_IN_A_BRACKET = 50  # databases limit how deep an expression goes, and a sum is a chain
+
+
+def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] = ()) -> str:
+    """Every column of the table, then `cluster`, and `cluster_name` if there are `titles`."""
+    table, encoder = result.features.table, result.features.encoder
+    # Components need no SQL of their own: what they leave out of a row is equally far from every
+    # centroid, so the nearest is the same among the scaled columns.
+    centers = encoder.expand(result.space_centers)[result.numbers]
+    centroids = (
+        f"({number}, {order}, {', '.join(map(repr, center))})"
+        for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
+    )
+    options = ImportOptions(**table.options)
+    bounds = bounds_for_new_rows(table, encoder.columns, options)
+    scaled = [
+        text
+        for part in encoder.parts
+        for text in _coordinates(
+            part, table[part.name], options.codes_of(part.name), bounds.get(part.name, Bounds())
+        )
+    ]
+    label = _unused("cluster", table)
+    in_percent = any(table[name].in_percent for name in encoder.columns)
+    return _QUERY.format(
+        percents="-- Where the file had 24%, the table must hold 24.\n" if in_percent else "",
+        coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
+        centroids=",\n    ".join(centroids),
+        distance=_sum([f"POWER({text} - c.x{place}, 2)" for place, text in enumerate(scaled)]),
+        label=label,
+        names=_names(label, titles, table),
+        table=_identifier(table_name),
+    )
+
+
+def _coordinates(
+    part: Measure | Category, column: Column, codes: Sequence[str], bounds: Bounds
+) -> Iterator[str]:
+    """The part's `read` and `encode`, in SQL. Gaps are `codes`, and what `bounds` exclude."""
+    if column.kind is Kind.DATE:
+        raise Refusal(
+            f'"{part.name}" holds dates, which every database counts in its own way. '
+            "Cluster without it, or label a file instead."
+        )
+    cell = f"r.{_identifier(part.name)}"
+    number = _within(cell, replace(bounds, codes=(*_numbers_among(codes), *bounds.codes)))
+    if isinstance(part, Measure):
+        yield _measure(part, number)
+    elif part.by_value:
+        yield from _levels(part, number, {})
+    else:
+        text = _without(f"TRIM({cell})", [_text(code) for code in ("", *codes)])
+        yield from _levels(part, text, _spellings(column))
+
+
+def _measure(part: Measure, value: str) -> str:
+    if part.fill is not None:
+        value = f"COALESCE({value}, {part.fill!r})"
+    if part.log:
+        shifted, floor = _plus(value, part.log.shift), part.log.lowest + part.log.shift
+        value = f"LN(CASE WHEN {shifted} <= 0 THEN {floor!r} ELSE {shifted} END)"
+    centered = _plus(value, -part.center)
+    return centered if part.spread == 1 else f"({centered}) / {part.spread!r}"
+
+
+def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> Iterator[str]:
+    def literal(level: str) -> str:
+        return repr(float(level)) if part.by_value else _text(level)
+
+    if part.fill is not None:
+        value = f"COALESCE({value}, {literal(part.fill)})"
+    for level, share in zip(part.levels, part.shares, strict=True):
+        written = {level, *spellings.get(level_key(level), ())}
+        own, others = value, [literal(one) for one in sorted(written)]
+        if not part.by_value and len(level) > LONGEST_CODE:
+            own, others = f"LOWER({value})", [f"LOWER({_text(one)})" for one in _cases(written)]
+        is_level = (
+            f"CASE WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0 END"
+        )
+        yield f"({is_level} - {share!r}) * {part.weight!r}"
+
+
+def _spellings(column: Column) -> dict[str, set[str]]:
+    """Each way in which the column has a value, as TRIM leaves it: that removes only spaces."""
+    found = defaultdict(set)
+    for cell in column.cells.filter(~column.gaps).cast(str).drop_nulls().unique():
+        found[level_key(cell.strip())].add(cell.strip(" "))
+    return found
+
+
+def _cases(spellings: set[str]) -> list[str]:
+    """These and their usual cases, as far as SQLite tells them apart: its LOWER knows only A-Z."""
+    cases = (str, str.lower, str.upper, str.title, str.capitalize)
+    written = {case(one) for one in spellings for case in cases}
+    keys = {level_key(one.strip()) for one in spellings}  # the capitals of Straße spell Strasse
+    return sorted(
+        {one.encode().lower().decode() for one in written if level_key(one.strip()) in keys}
+    )
+
+
+def _names(label: str, titles: Sequence[str], table: Table) -> str:
+    if not titles:
+        return ""
+    cases = "".join(f"\n    WHEN {j} THEN {_text(title)}" for j, title in enumerate(titles))
+    return f",\n  CASE labeled.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
+
+
+def _sum(terms: list[str]) -> str:
+    plus, size = "\n        + ", _TERMS_IN_A_BRACKET
+    if len(terms) <= size:
+        return plus.join(terms)
+    return _sum([f"({plus.join(terms[at : at + size])})" for at in range(0, len(terms), size)])
+
+
+def _plus(value: str, amount: float) -> str:
+    return f"{value} {'-' if amount < 0 else '+'} {abs(amount)!r}" if amount else value
+
+
+def _without(value: str, gap_codes: Sequence[str]) -> str:
+    for code in gap_codes:
+        value = f"NULLIF({value}, {code})"
+    return value
+
+
+def _within(value: str, bounds: Bounds) -> str:
+    tests = [f"{value} >= {bounds.low!r}"] if math.isfinite(bounds.low) else []
+    tests += [f"{value} <= {bounds.high!r}"] if math.isfinite(bounds.high) else []
+    tests += [f"{value} NOT IN ({', '.join(map(repr, bounds.codes))})"] if bounds.codes else []
+    return f"CASE WHEN {' AND '.join(tests)} THEN {value} END" if tests else value
+
+
+def _numbers_among(codes: Sequence[str]) -> list[float]:
+    numbers = []
+    for code in codes:
+        with suppress(ValueError):
+            numbers.append(float(code.replace(",", ".")))
+    return [number for number in numbers if math.isfinite(number)]
+
+
+def _unused(name: str, table: Table) -> str:
+    """An identifier that no column has, even in a database that ignores case."""
+    taken = {column.lower() for column in table.names}
+    while name in taken:
+        name = f"new_{name}"
+    return _identifier(name)
+
+
+def _identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

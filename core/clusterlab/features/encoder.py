@@ -1,0 +1,161 @@
+"""A fitted preparation: it takes any rows into the clustered space, and positions back out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import count, listing
+from clusterlab.base.work import checkpoint
+from clusterlab.features.categories import groups_of, level_key
+from clusterlab.tables.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Log:
+    """ln(value + shift). A new value too low to have a logarithm counts as `lowest`."""
+
+    shift: float
+    lowest: float
+
+    def apply(self, values: Floats) -> Floats:
+        shifted = values + self.shift
+        return np.asarray(np.log(np.where(shifted <= 0, self.lowest + self.shift, shifted)))
+
+    def undo(self, values: Floats) -> Floats:
+        return np.asarray(np.exp(values.clip(max=700)) - self.shift)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of numbers: one coordinate, (value - center) / spread, after `log` if it has one."""
+
+    name: str
+    center: float = 0.0
+    spread: float = 1.0
+    log: Log | None = None
+    fill: float | None = None
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def read(self, column: Column, rows: Ints | slice) -> Floats:
+        """(m, 1) in the user's units."""
+        if column.values is None:
+            raise Refusal(f'The column "{self.name}" must hold numbers, but it holds text.')
+        values = column.values[rows]
+        if self.fill is not None:
+            values = np.where(np.isnan(values), self.fill, values)
+        return values[:, None]
+
+    def encode(self, values: Floats) -> Floats:
+        return ((self.log.apply(values) if self.log else values) - self.center) / self.spread
+
+    def decode(self, coordinates: Floats) -> Floats:
+        values = coordinates * self.spread + self.center
+        return self.log.undo(values) if self.log else values
+
+
+@dataclass(frozen=True)
+class Category:
+    """A column of groups: one coordinate a level, (is it this level - share) * weight."""
+
+    name: str
+    levels: tuple[str, ...]
+    shares: tuple[float, ...]
+    weight: float
+    by_value: bool
+    fill: str | None = None
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}={level}" for level in self.levels)
+
+    def read(self, column: Column, rows: Ints | slice) -> Floats:
+        """(m, levels) of 0 and 1; all 0 for a value that is none of the levels."""
+        groups = groups_of(column, self.by_value)
+        place = {level_key(level): index for index, level in enumerate(self.levels)}
+        # The last entry serves the gaps, whose code is -1.
+        places = [place.get(level_key(level), -1) for level in (*groups.levels, self.fill or "")]
+        own = np.array(places)[groups.codes[rows]]
+        return np.asarray(own[:, None] == np.arange(len(self.levels)), np.float64)
+
+    def encode(self, values: Floats) -> Floats:
+        return (values - np.array(self.shares, np.float64)) * self.weight
+
+    def decode(self, coordinates: Floats) -> Floats:
+        return coordinates / self.weight + np.array(self.shares, np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    parts: tuple[Measure | Category, ...]
+    axes: Floats | None = None
+    """(components, width): the leading principal axes, if those are what is clustered."""
+    origin: Floats | None = None
+    """(width,) the point that `axes` start from."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [part.name for part in self.parts]
+
+    @property
+    def titles(self) -> list[str]:
+        """A name for each number of a position in the user's units."""
+        return [title for part in self.parts for title in part.titles]
+
+    @cached_property
+    def spans(self) -> dict[str, slice]:
+        """Where each column stands among `titles`."""
+        ends = np.cumsum([len(part.titles) for part in self.parts]).tolist()
+        return {
+            part.name: slice(end - len(part.titles), end)
+            for part, end in zip(self.parts, ends, strict=True)
+        }
+
+    def usable_rows(self, table: Table) -> Bools:
+        """(rows,) those with no gap that stays unfilled."""
+        usable = np.ones(table.rows, bool)
+        for part in self.parts:
+            if part.fill is None:
+                usable &= ~table[part.name].gaps
+        return usable
+
+    def encode_rows(self, table: Table, rows: Ints) -> Floats:
+        """(m, d) points for ascending, usable `rows`."""
+        chosen = slice(None) if len(rows) == table.rows else rows
+        scaled = np.empty((len(self.titles), len(rows)))
+        for part in self.parts:
+            checkpoint()
+            scaled[self.spans[part.name]] = part.encode(part.read(table[part.name], chosen)).T
+        return self._reduce(scaled.T)
+
+    def encode(self, positions: Floats) -> Floats:
+        """(m, d) points for (m, width) positions in the user's units."""
+        if positions.shape[1] != len(self.titles):
+            raise Refusal(
+                f"A position needs {count(len(self.titles), 'number')} "
+                f"({listing(self.titles)}), not {positions.shape[1]}."
+            )
+        blocks = [part.encode(positions[:, self.spans[part.name]]) for part in self.parts]
+        return self._reduce(np.hstack(blocks))
+
+    def decode(self, points: Floats) -> Floats:
+        """(m, width) in the user's units; for a category, the share of each level."""
+        scaled = self.expand(points)
+        return np.hstack([part.decode(scaled[:, self.spans[part.name]]) for part in self.parts])
+
+    def expand(self, points: Floats) -> Floats:
+        """(m, width) scaled columns: the points themselves, unless they are components."""
+        if self.axes is None or self.origin is None:
+            return points
+        return points @ self.axes + self.origin
+
+    def _reduce(self, scaled: Floats) -> Floats:
+        if self.axes is None or self.origin is None:
+            return np.ascontiguousarray(scaled)
+        # Not BLAS, whose rounding depends on a row's place: identical rows must stay identical.
+        return np.ascontiguousarray(np.einsum("nw,cw->nc", scaled - self.origin, self.axes))

@@ -1,0 +1,1 @@
+"""Points with their distance: metrics, the k-d tree, neighbors and the silhouette."""

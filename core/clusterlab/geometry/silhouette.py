@@ -1,0 +1,120 @@
+"""The silhouette: how much nearer each point is to its own cluster than to the next one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.silhouette_kernels import mean_distances, rival_centroids
+from clusterlab.jit.lanes import LANES
+
+EXACT_ROWS = 50_000
+_SAMPLED_PAIRS = 3e9
+"""A sample is as large as this many distances allow, within the next two bounds."""
+_LEAST_SAMPLE, _MOST_SAMPLE = 1_000, 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    mean: float
+    values: Floats
+    """(n,) each exact; NaN for a row that is noise, or that the sample passed over."""
+    estimated: bool
+    """Whether the mean comes from a sample."""
+
+
+def silhouette(points: Floats, labels: NDArray[np.integer[Any]]) -> Floats:
+    """(n,) exact values. Negative labels take no part and get NaN, as all do with one cluster."""
+    values = np.full(len(points), np.nan)
+    if clusters := _Clusters.of(points, labels):
+        values[clusters.rows] = clusters.values(np.arange(len(clusters.rows)))
+    return values
+
+
+def score(points: Floats, labels: NDArray[np.integer[Any]]) -> Silhouette | None:
+    """The silhouette of a clustering, or None if it has under two clusters."""
+    clusters = _Clusters.of(points, labels)
+    if clusters is None:
+        return None
+    estimated = len(clusters.rows) > EXACT_ROWS
+    chosen = clusters.sample() if estimated else np.arange(len(clusters.rows))
+    values = np.full(len(points), np.nan)
+    values[clusters.rows[chosen]] = found = clusters.values(chosen)
+    own = clusters.labels[chosen]
+    weights = (clusters.sizes / np.bincount(own))[own]  # the rows that each one stands for
+    return Silhouette(float(np.average(found, weights=weights)), values, estimated)
+
+
+class _Clusters:
+    """The scored rows, cluster after cluster. A member is a position in that order."""
+
+    def __init__(self, points: Floats, rows: Ints, starts: Ints) -> None:
+        self.rows, self.starts, self.sizes = rows, starts, np.diff(starts)
+        self.labels = np.arange(len(self.sizes)).repeat(self.sizes)
+        self.points = np.empty((len(rows), points.shape[1]))
+        work.in_chunks(
+            lambda start, stop: points.take(rows[start:stop], 0, self.points[start:stop], "clip"),
+            len(rows),
+            work.chunk_size(400 * points.shape[1]),
+        )
+        self.centroids = np.add.reduceat(self.points, starts[:-1]) / self.sizes[:, None]
+
+        def rivals(start: int, stop: int) -> Floats:
+            own = self.labels[start:stop, None].astype(np.float64)
+            return rival_centroids(self.points[start:stop], own, self.centroids)
+
+        size = work.chunk_size(3 * self.centroids.size, most=32_768)
+        self.rivals, self.leanings = np.hstack(work.in_chunks(rivals, len(rows), size))
+
+    @staticmethod
+    def of(points: Floats, labels: NDArray[np.integer[Any]]) -> "_Clusters | None":
+        if len(labels) != len(points):
+            raise ValueError(f"Got {len(labels):,} labels for {len(points):,} points.")
+        work.report("Scoring the silhouette")
+        rows = np.flatnonzero(labels >= 0)
+        keys = labels[rows]
+        keys = keys.astype(np.min_scalar_type(int(keys.max(initial=0))))  # short keys sort quicker
+        order = keys.argsort(kind="stable")
+        steps = np.flatnonzero(np.diff(keys[order])) + 1
+        if not len(steps):
+            return None
+        starts = np.concatenate([[0], steps, [len(rows)]])
+        return _Clusters(np.ascontiguousarray(points, np.float64), rows[order], starts)
+
+    def sample(self) -> Ints:
+        """Members of every cluster, spread evenly from its heart to its rim."""
+        affordable = _SAMPLED_PAIRS / (len(self.rows) * max(1, self.points.shape[1] / 4))
+        wanted = np.clip(affordable, _LEAST_SAMPLE, _MOST_SAMPLE)
+        shares = np.maximum(self.sizes / len(self.rows), 1 / (4 * len(self.sizes)))
+        counts = np.minimum(np.ceil(wanted * shares).astype(np.int64), self.sizes)
+        own = np.arange(len(counts)).repeat(counts)
+        ranks = np.arange(len(own)) - (counts.cumsum() - counts)[own]
+        offsets = (2 * ranks + 1) * self.sizes[own] // (2 * counts[own])
+        work.checkpoint()
+        members: Ints = np.argsort(2 * self.labels + self.leanings)[self.starts[own] + offsets]
+        return members
+
+    def values(self, members: Ints) -> Floats:
+        # Points that share a pack should need the same clusters, and be as sure of it.
+        rivals, own = self.rivals[members], self.labels[members]
+        order = np.argsort(2 * (own * len(self.sizes) + rivals) + self.leanings[members])
+        hints = np.column_stack([own, rivals])[order]
+        queries = self.points.take(members[order], axis=0)
+
+        def chunk(start: int, stop: int) -> Floats:
+            work.report("Scoring the silhouette", start / len(members))
+            part = slice(start, stop)
+            return mean_distances(
+                queries[part], hints[part], self.points, self.starts, self.centroids
+            )
+
+        size = LANES * work.chunk_size(LANES * (self.points.size + 4 * len(self.rows)), most=32)
+        within, between = np.hstack(work.in_chunks(chunk, len(members), size))
+        scale = np.maximum(within, between)
+        defined = (scale > 0) & (self.sizes[own[order]] > 1)
+        values = np.empty(len(members))
+        values[order] = np.divide(between - within, scale, np.zeros(len(members)), where=defined)
+        return values

@@ -1,1 +1,0 @@
-"""The geometry of the report's plots. Its templates turn that into SVG."""

@@ -1,0 +1,1 @@
+"""The compiler's plumbing: the `@kernel` decorator, vector lanes, and their lowering to LLVM."""

@@ -1,0 +1,1 @@
+"""A finished run: its labels, their numbers, and labels for new rows."""

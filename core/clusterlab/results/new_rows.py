@@ -1,0 +1,135 @@
+"""A file's rows, read as the clustered rows were."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clusterlab.algorithms.models import NearestRow
+from clusterlab.base.errors import Refusal
+from clusterlab.base.safe_writes import same_file
+from clusterlab.base.wording import count, listing
+from clusterlab.features.categories import groups_of, level_key
+from clusterlab.features.encoder import Category
+from clusterlab.results.result import Result
+from clusterlab.results.scale_check import SameScale
+from clusterlab.results.unit_check import SameUnits
+from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
+from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.reading import read_batches, sheet_names
+from clusterlab.tables.table import Column, Table
+
+_LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
+"""What the user said of the first file holds for the next: a -99 must not become a measurement."""
+_MOST_COLUMNS_NAMED = 5
+
+
+class NewRows:
+    """With `force`, numbers are taken as they are, in whatever units they seem to be."""
+
+    def __init__(self, result: Result, source: Path, options: ImportOptions, force: bool) -> None:
+        self._source, self._force = source, force
+        known = set(result.features.table.names)
+        self._named = [name for name in options.named_columns if name not in known]
+        clustered, parts = result.features.table, result.features.encoder.parts
+        self._options = _with_inherited(options, clustered, source)
+        self._texts = {
+            part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
+            for part in parts
+            if isinstance(part, Category) and not part.by_value
+        }
+        """Each column of words, with all that the clustered rows had in it."""
+        self._needed = [part.name for part in parts]
+        self._numeric = [name for name in self._needed if name not in self._texts]
+        self._units = SameUnits(clustered, self._numeric)
+        self._scale = SameScale(clustered, self._numeric)
+        # A model with a reach of its own calls a far row noise.
+        model = result.final.model()
+        has_reach = isinstance(model, NearestRow) and model.reach is not None
+        self._bounds = bounds_for_new_rows(
+            clustered, self._numeric, self._options, codes_only=force or has_reach
+        )
+        self._read_notes: dict[str, None] = {}
+        self._unparsed: dict[str, Examples] = defaultdict(Examples)
+        self._unseen: dict[str, Examples] = defaultdict(Examples)
+        self._extremes: dict[str, Examples] = defaultdict(Examples)
+        self._rows = 0
+
+    def batches(self) -> Iterator[Table]:
+        """Rows on another scale are refused before the last batch, so a small file at once."""
+        # Whether a number is too far out depends on the clustered rows, not on its own batch.
+        options = replace(self._options, keep_extremes=True)
+        batches = map(self._checked, read_batches(self._source, options, self._numeric))
+        if (batch := next(batches, None)) is None:
+            raise Refusal(f"{self._source.name} has no rows to label.")
+        for following in batches:
+            yield batch
+            batch = following
+        if not self._force:
+            self._scale.check()
+        yield batch
+
+    def notes(self) -> tuple[str, ...]:
+        """How the batches so far were read."""
+        odd = [counted_as_gaps(name, cells) for name, cells in self._unparsed.items()]
+        odd += [
+            f'In "{name}", the clustered rows had no value like that of {cells.listed()}.'
+            for name, cells in self._unseen.items()
+        ]
+        if more := len(odd[_MOST_COLUMNS_NAMED:]):
+            odd[_MOST_COLUMNS_NAMED:] = [f"There are such cells in {count(more, 'more column')}."]
+        return (*self._read_notes, *odd, *filter(None, [too_far_out(self._extremes)]))
+
+    def _checked(self, batch: Table) -> Table:
+        names = set(batch.names)
+        if absent := [f'"{name}"' for name in self._needed if name not in names]:
+            raise Refusal(
+                f"{self._source.name} lacks {count(len(absent), 'column')}: "
+                f"{listing(absent, 20)}. It needs every clustered column, under the same name."
+            )
+        for name in self._named:
+            batch[name]  # refuses a misspelled name, which would do nothing
+        if not self._force:
+            self._units.check(batch)
+        batch = self._units.applied_to(batch)
+        for name in self._numeric:
+            self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
+        changed = [self._measured(batch[name]) for name in self._numeric]
+        batch = batch.with_columns([*changed, *(self._worded(batch[name]) for name in self._texts)])
+        self._read_notes |= dict.fromkeys(batch.notes)
+        self._rows += batch.rows
+        return replace(batch, options=self._options.chosen())
+
+    def _worded(self, column: Column) -> Column:
+        """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
+        gaps = column.gaps.copy()
+        gaps[column.unparsed] = False
+        column = replace(column, gaps=gaps)
+        groups, known = groups_of(column, by_value=False), self._texts[column.name]
+        unseen = [at for at, level in enumerate(groups.levels) if level_key(level) not in known]
+        if len(rows := np.flatnonzero(np.isin(groups.codes, unseen))):
+            self._unseen[column.name] += Examples.of(column, rows, self._rows)
+        return column
+
+    def _measured(self, column: Column) -> Column:
+        name = column.name
+        if len(column.unparsed):
+            self._unparsed[name] += Examples.of(column, column.unparsed, self._rows)
+        if name not in self._bounds or column.values is None:
+            return column
+        if len(rows := np.flatnonzero(self._bounds[name].exclude(column.values))):
+            self._extremes[name] += Examples.of(column, rows, self._rows)
+        return column.without_extremes(rows)
+
+
+def _with_inherited(options: ImportOptions, clustered: Table, source: Path) -> ImportOptions:
+    lasting = list(_LASTING)
+    if "sheet" in clustered.options and clustered.options["sheet"] in sheet_names(source):
+        lasting.append("sheet")
+    is_same = same_file(source, clustered.source)
+    inherited = {name: own for name, own in clustered.options.items() if is_same or name in lasting}
+    codes = {**inherited.get("missing_in", {}), **options.missing_in}
+    return replace(ImportOptions(**inherited | options.chosen()), missing_in=codes)

@@ -1,0 +1,31 @@
+"""A result as a project keeps it: the outcome, without the steps that led there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.models import Model
+from clusterlab.base.arrays import Labels
+from clusterlab.results.result import Result, run
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedFrame(Frame):
+    step: str = "saved"
+    action: str = "Show saved result"
+    caption: str = "This is the result as it was saved."
+    saved_labels: Labels
+    saved_model: Model
+
+    def labels(self) -> Labels:
+        return self.saved_labels
+
+    def model(self) -> Model:
+        return self.saved_model
+
+
+def with_steps(saved: Result) -> Result:
+    """Run again to get the timeline back. If that ends anywhere else, the saved result stands."""
+    fresh = run(saved.features, saved.algorithm, saved.given).numbered_like(saved.row_labels)
+    return fresh if np.array_equal(fresh.point_labels, saved.point_labels) else saved

@@ -1,0 +1,80 @@
+"""New rows in the units of the rows that were clustered."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import listing
+from clusterlab.results.scale_check import OtherUnits
+from clusterlab.tables.cells import currencies, percents
+from clusterlab.tables.cells.column_names import hints
+from clusterlab.tables.cells.suffixes import unit_of
+from clusterlab.tables.table import Column, Table
+
+
+class SameUnits:
+    """The first batch that needs a factor settles it, so that a file is read in one way."""
+
+    def __init__(self, clustered: Table, names: Collection[str]) -> None:
+        self._clustered = {name: clustered[name] for name in names}
+        self._naming = currencies.column_of_currencies(clustered.columns)
+        self._factors: dict[str, float] = {}
+
+    def check(self, batch: Table) -> None:
+        """Refuse a column that is written in another unit or currency."""
+        for name, known in self._clustered.items():
+            _check_unit(known, batch[name])
+            if signs := currencies.signs_of(batch[name]):
+                _check_currency(name, currencies.signs_of(known), signs)
+        naming = currencies.column_of_currencies(batch.columns)
+        if self._naming and naming and any("money" in hints(name) for name in self._clustered):
+            old, new = currencies.named_in(self._naming), currencies.named_in(naming)
+            _check_currency(naming.name, old, new)
+
+    def applied_to(self, batch: Table) -> Table:
+        columns = tuple(
+            self._converted(column) if column.name in self._clustered else column
+            for column in batch.columns
+        )
+        notes = percents.notes([name for name, factor in self._factors.items() if factor != 1])
+        return replace(batch, columns=columns, notes=batch.notes + notes)
+
+    def _converted(self, column: Column) -> Column:
+        name, known = column.name, self._clustered[column.name]
+        if column.values is None or known.values is None or column.in_percent == known.in_percent:
+            return column
+        if not (abs(column.values) > 0).any():
+            return column  # zeros and gaps settle nothing
+        if name not in self._factors:
+            factor = percents.factor_to(known.values, column.values, signed=column.in_percent)
+            if factor is None:
+                wanted = "with" if known.in_percent else "without"
+                raise Refusal(
+                    f'Only one of the two files has percent signs in "{name}", and the numbers do '
+                    f"not tell if 1 stands for 1% or 100%. Write them {wanted} the sign, "
+                    "as in the clustered rows."
+                )
+            self._factors[name] = factor
+        factor = self._factors[name]
+        values = column.values if factor == 1 else percents.times(column.values, factor)
+        return replace(column, values=values)
+
+
+def _check_unit(known: Column, new: Column) -> None:
+    unit = None if new.bare else unit_of(new.cells)
+    if unit and (old := unit_of(known.cells)) and _spelled_alike(old) != _spelled_alike(unit):
+        raise _refusal(new.name, unit, old)
+
+
+def _check_currency(name: str, old: list[str], new: list[str]) -> None:
+    if currencies.are_one(old) and not currencies.are_one([*old, *new]):
+        raise _refusal(name, listing(new), listing(old) or "one currency")
+
+
+def _refusal(name: str, unit: str, known: str) -> OtherUnits:
+    return OtherUnits(f'"{name}" is in {unit} here, but in {known} in the clustered rows.')
+
+
+def _spelled_alike(unit: str) -> str:
+    """So that "Years" is "year", while "ms" is not "m"."""
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower()

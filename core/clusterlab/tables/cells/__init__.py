@@ -1,0 +1,1 @@
+"""Text -> values, gaps and kinds of column."""

@@ -1,0 +1,131 @@
+"""The notation of each column, as settled for a whole file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeVar
+
+import polars as pl
+
+from clusterlab.base.arrays import Bools
+from clusterlab.base.work import in_chunks, report
+from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.dates import date_format
+from clusterlab.tables.cells.grid import as_mask, by_place, flattened
+from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.numbers import SAMPLE_CELLS, is_missing, sample, share_of_numbers
+from clusterlab.tables.cells.shorthand import Shorthand
+from clusterlab.tables.cells.suffixes import suffix_of, without_suffix
+
+T = TypeVar("T")
+
+_CELLS_A_THREAD = 100_000
+_PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+][0-9]+)?$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notation:
+    decimal: str = "."
+    date_format: str | None = None
+    suffix: str | None = None
+    """A pattern for the unit or the flags that follow its numbers."""
+    shorthand: Shorthand = field(default_factory=Shorthand)
+    numeric: bool = False
+    """Enough of its cells look like numbers that all are worth parsing."""
+    plain: bool = False
+    """A sample holds only numbers as a program writes them, so none of them is a code."""
+    missing_codes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field:
+    name: str
+    given_name: str
+    """The name as far as it hints at a meaning: blank if we made `name` up."""
+    notation: Notation
+    declared: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Look:
+    """What a column's cells show, before the file's decimal mark is known."""
+
+    notation: Notation
+    evidence: decimal_marks.Evidence
+    numbers: pl.Series
+    """The cells without what stands around their numbers."""
+
+
+def in_blocks(work: Callable[[range], list[T]], frame: pl.DataFrame) -> list[T]:
+    """`work(places)` for some adjoining columns at a time, on several threads.
+
+    A call to polars costs as much as a thousand cells, so short columns are best taken together.
+    """
+    size = max(1, _CELLS_A_THREAD // frame.height)
+    blocks = in_chunks(lambda start, stop: work(range(start, stop)), frame.width, size)
+    return list(chain.from_iterable(blocks))
+
+
+def look_at_columns(frame: pl.DataFrame, codes: Sequence[tuple[str, ...]]) -> list[Look]:
+    """`codes` are each column's own spellings of missing."""
+    columns = frame.get_columns()
+
+    def look_at(places: range) -> list[Look]:
+        report("Looking at the columns")
+        texts = [place for place in places if columns[place].dtype == pl.String]
+        quick = dict(zip(texts, _at_a_glance([columns[place] for place in texts]), strict=True))
+        looks = []
+        for place in places:
+            look = quick.get(place, Look(Notation(), decimal_marks.Evidence(), columns[place]))
+            look = look or _closely(columns[place], codes[place])
+            looks.append(replace(look, notation=replace(look.notation, missing_codes=codes[place])))
+        return looks
+
+    return in_blocks(look_at, frame)
+
+
+def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
+    """For columns of plain numbers, and for short ones with no digits. None for the others."""
+    if not columns:
+        return []
+    stride = (len(columns[0]) - 1) // SAMPLE_CELLS + 1
+    some = by_place(columns) if stride == 1 else by_place(columns).gather_every(stride)
+    cells = flattened(some)
+
+    def by_column(marked: pl.Series) -> Bools:
+        return as_mask(marked, some).T
+
+    plain, missing = by_column(cells.str.contains(_PLAIN)), by_column(is_missing(cells))
+    all_plain = (plain | missing).all(axis=1) & (2 * plain.sum(axis=1) > plain.shape[1])
+    wordy = (by_column(cells.str.contains(r"\d")).sum(axis=1) == 0) & (stride == 1)
+    point, _, either = (
+        by_column(kind).sum(axis=1).tolist() for kind in decimal_marks.readings(cells)
+    )
+    looks: list[Look | None] = []
+    for at, column in enumerate(columns):
+        if all_plain[at]:
+            found = decimal_marks.Evidence(point=point[at], either=either[at])
+            found = found if found.mark or stride == 1 else decimal_marks.evidence(column)
+            looks.append(Look(Notation(numeric=True, plain=True), found, column))
+        else:
+            looks.append(Look(Notation(), decimal_marks.Evidence(), column) if wordy[at] else None)
+    return looks
+
+
+def _closely(cells: pl.Series, codes: tuple[str, ...]) -> Look:
+    if share_of_numbers(cells, codes) == 1:
+        return Look(Notation(numeric=True), decimal_marks.evidence(cells), cells)
+    suffix = suffix_of(cells)
+    numbers = without_suffix(cells, suffix)
+    shorthand = Shorthand.of(numbers)
+    if shorthand.occurs_in(sample(numbers)):
+        stripped = shorthand.stripped(numbers)
+        if share_of_numbers(stripped, codes) >= 0.75:
+            numbers = stripped
+        else:  # beside "loft" and "villa", "3+" is one more word
+            shorthand = Shorthand(bounds=False, letters=())
+    if share_of_numbers(numbers, codes) >= 0.4:
+        notation = Notation(numeric=True, suffix=suffix, shorthand=shorthand)
+        return Look(notation, decimal_marks.evidence(numbers), numbers)
+    notation = Notation(date_format=date_format(cells, codes), shorthand=shorthand)
+    return Look(notation, decimal_marks.Evidence(), cells)

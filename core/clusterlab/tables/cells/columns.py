@@ -1,0 +1,188 @@
+"""Cells -> columns with values, gaps and a kind."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+import polars as pl
+
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.wording import listing
+from clusterlab.base.work import report
+from clusterlab.tables.cells import currencies, kinds, percents
+from clusterlab.tables.cells.column_notations import Field, in_blocks
+from clusterlab.tables.cells.extremes import find_extremes
+from clusterlab.tables.cells.formulas import unguarded
+from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.typed_columns import as_text
+from clusterlab.tables.cells.values import Parsed, parse_columns
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.table import Column, Kind
+
+
+class _Remark(StrEnum):
+    """A note, with a place for the columns that it is about."""
+
+    SUFFIX = "Read the numbers in {} without their units or flags."
+    BOUNDS = "In {}, read a bound as its number: <5 and 5+ are both 5."
+    MAGNITUDES = "In {}, read K as thousands, M as millions and B as billions."
+    PERCENTS = percents.NOTE
+
+
+@dataclass(frozen=True)
+class _Reading:
+    column: Column
+    verdict: Verdict
+    remarks: Collection[_Remark]
+
+    def judged(self) -> Column:
+        return replace(self.column, kind=self.verdict.kind, reason=self.verdict.reason)
+
+
+def read_columns(
+    frame: pl.DataFrame, fields: Sequence[Field], options: ImportOptions, wanted: Collection[str]
+) -> tuple[list[Column], tuple[str, ...]]:
+    """The columns, and notes on them. Those in `wanted` get values however few cells parse."""
+    all_cells = frame.get_columns()
+    notations = [
+        replace(f.notation, numeric=True) if f.name in wanted else f.notation for f in fields
+    ]
+
+    def read(places: range) -> list[_Reading]:
+        report("Reading the columns")
+        parsed = parse_columns([all_cells[at] for at in places], [notations[at] for at in places])
+        return [
+            _read(all_cells[at], own, fields[at], first=at == 0, wanted=fields[at].name in wanted)
+            for at, own in zip(places, parsed, strict=True)
+        ]
+
+    readings = in_blocks(read, frame)
+    if options.keep_extremes is not True:
+        _set_extremes_aside(readings, fields, options)
+    return _settled(readings, fields), _notes(readings)
+
+
+def _set_extremes_aside(
+    readings: list[_Reading], fields: Sequence[Field], options: ImportOptions
+) -> None:
+    measured = {
+        at: own.column.values
+        for at, own in enumerate(readings)
+        if own.verdict == kinds.MEASUREMENT and own.column.values is not None
+    }
+    for at, rows in zip(measured, find_extremes(list(measured.values())), strict=True):
+        if len(rows) and not options.keeps_extremes(fields[at].name):
+            readings[at] = _without(readings[at], rows, fields[at], first=at == 0)
+
+
+def _without(reading: _Reading, rows: Ints, field: Field, *, first: bool) -> _Reading:
+    """Judged again, as the column would be if those cells were empty."""
+    column = reading.column.without_extremes(rows)
+    verdict = field.declared or _judge_numbers(column, field, first=first)
+    return replace(reading, column=column, verdict=_unless_empty(verdict, column))
+
+
+def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
+    """With the kinds that depend on the other columns."""
+    columns = currencies.with_mixtures_unused([reading.judged() for reading in readings])
+    if all(column.reason for column in columns):
+        # A row counter is a last resort only where there is nothing else at all.
+        verdicts = (reading.verdict for reading in readings)
+        tentative = [v.tentative and (v.kind != Kind.ID or len(columns) == 1) for v in verdicts]
+        return list(map(_as_last_resort, columns, tentative))
+    if not any(field.given_name for field in fields):
+        _mark_id_column(columns)
+        _mark_class_column(columns)
+    return columns
+
+
+def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
+    about = {
+        remark: [f'"{own.column.name}"' for own in readings if remark in own.remarks]
+        for remark in _Remark
+    }
+    return tuple(remark.format(listing(names)) for remark, names in about.items() if names)
+
+
+def _as_last_resort(column: Column, tentative: bool) -> Column:
+    return replace(column, kind=Kind.NUMBER, reason="") if tentative else column
+
+
+def _mark_id_column(columns: list[Column]) -> None:
+    """By custom, a file with no header has any ID in the first column."""
+    first = columns[0]
+    if first.reason or first.values is None:
+        return
+    if kinds.is_id_column(first.values, _values_beside(first, columns)):
+        columns[0] = replace(first.with_extremes(), kind=kinds.CODE.kind, reason=kinds.CODE.reason)
+
+
+def _mark_class_column(columns: list[Column]) -> None:
+    """By custom, a file with no header has its class in the last column, or else in the first."""
+    for at in (-1, 0):
+        column = columns[at]
+        if column.reason or column.values is None:
+            return
+        if kinds.is_class_column(column.values, _values_beside(column, columns)):
+            column = column.with_extremes()
+            columns[at] = replace(column, kind=kinds.CLASS.kind, reason=kinds.CLASS.reason)
+            return
+
+
+def _values_beside(column: Column, columns: list[Column]) -> list[Floats]:
+    return [other.values for other in columns if other is not column and other.values is not None]
+
+
+def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted: bool) -> _Reading:
+    gaps = np.isnan(parsed.values)
+    unparsed = np.flatnonzero(gaps & ~parsed.missing)
+    present = len(cells) - int(np.count_nonzero(parsed.missing))
+    has_words = field.declared == kinds.CATEGORY and (len(unparsed) or parsed.decorated.any())
+    has_values = 2 * len(unparsed) < present and not has_words  # "5more" is a level like "2"
+    if not has_values and cells.dtype == pl.String:
+        cells = unguarded(cells)
+    source_cells = as_text(cells) if cells.dtype == pl.Object else cells
+    column = Column(
+        name=field.name,
+        kind=Kind.NUMBER,
+        values=None,
+        gaps=parsed.missing,
+        source_cells=source_cells,
+    )
+    remarks = [_Remark.SUFFIX] if field.notation.suffix else []
+    if has_values or (wanted and (field.notation.numeric or len(unparsed) < max(present, 1))):
+        bare = not (field.notation.suffix or parsed.decorated.any())
+        column = replace(column, values=parsed.values, gaps=gaps, unparsed=unparsed, bare=bare)
+    if column.values is not None and not column.bare:
+        written, column = column, percents.in_one_unit(column)
+        remarks += [_Remark.PERCENTS] if column is not written else []
+        remarks += [_Remark.BOUNDS] if parsed.bounded.any() else []
+        remarks += [_Remark.MAGNITUDES] if parsed.shortened.any() else []
+    if not present:
+        verdict = kinds.EMPTY
+    elif not has_values:
+        verdict = kinds.judge_text(field.given_name, as_text(cells).filter(~parsed.missing))
+    elif field.notation.date_format or (cells.dtype.is_temporal() and cells.dtype != pl.Duration):
+        verdict = kinds.DATE
+    elif len(unparsed) > max(1, present / 4):
+        verdict = Verdict(Kind.TEXT, f"{len(unparsed) / present:.0%} of its cells are not numbers")
+    else:
+        verdict = currencies.mixture_in(column) or _judge_numbers(column, field, first=first)
+    if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
+        verdict = field.declared
+    return _Reading(column, _unless_empty(verdict, column), remarks)
+
+
+def _judge_numbers(column: Column, field: Field, *, first: bool) -> Verdict:
+    assert column.values is not None
+    known = column.values[~column.gaps] if column.gaps.any() else column.values
+    cells = None if field.notation.plain else column.source_cells
+    return kinds.judge_numbers(field.given_name, known, cells, first=first)
+
+
+def _unless_empty(verdict: Verdict, column: Column) -> Verdict:
+    share = np.count_nonzero(column.gaps) / len(column.gaps)
+    if (not verdict.reason or verdict.tentative) and share > 0.5:
+        return Verdict(verdict.kind, f"mostly empty ({share:.0%})")
+    return verdict

@@ -1,0 +1,33 @@
+"""Cells that a spreadsheet would take for formulas."""
+
+import polars as pl
+
+from clusterlab.tables.cells.numbers import is_missing, is_number
+
+_OPENING = r"\s*[-+=@]"
+
+
+def guarded(cells: pl.Series) -> pl.Series:
+    """With an apostrophe before each would-be formula. -24% and a lone dash are harmless."""
+    at = cells.str.contains(f"^{_OPENING}").arg_true()
+    suspects = cells.gather(at)
+    harmless = (
+        is_number(suspects) | is_missing(suspects) | suspects.str.contains(r"^[-+\s\p{Sc}]+$")
+    )
+    at = at.filter(~harmless)
+    return cells.clone().scatter(at, "'" + cells.gather(at)) if len(at) else cells
+
+
+def unguarded(cells: pl.Series) -> pl.Series:
+    """Without the apostrophes that `guarded` adds, so that an export reads back as it was."""
+    if not cells.str.starts_with("'").any():
+        return cells
+    bare = cells.str.strip_prefix("'")
+    return bare.zip_with((guarded(bare) == cells).fill_null(False), cells)
+
+
+def as_shown(cells: pl.Series) -> pl.Series:
+    """007 for ="007", which systems write to keep a spreadsheet from changing a cell."""
+    if not cells.str.starts_with('="').any():
+        return cells
+    return cells.str.replace(r'^="([^"]*)"$', "$1").replace("", None)

@@ -1,0 +1,167 @@
+"""The cells of a file or sheet as text, before anything is known about where the table is."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from clusterlab.base.arrays import Bools
+from clusterlab.tables import limits
+from clusterlab.tables.cells.kinds import Verdict
+
+LINE = "line"
+"""The column of a grid's frame that holds each row's line in the file, counted from 1."""
+_CELLS_AT_ONCE = 50_000
+_CELLS_A_QUERY = 500_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    frame: pl.DataFrame
+    """`LINE`, then text columns named "0", "1", ... An empty cell is null."""
+    separator: str | None = None
+    """None for a sheet."""
+    lengths: Sequence[int] = ()
+    """How many cells each of the first lines of a text file has, empty ones too."""
+    decimal: str | None = None
+    """The decimal mark, if the format fixes it."""
+    declared: Mapping[str, Verdict] = field(default_factory=dict)
+    """What the file itself says that its columns are, by position."""
+    notes: tuple[str, ...] = ()
+    """What was decided in getting at the cells, for the table's notes."""
+
+    @property
+    def line_word(self) -> str:
+        return "row" if self.separator is None else "line"
+
+
+def positions(frame: pl.DataFrame) -> list[str]:
+    return [name for name in frame.columns if name != LINE]
+
+
+def text_schema(width: int) -> dict[str, type[pl.String]]:
+    limits.check_shape(0, width)
+    return {str(position): pl.String for position in range(width)}
+
+
+def frame_of(rows: Sequence[Sequence[str | None]]) -> pl.DataFrame:
+    """Rows of any lengths as text columns."""
+    width = max(1, max(map(len, rows), default=0))
+    schema = text_schema(width)
+    padded = [[cell or None for cell in row] + [None] * (width - len(row)) for row in rows]
+    return pl.DataFrame(padded, schema=schema, orient="row")
+
+
+def frame_of_many(rows: Iterable[Sequence[str | None]]) -> pl.DataFrame:
+    """As `frame_of`, a few rows at a time, because polars holds the GIL while it takes them in."""
+    frames, waiting, cells = [], [], 0
+    for row in rows:
+        waiting.append(row)
+        cells += len(row) + 1
+        if cells >= max(_CELLS_AT_ONCE, 200 * len(row)):
+            frames.append(frame_of(waiting))
+            waiting, cells = [], 0
+    return pl.concat([*frames, frame_of(waiting)], how="diagonal", rechunk=True)
+
+
+def by_place(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """Under names that are unique, and that polars cannot take for patterns."""
+    return pl.DataFrame([cells.alias(str(place)) for place, cells in enumerate(columns)])
+
+
+def flattened(frame: pl.DataFrame) -> pl.Series:
+    """The cells, column after column. One query of them all costs far less than one for each."""
+    return pl.concat([cells for cells in frame if cells.name != LINE], rechunk=True)
+
+
+def in_groups(frame: pl.DataFrame, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    """These columns, as many at a time as are worth flattening."""
+    step = max(1, _CELLS_A_QUERY // max(frame.height, 1))
+    for start in range(0, len(columns), step):
+        yield frame[columns[start : start + step]]
+
+
+def as_mask(tested: pl.Series, frame: pl.DataFrame) -> Bools:
+    """(rows, columns) from a test of the flattened cells of a frame with no `LINE`."""
+    return tested.fill_null(False).to_numpy().reshape(frame.width, frame.height).T
+
+
+def changed(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """With a change made to every cell."""
+    columns = []
+    for group in in_groups(frame, frame.columns):
+        cells, rows = change(flattened(group)), group.height
+        columns += [
+            cells.slice(at * rows, rows).alias(name) for at, name in enumerate(group.columns)
+        ]
+    return pl.DataFrame(columns)
+
+
+def numbered(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
+    lines = pl.int_range(first_line, first_line + frame.height, eager=True).alias(LINE)
+    return pl.DataFrame([lines, *frame])
+
+
+def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """One frame from blocks that may differ in width."""
+    blocks, rows = [], 0
+    for frame in frames:
+        rows += frame.height
+        limits.check_shape(rows, frame.width - 1)
+        blocks.append(frame)
+    return pl.concat(blocks, how="diagonal")
+
+
+def joined(blocks: Iterator[Grid]) -> Grid:
+    """One grid from all the blocks of a file."""
+    first = next(blocks)
+    notes = list(first.notes)
+
+    def frames() -> Iterator[pl.DataFrame]:
+        yield first.frame
+        for block in blocks:
+            notes.extend(block.notes)
+            yield block.frame
+
+    frame = stacked(frames())
+    return replace(first, frame=frame, notes=tuple(dict.fromkeys(notes)))
+
+
+def rows_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
+    """As `frame.filter`, but with no copy in the usual case that the rows adjoin."""
+    needed = pl.DataFrame([frame[name] for name in {LINE, *condition.meta.root_names()}])
+    rows = needed.with_columns(wanted=condition)["wanted"].arg_true()
+    if rows.is_empty():
+        return frame.clear()
+    return frame.slice(rows[0], len(rows)) if rows[-1] - rows[0] < len(rows) else frame[rows]
+
+
+def without_blank_rows(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    """The rows that hold more than white space in one of `columns`."""
+    blank = pl.int_range(frame.height, eager=True)
+    done = 0
+    while done < len(columns) and len(blank):
+        # The first column clears nearly every row, so the rest can be taken many at a time.
+        step = max(1, min(8 * done, _CELLS_A_QUERY // len(blank)))
+        some = frame[columns[done : done + step]]
+        some = some if len(blank) == frame.height else some[blank]
+        blank = blank.gather(np.flatnonzero(~as_mask(has_text(flattened(some)), some).any(axis=1)))
+        done += step
+    if blank.is_empty():
+        return frame
+    return rows_where(frame, ~pl.int_range(pl.len()).is_in(blank.implode()))
+
+
+def filled_columns(frame: pl.DataFrame, columns: Sequence[str]) -> set[str]:
+    """Those of `columns` that hold more than white space."""
+    filled: set[str] = set()
+    for rows in (frame.head(10), frame):  # the first rows settle nearly every column
+        for group in in_groups(rows, [name for name in columns if name not in filled]):
+            holds = as_mask(has_text(flattened(group)), group).any(axis=0)
+            filled.update(np.array(group.columns)[holds].tolist())
+    return filled
+
+
+def has_text(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars() != ""

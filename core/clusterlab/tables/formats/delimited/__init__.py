@@ -1,0 +1,1 @@
+"""Text with separators, or with columns lined up by blanks."""

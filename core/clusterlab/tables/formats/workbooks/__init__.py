@@ -1,0 +1,1 @@
+"""XLSX, XLS and ODS: values from calamine, and the styles that it does not tell of."""

@@ -1,0 +1,96 @@
+"""What the user can say about how a file is read."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from clusterlab.base.errors import Refusal
+
+SUFFIXES = (
+    ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff",
+    ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".html", ".htm", ".xml",
+    ".parquet", ".feather", ".arrow", ".npy", ".npz", ".json", ".jsonl", ".ndjson",
+    ".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt",
+    ".zip", ".gz", ".bz2", ".xz", ".tar", ".tgz",
+)  # fmt: skip
+"""For an Open dialog. The reader goes by a file's content, not by its name."""
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+class Ambiguous(Refusal):
+    """The file can be read in more than one way, and the field `option` settles which."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """Whatever is left as None is worked out from the file."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    """The line or row that holds the column names, counted from 1; 0 if there is none."""
+    separator: str | None = None
+    """One character, "tab", or "space" for any run of blanks."""
+    decimal: str | None = None
+    encoding: str | None = None
+    missing_codes: tuple[str, ...] = ()
+    """Cells that mean "missing", beside the usual spellings."""
+    missing_in: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The same for single columns, by name."""
+    keep_extremes: bool | tuple[str, ...] = False
+    """The columns in which no number is too far out to be a value, or True for all."""
+
+    def __post_init__(self) -> None:
+        codes = {name: _texts(own) for name, own in self.missing_in.items()}
+        object.__setattr__(self, "missing_codes", _texts(self.missing_codes))
+        object.__setattr__(self, "missing_in", {name: own for name, own in codes.items() if own})
+        if not isinstance(self.keep_extremes, bool):
+            object.__setattr__(self, "keep_extremes", _texts(self.keep_extremes) or False)
+        if self.header_row is not None and self.header_row < 0:
+            raise Refusal("The header row is counted from 1, or is 0 for no header.")
+        if self.decimal not in (None, ".", ","):
+            raise Refusal(f'The decimal mark is "." or ",", not "{self.decimal}".')
+        character = self.separator_character
+        if character is not None and (len(character) != 1 or character in '"\r\n\0'):
+            raise Refusal(
+                f'The separator is one character, "tab" or "space", not "{self.separator}".'
+            )
+
+    @property
+    def separator_character(self) -> str | None:
+        if self.separator is None:
+            return None
+        return _SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
+
+    @property
+    def named_columns(self) -> list[str]:
+        kept = self.keep_extremes
+        return [*self.missing_in, *(() if isinstance(kept, bool) else kept)]
+
+    def codes_of(self, name: str) -> tuple[str, ...]:
+        return (*self.missing_codes, *self.missing_in.get(name, ()))
+
+    def keeps_extremes(self, name: str) -> bool:
+        kept = self.keep_extremes
+        return kept if isinstance(kept, bool) else name in kept
+
+    def chosen(self) -> dict[str, Any]:
+        """The fields that are set, as JSON holds them."""
+        usual = vars(AUTOMATIC)
+        own = {name: value for name, value in vars(self).items() if value != usual[name]}
+        return dict(json.loads(json.dumps(own)))
+
+
+def _texts(given: object) -> tuple[str, ...]:
+    """One name or code, or several."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return (str(given),)
+
+
+AUTOMATIC = ImportOptions()

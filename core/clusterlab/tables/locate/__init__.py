@@ -1,0 +1,1 @@
+"""A grid -> the table in it, without titles, totals and notes."""

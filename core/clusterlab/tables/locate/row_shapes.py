@@ -1,0 +1,164 @@
+"""A close look at a few rows: which cells are numbers, and which rows are shaped like data."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from clusterlab.base.arrays import Bools
+from clusterlab.tables.cells.dates import is_date
+from clusterlab.tables.cells.grid import LINE, flattened
+from clusterlab.tables.cells.numbers import is_missing, is_number
+from clusterlab.tables.cells.suffixes import FLAG
+
+_REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
+YEAR = re.compile(r"(?:18|19|20)\d\d")
+NEARLY_A_NUMBER = re.compile(rf"[<>].*|(?::|-?[\d.,]+)(?:{FLAG})")
+_INFINITE = ("inf", "-inf", "infinity", "-infinity")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The masks are (rows, columns)."""
+
+    lines: list[int]
+    cells: list[list[str]]
+    """Trimmed; "" for an empty cell."""
+    filled: Bools
+    numbers: Bools
+    dates: Bools
+    words: Bools
+    """Filled with something other than a number, a date or a spelling of missing."""
+    codes: NDArray[np.int64]
+    """Equal for equal words, whatever their case; 0 where there is no word."""
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame, missing_codes: tuple[str, ...]) -> Self:
+        flat = flattened(frame).str.strip_chars().fill_null("")
+
+        def shaped(series: pl.Series) -> NDArray[Any]:
+            return series.to_numpy().reshape(frame.width - 1, frame.height).T
+
+        numbers, dates = is_number(flat), is_date(flat)
+        words = ~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))
+        codes = np.zeros(len(flat), np.int64)
+        codes[words.to_numpy()] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
+        return cls(
+            lines=frame[LINE].to_list(),
+            cells=shaped(flat).tolist(),
+            filled=shaped(flat != ""),
+            numbers=shaped(numbers),
+            dates=shaped(dates),
+            words=shaped(words),
+            codes=shaped(pl.Series(codes)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def values(self) -> Bools:
+        return self.numbers | self.dates
+
+    @cached_property
+    def core(self) -> Bools:
+        """(columns,) those that most rows fill."""
+        share = self.filled[self._typical].mean(axis=0)
+        return np.asarray(share >= share.max() / 2)
+
+    @cached_property
+    def numeric(self) -> Bools:
+        """(columns,) those that hold numbers or dates."""
+        typical = self._typical
+        return np.asarray(self.values[typical].sum(axis=0) > self.words[typical].sum(axis=0))
+
+    @cached_property
+    def measured(self) -> Bools:
+        """(columns,) those in which most rows have a number or a date."""
+        return self.core & self.numeric
+
+    @cached_property
+    def _typical(self) -> Bools:
+        """(rows,) those that show what the columns hold: not titles, notes or the header."""
+        weight = self.values.sum(axis=1)
+        if not weight.any() or (len(self) > 20 and 10 * np.count_nonzero(weight) < len(self)):
+            weight = self.filled.sum(axis=1)
+        return np.asarray(2 * weight >= np.median(weight[weight > 0] if weight.any() else 0))
+
+    @cached_property
+    def in_column(self) -> NDArray[np.int64]:
+        """How often each word is in its column."""
+        return self._times(np.arange(self.codes.shape[1]))
+
+    @cached_property
+    def in_row(self) -> NDArray[np.int64]:
+        """How often each word is in its row."""
+        return self._times(np.arange(len(self))[:, None])
+
+    @cached_property
+    def in_other_rows(self) -> NDArray[np.int64]:
+        """How often each word is in any other row."""
+        return self._times(np.array(0)) - self.in_row
+
+    def _times(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
+        pairs = (self.codes * (places.max() + 1) + places)[self.words]
+        _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        times = np.zeros_like(self.codes)
+        times[self.words] = counts[which]
+        return times
+
+    @cached_property
+    def key(self) -> int | None:
+        """The table's first column, if it tells the rows apart as an ID or a time does."""
+        first = int((2 * self.filled.sum(axis=0) > len(self)).argmax())
+        distinct = {cells[first] for cells in self.cells} - {""}
+        return first if len(distinct) > 0.7 * len(self) else None
+
+    def is_wide(self, row: int) -> bool:
+        """It fills most of the columns that most rows fill."""
+        return bool(2 * self.filled[row, self.core].sum() > self.core.sum())
+
+    def has_values(self, row: int) -> bool:
+        return bool(self.values[row, self.numeric].any())
+
+    def is_complete(self, row: int) -> bool:
+        """It has a value wherever most rows have one."""
+        return self.is_wide(row) and bool(self.values[row, self.measured].all())
+
+    def is_heading(self, row: int) -> bool:
+        """It has words where the other rows have numbers. A name may be 2015, but hardly 5.1."""
+        words, values = self.words[row, self.numeric].sum(), self.values[row, self.numeric].sum()
+        if words and words == values:
+            numbers = compress(self.cells[row], self.numeric & self.values[row])
+            return all(map(YEAR.fullmatch, numbers))
+        return bool(words > values)
+
+    def is_remark(self, row: int) -> bool:
+        """A comment, or a detail of the export such as "Created:"."""
+        return bool(self._remarks[row])
+
+    @cached_property
+    def _remarks(self) -> Bools:
+        firsts = [cells[0] for cells in self.cells]
+        marked: Bools = (
+            np.array([bool(_REMARK.match(first)) for first in firsts]) & self.words[:, 0]
+        )
+        if self.numeric[0]:
+            return marked
+        # In a column of labels, "#12" and "Group A:" may be labels too.
+        complete: Bools = np.array([self.is_complete(row) for row in range(len(self))])
+        if 2 * (marked & complete).sum() > complete.sum():
+            return marked & ~complete
+        details: Bools = np.array([first.endswith(":") for first in firsts])
+        return marked & (details | ~complete)
+
+    def follows_blank(self, row: int) -> bool:
+        return row > 0 and self.lines[row] > self.lines[row - 1] + 1
+
+    def text(self, row: int) -> str:
+        return " ".join(filter(None, self.cells[row]))

@@ -1,1 +1,0 @@
-"""What calamine does not tell of a sheet: number formats, hidden rows, and where its cells are."""

@@ -1,0 +1,1 @@
+"""A table -> a file or the clipboard."""

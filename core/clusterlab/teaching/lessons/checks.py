@@ -1,0 +1,210 @@
+"""What a step asks the student to bring about, tested against the window's real state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, Switch
+from clusterlab.base.wording import count, listing, number
+from clusterlab.document.cluster_names import match_names
+from clusterlab.document.document import Document
+from clusterlab.features.preparation import COMPONENTS, SCALE
+from clusterlab.results.result import Result
+from clusterlab.teaching.lessons.step_setup import VIEWS, Data, Setup
+from clusterlab.teaching.lessons.toml_fields import Fields, Span, blaming
+
+_OUTCOMES = {
+    "clusters": "The number of clusters",
+    "noise": "The number of noise points",
+    "silhouette": "The silhouette",
+    "objective": "The score under the timeline",
+}
+CHECK_KEYS = (
+    "points", "removed", "columns", "scale", "components", "view", "algorithm", "settings",
+    "frame", "finished", *_OUTCOMES, "named", "selected", "probe", "within",
+)  # fmt: skip
+USUAL_TOLERANCE = 0.01
+_VIEW_TITLES = {"columns": "Columns", "pca": "PCA", "tsne": "t-SNE"}
+
+
+@dataclass(frozen=True)
+class State:
+    """What the student has on screen."""
+
+    document: Document
+    result: Result | None = None
+    frame: int = 0
+    view: str = ""
+    selected: frozenset[int] = frozenset()
+    """Rows are counted from 1, as the Table tab does."""
+    probe: tuple[float, ...] = ()
+
+    @property
+    def finished(self) -> Result | None:
+        return self.result if self.result and self.frame == len(self.result.frames) - 1 else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    data: Data
+    points: Span | None
+    removed: frozenset[int]
+    columns: tuple[str, ...]
+    scale: str
+    components: int | None
+    view: str
+    algorithm: str
+    settings: Settings
+    """Each a value, or a Span."""
+    frame: Span | None
+    finished: bool
+    outcomes: dict[str, Span]
+    named: int
+    selected: frozenset[int]
+    probe: tuple[float, ...]
+    within: float
+    """How far a centroid or a probe may be from its place, in the data's units."""
+
+    def unmet(self, state: State) -> str:
+        """The first thing that is still to do; empty if there is none."""
+        parts = self._of_data, self._of_settings, self._of_run, self._of_pointing
+        return next((complaint for part in parts for complaint in part(state)), "")
+
+    def _of_data(self, state: State) -> Iterator[str]:
+        dataset, preparation = state.document.dataset, state.document.preparation
+        if dataset.source.name != self.data.title:
+            yield "This is not the step's data. Reset brings it back."
+        if self.points is not None:
+            if not self.points.holds(dataset.remaining):
+                yield f"The step needs {self.points} points, and you have {dataset.remaining:,}."
+        elif self.removed and not dataset.patches:
+            if frozenset((dataset.removed + 1).tolist()) != self.removed:
+                yield f"Leave out the {count(len(self.removed), 'row')} in question, and no others."
+        elif dataset.edited and self.data.title:
+            yield "The points have been changed. Undo that, or press Reset."
+        if self.columns and set(self.columns) != set(preparation.columns):
+            yield f"Under Data, tick {listing(self.columns)}, and no other column."
+        if self.scale and self.scale != preparation.scale:
+            yield f"Set {SCALE.label} to {SCALE.options[self.scale]}."
+        if self.components not in (None, preparation.components):
+            yield f"Set {COMPONENTS.label} to {self.components or 'off'}."
+        if self.view and self.view != state.view:
+            yield f"Above the plot, switch the view to {_VIEW_TITLES[self.view]}."
+
+    def _of_settings(self, state: State) -> Iterator[str]:
+        if not self.algorithm:
+            return
+        algorithm = ALGORITHMS[self.algorithm]
+        if state.document.algorithm != self.algorithm:
+            yield f"Choose {algorithm.title} under Algorithm."
+            return
+        values = algorithm.settings(state.document.settings)
+        for parameter in algorithm.parameters:
+            if (wanted := self.settings.get(parameter.name)) is not None:
+                value = values[parameter.name]
+                if value is None and state.result is not None:
+                    value = state.result.parameters.get(parameter.name)
+                if not self._matches(value, wanted):
+                    yield _instruction(parameter, wanted)
+
+    def _of_run(self, state: State) -> Iterator[str]:
+        if self.frame is not None:
+            if state.result is None or state.frame < self.frame.low:
+                yield "Step forward: the timeline is not there yet."
+            elif state.frame > self.frame.high:
+                yield "The timeline has gone too far. Step back with the Left key."
+        if not self.finished:
+            return
+        if (result := state.finished) is None:
+            yield "Take the run to its end: press Run."
+            return
+        for name, span in self.outcomes.items():
+            value = result.final.objective if name == "objective" else getattr(result, name)
+            if not span.holds(value):
+                now = "undefined" if value is None else number(value)
+                yield f"{_OUTCOMES[name]} is {now}, and should be {span}."
+        texts = {name.text for name in match_names(state.document.names, result).values()} - {""}
+        if len(texts) < self.named:
+            yield f"Give {count(self.named, 'cluster')} different names; so far, {len(texts)}."
+
+    def _of_pointing(self, state: State) -> Iterator[str]:
+        if self.selected and self.selected != state.selected:
+            wanted = "the point" if len(self.selected) == 1 else "the points"
+            yield f"That is not {wanted} to select." if state.selected else f"Select {wanted}."
+        if self.probe and not self._matches(state.probe, self.probe):
+            yield f"Use the Probe tool at {_spot(self.probe)}."
+
+    def _matches(self, value: Any, wanted: Any) -> bool:
+        if isinstance(wanted, Span):
+            return wanted.holds(value)
+        if isinstance(wanted, tuple):
+            alike = np.shape(value) == np.shape(wanted)
+            return alike and np.allclose(value, wanted, rtol=0, atol=self.within)
+        return bool(value == wanted)
+
+
+def read_check(fields: Fields, setup: Setup) -> Check:
+    algorithm = fields.choice("algorithm", ALGORITHMS)
+    algorithm = algorithm or (setup.algorithm if "settings" in fields else "")
+    outcomes = {name: span for name in _OUTCOMES if (span := fields.span(name)) is not None}
+    named, within = fields.whole("named") or 0, fields.number("within", least=0)
+    probe = fields.items("probe", float, "a position, such as [6.5, 3.1]")
+    if len(probe) not in (0, 2):
+        raise fields.refusal("probe", "must have two numbers, x and y.")
+    return Check(
+        data=setup.data,
+        points=fields.span("points"),
+        removed=frozenset(fields.items("removed", int, "a list of row numbers")),
+        columns=fields.items("columns", str, "a list of column names"),
+        scale=fields.choice("scale", SCALE.options),
+        components=fields.whole("components"),
+        view=fields.choice("view", VIEWS),
+        algorithm=algorithm,
+        settings=_read_settings(fields, algorithm) if algorithm else {},
+        frame=fields.span("frame"),
+        finished=fields.switch("finished") or bool(outcomes or named),
+        outcomes=outcomes,
+        named=named,
+        selected=frozenset(fields.items("selected", int, "a list of row numbers")),
+        probe=probe,
+        within=USUAL_TOLERANCE if within is None else within,
+    )
+
+
+def _read_settings(fields: Fields, algorithm: str) -> Settings:
+    parameters = {parameter.name: parameter for parameter in ALGORITHMS[algorithm].parameters}
+    own, wanted = fields.part("settings", parameters), {}
+    for name, value in fields.mapping("settings").items():
+        if isinstance(value, dict) and not isinstance(
+            parameters[name], Choice | Switch | Positions
+        ):
+            wanted[name] = own.span(name)
+        else:
+            with blaming("check.settings"):
+                wanted[name] = parameters[name].check(value)
+    return wanted
+
+
+def _instruction(parameter: Parameter, wanted: Any) -> str:
+    match parameter:
+        case Positions() if not wanted:
+            return "Remove the centroids that were placed by hand."
+        case Positions():
+            spots = listing([_spot(spot) for spot in wanted])
+            return f"Place centroids at {spots}, in that order, and no others."
+        case Switch():
+            return f"{'Tick' if wanted else 'Untick'} {parameter.label}."
+        case Choice():
+            return f"Set {parameter.label} to {parameter.options[wanted]}."
+    if isinstance(wanted, Span):
+        return f"{parameter.label} should be {wanted}."
+    return f"Set {parameter.label} to {wanted:.10g}."
+
+
+def _spot(position: tuple[float, ...]) -> str:
+    return f"({', '.join(f'{value:g}' for value in position)})"

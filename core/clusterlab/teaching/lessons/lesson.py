@@ -1,0 +1,65 @@
+"""A lesson, as it is once read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from clusterlab.teaching.lessons.checks import Check
+from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
+from clusterlab.teaching.lessons.step_setup import Setup
+
+TABS = ("Plot", "Table", "Profiles", "Compare")
+CHARTS = (
+    "Silhouette", "Choose k", "Choose eps", "Bandwidth", "Progress", "Tree", "Check", "Explain",
+)  # fmt: skip
+TOOLS = ("Pan", "Add", "Brush", "Select", "Erase", "Centroid", "Probe")
+
+
+@dataclass(frozen=True)
+class Show:
+    """Where a step turns the window. None of it changes the clustering."""
+
+    tab: str
+    chart: str
+    tool: str
+    regions: bool
+    row_names: bool
+    select: tuple[int, ...]
+    """Rows, counted from 1."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    title: str
+    """Unique in its lesson: answers are filed under it."""
+    text: str
+    hint: str
+    takeaway: str
+    setup: Setup
+    """The very object of the step before, if this one carries on from the student's work."""
+    show: Show
+    check: Check | None
+    question: Question | None
+
+    @property
+    def marked_question(self) -> ChoiceQuestion | NumberQuestion | None:
+        return self.question if isinstance(self.question, ChoiceQuestion | NumberQuestion) else None
+
+    @property
+    def scored(self) -> bool:
+        return self.check is not None or self.marked_question is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    title: str
+    """Answers are filed under it."""
+    about: str
+    minutes: int | None
+    steps: tuple[Step, ...]
+    source: str
+    """The text of its file."""
+    folder: Path
+
+
+def step_name(index: int, title: str = "") -> str:
+    return f"step {index + 1}" + (f' ("{title:.60}")' if title else "")

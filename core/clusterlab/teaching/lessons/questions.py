@@ -1,0 +1,77 @@
+"""What a step asks in words, and how an answer is marked."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from clusterlab.teaching.lessons.toml_fields import Fields
+
+QUESTION_KEYS = ("ask", "choices", "answer", "within")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """Answered in the student's own words, for the instructor to read."""
+
+    ask: str
+
+
+@dataclass(frozen=True)
+class ChoiceQuestion:
+    ask: str
+    choices: tuple[str, ...]
+    answer: str
+
+    @property
+    def solution(self) -> str:
+        return self.answer
+
+    def accepts(self, given: str) -> bool:
+        return given == self.answer
+
+
+@dataclass(frozen=True)
+class NumberQuestion:
+    ask: str
+    answer: float
+    within: float
+
+    @property
+    def solution(self) -> str:
+        return f"{self.answer:.12g}" + (f" ± {self.within:g}" if self.within else "")
+
+    def accepts(self, given: str) -> bool:
+        # 5.13 - 5.12 is a hair above 0.01 in binary.
+        room = self.within + 4 * math.ulp(abs(self.answer) + self.within)
+        return any(abs(value - self.answer) <= room for value in readings(given))
+
+
+Question = OpenQuestion | ChoiceQuestion | NumberQuestion
+
+
+def readings(typed: str) -> list[float]:
+    """The numbers that a student may mean: "1,250" is 1.25 in half the world."""
+    text = "".join(typed.split()).replace("−", "-").removesuffix("%")
+    values = [float(text.replace(",", ""))] if _GROUPED.fullmatch(text) else []
+    with suppress(ValueError):
+        values.append(float(text.replace(",", ".")))
+    return [value for value in values if math.isfinite(value)]
+
+
+def read_question(fields: Fields) -> Question:
+    ask = fields.markdown("ask", required=True)
+    if "within" in fields and ("choices" in fields or "answer" not in fields):
+        raise fields.refusal("within", "goes with an answer that is a number.")
+    if "choices" in fields:
+        written = fields.items("choices", str, "a list of texts in quotes")
+        choices = tuple(" ".join(choice.split()) for choice in written)
+        if len(set(choices) - {""}) < max(len(choices), 2):
+            raise fields.refusal("choices", "must be two or more, all different.")
+        if (answer := fields.line("answer", required=True)) not in choices:
+            raise fields.refusal("answer", "must be one of the choices, word for word.")
+        return ChoiceQuestion(ask, choices, answer)
+    if (value := fields.number("answer")) is None:
+        return OpenQuestion(ask)
+    return NumberQuestion(ask, value, fields.number("within", least=0) or 0.0)

@@ -1,0 +1,115 @@
+"""What a step puts in the window: data, settings, and a place on the timeline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Settings, complete
+from clusterlab.document.document import Document
+from clusterlab.features.preparation import SCALE
+from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
+from clusterlab.teaching.lessons.toml_fields import Fields, blaming
+
+_SOURCES = ("sample", "table", "rows", "blank")
+SETUP_KEYS = (
+    *_SOURCES, "options", "columns", "scale", "view", "algorithm", "settings", "run", "frame",
+)  # fmt: skip
+VIEWS = (ViewKind.COLUMNS.value, ViewKind.PCA.value, ViewKind.TSNE.value)
+
+
+@dataclass(frozen=True)
+class Data:
+    """A sample, a file, or rows written in the lesson. With none of them, an empty canvas."""
+
+    title: str = ""
+    """The name of the table that it gives."""
+    sample: str = ""
+    options: Settings = field(default_factory=dict)
+    table: Path | None = None
+    rows: str = ""
+
+    def load(self) -> Document:
+        if self.sample:
+            return SAMPLES[self.sample].document(**self.options)
+        if self.table is None and not self.rows:
+            return Document()
+        from clusterlab.tables.reading import read_table, read_text  # only these need polars
+
+        if self.table is None:
+            return Document.of_table(replace(read_text(self.rows), name=self.title))
+        with blaming(f"the table {self.title} must lie beside the lesson file"):
+            return Document.of_table(read_table(self.table))
+
+
+@dataclass(frozen=True)
+class Setup:
+    data: Data = field(default_factory=Data)
+    columns: tuple[str, ...] = ()
+    scale: str = ""
+    view: str = ""
+    algorithm: str = "kmeans"
+    settings: Settings = field(default_factory=dict)
+    run: bool = False
+    frame: int | None = None
+    """Where the timeline of a run stands; None for its end."""
+
+    def document(self, loaded: Document) -> Document:
+        """`loaded` is what `data` gave."""
+        table, usual = loaded.dataset.source, loaded.preparation
+        columns = tuple(table[name].name for name in self.columns) or usual.columns
+        prepared = loaded.with_preparation(columns=columns, scale=self.scale or usual.scale)
+        view = View(ViewKind(self.view or ViewKind.USUAL))
+        if view.kind is ViewKind.COLUMNS:
+            view = View(ViewKind.COLUMNS, *columns[:2])
+        plain = replace(prepared, settings_by_algorithm={}, view=view)
+        return plain.adopting(self.algorithm, self.settings)
+
+
+def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setup:
+    """New data starts afresh. Otherwise, what is not named stays as `earlier` had it."""
+    if (data := _read_data(fields, title, folder)) is not None:
+        earlier = Setup(data)
+    algorithm = fields.choice("algorithm", ALGORITHMS) or earlier.algorithm
+    kept = earlier.settings if algorithm == earlier.algorithm else {}
+    with blaming("setup.settings"):
+        tried = Document().adopting(algorithm, kept).with_settings(**_own(fields, algorithm))
+    return Setup(
+        earlier.data,
+        fields.items("columns", str, "a list of column names") or earlier.columns,
+        fields.choice("scale", SCALE.options) or earlier.scale,
+        fields.choice("view", VIEWS) or earlier.view,
+        algorithm,
+        tried.settings,
+        fields.switch("run") or "frame" in fields,
+        fields.whole("frame"),
+    )
+
+
+def _own(fields: Fields, algorithm: str) -> Settings:
+    given = fields.mapping("settings")
+    ALGORITHMS[algorithm].settings(given)  # refuses a name before it is used as a keyword
+    return given
+
+
+def _read_data(fields: Fields, title: str, folder: Path) -> Data | None:
+    if sum(source in fields for source in _SOURCES) > 1:
+        raise Refusal("setup takes only one of sample, table, rows and blank.")
+    sample, options = fields.choice("sample", SAMPLES), fields.mapping("options")
+    if options and not (sample and SAMPLES[sample].generated):
+        raise fields.refusal("options", "go with a generated sample, such as blobs.")
+    if sample:
+        with blaming("setup.options"):
+            complete(SAMPLE_PARAMETERS, options, sample)
+        return Data(SAMPLES[sample].title, sample, options)
+    if "table" in fields:
+        name = fields.text("table", required=True)
+        if set(name) & set("/\\:") or not name.isprintable() or not name.strip("."):
+            raise fields.refusal("table", "must name a file beside the lesson, with no folder.")
+        return Data(name, table=folder / name)
+    if "rows" in fields:
+        return Data(title, rows=fields.text("rows", required=True))
+    return Data() if fields.switch("blank") else None

@@ -1,0 +1,139 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+
+from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.mixture.covariances import COVARIANCES, rating_step
+from clusterlab.algorithms.mixture.gmm import ALGORITHM
+from clusterlab.base.arrays import UNLABELED
+from clusterlab.base.errors import Refusal
+from clusterlab.geometry.space import Space
+
+
+def run(points, **given):
+    space = Space(np.ascontiguousarray(points - np.mean(points, axis=0)))
+    return list(ALGORITHM.frames(space, **ALGORITHM.settings(given)))
+
+
+def standardized_blobs(seed, columns=2):
+    points, _ = make_blobs(500, columns, cluster_std=[1, 2, 3], random_state=seed)
+    return (points - points.mean(axis=0)) / points.std(axis=0)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@given(st.integers(0, 999), st.sampled_from(list(COVARIANCES)), st.sampled_from([1, 2, 3, 9]))
+def test_agrees_with_scikit_learn_from_the_same_start(seed, covariance, columns):
+    points = standardized_blobs(seed, columns)
+    first, *_, last = run(points, covariance=covariance, restarts=1, tol=0, max_iter=6)
+    inverses = np.linalg.inv(first.mixture.covariances)
+    kind, precisions = {
+        "full": ("full", inverses),
+        "tied": ("tied", inverses[0]),
+        "diagonal": ("diag", inverses.diagonal(axis1=1, axis2=2)),
+        "spherical": ("spherical", inverses[:, 0, 0]),
+    }[covariance]
+    start = {"weights_init": first.mixture.weights, "means_init": first.mixture.means}
+    peer = GaussianMixture(
+        3, covariance_type=kind, tol=0, max_iter=6, precisions_init=precisions, **start
+    ).fit(points)
+    assert last.stop is Stop.LIMIT
+    assert last.objective == pytest.approx(peer.score(points) * len(points))
+    assert -2 * last.objective + last.free_parameters * np.log(500) == pytest.approx(
+        peer.bic(points)
+    )
+    np.testing.assert_allclose(
+        np.sort(last.probabilities()), np.sort(peer.predict_proba(points)), atol=1e-7
+    )
+
+
+@given(st.integers(0, 999), st.integers(1, 4))
+def test_every_frame_tells_the_truth(seed, k):
+    points = standardized_blobs(seed)
+    frames = run(points, k=k, max_iter=15)
+    assert (frames[0].labels() == UNLABELED).all()
+    assert [frame.step for frame in frames[:4]] == ["start", "expect", "maximize", "expect"]
+    for before, frame in pairwise(frames):
+        shares = frame.probabilities()
+        np.testing.assert_allclose(shares.sum(axis=1), 1)
+        np.testing.assert_array_equal(frame.labels(), shares.argmax(axis=1))
+        np.testing.assert_array_equal(frame.certainty(), shares.max(axis=1))
+        if frame.step == "maximize":
+            np.testing.assert_array_equal(shares, before.probabilities())
+            means = shares.T @ points / shares.sum(axis=0)[:, None]
+            np.testing.assert_allclose(frame.centers, means, atol=1e-9)
+            assert frame.objective > before.objective - 1e-3
+
+
+def test_converges_for_real():
+    points = standardized_blobs(2)
+    default, thorough = run(points)[-1], run(points, tol=1e-12)[-1]
+    assert default.stop is Stop.CONVERGED
+    assert default.objective == pytest.approx(thorough.objective, abs=0.05)
+
+
+def test_the_variance_floor_follows_the_units(data):
+    points = np.loadtxt(data / "gmm_tiny_units.csv", delimiter=",", skiprows=1)
+    truth = np.loadtxt(data / "gmm_tiny_units.truth")
+    assert adjusted_rand_score(truth, run(points)[-1].labels()) == 1
+
+
+@pytest.mark.parametrize("unit", [1, 0.037])
+def test_components_do_not_collapse_onto_ratings(unit):
+    random = np.random.default_rng(0)
+    points = random.normal(np.repeat([[2, 2], [4, 4]], 150, axis=0), 0.7).round().clip(1, 5) * unit
+    fits = [run(points, k=k)[-1] for k in range(1, 7)]
+    assert np.argmin([-2 * fit.objective + fit.free_parameters * np.log(300) for fit in fits]) == 1
+    assert np.linalg.eigvalsh(fits[-1].mixture.covariances).min() >= unit**2 / 12 * (1 - 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("values", "step"),
+    [
+        ([1, 2, 4, 5] * 3, 1),
+        ([-0.7, 0.3] * 2, 1),
+        ([0.1, 0.2, 0.3] * 2, 0.1),
+        ([1, 2, 3.4] * 3, 0),
+        ([1, 2, 3], 0),
+        ([7] * 9, 0),
+        (list(range(50)) * 3, 0),
+    ],
+)
+def test_ratings_are_few_evenly_spaced_repeated_values(values, step):
+    assert rating_step(np.array(values, float)) == pytest.approx(step)
+
+
+@pytest.mark.parametrize("covariance", COVARIANCES)
+def test_constant_and_collinear_columns_do_no_harm(covariance):
+    points, truth = make_blobs(200, centers=[[0, 0], [9, 0], [0, 9]], random_state=0)
+    padded = np.column_stack([points, points.sum(axis=1), np.full(200, 0.1)])
+    assert adjusted_rand_score(truth, run(padded, covariance=covariance)[-1].labels()) == 1
+
+
+@pytest.mark.parametrize("points", [[[3.0, 4.0]], [[1.0]] * 5, [[0.0, 0.0], [1.0, 2.0]]])
+def test_as_many_components_as_distinct_rows(points):
+    k = len(np.unique(points, axis=0))
+    last = run(points, k=k)[-1]
+    assert set(last.labels()) == set(range(k))
+    assert np.isfinite(last.objective)
+    with pytest.raises(Refusal, match="distinct"):
+        run(points, k=k + 1)
+
+
+def test_a_component_that_wins_no_point_takes_no_label():
+    points = np.random.default_rng(0).normal(3, 0.8, (300, 2)).round().clip(1, 5)
+    points -= points.mean(axis=0)
+    last = run(points, k=8)[-1]
+    assert len(last.centers) < len(last.mixture.means) == 8
+    assert set(last.labels()) == set(range(len(last.centers)))
+    np.testing.assert_array_equal(last.labels(), last.probabilities().argmax(axis=1))
+    np.testing.assert_array_equal(last.labels(), last.model().predict(points))
+
+
+def test_diag_is_short_for_diagonal():
+    assert ALGORITHM.settings({"covariance": "diag"})["covariance"] == "diagonal"

@@ -1,0 +1,340 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.base.errors import Refusal
+from clusterlab.document.cluster_names import renamed
+from clusterlab.document.document import Document
+from clusterlab.document.pins import Pin
+from clusterlab.document.project import Project
+from clusterlab.document.storage import archive
+from clusterlab.document.storage.project_file import (
+    ChangedOnDisk,
+    open_project,
+    open_to_edit,
+    save_project,
+)
+from clusterlab.export import labels
+from clusterlab.export.labeled_file import label_points
+from clusterlab.results.saved_result import with_steps
+from clusterlab.samples import SAMPLES
+from clusterlab.tables.reading import from_frame
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("projects")
+
+
+def retail():
+    document = SAMPLES["retail"].document()
+    return Project(document, document.run())
+
+
+def rewritten(source, target, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            if name != "project.json":
+                new.writestr(name, old.read(name))
+        record = json.loads(old.read("project.json"))
+        change(record)
+        new.writestr("project.json", json.dumps(record))
+    return target
+
+
+@given(
+    seed=st.integers(0, 999),
+    algorithm=st.sampled_from(list(ALGORITHMS)),
+    text=st.text(st.characters(codec="utf-8"), max_size=8),
+    scale=st.sampled_from(["standard", "robust", "none"]),
+    components=st.sampled_from([0, 2]),
+)
+def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, components):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=40) + np.repeat([0, 9], 20)
+    frame = pl.DataFrame(
+        {
+            "x": [None, *map("{:.3f}".format, x[1:])],
+            "y": random.lognormal(size=40),
+            "kind": random.choice(["a", "b"], 40),
+            "note": [text] * 40,
+        }
+    )
+    document = Document.of_table(from_frame(frame)).with_algorithm(algorithm)
+    document = document.with_preparation(columns=("x", "y", "kind"), missing="median")
+    document = document.with_preparation(log=("y",), scale=scale, components=components)
+    dataset = document.dataset.adding(["x", "y"], random.random((2, 2))).removing([3, 41])
+    document = replace(document, dataset=dataset, view=View(ViewKind.COLUMNS, "y", "x"))
+    result = document.run()
+    result = result.numbered(random.permutation(result.clusters).tolist())
+    if result.clusters:
+        document = replace(document, names=renamed((), result, 0, text, "#00ff00"))
+    path = folder / "round trip.clusterlab"
+
+    save_project(path, Project(document, result, {"student": text}))
+    opened = open_project(path)
+
+    assert opened.coursework == {"student": text}
+    assert replace(opened.document, dataset=dataset, names=document.names) == document
+    assert opened.result.summary() == result.summary()
+    assert labels.labeled_rows(opened.document, opened.result).equals(
+        labels.labeled_rows(document, result)
+    )
+    points = result.features.points
+    assert np.array_equal(label_points(opened.result, points), label_points(result, points))
+    assert len(with_steps(opened.result).frames) == len(result.frames)
+
+
+def test_an_empty_canvas_can_be_saved(folder):
+    save_project(folder / "empty.clusterlab", Project(Document()))
+    assert open_project(folder / "empty.clusterlab").document.dataset.rows == 0
+
+
+def test_a_file_of_format_1_opens_whole(data):
+    project = open_project(data / "format-1.clusterlab")
+    rows = labels.labeled_rows(project.document, project.result)
+    known = pl.read_csv(data / "format-1.csv", infer_schema=False)
+    assert rows.cast(pl.String).equals(known)
+    assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
+    assert (project.pins, project.origin) == ((), None)
+
+
+def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
+    old = open_project(data / "format-1.clusterlab")
+    save_project(path := folder / "upgraded.clusterlab", old)
+    with zipfile.ZipFile(path) as file:
+        assert json.loads(file.read("project.json"))["version"] == 2
+    assert open_project(path).result.summary() == old.result.summary()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "old"), [("meanshift", {"quantile": 0.1}), ("hdbscan", {"min_samples": 5})]
+)
+def test_format_1_keeps_the_defaults_that_gave_its_result(folder, algorithm, old):
+    frame = pl.DataFrame(np.random.default_rng(0).integers(1, 5, (90, 2)), ["x", "y"])
+    document = Document.of_table(from_frame(frame)).adopting(algorithm, old)
+    save_project(folder / "two.clusterlab", Project(document, result := document.run()))
+    one = rewritten(
+        folder / "two.clusterlab",
+        folder / "one.clusterlab",
+        lambda record: record.update(version=1, settings={}),
+    )
+    opened = open_project(one).document
+    assert opened.run().parameters == result.parameters
+    assert opened.run().labels.tolist() == result.labels.tolist()
+    assert opened.dataset.source.options == {"keep_extremes": True}
+
+
+def test_a_file_of_format_2_opens_whole(data):
+    project = open_project(data / "format-2.clusterlab")
+    rows = labels.labeled_rows(project.document, project.result)
+    assert rows.cast(pl.String).equals(pl.read_csv(data / "format-2.csv", infer_schema=False))
+    table = project.document.dataset.source
+    assert table["age"].extremes.values.tolist() == [999, 999]
+    assert (table["age"].description, table["spend"].formats[0]) == ("In years", "$#,##0.00")
+    assert [pin.document.run().left_out for pin in project.pins] == [0]
+
+
+def pinned():
+    """A project whose pins differ from it in settings, in rows, and in how a column is read."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=60) + np.repeat([0, 9, 18], 20)
+    frame = pl.DataFrame({"x": x, "y": random.normal(size=60).round(1)}).cast(pl.String)
+    document = Document.of_table(from_frame(frame))
+    documents = [
+        document.with_settings(k=2).with_preparation(scale="none"),
+        document.with_dataset(
+            document.dataset.removing([0, 1]).adding(["x", "y"], np.ones((3, 2)))
+        ),
+        document.with_missing_codes("y", [frame["y"][5]]).with_algorithm("dbscan"),
+    ]
+    results = [own.run() for own in documents]
+    pins = tuple(
+        Pin(number, f"<{number}>", own, result.row_labels)
+        for number, own, result in zip((2, 3, 7), documents, results, strict=True)
+    )
+    return Project(document, pins=pins), results
+
+
+def test_pins_come_back_with_their_own_settings_rows_and_scores(folder):
+    project, results = pinned()
+    save_project(folder / "pins.clusterlab", project)
+    save_project(folder / "pins.clusterlab", open_project(folder / "pins.clusterlab"))
+    opened = open_project(folder / "pins.clusterlab")
+    assert [pin.title for pin in opened.pins] == ["2. <2>", "3. <3>", "7. <7>"]
+    for pin, before, result in zip(opened.pins, project.pins, results, strict=True):
+        assert pin.document.recipe == before.document.recipe
+        assert pin.result().row_labels.tolist() == result.row_labels.tolist()
+        assert pin.result().silhouette == result.silhouette
+    table, reread = opened.document.dataset.source, opened.pins[2].document.dataset.source
+    assert opened.pins[0].document.dataset.source is table
+    assert (reread["x"], reread["y"].gaps[5], table["y"].gaps[5]) == (table["x"], True, False)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda pins: pins.extend(pins * 4),
+        lambda pins: pins[0].update(labels=pins[1]["labels"]),
+        lambda pins: pins[0].update(algorithm="astrology"),
+        lambda pins: pins[2]["columns"][0].update(name="z"),
+    ],
+)
+def test_a_damaged_pin_gives_a_clear_message(folder, change):
+    save_project(path := folder / "pins.clusterlab", pinned()[0])
+    with pytest.raises(Refusal, match=r"odd\.clusterlab"):
+        open_project(rewritten(path, folder / "odd.clusterlab", lambda r: change(r["pins"])))
+
+
+def test_a_save_does_not_replace_what_somebody_else_saved(tmp_path):
+    known = save_project(path := tmp_path / "work.clusterlab", Project(Document()))
+    os.utime(path, (0, 0))  # as a program that keeps folders in step may do
+    known = save_project(path, retail(), over=known)
+    assert open_to_edit(path).origin == known
+    save_project(path, Project(Document(algorithm="gmm")))
+    with pytest.raises(ChangedOnDisk):
+        save_project(path, retail(), over=known)
+    assert open_project(path).document.algorithm == "gmm"
+    path.write_text("notes")
+    with pytest.raises(ChangedOnDisk):
+        save_project(path, retail(), over=known)
+    path.unlink()
+    save_project(path, retail(), over=known)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_project_cannot_send_its_saves_to_another_file(tmp_path):
+    other = save_project(tmp_path / "other.clusterlab", Project(Document()))
+    save_project(path := tmp_path / "handed.clusterlab", Project(Document(), origin=other))
+    assert open_to_edit(path).origin.path == path
+
+
+def test_a_saved_result_stands_if_a_rerun_would_differ(folder):
+    project = retail()
+    save_project(folder / "a.clusterlab", project)
+    change = lambda record: record["settings"]["kmeans"].update(k=3)  # noqa: E731
+    saved = open_project(rewritten(folder / "a.clusterlab", folder / "b.clusterlab", change)).result
+    assert with_steps(saved).labels.tolist() == project.result.labels.tolist()
+
+
+def test_a_newer_version_is_named(folder, data):
+    newer = rewritten(
+        data / "format-1.clusterlab", folder / "new.clusterlab", lambda r: r.update(version=99)
+    )
+    with pytest.raises(Refusal, match="newer ClusterLab"):
+        open_project(newer)
+
+
+def test_a_project_that_unpacks_to_too_much_is_refused(data, monkeypatch):
+    monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 1000)
+    with pytest.raises(Refusal, match="unpacks to more"):
+        open_project(data / "format-1.clusterlab")
+
+
+def use_or_refuse(path):
+    """Whatever opens must be usable; anything else is a refusal that names the file."""
+    try:
+        project = open_project(path)
+    except Refusal as refusal:
+        return path.name in str(refusal)
+    result = project.result
+    return result is None or len(labels.labeled_rows(project.document, result)) > 0
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
+@given(at=st.floats(0, 0.999), byte=st.integers(0, 255), cut=st.booleans())
+def test_damaged_bytes_give_a_clear_message(folder, data, at, byte, cut):
+    content = bytearray((data / "format-1.clusterlab").read_bytes())
+    content[int(at * len(content))] = byte
+    (folder / "bad.clusterlab").write_bytes(content[: int(at * len(content))] if cut else content)
+    assert use_or_refuse(folder / "bad.clusterlab")
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
+@given(
+    way=st.lists(st.integers(0, 99), min_size=1, max_size=5),
+    value=st.sampled_from(
+        [None, -1, 0, 10**30, 1e308, "", "x", "arrays/2.npy", [], [[1]], {}, True]
+    ),
+)
+def test_a_damaged_record_gives_a_clear_message(folder, data, way, value):
+    def change(node):
+        for choice in way:
+            parent, key = node, list(node if isinstance(node, dict) else range(len(node)))
+            key = key[choice % len(key)]
+            node = node[key]
+            if not isinstance(node, dict | list) or not node:
+                break
+        parent[key] = value
+
+    assert use_or_refuse(rewritten(data / "format-1.clusterlab", folder / "odd.clusterlab", change))
+
+
+@pytest.mark.parametrize("name", ["work.clusterlab", "labels.csv", "labels.xlsx", "labels.parquet"])
+def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, name):
+    pytest.importorskip("resource")
+    (tmp_path / name).write_bytes(b"earlier")
+    script = f"""
+import resource, signal, sys
+from pathlib import Path
+from clusterlab import Refusal, export
+from clusterlab.project import Project
+from clusterlab.project.file import save_project
+from clusterlab.samples import SAMPLES
+document, path = SAMPLES["uniform"].document(), Path({str(tmp_path / name)!r})
+result = document.run()
+rows = export.labeled_rows(document, result)
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # writes now fail, as on a full disk
+try:
+    if path.suffix == ".clusterlab":
+        save_project(path, Project(document, result))
+    else:
+        export.write(rows, path, result.features.table)
+except Refusal as refusal:
+    print(refusal)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Cannot write" in done.stdout, done.stderr
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [(name, b"earlier")]
+
+
+def test_a_disk_that_fills_only_when_flushed_does_too(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "work.clusterlab").write_bytes(b"earlier")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(Refusal, match="No space left"):
+        save_project(path, retail())
+    assert path.read_bytes() == b"earlier"
+
+
+def test_being_killed_in_the_middle_of_a_save_leaves_the_earlier_file_whole(tmp_path):
+    save_project(path := tmp_path / "work.clusterlab", retail())
+    earlier = path.read_bytes()
+    script = f"""
+from pathlib import Path
+from clusterlab.document.state import Document
+from clusterlab.project import Project, archive, file
+archive.ArchiveWriter.record = lambda *_: (print("halfway", flush=True), input())
+file.save_project(Path({str(path)!r}), Project(Document()))
+"""
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe) as saver:
+        assert saver.stdout.readline().strip() == b"halfway"
+        saver.kill()
+    assert path.read_bytes() == earlier
+    assert open_project(path).result.clusters == 2

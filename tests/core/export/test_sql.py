@@ -1,0 +1,128 @@
+import csv
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clusterlab.base.errors import Refusal
+from clusterlab.document.document import Document
+from clusterlab.export.copied_code import as_sql
+from clusterlab.export.labeled_file import label_points
+from clusterlab.tables.table import Table
+
+
+def answer(query, name, columns, rows):
+    """The names of the query's columns, and its rows, on a table in SQLite."""
+
+    def quoted(text):
+        return '"' + text.replace('"', '""') + '"'
+
+    with closing(sqlite3.connect(":memory:")) as database:
+        declared = ", ".join(f"{quoted(column)} NUMERIC" for column in columns)
+        database.execute(f"CREATE TABLE {quoted(name)} ({declared})")
+        marks = ", ".join("?" * len(columns))
+        database.executemany(f"INSERT INTO {quoted(name)} VALUES ({marks})", rows)
+        cursor = database.execute(query)
+        return [column[0] for column in cursor.description], cursor.fetchall()
+
+
+def answer_on_the_source(document, result):
+    table = document.dataset.source
+    with table.source.open(newline="", encoding="utf-8") as file:
+        rows = [[cell or None for cell in row] for row in csv.reader(file)][1:]
+    return answer(as_sql(document, result), table.source.stem, table.names, rows)
+
+
+def of_numbers(points, k, names=None):
+    names = names or [f"x{j}" for j in range(points.shape[1])]
+    table = Table.of_numbers(dict(zip(names, points.T, strict=True)))
+    document = Document.of_table(table).with_settings(k=k, restarts=1, relocate=False)
+    return document, document.run()
+
+
+@given(
+    categories=st.sampled_from([(), ("Zone",), ("Zone", "Channel")]),
+    scale=st.sampled_from(["standard", "minmax", "robust", "none"]),
+    missing=st.sampled_from(["skip", "median"]),
+    log=st.sampled_from([(), ("Spend",), ("Spend", "Visits")]),
+    components=st.sampled_from([0, 2]),
+    numbers=st.permutations(range(4)),
+)
+def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparation):
+    document = shop.with_preparation(columns=("Age", "Spend", "Visits", *categories), **preparation)
+    result = document.run().numbered(numbers)
+    columns, rows = answer_on_the_source(document, result)
+    assert columns == [*shop.dataset.source.names, "cluster"]
+    assert [row[-1] for row in rows] == result.labels.tolist()  # None where masked
+
+
+def test_values_that_the_source_did_not_have(shop):
+    document = shop.with_preparation(columns=("Age", "Spend", "Zone"), log=("Spend",))
+    result = document.run()
+    rows = [[age, spend, "south"] for age in (20, 40, 60) for spend in (-5, 0, 9000)]
+    positions = np.array([[age, spend, 0, 0, 0] for age, spend, _ in rows], float)
+    expected = label_points(result, result.features.encoder.encode(positions))
+    _, labeled = answer(as_sql(document, result), "shop", ["Age", "Spend", "Zone"], rows)
+    assert [row[-1] for row in labeled] == expected.tolist()
+
+
+def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
+    towns = ["Évry", "évry", "Évry\xa0", "ЛИДА", "лида", "Лида", "Köln", "KÖLN", "Köln"] * 9
+    sizes = np.random.default_rng(0).normal(size=len(towns)).round(2)
+    path = write_csv(tmp_path / "towns.csv", [["Town", "x"], *zip(towns, sizes, strict=True)])
+    document = opened(path).with_preparation(columns=("Town",)).with_settings(k=3)
+    result = document.run()
+    assert result.sizes.tolist() == [27] * 3
+    _, rows = answer_on_the_source(document, result)
+    assert [row[-1] for row in rows] == result.labels.tolist()
+    _, new = answer(as_sql(document, result), "towns", ["Town"], [["ÉVRY"], ["köln"]])
+    assert [row[-1] for row in new] == result.labels[[0, 6]].tolist()
+
+
+@pytest.mark.parametrize("missing", ["skip", "median"])
+def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, missing):
+    rows = np.random.default_rng(0).normal([40, 500], [8, 90], (90, 2)).round(1)
+    rows[3, 0], rows[7, 1], rows[11, 1] = -99, 512_000, 777
+    path = write_csv(tmp_path / "shop.csv", [["Age", "Spend"], *rows])
+    document = opened(path, missing_in={"Spend": ("777",)}).with_preparation(missing=missing)
+    result = document.run()
+    table = result.features.table
+    assert np.flatnonzero(table["Age"].gaps | table["Spend"].gaps).tolist() == [3, 7, 11]
+    _, labeled = answer_on_the_source(document, result)
+    assert [row[-1] for row in labeled] == result.labels.tolist()
+
+
+def test_awkward_names_stay_text(awkward):
+    document, result = awkward
+    columns, rows = answer_on_the_source(document, result)
+    assert columns == [*document.dataset.source.names, "cluster", "cluster_name"]
+    assert [row[-2:] for row in rows] == [(j, document.names[j].text) for j in result.labels]
+
+
+def test_a_column_named_cluster_is_kept_apart():
+    points = np.random.default_rng(0).normal(size=(30, 2))
+    document, result = of_numbers(points, 2, ["Cluster", "distance"])
+    names = document.dataset.source.names
+    columns, rows = answer(as_sql(document, result), "points", names, points.tolist())
+    assert columns == ["Cluster", "distance", "new_cluster"]
+    assert [row[-1] for row in rows] == result.labels.tolist()
+
+
+@pytest.mark.parametrize(("columns", "k"), [(1200, 3), (2, 600)])
+def test_many_columns_or_clusters(columns, k):
+    points = np.random.default_rng(0).normal(size=(k + 20, columns))
+    document, result = of_numbers(points, k)
+    query = as_sql(document, result)
+    _, rows = answer(query, "points", document.dataset.source.names, points[:20].tolist())
+    assert [row[-1] for row in rows] == result.labels[:20].tolist()
+    assert len(query) < 40 * (k + 3) * (columns + 1)
+
+
+def test_refusals(shop, opened, data):
+    dates = opened(data / "customers.csv").with_preparation(columns=("Age", "Signup"))
+    for document, why in (shop.with_algorithm("gmm"), "Only k-means"), (dates, "holds dates"):
+        with pytest.raises(Refusal, match=why):
+            as_sql(document, document.run())
