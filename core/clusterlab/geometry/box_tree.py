@@ -12,8 +12,6 @@ ROOT = 1
 STACK_SIZE = 64
 """Enough for a depth-first search of any tree that fits in memory."""
 
-_TERMS_PER_SLICE = 10_000_000
-
 
 class BoxTree(NamedTuple):
     """Node i has the children 2i and 2i + 1; leaf j is node `leaves + j`.
@@ -58,16 +56,6 @@ def least_by_node(values: Floats) -> Floats:
     while len(levels[-1]) > 1:
         levels.append(np.minimum(levels[-1][::2], levels[-1][1::2]))
     return np.concatenate([levels[-1], *reversed(levels)])  # node 0 is not used
-
-
-def search_terms(m: int, d: int) -> int:
-    """About how many squared differences one search among m points of d columns adds up."""
-    return d * min(m, 40 << min(d, 40))
-
-
-def searches_per_slice(m: int, d: int) -> int:
-    """How many searches to run between two checkpoints."""
-    return max(1, _TERMS_PER_SLICE // (search_terms(m, d) + 2000))
 
 
 @kernel

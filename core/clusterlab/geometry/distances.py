@@ -1,5 +1,7 @@
 """Distances from packs of points. A pack is (d, 32): a row for each column, a lane a point."""
 
+import math
+
 import numpy as np
 
 from clusterlab.base import work
@@ -110,6 +112,17 @@ def squared_distances(pack: Floats, target: Floats) -> Lanes:
     if len(target) % 2 == 0:
         others = _add_square(others, pack, target, len(target) - 1)
     return distances + others
+
+
+@inner
+def powered(length: float, power: int) -> float:
+    """A length in the units of `powered_distances`, in which searches compare."""
+    return length * length if power == 2 else length
+
+
+@inner
+def unpowered(distance: float, power: int) -> float:
+    return math.sqrt(distance) if power == 2 else distance
 
 
 @inner

@@ -12,8 +12,8 @@ import numpy as np
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.box_tree import search_terms, searches_per_slice
 from clusterlab.geometry.links import Links
+from clusterlab.geometry.neighbors import search_terms, searches_per_slice
 from clusterlab.geometry.space import Space
 from clusterlab.geometry.spanning_tree import spanning_tree
 

@@ -7,16 +7,16 @@ import numpy as np
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.globe import on_sphere
-from clusterlab.geometry.kd_tree import Tree, build_tree
+from clusterlab.geometry.kd_tree import KdTree, build_tree
 from clusterlab.geometry.space import Space
 
 _SLACK = 1e-9
 """A distance that exceeds a radius by this share has only missed it by rounding."""
 
-_trees: WeakKeyDictionary[Space, dict[str, Tree]] = WeakKeyDictionary()
+_trees: WeakKeyDictionary[Space, dict[str, KdTree]] = WeakKeyDictionary()
 
 
-def tree_of(space: Space, metric: str = "euclidean") -> Tree:
+def tree_of(space: Space, metric: str = "euclidean") -> KdTree:
     """The tree of a space, built once: an estimate, a run and each move of a slider all use it."""
     trees = _trees.setdefault(space, {})
     if metric not in trees:

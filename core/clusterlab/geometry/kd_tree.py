@@ -1,4 +1,4 @@
-"""A k-d tree whose leaves are packs, for searches within a radius in any number of columns."""
+"""A k-d tree whose leaves are packs, for searches in any number of columns."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import packed, squared_distances
+from clusterlab.geometry.distances import packed, powered, powered_distances
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, Lanes, Mask, first_lanes, load, maximum, minimum, spread
 
@@ -21,7 +21,7 @@ _SUBTREE = 32_768
 """Points in a subtree that one thread builds in one go."""
 
 
-class Tree(NamedTuple):
+class KdTree(NamedTuple):
     """Node i has children 2i and 2i + 1, unless it holds 32 points or fewer: then it is a leaf.
 
     A point's place is its position in the tree's order. Leaves start at multiples of 32.
@@ -37,9 +37,11 @@ class Tree(NamedTuple):
     """(nodes, 2) each node's first place and the one after its last; (0, 0) if it is unused."""
     boxes: Floats
     """(nodes, 2, d) each node's lowest and highest corner."""
+    power: int
+    """2 for straight lines, 1 for city blocks. Kernels raise all distances to this power."""
 
 
-def build_tree(points: Floats) -> Tree:
+def build_tree(points: Floats, power: int = 2) -> KdTree:
     """The tree of (n, d) points; n is at least 1."""
     depth = (-(-len(points) // LANES) - 1).bit_length()
     rows, keys = np.arange(len(points)), np.empty(len(points))
@@ -65,10 +67,10 @@ def build_tree(points: Floats) -> Tree:
     packs = packed(ordered)
     work.checkpoint()
     _fit_boxes(packs, spans, boxes)
-    return Tree(rows, ordered, packs, spans, boxes)
+    return KdTree(rows, ordered, packs, spans, boxes, power)
 
 
-def leaves_of(tree: Tree) -> Ints:
+def leaves_of(tree: KdTree) -> Ints:
     """The node of each pack."""
     sizes = tree.spans[:, 1] - tree.spans[:, 0]
     nodes, leaves = np.flatnonzero((sizes > 0) & (sizes <= LANES)), np.empty(len(tree.packs), int)
@@ -76,13 +78,24 @@ def leaves_of(tree: Tree) -> Ints:
     return leaves
 
 
+def least_by_node(tree: KdTree, values: Floats) -> Floats:
+    """(nodes,) the least under each node of (n,) values by place; infinite if it is unused."""
+    least = np.full(len(tree.spans), np.inf)
+    least[leaves_of(tree)] = np.minimum.reduceat(values, np.arange(0, len(values), LANES))
+    level = len(least) // 2
+    while level := level // 2:
+        below = np.minimum(least[2 * level : 4 * level : 2], least[2 * level + 1 : 4 * level : 2])
+        np.minimum(least[level : 2 * level], below, out=least[level : 2 * level])
+    return least
+
+
 @inner
-def size_of(tree: Tree, node: int) -> int:
+def size_of(tree: KdTree, node: int) -> int:
     return int(tree.spans[node, 1] - tree.spans[node, 0])
 
 
 @inner
-def regions_of(tree: Tree, node: int) -> int:
+def regions_of(tree: KdTree, node: int) -> int:
     """A bit for each region that a node reaches into, with the places cut into 63 regions."""
     share = 63 / len(tree.rows)
     first, last = int(tree.spans[node, 0] * share), int((tree.spans[node, 1] - 1) * share)
@@ -90,42 +103,60 @@ def regions_of(tree: Tree, node: int) -> int:
 
 
 @inner
-def box_range(tree: Tree, node: int, point: Floats) -> tuple[float, float]:
-    """The least and the greatest squared distance from `point` to a node's box."""
+def box_range(tree: KdTree, node: int, point: Floats) -> tuple[float, float]:
+    """The least and the greatest powered distance from `point` to a node's box."""
     least = greatest = 0.0
     for column in range(len(point)):
         below = tree.boxes[node, 0, column] - point[column]
         above = point[column] - tree.boxes[node, 1, column]
-        near, far = max(below, above, 0.0), min(below, above)
-        least += near * near
-        greatest += far * far
+        least += powered(max(below, above, 0.0), tree.power)
+        greatest += powered(-min(below, above), tree.power)
     return least, greatest
 
 
 @inner
-def box_ranges(tree: Tree, node: int, pack: Floats) -> tuple[Lanes, Lanes]:
+def box_ranges(tree: KdTree, node: int, pack: Floats) -> tuple[Lanes, Lanes]:
     """`box_range` for each point of a pack."""
     least, greatest = spread(0), spread(0)
     for column in range(len(pack)):
         below = tree.boxes[node, 0, column] - load(pack[column])
         above = load(pack[column]) - tree.boxes[node, 1, column]
         near, far = maximum(maximum(below, above), 0.0), minimum(below, above)
-        least += near * near
-        greatest += far * far
+        if tree.power == 2:
+            least, greatest = least + near * near, greatest + far * far
+        else:
+            least, greatest = least + near, greatest - far
     return least, greatest
 
 
 @inner
-def leaf_within(tree: Tree, leaf: int, point: Floats, limit: float) -> Mask:
-    """The points of a leaf whose squared distance from `point` is at most `limit`."""
-    distances = squared_distances(tree.packs[tree.spans[leaf, 0] // LANES], point)
-    return (distances <= limit) & first_lanes(size_of(tree, leaf))
+def leaf_distances(tree: KdTree, leaf: int, point: Floats) -> Lanes:
+    """Powered, from `point`. The lanes past the leaf's size are spare."""
+    return powered_distances(tree.packs[tree.spans[leaf, 0] // LANES], point, tree.power)
+
+
+@inner
+def leaf_within(tree: KdTree, leaf: int, point: Floats, limit: float) -> Mask:
+    """The points of a leaf whose powered distance from `point` is at most `limit`."""
+    return (leaf_distances(tree, leaf, point) <= limit) & first_lanes(size_of(tree, leaf))
 
 
 @inner
 def push_children(stack: Ints, height: int, node: int) -> int:
     """The left one goes on top, so that memory is read forward. Returns the new height."""
     stack[height], stack[height + 1] = 2 * node + 1, 2 * node
+    return height + 2
+
+
+@inner
+def push_nearer_last(
+    tree: KdTree, node: int, point: Floats, stack: Ints, gaps: Floats, height: int
+) -> int:
+    """Put a node's children on the stack, with their powered gaps. Returns the new height."""
+    left, right = box_range(tree, 2 * node, point)[0], box_range(tree, 2 * node + 1, point)[0]
+    nearer = 2 * node + (right < left)
+    stack[height], gaps[height] = nearer ^ 1, max(left, right)
+    stack[height + 1], gaps[height + 1] = nearer, min(left, right)
     return height + 2
 
 

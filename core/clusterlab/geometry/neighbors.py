@@ -4,24 +4,35 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.distances import TIE, squared_distances
-from clusterlab.geometry.kd_tree import ROOT, STACK, Tree, box_range, regions_of, select, size_of
+from clusterlab.geometry.distances import TIE, powered, unpowered
+from clusterlab.geometry.kd_tree import (
+    ROOT,
+    STACK,
+    KdTree,
+    leaf_distances,
+    push_nearer_last,
+    regions_of,
+    select,
+    size_of,
+)
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, store
 
+_SHORT_RUN = 32
+
 
 def nearest_places(
-    tree: Tree, queries: Floats, reach: float, eligible: Bools, regions: Ints
+    tree: KdTree, queries: Floats, reach: float, eligible: Bools, regions: Ints
 ) -> Ints:
     """(m,) the place of the nearest eligible point within `reach` of each query, or -1.
 
     Of points that are as near, the one with the lowest coordinates wins, whatever the row order.
     Equal points must be all `eligible` (n,) or all not. `regions` (m,) says where to look.
     """
-    places = np.empty(len(queries), np.int64)
+    places, limit = np.empty(len(queries), np.int64), powered(reach, tree.power)
     work.in_chunks(
         lambda a, b: _nearest_places(
-            tree, eligible, queries[a:b], regions[a:b], reach * reach, places[a:b]
+            tree, eligible, queries[a:b], regions[a:b], limit, places[a:b]
         ),
         len(queries),
         queries_per_chunk(tree),
@@ -29,38 +40,51 @@ def nearest_places(
     return places
 
 
-def kth_distances(tree: Tree, queries: Floats, rank: int) -> Floats:
+def nearest_neighbors(tree: KdTree, queries: Floats, k: int) -> tuple[Floats, Ints]:
+    """(m, k) each, nearest first: the distances and rows of each query's k nearest points.
+
+    The tree and the query alone settle ties. A query that is in the tree finds itself too.
+    """
+    return _last_of_nearest(tree, queries, k, k)
+
+
+def kth_distances(tree: KdTree, queries: Floats, rank: int) -> Floats:
     """(m,) the distance from each query to its `rank`-th nearest point, counting from 1."""
-    squares = np.empty(len(queries))
+    return _last_of_nearest(tree, queries, rank, 1)[0][:, 0]
+
+
+def _last_of_nearest(tree: KdTree, queries: Floats, k: int, last: int) -> tuple[Floats, Ints]:
+    if not 1 <= k <= len(tree.rows):
+        raise ValueError(f"Cannot find {k} neighbors among {len(tree.rows)} points.")
+    queries = np.ascontiguousarray(queries, np.float64)
+    distances, rows = np.empty((len(queries), last)), np.empty((len(queries), last), np.int64)
     work.in_chunks(
-        lambda start, stop: _kth_distances(tree, queries[start:stop], rank, squares[start:stop]),
+        lambda a, b: _k_nearest(tree, queries[a:b], k, distances[a:b], rows[a:b]),
         len(queries),
-        min(queries_per_chunk(tree), work.chunk_size(300 * rank)),
+        min(queries_per_chunk(tree), work.chunk_size(300 * k)),
     )
-    return np.sqrt(squares)
+    return distances, rows
 
 
-def queries_per_chunk(tree: Tree) -> int:
+def search_terms(m: int, d: int) -> int:
+    """About how many differences one search among m points of d columns adds up."""
+    return d * min(m, 40 << min(d, 40))
+
+
+def searches_per_slice(m: int, d: int) -> int:
+    """How many searches to run between two checkpoints."""
+    return max(1, 10_000_000 // (search_terms(m, d) + 2000))
+
+
+def queries_per_chunk(tree: KdTree) -> int:
     """A search visits the points near a surface, which in many columns is all of them."""
     rows, columns = tree.points.shape
     return work.chunk_size(30 * columns * rows ** (1 - 1 / max(columns, 2)), most=1024)
 
 
-@inner
-def _push_nearer_last(
-    tree: Tree, node: int, query: Floats, stack: Ints, gaps: Floats, height: int
-) -> int:
-    """Put a node's children on the stack, with their squared gaps. Returns the new height."""
-    left, right = box_range(tree, 2 * node, query)[0], box_range(tree, 2 * node + 1, query)[0]
-    nearer = 2 * node + (right < left)
-    stack[height], gaps[height] = nearer ^ 1, max(left, right)
-    stack[height + 1], gaps[height + 1] = nearer, min(left, right)
-    return height + 2
-
-
 @kernel
 def _nearest_places(
-    tree: Tree, eligible: Bools, queries: Floats, regions: Ints, limit: float, places: Ints
+    tree: KdTree, eligible: Bools, queries: Floats, regions: Ints, limit: float, places: Ints
 ) -> None:
     stack, gaps, scratch = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
     for index in range(len(queries)):
@@ -71,7 +95,7 @@ def _nearest_places(
 
 @inner
 def _nearest_place(
-    tree: Tree,
+    tree: KdTree,
     eligible: Bools,
     query: Floats,
     regions: int,
@@ -88,10 +112,10 @@ def _nearest_place(
         if gaps[height] > limit or not regions & regions_of(tree, node):
             continue
         if size_of(tree, node) > LANES and not _is_one_spot(tree, node):
-            height = _push_nearer_last(tree, node, query, stack, gaps, height)
+            height = push_nearer_last(tree, node, query, stack, gaps, height)
             continue
         start = tree.spans[node, 0]
-        distances = squared_distances(tree.packs[start // LANES], query)
+        distances = leaf_distances(tree, node, query)
         store(scratch, distances)
         found = bits((distances <= limit) & first_lanes(size_of(tree, node)))
         while found:
@@ -107,7 +131,7 @@ def _nearest_place(
 
 
 @inner
-def _is_one_spot(tree: Tree, node: int) -> bool:
+def _is_one_spot(tree: KdTree, node: int) -> bool:
     return not _comes_before(tree.boxes[node, 0], tree.boxes[node, 1])
 
 
@@ -120,41 +144,69 @@ def _comes_before(a: Floats, b: Floats) -> bool:
 
 
 @kernel
-def _kth_distances(tree: Tree, queries: Floats, rank: int, squares: Floats) -> None:
+def _k_nearest(tree: KdTree, queries: Floats, k: int, distances: Floats, rows: Ints) -> None:
+    """Fill `distances` and `rows` with all of the k nearest if they have room, else the last."""
     stack, gaps, scratch = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
-    kept, unused = np.empty(2 * rank + LANES), np.empty(2 * rank + LANES, np.int64)
+    kept, places = np.empty(2 * k + LANES), np.zeros(2 * k + LANES, np.int64)
+    skipped = k - rows.shape[1]
     for index in range(len(queries)):
-        query = queries[index]
-        squares[index] = _kth_distance(tree, query, rank, stack, gaps, scratch, kept, unused)
+        _collect_nearest(tree, queries[index], k, stack, gaps, scratch, kept, places)
+        _sort(kept[skipped:k], places[skipped:k])
+        for rank in range(skipped, k):
+            distances[index, rank - skipped] = unpowered(kept[rank], tree.power)
+            rows[index, rank - skipped] = tree.rows[places[rank]]
 
 
 @inner
-def _kth_distance(
-    tree: Tree,
+def _collect_nearest(
+    tree: KdTree,
     query: Floats,
-    rank: int,
+    k: int,
     stack: Ints,
     gaps: Floats,
     scratch: Floats,
     kept: Floats,
-    unused: Ints,
-) -> float:
-    """Collect the distances below a limit, and tighten the limit whenever there are plenty."""
+    places: Ints,
+) -> None:
+    """Collect the distances below a limit, and tighten the limit whenever there are plenty.
+
+    The k nearest end up at the front of `kept` and `places`, the farthest of them last.
+    """
     count, limit = 0, np.inf
     stack[0], gaps[0], height = ROOT, 0.0, 1
     while height:
         height -= 1
         node = stack[height]
         if gaps[height] < limit and size_of(tree, node) > LANES:
-            height = _push_nearer_last(tree, node, query, stack, gaps, height)
+            height = push_nearer_last(tree, node, query, stack, gaps, height)
         elif gaps[height] < limit:
-            distances = squared_distances(tree.packs[tree.spans[node, 0] // LANES], query)
+            distances = leaf_distances(tree, node, query)
             store(scratch, distances)
             found = bits((distances < limit) & first_lanes(size_of(tree, node)))
             while found:
-                kept[count] = scratch[lowest_bit(found)]
+                lane = lowest_bit(found)
+                kept[count], places[count] = scratch[lane], tree.spans[node, 0] + lane
                 count, found = count + 1, found & (found - 1)
-        if count >= 2 * rank or (count >= rank and not height):
-            select(kept[:count], unused[:count], rank - 1)
-            count, limit = rank, kept[rank - 1]
-    return limit
+        if count >= 2 * k or (count >= k and not height):
+            select(kept[:count], places[:count], k - 1)
+            count, limit = k, kept[k - 1]
+    for missing in range(count, k):  # distances that overflowed
+        kept[missing] = np.inf
+
+
+@inner
+def _sort(keys: Floats, places: Ints) -> None:
+    """Halve until the runs are short, and finish by insertion."""
+    run = _SHORT_RUN
+    while run < len(keys):
+        run *= 2
+    while run > _SHORT_RUN:
+        for start in range(0, len(keys) - run // 2, run):
+            select(keys[start : start + run], places[start : start + run], run // 2)
+        run //= 2
+    for index in range(1, len(keys)):
+        key, place, slot = keys[index], places[index], index
+        while slot and keys[slot - 1] > key:
+            keys[slot], places[slot] = keys[slot - 1], places[slot - 1]
+            slot -= 1
+        keys[slot], places[slot] = key, place

@@ -4,10 +4,11 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.geometry.distances import powered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
-    Tree,
+    KdTree,
     box_range,
     leaf_within,
     push_children,
@@ -18,15 +19,15 @@ from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, lowest_bit
 
 
-def hops_from(tree: Tree, present: Bools, sources: Ints, radius: float) -> Ints:
+def hops_from(tree: KdTree, present: Bools, sources: Ints, radius: float) -> Ints:
     """(n,) by place: the fewest hops within `radius` from a source, over present points, or -1."""
     hops = np.full(len(present), -1)
     queue = np.empty(len(present) + len(sources), np.int64)
-    _spread(tree, _stock(tree, present), sources, radius * radius, hops, queue)
+    _spread(tree, _stock(tree, present), sources, powered(radius, tree.power), hops, queue)
     return hops
 
 
-def thinned(tree: Tree, radius: float) -> Bools:
+def thinned(tree: KdTree, radius: float) -> Bools:
     """(n,) by row: the rows that stay if, from the first on, each clears those within `radius`."""
     stock = _stock(tree, np.ones(len(tree.rows), np.bool_))
     places, kept = np.empty_like(tree.rows), np.zeros(len(tree.rows), np.bool_)
@@ -35,11 +36,11 @@ def thinned(tree: Tree, radius: float) -> Bools:
     for start in range(0, len(places), size):
         work.checkpoint()
         rows = slice(start, start + size)
-        _thin(tree, stock, places[rows], radius * radius, kept[rows], taken)
+        _thin(tree, stock, places[rows], powered(radius, tree.power), kept[rows], taken)
     return kept
 
 
-def _stock(tree: Tree, present: Bools) -> tuple[Ints, Bools]:
+def _stock(tree: KdTree, present: Bools) -> tuple[Ints, Bools]:
     """What is left to find: the lanes of each leaf, and whether each node is known to be empty."""
     lanes = np.zeros(len(tree.packs) * LANES, np.bool_)
     lanes[: len(present)] = present
@@ -49,7 +50,7 @@ def _stock(tree: Tree, present: Bools) -> tuple[Ints, Bools]:
 
 @inner
 def _take_within(
-    tree: Tree, stock: tuple[Ints, Bools], point: Floats, limit: float, stack: Ints, taken: Ints
+    tree: KdTree, stock: tuple[Ints, Bools], point: Floats, limit: float, stack: Ints, taken: Ints
 ) -> int:
     """Move the places near `point` from the stock to `taken`, and count them."""
     lanes, empty = stock
@@ -75,7 +76,7 @@ def _take_within(
 
 @kernel
 def _spread(
-    tree: Tree, stock: tuple[Ints, Bools], sources: Ints, limit: float, hops: Ints, queue: Ints
+    tree: KdTree, stock: tuple[Ints, Bools], sources: Ints, limit: float, hops: Ints, queue: Ints
 ) -> None:
     stack, head, tail = np.empty(STACK, np.int64), 0, 0
     for source in sources:
@@ -92,7 +93,7 @@ def _spread(
 
 @kernel
 def _thin(
-    tree: Tree, stock: tuple[Ints, Bools], places: Ints, limit: float, kept: Bools, taken: Ints
+    tree: KdTree, stock: tuple[Ints, Bools], places: Ints, limit: float, kept: Bools, taken: Ints
 ) -> None:
     stack = np.empty(STACK, np.int64)
     for index in range(len(places)):

@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab.algorithms.density.dbscan_kernels import connect_cores
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Bools, Ints, Labels
-from clusterlab.geometry.kd_tree import Tree
+from clusterlab.geometry.kd_tree import KdTree
 from clusterlab.geometry.neighbors import nearest_places
 from clusterlab.geometry.radius_walks import hops_from
 
@@ -27,7 +27,7 @@ class Growth:
     """(clusters + 1,) the wave that began each cluster, and then the number of waves."""
 
 
-def grow(tree: Tree, radius: float, min_samples: int) -> Growth:
+def grow(tree: KdTree, radius: float, min_samples: int) -> Growth:
     labels, regions = connect_cores(tree, radius, min_samples)
     core, clusters = labels != NOISE, int(labels.max()) + 1
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Ints, Labels
+from clusterlab.geometry.distances import powered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
-    Tree,
+    KdTree,
     box_ranges,
     leaf_within,
     leaves_of,
@@ -43,13 +44,13 @@ class Forest(NamedTuple):
     """(nodes,) a point in the one set that has all the node's cores; or _MIXED, or _NO_CORES."""
 
 
-def connect_cores(tree: Tree, radius: float, min_samples: int) -> tuple[Labels, Ints]:
+def connect_cores(tree: KdTree, radius: float, min_samples: int) -> tuple[Labels, Ints]:
     """(n,) each, by place: the clusters of the core points, and where the others have neighbors.
 
     Clusters are numbered by their first row, and other points are noise. For each of those, the
     second array holds the tree's regions with a neighbor in them: 0 for a point that is alone.
     """
-    rows, leaves, limit = len(tree.rows), leaves_of(tree), radius * radius
+    rows, leaves, limit = len(tree.rows), leaves_of(tree), powered(radius, tree.power)
     regions = np.zeros(rows, np.int64)
     forest = Forest(
         parents=np.full(rows, -1),
@@ -89,7 +90,7 @@ def _push_surroundings(stack: Ints, leaf: int, earlier_only: bool) -> int:
 
 @kernel
 def _find_cores(
-    tree: Tree, leaves: Ints, limit: float, min_samples: int, regions: Ints, forest: Forest
+    tree: KdTree, leaves: Ints, limit: float, min_samples: int, regions: Ints, forest: Forest
 ) -> None:
     stack, counts = np.empty(STACK, np.int64), np.empty(LANES, np.int64)
     for leaf in leaves:
@@ -99,7 +100,13 @@ def _find_cores(
 
 @inner
 def _count_neighbors(
-    tree: Tree, leaf: int, limit: float, min_samples: int, regions: Ints, counts: Ints, stack: Ints
+    tree: KdTree,
+    leaf: int,
+    limit: float,
+    min_samples: int,
+    regions: Ints,
+    counts: Ints,
+    stack: Ints,
 ) -> int:
     """Count until each point of the leaf has enough. Returns the lanes that do."""
     start = tree.spans[leaf, 0]
@@ -131,7 +138,7 @@ def _count_neighbors(
 
 
 @inner
-def _group_cores(tree: Tree, leaf: int, cores: int, limit: float, forest: Forest) -> None:
+def _group_cores(tree: KdTree, leaf: int, cores: int, limit: float, forest: Forest) -> None:
     """Connect the core points of one leaf with each other."""
     start = tree.spans[leaf, 0]
     forest.cores[start // LANES] = left = cores
@@ -152,14 +159,14 @@ def _group_cores(tree: Tree, leaf: int, cores: int, limit: float, forest: Forest
 
 
 @kernel
-def _connect(tree: Tree, leaves: Ints, limit: float, forest: Forest) -> None:
+def _connect(tree: KdTree, leaves: Ints, limit: float, forest: Forest) -> None:
     stack = np.empty(STACK, np.int64)
     for leaf in leaves:
         _connect_to_earlier(tree, leaf, limit, forest, stack)
 
 
 @inner
-def _connect_to_earlier(tree: Tree, leaf: int, limit: float, forest: Forest, stack: Ints) -> None:
+def _connect_to_earlier(tree: KdTree, leaf: int, limit: float, forest: Forest, stack: Ints) -> None:
     start = tree.spans[leaf, 0]
     cores = forest.cores[start // LANES]
     height = _push_surroundings(stack, leaf, True) if cores else 0
@@ -180,7 +187,7 @@ def _connect_to_earlier(tree: Tree, leaf: int, limit: float, forest: Forest, sta
 
 @inner
 def _connect_leaves(
-    tree: Tree, start: int, lanes: int, other: int, limit: float, forest: Forest
+    tree: KdTree, start: int, lanes: int, other: int, limit: float, forest: Forest
 ) -> None:
     """Unite `lanes` of the leaf at `start` with their core neighbors in the leaf `other`."""
     other_start = tree.spans[other, 0]
@@ -198,7 +205,7 @@ def _connect_leaves(
 
 
 @inner
-def _delegate(tree: Tree, node: int, forest: Forest) -> int:
+def _delegate(tree: KdTree, node: int, forest: Forest) -> int:
     """The node's delegate, after a look at whether it has come to have one."""
     if forest.delegates[node] != _MIXED:
         return int(forest.delegates[node])

@@ -1,4 +1,4 @@
-"""The loop of mean-shift: the mean of the points within a window."""
+"""The loop of mean-shift: the mean of the points within a window, by straight lines."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
-    Tree,
+    KdTree,
     box_range,
     leaf_within,
     push_children,
@@ -29,14 +29,14 @@ from clusterlab.jit.lanes import (
 )
 
 
-def node_sums(tree: Tree) -> Floats:
+def node_sums(tree: KdTree) -> Floats:
     """(nodes, d) the sum of each node's points, which a window that covers it takes whole."""
     sums = np.zeros((len(tree.spans), tree.points.shape[1]))
     _sum_nodes(tree, sums)
     return sums
 
 
-def window_means(tree: Tree, sums: Floats, windows: Floats, radius: float) -> tuple[Floats, Ints]:
+def window_means(tree: KdTree, sums: Floats, windows: Floats, radius: float) -> tuple[Floats, Ints]:
     """The (m, d) mean and (m,) count of the points in each window. An empty one stays put."""
     means, counts = np.empty(windows.shape), np.empty(len(windows), np.int64)
     work.in_chunks(
@@ -48,7 +48,7 @@ def window_means(tree: Tree, sums: Floats, windows: Floats, radius: float) -> tu
 
 
 @kernel
-def _sum_nodes(tree: Tree, sums: Floats) -> None:
+def _sum_nodes(tree: KdTree, sums: Floats) -> None:
     for node in range(len(sums) - 1, 0, -1):
         for column in range(sums.shape[1]):
             if size_of(tree, node) > LANES:
@@ -60,7 +60,7 @@ def _sum_nodes(tree: Tree, sums: Floats) -> None:
 
 @kernel
 def _means(
-    tree: Tree, sums: Floats, windows: Floats, limit: float, means: Floats, counts: Ints
+    tree: KdTree, sums: Floats, windows: Floats, limit: float, means: Floats, counts: Ints
 ) -> None:
     stack, gathered = np.empty(STACK, np.int64), zero_pack(windows.shape[1])
     for index in range(len(windows)):
@@ -69,7 +69,7 @@ def _means(
 
 @inner
 def _mean(
-    tree: Tree,
+    tree: KdTree,
     sums: Floats,
     center: Floats,
     limit: float,

@@ -14,9 +14,9 @@ from clusterlab.geometry.box_tree import (
     least_by_node,
     push_children,
     scan_leaf,
-    searches_per_slice,
 )
 from clusterlab.geometry.links import Links, blank_links
+from clusterlab.geometry.neighbors import searches_per_slice
 from clusterlab.jit.compiler import kernel
 
 _REBUILD_AFTER = 0.3

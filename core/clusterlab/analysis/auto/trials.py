@@ -15,8 +15,8 @@ from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.box_tree import search_terms
 from clusterlab.geometry.distinct_rows import sites_of
+from clusterlab.geometry.neighbors import search_terms
 
 Plan = tuple[str, dict[str, Any]]
 """An algorithm, and its settings for the whole data."""
