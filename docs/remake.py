@@ -25,8 +25,8 @@ from clusterlab.samples import SAMPLES
 from clusterlab_gui.classroom.animation.saving import save_animation
 from clusterlab_gui.plotting.markers import Marker, paint_marker
 from clusterlab_gui.shown import Display
-from clusterlab_gui.startup import create_application
-from clusterlab_gui.window import Window
+from clusterlab_gui.window.main_window import Window
+from clusterlab_gui.window.startup import create_application
 
 
 def reference() -> str:
@@ -95,7 +95,7 @@ def screenshots() -> None:
     shoot("profiles")
 
     app.command("plot")
-    window.keeper.load(Project(SAMPLES["moons"].document()))
+    window.saver.load(Project(SAMPLES["moons"].document()))
     app.press("Ctrl+R")
     window.charts.turn_to("Choose k")
     app.command("compare")
@@ -121,8 +121,8 @@ def main() -> None:
         os.environ["CLUSTERLAB_HOME"] = home
         application = create_application()
         thumbnails()
-        blobs, looks = SAMPLES["blobs"].document(), Display(regions=True)
-        save_animation(blobs, DOCS / "images" / "kmeans.gif", (720, 440), looks)
+        blobs, display = SAMPLES["blobs"].document(), Display(regions=True)
+        save_animation(blobs, DOCS / "images" / "kmeans.gif", (720, 440), display)
         screenshots()
         application.quit()
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from clusterlab_gui.preflight import obstacle
+from clusterlab_gui.window.preflight import obstacle
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -16,7 +16,7 @@ def main(words: Sequence[str] | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
-    from clusterlab_gui.startup import create_application, open_window
+    from clusterlab_gui.window.startup import create_application, open_window
 
     application = create_application()
     window = open_window(file)

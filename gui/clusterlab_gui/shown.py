@@ -20,8 +20,7 @@ from clusterlab.document.palette import cluster_colors
 from clusterlab.features.matrix import Features
 from clusterlab.results.numbering import renumber
 from clusterlab.results.result import Result
-from clusterlab_gui.coloring import Coloring
-from clusterlab_gui.theme import LIGHT, Theme
+from clusterlab_gui.style.theme import LIGHT, Theme
 
 DOUBT_LEVELS = 8
 
@@ -32,7 +31,7 @@ def no_rows() -> Ints:
 
 @dataclass(frozen=True)
 class Display:
-    """Choices that change the looks and nothing else."""
+    """Choices that change the appearance and nothing else."""
 
     theme: Theme = LIGHT
     regions: bool = False
@@ -131,6 +130,19 @@ def moment_of(result: Result, index: int, names: tuple[ClusterName, ...] = ()) -
     return Moment(
         result, index, labels, sizes, noise, colors, titles, changed, frontier, doubt, core
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Coloring:
+    """Points colored by something other than their cluster."""
+
+    title: str
+    codes: Labels
+    """(n,) an index into `colors`, or -1 for a gap."""
+    colors: list[str]
+    names: list[str]
+    """One a color for groups; for a scale, its lowest, middle and highest value."""
+    is_scale: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,8 +24,8 @@ from PySide6.QtWidgets import QApplication
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
-from clusterlab_gui.canvas.places import Place, point_at
-from clusterlab_gui.startup import create_application, open_window
+from clusterlab_gui.canvas.positions import Position, point_at
+from clusterlab_gui.window.startup import create_application, open_window
 
 STEPPED = "kmeans", "gmm", "meanshift", "dbscan"
 LEFT = Qt.MouseButton.LeftButton
@@ -67,7 +67,7 @@ class Bench:
         self.xy += random.normal(size=(rows, 2))
         table = Table.of_numbers({"x": self.xy[:, 0].copy(), "y": self.xy[:, 1].copy()})
         self.document = Document.of_table(table).with_settings(k=10)
-        self.window.keeper.load(Project(self.document))
+        self.window.saver.load(Project(self.document))
         self.settle()
 
     def settle(self):
@@ -189,24 +189,24 @@ def stalls():
         "erase": lambda: use("erase", [bench.xy[0], bench.xy[0] + 1]),
         "undo": workspace.undo,
         "choose k": lambda: window.charts.turn_to("Choose k"),
-        "table": lambda: window.stage.turn_to("Table"),
-        "sort": lambda: window.stage.table.grid.horizontalHeader().setSortIndicator(
+        "table": lambda: window.views.turn_to("Table"),
+        "sort": lambda: window.views.table.grid.horizontalHeader().setSortIndicator(
             3, Qt.SortOrder(0)
         ),
-        "profiles": lambda: window.stage.turn_to("Profiles"),
+        "profiles": lambda: window.views.turn_to("Profiles"),
         "export": window.exporter.labels,
-        "autosave": window.recovery.autosave,
+        "autosave": window.autosave.write,
         "open": lambda: (
-            window.stage.turn_to("Plot"),
+            window.views.turn_to("Plot"),
             window.charts.turn_to("Silhouette"),
-            window.keeper.load(Project(Document())),
+            window.saver.load(Project(Document())),
             window.opener.open(folder / "out.csv"),
         ),
     }
     for name, act in acts.items():
         stall, seconds = bench.longest_stall(act)
         print(f"{name} 1M: done in {seconds:.2f} s, longest stall {stall:.0f} ms")
-    place = Place(bench.xy[0], bench.canvas.lens)
+    place = Position(bench.xy[0], bench.canvas.mapping)
     print(f"hover 1M: {median_ms(lambda _: point_at(workspace.shown.layout, place)):.0f} ms")
 
 

@@ -9,7 +9,7 @@ from driver import Driver, wait_until
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from clusterlab_gui.window import Window
+from clusterlab_gui.window.main_window import Window
 
 QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
@@ -26,7 +26,7 @@ def launch(qtbot, monkeypatch):
     """Opens windows. A test fails for an error while painting, or for a thread left behind."""
     paint_errors, windows = [], []
     monkeypatch.setattr("pyqtgraph.debug.printExc", lambda *words, **_: paint_errors.append(words))
-    monkeypatch.setattr("clusterlab_gui.plotting.guard._reported", set())
+    monkeypatch.setattr("clusterlab_gui.plotting.paint_guard._reported", set())
     gc.disable()  # a collection in a worker would destroy Qt objects there
 
     def dispose(window):

@@ -47,7 +47,7 @@ class Driver:
     @property
     def notice(self):
         """All that the bar shows."""
-        lines = self.window.stage.notices.lines
+        lines = self.window.views.notices.lines
         return "\n".join(line.text.text() for line in lines if line.isVisible())
 
     def settle(self):
@@ -177,6 +177,6 @@ class Driver:
 
     def answer(self, text):
         """Click a button of the dialog that is open, or of the notice bar."""
-        owner = self.dialog(QMessageBox) or self.dialog() or self.window.stage.notices
+        owner = self.dialog(QMessageBox) or self.dialog() or self.window.views.notices
         buttons = [b for b in owner.findChildren(QPushButton) if b.isVisible()]
         self.click(next(b for b in buttons if b.text().replace("&", "") == text))

@@ -11,8 +11,8 @@ from pathlib import Path
 from driver import Driver
 
 from clusterlab.samples import SAMPLES
-from clusterlab_gui.startup import create_application
-from clusterlab_gui.window import Window
+from clusterlab_gui.window.main_window import Window
+from clusterlab_gui.window.startup import create_application
 
 application = create_application()
 app = Driver(window := Window())

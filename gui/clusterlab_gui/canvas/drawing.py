@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter
 from clusterlab.algorithms.algorithm import Frame
 from clusterlab.analysis.projections import Projection
 from clusterlab.base.arrays import Floats
-from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.theme import Theme
+from clusterlab_gui.style.theme import Theme
 
 F = TypeVar("F", bound=Frame)
 
@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Frame)
 @dataclass(frozen=True)
 class Drawing:
     painter: QPainter
-    lens: Lens
+    mapping: PixelMapping
     shown: Shown
     before: Frame | None = None
     """The frame that the picture is gliding away from."""
@@ -57,7 +57,7 @@ class Drawing:
     def pixels(self, points: Floats) -> Floats:
         """Where points of the clustered space show."""
         assert self.projection is not None
-        return self.lens.pixels(self.projection(points))
+        return self.mapping.pixels(self.projection(points))
 
 
 Layer = Callable[[Drawing], None]

@@ -5,16 +5,16 @@ import html
 from clusterlab.analysis.profiles.row_titles import row_title
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.wording import day, number
-from clusterlab_gui.canvas.places import Place, axes_of, values_at
-from clusterlab_gui.cells import cell_text
+from clusterlab_gui.canvas.positions import Position, axes_of, values_at
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.cell_text import cell_text
 
 _MOST_COLUMNS = 12
 
 
-def coordinates(shown: Shown, place: Place) -> str:
+def coordinates(shown: Shown, position: Position) -> str:
     axes = axes_of(shown)
-    values = values_at(place.xy[None], axes, place.lens)[0]
+    values = values_at(position.xy[None], axes, position.mapping)[0]
     texts = (
         day(value) if axis.date else number(value, 12)
         for axis, value in zip(axes, values, strict=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from clusterlab.base.arrays import Floats
-from clusterlab_gui.canvas.places import Place
+from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.canvas.toolbox import Toolbox
-from clusterlab_gui.canvas.tools.base import Drag
+from clusterlab_gui.canvas.tools.tool import Drag
 
 DRAG_PIXELS = 5
 
@@ -17,28 +17,28 @@ class Pointer:
 
     def __init__(self, toolbox: Toolbox, pan: Callable[[Floats], None]) -> None:
         self._toolbox, self._pan = toolbox, pan
-        self._pressed: Place | None = None
+        self._pressed: Position | None = None
         self._primary = True
         self.drag: Drag | None = None
-        self.place: Place | None = None
+        self.position: Position | None = None
 
     @property
     def is_down(self) -> bool:
         return self._pressed is not None
 
-    def press(self, place: Place, primary: bool = True) -> None:
+    def press(self, position: Position, primary: bool = True) -> None:
         self.abandon()
-        self._pressed, self._primary, self.place = place, primary, place
+        self._pressed, self._primary, self.position = position, primary, position
 
-    def move(self, place: Place) -> None:
-        self.place, start = place, self._pressed
+    def move(self, position: Position) -> None:
+        self.position, start = position, self._pressed
         if start is None:
             return
-        if self.drag is None and np.hypot(*(place.pixel - start.pixel)) >= DRAG_PIXELS:
+        if self.drag is None and np.hypot(*(position.pixel - start.pixel)) >= DRAG_PIXELS:
             own = self._toolbox.current.drag(start) if self._primary else None
             self.drag = own or self._panning(start)
         if self.drag is not None:
-            self.drag.move(place)
+            self.drag.move(position)
 
     def release(self) -> None:
         start, dragged = self._pressed, self.drag is not None
@@ -53,12 +53,12 @@ class Pointer:
         if drag is not None:
             drag.finish()
 
-    def _panning(self, start: Place) -> Drag:
+    def _panning(self, start: Position) -> Drag:
         last = start.pixel
 
-        def move(place: Place) -> None:
+        def move(position: Position) -> None:
             nonlocal last
-            self._pan(place.pixel - last)
-            last = place.pixel
+            self._pan(position.pixel - last)
+            last = position.pixel
 
         return Drag(move, lambda: None)

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from clusterlab_gui.canvas.tools.base import Tool
-from clusterlab_gui.canvas.tools.brush import Brush, Erase, Nozzle
-from clusterlab_gui.canvas.tools.centroid import Centroid
+from clusterlab_gui.canvas.tools.brush import Brush, BrushSize, Erase
+from clusterlab_gui.canvas.tools.centroid_tool import Centroid
 from clusterlab_gui.canvas.tools.lasso import Lasso
-from clusterlab_gui.canvas.tools.points import Add, Pan
+from clusterlab_gui.canvas.tools.point_tools import Add, Pan
 from clusterlab_gui.canvas.tools.probe import ProbeTool
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.canvas.tools.tool import Tool
+from clusterlab_gui.state.workspace import Workspace
 
 
 class Toolbox(QObject):
@@ -17,10 +17,10 @@ class Toolbox(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self.nozzle = Nozzle()
+        self.brush_size = BrushSize()
         self.pan, self.add = Pan(workspace), Add(workspace)
         self.centroid, self.probe = Centroid(workspace), ProbeTool(workspace)
-        brush, erase = Brush(workspace, self.nozzle), Erase(workspace, self.nozzle)
+        brush, erase = Brush(workspace, self.brush_size), Erase(workspace, self.brush_size)
         self.tools = [self.pan, self.add, brush, Lasso(workspace), erase, self.centroid, self.probe]
         self._chosen: Tool = self.add
         self._borrowed: Tool | None = None

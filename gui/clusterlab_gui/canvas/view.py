@@ -21,16 +21,16 @@ from clusterlab.analysis.projections import ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer
-from clusterlab_gui.canvas.layers import usual_layers
-from clusterlab_gui.canvas.places import Place, axes_of, point_at
+from clusterlab_gui.canvas.layers.layer_order import usual_layers
 from clusterlab_gui.canvas.pointer import Pointer
+from clusterlab_gui.canvas.positions import Position, axes_of, point_at
 from clusterlab_gui.canvas.toolbox import Toolbox
-from clusterlab_gui.playback import Playback
-from clusterlab_gui.plotting.lens import Lens
-from clusterlab_gui.plotting.map import Map, padded
+from clusterlab_gui.plotting.pan_zoom_plot import PanZoomPlot, padded
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import lines, pen
 from clusterlab_gui.shown import Selection, Shown
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.playback import Playback
+from clusterlab_gui.state.workspace import Workspace
 
 _EMPTY_VIEW = np.array([[0.0, 0.0], [10.0, 10.0]])
 _ARROWS = {
@@ -41,7 +41,7 @@ _ARROWS = {
 }
 
 
-class Canvas(Map):
+class Canvas(PanZoomPlot):
     pointed = Signal(str)
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, playback: Playback) -> None:
@@ -78,13 +78,13 @@ class Canvas(Map):
 
     def click_at(self, xy: Floats) -> None:
         """Use the tool at an exact position."""
-        self._toolbox.current.click(Place(xy, self.lens, typed=True))
+        self._toolbox.current.click(Position(xy, self.mapping, typed=True))
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         gliding = self._glide.state() is QVariantAnimation.State.Running
         progress = self._glide.currentValue() if gliding else 1.0
         shown = replace(self._shown, selection=Selection()) if self._for_file else self._shown
-        drawing = Drawing(painter, lens, shown, self._before, progress, self._for_file)
+        drawing = Drawing(painter, mapping, shown, self._before, progress, self._for_file)
         for layer in [*self.layers, self._draw_gesture]:
             painter.save()
             layer(drawing)
@@ -99,21 +99,21 @@ class Canvas(Map):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._keyed = False
-        self.pointer.press(self._place(event), event.button() is Qt.MouseButton.LeftButton)
+        self.pointer.press(self._position(event), event.button() is Qt.MouseButton.LeftButton)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._keyed = False
-        self._point(self._place(event))
+        self._point(self._position(event))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.pointer.drag is not None or self.lens.rect.contains(*self.pixel_of(event)):
+        if self.pointer.drag is not None or self.mapping.rect.contains(*self.pixel_of(event)):
             self.pointer.release()
         self.pointer.abandon()
         self._settle_aspect()
 
     def leaveEvent(self, event: QEvent) -> None:
         if not self._keyed:
-            self.pointer.place = None
+            self.pointer.position = None
             self.pointed.emit("")
             self.redraw()
 
@@ -124,55 +124,59 @@ class Canvas(Map):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held, modifier = Qt.Key(event.key()), event.modifiers(), Qt.KeyboardModifier
-        here = self.pointer.place or Place(self.lens.box.mean(axis=0), self.lens)
+        here = self.pointer.position or Position(self.mapping.box.mean(axis=0), self.mapping)
         if key in _ARROWS and held & modifier.ShiftModifier:
             step = np.array(_ARROWS[key]) * (1 if held & modifier.ControlModifier else 12)
-            pixel = (self.lens.pixels(here.xy) + step).clip(0, [self.lens.width, self.lens.height])
+            pixel = (self.mapping.pixels(here.xy) + step).clip(
+                0, [self.mapping.width, self.mapping.height]
+            )
             self._keyed = True
-            self._point(Place(self.lens.spot(pixel), self.lens))
+            self._point(Position(self.mapping.spot(pixel), self.mapping))
         elif key in _ARROWS and held & modifier.ControlModifier:
             self.pan(np.array(_ARROWS[key]) * -40.0)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_G):
             self._keyed, grabbing = True, key is Qt.Key.Key_G and not self.pointer.is_down
             if not self.pointer.is_down:
-                self.pointer.press(Place(here.xy, self.lens, bool(held & modifier.ShiftModifier)))
+                self.pointer.press(
+                    Position(here.xy, self.mapping, bool(held & modifier.ShiftModifier))
+                )
             if not grabbing:
                 self.pointer.release()
             self._settle_aspect()
         else:
             event.ignore()
 
-    def _place(self, event: QMouseEvent) -> Place:
+    def _position(self, event: QMouseEvent) -> Position:
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        return Place(self.lens.spot(self.pixel_of(event)), self.lens, extend)
+        return Position(self.mapping.spot(self.pixel_of(event)), self.mapping, extend)
 
-    def _point(self, place: Place) -> None:
-        self.pointer.move(place)
-        self.pointed.emit(hover.coordinates(self._shown, place))
+    def _point(self, position: Position) -> None:
+        self.pointer.move(position)
+        self.pointed.emit(hover.coordinates(self._shown, position))
         self._rest.start()
         drawn = self.pointer.drag is not None and self.pointer.drag.draw is not None
         if self._keyed or drawn or not self._toolbox.current.tells_rows:
             self.redraw()
 
     def _tell_row(self) -> None:
-        place = self.pointer.place
+        position = self.pointer.position
         wanted = self._toolbox.current.tells_rows and not self.pointer.is_down
-        point = point_at(self._shown.layout, place) if place and wanted else None
-        if place is None or point is None:
+        point = point_at(self._shown.layout, position) if position and wanted else None
+        if position is None or point is None:
             QToolTip.hideText()
             return
-        at = self.mapToGlobal(QPoint(*self.position_of(place.xy).astype(int).tolist()))
+        at = self.mapToGlobal(QPoint(*self.position_of(position.xy).astype(int).tolist()))
         QToolTip.showText(at + QPoint(10, 4), hover.row_tip(self._shown, point), self)
 
     def _draw_gesture(self, drawing: Drawing) -> None:
         if drawing.for_file:
             return
-        place = self.pointer.place
-        self._toolbox.current.draw(drawing, place)
+        position = self.pointer.position
+        self._toolbox.current.draw(drawing, position)
         if self.pointer.drag is not None and self.pointer.drag.draw is not None:
             self.pointer.drag.draw(drawing)
-        if self._keyed and place is not None:
-            arms, pixel = np.array([*_ARROWS.values()]), drawing.lens.pixels(place.xy)
+        if self._keyed and position is not None:
+            arms, pixel = np.array([*_ARROWS.values()]), drawing.mapping.pixels(position.xy)
             drawing.painter.setPen(pen(drawing.theme.accent, 2))
             lines(drawing.painter, pixel + 4 * arms, pixel + 14 * arms)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.charts.chart import Chart
-from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
 
 
@@ -43,24 +43,24 @@ class BarChart(Chart):
         low, high = min(low, self._base), max(high, self._base)
         self.span(first - 0.6, last + 0.6, low, high + 0.14 * (high - low))
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         notes = []
         for bar in self.bars:
             painter.setBrush(QColor(bar.color))
             painter.setPen(pen(self.theme.ink, 1.6) if bar.outlined else Qt.PenStyle.NoPen)
             painter.drawRect(
-                area := lens.area(bar.place - 0.4, self._base, bar.place + 0.4, bar.value)
+                area := mapping.area(bar.place - 0.4, self._base, bar.place + 0.4, bar.value)
             )
             painter.setPen(pen(self.theme.ink))
-            top = min(area.top(), lens.point(0, bar.value + bar.error).y())
+            top = min(area.top(), mapping.point(0, bar.value + bar.error).y())
             if bar.error:
                 painter.drawLine(
-                    QPointF(area.center().x(), top), lens.point(bar.place, bar.value - bar.error)
+                    QPointF(area.center().x(), top), mapping.point(bar.place, bar.value - bar.error)
                 )
             if bar.note:
                 box = text_box(painter, bar.note)
                 box.moveCenter(QPointF(area.center().x(), top - box.height() / 2 - 1))
-                notes.append((kept_inside(box, lens.rect), bar.note))
+                notes.append((kept_inside(box, mapping.rect), bar.note))
         for box, note in notes:  # last, or a taller neighbor would cover them
             tag(painter, box, note, self.theme)
 

@@ -9,7 +9,7 @@ from clusterlab.analysis.projections import Axis
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.plot import Plot
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
-from clusterlab_gui.widgets.basics import tip_text
+from clusterlab_gui.widgets.controls import tip_text
 
 
 class Chart(Plot):
@@ -45,25 +45,25 @@ class Chart(Plot):
 
     def draw_level(self, painter: QPainter, y: float, text: str, *, handle: bool = False) -> None:
         """A labeled line across the chart; with a `handle` if it can be dragged."""
-        lens, color = self.lens, self.theme.accent if handle else self.theme.ink
-        height = min(max(lens.point(lens.left, y).y(), 1), lens.height - 1)
+        mapping, color = self.mapping, self.theme.accent if handle else self.theme.ink
+        height = min(max(mapping.point(mapping.left, y).y(), 1), mapping.height - 1)
         painter.setPen(pen(color, 2 if handle else 1, dashed=not handle))
-        painter.drawLine(QPointF(0, height), QPointF(lens.width, height))
+        painter.drawLine(QPointF(0, height), QPointF(mapping.width, height))
         if handle:
             painter.setBrush(self.palette().base())
-            painter.drawEllipse(QPointF(lens.width - 8, height), 5, 5)
+            painter.drawEllipse(QPointF(mapping.width - 8, height), 5, 5)
         box = text_box(painter, text)
         box.moveBottomLeft(QPointF(4, height - 2))
-        tag(painter, kept_inside(box, lens.rect), text, self.theme, color)
+        tag(painter, kept_inside(box, mapping.rect), text, self.theme, color)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.message and event.button() is Qt.MouseButton.LeftButton:
             self.gesture = object()
-            self.pressed(self.lens.spot(self.pixel_of(event)))
+            self.pressed(self.mapping.spot(self.pixel_of(event)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.gesture is not None and not self.message:
-            self.dragged(self.lens.spot(self.pixel_of(event)))
+            self.dragged(self.mapping.spot(self.pixel_of(event)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.gesture is not None:
@@ -73,7 +73,7 @@ class Chart(Plot):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() is not QEvent.Type.ToolTip or not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
-        at = np.array([event.x(), event.y()]) - self.position_of(self.lens.corner)
-        text = "" if self.message else self.tip_at(self.lens.spot(at))
+        at = np.array([event.x(), event.y()]) - self.position_of(self.mapping.corner)
+        text = "" if self.message else self.tip_at(self.mapping.spot(at))
         QToolTip.showText(event.globalPos(), tip_text(text), self)
         return True

@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.charts.chart import Chart
-from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen, point, polygon
-from clusterlab_gui.theme import tint
+from clusterlab_gui.style.theme import tint
 
 _MOST_DOTS, _MOST_CORNERS = 60, 600
 
@@ -36,8 +36,11 @@ class Curve(Chart):
         across, up = 0.03 * (right - left) or 1.0, 0.06 * (high - low)
         self.span(left - across, right + across, low - up * (not from_zero), high + up)
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        pixels, accent = lens.pixels(self.xy), self.theme.ink if self.level else self.theme.accent
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
+        pixels, accent = (
+            mapping.pixels(self.xy),
+            self.theme.ink if self.level else self.theme.accent,
+        )
         for part, color in ((pixels, tint(accent, 0.25)), (pixels[: self.reached], QColor(accent))):
             some = np.linspace(0, len(part) - 1, min(len(part), _MOST_CORNERS)).round().astype(int)
             painter.setPen(pen(color, 1.8))
@@ -49,9 +52,9 @@ class Curve(Chart):
             painter.setBrush(QColor(self.theme.paper))
             painter.drawEllipse(point(pixels[self.reached - 1]), 4.5, 4.5)
         if self.upright is not None:
-            at = lens.point(self.upright, 0).x()
+            at = mapping.point(self.upright, 0).x()
             painter.setPen(pen(self.theme.ink, dashed=True))
-            painter.drawLine(QPointF(at, 0), QPointF(at, lens.height))
+            painter.drawLine(QPointF(at, 0), QPointF(at, mapping.height))
         if self.level is not None:
             self.draw_level(painter, *self.level, handle=True)
 

@@ -8,11 +8,11 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.parameters import K
 from clusterlab.base.wording import count
 from clusterlab_gui.charts.chart import Chart
-from clusterlab_gui.plotting.lens import Lens
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import lines, pen, polygon
 from clusterlab_gui.shown import Moment, Shown
-from clusterlab_gui.theme import mix, tint
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import mix, tint
 
 _MOST_MERGES = 400
 
@@ -44,7 +44,7 @@ class Dendrogram(Chart):
         margin = 0.02 * tree.leaves + 0.5
         self.span(-margin, tree.leaves - 1 + margin, 0, 1.1 * tree.heights.max(initial=0) or 1.0)
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         moment, tree = self._moment, self._tree
         if moment is None or tree is None or not isinstance(moment.frame, TreeFrame):
             return
@@ -61,7 +61,7 @@ class Dendrogram(Chart):
             [x[children[:, [0, 0, 1, 1]]], np.hstack([bases[:, :1], tops, bases[:, 1:]])], axis=2
         )
         waiting = mix(self.theme.muted, self.theme.paper, 0 if moment.is_last else 0.55)
-        for merge, outline in zip(merges.tolist(), lens.pixels(corners), strict=True):
+        for merge, outline in zip(merges.tolist(), mapping.pixels(corners), strict=True):
             color = self._color_at(x[tree.leaves + merge]) if merge < done else waiting
             painter.setPen(pen(color, 2.6 if merge == done - 1 and not moment.is_last else 1.0))
             painter.drawPolyline(polygon(outline))
@@ -69,10 +69,10 @@ class Dendrogram(Chart):
             painter.setPen(pen(tint(self._color_at(x[node]), 0.6)))
             lines(
                 painter,
-                lens.pixels(np.array([[x[node], base]])),
-                lens.pixels(np.array([x[node], 0])),
+                mapping.pixels(np.array([[x[node], base]])),
+                mapping.pixels(np.array([x[node], 0])),
             )
-        steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [lens.top]])
+        steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [mapping.top]])
         cut = steps[:2].mean() if done == 0 else steps[1:3].mean()
         self.draw_level(painter, float(cut), count(moment.frame.clusters, "cluster"), handle=True)
 

@@ -8,13 +8,13 @@ from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.points import Points
 from clusterlab_gui.canvas.pointer import DRAG_PIXELS
-from clusterlab_gui.plotting.lens import Lens
-from clusterlab_gui.plotting.map import Map, padded
+from clusterlab_gui.plotting.pan_zoom_plot import PanZoomPlot, padded
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Shown
 
 
-class Thumbnail(Map):
+class Thumbnail(PanZoomPlot):
     clicked = Signal()
 
     def __init__(self, name: str) -> None:
@@ -40,16 +40,16 @@ class Thumbnail(Map):
         self.set_theme(shown.display.theme)
         self.set_message(instead, axes=False)
 
-    def follow(self, other: Map) -> None:
+    def follow(self, other: PanZoomPlot) -> None:
         if other is not self:
-            self.look_at(other.lens.box, other.aspect)
+            self.look_at(other.mapping.box, other.aspect)
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        self._points(Drawing(painter, lens, self._shown))
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
+        self._points(Drawing(painter, mapping, self._shown))
         if self.marked or self.hasFocus():
             painter.setPen(pen(self.theme.accent, 4, dashed=self.hasFocus()))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(lens.rect)
+            painter.drawRect(mapping.rect)
 
     def sizeHint(self) -> QSize:
         return QSize(100, 100)

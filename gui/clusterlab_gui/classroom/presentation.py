@@ -13,14 +13,14 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QWidget
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab_gui.classroom import dials
-from clusterlab_gui.panels.pages import Page
-from clusterlab_gui.panels.timeline import describe_moment
+from clusterlab_gui.classroom import quick_settings
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.panels.timeline.timeline_bar import describe_moment
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.widgets.basics import Line, column, label, row
+from clusterlab_gui.widgets.controls import Line, column, label, row
 
 if TYPE_CHECKING:
-    from clusterlab_gui.window import Window
+    from clusterlab_gui.window.main_window import Window
 
 MAGNIFY = 1.7
 _LINES_ON_SCREEN = 38
@@ -35,7 +35,7 @@ class Presentation:
         self._way_back: ExitStack | None = None
         self.banner = Banner(window)
         self.banner.hide()
-        window.stage.layout().addWidget(self.banner)  # type: ignore[union-attr]
+        window.views.layout().addWidget(self.banner)  # type: ignore[union-attr]
         # Shortcuts work only while their owner is on show.
         for key, act in self._keys().items():
             QShortcut(QKeySequence(key), self.banner, act)
@@ -46,7 +46,7 @@ class Presentation:
 
     def enter(self) -> None:
         """Each change is made together with its undoing, which runs in the reverse order."""
-        window, workspace, stage = self._window, self._window.workspace, self._window.stage
+        window, workspace, views = self._window, self._window.workspace, self._window.views
         self._way_back = way_back = ExitStack()
         if window.windowState() is Qt.WindowState.WindowNoState:
             way_back.callback(window.setGeometry, window.geometry())  # panels can upset it
@@ -56,10 +56,10 @@ class Presentation:
                 part.hide()
         way_back.callback(window.setWindowState, window.windowState())
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
-        way_back.callback(stage.turn_to, stage.title)
-        stage.turn_to("Plot")
-        way_back.callback(stage.setStyleSheet, stage.styleSheet())
-        stage.setStyleSheet(self._large_text())
+        way_back.callback(views.turn_to, views.title)
+        views.turn_to("Plot")
+        way_back.callback(views.setStyleSheet, views.styleSheet())
+        views.setStyleSheet(self._large_text())
         way_back.callback(workspace.set_display, magnify=workspace.shown.display.magnify)
         workspace.set_display(magnify=MAGNIFY)
         stop = window.commands["stop"]
@@ -79,9 +79,9 @@ class Presentation:
         window = self._window
         panels = [window.panes.widget(place) for place in range(window.panes.count())]
         return [
-            *(panel for panel in panels if panel is not None and panel is not window.stage),
+            *(panel for panel in panels if panel is not None and panel is not window.views),
             *(window.menuBar(), window.toolbar, window.status),
-            *(window.stage.header, window.timeline),
+            *(window.views.header, window.timeline),
         ]
 
     def _large_text(self) -> str:
@@ -104,10 +104,10 @@ class Presentation:
             "PgDown": window.playback.step,  # what a presenter's clicker sends
             "PgUp": window.playback.back,
             "End": window.playback.run,
-            "Up": partial(dials.turn, workspace, 1),
-            "Down": partial(dials.turn, workspace, -1),
-            "N": partial(dials.new_seed, workspace),
-            "D": lambda: window.opener.sample(dials.next_sample(workspace.document)),
+            "Up": partial(quick_settings.nudge, workspace, 1),
+            "Down": partial(quick_settings.nudge, workspace, -1),
+            "N": partial(quick_settings.new_seed, workspace),
+            "D": lambda: window.opener.sample(quick_settings.next_sample(workspace.document)),
             **{str(key): partial(window.algorithms.switch, name) for key, name in algorithms},
         }
 
@@ -117,7 +117,7 @@ class Banner(Page):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window.workspace)
-        self._playback, self._keeper = window.playback, window.keeper
+        self._playback, self._saver = window.playback, window.saver
         self.setting, self.status = Line("heading"), label(role="muted")
         self.caption = label(wrap=True)
         self.caption.setObjectName("caption")
@@ -139,7 +139,9 @@ class Banner(Page):
 
     def present(self, shown: Shown) -> None:
         moment, algorithm = shown.moment, ALGORITHMS[shown.document.algorithm]
-        self.setting.setText("  ·  ".join([self._keeper.name, algorithm.title, *dials.read(shown)]))
+        self.setting.setText(
+            "  ·  ".join([self._saver.name, algorithm.title, *quick_settings.describe(shown)])
+        )
         self.status.setText(describe_moment(moment) if moment else "")
         self.caption.setText(moment.caption if moment else _waiting(shown))
         keys = {
@@ -149,7 +151,7 @@ class Banner(Page):
             "Home": "restart",
             "End": "result",
             f"1–{len(ALGORITHMS)}": "algorithm",
-            "↑ ↓": dials.dial_of(algorithm).name,
+            "↑ ↓": quick_settings.main_parameter(algorithm).name,
             **({"N": "new seed"} if algorithm.takes("seed") else {}),
             "D": "next sample",
             "Esc": "leave",

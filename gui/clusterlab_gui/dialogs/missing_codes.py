@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from clusterlab.tables.table import Column
-from clusterlab_gui.dialogs.basics import Question
-from clusterlab_gui.widgets.basics import label
+from clusterlab_gui.dialogs.prompts import Question
+from clusterlab_gui.widgets.controls import label
 
 
 def codes_in(text: str) -> list[str]:

@@ -5,20 +5,24 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
-from clusterlab_gui.dialogs.basics import choose
-from clusterlab_gui.files.keeper import Keeper
-from clusterlab_gui.notices import Notice, Tone
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.dialogs.prompts import choose
+from clusterlab_gui.files.saver import ProjectSaver
+from clusterlab_gui.state.notices import Notice, Tone
+from clusterlab_gui.state.workspace import Workspace
 
 _POLL_MS = 50
 
 
 class Closer(QObject):
     def __init__(
-        self, window: QWidget, workspace: Workspace, keeper: Keeper, close: Callable[[], object]
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        saver: ProjectSaver,
+        close: Callable[[], object],
     ) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._keeper, self._close = window, workspace, keeper, close
+        self._window, self._workspace, self._saver, self._close = window, workspace, saver, close
         self._question: QDialog | None = None
         self._waiting = QTimer(self, interval=_POLL_MS)
         self._waiting.timeout.connect(self._check)
@@ -27,13 +31,13 @@ class Closer(QObject):
 
     @property
     def has_questions(self) -> bool:
-        return bool(self._workspace.unfinished) or self._keeper.modified
+        return bool(self._workspace.unfinished) or self._saver.modified
 
     def ask(self) -> None:
         """Wait for what is being written, ask about what is not saved, and then close."""
         self._stay_open()
         if not (unfinished := self._workspace.unfinished):
-            self._keeper.after_asking(self._close)
+            self._saver.after_asking(self._close)
             return
         self._question = choose(
             self._window,
@@ -53,7 +57,7 @@ class Closer(QObject):
     def _stop_and_close(self) -> None:
         self._answered()
         self._workspace.jobs.stop()
-        self._keeper.after_asking(self._close)
+        self._saver.after_asking(self._close)
 
     def _check(self) -> None:
         if not self._workspace.unfinished:

@@ -13,21 +13,21 @@ from clusterlab.base.wording import count
 from clusterlab.document.document import Document
 from clusterlab.export import labels
 from clusterlab.results.result import Result
-from clusterlab_gui.dialogs.basics import ask_to_save, choose
-from clusterlab_gui.dialogs.small import ask_for_extras, ask_for_picture
-from clusterlab_gui.files.keeper import Keeper
-from clusterlab_gui.notices import Notice, Offer
-from clusterlab_gui.plotting.pictures import picture_bytes
+from clusterlab_gui.dialogs.prompts import ask_to_save, choose
+from clusterlab_gui.dialogs.short_forms import ask_for_extras, ask_for_picture
+from clusterlab_gui.files.saver import ProjectSaver
+from clusterlab_gui.plotting.picture_files import picture_bytes
 from clusterlab_gui.plotting.plot import Plot
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.notices import Notice, Offer
+from clusterlab_gui.state.workspace import Workspace
 
 TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
 _PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
 
 
 class Exporter:
-    def __init__(self, window: QWidget, workspace: Workspace, keeper: Keeper) -> None:
-        self._window, self._workspace, self._keeper = window, workspace, keeper
+    def __init__(self, window: QWidget, workspace: Workspace, saver: ProjectSaver) -> None:
+        self._window, self._workspace, self._saver = window, workspace, saver
 
     def labels(self, extras: Sequence[str] = ()) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
@@ -81,7 +81,7 @@ class Exporter:
             workspace.remarked.emit(f"Copied {what}.")
 
         def begin(result: Result) -> None:
-            workspace.errand("Copying", partial(text, workspace.document, result), done)
+            workspace.run_task("Copying", partial(text, workspace.document, result), done)
 
         workspace.with_result(begin, f"Copying {what}")
 
@@ -111,7 +111,7 @@ class Exporter:
         ask_to_save(
             self._window,
             f"Export {what}",
-            f"{self._keeper.name} {what}",
+            f"{self._saver.name} {what}",
             kinds,
             self.guarded(then),
         )
@@ -122,7 +122,7 @@ class Exporter:
                 file.write(data)
             return f"Exported {path}"
 
-        self._workspace.errand(f"Exporting {path.name}", write, self._workspace.remarked.emit)
+        self._workspace.run_task(f"Exporting {path.name}", write, self._workspace.remarked.emit)
 
     def _to_file(
         self,
@@ -141,7 +141,7 @@ class Exporter:
 
         def begin(path: Path, result: Result) -> None:
             work = partial(write, workspace.document, result, path)
-            workspace.errand(f"Exporting {path.name}", work, partial(done, path))
+            workspace.run_task(f"Exporting {path.name}", work, partial(done, path))
 
         def start(path: Path) -> None:
             workspace.with_result(partial(begin, path), f"The export to {path.name}")
@@ -155,7 +155,7 @@ class Exporter:
         """The file dialog asks before replacing any file; the source deserves its own words."""
 
         def check(path: Path) -> None:
-            if same_file(path, self._keeper.path):
+            if same_file(path, self._saver.path):
                 self._workspace.complain(
                     f"{path.name} is the open project. Export to another name."
                 )

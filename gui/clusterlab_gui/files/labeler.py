@@ -13,11 +13,11 @@ from clusterlab.export.labeled_file import Labeled, finished, first_rows, label_
 from clusterlab.results.scale_check import OtherUnits
 from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab_gui.dialogs.basics import ask_to_open, ask_to_save
-from clusterlab_gui.dialogs.importing import ImportDialog
+from clusterlab_gui.dialogs.import_dialog import ImportDialog
+from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
-from clusterlab_gui.notices import Notice, Offer, Tone
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.notices import Notice, Offer, Tone
+from clusterlab_gui.state.workspace import Workspace
 
 
 class Labeler:
@@ -54,7 +54,7 @@ class Labeler:
                 name, then = f"{source.stem} labels", self._exporter.guarded(write)
                 ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
 
-        self._workspace.errand("Reading", attempt, go_on, "labeling")
+        self._workspace.run_task("Reading", attempt, go_on, "labeling")
 
     def _write(
         self, project: Project, source: Path, options: ImportOptions, force: bool, target: Path
@@ -74,7 +74,7 @@ class Labeler:
                 words.insert(1, f"Gaps left {labeled.left_out:,} without a label.")
             self._workspace.tell(Notice(" ".join(words)))
 
-        self._workspace.errand("Labeling", attempt, done)
+        self._workspace.run_task("Labeling", attempt, done)
 
     def _refuse(self, refusal: OtherUnits, insist: Callable[[], object]) -> None:
         offer = Offer("Label anyway", insist, "Take the numbers as they are.")

@@ -13,12 +13,12 @@ from clusterlab.document.project import SUFFIX, Project
 from clusterlab.samples import SAMPLES
 from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab_gui.dialogs.basics import ask_to_open
-from clusterlab_gui.dialogs.importing import ImportDialog, Reader
-from clusterlab_gui.files.keeper import Keeper, remember
-from clusterlab_gui.jobs import Derived
-from clusterlab_gui.notices import Notice, Offer, Tone
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.dialogs.import_dialog import ImportDialog, Reader
+from clusterlab_gui.dialogs.prompts import ask_to_open
+from clusterlab_gui.files.saver import ProjectSaver, remember
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.notices import Notice, Offer, Tone
+from clusterlab_gui.state.workspace import Workspace
 
 
 def read_file(path: Path, options: ImportOptions) -> Table:
@@ -42,8 +42,8 @@ def _read_paste(text: str, options: ImportOptions) -> Table:
 class Opener:
     """The question about unsaved work comes only once the new data has been read well."""
 
-    def __init__(self, window: QWidget, workspace: Workspace, keeper: Keeper) -> None:
-        self._window, self._workspace, self._keeper = window, workspace, keeper
+    def __init__(self, window: QWidget, workspace: Workspace, saver: ProjectSaver) -> None:
+        self._window, self._workspace, self._saver = window, workspace, saver
         self.other_kinds: dict[str, Callable[[Path], object]] = {}
         """Suffix -> what opens such a file."""
         self._opening = Derived[Project](workspace.jobs, "Opening", self._opened)
@@ -78,7 +78,7 @@ class Opener:
         )
 
     def new(self) -> None:
-        self._keeper.open(Project(Document()))
+        self._saver.open(Project(Document()))
 
     def preview(self) -> None:
         """Of the open file, or else of one to be chosen."""
@@ -122,7 +122,7 @@ class Opener:
         pasted = reader is not None and path is None  # it exists nowhere else
         sample = reader is None and path is None
         announce = partial(self._announce, project, path, reader)
-        self._keeper.open(project, announce, unsaved=pasted, with_answers=sample)
+        self._saver.open(project, announce, unsaved=pasted, with_answers=sample)
 
     def _announce(self, project: Project, path: Path | None, reader: Reader | None) -> None:
         if path is not None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from clusterlab import __version__
 from clusterlab_gui.help.licenses import all_licenses
 from clusterlab_gui.help.reader import Reader
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.workspace import Workspace
 
 
 class About(Reader):

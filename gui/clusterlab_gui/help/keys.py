@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from clusterlab_gui.actions import Actions, Command
 from clusterlab_gui.help.reader import Reader
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.shell.actions import Actions, Command
+from clusterlab_gui.state.workspace import Workspace
 
 # These are no commands: Canvas.keyPressEvent handles them.
 _CANVAS_KEYS = {

@@ -6,10 +6,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextFormat
 from PySide6.QtWidgets import QWidget
 
-from clusterlab_gui.help.pages import manual_folder, page_titles
+from clusterlab_gui.help.manual_pages import manual_folder, page_titles
 from clusterlab_gui.help.reader import Reader
 from clusterlab_gui.help.typesetting import spans
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.workspace import Workspace
 
 
 class Manual(Reader):

@@ -7,9 +7,9 @@ from PySide6.QtGui import QDesktopServices, QResizeEvent
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from clusterlab_gui.help.typesetting import fit_pictures, typeset
-from clusterlab_gui.theme import Theme
-from clusterlab_gui.widgets.basics import em, named, row
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import Theme
+from clusterlab_gui.widgets.controls import em, named, row
 
 
 class Page(QTextBrowser):

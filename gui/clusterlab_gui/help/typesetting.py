@@ -16,8 +16,8 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from clusterlab_gui.help.pages import anchor
-from clusterlab_gui.theme import Theme
+from clusterlab_gui.help.manual_pages import anchor
+from clusterlab_gui.style.theme import Theme
 
 _FIXED = QFontDatabase.SystemFont.FixedFont
 

@@ -1,1 +1,1 @@
-"""What the canvas and the charts share: axes, a lens, markers and picture files."""
+"""What the canvas and the charts share: axes, pixel mapping, markers and picture files."""

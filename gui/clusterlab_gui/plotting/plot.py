@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from clusterlab.base.arrays import Floats
-from clusterlab_gui.plotting.axis import UnitAxis
-from clusterlab_gui.plotting.guard import guarded_painting
-from clusterlab_gui.plotting.lens import Lens
-from clusterlab_gui.theme import LIGHT, Theme
+from clusterlab_gui.plotting.paint_guard import guarded_painting
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.unit_axis import UnitAxis
+from clusterlab_gui.style.theme import LIGHT, Theme
 
 
 class _Sheet(pg.GraphicsWidget):
@@ -48,14 +48,14 @@ class Plot(pg.GraphicsView):
         self._box: Floats = np.array([[0.0, 0.0], [1.0, 1.0]])
         self._aspect: float | None = None
         self._message = ""
-        self.lens = Lens(0, 0, 1, 1, 1, 1)
+        self.mapping = PixelMapping(0, 0, 1, 1, 1, 1)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._restyle()
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         """Subclasses paint here."""
 
     def redraw(self) -> None:
@@ -88,7 +88,9 @@ class Plot(pg.GraphicsView):
     def fit_y_axis(self) -> None:
         """Make room for the tick labels. It is not done while panning, which would shake."""
         metrics = QFontMetricsF(self.font())
-        texts = self.y_axis.texts(self.lens.bottom, self.lens.top, max(self.lens.height, 200))
+        texts = self.y_axis.texts(
+            self.mapping.bottom, self.mapping.top, max(self.mapping.height, 200)
+        )
         widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
         title = 1.3 * metrics.height() if self.y_axis.label.isVisible() else 0
         self.y_axis.setWidth(widest + title + metrics.horizontalAdvance("00") + 2)
@@ -101,7 +103,7 @@ class Plot(pg.GraphicsView):
     def position_of(self, xy: Floats) -> Floats:
         """Where in the viewport the data's `xy` is."""
         origin = self.mapFromScene(self._sheet.scenePos())
-        return self.lens.pixels(xy) + np.array([origin.x(), origin.y()], np.float64)
+        return self.mapping.pixels(xy) + np.array([origin.x(), origin.y()], np.float64)
 
     def paint_at(self, painter: QPainter, size: QSize) -> None:
         """Paint as if the plot had this size, for a picture file."""
@@ -117,7 +119,7 @@ class Plot(pg.GraphicsView):
         return QSize(240, 200)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() is QEvent.Type.FontChange and "lens" in vars(self):
+        if event.type() is QEvent.Type.FontChange and "mapping" in vars(self):
             self._restyle()
         super().changeEvent(event)
 
@@ -160,18 +162,18 @@ class Plot(pg.GraphicsView):
             span = (span * lengths / size).max() * size / lengths
         span = span.clip(np.maximum(np.abs(middle) * 1e-13, 1e-120), 1e120)
         (left, bottom), (right, top) = (middle - span / 2).tolist(), (middle + span / 2).tolist()
-        self.lens = Lens(left, bottom, right, top, *size.tolist())
+        self.mapping = PixelMapping(left, bottom, right, top, *size.tolist())
         self.x_axis.setRange(left, right)
         self.y_axis.setRange(bottom, top)
-        self._sheet.setGeometry(self.lens.rect)
+        self._sheet.setGeometry(self.mapping.rect)
         self.laid_out.emit()
         self.redraw()
 
     def _paint(self, painter: QPainter) -> None:
         painter.setFont(self.font())
         if not self._message:
-            self.draw(painter, self.lens)
+            self.draw(painter, self.mapping)
             return
         painter.setPen(QColor(self.theme.muted))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        painter.drawText(self.lens.rect.adjusted(12, 0, -4, 0), flags, self._message)
+        painter.drawText(self.mapping.rect.adjusted(12, 0, -4, 0), flags, self._message)

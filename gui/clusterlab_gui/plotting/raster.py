@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from clusterlab.base.arrays import Floats, Labels
-from clusterlab_gui.plotting.lens import Lens
 from clusterlab_gui.plotting.markers import REACH, Marker, sprite
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.raster_kernels import Singles, shade, stamp_dots, stamp_markers
 
 _TINY = 1.25
@@ -20,18 +20,18 @@ def rasterize(
     xy: Floats,
     codes: Labels,
     markers: Sequence[Marker],
-    lens: Lens,
+    mapping: PixelMapping,
     *,
     radius: float,
     opacity: float,
     density: float,
     dark: bool,
 ) -> QImage:
-    """Point i as `markers[codes[i]]`, on `density` device pixels to each of the lens's."""
+    """Point i as `markers[codes[i]]`, on `density` device pixels to each of the mapping's."""
     inks = np.array([[*bytes.fromhex(m.color[1:]), 1] for m in markers], np.float32)
     inks *= np.array([[marker.strength] for marker in markers], np.float32)
-    width, height = math.ceil(lens.width * density), math.ceil(lens.height * density)
-    place = lens.corner, lens.scale * density
+    width, height = math.ceil(mapping.width * density), math.ceil(mapping.height * density)
+    place = mapping.corner, mapping.scale * density
     if radius < _TINY:
         side = max(round(2 * radius * density), 1)
         dot = _cover(sprite(Marker("#000000"), 0.6 * side, side, 1.0))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from clusterlab_gui.widgets.basics import named
+from clusterlab_gui.widgets.controls import named
 
 
 class NumberBox(QDoubleSpinBox):

@@ -10,9 +10,9 @@ from clusterlab.base.arrays import Floats
 from clusterlab.document.palette import cluster_colors
 from clusterlab.results.numbering import renumber
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.places import center_spots
+from clusterlab_gui.canvas.positions import center_spots
 from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon
-from clusterlab_gui.theme import mix, tint
+from clusterlab_gui.style.theme import mix, tint
 
 RADIUS = 10.0
 MOST_SPOKES = 5000
@@ -25,7 +25,7 @@ def draw_centers(drawing: Drawing) -> None:
     if moment is None:  # placed by hand, and no run to show yet
         spots = center_spots(drawing.shown)
         numbers, colors = list(range(len(spots))), cluster_colors(len(spots))
-        pixels = drawing.lens.pixels(spots)
+        pixels = drawing.mapping.pixels(spots)
     elif frame is not None and frame.centers is not None:
         now = frame.centers
         centers = drawing.gliding(frame, lambda f: now if f.centers is None else f.centers)
@@ -87,4 +87,4 @@ def draw_spokes(drawing: Drawing) -> None:
     for own, number in enumerate(shown.moment.result.numbers.tolist()):
         drawing.painter.setPen(pen(tint(shown.moment.colors[number], 0.35)))
         members = shown.layout.xy[shown.moment.labels == number]
-        lines(drawing.painter, drawing.lens.pixels(members), centers[own])
+        lines(drawing.painter, drawing.mapping.pixels(members), centers[own])

@@ -3,7 +3,7 @@
 from clusterlab.algorithms.mixture.gmm import GmmFrame
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import ellipse, pen, polygon
-from clusterlab_gui.theme import mix, tint
+from clusterlab_gui.style.theme import mix, tint
 
 
 def draw_ellipses(drawing: Drawing) -> None:
@@ -20,4 +20,4 @@ def draw_ellipses(drawing: Drawing) -> None:
                 pen(mix(color, drawing.theme.ink, 0.25), width * drawing.magnify)
             )
             drawing.painter.setBrush(tint(color, 0.07))
-            drawing.painter.drawPolygon(polygon(drawing.lens.pixels(outline)))
+            drawing.painter.drawPolygon(polygon(drawing.mapping.pixels(outline)))

@@ -9,20 +9,20 @@ from clusterlab.base.arrays import Ints, Labels
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.markers import CROSS, SHAPES, Marker
-from clusterlab_gui.plotting.points import Cloud, crowd, opacity_for, radius_for
+from clusterlab_gui.plotting.point_cloud import PointCloud, crowd, opacity_for, radius_for
 from clusterlab_gui.shown import DOUBT_LEVELS, Display, Moment, Shown
-from clusterlab_gui.theme import mix
+from clusterlab_gui.style.theme import mix
 
 _MOST_RINGED = 60
 """A larger selection stands out by the fading of the rest alone."""
-_MOST_LOOKS = 240
-"""Beyond this many clusters, looks repeat."""
+_MOST_MARKERS = 240
+"""Beyond this many clusters, markers repeat."""
 
 
 class Points:
     def __init__(self) -> None:
         self._key: object = None
-        self._clouds: list[Cloud] = []
+        self._clouds: list[PointCloud] = []
 
     def __call__(self, drawing: Drawing) -> None:
         shown, layout = drawing.shown, drawing.shown.layout
@@ -33,17 +33,17 @@ class Points:
         key = layout, shown.moment, shown.coloring, shown.selection, display.theme, display.shapes
         if key != self._key:
             self._key, self._clouds = key, _clouds(shown, layout)
-        crowding = crowd(layout.xy, drawing.lens)
+        crowding = crowd(layout.xy, drawing.mapping)
         radius = radius_for(crowding) * drawing.magnify
         for cloud in self._clouds:
-            cloud.draw(drawing.painter, drawing.lens, radius, opacity_for(crowding))
+            cloud.draw(drawing.painter, drawing.mapping, radius, opacity_for(crowding))
 
 
 def cluster_marker(cluster: int, color: str, display: Display) -> Marker:
     return Marker(color, SHAPES[cluster % len(SHAPES)] if display.shapes else "circle")
 
 
-def _clouds(shown: Shown, layout: Layout) -> list[Cloud]:
+def _clouds(shown: Shown, layout: Layout) -> list[PointCloud]:
     theme, moment = shown.display.theme, shown.moment
     codes, markers = _marks(shown, len(layout.xy))
     ringed: list[tuple[Ints, Marker]] = []
@@ -57,11 +57,11 @@ def _clouds(shown: Shown, layout: Layout) -> list[Cloud]:
             faded = [_faded(marker, theme.paper) for marker in markers]
             codes, markers = codes + ~chosen * np.int32(len(markers)), markers + faded
     rings = [
-        Cloud(layout.xy[points], np.zeros(len(points), np.int32), [marker], theme.dark)
+        PointCloud(layout.xy[points], np.zeros(len(points), np.int32), [marker], theme.dark)
         for points, marker in ringed
         if len(points)
     ]
-    return [Cloud(layout.xy, codes, markers, theme.dark), *rings]
+    return [PointCloud(layout.xy, codes, markers, theme.dark), *rings]
 
 
 def _faded(marker: Marker, paper: str) -> Marker:
@@ -82,8 +82,11 @@ def _marks(shown: Shown, points: int) -> tuple[Labels, list[Marker]]:
 
 def _cluster_marks(moment: Moment, display: Display) -> tuple[Labels, list[Marker]]:
     labels, colors, theme = moment.labels, moment.colors, display.theme
-    if len(colors) > _MOST_LOOKS:
-        labels, colors = np.where(labels < 0, labels, labels % _MOST_LOOKS), colors[:_MOST_LOOKS]
+    if len(colors) > _MOST_MARKERS:
+        labels, colors = (
+            np.where(labels < 0, labels, labels % _MOST_MARKERS),
+            colors[:_MOST_MARKERS],
+        )
     own = [cluster_marker(cluster, color, display) for cluster, color in enumerate(colors)]
     others = [Marker(theme.unlabeled), Marker(NOISE_COLOR, CROSS)]
     codes, stride = labels + len(others), np.int32(len(others) + len(own))

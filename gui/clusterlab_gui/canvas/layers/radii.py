@@ -10,7 +10,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import number
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import ellipse, kept_inside, pen, point, polygon, tag, text_box
-from clusterlab_gui.theme import tint
+from clusterlab_gui.style.theme import tint
 
 _MOST_CIRCLES, _MOST_TRAILS, _LONGEST_TRAIL = 120, 300, 60
 
@@ -61,21 +61,21 @@ def draw_preview(drawing: Drawing) -> None:
     if radius is None or layout is None or layout.projection is None or drawing.for_file:
         return
     some = layout.xy[:: len(layout.xy) // 5000 + 1]
-    offsets = (some - drawing.lens.box.mean(axis=0)) * drawing.lens.scale
+    offsets = (some - drawing.mapping.box.mean(axis=0)) * drawing.mapping.scale
     center = some[np.hypot(*offsets.T).argmin()][None]
     painter.setPen(pen(drawing.theme.ink, 2))
     painter.setBrush(tint(drawing.theme.accent, 0.15))
     _draw_balls(drawing, center, radius)
-    painter.drawEllipse(point(drawing.lens.pixels(center[0])), 1.5, 1.5)
+    painter.drawEllipse(point(drawing.mapping.pixels(center[0])), 1.5, 1.5)
     text = f"radius {number(radius, 3)} ({layout.features.radius_unit})"
     top = center[0] + [0, np.sqrt(layout.balls(center, radius)[0, 1, 1])]
     box = text_box(painter, text)
-    box.moveCenter(point(drawing.lens.pixels(top) - [0, box.height()]))
-    tag(painter, kept_inside(box, drawing.lens.rect), text, drawing.theme)
+    box.moveCenter(point(drawing.mapping.pixels(top) - [0, box.height()]))
+    tag(painter, kept_inside(box, drawing.mapping.rect), text, drawing.theme)
 
 
 def _draw_balls(drawing: Drawing, xy: Floats, radius: float) -> None:
     assert drawing.shown.layout is not None
     painter: QPainter = drawing.painter
     for center, shape in zip(xy, drawing.shown.layout.balls(xy, radius), strict=True):
-        painter.drawPolygon(polygon(drawing.lens.pixels(ellipse(center, shape))))
+        painter.drawPolygon(polygon(drawing.mapping.pixels(ellipse(center, shape))))

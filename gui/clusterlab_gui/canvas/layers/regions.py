@@ -6,7 +6,7 @@ from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import pen, polygon
-from clusterlab_gui.theme import tint
+from clusterlab_gui.style.theme import tint
 
 MOST_REGIONS = 150
 
@@ -22,7 +22,7 @@ def draw_regions(drawing: Drawing) -> None:
         return
     # The aspect is locked, so that distances in pixels are the algorithm's own.
     sites = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
-    width, height = drawing.lens.width + 2, drawing.lens.height + 2
+    width, height = drawing.mapping.width + 2, drawing.mapping.height + 2
     screen = np.array([[-2, -2], [width, -2], [width, height], [-2, height]], float)
     drawing.painter.setPen(pen(tint(drawing.theme.muted, 0.6)))
     for own in range(len(sites)):

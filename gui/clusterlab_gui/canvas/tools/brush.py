@@ -8,41 +8,47 @@ from PySide6.QtCore import Qt
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.places import Place, axes_of, points_near, values_at, why_not_addable
-from clusterlab_gui.canvas.tools.base import Drag, Tool
-from clusterlab_gui.canvas.tools.centroid import remove_centroid
+from clusterlab_gui.canvas.positions import (
+    Position,
+    axes_of,
+    points_near,
+    values_at,
+    why_not_addable,
+)
+from clusterlab_gui.canvas.tools.centroid_tool import remove_centroid
+from clusterlab_gui.canvas.tools.tool import Drag, Tool
 from clusterlab_gui.plotting.strokes import pen, point
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.workspace import Workspace
 
 _PUFF = 8
 """Points that one click sprays. A drag sprays as many for each radius that it travels."""
 
 
 @dataclass
-class Nozzle:
+class BrushSize:
     radius: int = 30
 
 
 class RoundTool(Tool, ABC):
     tells_rows = False
 
-    def __init__(self, workspace: Workspace, nozzle: Nozzle) -> None:
+    def __init__(self, workspace: Workspace, brush_size: BrushSize) -> None:
         super().__init__(workspace)
-        self.nozzle = nozzle
+        self.brush_size = brush_size
 
     @abstractmethod
-    def drag(self, start: Place) -> Drag: ...
+    def drag(self, start: Position) -> Drag: ...
 
-    def click(self, place: Place) -> None:
-        self.drag(place).finish()
+    def click(self, position: Position) -> None:
+        self.drag(position).finish()
 
-    def draw(self, drawing: Drawing, pointer: Place | None) -> None:
+    def draw(self, drawing: Drawing, pointer: Position | None) -> None:
         if pointer is not None:
             drawing.painter.setPen(pen(drawing.theme.ink, dashed=True))
             drawing.painter.setBrush(Qt.BrushStyle.NoBrush)
             drawing.painter.drawEllipse(
-                point(pointer.pixel), self.nozzle.radius, self.nozzle.radius
+                point(pointer.pixel), self.brush_size.radius, self.brush_size.radius
             )
 
 
@@ -53,30 +59,30 @@ class Brush(RoundTool):
     def obstacle(self, shown: Shown) -> str:
         return why_not_addable(shown)
 
-    def drag(self, start: Place) -> Drag:
+    def drag(self, start: Position) -> Drag:
         axes, base, gesture = (
             axes_of(self.workspace.shown),
             self.workspace.document.dataset,
             object(),
         )
-        random, radius = np.random.default_rng(base.rows), self.nozzle.radius
+        random, radius = np.random.default_rng(base.rows), self.brush_size.radius
         sprayed: list[Floats] = []
         last = start.pixel
 
-        def spray(centers: Floats, place: Place) -> None:
+        def spray(centers: Floats, position: Position) -> None:
             # A bell, cut off at the rim.
             reach = radius * np.sqrt(-np.log1p(-0.95 * random.random(len(centers))) / 3)
             turn = random.uniform(0, 2 * np.pi, len(centers))
             pixels = centers + reach[:, None] * np.column_stack([np.cos(turn), np.sin(turn)])
-            sprayed.append(values_at(place.lens.spot(pixels), axes, place.lens))
+            sprayed.append(values_at(position.mapping.spot(pixels), axes, position.mapping))
             dataset = base.adding([axis.column for axis in axes], np.vstack(sprayed))
             self.workspace.follow(lambda d: d.with_dataset(dataset), "Spray points", gesture)
 
-        def move(place: Place) -> None:
+        def move(position: Position) -> None:
             nonlocal last
-            if amount := int(np.hypot(*(place.pixel - last)) * _PUFF / radius):
-                spray(np.linspace(place.pixel, last, amount, endpoint=False), place)
-                last = place.pixel
+            if amount := int(np.hypot(*(position.pixel - last)) * _PUFF / radius):
+                spray(np.linspace(position.pixel, last, amount, endpoint=False), position)
+                last = position.pixel
 
         spray(np.tile(last, (_PUFF, 1)), start)
         return Drag(move, self.workspace.release)
@@ -86,20 +92,22 @@ class Erase(RoundTool):
     name, icon, key = "Erase", "eraser", "E"
     hint = "Drag over points to erase them. Right-drag to pan."
 
-    def right_click(self, place: Place) -> None:
-        remove_centroid(self.workspace, place)
+    def right_click(self, position: Position) -> None:
+        remove_centroid(self.workspace, position)
 
-    def drag(self, start: Place) -> Drag:
+    def drag(self, start: Position) -> Drag:
         layout, dataset = self.workspace.shown.layout, self.workspace.document.dataset
         gesture, last = object(), start.pixel
         gone = np.zeros(dataset.rows, bool)
 
-        def move(place: Place) -> None:
+        def move(position: Position) -> None:
             nonlocal last
             if layout is None:
                 return
-            near = points_near(layout, place.lens, last, place.pixel, self.nozzle.radius)
-            rows, last = layout.features.rows[near], place.pixel
+            near = points_near(
+                layout, position.mapping, last, position.pixel, self.brush_size.radius
+            )
+            rows, last = layout.features.rows[near], position.pixel
             rows = rows[rows < dataset.rows]
             if not gone[rows].all():
                 gone[rows] = True

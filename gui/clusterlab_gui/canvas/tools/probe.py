@@ -9,23 +9,23 @@ from clusterlab.document.palette import NOISE_COLOR
 from clusterlab.export.labeled_file import Probe, probe
 from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.places import Place, values_at, why_not_addable
-from clusterlab_gui.canvas.tools.base import Tool
-from clusterlab_gui.canvas.tools.points import add_point
-from clusterlab_gui.jobs import Derived
-from clusterlab_gui.notices import Notice, Offer
+from clusterlab_gui.canvas.positions import Position, values_at, why_not_addable
+from clusterlab_gui.canvas.tools.point_tools import add_point
+from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.plotting.markers import Marker, paint_marker
 from clusterlab_gui.plotting.strokes import lines, pen, point, tag, text_box
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.theme import tint
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.notices import Notice, Offer
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import tint
 
 _MOST_LINES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Probed:
-    place: Place
+    position: Position
     values: tuple[float, ...]
     """On the two axes, in the user's units."""
     result: Result
@@ -51,14 +51,14 @@ class ProbeTool(Tool):
         reason = why_not_addable(shown)
         return reason and f"{reason} For whole rows, use Export > Label another file."
 
-    def click(self, place: Place) -> None:
-        self.workspace.with_result(lambda result: self._ask(result, place))
+    def click(self, position: Position) -> None:
+        self.workspace.with_result(lambda result: self._ask(result, position))
 
-    def draw(self, drawing: Drawing, pointer: Place | None) -> None:
+    def draw(self, drawing: Drawing, pointer: Position | None) -> None:
         probed, moment, painter = self.probed, drawing.shown.moment, drawing.painter
         if probed is None or moment is None or drawing.shown.layout is None:
             return
-        answer, here = probed.answer, drawing.lens.pixels(probed.place.xy)
+        answer, here = probed.answer, drawing.mapping.pixels(probed.position.xy)
         if drawing.projection is not None and moment.frame.centers is not None:
             centers = drawing.pixels(probed.result.space_centers)
             for cluster in np.argsort(np.hypot(*(centers - here).T))[:_MOST_LINES]:
@@ -74,11 +74,13 @@ class ProbeTool(Tool):
         for marker in (Marker(color, "star"), Marker(drawing.theme.ink, "star", hollow=True)):
             paint_marker(painter, marker, point(here), 8 * drawing.magnify)
 
-    def _ask(self, result: Result, place: Place) -> None:
+    def _ask(self, result: Result, position: Position) -> None:
         layout = self.workspace.shown.layout
         if layout is None or layout.features is not result.features:
             return
-        values = values_at(place.xy[None], layout.axes, None if place.typed else place.lens)[0]
+        values = values_at(
+            position.xy[None], layout.axes, None if position.typed else position.mapping
+        )[0]
         on_axes = dict(zip((axis.column for axis in layout.axes), values.tolist(), strict=True))
         encoder = result.features.encoder
         if not set(encoder.titles) <= set(on_axes):
@@ -87,14 +89,14 @@ class ProbeTool(Tool):
         spot = encoder.encode(np.array([[on_axes[title] for title in encoder.titles]]))[0]
         titles = moment.titles if (moment := self.workspace.shown.moment) else []
         self._probed.want(
-            (result, place),
-            lambda: Probed(place, tuple(on_axes.values()), result, probe(result, spot, titles)),
+            (result, position),
+            lambda: Probed(position, tuple(on_axes.values()), result, probe(result, spot, titles)),
         )
 
     def _answer(self) -> None:
         if self._probed.busy or (probed := self._probed.value) is None:
             return
         where = ", ".join(number(value, 6) for value in probed.values)
-        offer = Offer("Add it and refit", lambda: add_point(self.workspace, probed.place))
+        offer = Offer("Add it and refit", lambda: add_point(self.workspace, probed.position))
         self.workspace.tell(Notice(f"At ({where}): {probed.answer.sentence}", offers=(offer,)))
         self.workspace.changed.emit()

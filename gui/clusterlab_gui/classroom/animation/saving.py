@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 from clusterlab.analysis.projections import lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
-from clusterlab_gui.classroom.animation.camera import Camera
-from clusterlab_gui.classroom.animation.storyboard import stills, storyboard
-from clusterlab_gui.classroom.animation.writing import write_gif, write_slides
+from clusterlab_gui.classroom.animation.animation_files import write_gif, write_slides
+from clusterlab_gui.classroom.animation.picture_schedule import schedule, stills
+from clusterlab_gui.classroom.animation.step_renderer import StepRenderer
 from clusterlab_gui.shown import Display, Shown
 
 
@@ -29,18 +29,18 @@ def save_animation(
         QApplication([])
     result = document.run()
     shown = Shown(document, display or Display(), layout=lay_out(result.features, document.view))
-    return record(Camera(shown, result, QSize(*size)), Path(path))
+    return record(StepRenderer(shown, result, QSize(*size)), Path(path))
 
 
-def record(camera: Camera, path: Path) -> list[Path]:
+def record(renderer: StepRenderer, path: Path) -> list[Path]:
     """The files that were written. Any thread may call it."""
     match path.suffix.lower():
         case ".gif":
-            shots = storyboard(camera.result)
-            times = (shot.milliseconds for shot in shots)
-            write_gif(path, zip(camera.film(shots), times, strict=True), camera.paper)
+            pictures = schedule(renderer.result)
+            times = (picture.milliseconds for picture in pictures)
+            write_gif(path, zip(renderer.render(pictures), times, strict=True), renderer.paper)
             return [path]
         case ".png":
-            return write_slides(path, camera.film(stills(camera.result)))
+            return write_slides(path, renderer.render(stills(renderer.result)))
         case _:
             raise Refusal("An animation's name must end in .gif, or in .png for one file a step.")

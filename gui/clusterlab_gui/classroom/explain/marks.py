@@ -8,12 +8,12 @@ from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.layers.points import cluster_marker
-from clusterlab_gui.classroom.sketching import Tags, centers_on_top, measuring_line, ring
+from clusterlab_gui.classroom.callouts import Tags, centers_on_top, measuring_line, ring
 from clusterlab_gui.plotting.markers import Marker
-from clusterlab_gui.plotting.points import Cloud, crowd, radius_for
+from clusterlab_gui.plotting.point_cloud import PointCloud, crowd, radius_for
 from clusterlab_gui.plotting.strokes import arrow, ellipse, lines, pen, polygon
 from clusterlab_gui.shown import Moment
-from clusterlab_gui.theme import tint
+from clusterlab_gui.style.theme import tint
 
 _MOST_RAYS = 150
 
@@ -23,7 +23,7 @@ class Marks:
 
     def __init__(self, moment: Moment, point: int | None, marks: tuple[Mark, ...]) -> None:
         self._moment, self._point, self._marks = moment, point, marks
-        self._clouds: dict[Group, tuple[object, Cloud]] = {}
+        self._clouds: dict[Group, tuple[object, PointCloud]] = {}
 
     def __call__(self, drawing: Drawing) -> None:
         layout = drawing.shown.layout
@@ -39,8 +39,8 @@ class Marks:
                 _draw_link(drawing, layout, mark, tags)
         centers_on_top(drawing)
         if self._point is not None and (xy := _xy(layout, self._point)) is not None:
-            ring(drawing, drawing.lens.pixels(xy), 8)
-            tags.keep_clear(drawing.lens.pixels(xy))
+            ring(drawing, drawing.mapping.pixels(xy), 8)
+            tags.keep_clear(drawing.mapping.pixels(xy))
         tags.draw()
 
     def _draw_group(
@@ -53,17 +53,19 @@ class Marks:
             marker = Marker(theme.ink, size=1.2, hollow=True, strength=0.6)
         else:
             marker = Marker(theme.muted, "square")
-        some = drawing.lens.pixels(layout.xy[group.points[:: len(group.points) // _MOST_RAYS + 1]])
+        some = drawing.mapping.pixels(
+            layout.xy[group.points[:: len(group.points) // _MOST_RAYS + 1]]
+        )
         some = some[np.isfinite(some).all(axis=1)]
         if group.hub is not None and (hub := _xy(layout, group.hub)) is not None:
             drawing.painter.setPen(pen(tint(marker.color, 0.5 if len(some) < 40 else 0.22)))
-            lines(drawing.painter, some, drawing.lens.pixels(hub))
+            lines(drawing.painter, some, drawing.mapping.pixels(hub))
         if self._clouds.get(group, (None,))[0] != (layout, marker):
             codes = np.zeros(len(group.points), np.int32)
-            cloud = Cloud(layout.xy[group.points], codes, [marker], theme.dark)
+            cloud = PointCloud(layout.xy[group.points], codes, [marker], theme.dark)
             self._clouds[group] = (layout, marker), cloud
-        radius = radius_for(crowd(layout.xy, drawing.lens)) * drawing.magnify
-        self._clouds[group][1].draw(drawing.painter, drawing.lens, radius, 0.85)
+        radius = radius_for(crowd(layout.xy, drawing.mapping)) * drawing.magnify
+        self._clouds[group][1].draw(drawing.painter, drawing.mapping, radius, 0.85)
         if len(some):
             tags.add(some[some[:, 1].argmin()] - [0, 4 * radius], group.text)
 
@@ -71,7 +73,7 @@ class Marks:
 def _draw_ball(drawing: Drawing, layout: Layout, ball: Ball, tags: Tags) -> None:
     if (center := _xy(layout, ball.center)) is None or layout.projection is None:
         return
-    outline = drawing.lens.pixels(ellipse(center, layout.balls(center[None], ball.radius)[0]))
+    outline = drawing.mapping.pixels(ellipse(center, layout.balls(center[None], ball.radius)[0]))
     drawing.painter.setPen(pen(drawing.theme.ink, 2 * drawing.magnify))
     drawing.painter.setBrush(tint(drawing.theme.accent, 0.1))
     drawing.painter.drawPolygon(polygon(outline))
@@ -82,7 +84,7 @@ def _draw_link(drawing: Drawing, layout: Layout, link: Link, tags: Tags) -> None
     start, end = _xy(layout, link.start), _xy(layout, link.end)
     if start is None or end is None:
         return
-    start, end = drawing.lens.pixels(start), drawing.lens.pixels(end)
+    start, end = drawing.mapping.pixels(start), drawing.mapping.pixels(end)
     if link.arrow:
         # A long one stops at the rim of the center, which would hide its head.
         rim, length = 1.2 * RADIUS * drawing.magnify, float(np.hypot(*(end - start)))

@@ -5,7 +5,7 @@ from html import escape
 
 from clusterlab.algorithms.working import Grid, Part, Row, Sum, Working
 from clusterlab.teaching.explain.pseudocode import Line
-from clusterlab_gui.theme import Theme
+from clusterlab_gui.style.theme import Theme
 
 _LONGEST_NAME = 24
 # At the full width, rounding can bring up a scroll bar.

@@ -10,16 +10,16 @@ from clusterlab.algorithms.scene import Scene
 from clusterlab.analysis.projections import Layout
 from clusterlab.teaching.explain.guess_questions import can_be_guessed, question_about
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.places import Place
+from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.canvas.toolbox import Toolbox
-from clusterlab_gui.canvas.tools.base import Tool
+from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.canvas.view import Canvas
-from clusterlab_gui.classroom.guess.bar import Choices, GuessBar
+from clusterlab_gui.classroom.guess.guess_bar import Choices, GuessBar
 from clusterlab_gui.classroom.guess.rounds import Round, round_for
-from clusterlab_gui.jobs import Derived
-from clusterlab_gui.notices import Tone
-from clusterlab_gui.playback import Playback
-from clusterlab_gui.workspace import Workspace
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.notices import Tone
+from clusterlab_gui.state.playback import Playback
+from clusterlab_gui.state.workspace import Workspace
 
 _ALGORITHMS = ("kmeans", "gmm")
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -30,12 +30,12 @@ class GuessTool(Tool):
     hint = "Click to guess. Or move the crosshair with Shift and the arrows, and press Enter."
     tells_rows = False
 
-    def __init__(self, workspace: Workspace, answer: Callable[[Place], None]) -> None:
+    def __init__(self, workspace: Workspace, answer: Callable[[Position], None]) -> None:
         super().__init__(workspace)
         self._answer = answer
 
-    def click(self, place: Place) -> None:
-        self._answer(place)
+    def click(self, position: Position) -> None:
+        self._answer(position)
 
 
 class Game(QObject):
@@ -111,9 +111,9 @@ class Game(QObject):
         self._follow()
         return False
 
-    def _answer(self, place: Place) -> None:
+    def _answer(self, position: Position) -> None:
         if (current := self.asking) is not None:
-            current.answer(place)
+            current.answer(position)
             self.guesses += 1
             self.right += bool(current.verdict and current.verdict.right)
             self._playback.step()

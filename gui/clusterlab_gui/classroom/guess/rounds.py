@@ -12,11 +12,11 @@ from clusterlab.teaching.explain.guess_questions import Question, Where, Which
 from clusterlab.teaching.explain.notation import figure
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
-from clusterlab_gui.canvas.places import Place, values_at
-from clusterlab_gui.classroom.sketching import Tags, centers_on_top, measuring_line, ring
+from clusterlab_gui.canvas.positions import Position, values_at
+from clusterlab_gui.classroom.callouts import Tags, centers_on_top, measuring_line, ring
 from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker
 from clusterlab_gui.plotting.strokes import pen, point, polygon
-from clusterlab_gui.theme import tint
+from clusterlab_gui.style.theme import tint
 
 _NEAR_SHARE, _NEAR_PIXELS = 0.35, 14.0
 """A guess is near within this share of the cluster's radius, or this many pixels if more."""
@@ -45,7 +45,7 @@ class Round(ABC):
         return {}
 
     @abstractmethod
-    def answer(self, place: Place) -> None:
+    def answer(self, position: Position) -> None:
         """Sets `verdict`."""
 
     @abstractmethod
@@ -69,31 +69,33 @@ class WhereRound(Round):
         title = self.scene.title(self._question.cluster)
         return f"Where will the ringed {self._noun} of {title} go? Click the spot."
 
-    def answer(self, place: Place) -> None:
+    def answer(self, position: Position) -> None:
         """Judged in pixels: the student guesses by eye, in whatever view is on show."""
-        scale = np.abs(place.lens.scale)
+        scale = np.abs(position.mapping.scale)
         offsets = (self.layout.xy[self._question.members] - self._truth) * scale
         radius = float(np.sqrt(np.square(offsets).sum() / max(len(offsets), 1)))
         near = max(_NEAR_SHARE * radius, _NEAR_PIXELS)
-        right = bool(np.hypot(*((place.xy - self._truth) * scale)) <= near)
-        self._guess, self._near = place.xy, near / scale
+        right = bool(np.hypot(*((position.xy - self._truth) * scale)) <= near)
+        self._guess, self._near = position.xy, near / scale
         guess, truth = (
             ", ".join(figure(value, 12) for value in values)
-            for values in values_at(np.array([place.xy, self._truth]), self.layout.axes, place.lens)
+            for values in values_at(
+                np.array([position.xy, self._truth]), self.layout.axes, position.mapping
+            )
         )
         words = f"You guessed ({guess}), and it went to the mean of its points, ({truth})."
         self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
 
     def draw(self, drawing: Drawing) -> None:
-        lens, painter, tags = drawing.lens, drawing.painter, Tags(drawing)
+        mapping, painter, tags = drawing.mapping, drawing.painter, Tags(drawing)
         if self.verdict is None:
             ring(drawing, drawing.pixels(self._question.start), RADIUS + 6)
             return
-        guess, truth = lens.pixels(self._guess), lens.pixels(self._truth)
+        guess, truth = mapping.pixels(self._guess), mapping.pixels(self._truth)
         turn = np.linspace(0, 2 * np.pi, 64)[:, None]
         target = self._truth + np.hstack([np.cos(turn), np.sin(turn)]) * self._near
         painter.setPen(pen(tint(drawing.theme.ink, 0.6), drawing.magnify, dashed=True))
-        painter.drawPolyline(polygon(lens.pixels(target)))
+        painter.drawPolyline(polygon(mapping.pixels(target)))
         measuring_line(drawing, guess, truth, strong=True)
         centers_on_top(drawing)
         for color, size in ((drawing.theme.paper, 1.3), (drawing.theme.ink, 1.0)):
@@ -123,8 +125,10 @@ class WhichRound(Round):
     def choices(self) -> dict[int, Floats]:
         return {cluster: self._centers[cluster] for cluster in self._question.choices}
 
-    def answer(self, place: Place) -> None:
-        self._guess = int(np.hypot(*(place.lens.pixels(self._centers) - place.pixel).T).argmin())
+    def answer(self, position: Position) -> None:
+        self._guess = int(
+            np.hypot(*(position.mapping.pixels(self._centers) - position.pixel).T).argmin()
+        )
         truth, evidence, title = self._question.cluster, self._question.evidence, self.scene.title
         measure = "at a distance of" if self._noun == "centroid" else "with a share of"
         words = f"It is in {title(truth)}, {measure} {evidence[truth]}"
@@ -138,9 +142,9 @@ class WhichRound(Round):
 
     def draw(self, drawing: Drawing) -> None:
         question, tags = self._question, Tags(drawing)
-        here = drawing.lens.pixels(self.layout.xy[question.point])
+        here = drawing.mapping.pixels(self.layout.xy[question.point])
         for cluster in {question.cluster, self._guess} if self.verdict else ():
-            center = drawing.lens.pixels(self._centers[cluster])
+            center = drawing.mapping.pixels(self._centers[cluster])
             measuring_line(drawing, here, center, strong=cluster == question.cluster)
             tags.keep_clear(center)
             yours = "your guess: " * (cluster == self._guess)

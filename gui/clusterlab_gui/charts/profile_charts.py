@@ -1,0 +1,225 @@
+"""How the clusters differ, column by column: as a heat map, and as distributions."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+
+from clusterlab.analysis.profiles.cluster_profiles import Profiles
+from clusterlab.analysis.profiles.column_profiles import ColumnProfile
+from clusterlab.analysis.profiles.row_titles import value_text
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count
+from clusterlab.features.encoder import Log, Measure
+from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.strokes import pen
+from clusterlab_gui.shown import Moment
+from clusterlab_gui.style.theme import mix, tint
+from clusterlab_gui.widgets.controls import em
+
+_HIGH, _LOW = "#d95f2b", "#2f7fd0"
+_MOST_COLUMNS = 64
+_FULL_CONTRAST = 2.0
+_CENTER = Qt.AlignmentFlag.AlignCenter
+
+
+class ProfileChart(Chart):
+    """Shows the most telling columns and the largest clusters that fit."""
+
+    _profiles: Profiles | None = None
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._moment: Moment | None = None
+
+    def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
+        self._profiles, self._moment = profiles, moment
+        self.set_message("" if profiles.columns else "There is no column of numbers.", axes=False)
+        self._ask_for_room()
+
+    def height_for(self, columns: int, clusters: int, width: int) -> float:
+        raise NotImplementedError
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._ask_for_room()
+
+    def _ask_for_room(self) -> None:
+        if (profiles := self._profiles) is not None:
+            columns, clusters = min(len(profiles.columns), _MOST_COLUMNS), len(profiles.clusters)
+            self.setMinimumHeight(round(self.height_for(columns, clusters, self.width() - 16)) + 20)
+
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
+        if self._profiles is not None and self._moment is not None:
+            self.draw_profiles(painter, mapping.rect, self._profiles, self._moment)
+
+    def draw_profiles(
+        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+    ) -> None:
+        raise NotImplementedError
+
+    def _write(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        color: str,
+        where: Qt.AlignmentFlag = _CENTER,
+    ) -> None:
+        painter.setPen(QColor(color))
+        fitted = painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(box.width()) - 2
+        )
+        painter.drawText(
+            box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted
+        )
+
+    def _footnote(self, painter: QPainter, room: QRectF, text: str, hidden: dict[str, int]) -> None:
+        cut = [count(amount, what) for what, amount in hidden.items() if amount > 0]
+        more = f"No room for {' and '.join(cut)}. " if cut else ""
+        line = painter.fontMetrics().height()
+        box = QRectF(4, room.bottom() - line, room.width() - 4, line)
+        self._write(painter, box, more + text, self.theme.muted, Qt.AlignmentFlag.AlignLeft)
+
+
+class HeatMap(ProfileChart):
+    def __init__(self) -> None:
+        super().__init__("Heat map of cluster means")
+
+    def height_for(self, columns: int, clusters: int, width: int) -> float:
+        return em(self, 1.2) * (columns + 3.2)
+
+    def draw_profiles(
+        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+    ) -> None:
+        theme, line, table = (
+            self.theme,
+            painter.fontMetrics().height(),
+            moment.result.features.table,
+        )
+        columns = profiles.columns[: max(int(room.height() / (1.2 * line)) - 3, 1)]
+        names = [column.name + ("" if column.clustered else " *") for column in columns]
+        left = min(
+            max(map(painter.fontMetrics().horizontalAdvance, names)) + line, room.width() / 3
+        )
+        clusters = _largest(moment, int((room.width() - left) / (3 * line)) - 1)
+        width = (room.width() - left) / (len(clusters) + 1)
+        height = min((room.height() - 3 * line) / len(columns), 2.4 * line)
+        for place, cluster in enumerate([*clusters, None]):
+            head = QRectF(left + place * width, 0, width - 2, 1.2 * line)
+            title = "All" if cluster is None else moment.titles[cluster]
+            self._write(
+                painter,
+                head,
+                title if width > 4 * line or cluster is None else str(cluster),
+                theme.ink,
+            )
+            color = theme.muted if cluster is None else moment.colors[cluster]
+            painter.fillRect(QRectF(head.left(), head.bottom(), head.width(), 4), QColor(color))
+            for row, column in enumerate(columns):
+                box = QRectF(head.left(), 1.7 * line + row * height, width - 2, height - 2)
+                contrast = (
+                    0.0 if cluster is None else float(np.nan_to_num(column.contrasts[cluster]))
+                )
+                strength = 0.8 * min(abs(contrast) / _FULL_CONTRAST, 1)
+                painter.fillRect(
+                    box, QColor(mix(theme.window, _HIGH if contrast > 0 else _LOW, strength))
+                )
+                mean = column.mean if cluster is None else column.means[cluster]
+                self._write(painter, box, value_text(table[column.name], mean, 3), theme.ink)
+        for row, name in enumerate(names):
+            box = QRectF(0, 1.7 * line + row * height, left - 8, height - 2)
+            self._write(painter, box, name, theme.ink, Qt.AlignmentFlag.AlignRight)
+        note = "Means: orange is above the whole, blue below."
+        note += "" if all(column.clustered for column in columns) else "  * Not clustered."
+        hidden = {
+            "column": len(profiles.columns) - len(columns),
+            "cluster": len(profiles.clusters) - len(clusters),
+        }
+        self._footnote(painter, room, note, hidden)
+
+
+class Distributions(ProfileChart):
+    def __init__(self) -> None:
+        super().__init__("Distributions by cluster")
+
+    def height_for(self, columns: int, clusters: int, width: int) -> float:
+        line = em(self)
+        down = -(-columns // max(width // (11 * line), 1))
+        return down * (2.8 * line + 9 * (min(clusters, 20) + 1)) + 1.3 * line
+
+    def draw_profiles(
+        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+    ) -> None:
+        line, usable = (
+            painter.fontMetrics().height(),
+            room.height() - 1.3 * painter.fontMetrics().height(),
+        )
+        clusters = _largest(moment, int((usable - 3 * line) / 7) - 1)
+        across = max(min(int(room.width() / (11 * line)), len(profiles.columns)), 1)
+        most_down = max(int(usable / (2.8 * line + 9 * (len(clusters) + 1))), 1)
+        down = min(-(-len(profiles.columns) // across), most_down)
+        width, height = room.width() / across, usable / down
+        for place, column in enumerate(profiles.columns[: across * down]):
+            box = QRectF(place % across * width, place // across * height, width, height)
+            self._draw_column(painter, box.adjusted(10, 0, -10, -6), column, moment, clusters)
+        hidden = {
+            "column": len(profiles.columns) - across * down,
+            "cluster": len(profiles.clusters) - len(clusters),
+        }
+        self._footnote(
+            painter, room, "Box: the middle half. Line: 5% to 95%. Gray: all rows.", hidden
+        )
+
+    def _draw_column(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        column: ColumnProfile,
+        moment: Moment,
+        clusters: list[int],
+    ) -> None:
+        theme, line = self.theme, painter.fontMetrics().height()
+        quantiles: Floats = column.quantiles[[*clusters, -1]]
+        low, high = np.nanmin(quantiles), np.nanmax(quantiles)
+        log, title = _log_of(column.name, moment), column.name
+        if log is not None:
+            quantiles, title = log.apply(quantiles), f"{title} (log scale)"
+        quantiles = quantiles - np.nanmin(quantiles)
+        places = box.left() + quantiles / (np.nanmax(quantiles) or 1.0) * box.width()
+        self._write(painter, QRectF(box.left(), box.top(), box.width(), line), title, theme.ink)
+        foot, source = (
+            QRectF(box.left(), box.bottom() - line, box.width(), line),
+            moment.result.features.table[column.name],
+        )
+        self._write(
+            painter, foot, value_text(source, low, 3), theme.muted, Qt.AlignmentFlag.AlignLeft
+        )
+        self._write(
+            painter, foot, value_text(source, high, 3), theme.muted, Qt.AlignmentFlag.AlignRight
+        )
+        painter.setPen(pen(theme.line))
+        painter.drawLine(foot.topLeft(), foot.topRight())
+        step = (box.height() - 2.4 * line) / len(places)
+        colors = [*(moment.colors[cluster] for cluster in clusters), theme.unlabeled]
+        for row, ((start, lower, median, upper, end), color) in enumerate(
+            zip(places, colors, strict=True)
+        ):
+            if np.isnan(median):
+                continue
+            y, half = box.top() + 1.2 * line + (row + 0.5) * step, min(0.36 * step, 0.5 * line)
+            painter.setPen(pen(color, 1.2))
+            painter.setBrush(tint(color, 0.75))
+            painter.drawLine(QPointF(start, y), QPointF(end, y))
+            painter.drawRect(QRectF(lower, y - half, upper - lower, 2 * half))
+            painter.setPen(pen(theme.ink, 1.6))
+            painter.drawLine(QPointF(median, y - half), QPointF(median, y + half))
+
+
+def _log_of(name: str, moment: Moment) -> Log | None:
+    parts = moment.result.features.encoder.parts
+    return next((p.log for p in parts if isinstance(p, Measure) and p.name == name), None)
+
+
+def _largest(moment: Moment, most: int) -> list[int]:
+    return sorted(np.argsort(-moment.sizes, kind="stable")[: max(most, 1)].tolist())

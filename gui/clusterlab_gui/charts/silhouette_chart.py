@@ -1,0 +1,112 @@
+"""One bar a point, grouped and sorted by cluster. Drag across bars to select their points."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from clusterlab.analysis.profiles.row_titles import row_title
+from clusterlab.analysis.projections import Axis
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
+from clusterlab_gui.shown import Shown, no_rows
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import mix
+
+_GAP = 0.12
+"""The share of the height that goes to the gaps between clusters."""
+
+
+class SilhouetteChart(Chart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Silhouette of each point", "Silhouette")
+        self._workspace, self._shown = workspace, Shown()
+        self._bars: Ints = no_rows()
+        self._starts: Ints = no_rows()
+        self._values: Floats = np.empty(0)
+        self._depths: Floats = np.empty(0)
+        self._selected_before: Ints | None = None
+        self._weights: Floats = np.empty(0)
+        self._anchor = self._total = 0.0
+
+    def present(self, shown: Shown) -> None:
+        last, self._shown = self._shown, shown
+        result, judgment = shown.finished, shown.judgment
+        self.set_theme(shown.display.theme)
+        if result is None or judgment is None:
+            self.set_message(shown.why_unfinished if result is None else "Scoring…")
+            return
+        if not judgment.scored or result.score is None:
+            self.set_message(judgment.verdict + ". The labels stand." * judgment.scored)
+            return
+        if judgment.bars is not self._bars:
+            self._bars, self._values = judgment.bars, result.score.values[judgment.bars]
+            labels = result.point_labels[self._bars]
+            self._starts = np.searchsorted(labels, np.arange(result.clusters + 1)).astype(np.int64)
+            # In an estimate, a bar is as thick as the rows that it stands for.
+            self._weights = (result.sizes / np.diff(self._starts).clip(min=1))[labels]
+            self._total = float(self._weights.sum())
+            gaps = _GAP * self._total * (labels + 1.0) / (result.clusters + 1)
+            self._depths = self._weights.cumsum() - self._weights + gaps
+            last = Shown()
+        if shown.selection is not last.selection:
+            chosen = shown.selection.among(result.features)[self._bars] if shown.selection else None
+            self._selected_before = (
+                None if chosen is None else np.concatenate([[0], chosen.cumsum()])
+            )
+        self._name_clusters(result.sizes)
+        self.span(min(self._values.min(), 0) - 0.03, 1.02, -(1 + _GAP) * self._total, 0)
+
+    def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
+        moment = self._shown.moment
+        if moment is None or moment.result.score is None:
+            return
+        thickness = abs(mapping.scale[1])
+        # Bars thinner than a pixel share one: they are sorted, so it stands for them all.
+        rows = np.arange(0, -mapping.bottom, 1 / thickness)
+        firsts = np.unique(np.searchsorted(self._depths, rows).clip(max=len(self._bars) - 1))
+        ends = np.append(firsts[1:], len(self._bars))
+        tips = mapping.pixels(np.column_stack([self._values[firsts], -self._depths[firsts]]))
+        heights, zero = self._weights[firsts] * thickness, mapping.point(0, 0).x()
+        heights, before = np.where(heights > 3.5, heights - 1, heights + 1), self._selected_before
+        faded = np.zeros(len(firsts), bool) if before is None else before[ends] == before[firsts]
+        colors = (moment.colors[label] for label in moment.labels[self._bars[firsts]])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for (x, y), height, color, is_faded in zip(tips, heights, colors, faded, strict=True):
+            fill = mix(color, self.theme.paper, 0.75) if is_faded else color
+            painter.fillRect(QRectF(zero, y, x - zero, height).normalized(), QColor(fill))
+        score = moment.result.score
+        at, text = (
+            mapping.point(score.mean, 0).x(),
+            f"mean {'≈ ' * score.estimated}{score.mean:.2f}",
+        )
+        painter.setPen(pen(self.theme.ink, dashed=True))
+        painter.drawLine(QPointF(at, 0), QPointF(at, mapping.height))
+        box = text_box(painter, text)
+        box.moveBottomLeft(QPointF(at + 2, mapping.height))
+        tag(painter, kept_inside(box, mapping.rect), text, self.theme)
+
+    def pressed(self, xy: Floats) -> None:
+        self._anchor = float(xy[1])
+        self.dragged(xy)
+
+    def dragged(self, xy: Floats) -> None:
+        if (result := self._shown.finished) is not None:
+            upper, lower = sorted([-self._anchor, -xy[1]])
+            first, end = np.searchsorted(self._depths, [upper - 1, lower])
+            self._workspace.select(result.features.rows[self._bars[first:end]])
+
+    def tip_at(self, xy: Floats) -> str:
+        features, bar = self._shown.features, int(np.searchsorted(self._depths, -xy[1] - 1))
+        if features is None or bar >= len(self._bars):
+            return ""
+        title = row_title(features.table, int(features.rows[self._bars[bar]]))
+        return f"{title}: {self._values[bar]:.3f}\nClick or drag to select."
+
+    def _name_clusters(self, sizes: Ints) -> None:
+        """Those whose block is tall enough for a number."""
+        roomy = np.flatnonzero(sizes >= self._total / 25)
+        middles = self._depths[self._starts[roomy]] + sizes[roomy] / 2
+        names = {-float(depth): str(cluster) for depth, cluster in zip(middles, roomy, strict=True)}
+        self.y_axis.set_axis(Axis("Cluster"), names=names)

@@ -1,0 +1,1 @@
+"""Guided lessons, in a side panel that drives the window."""

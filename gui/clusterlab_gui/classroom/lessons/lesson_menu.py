@@ -1,0 +1,114 @@
+"""Guided lessons, in a side panel that drives the window. It is all built on first use."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from clusterlab.teaching.lessons import SUFFIX
+from clusterlab_gui.dialogs.prompts import ask_to_open
+from clusterlab_gui.shell.actions import Command
+from clusterlab_gui.widgets.controls import literal, tip_text
+
+if TYPE_CHECKING:
+    from clusterlab.teaching.lessons.lesson import Lesson
+    from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
+    from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
+    from clusterlab_gui.window.main_window import Window
+
+
+class Lessons:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._built: tuple[LessonSession, LessonPanel] | None = None
+        self.menu = QMenu("&Lessons", window, toolTipsVisible=True)
+        self.menu.aboutToShow.connect(self._list_lessons)
+        window.commands.add(commands := self._commands())
+        window.commands.fill(window.menus.learn, [self.menu, *commands, None])
+        window.opener.other_kinds[SUFFIX] = self.open
+        window.workspace.loaded.connect(self._follow_load)
+
+    @property
+    def session(self) -> LessonSession:
+        return self._parts()[0]
+
+    @property
+    def panel(self) -> LessonPanel:
+        return self._parts()[1]
+
+    @property
+    def is_open(self) -> bool:
+        return self._built is not None and self.session.lesson is not None
+
+    def start(self, lesson: Lesson) -> None:
+        self.session.start(lesson)
+
+    def open(self, path: Path) -> None:
+        def read() -> Lesson:
+            from clusterlab.teaching.lessons.lesson_file import read_lesson
+
+            return read_lesson(path)
+
+        self._window.workspace.run_task("Opening the lesson", read, self.start, "lesson")
+
+    def _commands(self) -> dict[str, Command]:
+        def needs_lesson() -> str:
+            return "" if self.is_open and not self.panel.isHidden() else "No lesson is on show."
+
+        def needs_bookmark() -> str:
+            marked = self._built is not None and self.session.coursework.bookmark is not None
+            return "" if marked else "This project has no lesson yet."
+
+        return {
+            "lesson_open": Command(
+                "&Open a lesson file…",
+                lambda: ask_to_open(self._window, "Open a lesson", [SUFFIX], self.open),
+                "A lesson that your instructor wrote.",
+            ),
+            "lesson_show": Command(
+                "&Show the lesson",
+                lambda: self.session.close() if self.is_open else self.session.resume(),
+                "Close the lesson's panel, or go on where you left off.",
+                obstacle=needs_bookmark,
+                checked=lambda: self.is_open,
+            ),
+            "lesson_next": Command(
+                "&Check, or next step",
+                lambda: self.panel.advance(),
+                "Check your work; once it is right, go on.",
+                ["Ctrl+Return", "Ctrl+Enter"],
+                obstacle=needs_lesson,
+            ),
+            "lesson_focus": Command(
+                "&Jump to the answer box",
+                lambda: self.panel.toggle_focus(),
+                "Move the keyboard between the lesson and the canvas.",
+                ["F6"],
+                obstacle=needs_lesson,
+            ),
+        }
+
+    def _parts(self) -> tuple[LessonSession, LessonPanel]:
+        if self._built is None:
+            from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
+            from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
+
+            session = LessonSession(self._window)
+            self._built = session, LessonPanel(self._window, session)
+            session.moved.connect(self._window.commands.refresh)
+        return self._built
+
+    def _list_lessons(self) -> None:
+        from clusterlab.teaching.lessons.library import built_in
+
+        for number, lesson in enumerate(built_in() if self.menu.isEmpty() else (), start=1):
+            text = f"{number}. {literal(lesson.title)}\t{lesson.minutes} min"
+            action = self.menu.addAction(text, partial(self.start, lesson))
+            action.setToolTip(tip_text(lesson.about))
+
+    def _follow_load(self) -> None:
+        if self._built is not None or self._window.workspace.coursework:
+            self.session.follow_load()

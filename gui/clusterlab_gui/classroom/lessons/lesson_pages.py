@@ -1,0 +1,95 @@
+"""What the panel scrolls through: one step, or the summary at a lesson's end."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from clusterlab.teaching.lessons.lesson import Lesson, Step
+from clusterlab.teaching.lessons.library import lesson_after
+from clusterlab_gui.classroom.lessons.answer_controls import AnswerBox, answer_box
+from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
+from clusterlab_gui.classroom.lessons.prose import Note, Prose, never_widen
+from clusterlab_gui.widgets.controls import button, column, label, named, row
+
+
+class StepPage(QWidget):
+    def __init__(self, session: LessonSession, step: Step) -> None:
+        super().__init__()
+        self._session, self._step = session, step
+        self.name = NameBox(session)
+        self.text, self.question = Prose(), Prose()
+        self.task = label(role="muted", wrap=True)
+        self.objection, self.hint, self.takeaway = Note("CAUTION"), Note("NEWS"), Note("NEWS")
+        self.answer: AnswerBox | None = None
+        parts = [self.name, _heading(step.title), self.text, self.task, self.question]
+        if step.question is not None:
+            self.answer = answer_box(step.question, session.work.answer, session.draft)
+            self.answer.setAccessibleDescription(step.question.ask)
+            parts.append(self.answer)
+        notes = self.objection, self.hint, self.takeaway
+        self.setLayout(column(*parts, *notes, None, spacing=7, margin=8))
+        self.name.setVisible(session.index == 0)
+        self.text.put(step.text)
+        self.question.put(step.question.ask if step.question else "")
+
+    def present(self) -> QWidget | None:
+        """Returns the note that the student should see, if there is one."""
+        session, step = self._session, self._step
+        self.task.setVisible(step.check is not None and not session.done)
+        self.task.setText("✓ Task done" if session.work.checked else "○ Task still to do")
+        self.objection.put("" if session.done else session.objection)
+        self.hint.put(
+            "Hint" if session.hinted and step.hint and not session.done else "", step.hint
+        )
+        praise = "✓ Right" if step.marked_question else "✓ Done"
+        asks = step.check is not None or step.question is not None
+        self.takeaway.put(praise if session.done and (asks or step.takeaway) else "", step.takeaway)
+        if self.answer is not None and step.marked_question:
+            self.answer.setEnabled(not session.done)
+        notes = self.takeaway, self.hint, self.objection
+        return next((note for note in notes if not note.isHidden()), None)
+
+
+class SummaryPage(QWidget):
+    def __init__(self, session: LessonSession, lesson: Lesson, save: Callable[[], object]) -> None:
+        super().__init__()
+        left = [
+            index
+            for index, step in enumerate(lesson.steps)
+            if not session.coursework.work_on(lesson, step).completes(step)
+        ]
+        total = len(lesson.steps)
+        self.verdict = _heading(
+            f"{total - len(left)} of {total} steps done" if left else "✓ Lesson complete"
+        )
+        self.unfinished = [
+            button(
+                f"Go to step {index + 1}", lesson.steps[index].title, partial(session.go_to, index)
+            )
+            for index in left
+        ]
+        advice = label(
+            "To hand your answers in, put your name on them and save the project. "
+            "One project holds every lesson that you do in it.",
+            wrap=True,
+        )
+        self.name = NameBox(session)
+        self.save = button("Save the project", "Keep your answers in a file (Ctrl+S).", save)
+        parts = [self.verdict, *self.unfinished, advice, self.name, self.save]
+        if (following := lesson_after(lesson)) is not None:
+            parts.append(never_widen(label(f"Up next: {following.title}", "muted", wrap=True)))
+        self.setLayout(column(*parts, None, spacing=7, margin=8))
+
+
+class NameBox(QWidget):
+    def __init__(self, session: LessonSession) -> None:
+        super().__init__()
+        tip = "It is saved with your answers, for your instructor."
+        self.box = named(QLineEdit(session.coursework.student, maxLength=200), "Your name", tip)
+        self.box.textEdited.connect(session.sign)
+        self.setLayout(row(label("Your name", "muted"), self.box))
+
+
+def _heading(text: str) -> QLabel:
+    return never_widen(label(text, "heading", wrap=True))

@@ -1,0 +1,148 @@
+"""Sets the window up for a step, and reads back what the student has made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.teaching.lessons.checks import State
+from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
+from clusterlab.teaching.lessons.step_setup import Data, Setup
+from clusterlab.teaching.lessons.toml_fields import blaming
+from clusterlab_gui.shown import no_rows
+from clusterlab_gui.state.jobs import Derived
+
+if TYPE_CHECKING:
+    from clusterlab_gui.window.main_window import Window
+
+
+class StepLoader:
+    """In the lesson's own project, a setup is an edit that can be undone, and nothing is asked.
+
+    Any other work is left for a new project, so that saving cannot write over it.
+    """
+
+    def __init__(self, window: Window) -> None:
+        self._window, self._workspace = window, window.workspace
+        self._fetch = Derived[tuple[Document, Document]](
+            window.workspace.jobs, "Setting up the step", self._fetched
+        )
+        self._then: Callable[[Document], object] = lambda _: None
+        self._data: Data | None = None
+        self._loaded: tuple[Data | None, Document] | None = None
+        self._setup: Setup | None = None
+        self._at_entry: Document | None = None
+        self._own_project = self._attending = False
+        self.loading = False
+        """True while the window is being changed for a step."""
+
+    @property
+    def disturbed(self) -> bool:
+        """The data or a setting is no longer as the step found it."""
+        then, now = self._at_entry, self._workspace.document
+        return then is not None and replace(now, names=then.names, view=then.view) != then
+
+    def state(self) -> State | None:
+        """None until the picture has caught up with the document."""
+        shown, probed = self._workspace.shown, self._window.toolbox.probe.probed
+        if self.loading or not shown.settled or shown.document is not self._workspace.document:
+            return None
+        return State(
+            shown.document,
+            shown.result,
+            shown.moment.index if shown.moment else 0,
+            shown.layout.kind if shown.layout else "",
+            frozenset((shown.selection.rows + 1).tolist()),
+            probed.values if probed else (),
+        )
+
+    def load(self, lesson: Lesson, index: int, afresh: bool, then: Callable[[], None]) -> None:
+        """`then` is not called if the data cannot be read, or the user cancels."""
+        step, known = lesson.steps[index], self._loaded
+        if step.setup is self._setup and not afresh:
+            self._turn_to(step, then)
+            return
+
+        def fetch() -> tuple[Document, Document]:
+            with blaming(f"{lesson.title}, {step_name(index, step.title)}"):
+                same = known is not None and known[0] == step.setup.data
+                loaded = known[1] if known and same else step.setup.data.load()
+                return loaded, step.setup.document(loaded)
+
+        def put(document: Document) -> None:
+            self._after_asking(lambda: self._put(step, document, then))
+
+        self._data, self._then = step.setup.data, put
+        self._fetch.want(object(), fetch)
+
+    def note_load(self, own_project: bool) -> None:
+        """The user opened something: a project with answers in it, or other work."""
+        self._fetch.drop()
+        self._own_project, self._setup = own_project, None
+
+    def resume(self, step: Step | None) -> None:
+        """Take the window as the student left it."""
+        self._attending, self._at_entry = True, None
+        if step is not None and self._own_project:
+            self._setup = step.setup
+            self._show(step)
+
+    def suspend(self) -> None:
+        self._fetch.drop()
+        self._attending, self._setup = False, None
+
+    def _fetched(self) -> None:
+        fetch = self._fetch
+        if fetch.busy:
+            return
+        if fetch.value is not None:
+            self._loaded = self._data, fetch.value[0]
+            self._then(fetch.value[1])
+        elif not fetch.stopped:
+            self._workspace.complain(fetch.refusal)
+
+    def _after_asking(self, then: Callable[[], None]) -> None:
+        if self._attending and self._own_project:
+            then()
+        else:
+            self._window.saver.after_asking(then, answers_stay=True)
+
+    def _put(self, step: Step, document: Document, then: Callable[[], None]) -> None:
+        window, workspace = self._window, self._workspace
+        self.loading = True
+        window.playback.pause()
+        if self._own_project:
+            if document.dataset.source is workspace.document.dataset.source:
+                document = replace(document, names=workspace.document.names)
+            workspace.clear_run()
+            workspace.apply(document, "Set up the step")
+        else:
+            window.saver.load(Project(document), answers_stay=True)
+        workspace.told.emit(None)  # the last step's notices
+        workspace.select(no_rows())
+        workspace.set_display(color_by="")
+        if step.setup.run:
+            workspace.seek(step.setup.frame)
+        window.canvas.fit()
+        self._own_project = self._attending = True
+        self._setup, self.loading = step.setup, False
+        self._turn_to(step, then)
+
+    def _turn_to(self, step: Step, then: Callable[[], None]) -> None:
+        self._at_entry = self._workspace.document
+        self._show(step)
+        then()
+
+    def _show(self, step: Step) -> None:
+        window, workspace, show = self._window, self._workspace, step.show
+        window.views.turn_to(show.tab)
+        window.charts.turn_to(show.chart)
+        window.toolbox.choose(next(t for t in window.toolbox.tools if t.name == show.tool))
+        workspace.set_display(regions=show.regions, row_names=show.row_names)
+        if rows := [row - 1 for row in show.select if 0 < row <= workspace.document.dataset.rows]:
+            workspace.select(np.unique(rows))

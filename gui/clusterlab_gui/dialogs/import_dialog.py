@@ -1,0 +1,146 @@
+"""The import preview: say how a file is read, and see the result before opening it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from clusterlab.base.wording import count
+from clusterlab.tables.formats.code_pages import ENCODINGS, plain_name
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.table import Table
+from clusterlab_gui.dialogs.missing_codes import codes_in
+from clusterlab_gui.dialogs.prompts import Question
+from clusterlab_gui.state.cell_text import cell_text
+from clusterlab_gui.state.jobs import Derived, Jobs
+from clusterlab_gui.widgets.controls import Chooser, em, label, named, row
+from clusterlab_gui.widgets.grid_view import Grid, Role
+
+_DETECT = {None: "Detect"}
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar (|)"}
+_DECIMALS = {".": "Point: 1,250 is 1250", ",": "Comma: 1,250 is 1.25"}
+_HEADERS = {0: "No header", **{line: f"Line {line}" for line in range(1, 201)}}
+_PREVIEW_ROWS = 200
+_MOST_FINDING = 600
+"""In characters: more would crowd out the preview."""
+
+Reader = Callable[[ImportOptions], Table]
+
+
+class ImportDialog(Question):
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        path: Path | None,
+        read: Reader,
+        options: ImportOptions,
+        then: Callable[[Table], object],
+    ) -> None:
+        super().__init__(parent, f"Import {path.name if path else 'pasted cells'}", "Open")
+        self._read, self._options, self._pasted = read, options, path is None
+        self._table = Derived[Table](jobs, "Reading", self._present)
+        self._sheets = Derived[list[str]](jobs, "", self._present)
+        self._sheets.want("sheets", lambda: _sheet_names(path))
+        self.sheet = Chooser(
+            "Sheet", "Which sheet or table of the file to read.", self._choose_sheet, 16
+        )
+        self.separator = self._chooser(
+            "Separator", "What stands between cells.", _SEPARATORS, options.separator
+        )
+        self.decimal = self._chooser(
+            "Decimal mark", "What stands before a fraction.", _DECIMALS, options.decimal
+        )
+        self.encoding = Chooser(
+            "Encoding", "Try another if letters look wrong.", self._choose_encoding, 26
+        )
+        tip = "The line that holds the column names."
+        self.header = self._chooser("Header row", tip, _HEADERS, options.header_row)
+        self.codes = named(
+            QLineEdit("; ".join(options.missing_codes), placeholderText="such as -999; unknown"),
+            "Also missing",
+            "More cells that mean a gap, with semicolons between.",
+        )
+        self.codes.textChanged.connect(self._present)
+        left, right = QFormLayout(), QFormLayout()
+        for form, controls in (
+            (left, (self.sheet, self.header, self.codes)),
+            (right, (self.separator, self.decimal, self.encoding)),
+        ):
+            for control in controls:
+                form.addRow(control.accessibleName(), control)
+        self.finding, self.preview = label(wrap=True), Grid("Preview")
+        self.accepted.connect(lambda: self._table.value and then(self._table.value))
+        self.finished.connect(self._table.drop)
+        self.finished.connect(self._sheets.drop)
+        self.resize(em(self, 46), em(self, 30))
+        self._present()
+        self.ask(row(left, right, spacing=18), self.finding, self.preview)
+
+    def _chooser(self, name: str, tip: str, options: dict[Any, str], value: object) -> Chooser:
+        chooser = Chooser(name, tip, self._present, 16)
+        chooser.offer(
+            {**_DETECT, **options, value: options.get(value, str(value or "Detect"))}, value
+        )
+        return chooser
+
+    def _choose_sheet(self, sheet: str | None) -> None:
+        self._options = replace(self._options, sheet=sheet)
+        self._present()
+
+    def _choose_encoding(self, encoding: str | None) -> None:
+        self._options = replace(self._options, encoding=encoding)
+        self._present()
+
+    def _offer_encodings(self, table: Table | None) -> None:
+        chosen = self._options.encoding
+        offered = _DETECT | ENCODINGS
+        if chosen:
+            offered[chosen] = plain_name(chosen)
+        elif table is not None and table.encoding:
+            offered[None] = f"Detected: {plain_name(table.encoding)}"
+        self.encoding.offer(offered, chosen)
+
+    def _present(self, _: object = None) -> None:
+        sheets = self._sheets.value or []
+        self.sheet.offer({**_DETECT, **{name: name for name in sheets}}, self._options.sheet)
+        self.sheet.setEnabled(bool(sheets))
+        options = replace(
+            self._options,
+            header_row=self.header.value,
+            separator=self.separator.value,
+            decimal=self.decimal.value,
+            missing_codes=tuple(codes_in(self.codes.text())),
+        )
+        read = self._read
+        table = self._table.want(options, lambda: read(options))
+        self.ok.setEnabled(table is not None)
+        self._offer_encodings(table)
+        is_text = table is None or bool(table.encoding)
+        self.encoding.setEnabled(is_text and not self._pasted)
+        self.separator.setEnabled(is_text or self._pasted)
+        if table is None:
+            self.finding.setText(str(self._table.refusal or "Reading…"))
+            self.preview.fill(0, [], lambda *_: None)
+            return
+
+        def cell(line: int, place: int, role: Role) -> Any:
+            return cell_text(table.columns[place], line) if role is Role.DisplayRole else None
+
+        size = f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}."
+        self.finding.setText(
+            shorten(" ".join([size, *table.notes]), _MOST_FINDING, placeholder="…")
+        )
+        titles = [f"{column.name}\n({column.kind})" for column in table.columns]
+        self.preview.fill(min(table.rows, _PREVIEW_ROWS), titles, cell)
+        for place in range(min(len(titles), 40)):
+            self.preview.resizeColumnToContents(place)
+
+
+def _sheet_names(path: Path | None) -> list[str]:
+    from clusterlab.tables.reading import sheet_names
+
+    return sheet_names(path) if path else []

@@ -1,0 +1,99 @@
+"""Dialogs that do not block: each calls back with its answer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+
+from clusterlab_gui.state.preferences import preferences
+from clusterlab_gui.widgets.controls import Part, column, em
+
+Button = QDialogButtonBox.StandardButton
+
+
+class Question(QDialog):
+    """Some controls above an OK button with its own word, and Cancel."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.ok = self._buttons.button(Button.Ok)
+        self.ok.setText(verb)
+        self.ok.setProperty("role", "primary")
+        self._buttons.accepted.connect(self._confirm)
+        self._buttons.rejected.connect(self.reject)
+
+    def ask(self, *parts: Part) -> None:
+        self.setLayout(column(*parts, self._buttons, spacing=8, margin=12))
+        self.setMinimumWidth(em(self, 20))  # room for the title
+        self.open()
+
+    def _confirm(self) -> None:
+        self.ok.setFocus()  # a box takes what was typed in it when it loses the focus
+        self.accept()
+
+
+def choose(
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    cancel: Callable[[], object] = lambda: None,
+) -> QDialog:
+    """The first answer is the default."""
+    box = QMessageBox(QMessageBox.Icon.Question, "ClusterLab", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    acts = {box.addButton(text, box.ButtonRole.AcceptRole): act for text, act in answers.items()}
+    box.setDefaultButton(next(iter(acts)))
+    box.addButton(QMessageBox.StandardButton.Cancel)
+
+    def answer() -> None:
+        next((act for control, act in acts.items() if control is box.clickedButton()), cancel)()
+
+    box.finished.connect(answer)
+    box.open()
+    return box
+
+
+def ask_to_open(
+    parent: QWidget, title: str, suffixes: Sequence[str], then: Callable[[Path], object]
+) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    dialog = _file_dialog(
+        parent, title, [f"Files that ClusterLab reads ({patterns})", "All files (*)"], then
+    )
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, title: str, stem: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+) -> None:
+    """`kinds` maps each suffix to its name, the usual one first. Replacing a file is confirmed."""
+    filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    dialog = _file_dialog(parent, title, list(filters), then)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.selectFile("".join("-" if c in '/\\:*?"<>|' else c for c in stem) + next(iter(kinds)))
+    dialog.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, filters: list[str], then: Callable[[Path], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(preferences().value("folder", "")))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(filters)
+
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        preferences().setValue("folder", str(path.parent))
+        then(path)
+
+    dialog.accepted.connect(accept)
+    return dialog

@@ -1,0 +1,1 @@
+"""Choosing the rows and columns, and how they are prepared."""

@@ -1,0 +1,204 @@
+"""The list of columns: tick those to cluster, and see what each one holds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from clusterlab.analysis.cautions import is_skewed
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count
+from clusterlab.base.work import checkpoint
+from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.table import Column, Kind, Table
+from clusterlab_gui.dialogs.missing_codes import ask_for_codes
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import tint
+from clusterlab_gui.widgets.controls import em, literal
+from clusterlab_gui.widgets.grid_view import Grid, Index, Role
+
+NAME, LOG = 0, 1
+_BINS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    bars: Floats
+    gaps: int
+    skewed: bool
+
+
+def summarize(column: Column) -> ColumnSummary:
+    checkpoint()
+    bars: Any = np.empty(0)
+    if column.kind is Kind.CATEGORY:
+        codes = groups_of(column).codes
+        bars = np.sort(np.bincount(codes[codes >= 0]))[::-1][:_BINS]
+    elif column.values is not None and not column.gaps.all():
+        values = column.values[~column.gaps]
+        values = values[:: len(values) // 100_000 + 1] / 2  # halved, so that the range is finite
+        bars = np.histogram((values - values.min()) / (np.ptp(values) or 1.0), _BINS, (0, 1))[0]
+    return ColumnSummary(bars / bars.max(initial=1), int(column.gaps.sum()), is_skewed(column))
+
+
+class ColumnList(Grid):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Columns", header=False, lines=2.15)
+        self.workspace = workspace
+        self._summaries = Derived[list[ColumnSummary]](workspace.jobs, "", self._follow)
+        self.cells.extra_flags, self.cells.edit = self._flags, self._tick
+        self.setItemDelegateForColumn(NAME, _Entry(self))
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        self.setMinimumHeight(em(self, 5))
+        workspace.edited.connect(self._follow)
+        self._follow()
+
+    @property
+    def table(self) -> Table:
+        return self.workspace.document.dataset.source
+
+    def summary(self, row: int) -> ColumnSummary | None:
+        return self._summaries.value[row] if self._summaries.value else None
+
+    def about(self, row: int) -> str:
+        column, summary = self.table.columns[row], self.summary(row)
+        used = column.name in self.workspace.document.preparation.columns
+        words = [column.reason if column.reason and not used else str(column.kind)]
+        if summary and summary.gaps and column.kind is not Kind.EMPTY:
+            far = f" ({len(column.extremes):,} far out)" if column.extremes else ""
+            words.append(count(summary.gaps, "gap") + far)
+        if len(column.unparsed):
+            words.append(f"{len(column.unparsed):,} unreadable")
+        return ", ".join(words)
+
+    def _follow(self) -> None:
+        table = self.table
+        summaries = self._summaries.want(table, lambda: [summarize(c) for c in table.columns]) or []
+        if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
+            self.stretch(NAME)
+        offered = self.workspace.document.preparation.log or any(g.skewed for g in summaries)
+        self.setColumnHidden(LOG, not offered)
+        tick = self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
+        self.setColumnWidth(LOG, tick + em(self) + self.fontMetrics().horizontalAdvance("log"))
+
+    def _offers_log(self, row: int) -> bool:
+        name, summary = self.table.columns[row].name, self.summary(row)
+        preparation = self.workspace.document.preparation
+        return name in preparation.log or (
+            name in preparation.columns and bool(summary and summary.skewed)
+        )
+
+    def _flags(self, row: int, place: int) -> Qt.ItemFlag:
+        tickable = place == NAME or self._offers_log(row)
+        return Qt.ItemFlag.ItemIsUserCheckable if tickable else Qt.ItemFlag(0)
+
+    def _cell(self, row: int, place: int, role: Role) -> Any:
+        if row >= len(self.table.columns) or (place == LOG and not self._offers_log(row)):
+            return None
+        column, preparation = self.table.columns[row], self.workspace.document.preparation
+        if role is Role.CheckStateRole:
+            ticked = column.name in (preparation.log if place == LOG else preparation.columns)
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        if place == LOG:
+            tip = "A few very large values dwarf the rest. Cluster on the logarithm instead."
+            return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
+        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
+            unparsed = describe_unparsed(column) if len(column.unparsed) else ""
+            lines = [column.name, column.description, self.about(row), unparsed]
+            return "\n".join(filter(None, [*lines, describe_extremes([column])]))
+        return None
+
+    def _tick(self, row: int, place: int, _: Any) -> None:
+        name, preparation = self.table.columns[row].name, self.workspace.document.preparation
+        field = "log" if place == LOG else "columns"
+        self._choose(field, set(getattr(preparation, field)) ^ {name})
+
+    def _choose(self, field: str, names: set[str]) -> None:
+        in_order = tuple(name for name in self.table.names if name in names)
+        document = self.workspace.document.with_preparation(**{field: in_order})
+        self.workspace.apply(
+            document, "Choose columns" if field == "columns" else "Take logarithms"
+        )
+
+    def _offer_menu(self, at: QPoint) -> None:
+        menu, row = QMenu(self), self.rowAt(at.y())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        preparation = self.workspace.document.preparation
+        if row >= 0:
+            column = self.table.columns[row]
+            log = menu.addAction(literal(f"Use the logarithm of {column.name:.40}"))
+            log.setCheckable(True)
+            log.setChecked(column.name in preparation.log)
+            log.setEnabled(column.name in preparation.columns and not is_categorical(column))
+            log.triggered.connect(lambda: self._tick(row, LOG, None))
+            self._offer_gaps(menu, column)
+        menu.addAction(
+            "Tick the measurements", lambda: self._choose("columns", set(self.table.measurements))
+        )
+        menu.addAction("Untick all", lambda: self._choose("columns", set()))
+        menu.popup(self.viewport().mapToGlobal(at))
+
+    def _offer_gaps(self, menu: QMenu, column: Column) -> None:
+        def keep() -> None:
+            document = self.workspace.document.keeping_extremes([column.name])
+            self.workspace.apply(document, "Keep as values")
+
+        def set_codes(codes: list[str]) -> None:
+            document = self.workspace.document.with_missing_codes(column.name, codes)
+            self.workspace.apply(document, "Set missing codes")
+
+        if column.extremes:
+            menu.addAction("Keep the far-out numbers as values", keep)
+        codes = ImportOptions(**self.table.options).missing_in.get(column.name, ())
+        ask = menu.addAction(
+            "Missing codes…", lambda: ask_for_codes(self, column, codes, set_codes)
+        )
+        ask.setEnabled(not self.workspace.document.dataset.drawn)
+        menu.addSeparator()
+
+
+class _Entry(QStyledItemDelegate):
+    """Beside the tick: the name, a note under it, and a small histogram."""
+
+    def __init__(self, owner: ColumnList) -> None:
+        super().__init__(owner)
+        self._owner = owner
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        owner, row = self._owner, index.row()
+        theme, summary = owner.workspace.shown.display.theme, owner.summary(row)
+        used = index.data(Role.CheckStateRole) == Qt.CheckState.Checked
+        tick = owner.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + 10
+        area = QRectF(option.rect).adjusted(tick, 3, -4, -2)
+        chart = em(owner, 2.4) if summary and len(summary.bars) else 0
+        small = QFont(owner.font())
+        small.setPointSizeF(0.9 * small.pointSizeF())
+        painter.save()
+        painter.setPen(tint(theme.line, 0.5))
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        for text, font, color, edge, room in (
+            (owner.table.columns[row].name, owner.font(), theme.ink if used else theme.muted,
+             Qt.AlignmentFlag.AlignTop, area.width() - chart - 4),
+            (owner.about(row), small, theme.muted, Qt.AlignmentFlag.AlignBottom, area.width()),
+        ):  # fmt: skip
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+            painter.drawText(area, edge | Qt.TextFlag.TextSingleLine, fitted)
+        if summary and chart:
+            step, tall = chart / max(len(summary.bars), 5), area.height() / 2 - 3
+            fill = tint(theme.accent if used else theme.muted, 0.75 if used else 0.45)
+            for place, share in enumerate(summary.bars):
+                height, left = np.ceil(share * tall), area.right() - chart + place * step
+                painter.fillRect(QRectF(left, area.center().y() - height, step - 0.6, height), fill)
+        painter.restore()

@@ -1,0 +1,60 @@
+"""Views that do no work while nobody can see them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import named, tip_text
+
+
+class Page(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.work: list[Derived] = []  # type: ignore[type-arg]
+        """Given up when the page is hidden."""
+        workspace.changed.connect(self.refresh)
+
+    def present(self, shown: Shown) -> None:
+        """Subclasses bring themselves up to date here."""
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self.present(self.workspace.shown)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            for derived in self.work:
+                derived.pause()
+
+
+class Pages(QStackedWidget):
+    """Each page is built when it is first asked for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._built: dict[object, QWidget] = {}
+
+    def turn_to(self, key: object, build: Callable[[], QWidget]) -> QWidget:
+        if key not in self._built:
+            self._built[key] = build()
+            self.addWidget(self._built[key])
+        self.setCurrentWidget(self._built[key])
+        return self._built[key]
+
+
+def tab_bar(name: str, tabs: dict[str, str]) -> QTabBar:
+    """`tabs` maps each title to its tooltip."""
+    bar = named(QTabBar(drawBase=False, expanding=False), name)
+    bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for title, tip in tabs.items():
+        bar.setTabToolTip(bar.addTab(title), tip_text(tip))
+    return bar

@@ -1,0 +1,101 @@
+"""The settings of one algorithm."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QTimer
+
+from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.base.parameters import Settings
+from clusterlab.features.matrix import Features
+from clusterlab.results.result import start
+from clusterlab_gui.canvas.toolbox import Toolbox
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.panels.parameter_fields import ChoiceField, Field, RadiusField, field_for
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.editing import set_parameter
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import column, holder, label, more_button
+
+BY_HAND = "hand"
+_UNUSED_BY_HAND = ("restarts", "relocate", "seed")
+
+
+class Form(Page):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, algorithm: Algorithm) -> None:
+        super().__init__(workspace)
+        self._toolbox, self._algorithm = toolbox, algorithm
+        self._estimates = Derived[Settings](workspace.jobs, "", self.refresh)
+        self.work = [self._estimates]
+        made = (field_for(parameter) for parameter in algorithm.parameters)
+        self.fields = {field.parameter.name: field for field in made if field is not None}
+        for field in self.fields.values():
+            field.chosen.connect(partial(self._choose, field))
+            field.let_go.connect(workspace.release)
+        if isinstance(start_field := self.fields.get("start"), ChoiceField):
+            start_field.options[BY_HAND] = "By hand"
+        usual = [field for field in self.fields.values() if not field.parameter.rare]
+        rare = holder(column(*(field for field in self.fields.values() if field.parameter.rare)))
+        rare.hide()
+        self.more = more_button("Rarely needed settings.", rare.setVisible)
+        self.setLayout(
+            column(label(algorithm.summary, "muted", wrap=True), *usual, self.more, rare)
+        )
+        self.more.setVisible(len(usual) < len(self.fields))
+        self._preview = QTimer(self, singleShot=True, interval=1800)
+        self._preview.timeout.connect(lambda: workspace.set_display(radius=None))
+        workspace.edited.connect(self.refresh)
+        toolbox.changed.connect(self.refresh)
+
+    def present(self, shown: Shown) -> None:
+        document = self.workspace.document
+        if document.algorithm != self._algorithm.name:
+            return
+        own = document.settings
+        values = self._algorithm.settings(own)
+        estimates = self._estimated(shown, own) if None in values.values() else {}
+        placing = not self.workspace.live and self._toolbox.current is self._toolbox.centroid
+        by_hand = "start" in values and (bool(own.get("centroids")) or placing)
+        for name, field in self.fields.items():
+            if isinstance(field, RadiusField) and shown.features is not None:
+                field.measure_in(shown.features.radius_unit, _spread(shown.features))
+            value = BY_HAND if by_hand and name == "start" else values[name]
+            if value is not None or estimates is not None:
+                field.put(
+                    value if value is not None else (estimates or {}).get(name), name not in own
+                )
+            overruled = name == "quantile" and "bandwidth" in own
+            field.setEnabled(not overruled and not (by_hand and name in _UNUSED_BY_HAND))
+
+    def _estimated(self, shown: Shown, own: Settings) -> Settings | None:
+        """None while they are on their way: the old ones stay up until then."""
+        features, algorithm = shown.features, self._algorithm
+        if shown.document is not self.workspace.document or not shown.settled:
+            return None
+        if shown.result is not None or features is None:
+            return shown.result.parameters if shown.result else {}
+        found = self._estimates.want((features, own), lambda: start(features, algorithm, own)[0])
+        return found or (None if self._estimates.busy else {})
+
+    def _choose(self, field: Field, value: Any, drag: object) -> None:
+        workspace, name, toolbox = self.workspace, field.parameter.name, self._toolbox
+        if value == BY_HAND:
+            workspace.clear_run()
+            toolbox.choose(toolbox.centroid)
+            name, value = "centroids", None
+        elif name == "start" and toolbox.current is toolbox.centroid:
+            toolbox.choose(toolbox.pan)
+        if isinstance(field, RadiusField):
+            workspace.set_display(radius=value)
+            self._preview.start()
+        workspace.follow(set_parameter(workspace, name, value), f"Set {field.parameter.name}", drag)
+        if drag is None:
+            self.refresh()
+
+
+def _spread(features: Features) -> float:
+    """The root mean square distance to the middle."""
+    some = features.scored_points[:: len(features.rows) // 2000 + 1]
+    return float(np.sqrt(some.var(axis=0).sum()))

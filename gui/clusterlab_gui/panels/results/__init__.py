@@ -1,0 +1,1 @@
+"""Views of a result: legend, table, profiles, checks and comparisons."""

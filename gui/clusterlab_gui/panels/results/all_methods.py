@@ -1,0 +1,135 @@
+"""Every method on the same points, side by side. A click adopts one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.scores.every_method import Attempt, every_method, settings_of_every_method
+from clusterlab.base.parameters import Settings
+from clusterlab.base.wording import count, percent
+from clusterlab.features.matrix import Features
+from clusterlab.results.result import Result
+from clusterlab_gui.charts.thumbnail import Thumbnail
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.shown import Moment, Shown, moment_of
+from clusterlab_gui.state.jobs import Derived, growing
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import Line, column, row, tip_text
+from clusterlab_gui.widgets.grid_view import RIGHT
+
+_ACROSS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    attempt: Attempt
+    moment: Moment | None
+
+
+class Tile:
+    def __init__(self, title: str) -> None:
+        self.plot = Thumbnail(title)
+        self.title, self.time, self.sizes, self.score = (
+            Line("heading"),
+            Line("muted"),
+            Line(),
+            Line(),
+        )
+        self.title.setText(title)
+        self.time.setAlignment(RIGHT)
+        self.layout = column(
+            heading := row(self.title, self.time), self.plot, self.sizes, self.score, spacing=1
+        )
+        heading.setStretch(0, 2)
+        heading.setStretch(1, 1)
+        self.layout.setStretchFactor(self.plot, 1)
+
+    def describe(self, result: Result | None) -> None:
+        """`result` has been scored already."""
+        self.sizes.setText(describe_counts(result) if result else " ")
+        score = (
+            "undefined"
+            if result is None or result.score is None
+            else f"{'≈ ' * result.score.estimated}{result.score.mean:.2f}"
+        )
+        self.score.setText(f"Silhouette {score}" if result else " ")
+
+
+class AllMethods(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._entries = Derived[tuple[Entry, ...]](workspace.jobs, "Comparing", self.refresh)
+        self.work = [self._entries]
+        self.tiles = {name: Tile(algorithm.title) for name, algorithm in ALGORITHMS.items()}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(8)
+        for place, (name, tile) in enumerate(self.tiles.items()):
+            grid.addLayout(tile.layout, *divmod(place, _ACROSS))
+            grid.setColumnStretch(place % _ACROSS, 1)
+            tile.plot.clicked.connect(partial(self._adopt, name))
+            tile.plot.setToolTip(tip_text(f"{ALGORITHMS[name].summary}\nClick to use it."))
+        link([tile.plot for tile in self.tiles.values()])
+
+    def present(self, shown: Shown) -> None:
+        features, entries = shown.features, None
+        if features is None:
+            self._entries.drop()
+        else:
+            settings, like = settings_of_every_method(shown.document), shown.finished
+            entries = self._entries.stream(
+                (features, settings), lambda: growing(_compare(features, settings, like))
+            )
+        done = {entry.attempt.algorithm.name: entry for entry in entries or ()}
+        waiting = "No points" if features is None else str(self._entries.refusal or "Working…")
+        for name, tile in self.tiles.items():
+            entry = done.get(name)
+            attempt, moment = (entry.attempt, entry.moment) if entry else (None, None)
+            tile.plot.marked = name == shown.document.algorithm
+            on_canvas = tile.plot.marked and shown.finished  # in the legend's very colors
+            tile.plot.present(
+                replace(shown, moment=shown.moment if on_canvas else moment, coloring=None),
+                attempt.refusal if attempt else waiting,
+            )
+            tile.time.setText(_duration(attempt.seconds) if attempt and moment else "")
+            tile.describe(moment.result if moment else None)
+
+    def _adopt(self, name: str) -> None:
+        workspace = self.workspace
+        workspace.apply(
+            workspace.document.with_algorithm(name), f"Switch to {ALGORITHMS[name].title}"
+        )
+        workspace.seek(None)
+
+
+def link(plots: list[Thumbnail]) -> None:
+    for leader in plots:
+        for other in plots:
+            leader.moved.connect(partial(other.follow, leader))
+
+
+def describe_counts(result: Result) -> str:
+    noise = f", {percent(result.noise / len(result.point_labels))} noise" if result.noise else ""
+    return count(result.clusters, "cluster") + noise
+
+
+def scored_moment(result: Result, like: Result | None) -> Moment:
+    """Its end, in the colors of `like` where the clusters match."""
+    result = result.numbered_like(like.row_labels) if like else result
+    _ = result.score  # here in the worker, so that the window never waits for it
+    return moment_of(result, len(result.frames) - 1)
+
+
+def _compare(
+    features: Features, settings: dict[str, Settings], like: Result | None
+) -> Iterator[Entry]:
+    for attempt in every_method(features, settings):
+        like = like or attempt.result
+        yield Entry(attempt, scored_moment(attempt.result, like) if attempt.result else None)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds * 1000, 1):.0f} ms"

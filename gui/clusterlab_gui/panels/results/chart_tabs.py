@@ -1,0 +1,103 @@
+"""The charts beside the canvas. Two of the tabs change with the algorithm."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from clusterlab_gui.charts.dendrogram import Dendrogram
+from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
+from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
+from clusterlab_gui.panels.method.choose_k import ChooseK
+from clusterlab_gui.panels.method.choose_radius import ChooseBandwidth, ChooseEps
+from clusterlab_gui.panels.results.check_page import Check
+from clusterlab_gui.panels.timeline.progress_chart import ProgressChart
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.playback import Playback
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import column, tip_text
+
+_TREES = ("hierarchical", "genie")
+_CHOOSE, _PROGRESS = 1, 2
+_ABOUT = {
+    "Silhouette": "How well each point fits its cluster.",
+    "Choose k": "Compare numbers of clusters.",
+    "Choose eps": "The k-distance plot, with an eps line to drag.",
+    "Bandwidth": "How many clusters each bandwidth gives.",
+    "Progress": "The objective by iteration.",
+    "Tree": "The dendrogram, with a cut line to drag.",
+    "Check": "Stability, and agreement with known groups.",
+}
+
+
+class ChartPage(Page):
+    """A page that is one chart and nothing else."""
+
+    def __init__(
+        self, workspace: Workspace, chart: SilhouetteChart | ProgressChart | Dendrogram
+    ) -> None:
+        super().__init__(workspace)
+        self.chart = chart
+        self.setLayout(column(chart))
+
+    def present(self, shown: Shown) -> None:
+        self.chart.present(shown)
+
+
+class ChartTabs(QWidget):
+    def __init__(self, workspace: Workspace, playback: Playback) -> None:
+        super().__init__()
+        self._workspace, self._algorithm = workspace, ""
+        self._builders: dict[str, Callable[[], Page]] = {
+            "Silhouette": lambda: ChartPage(workspace, SilhouetteChart(workspace)),
+            "Choose k": lambda: ChooseK(workspace),
+            "Choose eps": lambda: ChooseEps(workspace),
+            "Bandwidth": lambda: ChooseBandwidth(workspace),
+            "Progress": lambda: ChartPage(workspace, ProgressChart(playback)),
+            "Tree": lambda: ChartPage(workspace, Dendrogram(workspace)),
+            "Check": lambda: Check(workspace),
+        }
+        self.tabs = tab_bar(
+            "Charts", {t: _ABOUT[t] for t in ("Silhouette", "Choose k", "Progress", "Check")}
+        )
+        self.pages = Pages()
+        self.tabs.currentChanged.connect(self._turn)
+        self.setLayout(column(self.tabs, self.pages))
+        workspace.edited.connect(self._follow)
+        self._follow()
+
+    @property
+    def title(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
+
+    @property
+    def page(self) -> QWidget:
+        return self.pages.turn_to(self.title, self._builders[self.title])
+
+    def add(self, title: str, tip: str, build: Callable[[], Page]) -> None:
+        self._builders[title] = build
+        self.tabs.setTabToolTip(self.tabs.addTab(title), tip_text(tip))
+
+    def turn_to(self, title: str) -> None:
+        """Nothing happens if the algorithm has no such chart."""
+        for index in range(self.tabs.count()):
+            if self.tabs.tabText(index) == title:
+                self.tabs.setCurrentIndex(index)
+
+    def _turn(self) -> None:
+        self.pages.turn_to(self.title, self._builders[self.title])
+
+    def _follow(self) -> None:
+        name = self._workspace.document.algorithm
+        if name == self._algorithm:
+            return
+        self._algorithm = name
+        choose = {"dbscan": "Choose eps", "meanshift": "Bandwidth"}.get(name, "Choose k")
+        for index, title in (
+            (_CHOOSE, choose),
+            (_PROGRESS, "Tree" if name in _TREES else "Progress"),
+        ):
+            self.tabs.setTabText(index, title)
+            self.tabs.setTabToolTip(index, tip_text(_ABOUT[title]))
+        if name in _TREES and self.tabs.currentIndex() == 0:
+            self.tabs.setCurrentIndex(_PROGRESS)  # merges play on the canvas and in the tree
+        self._turn()

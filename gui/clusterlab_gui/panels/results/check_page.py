@@ -1,0 +1,107 @@
+"""Whether to believe a result: does it survive resampling, and does it match known groups?"""
+
+from clusterlab.analysis.scores.agreement import Agreement, agreement
+from clusterlab.analysis.scores.stability import (
+    HOLDS,
+    ROUNDS,
+    SHARE_KEPT,
+    Stability,
+    stability,
+    verdict,
+)
+from clusterlab.base.wording import listing
+from clusterlab.results.result import Result
+from clusterlab.tables.table import Kind
+from clusterlab_gui.charts.bars import Bar, BarChart
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.shown import Moment, Shown
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import Chooser, column, label
+from clusterlab_gui.widgets.grid_view import Grid
+
+_ABOUT = (
+    f"Stability clusters {SHARE_KEPT:.0%} of the rows again, {ROUNDS} times, and measures how much "
+    "of each cluster comes back. Or compare the clusters with a column of known groups."
+)
+_MOST_CROSSED = 100
+
+
+class Check(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._stability = Derived[Stability](workspace.jobs, "Checking stability", self.refresh)
+        self._agreement = Derived[Agreement](workspace.jobs, "Comparing", self.refresh)
+        self.work = [self._stability, self._agreement]
+        self.against = Chooser("Check", _ABOUT, lambda _: self.refresh())
+        self.chart = BarChart("Stability of each cluster", "Cluster")
+        self.cross = Grid("Cross table")
+        self.note = label(wrap=True)
+        self.setLayout(layout := column(self.against, self.chart, self.cross, self.note))
+        for part in (self.chart, self.cross):
+            layout.setStretchFactor(part, 1)
+
+    def present(self, shown: Shown) -> None:
+        groups = [c.name for c in shown.document.dataset.source.columns if c.kind is Kind.CATEGORY]
+        options = {"": "Stability under resampling", **{n: f"Known groups: {n}" for n in groups}}
+        self.against.offer(options, self.against.value)
+        self.chart.set_theme(shown.display.theme)
+        result, known = shown.finished, self.against.value
+        (self._stability if known else self._agreement).pause()
+        if result is None or shown.moment is None:
+            self._stability.drop()
+            self._say(shown.why_unfinished)
+        elif known:
+            self._show_agreement(result, shown.moment, known)
+        else:
+            self._show_stability(result, shown.moment)
+
+    def _show_stability(self, result: Result, moment: Moment) -> None:
+        found = self._stability.stream(result, lambda: stability(result))
+        if found is None:
+            self._say(str(self._stability.refusal or "Working…"))
+            return
+        scores = found.scores.tolist()
+        bars = [
+            Bar(
+                cluster,
+                score,
+                moment.colors[cluster],
+                note=f"{score:.2f}" if len(scores) <= 7 else "",
+                tip=f"{moment.titles[cluster]}: {score:.2f}, {verdict(score)}",
+            )
+            for cluster, score in enumerate(scores)
+        ]
+        self._turn_to_chart(True)
+        self.chart.show_bars(bars, 0, len(bars) - 1)
+        weak = [f"{moment.titles[j]} ({verdict(s)})" for j, s in enumerate(scores) if s < HOLDS]
+        finding = f"Under {HOLDS}: {listing(weak, 3)}." if weak else "Every cluster holds up."
+        self.note.setText(
+            finding if found.rounds == ROUNDS else f"After {found.rounds} of {ROUNDS} reruns."
+        )
+
+    def _show_agreement(self, result: Result, moment: Moment, known: str) -> None:
+        found = self._agreement.want((result, known), lambda: agreement(result, known))
+        if found is None:
+            self._say(str(self._agreement.refusal or "Working…"))
+            return
+        places = [*range(min(result.clusters, _MOST_CROSSED)), *([-1] if result.noise else [])]
+        rows = zip(found.groups, found.counts[:, places].tolist(), strict=True)
+        self._turn_to_chart(False)
+        self.cross.fill_texts(
+            [known, *(str(place) if place >= 0 else "Noise" for place in places)],
+            [[group, *(f"{n:,}" if n else "·" for n in counts)] for group, counts in rows],
+        )
+        self.note.setText(
+            f"Adjusted Rand {found.adjusted_rand:.2f}, NMI {found.mutual_information:.2f}. "
+            "1 is a perfect match, and 0 is none."
+        )
+
+    def _say(self, message: str) -> None:
+        self._turn_to_chart(True)
+        self.chart.set_message(message)
+        self.note.setText("")
+
+    def _turn_to_chart(self, chart: bool) -> None:
+        (self.cross if chart else self.chart).hide()
+        (self.chart if chart else self.cross).show()

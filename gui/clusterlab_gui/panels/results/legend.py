@@ -1,0 +1,166 @@
+"""The clusters with their sizes. Click one to select it; rename and recolor it here."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QColorDialog, QMenu
+
+from clusterlab.base.arrays import NOISE
+from clusterlab.base.wording import percent
+from clusterlab.document.cluster_names import renamed
+from clusterlab.document.palette import NOISE_COLOR
+from clusterlab_gui.canvas.layers.points import cluster_marker
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
+from clusterlab_gui.shown import Moment, Shown, no_rows
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import Line, column, em, label, named, row
+from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
+
+_LINES_IN_SIGHT = 6
+_TIP = "Click to select its points. Double-click or F2 to rename; right-click to recolor."
+_ABOUT_SILHOUETTE = (
+    "From −1 to 1: how much nearer points are to their own cluster than to the next. "
+    "Noise is left out of it."
+)
+
+
+class Legend(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._shown = Shown()
+        self._lines: list[int] = []
+        """The label that each line stands for."""
+        self._picked: list[int] = []
+        self.list = Grid("Clusters", header=False)
+        self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
+        self.list.setEditTriggers(
+            self.list.EditTrigger.DoubleClicked | self.list.EditTrigger.EditKeyPressed
+        )
+        self.list.cells.extra_flags = self._flags
+        self.list.cells.edit = lambda line, _, text: self.restyle(self._lines[line], text=text)
+        self.list.clicked.connect(self._select)
+        self.list.activated.connect(self._select)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._offer_menu)
+        self.list.setMinimumHeight(em(self, 3))
+        self.note = Line("muted")
+        self.note.setAlignment(RIGHT)
+        self.verdict = named(label(wrap=True), "Silhouette", _ABOUT_SILHOUETTE)
+        heading = row(label("Clusters", "heading"), self.note)
+        heading.setStretchFactor(self.note, 1)
+        self.setLayout(column(heading, self.list, self.verdict))
+
+    def present(self, shown: Shown) -> None:
+        last, self._shown, moment = self._shown, shown, shown.moment
+        if shown.result is not last.result:
+            self.list.reset()  # a name half typed was meant for another clustering
+        if (moment, shown.selection) != (last.moment, last.selection):
+            self._lines, self._picked = _lines(moment), _clusters_selected(shown)
+        self.list.fill(len(self._lines), ["Cluster", "Points", "Share"], self._cell)
+        self.list.stretch(0)
+        widest = f"{0 if moment is None else len(moment.labels):,}"
+        for place, text in ((1, widest), (2, "100%")):
+            self.list.setColumnWidth(place, self.fontMetrics().horizontalAdvance(text) + em(self))
+        selected = f"{len(shown.selection):,} selected" if shown.selection else ""
+        self.note.setText(selected or ("" if self._lines else "none yet"))
+        if shown.finished is None:
+            self.verdict.setText("Silhouette: once the run has finished" if moment else " ")
+        else:
+            self.verdict.setText(shown.judgment.verdict if shown.judgment else "Silhouette …")
+
+    def restyle(self, cluster: int, text: str | None = None, color: str | None = None) -> None:
+        result, document = self._shown.finished, self.workspace.document
+        if result is None or result is not self.workspace.result or self._shown.moment is None:
+            return
+        if text is not None:
+            self.workspace.select(no_rows())  # the first click of the double click selected it
+        if text != self._shown.moment.titles[cluster]:
+            names = renamed(document.names, result, cluster, text, color)
+            what = "Rename a cluster" if color is None else "Recolor a cluster"
+            self.workspace.apply(replace(document, names=names), what)
+
+    def _flags(self, line: int, place: int) -> Qt.ItemFlag:
+        result = self._shown.finished
+        nameable = place == 0 and result is not None and self._lines[line] != NOISE
+        return Qt.ItemFlag.ItemIsEditable if nameable else Qt.ItemFlag(0)
+
+    def _cell(self, line: int, place: int, role: Role) -> Any:
+        moment, display = self._shown.moment, self._shown.display
+        if moment is None:
+            return None
+        cluster = self._lines[line]
+        is_noise = cluster == NOISE
+        title = "Noise" if is_noise else moment.titles[cluster]
+        size = moment.noise if is_noise else int(moment.sizes[cluster])
+        match role:
+            case Role.DisplayRole:
+                named_title = (
+                    title if is_noise or title == f"Cluster {cluster}" else f"{cluster}  {title}"
+                )
+                return (named_title, f"{size:,}", percent(size / len(moment.labels)))[place]
+            case Role.EditRole:
+                return title
+            case Role.DecorationRole if place == 0:
+                if is_noise:
+                    return swatch(Marker(NOISE_COLOR, CROSS))
+                return swatch(cluster_marker(cluster, moment.colors[cluster], display))
+            case Role.TextAlignmentRole if place:
+                return RIGHT
+            case Role.BackgroundRole if cluster in self._picked:
+                return QColor(display.theme.highlight)
+            case Role.ToolTipRole:
+                return f"{title}\n{_TIP}"
+        return None
+
+    def _select(self, index: QModelIndex) -> None:
+        moment, features = self._shown.moment, self._shown.features
+        if moment is not None and features is not None:
+            rows = features.rows[moment.labels == self._lines[index.row()]]
+            again = np.array_equal(rows, self._shown.selection.rows)
+            self.workspace.select(no_rows() if again else rows)
+
+    def _offer_menu(self, at: QPoint) -> None:
+        line = self.list.rowAt(at.y())
+        if line < 0 or not self._flags(line, 0):
+            return
+        menu, cluster = QMenu(self), self._lines[line]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename", lambda: self.list.edit(self.list.cells.index(line, 0)))
+        menu.addAction("Recolor…", lambda: self.ask_color(cluster))
+        menu.addAction("Usual name and color", lambda: self.restyle(cluster, "", ""))
+        menu.popup(self.list.viewport().mapToGlobal(at))
+
+    def ask_color(self, cluster: int) -> None:
+        if (moment := self._shown.moment) is not None:
+            dialog = QColorDialog(QColor(moment.colors[cluster]), self)
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.colorSelected.connect(lambda color: self.restyle(cluster, color=color.name()))
+            dialog.open()
+
+
+@lru_cache(maxsize=512)
+def swatch(marker: Marker) -> QIcon:
+    return QIcon(QPixmap.fromImage(sprite(marker, 16.0, 48, 1.0)))
+
+
+def _lines(moment: Moment | None) -> list[int]:
+    """A cluster is listed once it has a point or a center. Noise must not scroll out of sight."""
+    if moment is None:
+        return []
+    clusters: list[int] = np.flatnonzero(
+        (moment.sizes > 0) | (moment.frame.centers is not None)
+    ).tolist()
+    noise = [NOISE] if moment.noise or moment.core is not None else []
+    return clusters + noise if len(clusters) < _LINES_IN_SIGHT else noise + clusters
+
+
+def _clusters_selected(shown: Shown) -> list[int]:
+    if not shown.selection or shown.moment is None or shown.features is None:
+        return []
+    counts = np.bincount(shown.moment.labels[shown.selection.among(shown.features)] + 2)
+    return [int(label) for label in np.flatnonzero(counts) - 2]

@@ -1,0 +1,109 @@
+"""Two pinned results side by side, with the points on which they differ."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clusterlab.analysis.scores.agreement import differing_rows
+from clusterlab.base.arrays import UNLABELED
+from clusterlab.base.wording import count
+from clusterlab.document.pins import Pin
+from clusterlab.features.matrix import Features
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.panels.results.all_methods import Tile, link, scored_moment
+from clusterlab_gui.shown import Moment, Selection, Shown
+from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import Chooser, Line, button, column, row
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    moments: tuple[Moment, ...]
+    rows: Selection
+
+
+class Side(Tile):
+    def __init__(self, name: str, page: "PinnedPair") -> None:
+        super().__init__(name)
+        self.chooser = Chooser(name, "Which pinned result to show here.", lambda _: page.refresh())
+        self.title.hide()
+        self.time.hide()
+        self.layout.insertWidget(0, self.chooser)
+        self.plot.setToolTip("Click to go back to this result's settings.")
+        self.plot.clicked.connect(lambda: page.adopt(self.chooser.value))
+
+
+class PinnedPair(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._newest: tuple[Pin, ...] = ()
+        self._difference = Derived[Difference](workspace.jobs, "Comparing", self.refresh)
+        self.work = [self._difference]
+        self.sides = Side("Left result", self), Side("Right result", self)
+        link([side.plot for side in self.sides])
+        self.finding = Line("heading")
+        self.select = button("Select them", "Select these points everywhere.", self._select)
+        foot = row(self.finding, self.select)
+        foot.setStretch(0, 1)
+        self.setLayout(column(row(*(side.layout for side in self.sides), spacing=8), foot))
+        workspace.pins_changed.connect(self.refresh)
+
+    def present(self, shown: Shown) -> None:
+        pins, features = self.workspace.pins_of(shown.document), shown.features
+        options = {pin: pin.title for pin in pins}
+        if pins[-2:] != self._newest:
+            self._newest = pins[-2:]
+            for side, pin in zip(self.sides, [*self._newest, *self._newest], strict=False):
+                side.chooser.offer(options, pin)
+        for side in self.sides:
+            side.chooser.offer(options, side.chooser.value)
+        chosen, found = tuple(side.chooser.value for side in self.sides), None
+        if pins and features is not None:
+            found = self._difference.want((chosen, features), lambda: _compare(chosen, features))
+        waiting = str(self._difference.refusal or "Working…")
+        hint = waiting if pins else "Pin a result, change something, and pin again."
+        for place, side in enumerate(self.sides):
+            moment = found.moments[place] if found else None
+            picture = replace(
+                shown, moment=moment, coloring=None, selection=found.rows if found else Selection()
+            )
+            side.plot.present(picture, "" if found else hint)
+            side.describe(moment.result if moment else None)
+        self.select.setEnabled(bool(found and found.rows))
+        if found is None or len(pins) < 2:
+            self.finding.setText("Pin a second result to see which points differ." if pins else "")
+        else:
+            differ = count(len(found.rows), "point differs", "points differ")
+            self.finding.setText(f"{differ}." if found.rows else "The two agree on every point.")
+
+    def adopt(self, pin: Pin | None) -> None:
+        if pin is not None:
+            then, document = pin.document, self.workspace.document
+            if (source := then.dataset.source) is not document.dataset.source:  # read another way
+                document = document.with_dataset(replace(document.dataset, source=source))
+            document = document.with_preparation(**vars(then.preparation))
+            document = document.adopting(then.algorithm, then.settings)
+            self.workspace.apply(document, "Go back to a pin")
+            self.workspace.seek(None)
+
+    def _select(self) -> None:
+        if self._difference.value is not None:
+            self.workspace.select(self._difference.value.rows.rows)
+
+
+def _compare(pins: tuple[Pin, ...], features: Features) -> Difference:
+    left, right = (pin.result() for pin in pins)
+    moments = []
+    for moment in (scored_moment(left, None), scored_moment(right, left)):
+        # The pin may have had other rows than the points that are on show now.
+        by_row = np.full(
+            max(features.table.rows, len(moment.result.row_labels)), UNLABELED, np.int32
+        )
+        by_row[moment.result.features.rows] = moment.labels
+        plain = np.empty(0, np.int64)
+        moments.append(
+            replace(moment, labels=by_row[features.rows], changed=plain, doubt=None, core=None)
+        )
+    rows = differing_rows(left, right)
+    return Difference(tuple(moments), Selection(rows[rows < features.table.rows]))

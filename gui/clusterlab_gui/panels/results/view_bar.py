@@ -1,0 +1,97 @@
+"""Above the canvas: which view of the points it shows, and what colors them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize
+
+from clusterlab.analysis.profiles.separation import best_pair
+from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.results.result import Result
+from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.coloring import OUTLIERS
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.controls import Chooser, em, label, row
+
+BEST_PAIR = "best pair"
+_VIEWS = {
+    ViewKind.COLUMNS: "Columns",
+    BEST_PAIR: "Best pair",
+    ViewKind.PCA: "PCA",
+    ViewKind.TSNE: "t-SNE",
+}
+_ABOUT_VIEWS = (
+    "Columns: any two. Best pair: the two that best separate the clusters. PCA: the flat view "
+    "that keeps the most spread. t-SNE: keeps neighbors together, but not distances. "
+    "The view never changes the clustering."
+)
+
+
+class ViewBar(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.kind = Chooser("View", _ABOUT_VIEWS, self._choose_kind, letters=7)
+        self.x_column = Chooser(
+            "Column along x", "", lambda name: self._choose_pair(name, self.y_column.value), 3
+        )
+        self.y_column = Chooser(
+            "Column along y", "", lambda name: self._choose_pair(self.x_column.value, name), 3
+        )
+        self.color = Chooser("Color by", "", lambda name: workspace.set_display(color_by=name), 9)
+        self._pair = [label("x", "muted"), self.x_column, label("y", "muted"), self.y_column]
+        self._color = [label("Color", "muted"), self.color]
+        self.setLayout(layout := row(None, self.kind, *self._pair, *self._color, spacing=4))
+        for chooser in (self.x_column, self.y_column):
+            chooser.setMaximumWidth(220)
+            layout.setStretchFactor(chooser, 1)
+
+    def minimumSizeHint(self) -> QSize:
+        """The choosers shrink before the window has to grow."""
+        return QSize(em(self, 5), super().minimumSizeHint().height())
+
+    def present(self, shown: Shown) -> None:
+        layout, dataset = shown.layout, shown.document.dataset
+        columns, view = dataset.source.columns, shown.document.view
+        kind = layout.kind if layout and view.kind is not ViewKind.TSNE else view.kind
+        plain = (
+            dataset.drawn and kind in (ViewKind.COLUMNS, ViewKind.USUAL)
+        ) or not dataset.remaining
+        self.kind.setVisible(not plain)
+        self.kind.offer(_VIEWS, kind)
+        for part in self._pair:
+            part.setVisible(not plain and kind is ViewKind.COLUMNS)
+        for part in self._color:
+            part.setVisible(not plain or bool(shown.display.color_by))
+        plottable = {column.name: column.name for column in columns if column.values is not None}
+        if layout is not None:
+            for chooser, axis in zip((self.x_column, self.y_column), layout.axes, strict=True):
+                chooser.offer({**plottable, "": "Row number"}, axis.column)
+        others = {column.name: column.name for column in columns}
+        self.color.offer(
+            {"": "Cluster", OUTLIERS: "Outlier score", **others}, shown.display.color_by
+        )
+
+    def _choose_kind(self, kind: ViewKind | str) -> None:
+        document = self.workspace.document
+        if kind == BEST_PAIR:
+            self.workspace.with_result(self._find_pair)
+        elif kind is ViewKind.COLUMNS and not document.view.x:
+            table = document.dataset.source
+            names = dict.fromkeys([*document.preparation.columns, *table.names])
+            self._choose_pair(*[*(n for n in names if table[n].values is not None), "", ""][:2])
+        else:
+            self._choose(replace(document.view, kind=ViewKind(kind)))
+        self.refresh()
+
+    def _find_pair(self, result: Result) -> None:
+        def show(pair: tuple[str, str]) -> None:
+            if result is self.workspace.result:
+                self._choose_pair(*pair)
+
+        self.workspace.run_task("Finding the best pair", lambda: best_pair(result), show, "pair")
+
+    def _choose_pair(self, x: str, y: str) -> None:
+        self._choose(View(ViewKind.COLUMNS, x, y))
+
+    def _choose(self, view: View) -> None:
+        self.workspace.apply(replace(self.workspace.document, view=view), "Change the view")

@@ -1,0 +1,1 @@
+"""Moving through the steps of a run."""

@@ -1,0 +1,1 @@
+"""The frame around the panels: commands, menus, bars and notices."""

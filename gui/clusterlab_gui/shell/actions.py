@@ -1,0 +1,90 @@
+"""Commands as records, and the Qt actions that are made from them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import Theme, icon
+from clusterlab_gui.widgets.controls import end_typing, tip_text
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[[], object]
+    tip: str = ""
+    keys: Sequence[str] = ()
+    icon: str = ""
+    obstacle: Callable[[], str] | None = None
+    """Why it cannot be used just now; empty if it can."""
+    checked: Callable[[], bool] | None = None
+    detail: Callable[[], str] | None = None
+    """Words to follow the text in a menu."""
+
+
+class Actions(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self.commands: dict[str, Command] = {}
+        self._actions: dict[str, QAction] = {}
+        self._obstacles: dict[str, str] = {}
+        self._theme: Theme | None = None
+        workspace.changed.connect(self.refresh)
+        workspace.edited.connect(self.refresh)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def add(self, commands: Mapping[str, Command]) -> None:
+        for name, command in commands.items():
+            action = QAction(command.text, self._window, checkable=command.checked is not None)
+            action.setIconText(command.text.replace("&", "").removesuffix("…"))
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            action.triggered.connect(lambda _=False, run=command.run: self._perform(run))
+            self._window.addAction(action)  # so that its keys work with the menus hidden
+            self.commands[name], self._actions[name] = command, action
+        self._theme = None
+        self.refresh()
+
+    def fill(self, menu: QMenu, entries: Iterable[str | QMenu | None]) -> QMenu:
+        """Commands by name, submenus, and None for a line between."""
+        menu.setToolTipsVisible(True)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, QMenu):
+                menu.addMenu(entry)
+            else:
+                menu.addAction(self[entry])
+        return menu
+
+    def refresh(self) -> None:
+        theme = self._workspace.shown.display.theme
+        for name, command in self.commands.items():
+            action, obstacle = self[name], command.obstacle() if command.obstacle else ""
+            if theme is not self._theme and command.icon:
+                action.setIcon(icon(command.icon, theme.ink))
+            if obstacle != self._obstacles.get(name):
+                self._obstacles[name] = obstacle
+                action.setEnabled(not obstacle)
+                keys = (
+                    f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+                    if command.keys
+                    else ""
+                )
+                action.setToolTip(tip_text(obstacle or f"{command.tip or action.iconText()}{keys}"))
+            if command.checked:
+                action.setChecked(command.checked())
+            if command.detail:
+                action.setText(f"{command.text} {command.detail()}".rstrip())
+        self._theme = theme
+
+    def _perform(self, run: Callable[[], object]) -> None:
+        end_typing()
+        run()
+        self.refresh()

@@ -1,0 +1,164 @@
+"""Document -> features -> layout and result -> moment -> judgment, each in the background."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.projections import Layout, View, lay_out
+from clusterlab.base.work import linger, report
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.features.matrix import Features
+from clusterlab.results.result import Result, run
+from clusterlab.results.saved_result import SavedFrame, with_steps
+from clusterlab_gui.plotting import raster
+from clusterlab_gui.plotting.point_cloud import FEW_POINTS
+from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
+from clusterlab_gui.state.coloring import OUTLIERS, color_by
+from clusterlab_gui.state.jobs import Derived, Jobs
+from clusterlab_gui.state.stable_numbers import StableNumbers
+
+QUICK_TO_SCORE = 3000
+"""Up to this many points, a result and its score appear together."""
+
+_NOT_SCORED = Judgment("Silhouette: stopped. Run works it out.", [], no_rows(), scored=False)
+
+
+class Pipeline:
+    """Each stage keeps its last value, so that a change redoes only what depends on it."""
+
+    def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
+        self.features = Derived[Features](jobs, "", changed)
+        self.layout = Derived[Layout](jobs, "Drawing", changed)
+        self.result = Derived[Result](jobs, "Clustering", changed)
+        self.moment = Derived[Moment](jobs, "", changed)
+        self.judgment = Derived[Judgment](jobs, "Scoring", changed)
+        self.coloring = Derived[Coloring](jobs, "Coloring", changed)
+        self._opened: Project | None = None
+        self._stable_numbers = StableNumbers()
+
+    def start_from(self, project: Project) -> None:
+        """A saved result stands for as long as its document does."""
+        self._opened = project if project.result else None
+        self._stable_numbers.forget()
+        self.features.drop()
+
+    def forget_numbers(self) -> None:
+        """Go back to the numbers that the command and the Python call give."""
+        result, borrowed = self.result.value, self._stable_numbers.remembers or self._opened
+        self._opened = None
+        self._stable_numbers.forget()
+        if borrowed and (self.result.busy or not _is_plain(result)):
+            self.result.drop()
+
+    def resume(self) -> None:
+        """Take up again what the user stopped."""
+        for stage in (self.judgment, self.coloring):
+            if stage.stopped:
+                stage.drop()
+
+    def show(self, wanted: Shown, live: bool, cursor: int | None) -> Shown:
+        """`wanted`, with as much as is ready for its document. The rest is set going."""
+        document = wanted.document
+        features = self._features(document)
+        layout = self._layout(features, document.view)
+        result = self._result(features if live else None, document)
+        moment = self._moment(result, cursor, document)
+        coloring = self._coloring(features, wanted.display.color_by)
+        stages = self.features, self.layout, self.result, self.moment
+        settled = not any(stage.busy and stage.value is None for stage in stages)
+        if features is None or (live and moment is None and not settled):
+            self.judgment.pause()
+            judgment = None
+        else:
+            judgment = self.judgment.want((features, result), lambda: _judge(features, result))
+            if self.judgment.stopped:
+                judgment = _NOT_SCORED
+        refusals = (stage.refusal for stage in stages if stage.refusal and not stage.stopped)
+        return replace(
+            wanted,
+            layout=layout,
+            moment=moment,
+            judgment=judgment,
+            coloring=coloring,
+            refusal=next(refusals, None),
+            settled=settled,
+        )
+
+    def _features(self, document: Document) -> Features | None:
+        if not document.dataset.remaining:
+            self.features.drop()
+            return None
+        key, opened = _points_key(document), self._opened
+        if opened and opened.result and _points_key(opened.document) == key:
+            saved = opened.result
+            return self.features.want(key, lambda: saved.features)
+        return self.features.want(key, document.features)
+
+    def _layout(self, features: Features | None, view: View) -> Layout | None:
+        if features is None:
+            self.layout.drop()
+            return None
+
+        def work() -> Layout:
+            if len(features.rows) > FEW_POINTS:
+                raster.warm_up()  # or it would compile in the middle of a repaint
+            return lay_out(features, view)
+
+        return self.layout.want((features, view), work)
+
+    def _result(self, features: Features | None, document: Document) -> Result | None:
+        if features is None:
+            self.result.drop()
+            return None
+        algorithm, settings = ALGORITHMS[document.algorithm], document.settings
+        opened, number = self._opened, self._stable_numbers.rule_for(document)
+        saved = opened.result if opened and opened.document.runs_like(document) else None
+
+        def work() -> Iterator[Result]:
+            report(f"Running {algorithm.title}")
+            if saved is not None and saved.features is features:
+                yield saved
+                yield with_steps(saved)
+            else:
+                yield number(run(features, algorithm, settings))
+
+        result = self.result.stream((features, algorithm.name, settings), work)
+        if result is not None:
+            self._stable_numbers.note(document, result)
+        return result
+
+    def _moment(
+        self, result: Result | None, cursor: int | None, document: Document
+    ) -> Moment | None:
+        if result is None:
+            self.moment.drop()
+            return None
+        last = len(result.frames) - 1
+        index, names = last if cursor is None else min(cursor, last), document.names
+        return self.moment.want((result, index, names), lambda: moment_of(result, index, names))
+
+    def _coloring(self, features: Features | None, name: str) -> Coloring | None:
+        if features is None or name not in (OUTLIERS, *features.table.names):
+            self.coloring.drop()
+            return None
+        return self.coloring.want((features, name), lambda: color_by(features, name))
+
+
+def _is_plain(result: Result | None) -> bool:
+    """Just as a fresh run gives it."""
+    if result is None or isinstance(result.final, SavedFrame):
+        return False
+    return np.array_equal(result.numbers, np.arange(result.clusters))
+
+
+def _judge(features: Features, result: Result | None) -> Judgment:
+    if len(features.rows) > QUICK_TO_SCORE:
+        linger(0.12)  # during a drag, leave the cores to the next result
+    return judge(features, result)
+
+
+def _points_key(document: Document) -> object:
+    return document.dataset, document.preparation, document.geographic

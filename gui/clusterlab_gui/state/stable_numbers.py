@@ -1,0 +1,49 @@
+"""Which numbers, and so which colors, a new result's clusters get."""
+
+from collections import deque
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from clusterlab.document.dataset import Dataset
+from clusterlab.document.document import Document
+from clusterlab.results.result import Result
+
+_MOST_REMEMBERED = 100
+
+
+class StableNumbers:
+    """A run that was seen before gets its numbers back, so that undo restores them. Any other is
+    numbered like the last one, so that colors hold through live edits."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Document, Result] | None = None
+        self._seen = WeakKeyDictionary[Dataset, deque[tuple[object, list[int]]]]()
+
+    @property
+    def remembers(self) -> bool:
+        return self._last is not None
+
+    def forget(self) -> None:
+        self._last = None
+        self._seen.clear()
+
+    def note(self, document: Document, result: Result) -> None:
+        if result.clusters and (self._last is None or self._last[1] is not result):
+            self._last = document, result
+            seen = self._seen.setdefault(document.dataset, deque(maxlen=_MOST_REMEMBERED))
+            seen.appendleft((document.recipe, result.numbers.tolist()))
+
+    def rule_for(self, document: Document) -> Callable[[Result], Result]:
+        """The rule holds all that it needs, so a worker can apply it."""
+        seen = self._seen.get(document.dataset, ())
+        numbers = next((numbers for recipe, numbers in seen if recipe == document.recipe), None)
+        like, source = None, document.dataset.source
+        if self._last is not None and self._last[0].dataset.source.has_rows_of(source):
+            like = None if document.settings.get("centroids") else self._last[1]
+
+        def rule(fresh: Result) -> Result:
+            if numbers is not None and len(numbers) == fresh.clusters:
+                return fresh.numbered(numbers)
+            return fresh if like is None else fresh.numbered_like(like.row_labels)
+
+        return rule

@@ -1,0 +1,123 @@
+"""A table view over a function, so that a million rows cost no more than ten."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from clusterlab_gui.widgets.controls import em, tip_text
+
+Role = Qt.ItemDataRole
+Index = QModelIndex | QPersistentModelIndex
+Cell = Callable[[int, int, Qt.ItemDataRole], Any]
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+_ROLES = {
+    int(role): role
+    for role in Role
+    if role <= Role.AccessibleTextRole and role not in (Role.FontRole, Role.ForegroundRole)
+}
+"""Those that a cell is asked for. A repaint asks often, so the others are turned away early."""
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.rows = 0
+        self.titles: Sequence[str] = ()
+        self.cell: Cell = lambda row, column, role: None
+        self.extra_flags: Callable[[int, int], Qt.ItemFlag] = lambda row, column: Qt.ItemFlag(0)
+        self.edit: Callable[[int, int, Any], object] = lambda row, column, value: None
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else self.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self.titles)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ROLES or not index.isValid():
+            return None
+        value = self.cell(index.row(), index.column(), _ROLES[role])
+        return tip_text(value) if role == Role.ToolTipRole and value else value
+
+    def headerData(self, section: int, way: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if way is not Qt.Orientation.Horizontal or section >= len(self.titles):
+            return None
+        if role == Role.ToolTipRole:
+            return tip_text(self.titles[section])
+        return self.titles[section] if role == Role.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        extra = self.extra_flags(index.row(), index.column()) if index.isValid() else Qt.ItemFlag(0)
+        return super().flags(index) | extra
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.edit(index.row(), index.column(), value)
+        return True
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, *, header: bool = True, lines: float = 1.35) -> None:
+        super().__init__(wordWrap=False, showGrid=header)
+        self.setTabKeyNavigation(False)
+        self.cells, self._lines = GridModel(self), lines
+        self.setModel(self.cells)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setVisible(header)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._fit_rows()
+
+    def fill(self, rows: int, titles: Sequence[str], cell: Cell) -> bool:
+        """True if the shape changed; otherwise the scroll position and the current cell stay."""
+        model, reshaped = self.cells, (rows, list(titles)) != (self.cells.rows, self.cells.titles)
+        if reshaped:
+            model.beginResetModel()
+        model.rows, model.titles, model.cell = rows, list(titles), cell
+        if reshaped:
+            model.endResetModel()
+        self.viewport().update()
+        return reshaped
+
+    def fill_texts(self, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        """Small, fixed content: names on the left and figures after them."""
+
+        def cell(row: int, column: int, role: Role) -> Any:
+            if role is Role.TextAlignmentRole and column:
+                return RIGHT
+            return rows[row][column] if role is Role.DisplayRole else None
+
+        self.fill(len(rows), titles, cell)
+        self.resizeColumnsToContents()
+
+    def stretch(self, column: int) -> None:
+        """Give this column all the spare width."""
+        self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def sizeHint(self) -> QSize:
+        """It takes the room that is left, and never makes a panel scroll."""
+        return QSize(em(self, 10), em(self, 4))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.FontChange:
+            self._fit_rows()
+        super().changeEvent(event)
+
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(em(self, self._lines))

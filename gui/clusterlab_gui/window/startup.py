@@ -1,0 +1,63 @@
+"""Set up the process, show the window, and warm up behind it."""
+
+import gc
+import sys
+from functools import partial
+from importlib import import_module, resources
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from clusterlab import __version__
+from clusterlab.samples import SAMPLES
+from clusterlab_gui.plotting import raster
+from clusterlab_gui.shell import error_log
+from clusterlab_gui.window.main_window import Window
+
+
+def create_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("ClusterLab")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(resources.files("clusterlab_resources") / "icon.svg")))
+    # A collection that starts in a worker would destroy Qt objects there, and crash.
+    # Small collections are frequent and full ones rare, so that neither is a visible pause.
+    gc.set_threshold(700, 4, 200)
+    application.setProperty("collector", GarbageCollector(interval=0.05))
+    # The GUI thread asks for the GIL hundreds of times a repaint, and waits this long for each.
+    sys.setswitchinterval(0.0002)
+    return application
+
+
+def open_window(file: Path | None = None) -> Window:
+    window = Window()
+    sys.excepthook = partial(error_log.report, window.workspace)
+    window.show()
+    gc.freeze()  # all of this lives until the end
+    QTimer.singleShot(0, window, partial(_begin, window, file))
+    return window
+
+
+def _begin(window: Window, file: Path | None) -> None:
+    """polars comes first: scikit-learn looks into it, and fails if it is only half imported."""
+    workspace = window.workspace
+
+    def go_on(_: object) -> None:
+        if file is not None:
+            window.opener.open(file)
+        workspace.jobs.in_background(_warm_up)
+
+    window.autosave.offer()
+    workspace.run_task("", partial(import_module, "polars"), go_on, "starting")
+
+
+def _warm_up() -> None:
+    import_module("clusterlab.algorithms.warmup").warm_up()
+    raster.warm_up()
+    import_module("clusterlab.analysis.auto.recommendation").recommend(
+        SAMPLES["moons"].document(size=200).features().space
+    )
+    gc.freeze()  # the libraries' objects would make each full collection a visible pause

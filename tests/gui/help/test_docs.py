@@ -1,0 +1,70 @@
+"""The manual's examples run, its links lead somewhere, and its reference is current."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from clusterlab.cli import main
+from clusterlab_gui.help.manual_pages import anchor
+
+ROOT = Path(__file__).parents[3]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def commands(page):
+    lines = (line for kind, text in blocks(page) if not kind for line in text.splitlines())
+    return [
+        shlex.split(line, comments=True)[1:] for line in lines if line.startswith("clusterlab ")
+    ]
+
+
+def scripts(page):
+    return [text for kind, text in blocks(page) if kind == "python"]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if commands(p) or scripts(p)], ids=lambda p: p.stem
+)
+def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, source in {
+        "customers": "customers",
+        "march": "customers",
+        "retail": "retail",
+    }.items():
+        shutil.copy(data / f"{source}.csv", f"{name}.csv")
+    Path("submissions").mkdir()
+    shutil.copy(data / "format-1.clusterlab", "submissions")
+    Path("shops.toml").write_text(
+        "".join(text for kind, text in blocks(page) if kind == "toml"), "utf-8"
+    )
+
+    for words in commands(page):
+        assert main(words) == 0, words
+    for script in scripts(page):
+        exec(script, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if heading:
+            assert heading in map(
+                anchor, re.findall("^#+ (.+)", path.read_text("utf-8"), re.MULTILINE)
+            )
+
+
+def test_the_reference_is_current(monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    reference = runpy.run_path(str(ROOT / "docs" / "remake.py"))["reference"]
+    assert (ROOT / "docs" / "parameters.md").read_text("utf-8") == reference()

@@ -1,0 +1,59 @@
+"""No notice is lost, or covered, because of another."""
+
+import numpy as np
+import pytest
+
+from clusterlab_gui.state.notices import Notice, Tone
+
+
+@pytest.fixture
+def bar(app, tmp_path):
+    """With a caution about gaps, and behind it a note about the skipped title."""
+    points = np.random.default_rng(0).normal(size=(90, 2)) + np.repeat([0, 9, 18], 30)[:, None]
+    lines = [f"{x:.2f},{'' if row % 9 == 4 else f'{y:.2f}'}" for row, (x, y) in enumerate(points)]
+    (path := tmp_path / "gaps.csv").write_text("\n".join(["Our survey", "", "a,b", *lines]))
+    app.open(path)
+    assert "10 of 90" in app.notice
+    return app.window.views.notices
+
+
+def test_more_turns_to_the_next_notice_and_closes_none(app, bar):
+    line, caution = bar.standing, app.notice
+    assert line.more_button.text() == "1 more"
+    app.click(line.more_button)
+    assert "Skipped" in app.notice
+    app.press("Ctrl+A")
+    assert "Skipped" in app.notice
+    app.click(line.more_button)
+    assert app.notice == caution
+    app.click(line.close_button)
+    assert "Skipped" in app.notice
+    assert not line.more_button.isVisible()
+
+
+def test_auto_s_reasons_leave_a_caution_in_sight(app, bar):
+    app.click(app.window.algorithms.auto)
+    assert "3 clusters" in bar.reply.text.text()
+    assert "10 of 90" in app.notice
+    app.click(bar.reply.close_button)
+    assert ("3 clusters" in app.notice, "10 of 90" in app.notice) == (False, True)
+
+
+def test_a_reply_sweeps_away_only_the_reply_before(app, bar):
+    app.workspace.tell(Notice("An earlier reply.", Tone.PROBLEM))
+    app.command("unusual")
+    app.click(bar.standing.more_button)
+    assert "earlier" not in app.notice
+    assert all(word in app.notice for word in ("unusual", "Skipped"))
+
+
+def test_a_note_that_waited_behind_a_caution_gets_its_turn(app, bar):
+    app.answer("Fill the gaps")
+    assert "Skipped" in app.notice
+    app.set("k", 4)
+    assert app.notice == ""
+
+
+def test_a_note_does_not_outlive_its_table(app, bar):
+    app.sample("moons")
+    assert app.notice == ""
