@@ -24,7 +24,8 @@ from PySide6.QtWidgets import QApplication
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
-from clusterlab_gui.canvas.positions import Position, point_at
+from clusterlab_gui.canvas.hit_testing import point_at
+from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.window.startup import create_application, open_window
 
 STEPPED = "kmeans", "gmm", "meanshift", "dbscan"

@@ -21,9 +21,10 @@ from clusterlab.analysis.projections import ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer
+from clusterlab_gui.canvas.hit_testing import point_at
 from clusterlab_gui.canvas.layers.layer_order import usual_layers
 from clusterlab_gui.canvas.pointer import Pointer
-from clusterlab_gui.canvas.positions import Position, axes_of, point_at
+from clusterlab_gui.canvas.positions import Position, axes_of
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.plotting.pan_zoom_plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping

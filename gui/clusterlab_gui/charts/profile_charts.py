@@ -15,7 +15,7 @@ from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Moment
 from clusterlab_gui.style.theme import mix, tint
-from clusterlab_gui.widgets.controls import em
+from clusterlab_gui.widgets.layouts import em
 
 _HIGH, _LOW = "#d95f2b", "#2f7fd0"
 _MOST_COLUMNS = 64

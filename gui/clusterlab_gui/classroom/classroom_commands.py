@@ -1,4 +1,4 @@
-"""For teaching: Explain, Guess first, presentation mode and animations.
+"""The commands for Explain, Guess first, presentation mode and animations.
 
 Each is imported and built on first use, so that none slows the window's start.
 """
@@ -7,27 +7,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QBoxLayout
-
-from clusterlab_gui.shell.actions import Command
+from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.shell.host import Host
 
 if TYPE_CHECKING:
     from clusterlab_gui.classroom.explain.explain_page import ExplainPage
     from clusterlab_gui.classroom.guess.game import Game
     from clusterlab_gui.classroom.presentation import Presentation
-    from clusterlab_gui.window.main_window import Window
 
 _ABOUT_EXPLAIN = "The algorithm line by line, and one point's arithmetic."
 
 
 class Classroom:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self.explanation: ExplainPage | None = None
         self.game: Game | None = None
         self.presentation: Presentation | None = None
-        window.charts.add("Explain", _ABOUT_EXPLAIN, self._build_explanation)
-        commands, menus = window.commands, window.menus
+        host.charts.add("Explain", _ABOUT_EXPLAIN, self._build_explanation)
+        commands, menus = host.commands, host.menus
         commands.add(self._commands())
         commands.fill(menus.learn, [None, "explain", "previous_point", "next_point", None, "guess"])
         commands.fill(menus.view, [None, "present"])
@@ -37,44 +35,41 @@ class Classroom:
     def explain(self) -> ExplainPage:
         if self.presentation is not None:
             self.presentation.leave()
-        self._window.charts.turn_to("Explain")
+        self._host.charts.turn_to("Explain")
         assert self.explanation is not None
         return self.explanation
 
     def toggle_guessing(self) -> None:
         from clusterlab_gui.classroom.guess.game import Game
 
-        window = self._window
+        host = self._host
         if self.game is None:
-            self.game = Game(window.workspace, window.playback, window.toolbox, window.canvas)
-            self.game.switched.connect(window.commands.refresh)
-            layout = window.views.layout()
-            assert isinstance(layout, QBoxLayout)
-            layout.insertWidget(layout.indexOf(window.views.pages), self.game.bar)
+            self.game = Game(host.workspace, host.playback, host.toolbox, host.canvas)
+            self.game.switched.connect(host.commands.refresh)
+            host.views.add_above(self.game.bar)
         self.game.toggle()
 
     def toggle_presenting(self) -> None:
         from clusterlab_gui.classroom.presentation import Presentation
 
-        self.presentation = presentation = self.presentation or Presentation(self._window)
+        self.presentation = presentation = self.presentation or Presentation(self._host)
         (presentation.leave if presentation.on else presentation.enter)()
 
     def export_animation(self) -> None:
         from clusterlab_gui.classroom.animation.animation_export import AnimationExport
 
-        AnimationExport(self._window, self._window.workspace, self._window.exporter).start()
+        host = self._host
+        AnimationExport(host.window(), host.workspace, host.exporter).start()
 
     def _build_explanation(self) -> ExplainPage:
         from clusterlab_gui.classroom.explain.explain_page import ExplainPage
 
-        window = self._window
-        self.explanation = ExplainPage(window.workspace, window.toolbox, window.canvas)
+        host = self._host
+        self.explanation = ExplainPage(host.workspace, host.toolbox, host.canvas)
         return self.explanation
 
-    def _commands(self) -> dict[str, Command]:
-        def needs_points() -> str:
-            has_points = self._window.workspace.document.dataset.remaining
-            return "" if has_points else "There are no points yet."
+    def _commands(self) -> Commands:
+        has_points = needs_points(self._host.workspace)
 
         def presenting() -> bool:
             return self.presentation is not None and self.presentation.on
@@ -85,9 +80,7 @@ class Classroom:
                 lambda: self.explain().select_neighbor(by),
                 "Select it, and show its arithmetic.",
                 [key],
-                obstacle=lambda: (
-                    "Leave the presentation first." if presenting() else needs_points()
-                ),
+                obstacle=lambda: "Leave the presentation first." if presenting() else has_points(),
             )
 
         return {
@@ -112,6 +105,6 @@ class Classroom:
                 "A&nimation…",
                 self.export_animation,
                 "The run as an animated GIF, or as numbered pictures for slides.",
-                obstacle=needs_points,
+                obstacle=has_points,
             ),
         }

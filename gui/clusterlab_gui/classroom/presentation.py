@@ -1,26 +1,22 @@
 """In front of a class: the canvas fills the screen, everything is large, and keys do the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab_gui.classroom import quick_settings
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.timeline.timeline_bar import describe_moment
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.widgets.controls import Line, column, label, row
-
-if TYPE_CHECKING:
-    from clusterlab_gui.window.main_window import Window
+from clusterlab_gui.widgets.controls import Line, label
+from clusterlab_gui.widgets.layouts import column, row
 
 MAGNIFY = 1.7
 _LINES_ON_SCREEN = 38
@@ -30,12 +26,12 @@ _ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, Banner *"
 
 
 class Presentation:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._way_back: ExitStack | None = None
-        self.banner = Banner(window)
+        self.banner = Banner(host)
         self.banner.hide()
-        window.views.layout().addWidget(self.banner)  # type: ignore[union-attr]
+        host.views.add_below(self.banner)
         # Shortcuts work only while their owner is on show.
         for key, act in self._keys().items():
             QShortcut(QKeySequence(key), self.banner, act)
@@ -46,11 +42,11 @@ class Presentation:
 
     def enter(self) -> None:
         """Each change is made together with its undoing, which runs in the reverse order."""
-        window, workspace, views = self._window, self._window.workspace, self._window.views
+        window, workspace, views = self._host.window(), self._host.workspace, self._host.views
         self._way_back = way_back = ExitStack()
         if window.windowState() is Qt.WindowState.WindowNoState:
             way_back.callback(window.setGeometry, window.geometry())  # panels can upset it
-        for part in self._surroundings():
+        for part in self._host.surroundings():
             if not part.isHidden():
                 way_back.callback(part.show)
                 part.hide()
@@ -62,31 +58,22 @@ class Presentation:
         views.setStyleSheet(self._large_text())
         way_back.callback(workspace.set_display, magnify=workspace.shown.display.magnify)
         workspace.set_display(magnify=MAGNIFY)
-        stop = window.commands["stop"]
+        stop = self._host.commands["stop"]
         way_back.callback(stop.setShortcuts, stop.shortcuts())
         stop.setShortcuts([])  # Esc leaves
         way_back.callback(self.banner.hide)
         self.banner.show()
-        window.canvas.setFocus()
+        self._host.canvas.setFocus()
 
     def leave(self) -> None:
         way_back, self._way_back = self._way_back, None
         if way_back is not None:
             way_back.close()
-            self._window.commands.refresh()
-
-    def _surroundings(self) -> list[QWidget]:
-        window = self._window
-        panels = [window.panes.widget(place) for place in range(window.panes.count())]
-        return [
-            *(panel for panel in panels if panel is not None and panel is not window.views),
-            *(window.menuBar(), window.toolbar, window.status),
-            *(window.views.header, window.timeline),
-        ]
+            self._host.commands.refresh()
 
     def _large_text(self) -> str:
-        screen = self._window.screen()
-        usual = self._window.font().pointSizeF()
+        window = self._host.window()
+        screen, usual = window.screen(), window.font().pointSizeF()
         fitting = screen.size().height() / _LINES_ON_SCREEN * 72 / screen.logicalDotsPerInchY()
         size = max(fitting, 1.2 * usual)
         return (
@@ -97,27 +84,27 @@ class Presentation:
 
     def _keys(self) -> dict[str, Callable[[], object]]:
         """Beside the window's own, which go on working."""
-        window, workspace = self._window, self._window.workspace
+        host, workspace = self._host, self._host.workspace
         algorithms = enumerate(ALGORITHMS, start=1)
         return {
             "Esc": self.leave,
-            "PgDown": window.playback.step,  # what a presenter's clicker sends
-            "PgUp": window.playback.back,
-            "End": window.playback.run,
+            "PgDown": host.playback.step,  # what a presenter's clicker sends
+            "PgUp": host.playback.back,
+            "End": host.playback.run,
             "Up": partial(quick_settings.nudge, workspace, 1),
             "Down": partial(quick_settings.nudge, workspace, -1),
             "N": partial(quick_settings.new_seed, workspace),
-            "D": lambda: window.opener.sample(quick_settings.next_sample(workspace.document)),
-            **{str(key): partial(window.algorithms.switch, name) for key, name in algorithms},
+            "D": lambda: host.opener.sample(quick_settings.next_sample(workspace.document)),
+            **{str(key): host.commands[name].trigger for key, name in algorithms},
         }
 
 
 class Banner(Page):
     """Under the canvas: what is running, what just happened, and the keys."""
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window.workspace)
-        self._playback, self._saver = window.playback, window.saver
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.workspace)
+        self._playback, self._saver = host.playback, host.saver
         self.setting, self.status = Line("heading"), label(role="muted")
         self.caption = label(wrap=True)
         self.caption.setObjectName("caption")
@@ -135,7 +122,7 @@ class Banner(Page):
         heading = row(self.setting, self.status)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.caption, self.keys, spacing=4))
-        window.playback.changed.connect(self.refresh)
+        host.playback.changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
         moment, algorithm = shown.moment, ALGORITHMS[shown.document.algorithm]

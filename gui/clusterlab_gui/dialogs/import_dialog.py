@@ -16,8 +16,9 @@ from clusterlab_gui.dialogs.missing_codes import codes_in
 from clusterlab_gui.dialogs.prompts import Question
 from clusterlab_gui.state.cell_text import cell_text
 from clusterlab_gui.state.jobs import Derived, Jobs
-from clusterlab_gui.widgets.controls import Chooser, em, label, named, row
+from clusterlab_gui.widgets.controls import Chooser, label, named
 from clusterlab_gui.widgets.grid_view import Grid, Role
+from clusterlab_gui.widgets.layouts import em, row
 
 _DETECT = {None: "Detect"}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar (|)"}

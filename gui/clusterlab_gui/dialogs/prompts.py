@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
 from clusterlab_gui.state.preferences import preferences
-from clusterlab_gui.widgets.controls import Part, column, em
+from clusterlab_gui.widgets.layouts import Part, column, em
 
 Button = QDialogButtonBox.StandardButton
 

@@ -15,7 +15,8 @@ from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, Imp
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog, Reader
 from clusterlab_gui.dialogs.prompts import ask_to_open
-from clusterlab_gui.files.saver import ProjectSaver, remember
+from clusterlab_gui.files.recent_files import remember
+from clusterlab_gui.files.saver import ProjectSaver
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace

@@ -13,11 +13,9 @@ from clusterlab.document.document import Document
 from clusterlab.document.project import SUFFIX, Origin, Project
 from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
-from clusterlab_gui.state.preferences import preferences
+from clusterlab_gui.files.recent_files import remember
 from clusterlab_gui.state.result_requests import ResultRequest
 from clusterlab_gui.state.workspace import Workspace
-
-_MOST_RECENT = 8
 
 Then = Callable[[], object]
 
@@ -33,17 +31,6 @@ def write_project(path: Path, project: Project, over: Origin | None = None) -> O
         return save_project(path, project, over)
     except ChangedOnDisk:
         return None
-
-
-def recent_files() -> list[Path]:
-    stored = preferences().value("recent", [])
-    return [Path(path) for path in ([stored] if isinstance(stored, str) else stored or [])]  # type: ignore[attr-defined]
-
-
-def remember(path: Path) -> None:
-    preferences().setValue("folder", str(path.absolute().parent))  # where file dialogs open
-    paths = dict.fromkeys([path.absolute(), *recent_files()])
-    preferences().setValue("recent", [str(path) for path in paths][:_MOST_RECENT])
 
 
 @dataclass

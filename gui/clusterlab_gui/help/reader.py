@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 from clusterlab_gui.help.typesetting import fit_pictures, typeset
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.controls import em, named, row
+from clusterlab_gui.widgets.controls import named
+from clusterlab_gui.widgets.layouts import em, row
 
 
 class Page(QTextBrowser):

@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.base.parameters import Choice, Integer, Number, Parameter, Radius, Switch
-from clusterlab_gui.widgets.controls import Chooser, Slider, button, checkbox, column, label, row
+from clusterlab_gui.widgets.controls import Chooser, Slider, button, checkbox, label
+from clusterlab_gui.widgets.layouts import column, row
 from clusterlab_gui.widgets.number_box import NumberBox
 
 _NOTCHES = 300

@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import Theme, icon
+from clusterlab_gui.style.icons import icon
+from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import end_typing, tip_text
 
 
@@ -26,11 +27,19 @@ class Command:
     """Words to follow the text in a menu."""
 
 
+Commands = dict[str, Command]
+
+
+def needs_points(workspace: Workspace) -> Callable[[], str]:
+    """The obstacle of a command that has nothing to do on an empty canvas."""
+    return lambda: "" if workspace.document.dataset.remaining else "There are no points yet."
+
+
 class Actions(QObject):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.commands: dict[str, Command] = {}
+        self.commands: Commands = {}
         self._actions: dict[str, QAction] = {}
         self._obstacles: dict[str, str] = {}
         self._theme: Theme | None = None

@@ -12,7 +12,7 @@ from clusterlab.base.wording import listing
 from clusterlab_gui.shell.notice_line import NoticeLine
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import column
+from clusterlab_gui.widgets.layouts import column
 
 
 class NoticeBar(QWidget):

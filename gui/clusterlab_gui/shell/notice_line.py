@@ -7,16 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from clusterlab_gui.state.notices import Notice, Offer
-from clusterlab_gui.widgets.controls import (
-    button,
-    column,
-    empty_out,
-    holder,
-    label,
-    named,
-    row,
-    tool_button,
-)
+from clusterlab_gui.widgets.controls import button, label, named, tool_button
+from clusterlab_gui.widgets.layouts import column, empty_out, holder, row
 
 _MOST_LETTERS = 600
 

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from clusterlab_gui.widgets.controls import em
+from clusterlab_gui.widgets.layouts import em
 
 _SETTINGS_EM, _RESULTS_EM, _LESSON_EM = 15, 19, 17
 _MOST_FOR_RESULTS = 0.395
@@ -16,7 +16,7 @@ class Panes(QSplitter):
     def __init__(self, settings: QWidget, views: QWidget, results: QWidget, tabs: QWidget) -> None:
         """`results` is made wide enough for its `tabs`, if there is room."""
         super().__init__(childrenCollapsible=False, handleWidth=10)
-        self._settings, self._tabs = settings, tabs
+        self._settings, self._views, self._tabs = settings, views, tabs
         self._dragged = False
         self._without_lesson: list[int] = []
         for part in (settings, views, results):
@@ -24,8 +24,15 @@ class Panes(QSplitter):
             self.setStretchFactor(self.indexOf(part), int(part is views))
         self.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
 
+    def side_panels(self) -> list[QWidget]:
+        parts = map(self.widget, range(self.count()))
+        return [part for part in parts if part is not None and part is not self._views]
+
     def show_lesson(self, lesson: QWidget, wanted: bool) -> None:
         """It takes its room from the side panels first, and gives it back afterward."""
+        if self.indexOf(lesson) < 0:
+            self.addWidget(lesson)
+            lesson.hide()
         if wanted != lesson.isHidden():
             return
         sizes = self.sizes()

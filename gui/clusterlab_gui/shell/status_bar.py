@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Line, button, em, holder, label, named, row
+from clusterlab_gui.widgets.controls import Line, button, label, named
+from clusterlab_gui.widgets.layouts import em, holder, row
 
 _REMARK_MS, _TICK_MS = 8000, 200
 

@@ -5,7 +5,8 @@ from PySide6.QtGui import QGuiApplication
 
 from clusterlab_gui.state.preferences import preferences
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import apply_theme, theme_named
+from clusterlab_gui.style.style_sheet import apply_theme
+from clusterlab_gui.style.theme import theme_named
 
 
 class ThemeChoice(QObject):

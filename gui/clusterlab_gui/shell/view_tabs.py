@@ -6,18 +6,16 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.panels.lazy_pages import Pages, tab_bar
-from clusterlab_gui.panels.results.all_methods import AllMethods
+from clusterlab_gui.panels.results.compare_page import ComparePage
 from clusterlab_gui.panels.results.legend import Legend
-from clusterlab_gui.panels.results.pinned_pair import PinnedPair
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.row_table import RowTable
 from clusterlab_gui.panels.results.view_bar import ViewBar
 from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.notice_bar import NoticeBar
 from clusterlab_gui.state import editing
-from clusterlab_gui.state.pinning import pin_result
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import button, column, em, holder, row
+from clusterlab_gui.widgets.layouts import column, em, holder, row
 
 TABS = {
     "Plot": "The points (Ctrl+1).",
@@ -27,31 +25,12 @@ TABS = {
 }
 
 
-class ComparePage(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._builders = (lambda: AllMethods(workspace), lambda: PinnedPair(workspace))
-        tabs = {"All methods": "Click one to use it.", "Pinned": "Two results that you kept."}
-        self.tabs, self.pages = tab_bar("Comparisons", tabs), Pages()
-        self.tabs.currentChanged.connect(self._turn)
-        self.pin = button(
-            "Pin the current result",
-            "Keep it, to compare with another (Ctrl+P).",
-            lambda: pin_result(workspace),
-        )
-        self.setLayout(column(row(self.tabs, None, self.pin), self.pages))
-        self._turn(0)
-
-    def _turn(self, index: int) -> None:
-        self.pages.turn_to(index, self._builders[index])
-
-
 class ViewTabs(QWidget):
     def __init__(
         self, workspace: Workspace, canvas: Canvas, timeline: Timeline, legend: Legend
     ) -> None:
         super().__init__()
-        self._workspace, self._canvas, self._timeline = workspace, canvas, timeline
+        self._workspace, self.canvas, self._timeline = workspace, canvas, timeline
         self.tabs, self.view_bar = tab_bar("Views", TABS), ViewBar(workspace)
         self.tabs.setUsesScrollButtons(False)
         self.header = holder(header := row(self.tabs, self.view_bar, spacing=4))
@@ -66,8 +45,9 @@ class ViewTabs(QWidget):
             "Profiles": lambda: ProfilePage(workspace, legend),
             "Compare": lambda: ComparePage(workspace),
         }
-        self.setLayout(layout := column(self.header, self.notices, self.pages, timeline))
-        layout.setStretchFactor(self.pages, 1)
+        self._rows = column(self.header, self.notices, self.pages, timeline)
+        self.setLayout(self._rows)
+        self._rows.setStretchFactor(self.pages, 1)
         self.tabs.currentChanged.connect(self._turn)
         self._turn()
 
@@ -85,6 +65,12 @@ class ViewTabs(QWidget):
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))
 
+    def add_above(self, bar: QWidget) -> None:
+        self._rows.insertWidget(self._rows.indexOf(self.pages), bar)
+
+    def add_below(self, bar: QWidget) -> None:
+        self._rows.addWidget(bar)
+
     def select_all(self) -> None:
         """While the table is on show, that is the rows that it lists."""
         if self.table is not None and self.table.isVisible():
@@ -96,7 +82,7 @@ class ViewTabs(QWidget):
         key = "Plot" if self.title == "Table" else self.title
         self.pages.turn_to(key, self._builders[key])
         if not self.tabs.hasFocus():  # or the focus would fall to whatever control comes next
-            (self._canvas if key == "Plot" else self.window()).setFocus()
+            (self.canvas if key == "Plot" else self.window()).setFocus()
         self._timeline.setVisible(key == "Plot")
         self.view_bar.setVisible(key != "Profiles")
         if key == "Profiles" and self._workspace.document.dataset.remaining:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import button, em, row
+from clusterlab_gui.widgets.controls import button
+from clusterlab_gui.widgets.layouts import em, row
 
 
 class Welcome(QWidget):

@@ -1,15 +1,10 @@
 """Light and dark. Qt's own scheme does nothing on a bare X server and plots ignore it."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib import resources
-from pathlib import Path
-from typing import Any
+from functools import lru_cache
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QGuiApplication
 
 
 @dataclass(frozen=True)
@@ -64,78 +59,6 @@ DARK = Theme(
     problem="#572623",
 )
 
-_STYLE = """
-QToolBar {{ border: 0; border-bottom: 1px solid {line}; padding: 2px 4px; spacing: 2px; }}
-QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 6px; }}
-QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }}
-QPushButton {{ background: {button}; border: 1px solid {line}; border-radius: 5px;
-    padding: 4px 9px; }}
-QToolButton:hover, QPushButton:hover {{ background: {highlight}; }}
-QToolButton:checked, QPushButton:checked {{ background: {highlight}; border-color: {accent}; }}
-QToolButton:checked:disabled {{ background: none; border-color: transparent; }}
-QToolButton:focus, QPushButton:focus {{ border: 1px dashed {ink}; }}
-QToolButton[hasMenu="true"] {{ padding-right: 14px; }}
-QToolButton::menu-indicator {{ subcontrol-position: right center; right: 2px; }}
-QPushButton[role="primary"]:enabled {{ background: {accent}; color: {on_accent}; }}
-QPushButton[role="tight"] {{ padding: 4px 2px; }}
-QLabel[role="heading"] {{ font-weight: 600; }}
-QLabel[role="muted"] {{ color: {muted}; }}
-QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 5px 7px;
-    color: {muted}; }}
-QTabBar::tab:hover {{ color: {ink}; }}
-QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
-QTabBar::tab:selected:focus {{ background: {highlight}; }}
-QTabWidget::pane {{ border: 0; }}
-QTableView, QTextBrowser, QGraphicsView {{ border: 1px solid {line}; }}
-QSplitter::handle {{ background: transparent; }}
-QStatusBar {{ border-top: 1px solid {line}; }}
-QStatusBar::item {{ border: 0; }}
-QMenu#samples {{ icon-size: 40px; background: {paper}; border: 1px solid {line}; }}
-QMenu#samples::item {{ min-height: 42px; padding: 0 14px 0 10px; }}
-QMenu#samples::item:selected {{ background: {highlight}; color: {ink}; }}
-QMenu#samples::icon {{ left: 6px; }}
-QScrollBar {{ background: transparent; }}
-QScrollBar:vertical {{ width: 11px; }}
-QScrollBar:horizontal {{ height: 11px; }}
-QScrollBar::handle {{ background: {line}; border-radius: 3px; margin: 2px; }}
-QScrollBar::handle:vertical {{ min-height: 24px; }}
-QScrollBar::handle:horizontal {{ min-width: 24px; }}
-QScrollBar::handle:hover {{ background: {muted}; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-QToolButton[role="more"] {{ padding: 0 2px; color: {muted}; background: none;
-    border-color: transparent; }}
-QToolButton[role="more"]:hover, QToolButton[role="more"]:focus {{ color: {ink};
-    border-color: {line}; }}
-QLineEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; }}
-QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
-QAbstractSpinBox QLineEdit {{ border: 0; padding: 0; }}
-QCheckBox::indicator, QRadioButton::indicator, QTableView::indicator {{ width: 13px; height: 13px;
-    border: 1px solid {muted}; border-radius: 3px; background: {paper}; }}
-QRadioButton::indicator {{ border-radius: 7px; }}
-QCheckBox::indicator:checked, QRadioButton::indicator:checked, QTableView::indicator:checked {{
-    background: {accent}; border-color: {accent}; image: url("{pictures}/tick-{tick}.svg"); }}
-QCheckBox::indicator:disabled {{ background: {line}; border-color: {line}; }}
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QComboBox {{ background: {button}; border: 1px solid {line}; border-radius: 5px; padding: 3px 6px;
-    combobox-popup: 0; }}
-QComboBox:hover {{ background: {highlight}; }}
-QComboBox:focus {{ border: 1px dashed {ink}; }}
-QComboBox::drop-down {{ border: 0; width: 18px; }}
-QComboBox::down-arrow {{ image: url("{pictures}/arrow.svg"); width: 12px; height: 12px; }}
-QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {line}; }}
-QSlider {{ min-height: 18px; }}
-QSlider::groove:horizontal {{ height: 4px; background: {line}; border-radius: 2px; }}
-QSlider::sub-page:horizontal {{ background: {accent}; border-radius: 2px; }}
-QSlider::handle:horizontal {{ width: 12px; margin: -6px 0; border-radius: 8px; background: {paper};
-    border: 2px solid {accent}; }}
-QSlider::handle:horizontal:focus {{ background: {ink}; }}
-QSlider::handle:horizontal:disabled {{ border-color: {line}; }}
-QToolTip {{ background: {paper}; color: {ink}; border: 1px solid {line}; padding: 3px; }}
-QFrame[tone="NEWS"] {{ background: {news}; border-radius: 5px; }}
-QFrame[tone="CAUTION"] {{ background: {caution}; border-radius: 5px; }}
-QFrame[tone="PROBLEM"] {{ background: {problem}; border-radius: 5px; }}
-"""
 
 THEME_CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -144,33 +67,6 @@ def theme_named(choice: str) -> Theme:
     if choice in ("light", "dark"):
         return DARK if choice == "dark" else LIGHT
     return DARK if QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark else LIGHT
-
-
-def apply_theme(theme: Theme) -> None:
-    pictures = Path(str(resources.files("clusterlab_resources"))).as_posix()
-    style = _STYLE.format(pictures=pictures, tick="dark" if theme.dark else "light", **vars(theme))
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    if application.styleSheet() == style:
-        return
-    if not application.styleSheet():
-        application.setStyle("Fusion")
-    application.setPalette(_palette(theme))
-    application.setStyleSheet(style)
-
-
-def icon(name: str, color: str, disabled: str = "#8a8f98") -> QIcon:
-    """One of the Material Design icons."""
-    made: QIcon = _icon_font().icon(f"mdi6.{name}", color=color, color_disabled=disabled)
-    return made
-
-
-@cache
-def _icon_font() -> Any:
-    """Left to itself, qtawesome loads twelve fonts, and on Windows installs them for the user."""
-    folder = Path(qtawesome.__file__).with_name("fonts")
-    font, names = (next(folder.glob(f"materialdesignicons6-*.{kind}")) for kind in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
 
 
 def tint(color: str, alpha: float) -> QColor:
@@ -184,27 +80,3 @@ def mix(color: str, other: str, share: float) -> str:
     """`color`, moved toward `other` by `share`."""
     pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
-
-
-def _palette(theme: Theme) -> QPalette:
-    role = QPalette.ColorRole
-    palette = QPalette(QColor(theme.button), QColor(theme.window))
-    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
-    colors = {
-        role.Base: theme.paper,
-        role.AlternateBase: theme.window,
-        role.ToolTipBase: theme.paper,
-        role.Highlight: theme.accent,
-        role.HighlightedText: theme.on_accent,
-        role.Accent: theme.accent,
-        role.Link: theme.accent,
-        role.PlaceholderText: theme.muted,
-        **dict.fromkeys(texts, theme.ink),
-    }
-    for part, color in colors.items():
-        palette.setColor(part, QColor(color))
-    for part in texts:
-        palette.setColor(
-            QPalette.ColorGroup.Disabled, part, QColor(mix(theme.ink, theme.window, 0.55))
-        )
-    return palette

@@ -14,12 +14,9 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
     QApplication,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QPushButton,
     QSizePolicy,
@@ -28,15 +25,14 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
+
+from clusterlab_gui.widgets.layouts import em
 
 _ELIDE = Qt.TextElideMode.ElideRight
 
 W = TypeVar("W", bound=QWidget)
-Part = QWidget | QLayout | None
-"""None stands for empty space that stretches."""
 
 
 def ignore(_: object) -> None:
@@ -96,31 +92,6 @@ def checkbox(text: str, tip: str, act: Callable[[bool], object] = ignore) -> QCh
     return made
 
 
-def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, parts, spacing, margin)
-    return layout
-
-
-def column(*parts: Part, spacing: int = 5, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, parts, spacing, margin)
-    return layout
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def empty_out(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
-        if (widget := item.widget()) is not None:
-            widget.hide()
-            widget.deleteLater()
-
-
 def end_typing() -> None:
     """Have a box take what was typed in it, as Enter would. A shortcut does not move the focus."""
     focused = QApplication.focusWidget()
@@ -130,11 +101,6 @@ def end_typing() -> None:
         view = host.parentWidget()
         if isinstance(view, QAbstractItemView):  # a cell that is being edited
             view.setFocus()
-
-
-def em(widget: QWidget, amount: float = 1.0) -> int:
-    """Lengths in lines of text, so that they grow with the font."""
-    return round(widget.fontMetrics().height() * amount)
 
 
 class Chooser(QComboBox):
@@ -229,15 +195,3 @@ class Line(QLabel):
         text = self.fontMetrics().elidedText(self.text(), _ELIDE, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
-
-
-def _fill(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margin: int) -> None:
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
-        else:
-            layout.addWidget(part)

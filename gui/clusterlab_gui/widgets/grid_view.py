@@ -13,7 +13,8 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from clusterlab_gui.widgets.controls import em, tip_text
+from clusterlab_gui.widgets.controls import tip_text
+from clusterlab_gui.widgets.layouts import em
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex

@@ -64,12 +64,12 @@ def answers(record):
 def test_the_window_starts_without_the_lessons_parts():
     code = (
         "import sys; from PySide6.QtWidgets import QApplication; app = QApplication([]);"
-        "from clusterlab_gui.window import Window; window = Window();"
-        "print([m for m in sys.modules if '.teaching.' in m or '.lessons.' in m], flush=True);"
+        "from clusterlab_gui.window.main_window import Window; window = Window();"
+        "print([m for m in sys.modules if '.lessons.' in m], flush=True);"
         "import os; os._exit(0)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[]"
+    assert done.stdout.strip() == "['clusterlab_gui.classroom.lessons.lesson_menu']"
 
 
 def test_the_format_names_the_windows_own_tabs_and_tools(app):

@@ -167,6 +167,7 @@ def test_about_shows_the_version_and_the_licenses(app):
 
 def test_the_window_starts_without_the_readers():
     code = (
-        "import sys, clusterlab_gui.window; sys.exit('clusterlab_gui.help.reader' in sys.modules)"
+        "import sys, clusterlab_gui.window.main_window;"
+        "sys.exit('clusterlab_gui.help.reader' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

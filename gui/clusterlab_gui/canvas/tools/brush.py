@@ -8,13 +8,8 @@ from PySide6.QtCore import Qt
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.positions import (
-    Position,
-    axes_of,
-    points_near,
-    values_at,
-    why_not_addable,
-)
+from clusterlab_gui.canvas.hit_testing import points_near
+from clusterlab_gui.canvas.positions import Position, axes_of, values_at, why_not_addable
 from clusterlab_gui.canvas.tools.centroid_tool import remove_centroid
 from clusterlab_gui.canvas.tools.tool import Drag, Tool
 from clusterlab_gui.plotting.strokes import pen, point

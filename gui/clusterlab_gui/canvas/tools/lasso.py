@@ -3,7 +3,8 @@
 import numpy as np
 
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.positions import Position, point_at, points_within
+from clusterlab_gui.canvas.hit_testing import point_at, points_within
+from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.canvas.tools.point_tools import drag_points, select_at
 from clusterlab_gui.canvas.tools.tool import Drag, Tool
 from clusterlab_gui.plotting.strokes import pen, polygon

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.document.document import Document
+from clusterlab_gui.canvas.hit_testing import point_at
 from clusterlab_gui.canvas.positions import (
     Position,
     axes_of,
-    point_at,
     values_at,
     why_not_addable,
     why_not_movable,

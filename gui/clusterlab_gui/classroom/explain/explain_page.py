@@ -24,8 +24,9 @@ from clusterlab_gui.panels.lazy_pages import Page, tab_bar
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import PATIENCE_MS, Workspace
-from clusterlab_gui.style.theme import icon
-from clusterlab_gui.widgets.controls import Line, button, column, named, row
+from clusterlab_gui.style.icons import icon
+from clusterlab_gui.widgets.controls import Line, button, named
+from clusterlab_gui.widgets.layouts import column, row
 
 _TOPICS = {
     "This step": "What this step does with the selected point.",

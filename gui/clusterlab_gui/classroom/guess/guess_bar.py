@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame
 
 from clusterlab_gui.state.notices import Tone
-from clusterlab_gui.widgets.controls import button, em, empty_out, label, named, row, tool_button
+from clusterlab_gui.widgets.controls import button, label, named, tool_button
+from clusterlab_gui.widgets.layouts import em, empty_out, row
 
 Choices = Mapping[tuple[int, str], Callable[[], object]]
 """(cluster, title) -> what choosing it does."""

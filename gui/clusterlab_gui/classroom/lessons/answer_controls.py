@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSizePoli
 
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
 from clusterlab_gui.classroom.lessons.prose import never_widen
-from clusterlab_gui.widgets.controls import column, em, label, named, row
+from clusterlab_gui.widgets.controls import label, named
+from clusterlab_gui.widgets.layouts import column, em, row
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _FOCUS_RING = """

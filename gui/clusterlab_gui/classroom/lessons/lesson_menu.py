@@ -1,4 +1,4 @@
-"""Guided lessons, in a side panel that drives the window. It is all built on first use."""
+"""The lessons' menu and commands. Their panel is built on first use."""
 
 from __future__ import annotations
 
@@ -10,26 +10,26 @@ from PySide6.QtWidgets import QMenu
 
 from clusterlab.teaching.lessons import SUFFIX
 from clusterlab_gui.dialogs.prompts import ask_to_open
-from clusterlab_gui.shell.actions import Command
+from clusterlab_gui.shell.actions import Command, Commands
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.widgets.controls import literal, tip_text
 
 if TYPE_CHECKING:
     from clusterlab.teaching.lessons.lesson import Lesson
     from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
     from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
-    from clusterlab_gui.window.main_window import Window
 
 
 class Lessons:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._built: tuple[LessonSession, LessonPanel] | None = None
-        self.menu = QMenu("&Lessons", window, toolTipsVisible=True)
+        self.menu = QMenu("&Lessons", host.window(), toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._list_lessons)
-        window.commands.add(commands := self._commands())
-        window.commands.fill(window.menus.learn, [self.menu, *commands, None])
-        window.opener.other_kinds[SUFFIX] = self.open
-        window.workspace.loaded.connect(self._follow_load)
+        host.commands.add(commands := self._commands())
+        host.commands.fill(host.menus.learn, [self.menu, *commands, None])
+        host.opener.other_kinds[SUFFIX] = self.open
+        host.workspace.loaded.connect(self._follow_load)
 
     @property
     def session(self) -> LessonSession:
@@ -52,9 +52,9 @@ class Lessons:
 
             return read_lesson(path)
 
-        self._window.workspace.run_task("Opening the lesson", read, self.start, "lesson")
+        self._host.workspace.run_task("Opening the lesson", read, self.start, "lesson")
 
-    def _commands(self) -> dict[str, Command]:
+    def _commands(self) -> Commands:
         def needs_lesson() -> str:
             return "" if self.is_open and not self.panel.isHidden() else "No lesson is on show."
 
@@ -65,7 +65,7 @@ class Lessons:
         return {
             "lesson_open": Command(
                 "&Open a lesson file…",
-                lambda: ask_to_open(self._window, "Open a lesson", [SUFFIX], self.open),
+                lambda: ask_to_open(self._host.window(), "Open a lesson", [SUFFIX], self.open),
                 "A lesson that your instructor wrote.",
             ),
             "lesson_show": Command(
@@ -96,9 +96,9 @@ class Lessons:
             from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
             from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 
-            session = LessonSession(self._window)
-            self._built = session, LessonPanel(self._window, session)
-            session.moved.connect(self._window.commands.refresh)
+            session = LessonSession(self._host)
+            self._built = session, LessonPanel(self._host, session)
+            session.moved.connect(self._host.commands.refresh)
         return self._built
 
     def _list_lessons(self) -> None:
@@ -110,5 +110,5 @@ class Lessons:
             action.setToolTip(tip_text(lesson.about))
 
     def _follow_load(self) -> None:
-        if self._built is not None or self._window.workspace.coursework:
+        if self._built is not None or self._host.workspace.coursework:
             self.session.follow_load()

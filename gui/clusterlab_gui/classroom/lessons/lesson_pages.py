@@ -10,7 +10,8 @@ from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab_gui.classroom.lessons.answer_controls import AnswerBox, answer_box
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 from clusterlab_gui.classroom.lessons.prose import Note, Prose, never_widen
-from clusterlab_gui.widgets.controls import button, column, label, named, row
+from clusterlab_gui.widgets.controls import button, label, named
+from clusterlab_gui.widgets.layouts import column, row
 
 
 class StepPage(QWidget):

@@ -1,9 +1,6 @@
 """The lesson's column of the window: a page, with the same buttons under every one."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPalette
@@ -14,18 +11,17 @@ from clusterlab.teaching.lessons.questions import OpenQuestion
 from clusterlab_gui.classroom.lessons.answer_controls import ENTER_KEYS
 from clusterlab_gui.classroom.lessons.lesson_pages import StepPage, SummaryPage
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
-from clusterlab_gui.widgets.controls import Line, button, column, em, label, named, row, tool_button
-
-if TYPE_CHECKING:
-    from clusterlab_gui.window.main_window import Window
+from clusterlab_gui.shell.host import Host
+from clusterlab_gui.widgets.controls import Line, button, label, named, tool_button
+from clusterlab_gui.widgets.layouts import column, em, row
 
 _LEAST_WIDTH = 12.5
 
 
 class LessonPanel(QWidget):
-    def __init__(self, window: Window, session: LessonSession) -> None:
+    def __init__(self, host: Host, session: LessonSession) -> None:
         super().__init__()
-        self._window, self._session = window, session
+        self._host, self._session = host, session
         self._news: QWidget | None = None
         self.page: StepPage | SummaryPage | None = None
         self.title, self.place = Line("heading"), label(role="muted")
@@ -41,8 +37,7 @@ class LessonPanel(QWidget):
         self._lay_out()
         self._reveal = QTimer(self, singleShot=True, interval=30)  # once the page is laid out
         self._reveal.timeout.connect(self._scroll_to_news)
-        window.panes.addWidget(self)
-        self.hide()
+        host.show_side_panel(self, False)
         session.moved.connect(self._turn)
         session.changed.connect(self._present)
 
@@ -86,7 +81,7 @@ class LessonPanel(QWidget):
         answer = self.page.answer if isinstance(self.page, StepPage) else None
         target = answer if answer and answer.isEnabled() else self.forward
         if target.isAncestorOf(QApplication.focusWidget() or self):
-            self._window.canvas.setFocus()
+            self._host.canvas.setFocus()
         else:
             target.setFocus(Qt.FocusReason.TabFocusReason)
             self._news = answer
@@ -113,15 +108,15 @@ class LessonPanel(QWidget):
 
     def _turn(self) -> None:
         session, lesson, step = self._session, self._session.lesson, self._session.step
-        self._window.canvas.setFocus()  # so that Space and the arrows drive the run
-        self._window.panes.show_lesson(self, lesson is not None)
+        self._host.canvas.setFocus()  # so that Space and the arrows drive the run
+        self._host.show_side_panel(self, lesson is not None)
         if (old := self.scroller.takeWidget()) is not None:
             old.deleteLater()  # one of its buttons may be what led here
         self.page = self._news = None
         if lesson is None:
             return
         if step is None:
-            self.page = SummaryPage(session, lesson, self._window.saver.save)
+            self.page = SummaryPage(session, lesson, self._host.saver.save)
         else:
             self.page = StepPage(session, step)
         self.scroller.setWidget(self.page)

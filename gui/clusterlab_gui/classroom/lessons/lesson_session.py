@@ -1,10 +1,7 @@
 """Where the student is in a lesson, and what they have done. The panel only shows this."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,10 +11,8 @@ from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.lesson_file import parse_lesson
 from clusterlab.teaching.lessons.questions import NumberQuestion, readings
 from clusterlab_gui.classroom.lessons.step_loader import StepLoader
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.notices import Notice, Tone
-
-if TYPE_CHECKING:
-    from clusterlab_gui.window.main_window import Window
 
 
 class LessonSession(QObject):
@@ -25,9 +20,9 @@ class LessonSession(QObject):
     """To another step or lesson, or out of it."""
     changed = Signal()
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._workspace, self._loader = window.workspace, StepLoader(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.window())
+        self._workspace, self._loader = host.workspace, StepLoader(host)
         self.lesson: Lesson | None = None
         self.index = 0
         """One past the last step is the summary."""

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
-from clusterlab_gui.widgets.controls import column, em, label
+from clusterlab_gui.widgets.controls import label
+from clusterlab_gui.widgets.layouts import column, em
 
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub

@@ -1,10 +1,7 @@
 """Sets the window up for a step, and reads back what the student has made of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,11 +11,9 @@ from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
 from clusterlab.teaching.lessons.step_setup import Data, Setup
 from clusterlab.teaching.lessons.toml_fields import blaming
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.jobs import Derived
-
-if TYPE_CHECKING:
-    from clusterlab_gui.window.main_window import Window
 
 
 class StepLoader:
@@ -27,10 +22,10 @@ class StepLoader:
     Any other work is left for a new project, so that saving cannot write over it.
     """
 
-    def __init__(self, window: Window) -> None:
-        self._window, self._workspace = window, window.workspace
+    def __init__(self, host: Host) -> None:
+        self._host, self._workspace = host, host.workspace
         self._fetch = Derived[tuple[Document, Document]](
-            window.workspace.jobs, "Setting up the step", self._fetched
+            host.workspace.jobs, "Setting up the step", self._fetched
         )
         self._then: Callable[[Document], object] = lambda _: None
         self._data: Data | None = None
@@ -49,7 +44,7 @@ class StepLoader:
 
     def state(self) -> State | None:
         """None until the picture has caught up with the document."""
-        shown, probed = self._workspace.shown, self._window.toolbox.probe.probed
+        shown, probed = self._workspace.shown, self._host.toolbox.probe.probed
         if self.loading or not shown.settled or shown.document is not self._workspace.document:
             return None
         return State(
@@ -110,25 +105,25 @@ class StepLoader:
         if self._attending and self._own_project:
             then()
         else:
-            self._window.saver.after_asking(then, answers_stay=True)
+            self._host.saver.after_asking(then, answers_stay=True)
 
     def _put(self, step: Step, document: Document, then: Callable[[], None]) -> None:
-        window, workspace = self._window, self._workspace
+        host, workspace = self._host, self._workspace
         self.loading = True
-        window.playback.pause()
+        host.playback.pause()
         if self._own_project:
             if document.dataset.source is workspace.document.dataset.source:
                 document = replace(document, names=workspace.document.names)
             workspace.clear_run()
             workspace.apply(document, "Set up the step")
         else:
-            window.saver.load(Project(document), answers_stay=True)
+            host.saver.load(Project(document), answers_stay=True)
         workspace.told.emit(None)  # the last step's notices
         workspace.select(no_rows())
         workspace.set_display(color_by="")
         if step.setup.run:
             workspace.seek(step.setup.frame)
-        window.canvas.fit()
+        host.canvas.fit()
         self._own_project = self._attending = True
         self._setup, self.loading = step.setup, False
         self._turn_to(step, then)
@@ -139,10 +134,10 @@ class StepLoader:
         then()
 
     def _show(self, step: Step) -> None:
-        window, workspace, show = self._window, self._workspace, step.show
-        window.views.turn_to(show.tab)
-        window.charts.turn_to(show.chart)
-        window.toolbox.choose(next(t for t in window.toolbox.tools if t.name == show.tool))
+        host, workspace, show = self._host, self._workspace, step.show
+        host.views.turn_to(show.tab)
+        host.charts.turn_to(show.chart)
+        host.toolbox.choose(next(t for t in host.toolbox.tools if t.name == show.tool))
         workspace.set_display(regions=show.regions, row_names=show.row_names)
         if rows := [row - 1 for row in show.select if 0 < row <= workspace.document.dataset.rows]:
             workspace.select(np.unique(rows))

@@ -20,8 +20,9 @@ from clusterlab_gui.dialogs.missing_codes import ask_for_codes
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import tint
-from clusterlab_gui.widgets.controls import em, literal
+from clusterlab_gui.widgets.controls import literal
 from clusterlab_gui.widgets.grid_view import Grid, Index, Role
+from clusterlab_gui.widgets.layouts import em
 
 NAME, LOG = 0, 1
 _BINS = 14

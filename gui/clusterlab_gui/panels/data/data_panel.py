@@ -12,7 +12,8 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.parameter_fields import ChoiceField, Field, NumberField
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import column, label, more_button, row
+from clusterlab_gui.widgets.controls import label, more_button
+from clusterlab_gui.widgets.layouts import column, row
 
 
 class DataPanel(Page):

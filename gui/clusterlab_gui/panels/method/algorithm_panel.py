@@ -13,7 +13,8 @@ from clusterlab_gui.panels.method.parameter_form import Form
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import button, column, label
+from clusterlab_gui.widgets.controls import button, label
+from clusterlab_gui.widgets.layouts import column
 
 if TYPE_CHECKING:
     from clusterlab.analysis.auto.recommendation import Candidate, Recommendation

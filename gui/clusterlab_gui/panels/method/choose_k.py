@@ -20,7 +20,8 @@ from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix
-from clusterlab_gui.widgets.controls import Chooser, column, label, row
+from clusterlab_gui.widgets.controls import Chooser, label
+from clusterlab_gui.widgets.layouts import column, row
 from clusterlab_gui.widgets.number_box import NumberBox
 
 Scores = dict[int, Reading | None]

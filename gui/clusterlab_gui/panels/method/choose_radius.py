@@ -14,7 +14,8 @@ from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.editing import set_parameter
 from clusterlab_gui.state.jobs import Derived, growing
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import column, label
+from clusterlab_gui.widgets.controls import label
+from clusterlab_gui.widgets.layouts import column
 
 _LOG = Log(0.0, 1e-300)
 

@@ -17,7 +17,8 @@ from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.editing import set_parameter
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import column, holder, label, more_button
+from clusterlab_gui.widgets.controls import label, more_button
+from clusterlab_gui.widgets.layouts import column, holder
 
 BY_HAND = "hand"
 _UNUSED_BY_HAND = ("restarts", "relocate", "seed")

@@ -17,8 +17,9 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown, moment_of
 from clusterlab_gui.state.jobs import Derived, growing
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Line, column, row, tip_text
+from clusterlab_gui.widgets.controls import Line, tip_text
 from clusterlab_gui.widgets.grid_view import RIGHT
+from clusterlab_gui.widgets.layouts import column, row
 
 _ACROSS = 4
 

@@ -14,7 +14,8 @@ from clusterlab_gui.panels.timeline.progress_chart import ProgressChart
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import column, tip_text
+from clusterlab_gui.widgets.controls import tip_text
+from clusterlab_gui.widgets.layouts import column
 
 _TREES = ("hierarchical", "genie")
 _CHOOSE, _PROGRESS = 1, 2

@@ -17,8 +17,9 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Chooser, column, label
+from clusterlab_gui.widgets.controls import Chooser, label
 from clusterlab_gui.widgets.grid_view import Grid
+from clusterlab_gui.widgets.layouts import column
 
 _ABOUT = (
     f"Stability clusters {SHARE_KEPT:.0%} of the rows again, {ROUNDS} times, and measures how much "

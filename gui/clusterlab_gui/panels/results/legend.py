@@ -18,8 +18,9 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Line, column, em, label, named, row
+from clusterlab_gui.widgets.controls import Line, label, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
+from clusterlab_gui.widgets.layouts import column, em, row
 
 _LINES_IN_SIGHT = 6
 _TIP = "Click to select its points. Double-click or F2 to rename; right-click to recolor."

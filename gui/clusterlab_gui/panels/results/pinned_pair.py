@@ -14,7 +14,8 @@ from clusterlab_gui.panels.results.all_methods import Tile, link, scored_moment
 from clusterlab_gui.shown import Moment, Selection, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Chooser, Line, button, column, row
+from clusterlab_gui.widgets.controls import Chooser, Line, button
+from clusterlab_gui.widgets.layouts import column, row
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.controls import column, holder
+from clusterlab_gui.widgets.layouts import column, holder
 from clusterlab_gui.widgets.scroll import Scroll
 
 _MOST_CARDS, _MOST_FIGURES = 60, 3

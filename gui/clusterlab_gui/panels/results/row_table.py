@@ -19,8 +19,9 @@ from clusterlab_gui.shown import Selection, Shown, no_rows
 from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Line, checkbox, column, em, named, row
+from clusterlab_gui.widgets.controls import Line, checkbox, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
+from clusterlab_gui.widgets.layouts import column, em, row
 
 
 class RowTable(Page):

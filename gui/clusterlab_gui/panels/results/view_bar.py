@@ -11,7 +11,8 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Chooser, em, label, row
+from clusterlab_gui.widgets.controls import Chooser, label
+from clusterlab_gui.widgets.layouts import em, row
 
 BEST_PAIR = "best pair"
 _VIEWS = {

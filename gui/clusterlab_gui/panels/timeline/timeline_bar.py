@@ -12,8 +12,9 @@ from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.playback import SPEEDS, Playback
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import icon
-from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, column, em, named, row
+from clusterlab_gui.style.icons import icon
+from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, named
+from clusterlab_gui.widgets.layouts import column, em, row
 
 
 class Timeline(Page):

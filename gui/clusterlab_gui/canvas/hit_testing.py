@@ -1,0 +1,68 @@
+"""Which points lie under the pointer, along a stroke or inside an outline."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+
+from clusterlab.analysis.projections import Layout
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab_gui.canvas.positions import Position
+from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.strokes import polygon
+
+GRIP = 8.0
+"""How many pixels away a point can be picked up."""
+
+
+def points_near(
+    layout: Layout, mapping: PixelMapping, start: Floats, end: Floats, radius: float
+) -> Ints:
+    """The points within `radius` pixels of the stroke between two pixels, nearest first."""
+    corners = mapping.spot(
+        np.array([np.minimum(start, end) - radius, np.maximum(start, end) + radius])
+    )
+    near = _inside(layout.xy, np.sort(corners, axis=0))
+    offsets, stroke = mapping.pixels(layout.xy[near]) - start, end - start
+    along = (offsets @ stroke / (stroke @ stroke or 1.0)).clip(0, 1)
+    distances = np.hypot(*(offsets - along[:, None] * stroke).T)
+    close = distances <= radius
+    nearest_first: Ints = near[close][np.argsort(distances[close], kind="stable")]
+    return nearest_first
+
+
+def point_at(layout: Layout | None, position: Position) -> int | None:
+    if layout is None:
+        return None
+    near = points_near(layout, position.mapping, position.pixel, position.pixel, GRIP)
+    return int(near[0]) if len(near) else None
+
+
+def points_within(layout: Layout, mapping: PixelMapping, outline: Floats) -> Ints:
+    """The points in view that are inside a polygon of pixels."""
+    width, height = math.ceil(mapping.width) + 1, math.ceil(mapping.height) + 1
+    mask = QImage(width, height, QImage.Format.Format_RGB32)
+    mask.fill(Qt.GlobalColor.black)
+    with QPainter(mask) as painter:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.GlobalColor.white)
+        painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
+    filled = np.frombuffer(mask.constBits(), np.uint32) == 0xFFFFFFFF
+    box = np.array([outline.min(axis=0), outline.max(axis=0)]).clip(
+        0, [mapping.width, mapping.height]
+    )
+    near = _inside(layout.xy, np.sort(mapping.spot(box), axis=0))
+    across, down = (
+        ((layout.xy[near, along] - mapping.corner[along]) * mapping.scale[along]).astype(np.int64)
+        for along in (0, 1)
+    )
+    return np.compress(filled[down * width + across], near)
+
+
+def _inside(xy: Floats, box: Floats) -> Ints:
+    """One axis at a time: the first usually leaves few points for the second."""
+    across = xy[:, 0]
+    near = np.flatnonzero((across >= box[0, 0]) & (across <= box[1, 0]))
+    up = xy[near, 1]
+    return np.compress((up >= box[0, 1]) & (up <= box[1, 1]), near)

@@ -1,0 +1,1 @@
+"""The commands as records, a table for each menu."""

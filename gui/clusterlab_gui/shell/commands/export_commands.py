@@ -1,0 +1,61 @@
+"""The Export menu."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from clusterlab.export import copied_code
+from clusterlab_gui.files.exporter import Exporter
+from clusterlab_gui.files.labeler import Labeler
+from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.state.workspace import Workspace
+
+
+def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -> Commands:
+    export = partial(Command, obstacle=needs_points(workspace))
+
+    def only_kmeans() -> str:
+        return "" if workspace.document.algorithm == "kmeans" else "Only for k-means."
+
+    return {
+        "labels": export(
+            "&Labels…", exporter.labels, "Your rows, each with its cluster.", ["Ctrl+E"]
+        ),
+        "scores": export(
+            "Labels with &scores…",
+            exporter.with_scores,
+            "Add silhouettes, distances and more.",
+            ["Ctrl+Shift+E"],
+        ),
+        "centers": export("&Centers…", exporter.centers, "Each cluster's center, in your units."),
+        "picture": export(
+            "&Picture…", exporter.picture, "A plot that is on show, as PNG, SVG or PDF."
+        ),
+        "report": export(
+            "&Report…", exporter.report, "One web page with the settings, plots and profiles."
+        ),
+        "predict": export(
+            "Label &another file…",
+            Labeler(window, workspace, exporter).ask,
+            "Give new rows these clusters, without refitting.",
+        ),
+        "copy": export(
+            "Copy la&bels", exporter.copy_labels, "To paste into a spreadsheet.", ["Ctrl+Shift+C"]
+        ),
+        "python": export(
+            "Copy as P&ython",
+            partial(exporter.copy, "the Python code", copied_code.as_python),
+            "Code that gives this result again.",
+        ),
+        "command": export(
+            "Copy as co&mmand",
+            partial(exporter.copy, "the command", copied_code.as_command),
+            "A command that gives this result again.",
+        ),
+        "sql": Command(
+            "Copy as S&QL",
+            partial(exporter.copy, "the query", copied_code.as_sql),
+            "A query that labels rows inside a database.",
+            obstacle=only_kmeans,
+        ),
+    }

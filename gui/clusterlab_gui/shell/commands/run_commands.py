@@ -1,0 +1,63 @@
+"""The Cluster menu."""
+
+from functools import partial
+
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab_gui.panels.method.algorithm_panel import AlgorithmPanel
+from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.state import editing
+from clusterlab_gui.state.pinning import pin_result
+from clusterlab_gui.state.playback import Playback
+from clusterlab_gui.state.workspace import Workspace
+
+
+def run_commands(workspace: Workspace, playback: Playback, algorithms: AlgorithmPanel) -> Commands:
+    has_points = needs_points(workspace)
+
+    def stop() -> None:
+        playback.pause()
+        editing.escape(workspace)
+
+    def algorithm(number: int, name: str) -> Command:
+        return Command(
+            ALGORITHMS[name].title,
+            partial(algorithms.switch, name),
+            ALGORITHMS[name].summary,
+            [f"Alt+{number}"],
+            checked=lambda: workspace.document.algorithm == name,
+        )
+
+    return {
+        **{name: algorithm(number, name) for number, name in enumerate(ALGORITHMS, start=1)},
+        "run": Command("&Run", playback.run, "Go straight to the result.", ["Ctrl+R"]),
+        "play": Command("&Play or pause", playback.toggle, keys=["Space"]),
+        "step": Command("&Step", playback.step, keys=["Right"]),
+        "back": Command("Step &back", playback.back, keys=["Left"]),
+        "restart": Command("R&estart", playback.restart, keys=["Home"]),
+        "stop": Command("S&top", stop, "Stop the work, or let go of the selection.", ["Esc"]),
+        "forget": Command(
+            "&Clear the result",
+            workspace.clear_run,
+            "Keep the points, and stop updating the clusters.",
+            obstacle=lambda: "" if workspace.live else "There is no result.",
+        ),
+        "auto": Command(
+            "&Auto",
+            algorithms.choose_for_me,
+            "Pick the method and its settings from the data.",
+            obstacle=has_points,
+        ),
+        "pin": Command(
+            "P&in the result",
+            partial(pin_result, workspace),
+            "Keep it, to compare with another.",
+            ["Ctrl+P"],
+            obstacle=has_points,
+        ),
+        "unusual": Command(
+            "Find &unusual rows",
+            partial(editing.find_unusual_rows, workspace),
+            "Color by an outlier score, and select the rows that stand out.",
+            obstacle=has_points,
+        ),
+    }

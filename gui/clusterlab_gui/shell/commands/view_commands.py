@@ -1,0 +1,85 @@
+"""The View menu."""
+
+from collections.abc import Callable
+
+from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
+from clusterlab_gui.shell.actions import Command, Commands
+from clusterlab_gui.shell.theme_choice import ThemeChoice
+from clusterlab_gui.shell.view_tabs import TABS, ViewTabs
+from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.style.theme import THEME_CHOICES
+
+
+def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoice) -> Commands:
+    canvas = views.canvas
+
+    def switch(
+        field: str, text: str, tip: str, obstacle: Callable[[Shown], str] | None = None
+    ) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(workspace.shown.display, field))
+
+        return Command(
+            text,
+            lambda: workspace.set_display(**{field: not is_on()}),
+            tip,
+            checked=is_on,
+            obstacle=obstacle and (lambda: obstacle(workspace.shown)),
+        )
+
+    def tab(number: int, title: str) -> Command:
+        return Command(
+            title,
+            lambda: views.turn_to(title),
+            keys=[f"Ctrl+{number}"],
+            checked=lambda: views.title == title,
+        )
+
+    def theme(choice: str, text: str) -> Command:
+        return Command(
+            f"&{text}",
+            lambda: theme_choice.choose(choice),
+            checked=lambda: theme_choice.choice == choice,
+        )
+
+    return {
+        **{title.lower(): tab(number, title) for number, title in enumerate(TABS, start=1)},
+        **{choice: theme(choice, text) for choice, text in THEME_CHOICES.items()},
+        "fit": Command("&Fit", canvas.fit, "Show every point.", ["F"], "fit-to-screen-outline"),
+        "zoom_in": Command("Zoom &in", lambda: canvas.zoom(1.4), keys=["+", "="]),
+        "zoom_out": Command("Zoom &out", lambda: canvas.zoom(1 / 1.4), keys=["-"]),
+        "regions": switch(
+            "regions", "&Regions", "Tint the area nearest to each centroid.", _why_no_regions
+        ),
+        "spokes": switch(
+            "spokes", "&Lines to centroids", "Join each point to its centroid.", _why_no_spokes
+        ),
+        "shapes": switch(
+            "shapes", "&Shapes as well as colors", "Give each cluster its own marker."
+        ),
+        "row_names": switch("row_names", "Row &names", "Write each row's name beside its point."),
+        "directions": switch(
+            "directions", "Column &directions", "In the PCA view, show where each column points."
+        ),
+    }
+
+
+def _why_no_regions(shown: Shown) -> str:
+    if shown.document.algorithm != "kmeans":
+        return "Only k-means has regions."
+    if shown.layout is not None and not shown.layout.shows_everything:
+        return "Regions are true only when the view shows both of two clustered columns."
+    return ""
+
+
+def _why_no_spokes(shown: Shown) -> str:
+    if shown.document.algorithm != "kmeans":
+        return "Only k-means has centroids."
+    if shown.document.dataset.remaining > MOST_SPOKES:
+        return f"Lines would hide more than {MOST_SPOKES:,} points."
+    return (
+        "Centroids have no place in this view."
+        if shown.layout and not shown.layout.projection
+        else ""
+    )
