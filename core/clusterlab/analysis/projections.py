@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
-from clusterlab.features.encoder import Encoder, Log, Measure
+from clusterlab.features.encoder import Encoder, Measure
 from clusterlab.features.matrix import EARTH_RADIUS_KM, Features
 from clusterlab.features.pca import principal_axes
 from clusterlab.tables.table import Kind
@@ -30,20 +31,6 @@ class View:
     kind: ViewKind = ViewKind.USUAL
     x: str = ""
     y: str = ""
-
-
-@dataclass(frozen=True)
-class Axis:
-    title: str
-    column: str = ""
-    """Empty if the axis is not a column of the table."""
-    log: Log | None = None
-    """If set, positions along the axis are logarithms."""
-    date: bool = False
-
-    def values(self, positions: Floats) -> Floats:
-        """In the user's units."""
-        return self.log.undo(positions) if self.log else positions
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,26 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, level_key
 from clusterlab.tables.table import Column, Table
-
-
-@dataclass(frozen=True)
-class Log:
-    """ln(value + shift). A new value too low to have a logarithm counts as `lowest`."""
-
-    shift: float
-    lowest: float
-
-    def apply(self, values: Floats) -> Floats:
-        shifted = values + self.shift
-        return np.asarray(np.log(np.where(shifted <= 0, self.lowest + self.shift, shifted)))
-
-    def undo(self, values: Floats) -> Floats:
-        return np.asarray(np.exp(values.clip(max=700)) - self.shift)
 
 
 @dataclass(frozen=True)

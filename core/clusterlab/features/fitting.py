@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints, standard_deviation
+from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
-from clusterlab.features.encoder import Category, Log, Measure
+from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables.table import Column, Kind, Table
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analysis.projections import Axis, ViewKind
+from clusterlab.analysis.projections import ViewKind
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.shown import Shown
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from clusterlab.analysis.projections import Axis
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.plot import Plot
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
 from clusterlab_gui.widgets.controls import tip_text

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from clusterlab.analysis.projections import Axis
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.base.parameters import Integer, Settings
 from clusterlab.export.labels import EXTRAS
 from clusterlab.results.result import Result

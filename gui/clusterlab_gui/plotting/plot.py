@@ -88,9 +88,8 @@ class Plot(pg.GraphicsView):
     def fit_y_axis(self) -> None:
         """Make room for the tick labels. It is not done while panning, which would shake."""
         metrics = QFontMetricsF(self.font())
-        texts = self.y_axis.texts(
-            self.mapping.bottom, self.mapping.top, max(self.mapping.height, 200)
-        )
+        mapping = self.mapping
+        texts = self.y_axis.ticks(mapping.bottom, mapping.top, max(mapping.height, 200)).values()
         widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
         title = 1.3 * metrics.height() if self.y_axis.label.isVisible() else 0
         self.y_axis.setWidth(widest + title + metrics.horizontalAdvance("00") + 2)

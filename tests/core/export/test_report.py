@@ -10,7 +10,8 @@ from PIL import Image, ImageColor
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.profiles.cluster_profiles import describe
-from clusterlab.analysis.projections import Axis, View, ViewKind
+from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.cluster_names import renamed
@@ -20,7 +21,6 @@ from clusterlab.document.storage.project_file import save_project
 from clusterlab.export.report.html_report import report_html, write_report
 from clusterlab.export.report.svg_scale import Scale
 from clusterlab.export.report.svg_scatter import draw
-from clusterlab.features.encoder import Log
 from clusterlab.tables.table import Table
 
 
@@ -104,17 +104,9 @@ def test_a_lone_point_shows_among_many():
     assert picture.getpixel((1200, 600)) == (255, 0, 0)
 
 
-@pytest.mark.parametrize(
-    ("axis", "low", "high", "texts"),
-    [
-        (Axis(""), -0.01, 0.41, ["0", "0.1", "0.2", "0.3", "0.4"]),
-        (Axis(""), 1e9 - 1, 1e9 + 1, ["999,999,999", "1,000,000,000", "1,000,000,001"]),
-        (Axis("", log=Log(0, 1)), np.log(8), np.log(20_000), ["10", "100", "1,000", "10,000"]),
-        (Axis("", date=True), -0.1, 1.1, ["1970-01-01", "1970-01-02"]),
-    ],
-)
-def test_ticks(axis, low, high, texts):
-    assert [text for _, text in Scale(axis, low, high, 0, 320).ticks()] == texts
+def test_long_tick_labels_are_thinned_until_they_fit():
+    ticks = Scale(Axis(""), 1e9, 1e9 + 4, 0, 320).ticks()
+    assert ticks == [(0, "1,000,000,000"), (160, "1,000,000,002"), (320, "1,000,000,004")]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -9,9 +9,10 @@ from clusterlab.algorithms.algorithm import Stop
 from clusterlab.algorithms.models import Mixture, Model, NearestCenter, NearestRow
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.arrays import NOISE, Labels
+from clusterlab.base.axis import Log
 from clusterlab.document.document import Document
 from clusterlab.document.storage.archive import ArchiveReader, ArchiveWriter
-from clusterlab.features.encoder import Category, Encoder, Log, Measure
+from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.matrix import prepare
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import SavedFrame

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.analysis.profiles.column_profiles import ColumnProfile
-from clusterlab.analysis.projections import Axis
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.export.report.svg_scale import Scale, padded
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features

@@ -3,11 +3,10 @@
 import numpy as np
 
 from clusterlab.algorithms.density.dbscan import core_size, k_distances
-from clusterlab.analysis.projections import Axis
 from clusterlab.analysis.scores.every_method import clusters_by_bandwidth
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis, Log
 from clusterlab.base.wording import number
-from clusterlab.features.encoder import Log
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clusterlab.analysis.projections import Axis
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.results.result import Result
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.shown import Shown
