@@ -8,7 +8,17 @@ from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.distances import packed, powered, powered_distances
 from clusterlab.jit.compiler import inner, kernel
-from clusterlab.jit.lanes import LANES, Lanes, Mask, first_lanes, load, maximum, minimum, spread
+from clusterlab.jit.lanes import (
+    LANES,
+    Lanes,
+    Mask,
+    first_lanes,
+    load,
+    maximum,
+    minimum,
+    spread,
+    total,
+)
 
 ROOT = 1
 EVERYWHERE = -1
@@ -105,28 +115,51 @@ def regions_of(tree: KdTree, node: int) -> int:
 @inner
 def box_range(tree: KdTree, node: int, point: Floats) -> tuple[float, float]:
     """The least and the greatest powered distance from `point` to a node's box."""
+    box = tree.boxes[np.uint64(node)]
+    if tree.power == 2 and len(point) < LANES:  # the usual case, compiled with no choices left
+        return _box_range(box, point, 2)
+    return _box_range(box, point, tree.power)
+
+
+@inner
+def _box_range(box: Floats, point: Floats, power: int) -> tuple[float, float]:
     least = greatest = 0.0
-    for column in range(len(point)):
-        below = tree.boxes[node, 0, column] - point[column]
-        above = point[column] - tree.boxes[node, 1, column]
-        least += powered(max(below, above, 0.0), tree.power)
-        greatest += powered(-min(below, above), tree.power)
+    whole = len(point) & -LANES
+    for first in range(0, whole, LANES):
+        values = load(point[first:])
+        near, far = _gaps(load(box[0][first:]) - values, values - load(box[1][first:]), power)
+        least, greatest = least + total(near), greatest + total(far)
+    for index in range(whole, len(point)):
+        column = np.uint64(index)
+        below, above = box[0, column] - point[column], point[column] - box[1, column]
+        least += powered(max(below, above, 0.0), power)
+        greatest += powered(-min(below, above), power)
     return least, greatest
 
 
 @inner
 def box_ranges(tree: KdTree, node: int, pack: Floats) -> tuple[Lanes, Lanes]:
     """`box_range` for each point of a pack."""
+    if tree.power == 2:
+        return _box_ranges(tree.boxes[node], pack, 2)
+    return _box_ranges(tree.boxes[node], pack, 1)
+
+
+@inner
+def _box_ranges(box: Floats, pack: Floats, power: int) -> tuple[Lanes, Lanes]:
     least, greatest = spread(0), spread(0)
     for column in range(len(pack)):
-        below = tree.boxes[node, 0, column] - load(pack[column])
-        above = load(pack[column]) - tree.boxes[node, 1, column]
-        near, far = maximum(maximum(below, above), 0.0), minimum(below, above)
-        if tree.power == 2:
-            least, greatest = least + near * near, greatest + far * far
-        else:
-            least, greatest = least + near, greatest - far
+        values = load(pack[column])
+        near, far = _gaps(box[0, column] - values, values - box[1, column], power)
+        least, greatest = least + near, greatest + far
     return least, greatest
+
+
+@inner
+def _gaps(below: Lanes, above: Lanes, power: int) -> tuple[Lanes, Lanes]:
+    """Powered, to the near and the far end of a range, from how far outside each end a value is."""
+    near, far = maximum(maximum(below, above), 0.0), minimum(below, above)
+    return (near * near, far * far) if power == 2 else (near, 0 - far)
 
 
 @inner

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.jit.compiler import kernel
+from clusterlab.jit.compiler import inner, kernel
 
 
 class Links(NamedTuple):
@@ -25,13 +25,14 @@ def blank_links(points: int) -> Links:
     return Links(np.empty((points - 1, 2), np.int64), np.empty(points - 1))
 
 
-@kernel
+@inner
 def find_root(parents: Ints, item: int) -> int:
     """The representative of `item` in a union-find forest, halving the path on the way."""
-    while parents[item] != item:
-        parents[item] = parents[parents[item]]
-        item = parents[item]
-    return item
+    parent = int(parents[item])
+    while parents[parent] != parent:
+        parent = parents[item] = parents[parent]  # any ancestor will do, so races are harmless
+        item, parent = parent, parents[parent]
+    return parent
 
 
 @kernel

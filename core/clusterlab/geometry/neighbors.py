@@ -145,16 +145,23 @@ def _comes_before(a: Floats, b: Floats) -> bool:
 
 @kernel
 def _k_nearest(tree: KdTree, queries: Floats, k: int, distances: Floats, rows: Ints) -> None:
-    """Fill `distances` and `rows` with all of the k nearest if they have room, else the last."""
     stack, gaps, scratch = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
     kept, places = np.empty(2 * k + LANES), np.zeros(2 * k + LANES, np.int64)
-    skipped = k - rows.shape[1]
     for index in range(len(queries)):
         _collect_nearest(tree, queries[index], k, stack, gaps, scratch, kept, places)
-        _sort(kept[skipped:k], places[skipped:k])
-        for rank in range(skipped, k):
-            distances[index, rank - skipped] = unpowered(kept[rank], tree.power)
-            rows[index, rank - skipped] = tree.rows[places[rank]]
+        _list_nearest(tree, k, kept, places, distances[index], rows[index])
+
+
+@inner
+def _list_nearest(
+    tree: KdTree, k: int, kept: Floats, places: Ints, distances: Floats, rows: Ints
+) -> None:
+    """All of the k nearest in order if there is room for them, else the last."""
+    if len(rows) > 1:
+        _sort(kept[:k], places[:k])
+    for rank in range(len(rows)):
+        distances[rank] = unpowered(kept[k - len(rows) + rank], tree.power)
+        rows[rank] = tree.rows[places[k - len(rows) + rank]]
 
 
 @inner
@@ -183,9 +190,10 @@ def _collect_nearest(
             distances = leaf_distances(tree, node, query)
             store(scratch, distances)
             found = bits((distances < limit) & first_lanes(size_of(tree, node)))
+            start = tree.spans[node, 0]
             while found:
-                lane = lowest_bit(found)
-                kept[count], places[count] = scratch[lane], tree.spans[node, 0] + lane
+                lane, end = lowest_bit(found), np.uint64(count)
+                kept[end], places[end] = scratch[np.uint64(lane)], start + lane
                 count, found = count + 1, found & (found - 1)
         if count >= 2 * k or (count >= k and not height):
             select(kept[:count], places[:count], k - 1)

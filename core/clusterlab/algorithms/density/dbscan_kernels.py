@@ -21,6 +21,7 @@ from clusterlab.geometry.kd_tree import (
     regions_of,
     size_of,
 )
+from clusterlab.geometry.links import find_root
 from clusterlab.geometry.neighbors import queries_per_chunk
 from clusterlab.jit.atomic import replace_if
 from clusterlab.jit.compiler import inner, kernel
@@ -218,7 +219,9 @@ def _delegate(tree: KdTree, node: int, forest: Forest) -> int:
     left, right = forest.delegates[2 * node], forest.delegates[2 * node + 1]
     if left == _MIXED or right == _MIXED:
         return _MIXED
-    if min(left, right) == _NO_CORES or _root(forest.parents, left) == _root(forest.parents, right):
+    if min(left, right) == _NO_CORES or find_root(forest.parents, left) == find_root(
+        forest.parents, right
+    ):
         forest.delegates[node] = max(left, right)
     return int(forest.delegates[node])
 
@@ -226,28 +229,19 @@ def _delegate(tree: KdTree, node: int, forest: Forest) -> int:
 @inner
 def _not_in_set(forest: Forest, start: int, lanes: int, member: int) -> int:
     """Those of `lanes`, in the leaf at `start`, that are not known to be in `member`'s set."""
-    root, unchecked = _root(forest.parents, member), lanes
+    root, unchecked = find_root(forest.parents, member), lanes
     while unchecked:
         place = start + lowest_bit(unchecked)
         unchecked &= ~forest.groups[place]
-        if _root(forest.parents, place) == root:
+        if find_root(forest.parents, place) == root:
             lanes &= ~forest.groups[place]
     return lanes
 
 
 @inner
-def _root(parents: Ints, place: int) -> int:
-    parent = int(parents[place])
-    while parents[parent] != parent:
-        parent = parents[place] = parents[parent]  # any ancestor will do, so races are harmless
-        place, parent = parent, parents[parent]
-    return parent
-
-
-@inner
 def _unite(parents: Ints, a: int, b: int) -> None:
     while True:
-        a, b = _root(parents, a), _root(parents, b)
+        a, b = find_root(parents, a), find_root(parents, b)
         if a == b or replace_if(parents, max(a, b), max(a, b), min(a, b)):
             return
 

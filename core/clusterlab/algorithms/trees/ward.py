@@ -6,34 +6,39 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.box_tree import (
+from clusterlab.geometry.kd_tree import (
     ROOT,
-    STACK_SIZE,
-    BoxTree,
-    build_box_tree,
+    STACK,
+    KdTree,
+    build_tree,
+    leaf_distances,
     least_by_node,
-    push_children,
-    scan_leaf,
+    leaves_of,
+    push_nearer_last,
+    size_of,
 )
 from clusterlab.geometry.links import Links, blank_links
 from clusterlab.geometry.neighbors import searches_per_slice
-from clusterlab.jit.compiler import kernel
+from clusterlab.jit.compiler import inner, kernel
+from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, store
 
 _REBUILD_AFTER = 0.3
 """Merges thin the tree out and blur its boxes, so it is rebuilt when this share of it is gone."""
 
 
 class _Clusters(NamedTuple):
-    """The clusters in a box tree's slots. An empty slot has size 0 and lies at infinity."""
+    """The clusters at a tree's places. An empty place has size 0, and its lane lies at infinity."""
 
     names: Ints
-    """(leaves * slots,) one of the points in each cluster."""
+    """(m,) one of the points in each cluster."""
     sizes: Floats
-    """(leaves * slots,)"""
+    """(m,)"""
     untouched: Bools
-    """(leaves * slots,) holds a cluster that has not merged since the tree was built."""
+    """(m,) holds a cluster that has not merged since the tree was built."""
     node_sizes: Floats
     """(nodes,) the size of the smallest cluster under a node; infinite if there is none."""
+    leaves: Ints
+    """The node of each pack."""
 
 
 def ward_links(points: Floats, counts: Ints) -> Links:
@@ -42,36 +47,25 @@ def ward_links(points: Floats, counts: Ints) -> Links:
     links, merged = blank_links(m), 0
     centroids, names, sizes = points, np.arange(m), counts.astype(np.float64)
     while merged < m - 1:
-        tree, clusters = _arrange(centroids, names, sizes)
+        tree = build_tree(centroids)
+        names, sizes, untouched = names[tree.rows], sizes[tree.rows], np.ones(len(names), np.bool_)
+        clusters = _Clusters(names, sizes, untouched, least_by_node(tree, sizes), leaves_of(tree))
         goal = merged + max(1, int(_REBUILD_AFTER * len(names)))
-        chain, length = np.zeros(2 * len(clusters.sizes), np.int64), 0
+        chain, length = np.zeros(2 * len(names), np.int64), 0
         searches = searches_per_slice(len(names), d)
         while merged < goal:
             work.report("Merging clusters", merged / m)
             length, merged = _follow_chain(
                 tree, clusters, chain, length, links, merged, goal, searches
             )
-        left = clusters.sizes > 0
-        centroids = tree.blocks.transpose(0, 2, 1).reshape(-1, d)[left]
-        names, sizes = clusters.names[left], clusters.sizes[left]
+        left = sizes > 0
+        centroids, names, sizes = tree.points[left], names[left], sizes[left]
     return links.shortest_first()
-
-
-def _arrange(centroids: Floats, names: Ints, sizes: Floats) -> tuple[BoxTree, _Clusters]:
-    tree = build_box_tree(centroids)
-    members = tree.members.ravel()
-    slot_of_member = np.empty(len(names), np.int64)
-    slot_of_member[members] = np.arange(len(members))
-    padding = slot_of_member[members] != np.arange(len(members))
-    tree.blocks[:, 0][padding.reshape(tree.members.shape)] = np.inf
-    slot_sizes = np.where(padding, 0.0, sizes[members])
-    node_sizes = least_by_node(sizes[tree.members])
-    return tree, _Clusters(names[members], slot_sizes, ~padding, node_sizes)
 
 
 @kernel
 def _follow_chain(
-    tree: BoxTree,
+    tree: KdTree,
     clusters: _Clusters,
     chain: Ints,
     length: int,
@@ -81,8 +75,7 @@ def _follow_chain(
     searches: int,
 ) -> tuple[int, int]:
     """Walk from each cluster to its nearest, and merge two that are nearest to each other."""
-    stack, gaps = np.empty(STACK_SIZE, np.int64), np.empty(STACK_SIZE)
-    spot, squares = np.empty(tree.blocks.shape[1]), np.empty(tree.blocks.shape[2])
+    stack, gaps, squares = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
     for _ in range(searches):
         while length and clusters.sizes[chain[length - 1]] == 0:
             length -= 1
@@ -92,7 +85,7 @@ def _follow_chain(
                 chain[0] += 1
             length = 1
         tip, previous = chain[length - 1], chain[max(length - 2, 0)]
-        nearest, cost = _nearest(tree, clusters, tip, previous, spot, stack, gaps, squares)
+        nearest, cost = _nearest(tree, clusters, tip, previous, stack, gaps, squares)
         if nearest != previous:
             chain[length] = nearest
             length += 1
@@ -107,83 +100,80 @@ def _follow_chain(
     return length, merged
 
 
-@kernel
+@inner
 def _cost(square: float, size: float, other_size: float) -> float:
     """Twice the inertia that a merge adds, which is the square of its height."""
     return 2 * square * (size * other_size) / (size + other_size)
 
 
-@kernel
+@inner
 def _nearest(
-    tree: BoxTree,
+    tree: KdTree,
     clusters: _Clusters,
     tip: int,
     previous: int,
-    spot: Floats,
     stack: Ints,
     gaps: Floats,
     squares: Floats,
 ) -> tuple[int, float]:
-    """The slot that is cheapest to merge with `tip`. `previous` wins ties, so chains end."""
-    leaves, slots = tree.members.shape
-    for column in range(len(spot)):
-        spot[column] = tree.blocks[tip // slots, column, tip % slots]
-    size, nearest, least = clusters.sizes[tip], previous, np.inf
+    """The place that is cheapest to merge with `tip`. `previous` wins ties, so chains end."""
+    spot, size, nearest, least = tree.points[tip], clusters.sizes[tip], previous, np.inf
     if previous != tip and clusters.sizes[previous] > 0:
-        scan_leaf(tree.blocks, previous // slots, spot, squares)
-        least = _cost(squares[previous % slots], size, clusters.sizes[previous])
-    stack[0], gaps[0], top = ROOT, 0.0, 1
-    while top:
-        top -= 1
-        node = stack[top]
+        store(squares, leaf_distances(tree, clusters.leaves[previous // LANES], spot))
+        least = _cost(squares[previous % LANES], size, clusters.sizes[previous])
+    stack[0], gaps[0], height = ROOT, 0.0, 1
+    while height:
+        height -= 1
+        node = stack[height]
         if clusters.node_sizes[node] == np.inf:
             continue
         reach = least / _cost(1.0, size, clusters.node_sizes[node])
-        if gaps[top] > reach:
+        if gaps[height] > reach:
             continue
-        if node < leaves:
-            top = push_children(tree, node, spot, stack, gaps, top)
+        if size_of(tree, node) > LANES:
+            height = push_nearer_last(tree, node, spot, stack, gaps, height)
             continue
-        scan_leaf(tree.blocks, node - leaves, spot, squares)
-        for slot in range(slots):
-            if squares[slot] < reach:
-                other = (node - leaves) * slots + slot
-                cost = _cost(squares[slot], size, clusters.sizes[other])
-                if cost < least and other != tip:
-                    nearest, least = other, cost
+        distances = leaf_distances(tree, node, spot)
+        store(squares, distances)
+        found = bits((distances < reach) & first_lanes(size_of(tree, node)))
+        while found:
+            lane = lowest_bit(found)
+            other, found = tree.spans[node, 0] + lane, found & (found - 1)
+            cost = _cost(squares[lane], size, clusters.sizes[other])
+            if cost < least and other != tip:
+                nearest, least = other, cost
     return nearest, least
 
 
-@kernel
-def _merge(tree: BoxTree, clusters: _Clusters, kept: int, gone: int) -> None:
-    """Put the joint centroid in the larger cluster's slot, and widen the boxes above it."""
-    leaves, slots = tree.members.shape
-    sizes = clusters.sizes
+@inner
+def _merge(tree: KdTree, clusters: _Clusters, kept: int, gone: int) -> None:
+    """Put the joint centroid in the larger cluster's place, and widen the boxes above it."""
+    sizes, boxes = clusters.sizes, tree.boxes
     if sizes[gone] > sizes[kept]:
         kept, gone = gone, kept
     share = sizes[gone] / (sizes[kept] + sizes[gone])
-    for column in range(tree.blocks.shape[1]):
-        value = tree.blocks[kept // slots, column, kept % slots]
-        value += share * (tree.blocks[gone // slots, column, gone % slots] - value)
-        tree.blocks[kept // slots, column, kept % slots] = value
-        node = leaves + kept // slots
-        while node and not tree.lows[node, column] <= value <= tree.highs[node, column]:
-            tree.lows[node, column] = min(tree.lows[node, column], value)
-            tree.highs[node, column] = max(tree.highs[node, column], value)
+    for column in range(tree.points.shape[1]):
+        value = tree.points[kept, column]
+        value += share * (tree.points[gone, column] - value)
+        tree.points[kept, column] = tree.packs[kept // LANES, column, kept % LANES] = value
+        node = clusters.leaves[kept // LANES]
+        while node and not boxes[node, 0, column] <= value <= boxes[node, 1, column]:
+            boxes[node, 0, column] = min(boxes[node, 0, column], value)
+            boxes[node, 1, column] = max(boxes[node, 1, column], value)
             node //= 2
-    tree.blocks[gone // slots, 0, gone % slots] = np.inf
+    tree.packs[gone // LANES, 0, gone % LANES] = np.inf
     sizes[kept] += sizes[gone]
     sizes[gone] = 0.0
     clusters.untouched[kept] = clusters.untouched[gone] = False
-    _update_node_sizes(clusters, leaves + kept // slots, leaves, slots)
-    _update_node_sizes(clusters, leaves + gone // slots, leaves, slots)
+    _update_node_sizes(clusters, kept // LANES)
+    _update_node_sizes(clusters, gone // LANES)
 
 
-@kernel
-def _update_node_sizes(clusters: _Clusters, node: int, leaves: int, slots: int) -> None:
+@inner
+def _update_node_sizes(clusters: _Clusters, pack: int) -> None:
     """From a leaf upward. With stale sizes, a large cluster would search all that it emptied."""
-    least, first = np.inf, (node - leaves) * slots
-    for size in clusters.sizes[first : first + slots]:
+    node, least = clusters.leaves[pack], np.inf
+    for size in clusters.sizes[pack * LANES : (pack + 1) * LANES]:
         if 0 < size < least:
             least = size
     while node and clusters.node_sizes[node] != least:

@@ -11,10 +11,11 @@ import heapq
 from collections import defaultdict
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.geometry.neighbors import nearest_neighbors
 
 _COUNTS = np.array([2, 4, 8, 16, 32, 64, 128])
 """The rows in a ball, at each scale at which density is measured."""
@@ -39,11 +40,11 @@ class Landscape:
     """
 
     def __init__(self, points: Floats) -> None:
-        self._tree = KDTree(points)
+        self._tree = build_tree(points)
         self._counts = _COUNTS[: np.searchsorted(_COUNTS, len(points))]
         self._profiles = self._measure(points, skip=1)
         self._luck = np.log(len(points)) * _clumping(self._profiles)
-        _, neighbors = self._tree.query(points, _BORDER_NEIGHBORS + 1)
+        _, neighbors = nearest_neighbors(self._tree, points, _BORDER_NEIGHBORS + 1)
         self._groups = _basins(self._profiles[:, _TYPICAL], neighbors[:, : _UPHILL_NEIGHBORS + 1])
         self._members = {
             g: self._profiles[self._groups == g] for g in range(self._groups.max() + 1)
@@ -79,7 +80,8 @@ class Landscape:
         """(spots, scales) profiles. Root-mean-square distances are steadier than the farthest."""
 
         def measure(start: int, stop: int) -> Floats:
-            distances = self._tree.query(spots[start:stop], self._counts[-1] + skip)[0][:, skip:]
+            k = int(self._counts[-1]) + skip
+            distances = nearest_neighbors(self._tree, spots[start:stop], k)[0][:, skip:]
             squares = np.cumsum(distances**2, axis=1)[:, self._counts - 1] / self._counts
             profiles: Floats = np.log(squares + 1e-24) / 2
             return profiles
