@@ -175,6 +175,14 @@ class Driver:
         dialog.accept()
         self.settle()
 
+    def chart(self, title):
+        self.tab(self.window.charts.tabs, title)
+        return self.window.charts.page
+
+    def page(self, title):
+        self.tab(self.window.views.tabs, title)
+        return self.window.views.pages.currentWidget()
+
     def answer(self, text):
         """Click a button of the dialog that is open, or of the notice bar."""
         owner = self.dialog(QMessageBox) or self.dialog() or self.window.views.notices

@@ -87,9 +87,8 @@ class Autosave(QObject):
 
     def _recover(self, path: Path) -> None:
         def read() -> Project:
-            from clusterlab.document.storage.project_file import (
-                open_project,  # the window starts without polars
-            )
+            # the window starts without polars
+            from clusterlab.document.storage.project_file import open_project
 
             return open_project(path)
 

@@ -41,9 +41,8 @@ class Exporter:
 
     def copy_labels(self, extras: Sequence[str] = ()) -> None:
         def text(document: Document, result: Result) -> str:
-            from clusterlab.tables.write.table_writer import (
-                clipboard_text,  # the window starts without polars
-            )
+            # the window starts without polars
+            from clusterlab.tables.write.table_writer import clipboard_text
 
             rows = labels.labeled_rows(document, result, extras)
             return clipboard_text(rows, result.features.table.decimal)
@@ -64,9 +63,8 @@ class Exporter:
 
     def report(self) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
-            from clusterlab.export.report.html_report import (
-                write_report,  # its templates are slow to load
-            )
+            # its templates are slow to load
+            from clusterlab.export.report.html_report import write_report
 
             write_report(path, document, result)
             return f"Wrote the report to {path}"

@@ -22,10 +22,8 @@ Then = Callable[[], object]
 
 def write_project(path: Path, project: Project, over: Origin | None = None) -> Origin | None:
     """None, with nothing written, if the file is no longer as `over` knew it."""
-    from clusterlab.document.storage.project_file import (
-        ChangedOnDisk,  # it needs polars
-        save_project,
-    )
+    # it needs polars
+    from clusterlab.document.storage.project_file import ChangedOnDisk, save_project
 
     try:
         return save_project(path, project, over)

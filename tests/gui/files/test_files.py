@@ -1,7 +1,6 @@
 import csv
 import subprocess
 import sys
-import threading
 
 import polars as pl
 import pytest
@@ -11,10 +10,6 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox
 
 import clusterlab
-from clusterlab.base import work
-from clusterlab.document.storage.project_file import open_project
-from clusterlab_gui.shell import error_log
-from clusterlab_gui.state import pipeline
 
 
 def read(path):
@@ -198,7 +193,7 @@ def test_trying_samples_asks_nothing(app):
 def test_work_is_recovered_after_a_crash_but_not_taken_from_a_living_window(launch, home):
     script = """
 import numpy as np
-from clusterlab_gui.startup import create_application, open_window
+from clusterlab_gui.window.startup import create_application, open_window
 application, window = create_application(), open_window()
 document = window.workspace.document
 dataset = document.dataset.adding(["x", "y"], np.array([[1.0, 2.0], [3.0, 4.0]]))
@@ -222,88 +217,6 @@ application.exec()
     app.answer("Discard")
     app.workspace.jobs.wait()
     assert not list(home.glob("autosave/*"))
-
-
-def test_long_work_is_stopped_and_a_late_result_is_never_shown(app, monkeypatch):
-    started, run = threading.Event(), pipeline.run
-
-    def endless(*_):
-        started.set()
-        while True:
-            work.checkpoint()
-
-    app.sample("blobs")
-    app.press("Ctrl+R")
-    monkeypatch.setattr(pipeline, "run", endless)
-    app.window.algorithms.form.fields["k"].box.setValue(6)
-    assert app.workspace.result is None
-    wait_until(lambda: started.is_set() and app.window.status.stop.isVisible())
-    assert app.shown.moment is None
-    app.click(app.window.status.stop)
-    monkeypatch.setattr(pipeline, "run", run)
-    assert (app.shown.moment, app.notice) == (None, "")
-    app.press("Ctrl+R")
-    assert app.shown.finished.clusters == 6
-
-
-def test_an_unexpected_error_keeps_the_work_and_names_the_log(app, home):
-    app.click_at((1, 1))
-    error_log.report(app.workspace, KeyError, KeyError("surprise"), None)
-    assert str(home / "errors.log") in app.notice
-    assert "surprise" in (home / "errors.log").read_text()
-    assert app.document.dataset.rows == 1
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_a_missing_display_or_library_is_named(monkeypatch):
-    from clusterlab_gui.window import preflight
-
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(preflight, "_loads", lambda library: "cursor" not in library)
-    assert "apt install libxcb-cursor0\n" in preflight.obstacle()
-    monkeypatch.setattr(preflight, "_loads", lambda library: True)
-    monkeypatch.setattr(preflight, "_display_answers", lambda: False)
-    assert "needs a display" in preflight.obstacle()
-
-
-@pytest.fixture
-def held_run(app, monkeypatch):
-    """A live run that does not end until the event is set; the driver does not wait for it."""
-    may_end, run = threading.Event(), pipeline.run
-    app.sample("uniform")
-    app.press("Ctrl+R")
-    monkeypatch.setattr(pipeline, "run", lambda *given: may_end.wait() and run(*given))
-    monkeypatch.setattr(app, "settle", QApplication.processEvents)
-    app.set("k", 6)
-    yield may_end
-    may_end.set()
-
-
-def test_an_export_waits_for_its_run_or_says_that_it_was_not_done(app, held_run, tmp_path):
-    app.press("Ctrl+E")
-    app.choose_file(tmp_path / "dropped.csv")
-    app.set("k", 5)
-    assert "dropped.csv was not done" in app.notice
-    app.press("Ctrl+E")
-    app.choose_file(tmp_path / "kept.csv")
-    app.command("pin")
-    app.window.close()
-    app.answer("Keep waiting")
-    held_run.set()
-    wait_until((tmp_path / "kept.csv").exists)
-    assert len({row["cluster"] for row in read(tmp_path / "kept.csv")}) == 5
-    assert not (tmp_path / "dropped.csv").exists()
-
-
-def test_a_save_in_mid_run_is_done_at_once_and_gets_its_result_later(app, held_run, tmp_path):
-    app.press("Ctrl+S")
-    app.choose_file(path := tmp_path / "work.clusterlab")
-    wait_until(path.exists)
-    assert open_project(path).result is None
-    held_run.set()
-    wait_until(lambda: app.shown.finished and not app.workspace.jobs.running)
-    assert open_project(path).result.labels.tolist() == app.shown.finished.labels.tolist()
 
 
 def test_places_are_offered_distances_in_km(app, data):

@@ -1,8 +1,6 @@
 """Every way in which work could be dropped, or written over, without a word."""
 
 import shutil
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -314,48 +312,3 @@ def test_an_export_is_given_up_only_when_the_user_says_so(app, closing):
     app.workspace.jobs.wait()
     assert not app.window.isVisible()
     assert [path.name for path in target.parent.iterdir() if path.is_file()] == []
-
-
-def test_a_file_opened_at_launch_does_not_race_the_warm_up(data):
-    """If the opening is what imports polars, it is held halfway until the warm-up has ended."""
-    script = """
-import sys, threading
-from pathlib import Path
-from clusterlab_gui.window import startup
-from clusterlab_gui.files import opener
-
-warmed, opening, errors = threading.Event(), threading.local(), []
-read_file, real_warm_up, halfway = opener.read_file, startup._warm_up, threading.Event()
-
-def hold(event, details):
-    if event == "import" and details[0] == "polars.dataframe":
-        halfway.set()
-        if hasattr(opening, "now"):
-            warmed.wait()
-
-def read(*given):
-    opening.now = True
-    return read_file(*given)
-
-def warm_up():
-    try:
-        halfway.wait()
-        real_warm_up()
-    except AttributeError as error:
-        errors.append(error)
-    finally:
-        warmed.set()
-
-sys.addaudithook(hold)
-opener.read_file, startup._warm_up = read, warm_up
-application = startup.create_application()
-window = startup.open_window(Path(sys.argv[1]))
-while not (warmed.is_set() and window.workspace.document.dataset.rows):
-    application.processEvents()
-print(window.workspace.document.dataset.rows, errors)
-window.close_unasked()
-window.workspace.jobs.wait()
-"""
-    words = [sys.executable, "-c", script, data / "retail.csv"]
-    done = subprocess.run(words, capture_output=True, text=True, timeout=300)
-    assert done.stdout.strip() == "30 []", done.stderr

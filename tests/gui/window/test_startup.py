@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import pytest
+
+from clusterlab_gui.window import preflight
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_a_missing_display_or_library_is_named(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(preflight, "_loads", lambda library: "cursor" not in library)
+    assert "apt install libxcb-cursor0\n" in preflight.obstacle()
+    monkeypatch.setattr(preflight, "_loads", lambda library: True)
+    monkeypatch.setattr(preflight, "_display_answers", lambda: False)
+    assert "needs a display" in preflight.obstacle()
+
+
+def test_a_file_opened_at_launch_does_not_race_the_warm_up(data):
+    """If the opening is what imports polars, it is held halfway until the warm-up has ended."""
+    script = """
+import sys, threading
+from pathlib import Path
+from clusterlab_gui.window import startup
+from clusterlab_gui.files import opener
+
+warmed, opening, errors = threading.Event(), threading.local(), []
+read_file, real_warm_up, halfway = opener.read_file, startup._warm_up, threading.Event()
+
+def hold(event, details):
+    if event == "import" and details[0] == "polars.dataframe":
+        halfway.set()
+        if hasattr(opening, "now"):
+            warmed.wait()
+
+def read(*given):
+    opening.now = True
+    return read_file(*given)
+
+def warm_up():
+    try:
+        halfway.wait()
+        real_warm_up()
+    except AttributeError as error:
+        errors.append(error)
+    finally:
+        warmed.set()
+
+sys.addaudithook(hold)
+opener.read_file, startup._warm_up = read, warm_up
+application = startup.create_application()
+window = startup.open_window(Path(sys.argv[1]))
+while not (warmed.is_set() and window.workspace.document.dataset.rows):
+    application.processEvents()
+print(window.workspace.document.dataset.rows, errors)
+window.close_unasked()
+window.workspace.jobs.wait()
+"""
+    words = [sys.executable, "-c", script, data / "retail.csv"]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300)
+    assert done.stdout.strip() == "30 []", done.stderr
