@@ -1,31 +1,30 @@
 """The calls that `import clusterlab` offers."""
 
 from collections.abc import Iterator, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame
+from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
+from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.registry import AUTO, algorithm_named
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Settings, complete
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry import silhouette as silhouettes
-from clusterlab.results.result import Result, is_geographic, run, start
+from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
+from clusterlab.results.result import Result, run, start
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
+from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.table import Table
-
-_FOR_FRAMES = ("missing_codes", "missing_in", "keep_extremes")
 
 
 def cluster(
-    points: Any, algorithm: str = "kmeans", *, numbers: Sequence[int] | None = None, **options: Any
+    points: Any, algorithm: str = DEFAULT, *, numbers: Sequence[int] | None = None, **options: Any
 ) -> Result:
     """Cluster an array, a data frame or the table in a file.
 
@@ -35,7 +34,7 @@ def cluster(
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 
 
-def steps(points: Any, algorithm: str = "kmeans", **options: Any) -> Iterator[Frame]:
+def steps(points: Any, algorithm: str = DEFAULT, **options: Any) -> Iterator[Frame]:
     """The frames of the run that `cluster` makes, one at a time.
 
     A frame is about the rows that are clustered, in the centered and scaled space.
@@ -43,40 +42,22 @@ def steps(points: Any, algorithm: str = "kmeans", **options: Any) -> Iterator[Fr
     return start(*_plan(points, algorithm, **options))[1]
 
 
-def silhouette(points: ArrayLike, labels: ArrayLike) -> Floats:
+def silhouette(points: ArrayLike, labels: ArrayLike, metric: str = METRIC.default) -> Floats:
     """One exact value a row, on the points as given. NaN for noise, or with under two clusters."""
-    matrix = _matrix(points)
+    matrix = as_matrix(points)
     groups = _groups(labels)
     if groups.shape != (len(matrix),):
         raise Refusal(f"Got {count(groups.size, 'label')} for {count(len(matrix), 'row')}.")
-    scored = groups >= 0
-    if not np.isfinite(matrix[scored]).all():
+    if not np.isfinite(matrix[groups >= 0]).all():
         raise Refusal("A labeled row has a gap or an infinite value.")
     values = np.full(len(matrix), np.nan)
-    if scored.any():
-        kept = matrix[scored]
-        numbered = np.unique(groups[scored], return_inverse=True)[1].astype(np.int32)
-        values[scored] = silhouettes.silhouette(kept - kept.mean(axis=0), numbered)
+    if (groups >= 0).any():
+        table, measure = as_table(matrix, AUTOMATIC), metric_of({METRIC.name: metric})
+        unlabeled = np.flatnonzero(~(groups >= 0))
+        features = prepare(table, Preparation(table.measurements, "none"), unlabeled, measure)
+        numbered = np.unique(groups[features.rows], return_inverse=True)[1]
+        values[features.rows] = silhouettes.silhouette(features.space, numbered)
     return values
-
-
-def as_table(points: Any, options: ImportOptions) -> Table:
-    if isinstance(points, Table):
-        return points
-    is_path = isinstance(points, str | PathLike)
-    is_frame = not is_path and hasattr(points, "columns")
-    allowed = vars(AUTOMATIC) if is_path else _FOR_FRAMES if is_frame else ["keep_extremes"]
-    if foreign := [name for name in options.chosen() if name not in allowed]:
-        raise Refusal(f"{listing(foreign)} can only be given with a file.")
-    if not is_path and not is_frame:
-        columns = _matrix(points).T.copy()
-        return Table.of_numbers({f"x{index}": values for index, values in enumerate(columns)})
-    from clusterlab.tables.reading import from_frame, read_table  # arrays need no polars
-
-    table = read_table(Path(points), options) if is_path else from_frame(points, options)
-    for name in options.named_columns:
-        table[name]  # refuses a misspelled name, which would do nothing
-    return table
 
 
 def features_of(
@@ -85,13 +66,15 @@ def features_of(
     columns: Sequence[str] | None = None,
     log: Sequence[str] = (),
     leave_out: Sequence[int] = (),
-    geographic: bool = False,
+    metric: Metric = EUCLIDEAN,
     **choices: Any,
 ) -> Features:
     """`choices` are `scale`, `missing` and `components`; `leave_out` is rows from 0, or a mask."""
+    if choices.get("components") and "components" in metric.fixed:
+        raise Refusal(f"{metric.name} distance needs the columns themselves, not components.")
     removed = _rows(leave_out, table.rows)
     chosen = table.measurements if columns is None else _names(columns)
-    return prepare(table, Preparation(chosen, log=_names(log), **choices), removed, geographic)
+    return prepare(table, Preparation(chosen, log=_names(log), **choices), removed, metric)
 
 
 def settings_for(algorithm: Algorithm, options: Settings) -> Settings:
@@ -105,12 +88,12 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
 
     reading = take(*vars(AUTOMATIC))
     choices = take("columns", "scale", "missing", "log", "components", "leave_out")
-    table = as_table(points, ImportOptions(**reading))
-    features = features_of(table, geographic=is_geographic(options), **choices)
+    metric = metric_of(options)
+    features = features_of(as_table(points, ImportOptions(**reading)), metric=metric, **choices)
     if name == AUTO:
         from clusterlab.analysis.auto.recommendation import recommend
 
-        best = recommend(features.space, **complete([SEED], options, "Auto")).best
+        best = recommend(features.space, complete([SEED, METRIC], options, "Auto")[SEED.name]).best
         name, options = best.algorithm, dict(best.settings)
     algorithm = algorithm_named(name)
     return features, algorithm, settings_for(algorithm, options)
@@ -138,13 +121,3 @@ def _groups(labels: ArrayLike) -> Floats:
 
 def _names(columns: Sequence[str]) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
-
-
-def _matrix(points: ArrayLike) -> Floats:
-    try:
-        matrix = np.ma.filled(np.ma.asarray(points, np.float64), np.nan)
-    except (TypeError, ValueError) as error:
-        raise Refusal(f"The points must be rows of numbers, all of one length: {error}") from error
-    if matrix.ndim not in (1, 2):
-        raise Refusal(f"The points must have 1 or 2 dimensions, not {matrix.ndim}.")
-    return np.asarray(matrix[:, None] if matrix.ndim == 1 else matrix)

@@ -1,14 +1,12 @@
 """All that the views show at one time. Its parts belong together, and none of them changes."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.density.dbscan import DbscanFrame
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
-from clusterlab.algorithms.mixture.gmm import GmmFrame
+from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.cautions import Caution, cautions
 from clusterlab.analysis.projections import Layout
 from clusterlab.analysis.scores.verdict import describe_silhouette
@@ -23,6 +21,7 @@ from clusterlab.results.result import Result
 from clusterlab_gui.style.theme import LIGHT, Theme
 
 DOUBT_LEVELS = 8
+_MOST_NAMED_CENTERS = 100
 
 
 def no_rows() -> Ints:
@@ -96,8 +95,16 @@ class Moment:
 
     def color_of(self, own: int) -> str:
         """The color of the algorithm's own label."""
-        numbers = self.result.numbers
-        return self.colors[numbers[own] if own < len(numbers) else own]
+        return self.colors[self.result.number_of(own)]
+
+    @cached_property
+    def center_names(self) -> dict[int, str]:
+        """Cluster number -> the name of the row that is its center, if the centers are rows."""
+        points, result = self.frame.center_rows, self.result
+        return {
+            result.number_of(own): result.features.point_title(point)
+            for own, point in enumerate(() if points is None else points[:_MOST_NAMED_CENTERS])
+        }
 
     def centers_by_number(self) -> Floats | None:
         centers = self.frame.centers
@@ -116,15 +123,11 @@ def moment_of(result: Result, index: int, names: tuple[ClusterName, ...] = ()) -
     least = max(result.clusters, 0 if frame.centers is None else len(frame.centers))
     counts = np.bincount(labels - UNLABELED, minlength=least + 2)
     sizes, matched = counts[2:], match_names(names, result)
-    changed, frontier, doubt, core = no_rows(), no_rows(), None, None
-    if isinstance(frame, KMeansFrame):
-        changed = np.flatnonzero(frame.changed())
-        changed = changed if len(changed) < len(labels) else no_rows()  # all is no news
-    elif isinstance(frame, GmmFrame) and sizes.any():
-        doubt = np.rint((1 - frame.certainty()).clip(0, 0.5) * 2 * (DOUBT_LEVELS - 1))
-        doubt = doubt.astype(np.uint8)
-    elif isinstance(frame, DbscanFrame):
-        frontier, core = frame.frontier(), frame.core()
+    ringed, certainty, frontier = frame.changed(), frame.certainty(), frame.frontier()
+    changed = np.flatnonzero(ringed) if ringed is not None and not ringed.all() else no_rows()
+    frontier, doubt, core = no_rows() if frontier is None else frontier, None, frame.core()
+    if certainty is not None and sizes.any():
+        doubt = np.rint((1 - certainty).clip(0, 0.5) * 2 * (DOUBT_LEVELS - 1)).astype(np.uint8)
     colors, titles = cluster_colors(len(sizes), matched), cluster_titles(matched, len(sizes))
     noise = int(counts[NOISE - UNLABELED])
     return Moment(

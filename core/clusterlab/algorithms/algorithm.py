@@ -1,57 +1,64 @@
-"""What every algorithm is: declared parameters, and a generator of frames."""
+"""What an algorithm declares. Nothing outside its folder needs to know which one it is."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from enum import Enum, Flag, auto
+from typing import Any, NamedTuple
 
-from clusterlab.base.arrays import Floats, Labels
-from clusterlab.base.parameters import Parameter, Settings, complete
+from clusterlab.algorithms.frame import Frame
+from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.working import Working
+from clusterlab.base.arrays import Floats
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, complete
+from clusterlab.base.wording import listing
+from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.geometry.space import Space
 
-if TYPE_CHECKING:
-    from clusterlab.algorithms.models import Model
+DEFAULT = "kmeans"
+END = "end"
+"""In pseudocode, in place of a step: the last frame, whatever its kind."""
+Thresholds = Callable[[Space, Settings], tuple[str, Floats]]
+"""An axis title, and the sorted radii at which the points come in."""
 
 
-class Stop(StrEnum):
-    """Why a run ended."""
+class Offers(Flag):
+    """What its frames will have, for the menus and options that are shown before a run."""
 
-    CONVERGED = "converged"
-    LIMIT = "reached the iteration limit"
-    FINISHED = "finished"
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Frame(ABC):
-    """One step of a run. It keeps the model and works out labels on request, so runs are small."""
-
-    step: str
-    """Which kind of step this is, for code: "assign"."""
-    action: str
-    """What the Step button says before it leads here: "Assign points"."""
-    caption: str
-    """One sentence on what just happened, in numbers. It names a label as "cluster 3"."""
-    iteration: int
-    objective: float | None = None
-    centers: Floats | None = None
-    """(k, d) in the clustered space, row j for label j; None if the method has no centers."""
-    stop: Stop | None = None
-    """Set on the last frame, and only there."""
-
-    @abstractmethod
-    def labels(self) -> Labels:
-        """(n,) as of this step; a cluster keeps its number from one frame to the next."""
-
-    @abstractmethod
-    def model(self) -> Model:
-        """The rule that labels new rows. Asked of the last frame only."""
+    NOTHING = 0
+    NEAREST_CENTERS = auto()
+    """At every step, a point belongs to the nearest center: so regions, spokes and SQL."""
+    PROBABILITIES = auto()
+    CORE_POINTS = auto()
+    MERGES = auto()
 
 
-def _as_given(space: Space, settings: Settings) -> Settings:
-    return settings
+class Asks(Enum):
+    """What a student can guess before a step."""
+
+    WHICH_CLUSTER = auto()
+    WHERE_TO = auto()
+
+
+class Line(NamedTuple):
+    """Of pseudocode."""
+
+    text: str
+    phases: tuple[str, ...] = ()
+    """The values of `Frame.phase` that light it."""
+    asks: Asks | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RadiusChart:
+    """The chart that helps to choose the algorithm's radius, in place of Choose k."""
+
+    title: str
+    about: str
+    advice: str
+    thresholds: Thresholds | None = None
+    """Without them, it counts the clusters at each radius."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,18 +68,93 @@ class Algorithm:
     summary: str
     """One plain sentence for someone who has never heard of it."""
     parameters: tuple[Parameter, ...]
+    """With `METRIC`, or a part of it, if it can measure more than straight lines."""
     frames: Callable[..., Iterator[Frame]]
-    """`frames(space, **settings)`, given the settings that `estimate` returned."""
-    estimate: Callable[[Space, Settings], Settings] = _as_given
-    """The settings as they will be used: every None replaced by a value from the data."""
-    objective: str = ""
-    """The name of `Frame.objective`, if it has one."""
-    stepped: bool = True
+    """`frames(space, **settings)`, given what `estimate` returned. The space has the metric."""
     new_rows: str
     """How a new row gets its label, in a sentence."""
+    pseudocode: tuple[Line, ...]
+    explain_point: Callable[[Scene, int], Working]
+    """A step's arithmetic for one point."""
+    explain_step: Callable[[Scene], Working] = lambda scene: Working()
+    """What there is to show while no point is chosen."""
+    estimate: Callable[[Space, Settings], Settings] = lambda space, settings: settings
+    """The settings as they will be used: every None replaced by a value from the data."""
+    check: Callable[[Settings], None] = lambda settings: None
+    """Refuses settings that do not go together."""
+    along_with: Callable[[Space, Settings, str], Settings] = lambda space, settings, name: {}
+    """The other changes to these settings when a user sets the parameter of this name."""
+    offers: Offers = Offers.NOTHING
+    objective: str = ""
+    """The name of `Frame.objective`, if it has one."""
+    criteria: tuple[str, ...] = ()
+    """Its own criteria for k, which come before those that suit every algorithm."""
+    radius_chart: RadiusChart | None = None
+    center_noun: str = "center"
+    neighbor_noun: str = "row"
+    """What a new row is compared with, if not a center."""
+    stepped: bool = True
 
-    def settings(self, given: Settings) -> dict[str, Any]:
-        return complete(self.parameters, given, self.title)
+    def parameter(self, name: str) -> Parameter | None:
+        return next((own for own in self.parameters if own.name == name), None)
 
     def takes(self, name: str) -> bool:
-        return any(parameter.name == name for parameter in self.parameters)
+        return self.parameter(name) is not None
+
+    def names_of(self, kind: type[Parameter]) -> list[str]:
+        return [own.name for own in self.parameters if isinstance(own, kind)]
+
+    @property
+    def metrics(self) -> list[str]:
+        choice = self.parameter(METRIC.name)
+        return list(choice.options) if isinstance(choice, Choice) else [METRIC.default]
+
+    def settings(self, given: Settings) -> dict[str, Any]:
+        """A checked value for every parameter."""
+        if (metric := metric_of(given).name) not in self.metrics:
+            raise Refusal(
+                f"{self.title} does not work with {metric} distance, "
+                f"only with {listing(self.metrics)}. Choose another method or distance.",
+                mend={METRIC.name: METRIC.default},
+            )
+        own = given if self.takes(METRIC.name) else _without_metric(given)
+        settings = complete(self.parameters, own, self.title)
+        self.check(settings)
+        return settings
+
+    def accepts(self, given: Settings) -> bool:
+        try:
+            self.settings(given)
+        except Refusal:
+            return False
+        return True
+
+    @property
+    def positions(self) -> Positions | None:
+        """The parameter for centers that are placed by hand."""
+        return next((own for own in self.parameters if isinstance(own, Positions)), None)
+
+    def placed(self, settings: Settings) -> Sequence[Sequence[float]]:
+        """The centers that the user has placed by hand, in their own units."""
+        return settings.get(self.positions.name) or () if self.positions else ()
+
+    def start(self, space: Space, settings: Settings) -> tuple[Settings, Iterator[Frame]]:
+        """For checked settings: those that will be used, and the run itself, not yet begun."""
+        used = {**settings, **self.estimate(space, settings)}
+        return used, self.frames(space, **_without_metric(used))
+
+    def run(self, space: Space, **given: Any) -> Iterator[Frame]:
+        """The frames, with the space's own distance."""
+        return self.start(space, self.settings({**given, METRIC.name: space.metric.name}))[1]
+
+    def last_frame(self, space: Space, **given: Any) -> Frame:
+        return deque(self.run(space, **given), maxlen=1)[0]
+
+    def lit_lines(self, frame: Frame) -> list[int]:
+        """The lines of the pseudocode that a frame stands at, counted from 0."""
+        phases = {frame.phase, END} if frame.stop else {frame.phase}
+        return [place for place, line in enumerate(self.pseudocode) if phases & {*line.phases}]
+
+
+def _without_metric(settings: Settings) -> Settings:
+    return {name: value for name, value in settings.items() if name != METRIC.name}

@@ -3,87 +3,95 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, gaussians, memberships
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.distances import nearest_centers
-from clusterlab.geometry.globe import chord, on_sphere
 from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
+from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.neighbors import nearest_places
+
+NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
 
 
 class Model(ABC):
+    kind: ClassVar[str]
+    """Its name in a project file."""
+
     @abstractmethod
     def predict(self, points: Floats) -> Labels:
         """(m,) labels for (m, d) points in the clustered space."""
 
+    def probabilities(self, points: Floats) -> Floats | None:
+        """(m, k), if the label is the likeliest; each row sums to 1."""
+        return None
+
+    def neighbors(self, point: Floats) -> tuple[Labels, Floats] | None:
+        """If the label is the nearest one's: what a (d,) point is compared with, and how far."""
+        return None
+
+    @property
+    def farthest(self) -> float:
+        """Beyond this distance, a row is noise."""
+        return math.inf
+
 
 @dataclass(frozen=True, eq=False)
 class NearestCenter(Model):
+    kind = "nearest_center"
+
     centers: Floats
     """(k, d)"""
+    metric: Metric = EUCLIDEAN
 
     def predict(self, points: Floats) -> Labels:
-        return nearest_centers(_matching(points, self.centers), _floats(self.centers))
+        points, centers = map(self.metric.embed, matching(points, self.centers))
+        return nearest_centers(points, centers, self.metric.power)
 
-
-@dataclass(frozen=True, eq=False)
-class Mixture(Model):
-    weights: Floats
-    """(k,)"""
-    means: Floats
-    """(k, d)"""
-    covariances: Floats
-    """(k, d, d), whatever the covariance type."""
-
-    def predict(self, points: Floats) -> Labels:
-        return memberships(_matching(points, self.means), self.gaussians())[0]
-
-    def probabilities(self, points: Floats) -> Floats:
-        """(m, k); each row sums to 1."""
-        table = np.empty((len(points), len(self.weights)))
-        memberships(_matching(points, self.means), self.gaussians(), table)
-        return table
-
-    def gaussians(self) -> Gaussians:
-        k, columns = self.means.shape
-        if self.weights.shape != (k,) or self.covariances.shape != (k, columns, columns):
-            raise Refusal("The model is damaged: its weights, means and covariances do not match.")
-        return gaussians(_floats(self.weights), _floats(self.means), _floats(self.covariances))
+    def neighbors(self, point: Floats) -> tuple[Labels, Floats]:
+        labels = np.arange(len(self.centers), dtype=np.int32)
+        return labels, self.metric.paired(self.centers, point[None])
 
 
 @dataclass(frozen=True, eq=False)
 class NearestRow(Model):
     """The label of the nearest of `points`, or noise if that is farther than `reach`."""
 
+    kind = "nearest_row"
+
     points: Floats
     labels: Labels
     reach: float | None = None
-    metric: str = "euclidean"
+    metric: Metric = EUCLIDEAN
 
     def predict(self, points: Floats) -> Labels:
         if not len(self.points):
             return np.full(len(points), NOISE, np.int32)
-        known, points = _floats(self.points), _matching(points, self.points)
-        reach = math.inf if self.reach is None else float(self.reach)
-        if self.metric == "haversine":
-            known, points, reach = on_sphere(known), on_sphere(points), chord(reach)
-        tree = build_tree(known)
+        (points, known), labels = matching(points, self.points), self.labels
+        if len(points) == 1:  # one row need not wait for a tree of them all
+            distances = self.neighbors(points[0])[1]
+            near = distances <= distances.min() * (1 + 1e-9)
+            known, labels = known[near], labels[near]
+        metric = self.metric
+        tree, reach = build_tree(metric.embed(known), metric.power), metric.length(self.farthest)
         everyone, anywhere = np.ones(len(known), np.bool_), np.full(len(points), EVERYWHERE)
-        places = nearest_places(tree, points, reach, everyone, anywhere)
-        return np.where(places < 0, NOISE, self.labels[tree.rows[places]]).astype(np.int32)
+        places = nearest_places(tree, metric.embed(points), reach, everyone, anywhere)
+        return np.where(places < 0, NOISE, labels[tree.rows[places]]).astype(np.int32)
+
+    def neighbors(self, point: Floats) -> tuple[Labels, Floats]:
+        return self.labels, self.metric.paired(self.points, point[None])
+
+    @property
+    def farthest(self) -> float:
+        return math.inf if self.reach is None else self.reach
 
 
-def _floats(values: Floats) -> Floats:
-    return np.ascontiguousarray(values, np.float64)
-
-
-def _matching(points: Floats, fitted: Floats) -> Floats:
-    """`points` as the kernels take them; those check no bounds, so the shapes must agree."""
-    points = _floats(points)
+def matching(points: Floats, fitted: Floats) -> tuple[Floats, Floats]:
+    """Both as the kernels take them; those check no bounds, so the shapes must agree."""
+    points, fitted = (np.ascontiguousarray(values, np.float64) for values in (points, fitted))
     if points.ndim != 2 or points.shape[1:] != fitted.shape[1:] or not fitted.size:
         raise Refusal(f"A model of shape {fitted.shape} cannot label rows of shape {points.shape}.")
-    return points
+    return points, fitted

@@ -1,6 +1,8 @@
-"""The table of algorithms. A new one is a module, and its name in `_MODULES`."""
+"""Every algorithm, in the order of the window's buttons."""
 
-from clusterlab.algorithms.algorithm import Algorithm
+from collections.abc import Callable
+
+from clusterlab.algorithms.algorithm import Algorithm, Offers
 from clusterlab.algorithms.density import dbscan, hdbscan
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.algorithms.meanshift import meanshift
@@ -20,3 +22,14 @@ def algorithm_named(name: str) -> Algorithm:
     if name not in ALGORITHMS:
         raise Refusal(f'There is no algorithm "{name}". There are {listing([*ALGORITHMS], 12)}.')
     return ALGORITHMS[name]
+
+
+def titles_of(having: Callable[[Algorithm], object]) -> str:
+    """Of the algorithms that have something, for a sentence."""
+    return listing([algorithm.title for algorithm in ALGORITHMS.values() if having(algorithm)])
+
+
+def why_not_offered(algorithm: Algorithm, wanted: Offers) -> str:
+    if wanted in algorithm.offers:
+        return ""
+    return f"Only for {titles_of(lambda other: wanted in other.offers)}."

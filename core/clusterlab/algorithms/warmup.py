@@ -8,6 +8,7 @@ from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base import work
 from clusterlab.base.parameters import Choice, Settings
+from clusterlab.geometry.metrics import METRIC
 from clusterlab.geometry.silhouette import score
 from clusterlab.geometry.space import Space
 from clusterlab.jit.compiler import interpreting
@@ -21,9 +22,8 @@ def warm_up() -> None:
     with interpreting(False):
         for algorithm, given in _trials():
             work.checkpoint()
-            settings = algorithm.estimate(space, algorithm.settings(given))
-            *_, last = algorithm.frames(space, **settings)
-            score(space.points, last.labels())
+            last = algorithm.last_frame(space, **given)
+            score(space, last.labels())
             last.model().predict(space.points)
 
 
@@ -32,6 +32,6 @@ def _trials() -> Iterator[tuple[Algorithm, Settings]]:
     yield from ((algorithm, {}) for algorithm in ALGORITHMS.values())
     for algorithm in ALGORITHMS.values():
         for choice in algorithm.parameters:
-            if isinstance(choice, Choice):
+            if isinstance(choice, Choice) and choice.name != METRIC.name:
                 others = (option for option in choice.options if option != choice.default)
                 yield from ((algorithm, {choice.name: option}) for option in others)

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.metrics import HAVERSINE, METRIC, Coordinates
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, describe_extremes
-from clusterlab.tables.table import Column
+from clusterlab.tables.table import Column, Kind
 
 MANY_ROWS = 0.05
 NEARLY_ALL = 0.9
@@ -44,6 +46,8 @@ def cautions(features: Features, result: Result | None = None) -> list[Caution]:
         *_places(features, result),
         *_dominance(features, result),
         *_gaps(features),
+        *_unmeasurable(features),
+        *_unused_categories(features),
         *_long_tails(features),
         *_unparsed(features),
     ]
@@ -77,16 +81,18 @@ def _places(features: Features, result: Result | None) -> Iterator[Caution]:
         and re.search(r"lat(itude)?\b", names[0])
         and re.search(r"(lon|lng|long(itude)?)\b", names[1])
     )
-    if are_places and result and result.algorithm.takes("metric") and not features.geographic:
+    if not are_places or result is None or features.metric is HAVERSINE:
+        return
+    if result.algorithm.accepts({**result.given, METRIC.name: HAVERSINE.name}):
         yield Caution(
             "These look like places. Degrees are not distances: the haversine metric measures km.",
-            (Mend("Measure in km", {"missing": "skip"}, {"metric": "haversine"}),),
+            (Mend("Measure in km", {}, {METRIC.name: HAVERSINE.name}),),
         )
 
 
 def _dominance(features: Features, result: Result | None) -> Iterator[Caution]:
     preparation, encoder = features.preparation, features.encoder
-    if len(encoder.parts) < 2 or features.geographic or encoder.axes is not None:
+    if len(encoder.parts) < 2 or "scale" in features.metric.fixed or encoder.axes is not None:
         return
     name, share = _largest_share(features, features.points.var(axis=0))
     if share > NEARLY_ALL and preparation.scale != "standard":
@@ -115,7 +121,9 @@ def _gaps(features: Features) -> Iterator[Caution]:
         return
     gaps = {name: int(features.table[name].gaps.sum()) for name in features.encoder.columns}
     worst = max(gaps, key=gaps.__getitem__)
-    mends = [] if features.geographic else [Mend("Fill the gaps", {"missing": "median"})]
+    mends = (
+        [] if "missing" in features.metric.fixed else [Mend("Fill the gaps", {"missing": "median"})]
+    )
     if len(gaps) > 2 and gaps[worst] > 0.7 * sum(gaps.values()):
         mends.append(_without(features, worst))
     yield Caution(
@@ -125,13 +133,35 @@ def _gaps(features: Features) -> Iterator[Caution]:
     )
 
 
+def _unmeasurable(features: Features) -> Iterator[Caution]:
+    if rows := features.unmeasurable_rows:
+        left_out = count(rows, "row is left out: it is", "rows are left out: each is")
+        yield Caution(f"{left_out} {features.metric.unmeasurable}.")
+
+
+def _unused_categories(features: Features) -> Iterator[Caution]:
+    """Where the distance was chosen for them, and none is ticked."""
+    used = features.preparation.columns
+    names = [column.name for column in features.table.columns if column.kind is Kind.CATEGORY]
+    if (
+        features.metric.coordinates is Coordinates.SHARES_OF_RANGE
+        and names
+        and not {*names} & {*used}
+    ):
+        yield Caution(
+            f"This distance can weigh categories too, but none is clustered: {listing(names)}.",
+            (Mend("Use them", {"columns": (*used, *names)}),),
+        )
+
+
 def _long_tails(features: Features) -> Iterator[Caution]:
     """For a column or two, the tick beside it in the list of columns is enough."""
     preparation = features.preparation
     logged = set(preparation.log)
     plain = [name for name in preparation.columns if name not in logged]
     skewed = [name for name in plain if is_skewed(features.table[name])]
-    if len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns) and not features.geographic:
+    many = len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns)
+    if many and "log" not in features.metric.fixed:
         yield Caution(
             f"{len(skewed):,} columns have a few very large values, which will take clusters "
             "for themselves.",

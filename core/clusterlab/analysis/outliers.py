@@ -34,7 +34,7 @@ class Outliers:
 def outliers(features: Features) -> Outliers:
     """For the clustered points. Identical rows share a score, and row order does not matter."""
     report("Looking for unusual rows")
-    points = features.scored_points
+    points, power = features.space.embedded, features.metric.power
     width = points.shape[1]
     # Copies would make a density infinite, so each distinct row is scored once. One number a
     # row sorts far faster than the rows, and einsum gives identical rows the same number.
@@ -51,9 +51,9 @@ def outliers(features: Features) -> Outliers:
     if len(distinct) <= references:
         everyone = np.arange(len(distinct))
         neighbors = min(NEIGHBORS, len(distinct) // 4)
-        factors, method = _factors(distinct, everyone, everyone, neighbors), METHOD
+        factors, method = _factors(distinct, everyone, everyone, neighbors, power), METHOD
     else:
-        factors, method = _estimated_factors(distinct, references), f"{METHOD}, estimated"
+        factors, method = _estimated_factors(distinct, references, power), f"{METHOD}, estimated"
     # What many rows say is not unusual, however far it is from the rest.
     rarity = (1 - (copies - 1) / NEIGHBORS).clip(min=0)
     scores = (1 + (factors - 1) * rarity)[inverse]
@@ -61,23 +61,24 @@ def outliers(features: Features) -> Outliers:
     return Outliers(scores, scores > threshold, method)
 
 
-def _estimated_factors(points: Floats, sample_size: int) -> Floats:
+def _estimated_factors(points: Floats, sample_size: int, power: int) -> Floats:
     """Against a sample. A small cluster is rare in that, so the suspects get a second look."""
     everyone = np.arange(len(points))
     references = sample(everyone, sample_size)
-    factors = _factors(points, everyone, references, NEIGHBORS // 2)
+    factors = _factors(points, everyone, references, NEIGHBORS // 2, power)
     suspects = np.flatnonzero(factors > (1 + _threshold(points.shape[1])) / 2)
     if len(suspects) > NEIGHBORS:
         references = np.union1d(references, sample(suspects, 4 * _FEWEST_REFERENCES))
-        factors[suspects] = _factors(points, suspects, references, NEIGHBORS)
+        factors[suspects] = _factors(points, suspects, references, NEIGHBORS, power)
     return factors
 
 
-def _factors(points: Floats, wanted: Ints, references: Ints, neighbors: int) -> Floats:
+def _factors(points: Floats, wanted: Ints, references: Ints, neighbors: int, power: int) -> Floats:
     """One for each of the `wanted` points, whose neighbors are sought among the `references`."""
     from sklearn.neighbors import LocalOutlierFactor
 
-    model = LocalOutlierFactor(neighbors, algorithm="brute", novelty=True).fit(points[references])
+    model = LocalOutlierFactor(neighbors, algorithm="brute", p=power, novelty=True)
+    model.fit(points[references])
     factors = np.empty(len(points))
     factors[references] = -model.negative_outlier_factor_
     rest = wanted[~np.isin(wanted, references, kind="table")]

@@ -11,11 +11,14 @@ from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.features.encoder import Encoder, Measure
-from clusterlab.features.matrix import EARTH_RADIUS_KM, Features
+from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
+from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.tables.table import Kind
 
 MOST_TSNE_ROWS = 20_000
+_FAR = 20
+"""Times the extent of the points."""
 
 
 class ViewKind(StrEnum):
@@ -48,6 +51,15 @@ class Projection:
         """(k, 2, 2) from (k, d, d)."""
         return self.matrix.T @ covariances @ self.matrix
 
+    @cached_property
+    def compass(self) -> Floats:
+        """(m, d) directions all the way around the plane of the view, its two axes among them."""
+        turns = np.linspace(0, 2 * np.pi, 96, endpoint=False)
+        plane = np.linalg.qr(self.matrix)[0]
+        around = np.column_stack([np.cos(turns), np.sin(turns)])[:, : plane.shape[1]]
+        directions: Floats = around @ plane.T
+        return directions
+
     def slide(self, point: Floats, xy: Floats) -> Floats:
         """`point`, moved within the plane of the view until it shows at `xy`."""
         return point + (xy - self(point)) @ np.linalg.pinv(self.matrix)
@@ -68,9 +80,10 @@ class Layout:
     """In a PCA view, where each column points."""
 
     @property
-    def shows_everything(self) -> bool:
-        """True if the view is the whole clustered space, not a shadow of it."""
-        return self.projection is not None and self.features.points.shape[1] == 2
+    def shows_true_lines(self) -> bool:
+        """Whether what looks nearest is nearest: it is the whole space, and lines are distances."""
+        is_whole = self.projection is not None and self.features.points.shape[1] == 2
+        return is_whole and self.features.metric is EUCLIDEAN
 
     @cached_property
     def bounds(self) -> Floats:
@@ -78,18 +91,17 @@ class Layout:
         ends = [(np.fmin.reduce(along), np.fmax.reduce(along)) for along in self.xy.T]
         return np.nan_to_num(np.array(ends).T)
 
-    def balls(self, xy: Floats, radius: float) -> Floats:
-        """(m, 2, 2) the shapes, as covariances, that balls of `radius` have at (m, 2) `xy`."""
-        if self.projection is None:
-            return np.empty((0, 2, 2))
-        stretch = np.ones((len(xy), self.features.points.shape[1]))
-        if self.features.geographic:
-            latitude = xy[:, int(self.projection.matrix[0].argmax())]
-            stretch[:, 1] = 1 / np.cos(np.radians(latitude)).clip(min=0.01)
-            radius = np.degrees(radius / EARTH_RADIUS_KM)
-        matrix = self.projection.matrix
-        shapes: Floats = np.einsum("di,md,dj->mij", matrix, (stretch * radius) ** 2, matrix)
-        return shapes
+    def ring(self, center: Floats, radius: float) -> Floats:
+        """(m, 2) the outline of what lies within `radius` of a (d,) point, in the view's plane."""
+        assert self.projection is not None
+        directions, middle = self.projection.compass, self.projection(center)
+        steps = self.features.metric.reach(center, directions, radius)
+        strides = directions @ self.projection.matrix
+        # A distance of directions never ends along some of them: those run out of the picture.
+        extent = np.abs(self.bounds - middle).max(axis=0).clip(min=1e-300)
+        endless = _FAR / np.abs(strides / extent).max(axis=1).clip(min=1e-300)
+        outline: Floats = middle + strides * np.where(np.isfinite(steps), steps, endless)[:, None]
+        return outline
 
 
 def lay_out(features: Features, view: View) -> Layout:
@@ -102,7 +114,7 @@ def lay_out(features: Features, view: View) -> Layout:
     plain = len(measures) == len(features.encoder.parts) <= 2 and features.encoder.axes is None
     if view.kind is ViewKind.PCA or not plain:
         return _pca(features)
-    x, y = measures[::-1] if features.geographic else [*measures, ""][:2]
+    x, y = [*features.metric.across_first(measures), ""][:2]
     return _columns(features, x, y)
 
 
@@ -123,14 +135,11 @@ def _columns(features: Features, x: str, y: str) -> Layout:
     )
     matrix = picked * spreads
     projection = Projection(matrix, origin * spreads + centers)
-    aspect = float(spreads[1] / spreads[0]) if width == 2 and x != y else None
-    if features.geographic and x != y:
-        narrowing = max(float(np.cos(np.radians(features.points[:, 0].mean()))), 0.05)
-        aspect = narrowing if y == encoder.columns[0] else 1 / narrowing
-    whole = encoder.axes is None or width != 2  # two components are not these two columns
-    return Layout(
-        features, ViewKind.COLUMNS, xy, (x_axis, y_axis), aspect if whole else None, projection
-    )
+    aspect = None
+    if width == 2 and x != y and encoder.axes is None:  # two components are not these two columns
+        units = features.metric.stretch(features.points.mean(axis=0))[places] / spreads
+        aspect = float(units[0] / units[1])
+    return Layout(features, ViewKind.COLUMNS, xy, (x_axis, y_axis), aspect, projection)
 
 
 def _column_axis(features: Features, name: str, measure: Measure | None) -> tuple[Axis, Floats]:
@@ -167,19 +176,20 @@ def _pca(features: Features) -> Layout:
 def _tsne(features: Features) -> Layout:
     from clusterlab.base import isolated
 
-    points = features.scored_points
+    points = features.space.embedded
     if not 5 <= len(points) <= MOST_TSNE_ROWS or points.shape[1] < 2 or not points.std(0).any():
         raise Refusal(
             f"t-SNE needs two columns or more, and 5 to {MOST_TSNE_ROWS:,} rows that differ. "
             "The PCA view takes any data."
         )
     report("Laying out with t-SNE")
-    xy = isolated.call(_embed, points / points.std())
+    xy = isolated.call(_embed, points / points.std(), features.metric.power)
     return Layout(features, ViewKind.TSNE, xy, (Axis("t-SNE 1"), Axis("t-SNE 2")), 1.0)
 
 
-def _embed(points: Floats) -> Floats:
+def _embed(points: Floats, power: int) -> Floats:
     from sklearn.manifold import TSNE
 
     perplexity = min(30.0, (len(points) - 1) / 3)
-    return np.asarray(TSNE(perplexity=perplexity, random_state=0).fit_transform(points), float)
+    tsne = TSNE(perplexity=perplexity, metric=f"l{power}", random_state=0)
+    return np.asarray(tsne.fit_transform(points), float)

@@ -1,4 +1,4 @@
-"""Array types, the two labels that are not clusters, and a spread that does not underflow."""
+"""Array types, the two labels that are not clusters, and two small calculations."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +17,8 @@ def standard_deviation(values: Floats) -> float:
     """Right even where the squares are too small for a float; scaling by 2ⁿ changes no digit."""
     power = np.frexp(max(-values.min(), values.max()))[1]
     return float(np.ldexp(np.ldexp(values, -power).std(), power))
+
+
+def leading(values: Floats, most: int) -> list[int]:
+    """The places of the values that are farthest from 0, in their own order."""
+    return sorted(np.argsort(-np.abs(values), kind="stable")[:most].tolist())

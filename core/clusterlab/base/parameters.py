@@ -4,7 +4,7 @@ import math
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -25,6 +25,8 @@ class Parameter(ABC):
     """None means that the algorithm estimates the value."""
     rare: bool = False
     """Shown behind "More"."""
+    overrules: tuple[str, ...] = ()
+    """The parameters that do nothing once the user has set this one."""
 
     def check(self, value: Any) -> Any:
         """`value` as a plain Python value, or a refusal that says what is allowed."""
@@ -92,6 +94,9 @@ class Choice(Parameter):
     options: Mapping[str, str] = field(hash=False)
     """Value -> label."""
 
+    def only(self, *values: str) -> "Choice":
+        return replace(self, options={value: self.options[value] for value in values})
+
     @property
     def allowed(self) -> str:
         return "one of " + listing(list(self.options), most=12)
@@ -112,7 +117,13 @@ class Switch(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Positions(Parameter):
-    """Spots that the user gives in their own units; an algorithm gets them in its space."""
+    """Spots that the user gives in their own units; an algorithm gets them in its space.
+
+    They are the centers to start from, so they set k.
+    """
+
+    instead_of: str = ""
+    """The choice of a start, among which the form offers "By hand"."""
 
     @property
     def allowed(self) -> str:

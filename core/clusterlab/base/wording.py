@@ -4,6 +4,10 @@ import math
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+import numpy as np
+
+from clusterlab.base.arrays import Floats, leading
+
 
 def count(amount: int, noun: str, plural: str = "") -> str:
     """'1 point', '1,200 points'."""
@@ -15,6 +19,21 @@ def number(value: float, digits: int = 4) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e15:
         return f"{value:,.0f}"
     return f"{value + 0.0:,.{digits}g}"
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """As `number`, with a minus sign that a line never breaks after."""
+    return number(float(value), digits).replace("-", "−")
+
+
+def largest_terms(terms: Sequence[str], values: Floats, most: int = 4) -> str:
+    """'a + b + 0.3 from 5 more columns': a sum with a term for each column, cut short."""
+    shown = leading(values, most - (len(values) > most))
+    written = [terms[column] for column in shown]
+    if others := len(values) - len(shown):
+        rest = np.delete(values, shown).sum()
+        written.append(f"{figure(rest)} from {count(others, 'more column')}")
+    return " + ".join(written)
 
 
 def percent(share: float, decimals: int = 0) -> str:

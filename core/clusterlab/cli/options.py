@@ -9,22 +9,32 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.api import as_table, features_of, settings_for
+from clusterlab.api import features_of, settings_for
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Choice, Integer, Parameter, Positions, Settings, Switch, flag
+from clusterlab.base.parameters import (
+    SEED,
+    Choice,
+    Integer,
+    K,
+    Parameter,
+    Positions,
+    Settings,
+    Switch,
+    flag,
+)
 from clusterlab.base.safe_writes import same_file
 from clusterlab.base.wording import listing
 from clusterlab.document.project import SUFFIX
 from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
-from clusterlab.results.result import is_geographic
+from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.sources import as_table
 from clusterlab.tables.table import Table
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
-PARAMETERS = {p.name: p for a in reversed(ALGORITHMS.values()) for p in a.parameters}
 
 # May be repeated, which is the only way to give a name that begins with a dash: --columns=-x
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
@@ -86,7 +96,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_clustering_options(
-    parser: argparse.ArgumentParser, algorithms: Sequence[str], without: Collection[str] = ()
+    parser: argparse.ArgumentParser, algorithms: Sequence[str], with_k: bool = True
 ) -> None:
     group = parser.add_argument_group("preparing")
     group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: the measurements")
@@ -95,10 +105,12 @@ def add_clustering_options(
     for choice in PREPARATION_PARAMETERS:
         _add_parameter(group, choice, "")
     group = parser.add_argument_group("clustering")
-    group.add_argument("--algorithm", choices=algorithms, default="kmeans", help="default: kmeans")
-    for name, parameter in PARAMETERS.items():
+    group.add_argument(
+        "--algorithm", choices=algorithms, default=DEFAULT, help=f"default: {DEFAULT}"
+    )
+    for name, parameter in _parameters().items():
         users = [key for key in algorithms if key in ALGORITHMS and ALGORITHMS[key].takes(name)]
-        if users and name not in without:
+        if users and (with_k or not (parameter is K or isinstance(parameter, Positions))):
             _add_parameter(group, parameter, f" ({listing(users, 9)})")
 
 
@@ -117,18 +129,23 @@ def read(arguments: argparse.Namespace) -> Table:
 
 def features(arguments: argparse.Namespace) -> Features:
     names = ["columns", "log", "leave_out", *(p.name for p in PREPARATION_PARAMETERS)]
-    geographic = is_geographic(vars(arguments))
-    return features_of(read(arguments), geographic=geographic, **_given(arguments, names))
+    metric = metric_of(vars(arguments))
+    return features_of(read(arguments), metric=metric, **_given(arguments, names))
 
 
 def settings(arguments: argparse.Namespace) -> Settings:
     """The chosen algorithm's parameters. Giving another's is wrong usage."""
-    given = _given(arguments, PARAMETERS)
+    given = _given(arguments, _parameters())
     algorithm = ALGORITHMS.get(arguments.algorithm)
-    taken = {"seed", *(parameter.name for parameter in (algorithm.parameters if algorithm else ()))}
+    own = algorithm.parameters if algorithm else ()
+    taken = {SEED.name, METRIC.name, *(parameter.name for parameter in own)}
     if foreign := [flag(name) for name in given if name not in taken]:
         arguments.parser.error(f"--algorithm {arguments.algorithm} takes no {listing(foreign)}")
-    return settings_for(algorithm, given) if algorithm else given
+    if algorithm is None:
+        return given
+    given = dict(settings_for(algorithm, given))
+    algorithm.settings(given)  # refuses a senseless pairing before the file is read
+    return given
 
 
 def protect(sources: Sequence[Path], *targets: Path | None) -> None:
@@ -139,6 +156,12 @@ def protect(sources: Sequence[Path], *targets: Path | None) -> None:
             raise Refusal(f"{target} is the file that is being read. Write to another name.")
     if len({target.resolve() for target in written}) < len(written):
         raise Refusal("Two outputs have the same name. Give each its own.")
+
+
+def _parameters() -> dict[str, Parameter]:
+    """Of every algorithm. `METRIC` is there whole, so that a refusal can name the pairing."""
+    every = {p.name: p for a in reversed(ALGORITHMS.values()) for p in a.parameters}
+    return every | {METRIC.name: METRIC}
 
 
 def _given(arguments: argparse.Namespace, names: Collection[str]) -> dict[str, Any]:

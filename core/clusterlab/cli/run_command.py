@@ -10,6 +10,7 @@ import numpy as np
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
 from clusterlab.analysis.cautions import cautions
 from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.base.parameters import SEED
 from clusterlab.base.safe_writes import require_writable
 from clusterlab.base.wording import count, listing, number
 from clusterlab.cli import options
@@ -48,7 +49,7 @@ def execute(arguments: argparse.Namespace) -> None:
     if name == AUTO:
         from clusterlab.analysis.auto.recommendation import recommend
 
-        advice = recommend(features.space, **settings)
+        advice = recommend(features.space, settings.get(SEED.name, SEED.default))
         name, settings = advice.best.algorithm, advice.best.settings
         findings["auto"] = {
             "reason": advice.best.reason,
@@ -125,11 +126,10 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     if "stability" in summary:
         yield f"Stability by cluster: {', '.join(f'{s:.2f}' for s in summary['stability'])}."
     yield ""
-    centers = result.centers[:_MOST_CLUSTERS_SHOWN, :_MOST_COLUMNS_SHOWN]
-    header = ["cluster", "rows", *features.encoder.titles[:_MOST_COLUMNS_SHOWN]]
-    body = [[str(j), f"{result.sizes[j]:,}", *map(number, row)] for j, row in enumerate(centers)]
-    yield from aligned([header, *body])
-    if centers.shape != result.centers.shape:
+    table = result.center_table()
+    shown = [line[: _MOST_COLUMNS_SHOWN + 2] for line in table[: _MOST_CLUSTERS_SHOWN + 1]]
+    yield from aligned(shown)
+    if shown != table:
         yield "... (--json and --centers give every center in full)"
     yield from (f"Caution: {message}" for message in summary["cautions"])
     if any(column.extremes for column in features.table.columns):

@@ -8,13 +8,14 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
+from clusterlab.geometry.metrics import metric_of
 
 
 def add_to(commands: options.Commands) -> None:
     parser = options.add_command(commands, "sweep", "Score each k in a range.", execute)
     options.add_file_options(parser)
-    with_k = [name for name, algorithm in ALGORITHMS.items() if algorithm.takes("k")]
-    options.add_clustering_options(parser, with_k, without=("k", "centroids"))
+    having_k = [name for name, algorithm in ALGORITHMS.items() if algorithm.takes("k")]
+    options.add_clustering_options(parser, having_k, with_k=False)
     parser.add_argument("--from", dest="first", type=int, default=2, metavar="K", help="default: 2")
     parser.add_argument("--to", dest="last", type=int, default=10, metavar="K", help="default: 10")
     parser.add_argument("--by", choices=CRITERIA, help="default: silhouette; bic for gmm")
@@ -24,10 +25,12 @@ def execute(arguments: argparse.Namespace) -> None:
     algorithm, settings = ALGORITHMS[arguments.algorithm], options.settings(arguments)
     if not 1 <= arguments.first <= arguments.last:
         arguments.parser.error("--from must be at least 1, and --to at least --from")
-    criteria = criteria_for(algorithm)
+    criteria = criteria_for(algorithm, metric := metric_of(settings))
     judge = CRITERIA[arguments.by] if arguments.by else criteria[0]
     if judge not in criteria:
-        arguments.parser.error(f"--by {judge.key} needs --algorithm gmm")
+        arguments.parser.error(
+            f"--by {judge.key} does not suit {algorithm.title} with {metric.name} distance"
+        )
     # The gap statistic costs ten more runs for each k.
     criteria = [c for c in criteria if c.key != "gap" or c is judge]
     sweep = Sweep(options.features(arguments), algorithm, settings)

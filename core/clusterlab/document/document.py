@@ -6,14 +6,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View
-from clusterlab.base.parameters import K, Settings
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import K, Positions, Radius, Settings
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
-from clusterlab.results.result import Result, is_geographic, run
+from clusterlab.geometry.metrics import METRIC, Coordinates, Metric, metric_of
+from clusterlab.results.result import Result, run
 from clusterlab.tables import rereading
 from clusterlab.tables.table import Table
 
@@ -22,7 +25,7 @@ from clusterlab.tables.table import Table
 class Document:
     dataset: Dataset = field(default_factory=Dataset.blank)
     preparation: Preparation = field(default_factory=lambda: Preparation(("x", "y"), "none"))
-    algorithm: str = "kmeans"
+    algorithm: str = DEFAULT
     settings_by_algorithm: Mapping[str, Settings] = field(default_factory=dict)
     """Only what the user set."""
     view: View = field(default_factory=View)
@@ -37,8 +40,17 @@ class Document:
         return self.settings_by_algorithm.get(self.algorithm, {})
 
     @property
-    def geographic(self) -> bool:
-        return is_geographic(self.settings)
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def metric(self) -> Metric:
+        return metric_of(self.settings)
+
+    @property
+    def placed(self) -> Sequence[Sequence[float]]:
+        """The centers that the user has placed by hand."""
+        return self.method.placed(self.settings)
 
     @property
     def recipe(self) -> object:
@@ -50,10 +62,10 @@ class Document:
 
     def features(self) -> Features:
         dataset = self.dataset
-        return prepare(dataset.table(), self.preparation, dataset.removed, self.geographic)
+        return prepare(dataset.table(), self.preparation, dataset.removed, self.metric)
 
     def run(self) -> Result:
-        return run(self.features(), ALGORITHMS[self.algorithm], self.settings)
+        return run(self.features(), self.method, self.settings)
 
     def with_dataset(self, dataset: Dataset) -> Document:
         return replace(self, dataset=dataset)
@@ -76,40 +88,60 @@ class Document:
 
     def with_settings_if_taken(self, **changes: Any) -> Document:
         """For a click on something that may have been drawn for the algorithm before this one."""
-        taken = all(map(ALGORITHMS[self.algorithm].takes, changes))
-        return self.with_settings(**changes) if taken else self
+        taken = all(map(self.method.takes, changes))
+        fits = taken and self.method.accepts({**self.settings, **changes})
+        return self.with_settings(**changes) if fits else self
 
     def with_settings(self, **changes: Any) -> Document:
         """Set parameters of the current algorithm; None gives one back to its default."""
-        merged = {**self.settings, **changes}
-        if K.name in changes and "centroids" not in changes:
-            merged.pop("centroids", None)
-        if changes.get("metric", self.settings.get("metric")) != self.settings.get("metric"):
-            merged["eps"] = changes.get("eps")  # a radius in one unit means nothing in another
-        checked = ALGORITHMS[self.algorithm].settings(merged)
-        own = {name: checked[name] for name, value in merged.items() if value is not None}
-        if not own.get("centroids"):
-            own.pop("centroids", None)
-        else:
-            own[K.name] = len(own["centroids"])
+        method, outdated = self.method, []
+        if K.name in changes:
+            outdated += method.names_of(Positions)
+        if metric_of({**self.settings, **changes}) is not self.metric:
+            outdated += method.names_of(Radius)  # in one unit, it means nothing in another
+        merged = {**self.settings, **dict.fromkeys(outdated), **changes}
+        checked = method.settings(merged)
+        stated = (name for name in checked if merged.get(name) is not None and checked[name] != ())
+        own = {name: checked[name] for name in sorted(stated, key=list(merged).index)}
+        if placed := method.placed(own):
+            own[K.name] = len(placed)
         if own == self.settings:
             return self
         return replace(
             self, settings_by_algorithm={**self.settings_by_algorithm, self.algorithm: own}
         )
 
+    def with_placed(self, positions: Any) -> Document:
+        """Start from centers placed by hand, if the algorithm can; None ends that."""
+        return self.with_settings(**dict.fromkeys(self.method.names_of(Positions), positions))
+
     def with_algorithm(self, name: str) -> Document:
-        """Switch. An algorithm that has had no k of its own starts with the current one."""
+        """Switch. The distance that was chosen goes along, and so does k if it has none yet."""
         if name == self.algorithm:
             return self
         left = self
-        if ALGORITHMS[self.algorithm].takes(K.name) and K.name not in self.settings:
+        if self.method.takes(K.name) and K.name not in self.settings:
             left = self.with_settings(k=K.default)
         switched = replace(left, algorithm=name)
-        if not ALGORITHMS[name].takes(K.name) or K.name in switched.settings:
-            return switched
-        known = [own[K.name] for own in left.settings_by_algorithm.values() if K.name in own]
-        return switched.with_settings(k=left.settings.get(K.name, next(iter(known), None)))
+        if switched.method.takes(K.name) and K.name not in switched.settings:
+            known = [own[K.name] for own in left.settings_by_algorithm.values() if K.name in own]
+            switched = switched.with_settings(k=left.settings.get(K.name, next(iter(known), None)))
+        if METRIC.name in self.settings and self.metric.name in switched.method.metrics:
+            return switched._measuring(self.metric)
+        return switched
+
+    def _measuring(self, metric: Metric) -> Document:
+        """A default that does not go with the distance gives way; the user's own choice stays."""
+        try:
+            return self.with_settings(metric=metric.name)
+        except Refusal as refusal:
+            if refusal.mend.keys() & self.settings.keys():
+                return self
+            return self.with_settings(metric=metric.name, **refusal.mend)
+
+    def settings_of_every_method(self) -> dict[str, Settings]:
+        """What each would run with, if the user switched to it now."""
+        return {name: self.with_algorithm(name).settings for name in ALGORITHMS}
 
     def adopting(self, algorithm: str, settings: Settings) -> Document:
         """Switch to `algorithm` with exactly these settings."""
@@ -121,9 +153,9 @@ class Document:
         preparation = replace(self.preparation, **changes)
         if preparation.columns == self.preparation.columns:
             return replace(self, preparation=preparation)
-        # Hand-placed centroids have one number a column, so they cannot outlive the columns.
+        # Positions have one number a column, so they cannot outlive the columns.
         settings = {
-            algorithm: {name: value for name, value in own.items() if name != "centroids"}
+            algorithm: _without(own, ALGORITHMS[algorithm].names_of(Positions))
             for algorithm, own in self.settings_by_algorithm.items()
         }
         log = tuple(name for name in preparation.log if name in preparation.columns)
@@ -134,5 +166,12 @@ class Document:
     def cleared(self) -> Document:
         """An empty canvas, with the settings that do not depend on the data."""
         kept = self.with_preparation(columns=()).settings_by_algorithm
-        settings = {name: {} if is_geographic(own) else own for name, own in kept.items()}
+        settings = {
+            name: {} if metric_of(own).coordinates is Coordinates.DEGREES else own
+            for name, own in kept.items()
+        }
         return Document(algorithm=self.algorithm, settings_by_algorithm=settings)
+
+
+def _without(settings: Settings, names: Collection[str]) -> Settings:
+    return {name: value for name, value in settings.items() if name not in names}

@@ -4,11 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame, Stop
-from clusterlab.algorithms.models import Model
-from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.base.arrays import UNLABELED, Labels
-from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.results.result import Result
 
@@ -35,23 +32,12 @@ class Pin:
         document, features = self.document, self.document.features()
         labeled = self.labels[features.rows] != UNLABELED
         features = features if labeled.all() else features.part(np.flatnonzero(labeled))
-        frame = _PinnedFrame(pinned=self.labels[features.rows])
+        frame = OutcomeFrame(
+            caption="This is the result as it was pinned.",
+            restored=True,
+            final_labels=self.labels[features.rows],
+            rule=None,
+        )
         numbers = np.arange(self.labels.max() + 1, dtype=np.int32)
-        algorithm, settings = ALGORITHMS[document.algorithm], document.settings
+        algorithm, settings = document.method, document.settings
         return Result(features, algorithm, settings, settings, (frame,), numbers)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _PinnedFrame(Frame):
-    step: str = "pinned"
-    action: str = "Show pinned result"
-    caption: str = "This is the result as it was pinned."
-    iteration: int = 0
-    stop: Stop | None = Stop.FINISHED
-    pinned: Labels
-
-    def labels(self) -> Labels:
-        return self.pinned
-
-    def model(self) -> Model:
-        raise Refusal("A pin has no rule for new rows. Click it to go back to its settings.")

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab.algorithms.algorithm import Offers
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, K, flag
 from clusterlab.document.cluster_names import cluster_titles, match_names
@@ -49,10 +50,10 @@ def as_command(document: Document, result: Result) -> str:
 
 def as_sql(document: Document, result: Result) -> str:
     """A query on a database table that is named like the source file, less its ending."""
-    if result.algorithm.name != "kmeans":
+    if Offers.NEAREST_CENTERS not in result.algorithm.offers:
         raise Refusal(
-            f"Only k-means can be written as SQL. To apply {result.algorithm.title} to new rows, "
-            "label a file instead."
+            "Only a method that goes by the nearest center, such as k-means, can be written as "
+            f"SQL. To apply {result.algorithm.title} to new rows, label a file instead."
         )
     table_name = Path(result.features.table.name).stem or "points"
     return nearest_center_query(result, table_name, _given_titles(document, result))
@@ -89,7 +90,7 @@ def _keywords(document: Document, result: Result) -> dict[str, Any]:
     keywords |= {"columns": preparation.columns, "scale": preparation.scale}
     keywords |= {name: own for name, own in vars(preparation).items() if own != vars(usual)[name]}
     settings = result.algorithm.settings(result.given)
-    stated = {*result.given, SEED.name, *([] if settings.get("centroids") else [K.name])}
+    stated = {*result.given, SEED.name, *([] if result.algorithm.placed(settings) else [K.name])}
     keywords |= {name: value for name, value in settings.items() if name in stated}
     keywords["leave_out"] = tuple(document.dataset.removed.tolist())
     if not np.array_equal(result.numbers, np.arange(result.clusters)):
@@ -118,7 +119,7 @@ def _option(name: str, value: Any) -> Iterator[str]:
         yield option if value else option.replace("--", "--no-", 1)
     elif isinstance(value, dict):
         yield from _option(name, [f"{key}={one}" for key, own in value.items() for one in own])
-    elif name == "centroids":
+    elif isinstance(value, list) and isinstance(value[0], tuple):  # positions
         yield from (f"{option}={','.join(map(repr, spot))}" for spot in value)
     else:
         texts = list(map(str, value if isinstance(value, list) else [value]))

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterlab.algorithms.density.dbscan import DbscanFrame
-from clusterlab.algorithms.models import Mixture
+from clusterlab.algorithms.algorithm import Offers
 from clusterlab.base.arrays import NOISE, UNLABELED, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
@@ -32,11 +31,10 @@ class Extra:
 
     title: str
     columns: Callable[[Result], PointColumns]
-    algorithm: str = ""
-    """The only one that gives it, if there is only one."""
+    needs: Offers = Offers.NOTHING
 
     def applies_to(self, result: Result) -> bool:
-        return self.algorithm in ("", result.algorithm.name)
+        return self.needs in result.algorithm.offers
 
 
 def labeled_rows(document: Document, result: Result, extras: Collection[str] = ()) -> pl.DataFrame:
@@ -81,7 +79,10 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
     tidy = np.vectorize(lambda x: float(f"{x:.14g}"), [float])(result.centers)  # not 2.8599…94
     positions = dict(zip(result.features.encoder.titles, tidy.T, strict=True))
     added = label_columns(np.arange(result.clusters, dtype=np.int32), result, document.names)
-    return labeled(Table.of_numbers(positions), {**added, "cluster_size": pl.Series(result.sizes)})
+    added["cluster_size"] = pl.Series(result.sizes)
+    if result.center_names:
+        added[result.algorithm.center_noun] = pl.Series(result.center_names)
+    return labeled(Table.of_numbers(positions), added)
 
 
 def write(frame: pl.DataFrame, path: Path, source: Table) -> None:
@@ -97,17 +98,17 @@ def _silhouette(result: Result) -> PointColumns:
 
 
 def _probabilities(result: Result) -> PointColumns:
-    mixture = result.final.model()
-    assert isinstance(mixture, Mixture)
-    shares = mixture.probabilities(result.features.points)[:, np.argsort(result.numbers)]
+    shares = result.final.model().probabilities(result.features.points)
+    assert shares is not None
+    shares = shares[:, np.argsort(result.numbers)]
     return {f"probability_{cluster}": column for cluster, column in enumerate(shares.T)}
 
 
 def _point_type(result: Result) -> PointColumns:
-    final = result.final if isinstance(result.final, DbscanFrame) else with_steps(result).final
-    if not isinstance(final, DbscanFrame):
+    core = (with_steps(result) if result.final.restored else result).final.core()
+    if core is None:
         raise Refusal("This saved result has no point types. Run it again to get them.")
-    kinds = np.where(result.point_labels == NOISE, 0, 1 + final.core())
+    kinds = np.where(result.point_labels == NOISE, 0, 1 + core)
     return {"point_type": np.array(["noise", "border", "core"])[kinds]}
 
 
@@ -120,7 +121,7 @@ def _outlier_score(result: Result) -> PointColumns:
 EXTRAS = {
     "silhouette": Extra("Silhouette", _silhouette),
     "distance": Extra("Distance to center", lambda result: {"distance": result.distances()}),
-    "probabilities": Extra("GMM probabilities", _probabilities, "gmm"),
-    "point-type": Extra("DBSCAN point type", _point_type, "dbscan"),
+    "probabilities": Extra("Probability of each cluster", _probabilities, Offers.PROBABILITIES),
+    "point-type": Extra("Core, border or noise", _point_type, Offers.CORE_POINTS),
     "outlier-score": Extra("Outlier score", _outlier_score),
 }

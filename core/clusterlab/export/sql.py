@@ -1,4 +1,4 @@
-"""The nearest-centroid rule as one query in standard SQL."""
+"""The nearest-center rule as one query in standard SQL."""
 
 import math
 from collections import defaultdict
@@ -15,7 +15,7 @@ from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 
 _QUERY = """\
--- Gives each row the cluster of its nearest k-means centroid, or NULL if it has an unfilled gap.
+-- Gives each row the cluster of its nearest {center}, or NULL if it has an unfilled gap.
 -- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
 {percents}WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
   VALUES
@@ -40,10 +40,10 @@ _TERMS_IN_A_BRACKET = 50  # databases limit how deep an expression goes, and a s
 
 def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] = ()) -> str:
     """Every column of the table, then `cluster`, and `cluster_name` if there are `titles`."""
-    table, encoder = result.features.table, result.features.encoder
+    table, encoder, metric = result.features.table, result.features.encoder, result.features.metric
     # Components need no SQL of their own: what they leave out of a row is equally far from every
-    # centroid, so the nearest is the same among the scaled columns.
-    centers = encoder.expand(result.space_centers)[result.numbers]
+    # centroid in a straight line, so the nearest is the same among the scaled columns.
+    centers = encoder.expand(metric.embed(result.space_centers))[result.numbers]
     centroids = (
         f"({number}, {order}, {', '.join(map(repr, center))})"
         for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
@@ -57,13 +57,18 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
             part, table[part.name], options.codes_of(part.name), bounds.get(part.name, Bounds())
         )
     ]
+    distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], _sum)
+    if not distance or (encoder.axes is not None and metric.power != 2):
+        on = " on components" * (encoder.axes is not None)
+        raise Refusal(f"SQL cannot measure {metric.name} distance{on}. Label a file instead.")
     label = _unused("cluster", table)
     in_percent = any(table[name].in_percent for name in encoder.columns)
     return _QUERY.format(
         percents="-- Where the file had 24%, the table must hold 24.\n" if in_percent else "",
         coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
         centroids=",\n    ".join(centroids),
-        distance=_sum([f"POWER({text} - c.x{place}, 2)" for place, text in enumerate(scaled)]),
+        center=f"{result.algorithm.title} {result.algorithm.center_noun}",
+        distance=distance,
         label=label,
         names=_names(label, titles, table),
         table=_identifier(table_name),

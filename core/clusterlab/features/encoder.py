@@ -55,6 +55,8 @@ class Category:
     weight: float
     by_value: bool
     fill: str | None = None
+    strict: bool = False
+    """A value that is none of the levels is as far from each as they are from one another."""
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -70,6 +72,8 @@ class Category:
         return np.asarray(own[:, None] == np.arange(len(self.levels)), np.float64)
 
     def encode(self, values: Floats) -> Floats:
+        if self.strict:  # -1 for the first level makes it 2 city blocks from every level
+            values = np.column_stack([values[:, 0] + values.sum(axis=1) - 1, values[:, 1:]])
         return (values - np.array(self.shares, np.float64)) * self.weight
 
     def decode(self, coordinates: Floats) -> Floats:

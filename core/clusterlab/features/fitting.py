@@ -1,6 +1,6 @@
 """Fit each column's scaling to the rows that are clustered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,16 +10,65 @@ from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
-from clusterlab.features.encoder import Category, Measure
+from clusterlab.features.encoder import Category, Encoder, Measure
+from clusterlab.features.pca import principal_axes
 from clusterlab.features.preparation import Preparation
+from clusterlab.geometry.metrics import Coordinates
 from clusterlab.tables.table import Column, Kind, Table
 
 MOST_LEVELS = 50
+MOST_COMPARED_LEVELS = 200
+"""Where a mismatch must be exact, no level can be dropped."""
 LARGEST_VALUE = 1e100  # sums of squares must stay finite
 _ROWS_FOR_A_CENTER = 50_000
 
+Part = Measure | Category
 
-def fit_parts(table: Table, preparation: Preparation, rows: Ints) -> tuple[Measure | Category, ...]:
+
+def fit_encoder(table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates) -> Encoder:
+    if wanted is Coordinates.DEGREES:
+        return Encoder(_latitude_and_longitude(table, preparation.columns))
+    for name in preparation.log:
+        if name not in preparation.columns or is_categorical(table[name]):
+            raise Refusal(f'"{name}" is not a clustered column of numbers, so it has no logarithm.')
+    parts = _fit_parts(table, preparation, rows, wanted)
+    if wanted is Coordinates.FROM_ZERO:
+        parts = tuple(map(_from_zero, parts))
+    elif wanted is Coordinates.SHARES_OF_RANGE:
+        parts = tuple(_one_of(part, len(parts)) for part in parts)
+    encoder = Encoder(parts)
+    if not preparation.components:
+        return encoder
+    if preparation.components > (width := len(encoder.titles)):
+        raise Refusal(f"{width} columns cannot give {preparation.components} components.")
+    scaled = encoder.encode_rows(table, rows)
+    origin = np.zeros(width) if wanted is Coordinates.FROM_ZERO else scaled.mean(axis=0)
+    return Encoder(parts, principal_axes(scaled, origin)[0][: preparation.components], origin)
+
+
+def _latitude_and_longitude(table: Table, names: Sequence[str]) -> tuple[Measure, ...]:
+    if len(names) != 2 or any(table[name].values is None for name in names):
+        raise Refusal("Distance on the globe needs exactly two columns: latitude, then longitude.")
+    first, second = (name.lower() for name in names)
+    return tuple(map(Measure, names[::-1] if "lat" in second and "lat" not in first else names))
+
+
+def _from_zero(part: Part) -> Part:
+    if isinstance(part, Measure):
+        return replace(part, center=0.0)
+    return replace(part, shares=(0.0,) * len(part.levels))
+
+
+def _one_of(part: Part, columns: int) -> Part:
+    """Scaled so that its whole range, or a mismatch, is its share of a distance of 1."""
+    if isinstance(part, Measure):
+        return replace(part, spread=part.spread * columns)
+    return replace(part, weight=1 / (2 * columns), strict=True)  # two levels differ in two places
+
+
+def _fit_parts(
+    table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
+) -> tuple[Part, ...]:
     columns = [table[name] for name in preparation.columns]
     chosen = slice(None) if len(rows) == table.rows else rows
     measures = {
@@ -32,8 +81,10 @@ def fit_parts(table: Table, preparation: Preparation, rows: Ints) -> tuple[Measu
         return tuple(measures.values())
     variances = [m.encode(m.read(table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
+    every_level = wanted is Coordinates.SHARES_OF_RANGE
     return tuple(
-        measures.get(column.name) or _fit_category(column, chosen, preparation, typical)
+        measures.get(column.name)
+        or _fit_category(column, chosen, preparation, typical, every_level)
         for column in columns
     )
 
@@ -100,7 +151,7 @@ def _coarse_mean(values: Floats, extent: float) -> float:
 
 
 def _fit_category(
-    column: Column, rows: Ints | slice, preparation: Preparation, variance: float
+    column: Column, rows: Ints | slice, preparation: Preparation, variance: float, every_level: bool
 ) -> Category:
     """Weighted so that its levels together have the `variance` of a typical measurement."""
     groups = groups_of(column)
@@ -108,7 +159,12 @@ def _fit_category(
     counts = np.bincount(codes[codes >= 0], minlength=len(groups.levels))
     commonest = int(counts.argmax())
     counts[commonest] += np.count_nonzero(codes < 0)
-    kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
+    if every_level and (levels := np.count_nonzero(counts)) > MOST_COMPARED_LEVELS:
+        raise Refusal(
+            f'"{column.name}" has {levels:,} different values, and this distance compares up to '
+            f"{MOST_COMPARED_LEVELS}. Cluster without it."
+        )
+    kept = np.sort(np.argsort(-counts, kind="stable")[: None if every_level else MOST_LEVELS])
     kept = kept[counts[kept] > 0]
     shares = counts[kept] / len(codes)
     return Category(

@@ -7,12 +7,13 @@ from clusterlab.base.arrays import Floats
 _FEW_COLUMNS = 500
 
 
-def principal_axes(points: Floats) -> tuple[Floats, Floats]:
+def principal_axes(points: Floats, origin: Floats | None = None) -> tuple[Floats, Floats]:
     """(m, d) directions, one a row, and the (m,) share of variance on each; largest first.
 
     m is d, unless there are fewer rows: those span no more directions than they are.
+    The variance is about `origin`, or else about the mean.
     """
-    centered = points - points.mean(axis=0)
+    centered = points - (points.mean(axis=0) if origin is None else origin)
     is_wide = points.shape[1] > max(len(points), _FEW_COLUMNS)
     variances, vectors = np.linalg.eigh(centered @ centered.T if is_wide else centered.T @ centered)
     variances, axes = variances[::-1].clip(min=0), vectors.T[::-1]

@@ -43,17 +43,19 @@ def distance_table(packs: Floats, targets: Floats) -> Floats:
     return table
 
 
-def nearest_centers(points: Floats, centers: Floats) -> Labels:
+def nearest_centers(points: Floats, centers: Floats, power: int = 2) -> Labels:
     """(n,) the nearest of (k, d) centers; of two that are as near, the first."""
-    return rank_centers(points, centers)[0]
+    return rank_centers(points, centers, power)[0]
 
 
-def rank_centers(points: Floats, centers: Floats) -> tuple[Labels, Floats, Floats]:
-    """(n,) each: the nearest center, its squared distance, and that of the next nearest."""
+def rank_centers(points: Floats, centers: Floats, power: int = 2) -> tuple[Labels, Floats, Floats]:
+    """(n,) each: the nearest center, its powered distance, and that of the next nearest."""
     labels = np.empty(len(points), np.int32)
     best, second = np.empty(len(points)), np.empty(len(points))
     work.in_chunks(
-        lambda a, b: _rank_centers(points[a:b], centers, labels[a:b], best[a:b], second[a:b]),
+        lambda a, b: _rank_centers(
+            points[a:b], centers, power, labels[a:b], best[a:b], second[a:b]
+        ),
         len(points),
         rows_per_scan(centers),
     )
@@ -143,11 +145,11 @@ def _add_square(sums: Lanes, pack: Floats, target: Floats, column: int) -> Lanes
 
 
 @inner
-def two_nearest(pack: Floats, centers: Floats) -> tuple[Lanes, Lanes, Lanes]:
-    """The nearest center, its squared distance, and that of the next nearest."""
+def two_nearest(pack: Floats, centers: Floats, power: int) -> tuple[Lanes, Lanes, Lanes]:
+    """The nearest center, its powered distance, and that of the next nearest."""
     nearest, best, second = spread(0), spread(np.inf), spread(np.inf)
     for center in range(len(centers)):
-        distances = squared_distances(pack, centers[center])
+        distances = powered_distances(pack, centers[center], power)
         nearer = distances * (1 + TIE) < best
         second = minimum(second, where(nearer, best, distances))
         best = where(nearer, distances, best)
@@ -170,12 +172,12 @@ def _fill_table(packs: Floats, targets: Floats, table: Floats) -> None:
 
 @eager_kernel
 def _rank_centers(
-    points: Floats, centers: Floats, labels: Labels, best: Floats, second: Floats
+    points: Floats, centers: Floats, power: int, labels: Labels, best: Floats, second: Floats
 ) -> None:
     pack, found = zero_pack(points.shape[1]), zero_pack(3)
     for first in range(0, len(points), LANES):
         fill_pack(points, first, pack)
-        ranking = two_nearest(pack, centers)
+        ranking = two_nearest(pack, centers, power)
         store(found[0], ranking[0])
         store(found[1], ranking[1])
         store(found[2], ranking[2])

@@ -1,105 +1,93 @@
 """The distinct rows of a space, and what the tree and graph methods work out from them once."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
 
 import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.base.errors import Refusal
+from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.links import Links
-from clusterlab.geometry.neighbors import search_terms, searches_per_slice
-from clusterlab.geometry.space import Space
+from clusterlab.geometry.metrics import Metric
+from clusterlab.geometry.neighbors import nearest_neighbors, searches_per_slice
+from clusterlab.geometry.space import Space, remembered
 from clusterlab.geometry.spanning_tree import spanning_tree
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
-_REMEMBERED = 4
 _KEPT_BITS = 36
-_MOST_SEARCH_TERMS = 5e11
-"""A few minutes of nearest-neighbor searches."""
-
-
-def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concatenate[Space, P], T]:
-    """Keep the last few results for each space, for as long as that space lives."""
-    results: WeakKeyDictionary[Space, dict[Any, T]] = WeakKeyDictionary()
-    lock = threading.Lock()
-
-    @wraps(compute)
-    def recall(space: Space, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (args, tuple(kwargs.items()))
-        with lock:
-            known = results.setdefault(space, {})
-            if key in known:
-                return known[key]
-        result = compute(space, *args, **kwargs)
-        with lock:
-            known[key] = result
-            if len(known) > _REMEMBERED:
-                del known[next(iter(known))]
-        return result
-
-    return recall
 
 
 @dataclass(frozen=True, eq=False)
-class Sites:
+class DistinctRows:
     """The m distinct rows, sorted, so that nothing computed from them depends on the row order."""
 
     points: Floats
-    """(m, d), shifted: good for distances, not for positions."""
+    """(m, e), embedded and shifted: good for distances, not for positions."""
+    metric: Metric
     counts: Ints
-    """(m,) how many rows are at each site."""
+    """(m,) how often each occurs."""
     of_row: Ints
-    """(n,) the site of each row."""
+    """(n,) which of them each row is."""
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def first_rows(self) -> Ints:
-        """(m,) a row at each site."""
+        """(m,) where each first occurs."""
         rows = np.empty(len(self), np.int64)
         rows[self.of_row[::-1]] = np.arange(len(self.of_row))[::-1]
         return rows
 
-    def require_searchable(self, method: str, passes: int = 1) -> None:
-        """Refuse if `passes` searches for every site's neighbors would take many minutes."""
-        m, d = self.points.shape
-        if passes * m * search_terms(m, d) > _MOST_SEARCH_TERMS:
-            raise Refusal(
-                f"{method} would take many minutes on {m:,} distinct rows of {d:,} columns. "
-                "Use k-means, or fewer columns.",
-                mend={"algorithm": "kmeans"},
-            )
+    def links(self, core_lengths: Floats | None = None) -> Links:
+        """The minimum spanning tree, with the metric's distances. See `spanning_tree`."""
+        links = spanning_tree(self.points, core_lengths, self.metric.power)
+        return Links(links.ends, self.metric.distances(links.lengths))
+
+    def among_nearest(self, k: int, digest: Callable[[Floats, Ints], T]) -> list[T]:
+        """`digest(lengths, indices)` of the k nearest (itself too), for each chunk of them.
+
+        Both arguments are (chunk, k), nearest first; the whole (m, k) is never held at once.
+        """
+        work.report("Finding nearest neighbors")
+        tree = build_tree(self.points, self.metric.power)
+        return work.in_chunks(
+            lambda start, stop: digest(*nearest_neighbors(tree, self.points[start:stop], k)),
+            len(self),
+            max(1, searches_per_slice(*self.points.shape) // k),
+        )
+
+    def core_lengths(self, min_samples: int) -> Floats:
+        """(m,) how far around each one `min_samples` rows reach, its own included."""
+
+        def radius(lengths: Floats, indices: Ints) -> Floats:
+            enough = (self.counts[indices].cumsum(axis=1) >= min_samples).argmax(axis=1)
+            return np.take_along_axis(lengths, enough[:, None], axis=1)[:, 0]
+
+        return np.concatenate(self.among_nearest(min(min_samples, len(self)), radius))
 
 
 @remembered
-def sites_of(space: Space) -> Sites:
+def distinct_rows(space: Space) -> DistinctRows:
     work.report("Finding identical rows")
-    order = np.argsort(space.points[:, 0])
-    if not np.diff(space.points[order, 0]).all():  # else the first column settles the order
-        for column in space.points.T[::-1]:
+    points = space.embedded
+    order = np.argsort(points[:, 0])
+    if not np.diff(points[order, 0]).all():  # else the first column settles the order
+        for column in points.T[::-1]:
             work.checkpoint()
             order = order[np.argsort(column[order], kind="stable")]
-    rows = space.points[order]
+    rows = points[order]
     is_new = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
     of_row = np.empty(len(rows), np.int64)
     of_row[order] = np.cumsum(is_new) - 1
-    return Sites(_without_residue(rows[is_new]), np.bincount(of_row), of_row)
+    return DistinctRows(_without_residue(rows[is_new]), space.metric, np.bincount(of_row), of_row)
 
 
-def sites_for(space: Space, k: int) -> Sites:
-    """The sites, or a refusal if there are too few for k clusters."""
-    sites = sites_of(space)
-    if k > len(sites):
-        space.require_distinct(k)
-    return sites
+@remembered
+def shortest_links(space: Space) -> Links:
+    return distinct_rows(space).links()
 
 
 def _without_residue(points: Floats) -> Floats:
@@ -108,26 +96,3 @@ def _without_residue(points: Floats) -> Floats:
     fractions, exponents = np.frexp(points - np.partition(points, middle, axis=0)[middle])
     rounded: Floats = np.ldexp(np.rint(np.ldexp(fractions, _KEPT_BITS)), exponents - _KEPT_BITS)
     return rounded
-
-
-@remembered
-def shortest_links(space: Space) -> Links:
-    """The minimum spanning tree of the sites."""
-    return spanning_tree(sites_of(space).points)
-
-
-def among_nearest(points: Floats, k: int, digest: Callable[[Floats, Ints], T]) -> list[T]:
-    """`digest(distances, indices)` of the k nearest points (itself too), for each chunk of points.
-
-    Both arguments are (chunk, k), nearest first; the whole (m, k) is never held at once.
-    """
-    from scipy.spatial import KDTree
-
-    work.report("Finding nearest neighbors")
-    tree = KDTree(points)
-
-    def search(start: int, stop: int) -> T:
-        distances, indices = tree.query(points[start:stop], k)
-        return digest(distances.reshape(-1, k), indices.reshape(-1, k))
-
-    return work.in_chunks(search, len(points), max(1, searches_per_slice(*points.shape) // k))

@@ -1,35 +1,8 @@
-"""What the methods that search within a radius share."""
-
-from weakref import WeakKeyDictionary
+"""Samples that depend neither on chance nor on the order of the rows."""
 
 import numpy as np
 
-from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.globe import on_sphere
-from clusterlab.geometry.kd_tree import KdTree, build_tree
-from clusterlab.geometry.space import Space
-
-_SLACK = 1e-9
-"""A distance that exceeds a radius by this share has only missed it by rounding."""
-
-_trees: WeakKeyDictionary[Space, dict[str, KdTree]] = WeakKeyDictionary()
-
-
-def tree_of(space: Space, metric: str = "euclidean") -> KdTree:
-    """The tree of a space, built once: an estimate, a run and each move of a slider all use it."""
-    trees = _trees.setdefault(space, {})
-    if metric not in trees:
-        work.report("Indexing the points")
-        trees[metric] = build_tree(
-            on_sphere(space.points) if metric == "haversine" else space.points
-        )
-    return trees[metric]
-
-
-def forgiving(radius: float, space: Space) -> float:
-    """`radius`, widened to take in distances that equal it but for rounding."""
-    return radius * (1 + _SLACK) + space.rounding
 
 
 def in_slanted_order(points: Floats) -> Ints:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.silhouette_kernels import mean_distances, rival_centroids
+from clusterlab.geometry.space import Space
 from clusterlab.jit.lanes import LANES
 
 EXACT_ROWS = 50_000
@@ -26,22 +27,22 @@ class Silhouette:
     """Whether the mean comes from a sample."""
 
 
-def silhouette(points: Floats, labels: NDArray[np.integer[Any]]) -> Floats:
+def silhouette(space: Space, labels: NDArray[np.integer[Any]]) -> Floats:
     """(n,) exact values. Negative labels take no part and get NaN, as all do with one cluster."""
-    values = np.full(len(points), np.nan)
-    if clusters := _Clusters.of(points, labels):
+    values = np.full(len(labels), np.nan)
+    if clusters := _Clusters.of(space, labels):
         values[clusters.rows] = clusters.values(np.arange(len(clusters.rows)))
     return values
 
 
-def score(points: Floats, labels: NDArray[np.integer[Any]]) -> Silhouette | None:
+def score(space: Space, labels: NDArray[np.integer[Any]]) -> Silhouette | None:
     """The silhouette of a clustering, or None if it has under two clusters."""
-    clusters = _Clusters.of(points, labels)
+    clusters = _Clusters.of(space, labels)
     if clusters is None:
         return None
     estimated = len(clusters.rows) > EXACT_ROWS
     chosen = clusters.sample() if estimated else np.arange(len(clusters.rows))
-    values = np.full(len(points), np.nan)
+    values = np.full(len(labels), np.nan)
     values[clusters.rows[chosen]] = found = clusters.values(chosen)
     own = clusters.labels[chosen]
     weights = (clusters.sizes / np.bincount(own))[own]  # the rows that each one stands for
@@ -51,7 +52,8 @@ def score(points: Floats, labels: NDArray[np.integer[Any]]) -> Silhouette | None
 class _Clusters:
     """The scored rows, cluster after cluster. A member is a position in that order."""
 
-    def __init__(self, points: Floats, rows: Ints, starts: Ints) -> None:
+    def __init__(self, space: Space, rows: Ints, starts: Ints) -> None:
+        points, self._form = space.embedded, space.metric.form
         self.rows, self.starts, self.sizes = rows, starts, np.diff(starts)
         self.labels = np.arange(len(self.sizes)).repeat(self.sizes)
         self.points = np.empty((len(rows), points.shape[1]))
@@ -70,9 +72,9 @@ class _Clusters:
         self.rivals, self.leanings = np.hstack(work.in_chunks(rivals, len(rows), size))
 
     @staticmethod
-    def of(points: Floats, labels: NDArray[np.integer[Any]]) -> "_Clusters | None":
-        if len(labels) != len(points):
-            raise ValueError(f"Got {len(labels):,} labels for {len(points):,} points.")
+    def of(space: Space, labels: NDArray[np.integer[Any]]) -> "_Clusters | None":
+        if len(labels) != len(space.points):
+            raise ValueError(f"Got {len(labels):,} labels for {len(space.points):,} points.")
         work.report("Scoring the silhouette")
         rows = np.flatnonzero(labels >= 0)
         keys = labels[rows]
@@ -82,7 +84,7 @@ class _Clusters:
         if not len(steps):
             return None
         starts = np.concatenate([[0], steps, [len(rows)]])
-        return _Clusters(np.ascontiguousarray(points, np.float64), rows[order], starts)
+        return _Clusters(space, rows[order], starts)
 
     def sample(self) -> Ints:
         """Members of every cluster, spread evenly from its heart to its rim."""
@@ -108,7 +110,7 @@ class _Clusters:
             work.report("Scoring the silhouette", start / len(members))
             part = slice(start, stop)
             return mean_distances(
-                queries[part], hints[part], self.points, self.starts, self.centroids
+                queries[part], hints[part], self.points, self.starts, self.centroids, self._form
             )
 
         size = LANES * work.chunk_size(LANES * (self.points.size + 4 * len(self.rows)), most=32)

@@ -4,24 +4,14 @@ import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.distances import fill_pack, squared_distances
+from clusterlab.geometry.pairwise import pack_distances
 from clusterlab.jit.compiler import eager_kernel, inner
-from clusterlab.jit.lanes import (
-    LANES,
-    Lanes,
-    bits,
-    load,
-    minimum,
-    spread,
-    sqrt,
-    store,
-    where,
-    zero_pack,
-)
+from clusterlab.jit.lanes import LANES, Lanes, bits, load, minimum, spread, store, where, zero_pack
 
 
 @eager_kernel
 def mean_distances(
-    queries: Floats, clusters: Floats, members: Floats, starts: Ints, centroids: Floats
+    queries: Floats, clusters: Floats, members: Floats, starts: Ints, centroids: Floats, form: int
 ) -> Floats:
     """(2, m): the mean distance to the rest of a query's cluster, and to the nearest other one.
 
@@ -33,7 +23,7 @@ def mean_distances(
     for first in range(0, len(queries), LANES):
         fill_pack(queries, first, pack)
         fill_pack(clusters, first, hints)
-        within, between = _pack_means(pack, hints, members, starts, centroids)
+        within, between = _pack_means(pack, hints, members, starts, centroids, form)
         store(means[0][first:], within)
         store(means[1][first:], between)
     return means[:, : len(queries)]
@@ -41,7 +31,7 @@ def mean_distances(
 
 @inner
 def _pack_means(
-    pack: Floats, hints: Floats, members: Floats, starts: Ints, centroids: Floats
+    pack: Floats, hints: Floats, members: Floats, starts: Ints, centroids: Floats, form: int
 ) -> tuple[Lanes, Lanes]:
     own, guess = load(hints[0]), load(hints[1])
     within, between = spread(0), spread(np.inf)
@@ -49,11 +39,11 @@ def _pack_means(
         for cluster in range(len(centroids)):
             if (bits((own == cluster) | (guess == cluster)) != 0) != guessed:
                 continue
-            # The mean distance to a cluster is at least the distance to its centroid.
-            if guessed or bits(sqrt(squared_distances(pack, centroids[cluster])) < between):
+            # Every form is convex, so the mean distance is at least that to the centroid.
+            if guessed or bits(pack_distances(pack, centroids[cluster], form) < between):
                 size, sums = starts[cluster + 1] - starts[cluster], spread(0)
                 for member in range(starts[cluster], starts[cluster + 1]):
-                    sums += sqrt(squared_distances(pack, members[member]))
+                    sums += pack_distances(pack, members[member], form)
                 within = where(own == cluster, sums / max(size - 1, 1), within)
                 between = where(own == cluster, between, minimum(between, sums / size))
     return within, between

@@ -1,30 +1,68 @@
-"""The points as an algorithm sees them."""
+"""The points as an algorithm sees them, with the distance between them."""
 
-from dataclasses import dataclass
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from clusterlab.base.arrays import Floats
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
+from clusterlab.geometry.kd_tree import KdTree, build_tree
+from clusterlab.geometry.metrics import EUCLIDEAN, Metric
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SLACK = 1e-9
+"""A distance that exceeds a radius by this share has only missed it by rounding."""
+_REMEMBERED = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """The points as an algorithm sees them."""
-
     points: Floats
-    """(n, d), finite, C-contiguous, centered and scaled; never written to, and n is at least 1.
-
-    With the haversine metric: latitude and longitude in degrees, untouched.
-    """
+    """(n, d), finite, C-contiguous and scaled; never written to, and n is at least 1."""
     rounding: float = 0.0
     """How far a distance can be off because typed decimals were stored in binary."""
+    metric: Metric = EUCLIDEAN
+
+    @cached_property
+    def embedded(self) -> Floats:
+        """(n, e) the points as the kernels measure them."""
+        return self.metric.embed(self.points)
+
+    @property
+    def tree(self) -> KdTree:
+        """Of the embedded points. An estimate, a run and each move of a slider share it."""
+        return _tree_of(self)
+
+    def part(self, points: Ints) -> "Space":
+        return replace(self, points=self.points[points])
+
+    def distances_from(self, position: Floats) -> Floats:
+        """(n,) from a (d,) position to every point."""
+        return np.concatenate(
+            work.in_chunks(
+                lambda start, stop: self.metric.paired(self.points[start:stop], position[None]),
+                len(self.points),
+                work.chunk_size(200 * len(position)),
+            )
+        )
+
+    def forgiving(self, radius: float) -> float:
+        """`radius`, widened to take in distances that equal it but for rounding."""
+        return radius * (1 + _SLACK) + self.rounding
 
     def require_distinct(self, k: int) -> None:
-        """Refuse more clusters than there are distinct rows."""
+        """Refuse more clusters than there are rows that the metric tells apart."""
         examined = 4 * k
-        while (distinct := len(np.unique(self.points[:examined], axis=0))) < k:
+        while (distinct := len(np.unique(self.embedded[:examined], axis=0))) < k:
             if examined >= len(self.points):
                 raise Refusal(
                     f"Cannot make {k:,} clusters from {count(distinct, 'distinct row')}. "
@@ -32,3 +70,31 @@ class Space:
                     mend={"k": distinct},
                 )
             examined *= 16
+
+
+def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concatenate[Space, P], T]:
+    """Keep the last few results for each space, for as long as that space lives."""
+    results: WeakKeyDictionary[Space, dict[Any, T]] = WeakKeyDictionary()
+    lock = threading.Lock()
+
+    @wraps(compute)
+    def recall(space: Space, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (args, tuple(kwargs.items()))
+        with lock:
+            known = results.setdefault(space, {})
+            if key in known:
+                return known[key]
+        result = compute(space, *args, **kwargs)
+        with lock:
+            known[key] = result
+            if len(known) > _REMEMBERED:
+                del known[next(iter(known))]
+        return result
+
+    return recall
+
+
+@remembered
+def _tree_of(space: Space) -> KdTree:
+    work.report("Indexing the points")
+    return build_tree(space.embedded, space.metric.power)

@@ -1,25 +1,28 @@
-"""A file's rows, read as the clustered rows were."""
+"""The rows of a file, a data frame or an array, read as the clustered rows were."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.models import NearestRow
+from clusterlab.algorithms.models import Model
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
 from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import groups_of, level_key
 from clusterlab.features.encoder import Category
-from clusterlab.results.result import Result
+from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import SameScale
 from clusterlab.results.unit_check import SameUnits
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.reading import read_batches, sheet_names
+from clusterlab.tables.reading import from_frame, read_batches, sheet_names
+from clusterlab.tables.sources import as_matrix, is_frame, is_path
 from clusterlab.tables.table import Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
@@ -30,12 +33,18 @@ _MOST_COLUMNS_NAMED = 5
 class NewRows:
     """With `force`, numbers are taken as they are, in whatever units they seem to be."""
 
-    def __init__(self, result: Result, source: Path, options: ImportOptions, force: bool) -> None:
+    def __init__(
+        self, features: Features, model: Model, source: Any, options: ImportOptions, force: bool
+    ) -> None:
+        path = Path(source) if is_path(source) else None
         self._source, self._force = source, force
-        known = set(result.features.table.names)
+        self._title = path.name if path else "The new table"
+        known = set(features.table.names)
         self._named = [name for name in options.named_columns if name not in known]
-        clustered, parts = result.features.table, result.features.encoder.parts
-        self._options = _with_inherited(options, clustered, source)
+        clustered, parts = features.table, features.encoder.parts
+        self._options = _with_inherited(options, clustered, path)
+        self._orders = clustered.names, features.encoder.columns
+        """What the columns of an array are: all of the table's, or else the clustered ones."""
         self._texts = {
             part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
             for part in parts
@@ -47,8 +56,7 @@ class NewRows:
         self._units = SameUnits(clustered, self._numeric)
         self._scale = SameScale(clustered, self._numeric)
         # A model with a reach of its own calls a far row noise.
-        model = result.final.model()
-        has_reach = isinstance(model, NearestRow) and model.reach is not None
+        has_reach = math.isfinite(model.farthest)
         self._bounds = bounds_for_new_rows(
             clustered, self._numeric, self._options, codes_only=force or has_reach
         )
@@ -60,11 +68,9 @@ class NewRows:
 
     def batches(self) -> Iterator[Table]:
         """Rows on another scale are refused before the last batch, so a small file at once."""
-        # Whether a number is too far out depends on the clustered rows, not on its own batch.
-        options = replace(self._options, keep_extremes=True)
-        batches = map(self._checked, read_batches(self._source, options, self._numeric))
+        batches = map(self._checked, self._tables())
         if (batch := next(batches, None)) is None:
-            raise Refusal(f"{self._source.name} has no rows to label.")
+            raise Refusal(f"{self._title} has no rows to label.")
         for following in batches:
             yield batch
             batch = following
@@ -83,11 +89,27 @@ class NewRows:
             odd[_MOST_COLUMNS_NAMED:] = [f"There are such cells in {count(more, 'more column')}."]
         return (*self._read_notes, *odd, *filter(None, [too_far_out(self._extremes)]))
 
+    def _tables(self) -> Iterable[Table]:
+        # Whether a number is too far out depends on the clustered rows, not on its own batch.
+        source, options = self._source, replace(self._options, keep_extremes=True)
+        if is_path(source):
+            return read_batches(Path(source), options, self._numeric)
+        if is_frame(source):
+            return [from_frame(source, options, self._numeric)]
+        columns = as_matrix(source).T.copy()
+        for names in self._orders:
+            if len(names) == len(columns):
+                return [Table.of_numbers(dict(zip(names, columns, strict=True)))]
+        raise Refusal(
+            f"A new row needs {count(len(self._needed), 'number')} "
+            f"({listing(self._needed)}), not {len(columns)}."
+        )
+
     def _checked(self, batch: Table) -> Table:
         names = set(batch.names)
         if absent := [f'"{name}"' for name in self._needed if name not in names]:
             raise Refusal(
-                f"{self._source.name} lacks {count(len(absent), 'column')}: "
+                f"{self._title} lacks {count(len(absent), 'column')}: "
                 f"{listing(absent, 20)}. It needs every clustered column, under the same name."
             )
         for name in self._named:
@@ -125,9 +147,13 @@ class NewRows:
         return column.without_extremes(rows)
 
 
-def _with_inherited(options: ImportOptions, clustered: Table, source: Path) -> ImportOptions:
+def _with_inherited(options: ImportOptions, clustered: Table, source: Path | None) -> ImportOptions:
     lasting = list(_LASTING)
-    if "sheet" in clustered.options and clustered.options["sheet"] in sheet_names(source):
+    if (
+        source
+        and "sheet" in clustered.options
+        and clustered.options["sheet"] in sheet_names(source)
+    ):
         lasting.append("sheet")
     is_same = same_file(source, clustered.source)
     inherited = {name: own for name, own in clustered.options.items() if is_same or name in lasting}

@@ -4,22 +4,33 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame
+from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.algorithms.frame import Caption, Frame
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Settings
+from clusterlab.base.parameters import K, Positions, Settings
+from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Measure
+from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.metrics import Coordinates, metric_of
 from clusterlab.geometry.silhouette import Silhouette, score
+from clusterlab.results.notebook_view import summary_html
 from clusterlab.results.numbering import carry_numbers, renumber
 from clusterlab.tables.cells.cell_notes import reading_notes
+from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
+from clusterlab.tables.row_titles import row_title
+from clusterlab.tables.table import Table
 
-_CLUSTER_NUMBER = re.compile(r"(?:(?<=cluster )|(?<=centroid ))\d+", re.IGNORECASE)
+if TYPE_CHECKING:
+    import polars as pl
+
+    from clusterlab.results.new_rows import NewRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,10 +78,7 @@ class Result:
     @property
     def labels(self) -> Labels:
         """A copy of `row_labels`, masked where a row was left out."""
-        if self.left_out:
-            masked: Labels = np.ma.masked_equal(self.row_labels, UNLABELED)
-            return masked
-        return self.row_labels.copy()
+        return _masked(self.row_labels)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -89,26 +97,37 @@ class Result:
         """(k, d) the method's own centers, or else the clusters' means."""
         if self.final.centers is not None:
             return self.final.centers[np.argsort(self.numbers)]
-        if not self.features.geographic:
-            return self.means(self.features.points)
-        latitude, longitude = self.features.points.T
-        turn = np.radians(longitude)  # longitude wraps at 180
-        middle, east, north = self.means(np.column_stack([latitude, np.sin(turn), np.cos(turn)])).T
-        return np.column_stack([middle, np.degrees(np.arctan2(east, north))])
+        return self.features.metric.means(self.features.points, self.means)
+
+    @property
+    def center_rows(self) -> Ints | None:
+        """(k,) the rows of the table that the centers are, if they are real rows."""
+        points = self.final.center_rows
+        return None if points is None else self.features.rows[points[np.argsort(self.numbers)]]
+
+    @property
+    def center_names(self) -> list[str]:
+        """What `center_rows` are called; empty without them."""
+        rows = self.center_rows
+        return [] if rows is None else [row_title(self.features.table, row) for row in rows]
 
     @property
     def centers(self) -> Floats:
         """(k, columns) in the user's units.
 
-        A logarithm, components and filled gaps each move a center off the mean that the profiles
-        show, so where one of them was applied, it is that mean.
+        A real row is given as the table has it. A logarithm, components, filled gaps and a distance
+        of directions each move any other center off the mean that the profiles show, so where one
+        of them was applied, it is that mean.
         """
         features, encoder = self.features, self.features.encoder
+        if (rows := self.center_rows) is not None:
+            return np.hstack([part.read(features.table[part.name], rows) for part in encoder.parts])
         centers = encoder.decode(self.space_centers)
-        for part in () if features.geographic else encoder.parts:
+        moved = encoder.axes is not None or features.metric.coordinates is Coordinates.FROM_ZERO
+        for part in encoder.parts:
             column = features.table[part.name]
             gaps = column.gaps[features.rows]
-            if encoder.axes is not None or gaps.any() or (isinstance(part, Measure) and part.log):
+            if moved or gaps.any() or (isinstance(part, Measure) and part.log):
                 checkpoint()
                 values = part.read(column, features.rows).copy()
                 values[gaps] = np.nan if isinstance(part, Measure) else 0  # none of the levels
@@ -118,19 +137,79 @@ class Result:
 
     @cached_property
     def score(self) -> Silhouette | None:
-        return score(self.features.scored_points, self.point_labels)
+        return score(self.features.space, self.point_labels)
 
     @property
     def silhouette(self) -> float | None:
         return None if self.score is None else self.score.mean
 
+    def number_of(self, own: int) -> int:
+        """The number that is shown for the algorithm's own label, also for one of mid-run."""
+        return int(self.numbers[own] if own < self.clusters else own)
+
     def caption(self, frame: Frame) -> str:
         """The frame's caption, with clusters under the numbers that are shown."""
+        caption = frame.caption
+        return caption.numbered(self.number_of) if isinstance(caption, Caption) else caption
 
-        def shown(own: re.Match[str]) -> str:
-            return str(self.numbers[int(own[0])]) if int(own[0]) < self.clusters else own[0]
+    def predict(self, rows: Any, *, force: bool = False) -> Labels:
+        """Labels for the new rows of a data frame, an array or a file, masked as `labels` is.
 
-        return _CLUSTER_NUMBER.sub(shown, frame.caption)
+        Rows that are plainly in other units are refused, unless `force` is given.
+        """
+        batches = self.new_rows(rows, AUTOMATIC, force).batches()
+        return _masked(np.concatenate([self.label_rows(batch) for batch in batches]))
+
+    def new_rows(self, source: Any, options: ImportOptions, force: bool) -> "NewRows":
+        from clusterlab.results.new_rows import NewRows  # it needs polars
+
+        return NewRows(self.features, self.final.model(), source, options, force)
+
+    def label_rows(self, table: Table) -> Labels:
+        """(rows,) for a table with the clustered columns; UNLABELED where a row is left out."""
+        encoder = self.features.encoder
+        rows = np.flatnonzero(encoder.usable_rows(table))
+        with np.errstate(over="ignore", invalid="ignore"):
+            points = encoder.encode_rows(table, rows)
+        usable = (np.abs(points) <= LARGEST_VALUE).all(axis=1)
+        usable &= self.features.metric.can_measure(points)
+        labels = np.full(table.rows, UNLABELED, np.int32)
+        labels[rows[usable]] = self.label_points(points[usable])
+        return labels
+
+    def label_points(self, points: Floats) -> Labels:
+        """(m,) shown numbers for (m, d) points in the clustered space."""
+        if not len(points):
+            return np.empty(0, np.int32)
+        return renumber(self.final.model().predict(points), self.numbers)
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Every row with its cells, and then `cluster`: null for a row that was left out."""
+        import polars as pl
+
+        from clusterlab.tables.write.table_writer import labeled, with_numbers
+
+        table, clusters = self.features.table, pl.Series(self.row_labels).replace(UNLABELED, None)
+        return with_numbers(labeled(table, {"cluster": clusters}), table)
+
+    def center_table(self) -> list[list[str]]:
+        """A header, and then each cluster's number, size and center, as text."""
+        names = [self.algorithm.center_noun, *self.center_names] if self.center_names else []
+        lines = [["cluster", "rows", *self.features.encoder.titles]]
+        for cluster, center in enumerate(self.centers):
+            lines.append([str(cluster), f"{self.sizes[cluster]:,}", *map(number, center)])
+        for line, name in zip(lines, names, strict=False):
+            line.insert(2, name)
+        return lines
+
+    def _repr_html_(self) -> str:
+        facts = [f"{count(self.clusters, 'cluster')} in {count(len(self.point_labels), 'row')}"]
+        facts += [f"{self.noise:,} noise"] * bool(self.noise)
+        facts += [f"{self.left_out:,} left out"] * bool(self.left_out)
+        facts += [f"{self.features.metric.name} distance"]
+        facts += [] if self.silhouette is None else [f"silhouette {self.silhouette:.2f}"]
+        header, *rows = self.center_table()
+        return summary_html(f"{self.algorithm.title}: {', '.join(facts)}.", header, rows)
 
     def means(self, values: Floats) -> Floats:
         """(k, w) each cluster's mean of (n, w) `values`."""
@@ -150,11 +229,12 @@ class Result:
 
     def distances(self) -> Floats:
         """(n,) from each point to its cluster's center, in the clustered space; NaN for noise."""
-        points = self.features.scored_points
-        centers = self.means(points) if self.features.geographic else self.space_centers
-        padded = np.vstack([centers, np.full(points.shape[1], np.nan)])
-        lengths: Floats = np.linalg.norm(points - padded[self.point_labels], axis=1)
-        return lengths
+        points, labels = self.features.points, self.point_labels
+        distances = np.full(len(points), np.nan)
+        if (members := labels >= 0).any():
+            centers = self.space_centers[labels[members]]
+            distances[members] = self.features.metric.paired(points[members], centers)
+        return distances
 
     def numbered(self, numbers: Sequence[int] | None) -> "Result":
         """The same partition, with the algorithm's label j shown as `numbers[j]`."""
@@ -175,11 +255,12 @@ class Result:
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         objective = re.sub("[ -]", "_", self.algorithm.objective.lower())
+        rows = self.center_rows
         return {
             "algorithm": self.algorithm.name,
             "parameters": dict(self.parameters),
             "columns": self.features.encoder.columns,
-            "scale": "none" if self.features.geographic else self.features.preparation.scale,
+            "scale": self.features.preparation.scale,
             "clusters": self.clusters,
             "sizes": self.sizes.tolist(),
             "noise": self.noise,
@@ -187,6 +268,11 @@ class Result:
             "silhouette": self.silhouette,
             "silhouette_estimated": self.score is not None and self.score.estimated,
             "centers": self.centers.tolist(),
+            **(
+                {}
+                if rows is None
+                else {"center_rows": rows.tolist(), "center_names": self.center_names}
+            ),
             "iterations": self.final.iteration,
             "stop": str(self.final.stop),
             **({objective: self.final.objective} if objective else {}),
@@ -198,13 +284,15 @@ def start(
 ) -> tuple[Settings, Iterator[Frame]]:
     """The settings as they will be used, and the run itself, not yet begun."""
     settings = algorithm.settings(given)
-    placed = {"centroids": spots} if (spots := settings.get("centroids")) else {}
-    if spots and given.get("k") not in (None, len(spots)):
-        raise Refusal(f"k is {given['k']}, but {len(spots)} centroids are given. Leave k out.")
-    if placed:
-        settings["centroids"] = features.encoder.encode(np.array(spots))
-    used = algorithm.estimate(features.space, settings)
-    return {**used, **placed}, algorithm.frames(features.space, **used)
+    if metric_of(settings) is not features.metric:
+        raise Refusal("It measures distance in another way.")
+    placed = {name: settings[name] for name in algorithm.names_of(Positions) if settings[name]}
+    for name, spots in placed.items():
+        if given.get(K.name) not in (None, len(spots)):
+            raise Refusal(f"k is {given[K.name]}, but {len(spots)} {name} are given. Leave k out.")
+        settings[name] = features.encoder.encode(np.array(spots))
+    used, frames = algorithm.start(features.space, settings)
+    return {**used, **placed}, frames
 
 
 def run(features: Features, algorithm: Algorithm, given: Settings) -> Result:
@@ -217,5 +305,6 @@ def run(features: Features, algorithm: Algorithm, given: Settings) -> Result:
     return Result(features, algorithm, dict(given), used, tuple(frames), numbers)
 
 
-def is_geographic(settings: Settings) -> bool:
-    return settings.get("metric") == "haversine"
+def _masked(labels: Labels) -> Labels:
+    masked: Labels = np.ma.masked_equal(labels, UNLABELED)
+    return masked if np.ma.is_masked(masked) else labels.copy()

@@ -4,25 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.models import Model
-from clusterlab.base.arrays import Labels
+from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.results.result import Result, run
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SavedFrame(Frame):
+class SavedFrame(OutcomeFrame):
     step: str = "saved"
     action: str = "Show saved result"
     caption: str = "This is the result as it was saved."
-    saved_labels: Labels
-    saved_model: Model
-
-    def labels(self) -> Labels:
-        return self.saved_labels
-
-    def model(self) -> Model:
-        return self.saved_model
+    restored: bool = True
 
 
 def with_steps(saved: Result) -> Result:

@@ -18,7 +18,10 @@ class OtherUnits(Refusal):
     """The new rows look off, but the user may insist."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} Convert it, or use --force to label the rows as they are.")
+        super().__init__(
+            f"{cause} Convert it, or use --force (force=True in Python) "
+            "to label the rows as they are."
+        )
         self.cause = cause
 
 

@@ -35,7 +35,7 @@ class Sample:
     k: int
     generated: bool = True
     """Takes a size, a noise level and a seed."""
-    kmeans: Settings = field(default_factory=dict)
+    settings: Settings = field(default_factory=dict)
     scale: str = "none"
 
     def document(self, **options: Any) -> Document:
@@ -43,7 +43,7 @@ class Sample:
         table = replace(self.make(**known), name=self.title)
         dataset = Dataset(table, drawn=len(table.columns) == 2)
         document = Document(dataset, Preparation(table.measurements, self.scale))
-        return document.with_settings(k=self.k, **self.kmeans)
+        return document.with_settings(k=self.k, **self.settings)
 
 
 def _datasets() -> Any:
@@ -130,7 +130,7 @@ def _loaded(title: str, about: str, make: Callable[[], Table], k: int, scale: st
 
 SAMPLES = {
     "blobs": Sample(
-        "Blobs", "Four round groups.", _blobs, 4, kmeans={"start": "points", "restarts": 1}
+        "Blobs", "Four round groups.", _blobs, 4, settings={"start": "points", "restarts": 1}
     ),
     "moons": Sample("Moons", "Two curved groups that k-means cuts across.", _moons, 2),
     "circles": Sample("Circles", "One ring inside another.", _circles, 2),

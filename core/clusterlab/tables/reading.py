@@ -47,9 +47,11 @@ def read_text(text: str, options: ImportOptions = AUTOMATIC) -> Table:
     return replace(table_of_grid(grid, options), name="Pasted data", options=options.chosen())
 
 
-def from_frame(frame: Any, options: ImportOptions = AUTOMATIC) -> Table:
+def from_frame(frame: Any, options: ImportOptions = AUTOMATIC, wanted: Sequence[str] = ()) -> Table:
     """A polars or pandas data frame. The index of a pandas frame is not a column."""
-    return replace(table_of_columns(frame_columns(frame), options), options=options.chosen())
+    return replace(
+        table_of_columns(frame_columns(frame), options, wanted), options=options.chosen()
+    )
 
 
 def sheet_names(path: Path) -> list[str]:

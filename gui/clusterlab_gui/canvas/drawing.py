@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from PySide6.QtGui import QPainter
 
-from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.algorithm import Offers
+from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.projections import Projection
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.strokes import polygon
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.style.theme import Theme
-
-F = TypeVar("F", bound=Frame)
 
 
 @dataclass(frozen=True)
@@ -39,20 +38,35 @@ class Drawing:
     def projection(self) -> Projection | None:
         return None if self.shown.layout is None else self.shown.layout.projection
 
-    def frame(self, kind: type[F]) -> F | None:
-        """The frame on show, if it is of this kind and the view has a place for its shapes."""
+    @property
+    def frame(self) -> Frame | None:
+        """The frame on show, if the view has a place for its shapes."""
         moment = self.shown.moment
-        if moment is None or self.projection is None or not isinstance(moment.frame, kind):
-            return None
-        return moment.frame
+        return None if moment is None or self.projection is None else moment.frame
 
-    def gliding(self, frame: F, read: Callable[[F], Floats]) -> Floats:
-        """Something of `frame`, part of the way from what it was in the frame before."""
-        now = read(frame)
-        if self.progress >= 1 or not isinstance(self.before, type(frame)):
+    @property
+    def nearest_centers(self) -> Floats | None:
+        """(k, d) as they glide, if each point belongs to the nearest of them."""
+        result = self.shown.result
+        if result is None or Offers.NEAREST_CENTERS not in result.algorithm.offers:
+            return None
+        return self.gliding(lambda frame: frame.centers)
+
+    def gliding(self, read: Callable[[Frame], Floats | None]) -> Floats | None:
+        """Something of the frame, part of the way from what it was in the frame before."""
+        now = read(self.frame) if self.frame else None
+        then = read(self.before) if self.before and self.progress < 1 else None
+        if now is None or then is None or then.shape != now.shape:
             return now
-        then = read(self.before)
-        return then + (now - then) * self.progress if then.shape == now.shape else now
+        return then + (now - then) * self.progress
+
+    def draw_ring(self, center: Floats, radius: float) -> Floats:
+        """Outline what is within `radius` of a (d,) point, by its metric. Returns the top."""
+        assert self.shown.layout is not None
+        outline = self.mapping.pixels(self.shown.layout.ring(center, radius))
+        self.painter.drawPolygon(polygon(outline))
+        top: Floats = outline[outline[:, 1].argmin()]
+        return top.clip(0, [self.mapping.width, self.mapping.height])
 
     def pixels(self, points: Floats) -> Floats:
         """Where points of the clustered space show."""

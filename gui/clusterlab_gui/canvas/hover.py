@@ -2,9 +2,9 @@
 
 import html
 
-from clusterlab.analysis.profiles.row_titles import row_title
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.wording import day, number
+from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.canvas.positions import Position, axes_of, values_at
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.cell_text import cell_text

@@ -69,9 +69,9 @@ def why_not_addable(shown: Shown) -> str:
 
 
 def center_positions(shown: Shown) -> Floats:
-    """(k, width) k-means' centroids as they stand, in the user's units and by number."""
-    moment, placed = shown.moment, shown.document.settings.get("centroids", ())
-    if shown.document.algorithm != "kmeans":
+    """(k, width) the centroids that a hand can move, in the user's units and by number."""
+    moment, placed = shown.moment, shown.document.placed
+    if not shown.document.method.positions:
         return np.empty((0, 2))
     if moment is None or (placed and moment.index == 0):
         return np.array(placed) if placed else np.empty((0, 2))

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from clusterlab.algorithms.algorithm import Frame
+from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.projections import ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from clusterlab.algorithms.trees.merge_frames import Tree, TreeFrame
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.parameters import K
 from clusterlab.base.wording import count
+from clusterlab.geometry.dendrogram import Dendrogram
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import lines, pen, polygon
@@ -17,24 +17,24 @@ from clusterlab_gui.style.theme import mix, tint
 _MOST_MERGES = 400
 
 
-class Dendrogram(Chart):
+class TreeChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Dendrogram", "", "Merge height")
         self.x_axis.setStyle(showValues=False, tickLength=0)
         self.x_axis.setHeight(6)
         self._workspace = workspace
         self._moment: Moment | None = None
-        self._tree: Tree | None = None
+        self._tree: Dendrogram | None = None
         self._row_under: Ints = np.empty(0, np.int64)
 
     def present(self, shown: Shown) -> None:
         self.set_theme(shown.display.theme)
         moment = shown.moment
-        if moment is None or not isinstance(moment.frame, TreeFrame):
+        if moment is None or moment.frame.merges is None:
             if self.gesture is None:
                 self.set_message(shown.why_unfinished)
             return
-        self._moment, tree = moment, moment.frame.tree
+        self._moment, tree = moment, moment.frame.merges.tree
         if tree is not self._tree:
             self._tree = tree
             self._row_under = np.empty(tree.leaves, np.int64)
@@ -46,10 +46,10 @@ class Dendrogram(Chart):
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         moment, tree = self._moment, self._tree
-        if moment is None or tree is None or not isinstance(moment.frame, TreeFrame):
+        if moment is None or tree is None or moment.frame.merges is None:
             return
         merges = np.arange(max(len(tree.heights) - _MOST_MERGES, 0), len(tree.heights))
-        done = tree.leaves - moment.frame.clusters
+        done = tree.leaves - moment.frame.merges.clusters
         x, children = tree.positions(), tree.children[merges]
         bases = np.where(
             children < tree.leaves, 0, tree.heights[(children - tree.leaves).clip(min=0)]
@@ -74,7 +74,9 @@ class Dendrogram(Chart):
             )
         steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [mapping.top]])
         cut = steps[:2].mean() if done == 0 else steps[1:3].mean()
-        self.draw_level(painter, float(cut), count(moment.frame.clusters, "cluster"), handle=True)
+        self.draw_level(
+            painter, float(cut), count(moment.frame.merges.clusters, "cluster"), handle=True
+        )
 
     def dragged(self, xy: Floats) -> None:
         if (tree := self._tree) is not None:

@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles
 from clusterlab.analysis.profiles.column_profiles import ColumnProfile
-from clusterlab.analysis.profiles.row_titles import value_text
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Log
 from clusterlab.base.wording import count
 from clusterlab.features.encoder import Measure
+from clusterlab.tables.row_titles import value_text
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen

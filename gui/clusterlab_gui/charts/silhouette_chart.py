@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from clusterlab.analysis.profiles.row_titles import row_title
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Axis
+from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box

@@ -90,7 +90,7 @@ class Classroom:
             "guess": Command(
                 "&Guess first",
                 self.toggle_guessing,
-                "Predict each step of k-means or GMM before you see it.",
+                "Predict each step of a run before you see it.",
                 ["Ctrl+G"],
                 checked=lambda: self.game is not None and self.game.on,
             ),

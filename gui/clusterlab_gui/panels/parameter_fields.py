@@ -115,7 +115,7 @@ class RadiusField(Field):
 class ChoiceField(Field):
     def __init__(self, parameter: Choice) -> None:
         super().__init__(parameter)
-        self.options = dict(parameter.options)
+        self.choice, self.options = parameter, dict(parameter.options)
         self.chooser = Chooser(parameter.label, parameter.help, self.choose)
         self.title.setWordWrap(False)
         self.setLayout(line := row(self.title, self.chooser))

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.density.dbscan import core_size
 from clusterlab.analysis.outliers import Outliers, outliers
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count
@@ -15,12 +14,11 @@ from clusterlab_gui.state.workspace import Edit, Workspace
 
 
 def set_parameter(workspace: Workspace, name: str, value: Any) -> Edit:
-    changes, features = {name: value}, workspace.features
-    if name == "start":
-        changes["centroids"] = None
-    if name == "eps" and value is not None and features is not None:
-        # The estimate on show must not jump back to its small-data value under the user's hand.
-        changes["min_samples"] = core_size(len(features.rows), workspace.document.settings)
+    changes, features, document = {name: value}, workspace.features, workspace.document
+    if (positions := document.method.positions) and positions.instead_of == name:
+        changes[positions.name] = None
+    if value is not None and features is not None:
+        changes |= document.method.along_with(features.space, document.settings, name)
     return lambda document: document.with_settings_if_taken(**changes)
 
 

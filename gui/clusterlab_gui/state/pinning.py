@@ -1,5 +1,6 @@
 """Pinning the current result."""
 
+from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.wording import count, number
 from clusterlab.document.pins import MOST_PINS, Pin
 from clusterlab.results.result import Result
@@ -22,8 +23,7 @@ def pin_result(workspace: Workspace) -> None:
 def _describe(result: Result) -> str:
     own = (
         f"{name} {number(value) if isinstance(value, float) else value}"
-        for name, value in result.given.items()
-        if name not in ("k", "centroids")
+        for name, value in without_k(result.algorithm, result.given).items()
     )
     words = [result.algorithm.title, count(result.clusters, "cluster"), *own, _prepared(result)]
     return ", ".join(words)

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import Layout, View, lay_out
 from clusterlab.base.work import linger, report
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result, run
-from clusterlab.results.saved_result import SavedFrame, with_steps
+from clusterlab.results.saved_result import with_steps
 from clusterlab_gui.plotting import raster
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
 from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
@@ -113,7 +112,7 @@ class Pipeline:
         if features is None:
             self.result.drop()
             return None
-        algorithm, settings = ALGORITHMS[document.algorithm], document.settings
+        algorithm, settings = document.method, document.settings
         opened, number = self._opened, self._stable_numbers.rule_for(document)
         saved = opened.result if opened and opened.document.runs_like(document) else None
 
@@ -149,7 +148,7 @@ class Pipeline:
 
 def _is_plain(result: Result | None) -> bool:
     """Just as a fresh run gives it."""
-    if result is None or isinstance(result.final, SavedFrame):
+    if result is None or result.final.restored:
         return False
     return np.array_equal(result.numbers, np.arange(result.clusters))
 
@@ -161,4 +160,4 @@ def _judge(features: Features, result: Result | None) -> Judgment:
 
 
 def _points_key(document: Document) -> object:
-    return document.dataset, document.preparation, document.geographic
+    return document.dataset, document.preparation, document.metric

@@ -39,7 +39,7 @@ class StableNumbers:
         numbers = next((numbers for recipe, numbers in seen if recipe == document.recipe), None)
         like, source = None, document.dataset.source
         if self._last is not None and self._last[0].dataset.source.has_rows_of(source):
-            like = None if document.settings.get("centroids") else self._last[1]
+            like = None if document.placed else self._last[1]
 
         def rule(fresh: Result) -> Result:
             if numbers is not None and len(numbers) == fresh.clusters:

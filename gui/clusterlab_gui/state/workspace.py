@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
 from clusterlab.analysis.projections import View
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
@@ -91,7 +90,7 @@ class Workspace(QObject):
             self.interrupted.emit()
         # A Play or a Step that was refused must not set off by itself some edits later.
         refused = self.cursor is not None and self.shown.problem
-        by_hand = document.settings.get("centroids")
+        by_hand = document.placed
         if (refused and not by_hand) or not document.dataset.source.has_rows_of(
             before.dataset.source
         ):
@@ -114,11 +113,11 @@ class Workspace(QObject):
 
     def start_from(self, positions: list[list[float]], label: str, gesture: object = None) -> None:
         """Centroids placed by hand. If points had colors, they take those of the new places."""
-        if self.document.algorithm != "kmeans":  # the picture that was clicked lagged behind
+        if not self.document.method.positions:  # the picture that was clicked lagged behind
             return
         self.cursor = int(self.live and self.cursor != 0)
         self.live = bool(positions) and self.document.dataset.remaining > 0
-        self.follow(lambda document: document.with_settings(centroids=positions), label, gesture)
+        self.follow(lambda document: document.with_placed(positions), label, gesture)
 
     def release(self) -> None:
         """Apply the edit that `follow` still holds."""
@@ -237,15 +236,15 @@ class Workspace(QObject):
     def _keeping_centroids(self, document: Document) -> Document:
         """An edit in mid-run makes the current centroids a start placed by hand."""
         moment = self.shown.moment
-        if self.cursor is None or moment is None or not isinstance(moment.frame, KMeansFrame):
+        if self.cursor is None or moment is None or not document.method.positions:
             return document
         centers = moment.centers_by_number()
-        already = document.settings.get("centroids") and self.cursor <= 1
+        already = document.placed and self.cursor <= 1
         if already or centers is None or moment.result is not self.result:
             return document
         self.cursor = min(self.cursor, 1)
         self.remarked.emit("The run goes on from these centroids, so Start is now By hand.")
-        return document.with_settings(centroids=moment.result.features.encoder.decode(centers))
+        return document.with_placed(moment.result.features.encoder.decode(centers))
 
     def _travel(self, move: Callable[[], None]) -> None:
         self.interrupted.emit()

@@ -6,7 +6,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
-from clusterlab.algorithms.models import Mixture, NearestCenter, NearestRow
+from clusterlab.algorithms.mixture.mixture import Mixture
+from clusterlab.algorithms.models import NearestCenter, NearestRow
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.errors import Refusal
 

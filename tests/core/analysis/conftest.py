@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import clusterlab
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.api import features_of

@@ -1,7 +1,7 @@
 import numpy as np
 
-from clusterlab.analysis.profiles.row_titles import name_column, row_title
 from clusterlab.tables.reading import read_table, read_text
+from clusterlab.tables.row_titles import name_column, row_title
 from clusterlab.tables.table import Table
 
 

@@ -12,7 +12,8 @@ from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import save_project
-from clusterlab.export.labeled_file import label_file, label_points, probe
+from clusterlab.export.labeled_file import label_file, label_points
+from clusterlab.results.probe import probe
 from clusterlab.tables import reading
 
 

@@ -2,74 +2,45 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame, Stop
-from clusterlab.algorithms.density.dbscan_growth import Growth, grow
-from clusterlab.algorithms.models import NearestRow
+from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers, RadiusChart
+from clusterlab.algorithms.density import density_arithmetic
+from clusterlab.algorithms.density.dbscan_frame import DbscanFrame
+from clusterlab.algorithms.density.dbscan_growth import grow
+from clusterlab.algorithms.frame import Caption, Stop
 from clusterlab.base import work
-from clusterlab.base.arrays import UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.base.parameters import Choice, Integer, Radius, Settings
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.parameters import Integer, Radius, Settings
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.even_samples import evenly, forgiving, in_slanted_order, tree_of
-from clusterlab.geometry.globe import arcs, chord
+from clusterlab.geometry.even_samples import evenly, in_slanted_order
+from clusterlab.geometry.metrics import METRIC
 from clusterlab.geometry.neighbors import kth_distances
-from clusterlab.geometry.space import Space
+from clusterlab.geometry.space import Space, remembered
 
 _USUAL_CORE = 5
 _MOST_FRAMES = 200
 _MOST_QUERIES = 2_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DbscanFrame(Frame):
-    """A "core", "grow" or "noise" step."""
-
-    eps: float
-    metric: str
-    waves: range
-    """The waves that this step added."""
-    growth: Growth = field(repr=False)
-    space: Space = field(repr=False)
-
-    def labels(self) -> Labels:
-        if self.step == "noise":
-            return self.growth.labels
-        reached = (self.growth.waves >= 0) & (self.growth.waves < self.waves.stop)
-        return np.where(reached, self.growth.labels, UNLABELED)
-
-    def core(self) -> Bools:
-        """(n,) the points with at least `min_samples` points within eps."""
-        return self.growth.core
-
-    def frontier(self) -> Ints:
-        """The rows of the core points that this step reached."""
-        waves = self.growth.waves
-        return np.flatnonzero(self.core() & (waves >= self.waves.start) & (waves < self.waves.stop))
-
-    def model(self) -> NearestRow:
-        core, reach = self.core(), forgiving(self.eps, self.space)
-        return NearestRow(self.space.points[core], self.growth.labels[core], reach, self.metric)
-
-
-def k_distances(space: Space, min_samples: int, metric: str = "euclidean") -> Floats:
+@remembered
+def k_distances(space: Space, min_samples: int) -> Floats:
     """Sorted: the least eps that makes each point a core point. An even sample on big data."""
-    tree = tree_of(space, metric)
+    tree = space.tree
     work.report("Measuring neighborhoods")
     places = np.sort(evenly(in_slanted_order(tree.points), _MOST_QUERIES))
-    distances = kth_distances(tree, tree.points[places], min(min_samples, len(tree.points)))
-    return np.sort(arcs(distances) if metric == "haversine" else distances)
+    lengths = kth_distances(tree, tree.points[places], min(min_samples, len(tree.points)))
+    return np.sort(space.metric.distances(lengths))
 
 
 def estimate(space: Space, settings: Settings) -> Settings:
     settings = {**settings, "min_samples": core_size(len(space.points), settings)}
     if settings["eps"] is not None:
         return settings
-    eps = _fence(space, max(settings["min_samples"], 2), settings["metric"])
-    return {**settings, "eps": eps or _spacing(space, settings["metric"])}
+    eps = _fence(space, max(settings["min_samples"], 2))
+    return {**settings, "eps": eps or _spacing(space)}
 
 
 def core_size(rows: int, settings: Settings) -> int:
@@ -81,30 +52,38 @@ def core_size(rows: int, settings: Settings) -> int:
     return int(settings.get("min_samples") or grown)
 
 
-def _fence(space: Space, min_samples: int, metric: str) -> float:
+def _along_with(space: Space, settings: Settings, name: str) -> Settings:
+    """The estimate on show must not jump back to its small-data value under the user's hand."""
+    return {"min_samples": core_size(len(space.points), settings)} if name == "eps" else {}
+
+
+def _thresholds(space: Space, settings: Settings) -> tuple[str, Floats]:
+    size = core_size(len(space.points), settings)
+    return f"Radius that holds {size} points", k_distances(space, size)
+
+
+def _fence(space: Space, min_samples: int) -> float:
     """Tukey's fence on the k-distances: where the ordinary ones end and the outliers begin.
 
     The emptiest spot in an even cluster has a volume that grows with the log of the number of
     neighborhoods, and each further column makes a given volume need less extra radius.
     """
     rows, columns = space.points.shape
-    low, high = np.quantile(k_distances(space, min_samples, metric), [0.25, 0.75])
+    low, high = np.quantile(k_distances(space, min_samples), [0.25, 0.75])
     return float(high + max(math.log(rows / min_samples), 1) / columns * (high - low))
 
 
-def _spacing(space: Space, metric: str) -> float:
+def _spacing(space: Space) -> float:
     """For rows that nearly all have duplicates: half the usual gap between distinct ones."""
-    sample = space.points[evenly(in_slanted_order(space.points), _MOST_QUERIES)]
-    distinct = Space(np.unique(sample, axis=0))
-    return float(np.median(k_distances(distinct, 2, metric))) / 2 or 1.0
+    sample = space.part(evenly(in_slanted_order(space.points), _MOST_QUERIES))
+    distinct = sample.part(np.unique(sample.embedded, axis=0, return_index=True)[1])
+    return float(np.median(k_distances(distinct, 2))) / 2 or 1.0
 
 
-def frames(space: Space, *, eps: float, min_samples: int, metric: str) -> Iterator[DbscanFrame]:
-    reach = forgiving(eps, space)
-    radius = chord(reach) if metric == "haversine" else reach
-    growth = grow(tree_of(space, metric), radius, min_samples)
-    frame = partial(DbscanFrame, eps=eps, metric=metric, growth=growth, space=space)
-    cores, within = np.count_nonzero(growth.core), number(eps, 3) + " km" * (metric == "haversine")
+def frames(space: Space, *, eps: float, min_samples: int) -> Iterator[DbscanFrame]:
+    growth = grow(space.tree, space.metric.length(space.forgiving(eps)), min_samples)
+    frame = partial(DbscanFrame, radius=eps, growth=growth, space=space)
+    cores, within = np.count_nonzero(growth.core), f"{number(eps, 3)} {space.metric.unit}".strip()
     yield frame(
         step="core",
         action="Find core points",
@@ -156,8 +135,8 @@ def _caption(clusters: range, size: int, begins: bool) -> str:
     if len(clusters) > 1:
         return f"{clusters[-1] - clusters[0] + 1:,} clusters gathered {points}."
     if begins:
-        return f"Cluster {clusters[0]} began with {points}."
-    return f"Cluster {clusters[0]} reached {count(size, 'more point')}."
+        return Caption(f"Cluster {{}} began with {points}.", clusters[0])
+    return Caption(f"Cluster {{}} reached {count(size, 'more point')}.", clusters[0])
 
 
 ALGORITHM = Algorithm(
@@ -178,16 +157,26 @@ ALGORITHM = Algorithm(
             default=None,
             slider_high=30,
         ),
-        Choice(
-            name="metric",
-            label="Distance (metric)",
-            help="Haversine reads two columns as latitude and longitude, and eps as kilometers.",
-            default="euclidean",
-            options={"euclidean": "Straight (euclidean)", "haversine": "On Earth (haversine)"},
-            rare=True,
-        ),
+        METRIC,
     ),
     frames=frames,
     estimate=estimate,
     new_rows="A new row joins the nearest core point within eps, or else is noise.",
+    along_with=_along_with,
+    offers=Offers.CORE_POINTS,
+    radius_chart=RadiusChart(
+        title="Choose eps",
+        about="The k-distance plot, with an eps line to drag.",
+        advice="Points under the line are core points. Drag it to where the curve bends upward.",
+        thresholds=_thresholds,
+    ),
+    neighbor_noun="core point",
+    explain_point=density_arithmetic.explain_dbscan,
+    pseudocode=(
+        Line("Find the core points: the crowded ones", ("core",)),
+        Line("Start a cluster at a free core point", ("begin",)),
+        Line("Add all within eps of its core points", ("grow",)),
+        Line("Repeat from 2 until no core point is free"),
+        Line("Mark the rest as noise", (END,)),
+    ),
 )

@@ -7,19 +7,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.algorithms.algorithm import DEFAULT, END, Algorithm, Line
+from clusterlab.algorithms.density import density_arithmetic
 from clusterlab.algorithms.density.excess_of_mass import condense, most_stable
-from clusterlab.algorithms.mixture.covariances import rating_step
+from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.algorithms.models import NearestRow
-from clusterlab.algorithms.outcome import OutcomeFrame
-from clusterlab.algorithms.trees.merge_frames import Tree
 from clusterlab.base.arrays import NOISE, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Integer, Settings
 from clusterlab.base.wording import count
-from clusterlab.geometry.distinct_rows import Sites, among_nearest, remembered, sites_of
-from clusterlab.geometry.space import Space
-from clusterlab.geometry.spanning_tree import spanning_tree
+from clusterlab.geometry.dendrogram import Dendrogram
+from clusterlab.geometry.distinct_rows import distinct_rows
+from clusterlab.geometry.metrics import METRIC
+from clusterlab.geometry.ratings import rating_step
+from clusterlab.geometry.space import Space, remembered
 
 _MOST_DEFAULT_SAMPLES = 100
 _MOST_NEIGHBORS = 500_000_000
@@ -39,10 +41,10 @@ def _largest_tie(space: Space) -> int:
     """On ratings, identical rows are a matter of rounding, and must not be infinitely dense."""
     if not all(rating_step(column) or not np.ptp(column) for column in space.points.T):
         return 0
-    sites = sites_of(space)
+    distinct = distinct_rows(space)
     # A few spots are true piles, and so is one with a quarter of the rows.
-    is_grid = len(sites) > 2 * (space.points.shape[1] + 1)
-    return int(sites.counts[4 * sites.counts < len(space.points)].max()) if is_grid else 0
+    is_grid = len(distinct) > 2 * (space.points.shape[1] + 1)
+    return int(distinct.counts[4 * distinct.counts < len(space.points)].max()) if is_grid else 0
 
 
 def frames(space: Space, *, min_cluster_size: int, min_samples: int) -> Iterator[OutcomeFrame]:
@@ -52,52 +54,42 @@ def frames(space: Space, *, min_cluster_size: int, min_samples: int) -> Iterator
     homes, parents, stabilities = condense(
         tree.children, densities, tree.node_sizes, min_cluster_size
     )
-    site_labels = most_stable(parents, stabilities)[homes]
-    labels = site_labels[tree.leaf_of_row].astype(np.int32)
+    distinct_labels = most_stable(parents, stabilities)[homes]
+    labels = distinct_labels[tree.leaf_of_row].astype(np.int32)
     clusters, noise = int(labels.max()) + 1, int((labels == NOISE).sum())
     if clusters:
         caption = f"Found {count(clusters, 'cluster')} and left {count(noise, 'row')} as noise."
     else:
         caption = f"Found no separate dense groups of {min_cluster_size:,} rows, so all is noise."
-    reach = _reach(tree, site_labels)
-    yield OutcomeFrame(caption=caption, rows=NearestRow(space.points, labels, reach))
+    rule = NearestRow(space.points, labels, _reach(tree, distinct_labels), space.metric)
+    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
 
 
 @remembered
-def _reachability_tree(space: Space, min_samples: int) -> tuple[Tree, Floats]:
+def _reachability_tree(space: Space, min_samples: int) -> tuple[Dendrogram, Floats]:
     """Single linkage on mutual reachability distances, and the (m,) core distances."""
-    sites = sites_of(space)
+    distinct = distinct_rows(space)
     if min_samples > len(space.points):
         raise Refusal(
             f"Cannot count {min_samples:,} neighbors among {count(len(space.points), 'row')}. "
             "Lower min_samples or add points."
         )
-    if len(sites) * min(min_samples, len(sites)) > _MOST_NEIGHBORS:
+    if len(distinct) * min(min_samples, len(distinct)) > _MOST_NEIGHBORS:
         raise Refusal(
-            f"Finding {min_samples:,} neighbors for each of {len(sites):,} distinct rows would "
+            f"Finding {min_samples:,} neighbors for each of {len(distinct):,} distinct rows would "
             "take many minutes. Lower min_samples, or use k-means.",
-            mend={"algorithm": "kmeans"},
+            mend={"algorithm": DEFAULT},
         )
-    sites.require_searchable("HDBSCAN", passes=4)
-    cores = core_distances(sites, min_samples)
-    return Tree.along(spanning_tree(sites.points, cores), sites), cores
+    require_searchable(distinct, "HDBSCAN", passes=4)
+    cores = distinct.core_lengths(min_samples)
+    return Dendrogram.along(distinct.links(cores), distinct), space.metric.distances(cores)
 
 
-def core_distances(sites: Sites, min_samples: int) -> Floats:
-    """(m,) the radius around each site that holds `min_samples` rows, its own included."""
-
-    def radius(distances: Floats, indices: Ints) -> Floats:
-        enough = (sites.counts[indices].cumsum(axis=1) >= min_samples).argmax(axis=1)
-        return np.take_along_axis(distances, enough[:, None], axis=1)[:, 0]
-
-    return np.concatenate(among_nearest(sites.points, min(min_samples, len(sites)), radius))
-
-
-def _reach(tree: Tree, site_labels: Ints) -> float:
+def _reach(tree: Dendrogram, distinct_labels: Ints) -> float:
     """The longest link inside a cluster."""
     positions = tree.positions().astype(np.int64)  # rounded down, a node's x is one of its leaves
-    labels = np.empty_like(site_labels)
-    labels[positions[: tree.leaves]] = site_labels
+    labels = np.empty_like(distinct_labels)
+    labels[positions[: tree.leaves]] = distinct_labels
     left, right = labels[positions[tree.children]].T
     return float(tree.heights[(left == right) & (left != NOISE)].max(initial=0.0))
 
@@ -126,10 +118,18 @@ ALGORITHM = Algorithm(
             slider_high=50,
             rare=True,
         ),
+        METRIC,
     ),
     frames=frames,
     estimate=estimate,
     stepped=False,
     new_rows="A new row takes the label of the nearest clustered row, or is noise if that is "
     "farther away than the longest link inside a cluster.",
+    explain_point=density_arithmetic.explain_hdbscan,
+    pseudocode=(
+        Line("Measure each point's core distance"),
+        Line("Link the points, sparse ones last"),
+        Line("Cut links, longest first, to split groups"),
+        Line("Keep lasting groups; the rest is noise", (END,)),
+    ),
 )

@@ -1,21 +1,23 @@
 """k-means: assign each point to its nearest centroid, move each centroid to its mean, repeat."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame
-from clusterlab.algorithms.iteration_limits import max_iter_parameter, restarts_parameter
+from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
+from clusterlab.algorithms.center_frame import NearestCenterFrame
+from clusterlab.algorithms.effort import max_iter_parameter, restarts_parameter
+from clusterlab.algorithms.frame import Caption
+from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step, best_of, relocated
 from clusterlab.algorithms.kmeans.starts import STARTS, starts
-from clusterlab.algorithms.models import NearestCenter
 from clusterlab.base import work
-from clusterlab.base.arrays import UNLABELED, Bools, Floats, Labels
+from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Choice, K, Number, Positions, Settings, Switch
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.distances import nearest_centers
+from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, METRIC, Metric
 from clusterlab.geometry.space import Space
 
 _ACTIONS = {
@@ -32,35 +34,6 @@ _PLACED = {
     "farthest": "each on the point farthest from those before",
     "hand": "by hand",
 }
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class KMeansFrame(Frame):
-    """A "start", "assign", "move", "mend" or "relocate" step. Only "assign" changes labels."""
-
-    centers: Floats
-    points: Floats = field(repr=False)
-    assigned_to: Floats | None
-    """(k, d) the centroids as they stood at the latest assignment, if there has been one."""
-    assigned_before: Floats | None
-    """The same, as of the frame before."""
-    final_labels: Labels | None = field(default=None, repr=False)
-
-    def labels(self) -> Labels:
-        if self.final_labels is not None:
-            return self.final_labels
-        if self.assigned_to is None:
-            return np.full(len(self.points), UNLABELED, np.int32)
-        return nearest_centers(self.points, self.assigned_to)
-
-    def changed(self) -> Bools:
-        """(n,) the points that went from one cluster to another in this step."""
-        if self.step != "assign" or self.assigned_before is None:
-            return np.zeros(len(self.points), np.bool_)
-        return np.not_equal(self.labels(), nearest_centers(self.points, self.assigned_before))
-
-    def model(self) -> NearestCenter:
-        return NearestCenter(self.centers)
 
 
 def estimate(space: Space, settings: Settings) -> Settings:
@@ -80,8 +53,8 @@ def frames(
     max_iter: int,
     tol: float,
     seed: int,
-) -> Iterator[KMeansFrame]:
-    points, random = space.points, np.random.default_rng(seed)
+) -> Iterator[NearestCenterFrame]:
+    points, embed, random = space.embedded, space.metric.embed, np.random.default_rng(seed)
     space.require_distinct(k)
     tolerance = tol * float(points.var(axis=0).mean()) if tol else 0.0
     if len(centroids):
@@ -92,13 +65,13 @@ def frames(
     def attempts() -> Iterator[Descent]:
         for attempt in range(restarts):
             work.report("Running k-means", attempt / restarts if restarts > 1 else None)
-            yield Descent(points, next(supply), max_iter, tolerance)
+            yield Descent(points, embed(next(supply)), max_iter, tolerance, embed)
 
     winner = best_of(attempts())
     winner = relocated(winner, random) if relocate else winner.finish()
     opening = f"Placed {count(k, 'centroid')} {_PLACED[start]}"
     opening += f", the best of {restarts:,} starts." if restarts > 1 else "."
-    *earlier, last = _timeline(winner, opening)
+    *earlier, last = _timeline(space, winner, opening)
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
 
@@ -112,34 +85,40 @@ def _checked(centroids: Floats, columns: int) -> Floats:
     return centers
 
 
-def _timeline(descent: Descent, opening: str) -> Iterator[KMeansFrame]:
-    assigned_to = None
+def _timeline(space: Space, descent: Descent, opening: str) -> Iterator[NearestCenterFrame]:
+    assigned_to, length = None, space.metric.usual_length(space.points)
     for step in descent.steps:
         before = assigned_to
         if step.kind == "assign":
             assigned_to = step.centers
-        yield KMeansFrame(
+        yield NearestCenterFrame(
             step=step.kind,
             action=_ACTIONS[step.kind],
-            caption=opening if step.kind == "start" else _caption(step, first=before is None),
+            caption=opening
+            if step.kind == "start"
+            else _caption(step, before is None, space.metric),
             iteration=step.iteration,
             objective=step.inertia,
-            centers=step.centers,
-            points=descent.points,
+            centers=step.centers * length,
+            space=space,
             assigned_to=assigned_to,
             assigned_before=before,
         )
 
 
-def _caption(step: Step, first: bool) -> str:
+def _caption(step: Step, first: bool, metric: Metric) -> str:
     amount = int(step.amount) if step.kind != "move" else 0
     match step.kind:
         case "move":
-            return f"Each centroid moved to its points' mean, by {number(step.amount, 3)} at most."
+            most = number(float(metric.distances(np.array(step.amount))), 3)
+            return f"Each centroid moved to its points' mean, by {most} at most."
         case "mend":
-            return f"Cluster {step.centroid} was empty, so its centroid took the farthest point."
+            return Caption(
+                "Cluster {} was empty, so its centroid took the farthest point.", step.centroid
+            )
         case "relocate":
-            return f"Centroid {step.centroid} was of little use, so it moved into cluster {amount}."
+            moved = "Centroid {} was of little use, so it moved into cluster {}."
+            return Caption(moved, step.centroid, amount)
         case _ if first:
             return f"{count(amount, 'point')} joined the nearest centroid."
         case _:
@@ -164,6 +143,8 @@ ALGORITHM = Algorithm(
             label="Centroids placed by hand",
             help="Start from these positions, in one plain run. They set k and the numbering.",
             default=(),
+            instead_of="start",
+            overrules=("restarts", "relocate", "seed"),
         ),
         restarts_parameter(10, best="the least inertia"),
         Switch(
@@ -182,10 +163,21 @@ ALGORITHM = Algorithm(
             default=0.0,
             rare=True,
         ),
+        METRIC.only(EUCLIDEAN.name, COSINE.name),  # the two in which a mean is the best center
         SEED,
     ),
     frames=frames,
     estimate=estimate,
     objective="Inertia",
     new_rows="A new row joins the nearest centroid.",
+    offers=Offers.NEAREST_CENTERS,
+    center_noun="centroid",
+    explain_point=kmeans_arithmetic.explain,
+    pseudocode=(
+        Line("Place k centroids", ("start",)),
+        Line("Assign each point to its nearest centroid", ("assign",), Asks.WHICH_CLUSTER),
+        Line("Move each centroid to its points' mean", ("move",), Asks.WHERE_TO),
+        Line("Relocate an empty or stuck centroid", ("mend", "relocate")),
+        Line("Repeat from 2 until no point changes", (END,)),
+    ),
 )

@@ -2,50 +2,47 @@
 
 import numpy as np
 
-from clusterlab.algorithms.center_arithmetic import mean_of, nearest_center
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
+from clusterlab.algorithms.center_frame import NearestCenterFrame, explain_assignment
 from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.working import Group, Link, Working
 from clusterlab.base.wording import count
+from clusterlab.geometry.metrics import COSINE
 
 
 def explain(scene: Scene, point: int) -> Working:
-    frame, before = scene.frame, scene.before
-    assert isinstance(frame, KMeansFrame)
-    assert isinstance(before, KMeansFrame)
+    frame, before = scene.own_frames(NearestCenterFrame)
     match frame.step:
         case "start":
             return Working(("It has no cluster yet. Step, to measure it against each centroid.",))
         case "assign":
-            return _assignment(scene, point, frame, before)
+            return explain_assignment(scene, point, "centroid")
         case "move":
             return _move(scene, point, frame, before)
         case _:
             return _relocation(scene, frame, before)
 
 
-def _assignment(scene: Scene, point: int, frame: KMeansFrame, before: KMeansFrame) -> Working:
-    cluster, verb = int(scene.labels[point]), "joins"
-    if before.assigned_to is not None:
-        earlier = scene.number(int(before.labels()[point]))
-        verb = "stays in" if earlier == cluster else f"leaves {scene.title(earlier)} for"
-    verdict = Working((f"It {verb} {scene.title(cluster)}, whose centroid is nearest.",))
-    return verdict + nearest_center(scene, point, frame.centers, "centroid")
-
-
-def _move(scene: Scene, point: int, frame: KMeansFrame, before: KMeansFrame) -> Working:
-    cluster = int(scene.labels[point])
-    own, members = int(np.argmax(scene.result.numbers == cluster)), scene.members(cluster)
-    verdict = (
+def _move(
+    scene: Scene, point: int, frame: NearestCenterFrame, before: NearestCenterFrame
+) -> Working:
+    cluster, own = int(scene.labels[point]), int(frame.labels()[point])
+    members, end = scene.members(cluster), frame.centers[own]
+    parts = [
         f"The centroid of {scene.title(cluster)} moves to the mean of its "
         f"{count(len(members), 'point')}, this one included."
-    )
-    total = (scene.labels == cluster) @ scene.points
-    mean = mean_of(scene, total, len(members), before.centers[own], frame.centers[own])
-    return Working((verdict,), (Group(members, cluster=cluster),)) + mean
+    ]
+    total, amount = (scene.labels == cluster) @ scene.space.embedded, float(len(members))
+    if scene.space.metric is COSINE:
+        amount = float(np.linalg.norm(total) / np.linalg.norm(end)) or amount
+        parts.append(
+            "Only directions count: each point is added at length 1, "
+            "and the sum is brought to the rows' usual length."
+        )
+    mean = scene.mean_of(total, amount, before.centers[own], end)
+    return Working(tuple(parts), (Group(members, cluster=cluster),)) + mean
 
 
-def _relocation(scene: Scene, frame: KMeansFrame, before: KMeansFrame) -> Working:
+def _relocation(scene: Scene, frame: NearestCenterFrame, before: NearestCenterFrame) -> Working:
     own = int(np.abs(frame.centers - before.centers).sum(axis=1).argmax())
     title = scene.title(scene.number(own))
     reason = (

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.kmeans.lloyd_kernels import reassign
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.distances import distance_table, packed, rank_centers, rows_per_scan
+from clusterlab.geometry.metrics import EUCLIDEAN
 
 SETTLED = 1e-4
 """Runs are compared once an iteration gains less than this share of the inertia."""
@@ -39,9 +40,19 @@ class Step(NamedTuple):
 class Descent:
     """One run of Lloyd's algorithm that can pause. It always rests just after an assignment."""
 
-    def __init__(self, points: Floats, centers: Floats, max_iter: int, tolerance: float) -> None:
-        """`tolerance` is the sum of squared moves that counts as standing still."""
-        self.points, self.centers = points, centers
+    def __init__(
+        self,
+        points: Floats,
+        centers: Floats,
+        max_iter: int,
+        tolerance: float,
+        embed: Callable[[Floats], Floats] = EUCLIDEAN.embed,
+    ) -> None:
+        """`tolerance` is the sum of squared moves that counts as standing still.
+
+        `embed` takes a mean to the nearest spot where a center can be.
+        """
+        self.points, self.centers, self._embed = points, centers, embed
         self.labels = np.full(len(points), -1, np.int32)
         self.inertia = 0.0
         self.steps = [Step("start", 0, centers)]
@@ -95,10 +106,14 @@ class Descent:
         """Move each centroid to its mean, and return the sum of the squared moves."""
         sizes = self._tallies[:, -1]
         means = self._tallies[:, :-1] / sizes[:, None]
-        moves = np.square(means - self.centers).sum(axis=1)
-        self.centers = means
-        self._add_inertia(-float((sizes * moves).sum()))
-        self.steps.append(Step("move", self._iteration, means, self.inertia, moves.max() ** 0.5))
+        before, after = self.centers, self._embed(means)
+        moves, was_off, is_off = (
+            np.square(a - b).sum(axis=1)
+            for a, b in ((after, before), (means, before), (means, after))
+        )
+        self.centers = after
+        self._add_inertia(float((sizes * (is_off - was_off)).sum()))
+        self.steps.append(Step("move", self._iteration, after, self.inertia, moves.max() ** 0.5))
         return float(moves.sum())
 
     def _assign_and_mend(self) -> tuple[int, bool]:

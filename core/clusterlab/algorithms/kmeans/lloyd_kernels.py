@@ -40,7 +40,7 @@ def reassign(
     for first in range(0, len(doubtful), LANES):
         rows = doubtful[first : first + LANES]
         gather_pack(points, rows, pack)
-        nearest, best, second = two_nearest(pack, centers)
+        nearest, best, second = two_nearest(pack, centers, 2)
         store(found[0], nearest)
         store(found[1], best)
         store(found[2], sqrt(second) * (1 - _CAUTION) - sqrt(best))

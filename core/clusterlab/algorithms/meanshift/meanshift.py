@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame, Stop
-from clusterlab.algorithms.iteration_limits import max_iter_parameter
+from clusterlab.algorithms.algorithm import END, Algorithm, Line, RadiusChart
+from clusterlab.algorithms.effort import max_iter_parameter
+from clusterlab.algorithms.frame import Frame, Stop
+from clusterlab.algorithms.meanshift import meanshift_arithmetic
 from clusterlab.algorithms.meanshift.bandwidth import estimate_bandwidth, widened
 from clusterlab.algorithms.meanshift.window_kernels import node_sums, window_means
 from clusterlab.algorithms.models import Model, NearestCenter, NearestRow
@@ -15,7 +17,7 @@ from clusterlab.base import work
 from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
 from clusterlab.base.parameters import Number, Radius, Settings, Switch
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.even_samples import evenly, forgiving, in_slanted_order, tree_of
+from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.radius_walks import thinned
 from clusterlab.geometry.space import Space
@@ -32,11 +34,11 @@ _MANY_MODES = 2_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MeanShiftFrame(Frame):
-    """A "start", "shift" or "merge" step. Points have no label until the merge."""
+    """A "start", "shift" or "merge" step. Points have no label until the merge.
 
-    windows: Floats
-    """(m, d) the same windows on every frame: all of them, or an even sample of very many."""
-    bandwidth: float
+    Of very many windows, it has an even sample.
+    """
+
     rows: int
     final_labels: Labels | None = field(default=None, repr=False)
 
@@ -46,7 +48,8 @@ class MeanShiftFrame(Frame):
         return self.final_labels
 
     def model(self) -> Model:
-        return _nearest_of(self.windows if self.centers is None else self.centers)
+        assert self.centers is not None
+        return _nearest_of(self.centers)
 
 
 def estimate(space: Space, settings: Settings) -> Settings:
@@ -68,13 +71,13 @@ def estimate(space: Space, settings: Settings) -> Settings:
 def frames(
     space: Space, *, bandwidth: float, quantile: float, bin_seeding: bool, max_iter: int
 ) -> Iterator[MeanShiftFrame]:
-    points, radius = space.points, forgiving(bandwidth, space)
-    tree = tree_of(space)
+    points, radius = space.points, space.forgiving(bandwidth)
+    tree = space.tree
     work.report("Placing windows")
     sums = node_sums(tree)
     windows = _bin_means(space, bandwidth) if bin_seeding else tree.points.copy()
     shown = evenly(in_slanted_order(windows), _SHOWN_WINDOWS)
-    frame = partial(MeanShiftFrame, bandwidth=bandwidth, rows=len(points))
+    frame = partial(MeanShiftFrame, radius=bandwidth, rows=len(points))
     placed, where = count(len(windows), "window"), "occupied bin" if bin_seeding else "point"
     yield frame(
         step="start",
@@ -122,7 +125,7 @@ def _bin_means(space: Space, side: float) -> Floats:
     for column in points.T:
         work.checkpoint()
         width = max(side, float(np.ptp(column)) * 2.0**-52)  # finer bins could not be counted
-        edge = column.mean() - forgiving(width / 2, space)  # no rounding decides a point's bin
+        edge = column.mean() - space.forgiving(width / 2)  # no rounding decides a point's bin
         bins = np.floor((column - edge) / width).astype(np.int64)
         keys += bins * (random.integers(2**62) * 2 + 1)  # wraps around into a 64-bit hash
     ordered = np.sort(keys)  # np.unique hashes, which takes ten times as long on many bins
@@ -168,6 +171,7 @@ ALGORITHM = Algorithm(
             label="Window radius (bandwidth)",
             help="How far a window sees. Wider windows find fewer clusters.",
             default=None,
+            overrules=("quantile",),
         ),
         Number(
             name="quantile",
@@ -191,4 +195,18 @@ ALGORITHM = Algorithm(
     frames=frames,
     estimate=estimate,
     new_rows="A new row joins the nearest mode.",
+    radius_chart=RadiusChart(
+        title="Bandwidth",
+        about="How many clusters each bandwidth gives.",
+        advice="A long flat stretch is a count that the data supports. Click to use a bandwidth.",
+    ),
+    center_noun="mode",
+    explain_point=meanshift_arithmetic.explain,
+    pseudocode=(
+        Line("Place windows all over the points", ("start",)),
+        Line("Shift each window to its points' mean", ("shift",)),
+        Line("Repeat 2 until no window moves"),
+        Line("Merge the windows that met into modes", ("merge",)),
+        Line("Give each point to its nearest mode", (END,)),
+    ),
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
+from clusterlab.geometry.ratings import rating_step
 
 COVARIANCES = {
     "full": "Any ellipse (full)",
@@ -13,8 +14,6 @@ COVARIANCES = {
 }
 _FLOOR = 1e-6
 """The least variance of a component, as a share of the column's."""
-_MOST_STEPS = 12
-"""A column that spans more steps than this is a measurement, not a rating."""
 
 
 def variance_floors(points: Floats) -> Floats:
@@ -26,20 +25,6 @@ def variance_floors(points: Floats) -> Floats:
         floors[index] = max(_FLOOR * (column - column[0]).var(), rating_step(column) ** 2 / 12)
     varying = floors > 0
     return np.where(varying, floors, floors[varying].min() if varying.any() else _FLOOR)
-
-
-def rating_step(column: Floats) -> float:
-    """The spacing of a column that repeats a few evenly spaced values, or else 0."""
-    if len(np.unique(column[:200])) > _MOST_STEPS + 1:
-        return 0.0
-    levels = np.unique(column)
-    if not 2 <= len(levels) <= len(column) / 2:
-        return 0.0
-    step = float(np.diff(levels).min())
-    if levels[-1] - levels[0] > (_MOST_STEPS + 0.5) * step:
-        return 0.0
-    steps = (levels - levels[0]) / step
-    return step if np.abs(steps - steps.round()).max() < 1e-3 else 0.0
 
 
 def constrained(scatter: Floats, weights: Floats, covariance: str) -> Floats:

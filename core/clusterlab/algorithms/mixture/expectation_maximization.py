@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.kmeans.lloyd import Descent, best_of, relocated
 from clusterlab.algorithms.kmeans.starts import random_rows, starts
 from clusterlab.algorithms.mixture.covariances import constrained, variance_floors
+from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.algorithms.mixture.mixture_kernels import moments
-from clusterlab.algorithms.models import Mixture
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.distances import packed

@@ -1,21 +1,24 @@
 """Gaussian mixture: share each point among k ellipses, refit each to its share, repeat."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm, Frame
-from clusterlab.algorithms.iteration_limits import max_iter_parameter, restarts_parameter
+from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
+from clusterlab.algorithms.effort import max_iter_parameter, restarts_parameter
+from clusterlab.algorithms.frame import Ellipses
+from clusterlab.algorithms.mixture import gmm_arithmetic
 from clusterlab.algorithms.mixture.covariances import COVARIANCES, free_parameters
 from clusterlab.algorithms.mixture.expectation_maximization import Climb, Problem
-from clusterlab.algorithms.mixture.mixture_kernels import memberships
-from clusterlab.algorithms.models import Mixture
+from clusterlab.algorithms.mixture.gmm_frame import GmmFrame
+from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.base import work
-from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
+from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Choice, K, Number
 from clusterlab.base.wording import count, number
@@ -26,49 +29,6 @@ _MOST_COVARIANCES = 7_000_000
 _SMALL_TABLE = 2_000
 _SETTLED = 2e-4
 """On more than a small table, starts are compared once they gain less than this a point."""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class GmmFrame(Frame):
-    """A "start", "expect" or "maximize" step.
-
-    A component that ends up as no point's likeliest is numbered last. It stays in `mixture` and
-    `probabilities`, but the last frame has neither a label nor a row of `centers` for it.
-    """
-
-    centers: Floats
-    mixture: Mixture
-    """The parameters as of this step."""
-    shared_by: Mixture | None
-    """The parameters that the latest E step used, if there has been one."""
-    free_parameters: int
-    points: Floats = field(repr=False)
-    final_labels: Labels | None = field(default=None, repr=False)
-
-    def labels(self) -> Labels:
-        if self.final_labels is not None:
-            return self.final_labels
-        if self.shared_by is None:
-            return np.full(len(self.points), UNLABELED, np.int32)
-        return self.shared_by.predict(self.points)
-
-    def probabilities(self) -> Floats:
-        """(n, k) memberships as of the latest E step; before the first, all equal."""
-        if self.shared_by is None:
-            return np.full((len(self.points), len(self.centers)), 1 / len(self.centers))
-        return self.shared_by.probabilities(self.points)
-
-    def certainty(self) -> Floats:
-        """(n,) each point's largest membership."""
-        if self.shared_by is None:
-            return np.full(len(self.points), 1 / len(self.centers))
-        return memberships(self.points, self.shared_by.gaussians())[1]
-
-    def model(self) -> Mixture:
-        if len(self.centers) == len(self.mixture.means):
-            return self.mixture
-        labeled = _components(self.mixture, np.arange(len(self.centers)))
-        return replace(labeled, weights=labeled.weights / labeled.weights.sum())
 
 
 def frames(
@@ -86,7 +46,7 @@ def frames(
     idle = np.bincount(labels, minlength=k) == 0
     if idle.any():
         order = np.argsort(idle, kind="stable")
-        mixtures = {done: _components(mixture, order) for done, mixture in mixtures.items()}
+        mixtures = {done: mixture.components(order) for done, mixture in mixtures.items()}
         labels = np.argsort(order).astype(np.int32)[labels]
 
     *earlier, last = _timeline(points, mixtures, climb.likelihoods, covariance)
@@ -95,6 +55,10 @@ def frames(
         caption = f"{count(unused, 'component')} of {k:,} ended up as no point's likeliest."
         last = replace(last, caption=caption, centers=last.centers[:-unused])
     yield replace(last, stop=stop, final_labels=labels)
+
+
+def last_fit(space: Space, **given: Any) -> GmmFrame:
+    return deque(frames(space, **ALGORITHM.settings(given)), maxlen=1)[0]
 
 
 def _require_room(k: int, columns: int) -> None:
@@ -125,10 +89,6 @@ def _best_climb(
     return best
 
 
-def _components(mixture: Mixture, chosen: Ints) -> Mixture:
-    return Mixture(mixture.weights[chosen], mixture.means[chosen], mixture.covariances[chosen])
-
-
 def _timeline(
     points: Floats, mixtures: dict[int, Mixture], likelihoods: list[float], covariance: str
 ) -> Iterator[GmmFrame]:
@@ -144,12 +104,19 @@ def _timeline(
         caption=f"Placed {components} on k-means centers.",
         iteration=0,
         centers=mixtures[0].means,
+        ellipses=Ellipses(mixtures[0].means, mixtures[0].covariances),
         mixture=mixtures[0],
         shared_by=None,
     )
     for done, mixture in mixtures.items():
         likelihood = likelihoods[done]
-        fitted = partial(frame, objective=likelihood, centers=mixture.means, mixture=mixture)
+        fitted = partial(
+            frame,
+            objective=likelihood,
+            centers=mixture.means,
+            ellipses=Ellipses(mixture.means, mixture.covariances),
+            mixture=mixture,
+        )
         if done - 1 in mixtures:
             gain = likelihood - likelihoods[done - 1]  # the variance floor can make it a loss
             change = f"{'lowered' if gain < 0 else 'raised'} the log-likelihood"
@@ -204,4 +171,13 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the component that it most likely came from.",
+    offers=Offers.PROBABILITIES,
+    criteria=("bic", "aic"),
+    explain_point=gmm_arithmetic.explain,
+    pseudocode=(
+        Line("Place k ellipses on k-means centers", ("start",)),
+        Line("E: share each point among the ellipses", ("expect",), Asks.WHICH_CLUSTER),
+        Line("M: refit each ellipse to its shares", ("maximize",), Asks.WHERE_TO),
+        Line("Repeat from 2 until the fit stops rising", (END,)),
+    ),
 )

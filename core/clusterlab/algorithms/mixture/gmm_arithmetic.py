@@ -4,31 +4,24 @@ import math
 
 import numpy as np
 
-from clusterlab.algorithms.center_arithmetic import mean_of
-from clusterlab.algorithms.mixture.gmm import GmmFrame
-from clusterlab.algorithms.models import Mixture
+from clusterlab.algorithms.mixture.gmm_frame import GmmFrame
+from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.working import MOST_ROWS, Grid, Group, Link, Row, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import count
-from clusterlab.teaching.explain.notation import figure
+from clusterlab.base.wording import count, figure
 
 _WORTH_A_LINE = 0.0005
 
 
 def explain(scene: Scene, point: int) -> Working:
-    frame = scene.frame
-    assert isinstance(frame, GmmFrame)
+    frame, _ = scene.own_frames(GmmFrame)
     if frame.shared_by is None:
         return Working(("It has no shares yet. Step, to see how well each ellipse fits it.",))
     if frame.step == "expect":
         return _sharing(scene, point, frame.shared_by)
     return _refit(scene, point, frame.shared_by, frame.mixture)
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}"
 
 
 def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
@@ -38,7 +31,7 @@ def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
     shares, ranked = mixture.probabilities(position[None])[0], np.argsort(-fits, kind="stable")
     rows, links = [], []
     for place, own in enumerate(ranked[:MOST_ROWS]):
-        cluster, weight, share = scene.number(own), mixture.weights[own], percent(shares[own])
+        cluster, weight, share = scene.number(own), mixture.weights[own], f"{shares[own]:.1%}"
         cells = figure(weight, 3), _from_log(fits[own] - math.log(max(weight, 1e-300))), share
         rows.append(Row(scene.title(cluster), cells, cluster, wins=not place))
         if shares[own] >= _WORTH_A_LINE:
@@ -52,7 +45,7 @@ def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
         "A share is weight × density, over the sum of that for all ellipses:",
         Sum(f"{weight} × {density} / {_from_log(np.logaddexp.reduce(fits))}", share),
     )
-    return Working(parts, tuple(links), scene.ruler.note(point))
+    return Working(parts, tuple(links), scene.units_note(point))
 
 
 def _refit(scene: Scene, point: int, old: Mixture, new: Mixture) -> Working:
@@ -72,7 +65,7 @@ def _refit(scene: Scene, point: int, old: Mixture, new: Mixture) -> Working:
     weight = Sum(f"New weight: {figure(totals[-1], 5)} / {len(points):,}", figure(new.weights[own]))
     return (
         Working((verdict,), (Group(scene.members(cluster), cluster=cluster),))
-        + mean_of(scene, totals[:-1], totals[-1], old.means[own], new.means[own])
+        + scene.mean_of(totals[:-1], totals[-1], old.means[own], new.means[own])
         + Working((weight,))
     )
 

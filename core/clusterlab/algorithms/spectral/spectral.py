@@ -1,21 +1,25 @@
 """Spectral clustering: k-means on the slowest modes of a random walk between neighbors."""
 
-from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.algorithms.models import NearestRow
-from clusterlab.algorithms.outcome import OutcomeFrame
-from clusterlab.algorithms.trees.merge_frames import NEAREST_ROW_RULE
+from clusterlab.algorithms.algorithm import END, Algorithm, Line
+from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.frame import OutcomeFrame
+from clusterlab.algorithms.kmeans import kmeans
+from clusterlab.algorithms.models import NEAREST_ROW_RULE, NearestRow
+from clusterlab.algorithms.spectral import spectral_arithmetic
 from clusterlab.base import isolated, work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Integer, K
 from clusterlab.base.wording import count
-from clusterlab.geometry.distinct_rows import Sites, among_nearest, sites_for
+from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
+from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.geometry.metrics import METRIC
+from clusterlab.geometry.neighbors import nearest_neighbors
 from clusterlab.geometry.space import Space
 
 Graph = Any
@@ -31,33 +35,35 @@ _ROWS_SOLVED_DENSELY = 200
 def frames(space: Space, *, k: int, neighbors: int, seed: int) -> Iterator[OutcomeFrame]:
     from scipy.sparse.csgraph import connected_components
 
-    sites = sites_for(space, k)
-    neighbors = min(neighbors, len(sites) - 1)
-    _require_feasible(sites, k, neighbors)
-    graph = neighbor_graph(sites, neighbors)
-    islands, island_of_site = connected_components(graph, directed=False)
+    space.require_distinct(k)
+    distinct = distinct_rows(space)
+    neighbors = min(neighbors, len(distinct) - 1)
+    _require_feasible(distinct, k, neighbors)
+    graph = neighbor_graph(distinct, neighbors)
+    parts, islands = connected_components(graph, directed=False)
     caption = f"Linked each row to {count(neighbors, 'neighbor')} and "
-    if islands >= k:
-        site_labels = _largest_islands(sites, island_of_site, k)
-        caption += f"made {count(k, 'cluster')} from {count(islands, 'unconnected part')}."
+    if parts >= k:
+        distinct_labels = _largest_islands(distinct, islands, k)
+        caption += f"made {count(k, 'cluster')} from {count(parts, 'unconnected part')}."
     else:
         work.report("Finding the weakest links")
         modes = isolated.call(
             slowest_modes,
             graph,
-            island_of_site,
+            islands,
             k,
-            sites.points.shape[1],
+            space.points.shape[1],
             small_rows=min(_ROWS_IN_PROCESS, 20 * _ROWS_IN_PROCESS // max(k, neighbors)),
         )
-        site_labels = _group(modes, sites.counts, k, seed)
+        distinct_labels = _group(modes, distinct.counts, k, seed)
         caption += f"cut the weakest links to make {count(k, 'cluster')}."
-    labels = site_labels[sites.of_row].astype(np.int32)
-    yield OutcomeFrame(caption=caption, rows=NearestRow(space.points, labels))
+    labels = distinct_labels[distinct.of_row].astype(np.int32)
+    rule = NearestRow(space.points, labels, metric=space.metric)
+    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
 
 
-def _require_feasible(sites: Sites, k: int, neighbors: int) -> None:
-    m = len(sites)
+def _require_feasible(distinct: DistinctRows, k: int, neighbors: int) -> None:
+    m = len(distinct)
     if m > MOST_ROWS:
         raise Refusal(
             f"Spectral clustering handles up to {MOST_ROWS:,} distinct rows, not {m:,}. "
@@ -70,25 +76,26 @@ def _require_feasible(sites: Sites, k: int, neighbors: int) -> None:
             f"{count(neighbors, 'neighbor')} would take many minutes. Lower either, or use Genie.",
             mend={"algorithm": "genie"},
         )
-    sites.require_searchable("Spectral clustering", passes=3)
+    require_searchable(distinct, "Spectral clustering", passes=3)
 
 
-def neighbor_graph(sites: Sites, neighbors: int) -> Graph:
-    """Link each site to its nearest. A link fades with its length, relative to the longest."""
+def neighbor_graph(distinct: DistinctRows, neighbors: int) -> Graph:
+    """Link each row to its nearest. A link fades with its length, relative to the longest."""
     from scipy.sparse import csr_array, diags_array
 
-    chunks = among_nearest(sites.points, neighbors + 1, lambda *found: found)
-    distances, indices = (np.concatenate(part) for part in zip(*chunks, strict=True))
+    chunks = distinct.among_nearest(neighbors + 1, lambda *found: found)
+    lengths, indices = (np.concatenate(part) for part in zip(*chunks, strict=True))
+    distances = distinct.metric.distances(lengths)
     farthest = np.maximum(distances[:, -1:], np.finfo(float).tiny)
-    counts = sites.counts.astype(np.float64)
+    counts = distinct.counts.astype(np.float64)
     weights = np.exp(-((2 * distances / farthest) ** 2)) * counts[:, None] * counts[indices]
-    starts = np.arange(len(sites) + 1) * (neighbors + 1)
-    graph = csr_array((weights.ravel(), indices.ravel(), starts), shape=(len(sites),) * 2)
+    starts = np.arange(len(distinct) + 1) * (neighbors + 1)
+    graph = csr_array((weights.ravel(), indices.ravel(), starts), shape=(len(distinct),) * 2)
     # Identical rows are linked to each other, but no row to itself.
     return (graph + graph.T) / 2 - diags_array(np.minimum(counts, graph.diagonal()))
 
 
-def slowest_modes(graph: Graph, island_of_site: Ints, k: int, columns: int) -> Floats:
+def slowest_modes(graph: Graph, islands: Ints, k: int, columns: int) -> Floats:
     """(m, k) eigenvectors of the random walk on a graph with fewer than k unconnected parts."""
     from scipy.sparse import diags_array, eye_array
     from scipy.sparse.linalg import LinearOperator, eigsh, splu
@@ -98,7 +105,7 @@ def slowest_modes(graph: Graph, island_of_site: Ints, k: int, columns: int) -> F
     walk = diags_array(1 / root_degrees) @ graph @ diags_array(1 / root_degrees)
     # Each island is a mode of its own. Iterative solvers can miss such repeated eigenvalues,
     # so these are written down, and only the rest is searched for.
-    known = np.eye(island_of_site.max() + 1)[island_of_site] * root_degrees[:, None]
+    known = np.eye(islands.max() + 1)[islands] * root_degrees[:, None]
     known /= np.linalg.norm(known, axis=0)
     wanted = k - known.shape[1]
     if m <= max(_ROWS_SOLVED_DENSELY, 2 * k):
@@ -125,29 +132,24 @@ def slowest_modes(graph: Graph, island_of_site: Ints, k: int, columns: int) -> F
     return modes
 
 
-def _largest_islands(sites: Sites, island_of_site: Ints, k: int) -> Ints:
+def _largest_islands(distinct: DistinctRows, islands: Ints, k: int) -> Ints:
     """Every cut between islands is free, so the k largest stay and the rest join the nearest."""
-    from scipy.spatial import KDTree
-
-    by_size = np.argsort(-np.bincount(island_of_site, sites.counts), kind="stable")
-    ranks: Ints = np.argsort(by_size)[island_of_site]
+    by_size = np.argsort(-np.bincount(islands, distinct.counts), kind="stable")
+    ranks: Ints = np.argsort(by_size)[islands]
     kept = ranks < k
-    tree, labels = KDTree(sites.points[kept]), ranks.copy()
+    tree, labels = build_tree(distinct.points[kept], distinct.metric.power), ranks.copy()
     for island in range(k, len(by_size)):
         work.checkpoint()
-        distances, nearest = tree.query(sites.points[ranks == island])
-        labels[ranks == island] = ranks[kept][nearest[distances.argmin()]]
+        lengths, nearest = nearest_neighbors(tree, distinct.points[ranks == island], 1)
+        labels[ranks == island] = ranks[kept][nearest[lengths.argmin(), 0]]
     return labels
 
 
 def _group(modes: Floats, counts: Ints, k: int, seed: int) -> Ints:
-    """(m,) k-means labels of the sites, each counted as often as it occurs."""
-    from clusterlab.algorithms.kmeans.kmeans import ALGORITHM as KMEANS
-
+    """(m,) k-means labels of the distinct rows, each counted as often as it occurs."""
     rows = np.repeat(modes, counts, axis=0)
     space = Space((rows - rows.mean(axis=0)) / rows.std())
-    settings = KMEANS.estimate(space, KMEANS.settings({"k": k, "seed": seed}))
-    (last,) = deque(KMEANS.frames(space, **settings), maxlen=1)
+    last = kmeans.ALGORITHM.last_frame(space, k=k, seed=seed)
     return last.labels()[np.cumsum(counts) - 1].astype(np.int64)
 
 
@@ -167,9 +169,17 @@ ALGORITHM = Algorithm(
             high=1000,
             slider_high=50,
         ),
+        METRIC,
         SEED,
     ),
     frames=frames,
     stepped=False,
     new_rows=NEAREST_ROW_RULE,
+    explain_point=spectral_arithmetic.explain,
+    pseudocode=(
+        Line("Link each point to its neighbors"),
+        Line("Find where a random walk gets trapped"),
+        Line("Give the points new places from that"),
+        Line("Run k-means on the new places", (END,)),
+    ),
 )

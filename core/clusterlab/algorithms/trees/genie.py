@@ -1,33 +1,63 @@
 """Genie (Gagolewski, Bartoszuk and Cena 2016): single linkage that keeps cluster sizes even."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from clusterlab.algorithms.algorithm import Algorithm
+import numpy as np
+
+from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers
+from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.models import NEAREST_ROW_RULE
+from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.trees.genie_kernels import genie_order
-from clusterlab.algorithms.trees.merge_frames import NEAREST_ROW_RULE, Tree, TreeFrame, play_merges
+from clusterlab.algorithms.trees.merge_arithmetic import explain_merge
+from clusterlab.algorithms.trees.merge_frames import TreeFrame, play_merges
+from clusterlab.algorithms.working import Working
 from clusterlab.base import work
+from clusterlab.base.arrays import Ints
 from clusterlab.base.parameters import K, Number
-from clusterlab.geometry.distinct_rows import remembered, shortest_links, sites_for, sites_of
+from clusterlab.base.wording import figure
+from clusterlab.geometry.dendrogram import Dendrogram
+from clusterlab.geometry.distinct_rows import distinct_rows, shortest_links
 from clusterlab.geometry.links import Links
-from clusterlab.geometry.space import Space
+from clusterlab.geometry.metrics import METRIC
+from clusterlab.geometry.space import Space, remembered
 
 
 def frames(space: Space, *, k: int, gini_threshold: float) -> Iterator[TreeFrame]:
-    sites_for(space, k)
-    yield from play_merges(build_tree(space, gini_threshold), k, space.points)
+    space.require_distinct(k)
+    yield from play_merges(dendrogram_of(space, gini_threshold), k, space)
 
 
 @remembered
-def build_tree(space: Space, gini_threshold: float) -> Tree:
-    sites = sites_of(space)
-    sites.require_searchable("Genie")
+def dendrogram_of(space: Space, gini_threshold: float) -> Dendrogram:
+    distinct = distinct_rows(space)
+    require_searchable(distinct, "Genie")
     links = shortest_links(space)
     work.report("Merging clusters")
-    order = genie_order(links.ends, sites.counts, gini_threshold)
+    order = genie_order(links.ends, distinct.counts, gini_threshold)
     work.checkpoint()
     # Genie takes links out of turn, so their own lengths would not rise. Drawing the i-th merge
     # at the i-th shortest length gives every k a level of its own for the cut line.
-    return Tree.along(Links(links.ends[order], links.lengths), sites)
+    return Dendrogram.along(Links(links.ends[order], links.lengths), distinct)
+
+
+def _explain(scene: Scene, point: int | None = None) -> Working:
+    return explain_merge(
+        scene, point, "single", partial(_evenness, scene.settings["gini_threshold"])
+    )
+
+
+def _evenness(threshold: float, sizes: Ints) -> str:
+    """Gini's index: the mean difference between two sizes, as a share of the largest possible."""
+    ranks = np.arange(len(sizes))
+    gini = np.sort(sizes) @ (ranks - ranks[::-1]) / ((len(sizes) - 1) * sizes.sum())
+    rule = (
+        f"above {figure(threshold)}, so a smallest cluster has to merge"
+        if gini > threshold
+        else f"within {figure(threshold)}, so the closest two merge"
+    )
+    return f"The unevenness of the sizes (Gini) is {figure(gini, 3)}: {rule}."
 
 
 ALGORITHM = Algorithm(
@@ -44,8 +74,19 @@ ALGORITHM = Algorithm(
             default=0.3,
             high=1.0,
         ),
+        METRIC,
     ),
     frames=frames,
     objective="Merge height",
     new_rows=NEAREST_ROW_RULE,
+    offers=Offers.MERGES,
+    explain_point=_explain,
+    explain_step=_explain,
+    pseudocode=(
+        Line("Make each point a cluster", ("start",)),
+        Line("Measure how uneven the sizes are (Gini)", ("merge",)),
+        Line("If even enough, merge the closest two", ("merge",)),
+        Line("If not, merge a smallest with its closest", ("merge",)),
+        Line("Repeat from 2 until k clusters are left", (END,)),
+    ),
 )

@@ -1,5 +1,7 @@
 """A hierarchy: the two groups that have just merged, and how close they were."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from clusterlab.algorithms.scene import Scene
@@ -7,50 +9,43 @@ from clusterlab.algorithms.trees.merge_frames import TreeFrame
 from clusterlab.algorithms.working import Group, Link, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.base.wording import count
-from clusterlab.teaching.explain.notation import figure
+from clusterlab.base.wording import count, figure
+from clusterlab.geometry.distances import packed
+from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.geometry.metrics import Metric
+from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.pairwise import distance_rows
 
 
-def explain(scene: Scene, point: int | None) -> Working:
-    """A merge is worth seeing with no point chosen, too."""
-    frame, before = scene.frame, scene.before
-    assert isinstance(frame, TreeFrame)
-    assert isinstance(before, TreeFrame)
+def explain_merge(
+    scene: Scene, point: int | None, linkage: str, why: Callable[[Ints], str] | None = None
+) -> Working:
+    """`why` gives a sentence on why these two were next, from the sizes of all clusters."""
+    frame, before = scene.own_frames(TreeFrame)
+    tree, clusters = frame.merges
     if frame.objective is None:
         return Working(("Nothing has merged yet. Step, to merge the two closest points.",))
-    apart, merged = frame.tree.labels(frame.clusters + 1), frame.tree.labels(frame.clusters)
-    smaller = np.flatnonzero(apart == frame.clusters)  # it has the highest number in use
+    apart, merged = tree.labels(clusters + 1), tree.labels(clusters)
+    smaller = np.flatnonzero(apart == clusters)  # it has the highest number in use
     larger = np.flatnonzero(apart == merged[smaller[0]])
-    merges = before.clusters - frame.clusters
+    merges = before.merges.clusters - clusters
     opening = f"In the last of {merges:,} merges, group" if merges > 1 else "Group"
     verdict = (
         f"{opening} A ({count(len(larger), 'point')}) and group B "
         f"({count(len(smaller), 'point')}) become {scene.title(int(scene.labels[larger[0]]))}."
     )
     groups = Group(larger, "A"), Group(smaller, "B")
-    working = Working((verdict,), groups, scene.ruler.note(point))
-    if "gini_threshold" in scene.result.parameters:
-        working += _evenness(np.bincount(apart), scene.result.parameters["gini_threshold"])
-    working += _closeness(scene, frame, larger, smaller)
+    working = Working((verdict,), groups, scene.units_note(point))
+    if why:
+        working += Working((why(np.bincount(apart)),))
+    working += _closeness(scene, frame, linkage, larger, smaller)
     if point is not None:
         working += Working((_whereabouts(scene, point, larger, smaller),))
     return working
 
 
-def _evenness(sizes: Ints, threshold: float) -> Working:
-    """Gini's index: the mean difference between two sizes, as a share of the largest possible."""
-    ranks = np.arange(len(sizes))
-    gini = np.sort(sizes) @ (ranks - ranks[::-1]) / ((len(sizes) - 1) * sizes.sum())
-    rule = (
-        f"above {figure(threshold)}, so a smallest cluster has to merge"
-        if gini > threshold
-        else f"within {figure(threshold)}, so the closest two merge"
-    )
-    return Working((f"The unevenness of the sizes (Gini) is {figure(gini, 3)}: {rule}.",))
-
-
-def _closeness(scene: Scene, frame: TreeFrame, a: Ints, b: Ints) -> Working:
-    linkage, height = scene.result.parameters.get("linkage", "single"), frame.objective or 0.0
+def _closeness(scene: Scene, frame: TreeFrame, linkage: str, a: Ints, b: Ints) -> Working:
+    height = frame.objective or 0.0
     if linkage == "ward":
         means = scene.points[a].mean(axis=0), scene.points[b].mean(axis=0)
         gap = figure(float(np.linalg.norm(means[0] - means[1])))
@@ -63,32 +58,29 @@ def _closeness(scene: Scene, frame: TreeFrame, a: Ints, b: Ints) -> Working:
         terms = f"{figure(height * pairs, 6)} / ({len(a):,} × {len(b):,})"
         return Working((rule, Sum(terms, figure(height))))
     # Identical rows would only add pairs to search.
-    a, b = (side[np.unique(frame.tree.leaf_of_row[side], return_index=True)[1]] for side in (a, b))
+    a, b = (
+        side[np.unique(frame.merges.tree.leaf_of_row[side], return_index=True)[1]]
+        for side in (a, b)
+    )
     find, word = (_nearest_pair, "nearest") if linkage == "single" else (_farthest_pair, "farthest")
-    in_a, in_b = find(scene.points[a], scene.points[b])
+    in_a, in_b = find(scene.space.embedded[a], scene.space.embedded[b], scene.space.metric)
     start, end = int(a[in_a]), int(b[in_b])
-    distance = scene.ruler.distance(scene.points[start], scene.points[end])
+    distance = scene.distance_sum(scene.points[start], scene.points[end])
     rule = f"They are as close as their {word} pair, {scene.name(start)} and {scene.name(end)}:"
     return Working((rule, distance), (Link(start, end, distance.outcome),))
 
 
-def _nearest_pair(a: Floats, b: Floats) -> tuple[int, int]:
-    from scipy.spatial import KDTree
-
-    tree, best = KDTree(a, balanced_tree=False), (np.inf, 0, 0)
-    for start in range(0, len(b), 256):
-        work.checkpoint()
-        gaps, partners = tree.query(b[start : start + 256], distance_upper_bound=best[0])
-        place = int(gaps.argmin())
-        best = min(best, (gaps[place], int(partners[place]), start + place))
-    return best[1:]
+def _nearest_pair(a: Floats, b: Floats, metric: Metric) -> tuple[int, int]:
+    lengths, partners = nearest_neighbors(build_tree(a, metric.power), b, 1)
+    in_b = int(lengths.argmin())
+    return int(partners[in_b, 0]), in_b
 
 
-def _farthest_pair(a: Floats, b: Floats) -> tuple[int, int]:
-    from scipy.spatial.distance import cdist
+def _farthest_pair(a: Floats, b: Floats, metric: Metric) -> tuple[int, int]:
+    packs = packed(b)
 
     def chunk(start: int, stop: int) -> tuple[float, int, int]:
-        gaps = cdist(a[start:stop], b)
+        gaps = distance_rows(a[start:stop], packs, metric.form)[:, : len(b)]
         in_a, in_b = divmod(int(gaps.argmax()), len(b))
         return gaps[in_a, in_b], start + in_a, in_b
 

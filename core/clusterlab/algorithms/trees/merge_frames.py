@@ -1,109 +1,48 @@
-"""A dendrogram, and the frames that play its merges."""
+"""The frames that play a dendrogram's merges."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame, Stop
+from clusterlab.algorithms.frame import Frame, Merges, Stop
 from clusterlab.algorithms.models import NearestRow
-from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
+from clusterlab.base.arrays import UNLABELED, Labels
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.distinct_rows import Sites
-from clusterlab.geometry.links import Links, lay_out, merge_along
-
-NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
+from clusterlab.geometry.dendrogram import Dendrogram
+from clusterlab.geometry.space import Space
 
 _MOST_MERGE_FRAMES = 200
 _LAST_SINGLE_MERGES = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
-    """The m - 1 merges of m leaves, which are the distinct rows."""
-
-    children: Ints
-    """(m - 1, 2): nodes 0 to m - 1 are the leaves, and merge i makes node m + i, as in scipy."""
-    heights: Floats
-    """(m - 1,), never decreasing."""
-    sizes: Ints
-    """(m - 1,) the rows under each merge."""
-    leaf_of_row: Ints
-    """(n,)"""
-
-    @classmethod
-    def along(cls, links: Links, sites: Sites) -> "Tree":
-        """The tree that results from using `links` in their order."""
-        children, sizes = merge_along(links.ends, sites.counts)
-        return cls(children, links.lengths, sizes, sites.of_row)
-
-    @property
-    def leaves(self) -> int:
-        return len(self.heights) + 1
-
-    @cached_property
-    def node_sizes(self) -> Ints:
-        """(2m - 1,) the rows under every node, leaves first."""
-        return np.concatenate([np.bincount(self.leaf_of_row), self.sizes])
-
-    def positions(self) -> Floats:
-        """(2m - 1,) the x of every node, leaves first, at 0 to m - 1. No branches cross."""
-        return self._layout[0]
-
-    def labels(self, clusters: int) -> Labels:
-        """(n,) labels 0 to `clusters` - 1. On a merge, the larger side keeps its number."""
-        if not 1 <= clusters <= self.leaves:
-            raise ValueError(f"A tree of {self.leaves} leaves has no cut into {clusters} clusters.")
-        # The smaller side of a merge lies right of its seam, and has the highest number in use.
-        seams = self._layout[1]
-        open_seams = np.flatnonzero(seams >= self.leaves - clusters)
-        numbers = np.concatenate([[0], self.leaves - 1 - seams[open_seams]]).astype(np.int32)
-        widths = np.diff(open_seams, prepend=-1, append=self.leaves - 1)
-        return np.repeat(numbers, widths)[self._place_of_row]
-
-    @cached_property
-    def _layout(self) -> tuple[Floats, Ints]:
-        positions, seams = lay_out(self.children, self.node_sizes)
-        positions.flags.writeable = False
-        return positions, seams
-
-    @cached_property
-    def _place_of_row(self) -> Ints:
-        return self.positions()[self.leaf_of_row].astype(np.int64)
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeFrame(Frame):
-    tree: Tree
-    clusters: int
-    """How many are left."""
-    points: Floats
-    """(n, d), shared with the space."""
+    merges: Merges
+    space: Space = field(repr=False)
 
     def labels(self) -> Labels:
-        labels = self.tree.labels(self.clusters)
+        labels = self.merges.tree.labels(self.merges.clusters)
         if self.stop is None:
             labels[np.bincount(labels)[labels] == 1] = UNLABELED
         return labels
 
     def model(self) -> NearestRow:
-        return NearestRow(self.points, self.labels())
+        return NearestRow(self.space.points, self.labels(), metric=self.space.metric)
 
 
-def play_merges(tree: Tree, k: int, points: Floats) -> Iterator[TreeFrame]:
+def play_merges(tree: Dendrogram, k: int, space: Space) -> Iterator[TreeFrame]:
     """Frames from every leaf alone down to k clusters."""
     before = tree.leaves
-    unit = "row" if before == len(points) else "distinct row"
+    unit = "row" if before == len(space.points) else "distinct row"
     yield TreeFrame(
         step="start",
         action="Start",
         caption=f"Every {unit} starts on its own, which makes {count(before, 'cluster')}.",
         iteration=0,
         stop=Stop.FINISHED if before == k else None,
-        tree=tree,
-        clusters=before,
-        points=points,
+        merges=Merges(tree, before),
+        space=space,
     )
     for clusters in _clusters_left(tree.leaves, k):
         merges, last = before - clusters, tree.leaves - clusters - 1
@@ -114,9 +53,8 @@ def play_merges(tree: Tree, k: int, points: Floats) -> Iterator[TreeFrame]:
             iteration=last + 1,
             objective=float(tree.heights[last]),
             stop=Stop.FINISHED if clusters == k else None,
-            tree=tree,
-            clusters=clusters,
-            points=points,
+            merges=Merges(tree, clusters),
+            space=space,
         )
         before = clusters
 
@@ -131,7 +69,7 @@ def _clusters_left(leaves: int, k: int) -> list[int]:
     return [k + merges for merges in sorted(stations, reverse=True)]
 
 
-def _describe(tree: Tree, last: int, merges: int) -> str:
+def _describe(tree: Dendrogram, last: int, merges: int) -> str:
     height = number(tree.heights[last])
     if merges > 1:
         return f"Made {merges:,} merges up to height {height}"

@@ -7,23 +7,28 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distances import packed
+from clusterlab.geometry.distinct_rows import DistinctRows
 from clusterlab.geometry.links import Links, blank_links
+from clusterlab.geometry.pairwise import distance_rows
 from clusterlab.jit.compiler import kernel
+from clusterlab.jit.lanes import LANES
 
 _PAIRS_PER_SLICE = 1_000_000
 
 
-def pairwise_links(points: Floats, counts: Ints, *, average: bool) -> Links:
-    """The merges of (m, d) points that stand for (m,) `counts` rows each."""
-    m, d = points.shape
+def pairwise_links(rows: DistinctRows, *, average: bool) -> Links:
+    (m, d), packs = rows.points.shape, packed(rows.points)
     distances = np.empty(m * (m - 1) // 2)
+
+    def measure(start: int, stop: int) -> None:
+        table = distance_rows(rows.points[start:stop], packs[: stop // LANES + 1], rows.metric.form)
+        for a in range(start, stop):
+            distances[a * (a - 1) // 2 :][:a] = table[a - start, :a]
+
     work.report("Measuring all distances")
-    work.in_chunks(
-        lambda start, stop: _measure(points, start, stop, distances),
-        m,
-        max(1, 16 * _PAIRS_PER_SLICE // (m * d)),
-    )
-    links, sizes = blank_links(m), counts.astype(np.float64)
+    work.in_chunks(measure, m, work.chunk_size(m * (d + 100)))
+    links, sizes = blank_links(m), rows.counts.astype(np.float64)
     chain, length = np.empty(m, np.int64), 0
     stride = max(1, _PAIRS_PER_SLICE // (4 * m))
     for start in range(0, m - 1, stride):
@@ -40,16 +45,6 @@ def _pair(a: int, b: int) -> int:
     """Where the distance between two different points is kept."""
     high = max(a, b)
     return high * (high - 1) // 2 + min(a, b)
-
-
-@kernel
-def _measure(points: Floats, start: int, stop: int, distances: Floats) -> None:
-    for a in range(start, stop):
-        for b in range(a):
-            square = 0.0
-            for column in range(points.shape[1]):
-                square += (points[a, column] - points[b, column]) ** 2
-            distances[_pair(a, b)] = np.sqrt(square)
 
 
 @kernel

@@ -1,21 +1,17 @@
 """The rows that Auto looks at, and the form in which it judges them."""
 
-from collections import deque
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distinct_rows import Sites, sites_of
+from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
 from clusterlab.geometry.space import Space
 
 _FEW_COLUMNS = 3
 _ROWS_IN_FEW_COLUMNS = 10_000
 _ROWS_IN_MANY_COLUMNS = 3_000
-_FEW_SITES = 50
+_FEW_DISTINCT = 50
 """With fewer distinct rows, each pile of them may be a group."""
 _MOST_COMPONENTS = 8
 _ROWS_PER_COMPONENT = 10
@@ -43,26 +39,20 @@ def draw(space: Space, seed: int) -> Sample:
     random = np.random.default_rng(seed)
     n, d = space.points.shape
     most = _ROWS_IN_FEW_COLUMNS if d <= _FEW_COLUMNS else _ROWS_IN_MANY_COLUMNS
-    sites = sites_of(space)
-    pool = sites.first_rows() if _are_copies(sites) else np.argsort(sites.of_row)
+    distinct = distinct_rows(space)
+    pool = distinct.first_rows() if _are_copies(distinct) else np.argsort(distinct.of_row)
     rows = pool[random.choice(len(pool), min(len(pool), most), replace=False)]
     if len(rows) < n:
-        space, rows = Space(space.points[rows], space.rounding), np.arange(len(rows))
+        space, rows = space.part(rows), np.arange(len(rows))
     columns = _unrounded(space.points[rows], random)
     return Sample(space, rows, columns, main_components(columns), n)
 
 
-def _are_copies(sites: Sites) -> bool:
+def _are_copies(distinct: DistinctRows) -> bool:
     """Most rows come again, though two columns are too finely measured for that to be chance."""
-    if len(sites) < _FEW_SITES or np.median(sites.counts) < 2:
+    if len(distinct) < _FEW_DISTINCT or np.median(distinct.counts) < 2:
         return False
-    return sum(2 * len(np.unique(column)) > len(sites) for column in sites.points.T) > 1
-
-
-def last_frame(algorithm: str, space: Space, settings: dict[str, Any]) -> Frame:
-    method = ALGORITHMS[algorithm]
-    frames = method.frames(space, **method.estimate(space, method.settings(settings)))
-    return deque(frames, maxlen=1)[0]
+    return sum(2 * len(np.unique(column)) > len(distinct) for column in distinct.points.T) > 1
 
 
 def _unrounded(points: Floats, random: np.random.Generator) -> Floats:

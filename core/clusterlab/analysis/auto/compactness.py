@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.analysis.auto.auto_sample import last_frame, main_components
+from clusterlab.algorithms.frame import Frame
+from clusterlab.algorithms.kmeans import kmeans
+from clusterlab.analysis.auto.auto_sample import main_components
 from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
@@ -41,7 +42,7 @@ def compact_groups(points: Floats, columns: Floats, seed: int) -> Ints | None:
     labelings = [fit.model().predict(points).astype(np.int64) for fit in fits.values()]
     return max(
         (labels for labels in labelings if len(sizable_groups(labels)) > 1),
-        key=lambda labels: silhouette(rows, labels[chosen]).mean(),
+        key=lambda labels: silhouette(Space(rows), labels[chosen]).mean(),
         default=None,
     )
 
@@ -74,7 +75,7 @@ def _beats(points: Floats, fit: Frame, draws: list[Floats], k: int, seed: int) -
 
 
 def _kmeans(points: Floats, k: int, seed: int) -> Frame:
-    return last_frame("kmeans", Space(points), {"k": k, "restarts": 2, "seed": seed})
+    return kmeans.ALGORITHM.last_frame(Space(points), k=k, restarts=2, seed=seed)
 
 
 def _looseness(points: Floats, fit: Frame) -> float:

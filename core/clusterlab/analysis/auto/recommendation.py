@@ -1,4 +1,4 @@
-"""Auto: picks a method and its settings from the data alone.
+"""Auto's answer: a method with its settings, the reason, and the runners-up.
 
 It first sketches the groups without committing to a method (`sketch`), and then looks for the
 most familiar method that reproduces them (`trials`).
@@ -13,10 +13,10 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto.auto_sample import Sample, draw
 from clusterlab.analysis.auto.sketch import Evidence, Sketch, sketch_groups
 from clusterlab.analysis.auto.trials import TOLERANCE, Trial, attempt, other_readings, plans_for
+from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
+from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.geometry.space import Space
-
-__all__ = ["Candidate", "Recommendation", "recommend"]
 
 _ALIKE = 0.9
 """Two results that agree this well (adjusted Rand) tell the same story."""
@@ -46,6 +46,8 @@ class Recommendation:
 
 
 def recommend(space: Space, seed: int = 0) -> Recommendation:
+    if space.metric is not EUCLIDEAN:
+        raise Refusal(f"Auto does not work with {space.metric.name} distance. Choose a method.")
     sample = draw(space, seed)
     sketch = sketch_groups(sample, seed)
     if sketch is None or not (scores := _try_methods(sketch, sample, seed)):

@@ -11,8 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from clusterlab.algorithms.mixture.gmm import GmmFrame
-from clusterlab.analysis.auto.auto_sample import last_frame
+from clusterlab.algorithms.mixture.gmm import last_fit
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
@@ -71,10 +70,9 @@ def _fit_all(points: Floats, ks: list[int], seed: int) -> list[Fit]:
         for covariance in ("tied", "full"):
             work.report("Fitting mixtures", done / len(ks))
             try:
-                frame = last_frame("gmm", space, {"k": k, "covariance": covariance, **rough})
+                frame = last_fit(space, k=k, covariance=covariance, **rough)
             except Refusal:  # more components than distinct rows
                 continue
-            assert isinstance(frame, GmmFrame)
             # An ellipse around a handful of points collapses on them, and is then absurdly likely.
             if (
                 k == 1

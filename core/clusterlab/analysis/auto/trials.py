@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.algorithms.density.hdbscan import core_distances
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.auto.auto_sample import Sample, last_frame
+from clusterlab.analysis.auto.auto_sample import Sample
 from clusterlab.analysis.auto.sketch import Sketch
 from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distinct_rows import sites_of
+from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.neighbors import search_terms
 
 Plan = tuple[str, dict[str, Any]]
@@ -64,7 +63,7 @@ def attempt(plan: Plan, sample: Sample, seed: int) -> Trial | None:
         name: round(settings[name] * sample.share) for name in _ROW_COUNTS if name in settings
     }
     try:
-        frame = last_frame(algorithm, sample.space, settings | scaled)
+        frame = ALGORITHMS[algorithm].last_frame(sample.space, **settings | scaled)
     except Refusal:
         return None
     return Trial(algorithm, settings, frame.labels()[sample.rows])
@@ -96,7 +95,7 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
 
 
 def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
-    sites = sites_of(sample.space)
+    distinct = distinct_rows(sample.space)
     smallest = max(5, int(np.bincount(sketch.labels).min()) // 2)
     for neighbors in (5, 10, 20):
         if neighbors >= len(sample.rows):
@@ -105,7 +104,7 @@ def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
         if min_samples <= _MOST_SCALED_NEIGHBORS:
             size = round(smallest / sample.share)
             yield "hdbscan", {"min_cluster_size": size, "min_samples": min_samples}
-        radii = core_distances(sites, neighbors)[sites.of_row]
+        radii = distinct.core_lengths(neighbors)[distinct.of_row]
         for eps in np.unique(np.quantile(radii, (0.7, 0.8, 0.9, 0.97))):
             if eps > 0:
                 yield "dbscan", {"eps": float(f"{eps:.3g}"), "min_samples": min_samples}

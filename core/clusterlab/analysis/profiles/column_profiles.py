@@ -47,14 +47,15 @@ def profile_columns(result: Result, members: list[Ints]) -> tuple[ColumnProfile,
     """The measurements and whatever else is clustered as a number, the most telling first."""
     features = result.features
     clustered = {part.name: part for part in features.encoder.parts if isinstance(part, Measure)}
+    periods = {features.encoder.columns[at]: own for at, own in features.metric.periods.items()}
     profiles = []
     for place, column in enumerate(features.table.columns):
         report("Describing the columns", place / len(features.table.columns))
         if column.values is None or not (column.kind is Kind.NUMBER or column.name in clustered):
             continue
         values = column.values[features.rows]
-        if features.geographic and column.name == features.encoder.columns[1]:
-            _join_across_the_seam(values, members)
+        if column.name in periods:
+            _join_across_the_seam(values, members, periods[column.name])
         if varies(values):
             profiles.append(
                 _profile(column.name, clustered.get(column.name), values, result, members)
@@ -126,9 +127,9 @@ def _quantiles(groups: list[Floats]) -> Floats:
     return quantiles
 
 
-def _join_across_the_seam(longitudes: Floats, members: list[Ints]) -> None:
+def _join_across_the_seam(values: Floats, members: list[Ints], period: float) -> None:
     """In a cluster that lies across the 180th meridian, count -179 as 181."""
     for points in members:
-        own = longitudes[points]
-        if np.ptp(own) > 180 > np.ptp(own % 360):
-            longitudes[points] = own % 360
+        own = values[points]
+        if np.ptp(own) > period / 2 > np.ptp(own % period):
+            values[points] = own % period

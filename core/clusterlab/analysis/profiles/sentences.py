@@ -25,8 +25,8 @@ def sentences(
     result: Result, contrasts: Mapping[str, Floats], categories: Sequence[Sequence[Association]]
 ) -> list[str]:
     """They speak of the clustered columns only, since those are what made the clusters."""
-    if result.features.geographic:
-        return [_place(*center) for center in result.centers]
+    if any(places := list(map(result.features.metric.place_name, result.space_centers))):
+        return [f"Around {place}" for place in places]
     if result.clusters == 1 and not result.noise:
         return ["Every clustered row"]
     clustered = set(result.features.encoder.columns)
@@ -72,8 +72,3 @@ def _low_and_high(column: Column) -> tuple[str, str]:
         if 0 < values.mean() < LARGEST_COUNT and not (values % 1).any():
             return "few", "many"
     return "low", "high"
-
-
-def _place(latitude: float, longitude: float) -> str:
-    north, east = "N" if latitude >= 0 else "S", "E" if longitude >= 0 else "W"
-    return f"Around {abs(latitude):.3f}° {north}, {abs(longitude):.3f}° {east}"

@@ -22,8 +22,6 @@ def best_pair(result: Result) -> tuple[str, str]:
         raise Refusal("A pair needs two clustered columns of numbers. Choose more columns.")
     if result.clusters < 2:
         raise Refusal("There is nothing to separate: the result has fewer than two clusters.")
-    if features.geographic:
-        return measures[1].name, measures[0].name  # as on a map
     members, clusters = members_of(result), largest(result, _CLUSTERS_TRIED)
     points = np.concatenate([sample(members[j], _POINTS_TRIED // len(clusters)) for j in clusters])
     labels, values = result.point_labels[points], _standard_values(result, measures, points)
@@ -32,7 +30,7 @@ def best_pair(result: Result) -> tuple[str, str]:
     for place, pair in enumerate(pairs):
         report("Comparing pairs of columns", place / len(pairs))
         agreements.append(_neighbor_agreement(values[:, pair], labels))
-    x, y = pairs[np.argmax(agreements)]
+    x, y = features.metric.across_first(pairs[np.argmax(agreements)])
     return measures[x].name, measures[y].name
 
 

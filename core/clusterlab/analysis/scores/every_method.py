@@ -1,4 +1,4 @@
-"""Runs side by side: every method on the same points, or mean-shift over its bandwidth."""
+"""Runs side by side: every method on the same points, or one over its radius."""
 
 import time
 from collections.abc import Iterator
@@ -10,13 +10,13 @@ import numpy as np
 from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Settings
+from clusterlab.base.parameters import Radius, Settings
 from clusterlab.base.work import report
-from clusterlab.document.document import Document
 from clusterlab.features.matrix import Features
-from clusterlab.results.result import Result, is_geographic, run, start
+from clusterlab.geometry.metrics import METRIC
+from clusterlab.results.result import Result, run, start
 
-BANDWIDTH_FACTORS = np.geomspace(4, 0.25, 17)
+RADIUS_FACTORS = np.geomspace(4, 0.25, 17)
 _REHEARSAL_ROWS = 1200
 
 
@@ -31,9 +31,6 @@ class Attempt:
 def every_method(features: Features, settings: dict[str, Settings]) -> Iterator[Attempt]:
     for done, (name, algorithm) in enumerate(ALGORITHMS.items()):
         report(f"Trying {algorithm.title}", done / len(ALGORITHMS))
-        if is_geographic(settings[name]) != features.geographic:
-            yield Attempt(algorithm, None, refusal="It measures distance in another way.")
-            continue
         with suppress(Refusal):  # so that compiling and loading are not timed
             run(
                 features.part(np.arange(len(features.rows))[:_REHEARSAL_ROWS]),
@@ -50,16 +47,13 @@ def every_method(features: Features, settings: dict[str, Settings]) -> Iterator[
             yield Attempt(algorithm, replace(whole, frames=whole.frames[-1:]), seconds)
 
 
-def settings_of_every_method(document: Document) -> dict[str, Settings]:
-    """What each would run with, if the user switched to it now."""
-    return {name: document.with_algorithm(name).settings for name in ALGORITHMS}
-
-
-def clusters_by_bandwidth(features: Features, settings: Settings) -> Iterator[tuple[float, int]]:
-    """Around the estimated bandwidth; widest first, since those are the quickest."""
-    algorithm = ALGORITHMS["meanshift"]
-    usual = start(features, algorithm, {})[0]["bandwidth"]
-    for done, factor in enumerate(BANDWIDTH_FACTORS):
-        report("Trying bandwidths", done / len(BANDWIDTH_FACTORS))
-        bandwidth = float(f"{usual * factor:.3g}")
-        yield bandwidth, run(features, algorithm, {**settings, "bandwidth": bandwidth}).clusters
+def clusters_by_radius(
+    features: Features, algorithm: Algorithm, settings: Settings
+) -> Iterator[tuple[float, int]]:
+    """Around the estimated radius; widest first, since those are the quickest."""
+    (name,) = algorithm.names_of(Radius)
+    usual = start(features, algorithm, {METRIC.name: features.metric.name})[0][name]
+    for done, factor in enumerate(RADIUS_FACTORS):
+        report(f"Trying each {name}", done / len(RADIUS_FACTORS))
+        radius = float(f"{usual * factor:.3g}")
+        yield radius, run(features, algorithm, {**settings, name: radius}).clusters

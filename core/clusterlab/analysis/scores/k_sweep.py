@@ -7,12 +7,12 @@ from importlib import import_module
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.algorithms.mixture.gmm import GmmFrame
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import K, Settings
+from clusterlab.base.parameters import K, Positions, Settings
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
+from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
 from clusterlab.results.result import Result, run
 
@@ -36,7 +36,10 @@ class Criterion:
     advice: str
     measure: Callable[[Result], Reading | None]
     best: Callable[[Readings], int]
-    needs_likelihood: bool = False
+    on_request: bool = False
+    """Only for an algorithm that lists it among its criteria."""
+    straight_only: bool = False
+    """It is made of means and squares, which mean nothing under another distance."""
 
 
 class Sweep:
@@ -46,7 +49,7 @@ class Sweep:
         if not algorithm.takes(K.name):
             raise Refusal(f"{algorithm.title} finds the number of clusters itself: it has no k.")
         self._features, self._algorithm = features, algorithm
-        self._settings = without_k(settings)
+        self._settings = without_k(algorithm, settings)
         self._results: dict[int, Result] = {}
 
     def results(self, first: int, last: int) -> Iterator[tuple[int, Result]]:
@@ -67,15 +70,16 @@ class Sweep:
             yield k, self._results[k]
 
 
-def without_k(settings: Settings) -> Settings:
-    return {name: value for name, value in settings.items() if name not in (K.name, "centroids")}
+def without_k(algorithm: Algorithm, settings: Settings) -> Settings:
+    setting_k = K.name, *algorithm.names_of(Positions)
+    return {name: value for name, value in settings.items() if name not in setting_k}
 
 
-def criteria_for(algorithm: Algorithm) -> list[Criterion]:
+def criteria_for(algorithm: Algorithm, metric: Metric) -> list[Criterion]:
     """The usual one for this algorithm first."""
-    has_likelihood = algorithm.name == "gmm"
-    fitting = [c for c in CRITERIA.values() if has_likelihood or not c.needs_likelihood]
-    return sorted(fitting, key=lambda criterion: not criterion.needs_likelihood)
+    own = [CRITERIA[key] for key in algorithm.criteria]
+    common = (c for c in CRITERIA.values() if not c.on_request and c not in own)
+    return [c for c in (*own, *common) if metric is EUCLIDEAN or not c.straight_only]
 
 
 def edge_note(best: int, first: int, last: int) -> str:
@@ -94,7 +98,9 @@ def _silhouette(result: Result) -> Reading | None:
 
 
 def _within(result: Result) -> float:
-    """The sum of squared distances to the clusters' means."""
+    """The sum of squared lines to the clusters' means, or of other distances to their centers."""
+    if result.features.metric is not EUCLIDEAN:
+        return float(result.distances().sum())
     points = result.features.points
     return float(((points - result.means(points)[result.point_labels]) ** 2).sum())
 
@@ -114,7 +120,7 @@ def _index(name: str) -> Callable[[Result], Reading | None]:
 def _information(cost: Callable[[int], float]) -> Callable[[Result], Reading | None]:
     def measure(result: Result) -> Reading | None:
         final = result.final
-        if not isinstance(final, GmmFrame) or final.objective is None:
+        if final.free_parameters is None or final.objective is None:
             return None
         penalty = final.free_parameters * cost(len(result.point_labels))
         return Reading(penalty - 2 * final.objective)
@@ -177,6 +183,7 @@ CRITERIA = {
             "Higher is better.",
             _index("calinski_harabasz_score"),
             _highest,
+            straight_only=True,
         ),
         Criterion(
             "davies_bouldin",
@@ -184,6 +191,7 @@ CRITERIA = {
             "Lower is better.",
             _index("davies_bouldin_score"),
             _lowest,
+            straight_only=True,
         ),
         Criterion(
             "gap",
@@ -191,8 +199,11 @@ CRITERIA = {
             "Best is the first k within one error of the highest.",
             _gap,
             _first_near_highest,
+            straight_only=True,
         ),
-        Criterion("bic", "BIC", "Lower is better.", _information(np.log), _lowest, True),
-        Criterion("aic", "AIC", "Lower is better.", _information(lambda _: 2.0), _lowest, True),
+        Criterion("bic", "BIC", "Lower is better.", _information(np.log), _lowest, on_request=True),
+        Criterion(
+            "aic", "AIC", "Lower is better.", _information(lambda _: 2.0), _lowest, on_request=True
+        ),
     )
 }

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Stop
-from clusterlab.algorithms.models import Mixture, Model, NearestCenter, NearestRow
+from clusterlab.algorithms.frame import Stop
+from clusterlab.algorithms.mixture.mixture import Mixture
+from clusterlab.algorithms.models import Model, NearestCenter, NearestRow
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.axis import Log
@@ -14,6 +15,7 @@ from clusterlab.document.document import Document
 from clusterlab.document.storage.archive import ArchiveReader, ArchiveWriter
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.matrix import prepare
+from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import SavedFrame
 
@@ -43,7 +45,7 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
     dataset, algorithm = document.dataset, ALGORITHMS[document.algorithm]
     encoder = _read_encoder(archive, record["encoder"])
     features = prepare(
-        dataset.table(), document.preparation, dataset.removed, document.geographic, encoder
+        dataset.table(), document.preparation, dataset.removed, document.metric, encoder
     )
     points, width = features.points.shape
     numbers = archive.array(record["numbers"], np.int32, None)
@@ -57,8 +59,8 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
         objective=_optional_number(record["objective"]),
         centers=None if centers is None else archive.array(centers, float, clusters, width),
         stop=Stop(record["stop"]),
-        saved_labels=_read_labels(archive, record["labels"], points, clusters),
-        saved_model=_read_model(archive, record["model"], clusters, width),
+        final_labels=_read_labels(archive, record["labels"], points, clusters),
+        rule=_read_model(archive, record["model"], clusters, width),
     )
     parameters = algorithm.settings(record["parameters"])
     return Result(features, algorithm, document.settings, parameters, (frame,), numbers)
@@ -84,6 +86,7 @@ def _read_part(record: Record) -> Measure | Category:
             float(record["weight"]),
             bool(record["by_value"]),
             None if fill is None else str(fill),
+            bool(record.get("strict")),
         )
     stored = record["log"]
     log = None if stored is None else Log(float(stored["shift"]), float(stored["lowest"]))
@@ -93,8 +96,12 @@ def _read_part(record: Record) -> Measure | Category:
 
 def _write_model(archive: ArchiveWriter, model: Model) -> Record:
     match model:
-        case NearestCenter(centers):
-            return {"kind": "nearest_center", "centers": archive.array(centers)}
+        case NearestCenter(centers, metric):
+            return {
+                "kind": "nearest_center",
+                "centers": archive.array(centers),
+                "metric": metric.name,
+            }
         case Mixture(weights, means, covariances):
             return {
                 "kind": "mixture",
@@ -108,7 +115,7 @@ def _write_model(archive: ArchiveWriter, model: Model) -> Record:
                 "points": archive.array(points),
                 "labels": archive.array(labels.astype(np.int32)),
                 "reach": reach,
-                "metric": metric,
+                "metric": metric.name,
             }
     raise TypeError(f"a project cannot hold {type(model).__name__}")
 
@@ -116,17 +123,22 @@ def _write_model(archive: ArchiveWriter, model: Model) -> Record:
 def _read_model(archive: ArchiveReader, record: Record, clusters: int, width: int) -> Model:
     match record["kind"]:
         case "nearest_center":
-            return NearestCenter(archive.array(record["centers"], float, clusters, width))
+            return NearestCenter(
+                archive.array(record["centers"], float, clusters, width),
+                METRICS[record.get("metric", "euclidean")],
+            )
         case "mixture":
             return Mixture(
                 archive.array(record["weights"], float, clusters),
                 archive.array(record["means"], float, clusters, width),
                 archive.array(record["covariances"], float, clusters, width, width),
             )
-        case "nearest_row" if record["metric"] in ("euclidean", "haversine"):
+        case "nearest_row":
             points = archive.array(record["points"], float, None, width)
             labels = _read_labels(archive, record["labels"], len(points), clusters)
-            return NearestRow(points, labels, _optional_number(record["reach"]), record["metric"])
+            return NearestRow(
+                points, labels, _optional_number(record["reach"]), METRICS[record["metric"]]
+            )
     raise ValueError("not a model")
 
 

@@ -13,6 +13,7 @@ from clusterlab.document.dataset import Dataset
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import SCALE
+from clusterlab.geometry.metrics import Coordinates
 from clusterlab.results.result import Result
 
 Facts = Iterator[tuple[str, str]]
@@ -47,10 +48,7 @@ def preparation_facts(features: Features) -> Facts:
     if others := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in others]
         yield "Not clustered", listing(reasons, _MOST_LISTED)
-    if features.geographic:
-        yield "Scaling", "None: distances are in km on the globe"
-    else:
-        yield "Scaling", f"{SCALE.options[preparation.scale]}: {_SCALINGS[preparation.scale]}"
+    yield "Scaling", f"{SCALE.options[preparation.scale]}: {_scaling(features)}"
     if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
         yield "Logarithm", listing(logs, _MOST_LISTED)
     if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:
@@ -70,6 +68,8 @@ def setting_facts(result: Result) -> Facts:
             yield parameter.label, _setting(parameter, value, result) + " (automatic)" * estimated
     if not algorithm.takes(SEED.name):
         yield SEED.label, "None: the method has no randomness"
+    if names := result.center_names:
+        yield f"{algorithm.center_noun.capitalize()}s", listing(names, _MOST_LISTED)
     yield "Run", str(result.final.stop).capitalize()
     yield "New rows", algorithm.new_rows
 
@@ -78,11 +78,20 @@ def score_facts(result: Result) -> Facts:
     yield "Silhouette", describe_silhouette(result).removeprefix("Silhouette ")
     if result.algorithm.objective and result.final.objective is not None:
         yield result.algorithm.objective, number(result.final.objective)
-    if result.noise or result.features.geographic:
-        return  # the other indices would take noise for a cluster, and degrees for lengths
-    for criterion in criteria_for(result.algorithm):
+    if result.noise:
+        return  # the other indices would take noise for a cluster
+    for criterion in criteria_for(result.algorithm, result.features.metric):
         if criterion.key in _INDICES and (reading := criterion.measure(result)):
             yield criterion.title, f"{number(reading.value)}. {criterion.advice}"
+
+
+def _scaling(features: Features) -> str:
+    if (
+        features.metric.coordinates is Coordinates.FROM_ZERO
+        and features.preparation.scale != "none"
+    ):
+        return "each column divided by its spread, with its zero left where it is"
+    return _SCALINGS[features.preparation.scale]
 
 
 def _option(value: object) -> str:

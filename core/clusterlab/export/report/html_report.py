@@ -8,15 +8,14 @@ from pathlib import Path
 
 import jinja2
 
-from clusterlab import __version__
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.analysis.cautions import cautions, is_skewed
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.members import largest
-from clusterlab.analysis.profiles.row_titles import row_title, value_text
 from clusterlab.analysis.scores.verdict import describe_silhouette
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import atomic_write, same_file
+from clusterlab.base.version import VERSION
 from clusterlab.base.wording import count, listing, percent
 from clusterlab.base.work import report
 from clusterlab.document.cluster_names import cluster_titles, match_names
@@ -26,6 +25,7 @@ from clusterlab.export.report import facts
 from clusterlab.export.report.svg_scatter import scatters
 from clusterlab.export.report.svg_spreads import boxes, silhouette_blades
 from clusterlab.results.result import Result
+from clusterlab.tables.row_titles import row_title, value_text
 
 MOST_CLUSTERS, MOST_HEAT_ROWS, MOST_BOX_PLOTS = 24, 30, 12
 WEAK_SILHOUETTE = 0.25
@@ -46,7 +46,7 @@ def report_html(document: Document, result: Result) -> str:
     plotted = profiles.columns[:MOST_BOX_PLOTS] if shown else ()
     page = _templates().get_template("page.html")
     return page.render(
-        version=__version__,
+        version=VERSION,
         result=result,
         table=features.table,
         profiles=profiles,
@@ -96,7 +96,7 @@ def _doubts(result: Result, titles: list[str]) -> Iterator[str]:
     features = result.features
     plain = set(features.encoder.columns) - set(features.preparation.log)
     skewed = [f'"{c.name}"' for c in features.table.columns if c.name in plain and is_skewed(c)]
-    if skewed and not features.geographic:
+    if skewed and "log" not in features.metric.fixed:
         yield (
             f"A few very high values in {listing(skewed)} weigh heavily on the result. "
             "Clustering on the logarithm would even that out."

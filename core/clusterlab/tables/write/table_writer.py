@@ -51,6 +51,11 @@ def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = No
     return pl.DataFrame([*columns, *(cells.alias(name) for name, cells in added.items())])
 
 
+def with_numbers(frame: pl.DataFrame, source: Table) -> pl.DataFrame:
+    """The columns of `source` as numbers, where they are text that loses nothing by it."""
+    return _typed(frame, source.decimal, source_formats(source))
+
+
 def write_frame(
     frame: pl.DataFrame,
     path: Path,

@@ -1,16 +1,16 @@
-"""What to ask a student before a step of k-means or GMM, and what the step will answer."""
+"""What to ask a student before a step, and what the step will answer."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
-from clusterlab.algorithms.mixture.gmm import GmmFrame
-from clusterlab.algorithms.mixture.gmm_arithmetic import percent
-from clusterlab.algorithms.scene import Scene, lengths_from
+from clusterlab.algorithms.algorithm import Algorithm, Asks
+from clusterlab.algorithms.frame import Frame
+from clusterlab.algorithms.scene import Scene
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.teaching.explain.notation import figure
+from clusterlab.base.wording import figure
+from clusterlab.geometry.space import Space
+from clusterlab.teaching.explain.run_scene import RunScene
 
 _MOST_CHOICES, _MOST_CANDIDATES = 4, 1000
 
@@ -43,25 +43,31 @@ class Which:
 Question = Where | Which
 
 
-def can_be_guessed(frame: Frame) -> bool:
+def has_questions(algorithm: Algorithm) -> bool:
+    return any(line.asks for line in algorithm.pseudocode)
+
+
+def can_be_guessed(algorithm: Algorithm, frame: Frame) -> bool:
     """Whether the step that leads to `frame` makes a question."""
-    if not isinstance(frame, KMeansFrame | GmmFrame):
-        return False
-    sorts = frame.step in ("assign", "expect") and len(frame.centers) > 1
-    return sorts or frame.step in ("move", "maximize")
+    asks = _asked(algorithm, frame)
+    return asks is Asks.WHERE_TO or (asks is Asks.WHICH_CLUSTER and len(_centers(frame)) > 1)
 
 
-def question_about(scene: Scene, seed: int = 0) -> Question:
+def question_about(scene: RunScene, seed: int = 0) -> Question:
     """About the step that leads to `scene`, which `can_be_guessed`."""
-    if scene.frame.step in ("move", "maximize"):
+    if _asked(scene.result.algorithm, scene.frame) is Asks.WHERE_TO:
         return _where(scene)
     return _which(scene, np.random.default_rng([seed, scene.index]))
+
+
+def _asked(algorithm: Algorithm, frame: Frame) -> Asks | None:
+    return next((line.asks for line in algorithm.pseudocode if frame.phase in line.phases), None)
 
 
 def _where(scene: Scene) -> Where:
     """The center that moves farthest."""
     starts, ends = _centers(scene.before), _centers(scene.frame)
-    own = int(np.linalg.norm(ends - starts, axis=1).argmax())
+    own = int(scene.space.metric.paired(starts, ends).argmax())
     members = scene.members(scene.number(own))
     some = members[:: len(members) // _MOST_CANDIDATES + 1]
     return Where(scene.number(own), starts[own], ends[own], some)
@@ -75,28 +81,31 @@ def _which(scene: Scene, random: np.random.Generator) -> Which:
     if len(changing) and random.random() < 0.6:
         point = int(random.choice(changing))
     else:
-        point = _close_call(scene.points, centers, random)
+        point = _close_call(scene.space, centers, random)
     by_number = np.argsort([scene.number(own) for own in range(len(centers))])
-    if isinstance(frame, GmmFrame):
-        shares = frame.mixture.probabilities(scene.points[[point]])[0, by_number]
-        ranked, evidence = np.argsort(-shares), [percent(share) for share in shares]
+    if (chances := frame.probabilities(scene.points[[point]])) is not None:
+        shares = chances[0, by_number]
+        ranked, evidence = np.argsort(-shares), [f"{share:.1%}" for share in shares]
     else:
-        distances = lengths_from(scene.points[point], centers[by_number])
+        distances = scene.space.metric.paired(centers[by_number], scene.points[[point]])
         ranked, evidence = np.argsort(distances), [figure(gap, 3) for gap in distances]
     cluster = int(scene.labels[point])
     choices = sorted([*dict.fromkeys([cluster, *ranked.tolist()])][:_MOST_CHOICES])
     return Which(point, cluster, centers[by_number], evidence, choices)
 
 
-def _close_call(points: Floats, centers: Floats, random: np.random.Generator) -> int:
+def _close_call(space: Space, centers: Floats, random: np.random.Generator) -> int:
     """A point that takes some thought, yet is no toss-up."""
-    some = random.choice(len(points), min(len(points), _MOST_CANDIDATES), replace=False)
-    gaps = np.sort([lengths_from(center, points[some]) for center in centers], axis=0)
+    some = random.choice(len(space.points), min(len(space.points), _MOST_CANDIDATES), replace=False)
+    gaps = np.sort(
+        [space.metric.paired(space.points[some], center[None]) for center in centers], axis=0
+    )
     closest_first = np.argsort(-gaps[0] / gaps[1].clip(min=1e-300))
     return int(some[closest_first[int(random.uniform(0.05, 0.3) * len(some))]])
 
 
 def _centers(frame: Frame) -> Floats:
     """(k, d), with the ellipses that end up as no point's likeliest."""
-    assert isinstance(frame, KMeansFrame | GmmFrame)
-    return frame.mixture.means if isinstance(frame, GmmFrame) else frame.centers
+    centers = frame.ellipses.means if frame.ellipses else frame.centers
+    assert centers is not None
+    return centers

@@ -5,33 +5,28 @@ from functools import cached_property
 
 import numpy as np
 
-from clusterlab.algorithms.working import MOST_ROWS, Sum
-from clusterlab.base.arrays import Floats, Ints
-from clusterlab.base.wording import count, number
+from clusterlab.algorithms.working import MOST_ROWS, Grid, Row, Sum
+from clusterlab.base.arrays import Floats, Ints, leading
+from clusterlab.base.wording import count, figure, largest_terms
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
-
-_MOST_TERMS = 4
-
-
-def figure(value: float, digits: int = 4) -> str:
-    """As `number`, with a minus sign that a line never breaks after."""
-    return number(float(value), digits).replace("-", "−")
+from clusterlab.geometry.metrics import Coordinates, Pairs
 
 
 @dataclass(frozen=True, eq=False)
-class Ruler:
+class Notation:
     features: Features
     own_units: bool
 
     @classmethod
-    def for_distances(cls, features: Features) -> "Ruler":
+    def for_distances(cls, features: Features) -> "Notation":
         """Centering changes no distance. Anything more does."""
         plain = all(isinstance(p, Measure) and p.spread == 1 for p in features.encoder.parts)
+        plain |= features.metric.coordinates is Coordinates.SHARES_OF_RANGE  # they are written out
         return cls(features, plain and cls.for_means(features).own_units)
 
     @classmethod
-    def for_means(cls, features: Features) -> "Ruler":
+    def for_means(cls, features: Features) -> "Notation":
         """The mean of scaled values is the scaled mean. That is not so for logarithms."""
         return cls(features, not features.preparation.log and features.encoder.axes is None)
 
@@ -53,8 +48,8 @@ class Ruler:
     def note(self, point: int | None) -> str:
         """What the units are, with the scaling of one of the point's values to show how."""
         features, first = self.features, self.features.encoder.parts[0]
-        if features.geographic:
-            return "Distances are in km."
+        if features.metric.coordinates is Coordinates.DEGREES:
+            return f"Distances are in {features.metric.unit}."
         if self.own_units:
             return ""
         if features.encoder.axes is not None:
@@ -72,15 +67,41 @@ class Ruler:
         )
 
     def distance(self, start: Floats, end: Floats) -> Sum:
-        """Pythagoras, with the largest terms written out."""
-        squares = np.square(start - end)
-        shown = leading(squares, _MOST_TERMS - (len(squares) > _MOST_TERMS))
-        ours, theirs = self.write(self.read(start)), self.write(self.read(end))
-        terms = [f"({ours[column]} − {_term(theirs[column])})²" for column in shown]
-        if others := len(squares) - len(shown):
-            rest = np.delete(squares, shown).sum()
-            terms.append(f"{figure(rest)} from {count(others, 'more column')}")
-        return Sum(f"√({' + '.join(terms)})", figure(np.sqrt(squares.sum())))
+        """With the largest terms written out."""
+        metric = self.features.metric
+        ours, theirs = (map(_term, self.write(self.read(spot))) for spot in (start, end))
+        pairs = list(zip(ours, theirs, strict=True))
+        if metric.coordinates is Coordinates.SHARES_OF_RANGE and self.own_units:
+            terms = self._shares_of_range(start, end, pairs)
+        else:
+            terms = metric.formula(start, end, pairs)
+        return Sum(terms, figure(metric.paired(start[None], end[None])[0]))
+
+    def mean(self, total: Floats, amount: float, start: Floats, end: Floats) -> Grid:
+        """The columns in which a center moves most."""
+        shown = leading(end - start, MOST_ROWS)
+        columns = self.read(start), self.read(total / amount) * amount, self.read(end)
+        cells, names = list(zip(*map(self.write, columns), strict=True)), self.names
+        others = len(start) - len(shown)
+        return Grid(
+            ("Column", "Was at", "Sum", f"Sum ÷ {figure(amount, 5)}"),
+            tuple(Row(names[column], cells[column]) for column in shown),
+            f"and {count(others, 'column')} with a smaller move" if others else "",
+        )
+
+    def _shares_of_range(self, start: Floats, end: Floats, pairs: Pairs) -> str:
+        """One term a column, not one a coordinate: a category is alike or it is not."""
+        parts, spans = self.features.encoder.parts, self.features.encoder.spans
+        shares = np.array([abs(start - end)[span].sum() for span in spans.values()]) * len(parts)
+        terms = [
+            "|{} − {}| / {}".format(
+                *pairs[spans[part.name].start], figure(part.spread / len(parts))
+            )
+            if isinstance(part, Measure)
+            else f"{figure(share)} ({part.name} {'differs' if share else 'is the same'})"
+            for part, share in zip(parts, shares, strict=True)
+        ]
+        return f"({largest_terms(terms, shares)}) / {len(parts)}"
 
     @cached_property
     def _decimals(self) -> Ints:
@@ -89,11 +110,6 @@ class Ruler:
         spreads = np.ptp(self.features.encoder.decode(some) if self.own_units else some, axis=0)
         decimals: Ints = 3 - np.floor(np.log10(np.where(spreads > 0, spreads, 1))).astype(np.int64)
         return decimals.clip(min=0)
-
-
-def leading(differences: Floats, most: int = MOST_ROWS) -> list[int]:
-    """The columns that differ most, in their own order."""
-    return sorted(np.argsort(-np.abs(differences), kind="stable")[:most].tolist())
 
 
 def _term(text: str) -> str:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from clusterlab.algorithms.scene import Scene, lengths_from
 from clusterlab.algorithms.working import Grid, Group, Row, Sum, Working
-from clusterlab.base.wording import count
-from clusterlab.teaching.explain.notation import figure
+from clusterlab.base.wording import count, figure
+from clusterlab.teaching.explain.run_scene import RunScene
 
 
-def explain_silhouette(scene: Scene, point: int) -> Working:
+def explain_silhouette(scene: RunScene, point: int) -> Working:
     if scene.frame is not scene.result.final:
         return Working(("The silhouette judges the finished clusters. Press Run to get there.",))
     labels, sizes, own = scene.labels, scene.result.sizes, int(scene.labels[point])
@@ -19,8 +18,7 @@ def explain_silhouette(scene: Scene, point: int) -> Working:
     if sizes[own] == 1:
         return Working(("It is alone in its cluster, so there is no a. Its silhouette is 0.",))
 
-    points = scene.result.features.scored_points
-    totals = np.bincount(labels + 1, lengths_from(points[point], points), len(sizes) + 1)[1:]
+    totals = np.bincount(labels + 1, scene.distances(point), len(sizes) + 1)[1:]
     others = sizes - (np.arange(len(sizes)) == own)
     means = np.where(others > 0, totals / others.clip(min=1), np.inf)
     rival = int(np.where(np.arange(len(sizes)) == own, np.inf, means).argmin())
@@ -42,7 +40,7 @@ def explain_silhouette(scene: Scene, point: int) -> Working:
         ),
         _reading(value, scene.title(rival)),
     )
-    return Working(parts, tuple(groups), scene.ruler.note(point))
+    return Working(parts, tuple(groups), scene.units_note(point))
 
 
 def _reading(value: float, rival: str) -> str:

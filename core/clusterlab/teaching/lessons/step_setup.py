@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
@@ -51,7 +52,7 @@ class Setup:
     columns: tuple[str, ...] = ()
     scale: str = ""
     view: str = ""
-    algorithm: str = "kmeans"
+    algorithm: str = DEFAULT
     settings: Settings = field(default_factory=dict)
     run: bool = False
     frame: int | None = None

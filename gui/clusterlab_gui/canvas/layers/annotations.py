@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
-from clusterlab.analysis.profiles.row_titles import row_title
+from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import arrow, kept_inside, point, tag, text_box
 from clusterlab_gui.style.theme import tint

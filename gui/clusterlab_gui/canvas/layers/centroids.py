@@ -1,17 +1,22 @@
-"""Cluster centers; and for k-means, where they have been and where they go next."""
+"""Cluster centers: where they are, where they have been and where they go next."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
-from clusterlab.base.arrays import Floats
 from clusterlab.document.palette import cluster_colors
-from clusterlab.results.numbering import renumber
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.positions import center_spots
-from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon
+from clusterlab_gui.plotting.strokes import (
+    arrow,
+    kept_inside,
+    lines,
+    pen,
+    point,
+    polygon,
+    tag,
+    text_box,
+)
 from clusterlab_gui.style.theme import mix, tint
 
 RADIUS = 10.0
@@ -21,15 +26,13 @@ _SHORTEST_STRETCH = 5
 
 
 def draw_centers(drawing: Drawing) -> None:
-    moment, frame = drawing.shown.moment, drawing.frame(Frame)  # type: ignore[type-abstract]
+    moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
     if moment is None:  # placed by hand, and no run to show yet
         spots = center_spots(drawing.shown)
         numbers, colors = list(range(len(spots))), cluster_colors(len(spots))
         pixels = drawing.mapping.pixels(spots)
-    elif frame is not None and frame.centers is not None:
-        now = frame.centers
-        centers = drawing.gliding(frame, lambda f: now if f.centers is None else f.centers)
-        numbers = renumber(np.arange(len(now), dtype=np.int32), moment.result.numbers).tolist()
+    elif centers is not None:
+        numbers = [moment.result.number_of(own) for own in range(len(centers))]
         colors, pixels = moment.colors, drawing.pixels(centers)
     else:
         return
@@ -52,15 +55,30 @@ def draw_centers(drawing: Drawing) -> None:
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
 
 
+def draw_center_names(drawing: Drawing) -> None:
+    """Beside each center that is a real row, its name; unless that would cover another."""
+    moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
+    if moment is None or centers is None or len(moment.center_names) != len(centers):
+        return
+    taken: list[QRectF] = []
+    for own, pixel in enumerate(drawing.pixels(centers)):
+        name = moment.center_names[moment.result.number_of(own)][:30]
+        box = text_box(drawing.painter, name, pad=2)
+        box.moveCenter(point(pixel - [0, RADIUS * drawing.magnify + box.height() / 2 + 3]))
+        if drawing.mapping.rect.contains(point(pixel)) and not any(map(box.intersects, taken)):
+            taken.append(box)
+            tag(drawing.painter, kept_inside(box, drawing.mapping.rect), name, drawing.theme)
+
+
 def draw_paths(drawing: Drawing) -> None:
     """A trail behind each centroid, and an arrow to where the next step takes it."""
-    moment, frame = drawing.shown.moment, drawing.frame(KMeansFrame)
-    if moment is None or frame is None or len(frame.centers) > _MOST_PATHS:
+    moment, centers = drawing.shown.moment, drawing.nearest_centers
+    if moment is None or centers is None or len(centers) > _MOST_PATHS:
         return
     frames, painter, theme = moment.result.frames, drawing.painter, drawing.theme
     earlier = [f.centers for f in frames[max(moment.index - _LONGEST_PATH, 0) : moment.index]]
-    now = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
-    past = drawing.pixels(np.array([c for c in earlier if c is not None] or [frame.centers]))
+    now = drawing.pixels(centers)
+    past = drawing.pixels(np.array([c for c in earlier if c is not None] or [centers]))
     upcoming = None if moment.is_last else frames[moment.index + 1].centers
     for own, trail in enumerate(np.vstack([past, now[None]]).swapaxes(0, 1)):
         # One corner for each stretch that can be seen: long runs end in many tiny moves.
@@ -78,13 +96,12 @@ def draw_paths(drawing: Drawing) -> None:
 
 def draw_spokes(drawing: Drawing) -> None:
     """A line from each point to its centroid."""
-    shown, frame = drawing.shown, drawing.frame(KMeansFrame)
-    if not shown.display.spokes or frame is None or shown.moment is None or shown.layout is None:
+    shown, centers = drawing.shown, drawing.nearest_centers
+    if not shown.display.spokes or centers is None or shown.moment is None or shown.layout is None:
         return
     if len(shown.layout.xy) > MOST_SPOKES:
         return
-    centers: Floats = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
     for own, number in enumerate(shown.moment.result.numbers.tolist()):
         drawing.painter.setPen(pen(tint(shown.moment.colors[number], 0.35)))
         members = shown.layout.xy[shown.moment.labels == number]
-        lines(drawing.painter, drawing.mapping.pixels(members), centers[own])
+        lines(drawing.painter, drawing.mapping.pixels(members), drawing.pixels(centers[own]))

@@ -17,6 +17,7 @@ def usual_layers() -> list[Layer]:
         annotations.draw_directions,
         annotations.draw_row_names,
         centroids.draw_paths,
+        centroids.draw_center_names,
         centroids.draw_centers,
         radii.draw_preview,
         color_key.draw_key,

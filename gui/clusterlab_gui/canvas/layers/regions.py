@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from clusterlab.algorithms.kmeans.kmeans import KMeansFrame
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import pen, polygon
@@ -12,16 +11,13 @@ MOST_REGIONS = 150
 
 
 def draw_regions(drawing: Drawing) -> None:
-    shown, frame = drawing.shown, drawing.frame(KMeansFrame)
-    if not shown.display.regions or frame is None or shown.moment is None or shown.layout is None:
+    shown, centers = drawing.shown, drawing.nearest_centers
+    if not shown.display.regions or centers is None or shown.moment is None or shown.layout is None:
         return
-    if (
-        not (shown.layout.shows_everything and shown.display.arrows)
-        or len(frame.centers) > MOST_REGIONS
-    ):
+    if not (shown.layout.shows_true_lines and shown.display.arrows) or len(centers) > MOST_REGIONS:
         return
     # The aspect is locked, so that distances in pixels are the algorithm's own.
-    sites = drawing.pixels(drawing.gliding(frame, lambda f: f.centers))
+    sites = drawing.pixels(centers)
     width, height = drawing.mapping.width + 2, drawing.mapping.height + 2
     screen = np.array([[-2, -2], [width, -2], [width, height], [-2, height]], float)
     drawing.painter.setPen(pen(tint(drawing.theme.muted, 0.6)))

@@ -1,7 +1,8 @@
-"""Place, drag and remove k-means' centroids by hand, before a run or in the middle of one."""
+"""Place, drag and remove centroids by hand, before a run or in the middle of one."""
 
 import numpy as np
 
+from clusterlab.algorithms.registry import titles_of
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.positions import Position, center_positions, center_spots, values_at
@@ -15,8 +16,8 @@ class Centroid(Tool):
     hint = "Click to place a centroid. Drag one to move it; click it to remove it."
 
     def obstacle(self, shown: Shown) -> str:
-        if shown.document.algorithm != "kmeans":
-            return "Only k-means has centroids to place."
+        if not shown.document.method.positions:
+            return f"Only {titles_of(lambda method: method.positions)} has centroids to place."
         if shown.layout is None:
             return "" if shown.document.dataset.drawn else "There are no points on show."
         if shown.layout.projection is None:
@@ -28,7 +29,7 @@ class Centroid(Tool):
             return
         shown = self.workspace.shown
         # The picture may lag behind quick clicks; at the start of a run, the document knows best.
-        placed = self.workspace.document.settings.get("centroids")
+        placed = self.workspace.document.placed
         at_start = not self.workspace.live or self.workspace.cursor == 0
         standing = placed if placed and at_start else center_positions(shown).tolist()
         positions = [*standing, _position(shown, position, None).tolist()]

@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.base.wording import number, percent
 from clusterlab.document.palette import NOISE_COLOR
-from clusterlab.export.labeled_file import Probe, probe
+from clusterlab.results.probe import Probe, probe
 from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.positions import Position, values_at, why_not_addable
@@ -59,7 +59,11 @@ class ProbeTool(Tool):
         if probed is None or moment is None or drawing.shown.layout is None:
             return
         answer, here = probed.answer, drawing.mapping.pixels(probed.position.xy)
-        if drawing.projection is not None and moment.frame.centers is not None:
+        if (
+            drawing.projection is not None
+            and moment.frame.centers is not None
+            and len(answer.values)
+        ):
             centers = drawing.pixels(probed.result.space_centers)
             for cluster in np.argsort(np.hypot(*(centers - here).T))[:_MOST_LINES]:
                 wins = cluster == answer.cluster

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Frame
-from clusterlab.algorithms.meanshift.meanshift import MeanShiftFrame
+from clusterlab.algorithms.frame import Frame
 from clusterlab.base.arrays import Floats
 from clusterlab.results.result import Result
 
@@ -56,4 +55,4 @@ def _moves(before: Frame, frame: Frame) -> bool:
 
 
 def _movers(frame: Frame) -> Floats | None:
-    return frame.windows if isinstance(frame, MeanShiftFrame) else frame.centers
+    return frame.centers if frame.windows is None else frame.windows

@@ -8,13 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextOption
 from PySide6.QtWidgets import QLabel, QTextBrowser
 
-from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.working import Working
-from clusterlab.analysis.profiles.row_titles import row_title
 from clusterlab.base.arrays import NOISE
-from clusterlab.teaching.explain.pseudocode import PSEUDOCODE, lit_lines
+from clusterlab.tables.row_titles import row_title
+from clusterlab.teaching.explain.run_scene import RunScene, explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
-from clusterlab.teaching.explain.step_arithmetic import explain_step
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.view import Canvas
@@ -81,8 +79,8 @@ class ExplainPage(Page):
 
     def present(self, shown: Shown) -> None:
         moment, point, theme = shown.moment, _selected(shown), shown.display.theme
-        name = moment.result.algorithm.name if moment else shown.document.algorithm
-        lines, lit = PSEUDOCODE[name], lit_lines(name, moment.frame) if moment else []
+        algorithm = moment.result.algorithm if moment else shown.document.method
+        lines, lit = algorithm.pseudocode, algorithm.lit_lines(moment.frame) if moment else []
         self.code.setText(pseudocode_html(lines, lit, theme))
         self.code.setAccessibleDescription(". ".join(lines[place].text for place in lit))
         for control, picture in ((self.previous, "chevron-left"), (self.next, "chevron-right")):
@@ -141,7 +139,7 @@ class ExplainPage(Page):
 
 
 def _explain(moment: Moment, point: int | None, silhouette: bool) -> Working:
-    scene = Scene(moment.result, moment.index, moment.titles)
+    scene = RunScene(moment.result, moment.index, moment.titles)
     if not silhouette:
         return explain_step(scene, point)
     return Working() if point is None else explain_silhouette(scene, point)

@@ -11,7 +11,7 @@ from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.classroom.callouts import Tags, centers_on_top, measuring_line, ring
 from clusterlab_gui.plotting.markers import Marker
 from clusterlab_gui.plotting.point_cloud import PointCloud, crowd, radius_for
-from clusterlab_gui.plotting.strokes import arrow, ellipse, lines, pen, polygon
+from clusterlab_gui.plotting.strokes import arrow, lines, pen
 from clusterlab_gui.shown import Moment
 from clusterlab_gui.style.theme import tint
 
@@ -71,13 +71,12 @@ class Marks:
 
 
 def _draw_ball(drawing: Drawing, layout: Layout, ball: Ball, tags: Tags) -> None:
-    if (center := _xy(layout, ball.center)) is None or layout.projection is None:
+    if layout.projection is None:
         return
-    outline = drawing.mapping.pixels(ellipse(center, layout.balls(center[None], ball.radius)[0]))
+    center = layout.features.points[ball.center] if isinstance(ball.center, int) else ball.center
     drawing.painter.setPen(pen(drawing.theme.ink, 2 * drawing.magnify))
     drawing.painter.setBrush(tint(drawing.theme.accent, 0.1))
-    drawing.painter.drawPolygon(polygon(outline))
-    tags.add(outline[outline[:, 1].argmin()] - [0, 12 * drawing.magnify], ball.text)
+    tags.add(drawing.draw_ring(center, ball.radius) - [0, 12 * drawing.magnify], ball.text)
 
 
 def _draw_link(drawing: Drawing, layout: Layout, link: Link, tags: Tags) -> None:

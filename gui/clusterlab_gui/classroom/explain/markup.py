@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from html import escape
 
+from clusterlab.algorithms.algorithm import Line
 from clusterlab.algorithms.working import Grid, Part, Row, Sum, Working
-from clusterlab.teaching.explain.pseudocode import Line
 from clusterlab_gui.style.theme import Theme
 
 _LONGEST_NAME = 24

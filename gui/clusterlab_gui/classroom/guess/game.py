@@ -6,9 +6,14 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.registry import titles_of
 from clusterlab.analysis.projections import Layout
-from clusterlab.teaching.explain.guess_questions import can_be_guessed, question_about
+from clusterlab.teaching.explain.guess_questions import (
+    can_be_guessed,
+    has_questions,
+    question_about,
+)
+from clusterlab.teaching.explain.run_scene import RunScene
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.canvas.toolbox import Toolbox
@@ -21,7 +26,6 @@ from clusterlab_gui.state.notices import Tone
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 
-_ALGORITHMS = ("kmeans", "gmm")
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
@@ -52,7 +56,7 @@ class Game(QObject):
         self.bar = GuessBar(playback.step, self.toggle)
         self._tool = GuessTool(workspace, self._answer)
         self._round = Derived[Round](workspace.jobs, "", self._follow)
-        self._subject: tuple[Scene, Layout] | None = None
+        self._subject: tuple[RunScene, Layout] | None = None
         """The step that the round is about, and the view that it is asked in."""
         canvas.layers.append(self._draw)
         canvas.installEventFilter(self)
@@ -97,10 +101,12 @@ class Game(QObject):
         upcoming = cursor + 1
         if self._subject is not None and self._subject[0].index == upcoming:
             return True
-        if upcoming >= len(result.frames) or not can_be_guessed(result.frames[upcoming]):
+        if upcoming >= len(result.frames) or not can_be_guessed(
+            result.algorithm, result.frames[upcoming]
+        ):
             return True
         scene, seed = (
-            Scene(result, upcoming, shown.moment.titles if shown.moment else ()),
+            RunScene(result, upcoming, shown.moment.titles if shown.moment else ()),
             self.guesses,
         )
         self._subject = scene, layout
@@ -124,7 +130,7 @@ class Game(QObject):
         self._subject = None
         self._round.drop()
 
-    def _round_stands(self, scene: Scene, layout: Layout) -> bool:
+    def _round_stands(self, scene: RunScene, layout: Layout) -> bool:
         """A question stands before its step and an answer after it, until anything changes."""
         workspace, current = self._workspace, self._round.value
         if workspace.result is not scene.result or workspace.shown.layout is not layout:
@@ -159,8 +165,8 @@ class Game(QObject):
 
     def _obstacle(self) -> str:
         layout = self._workspace.shown.layout
-        if self._workspace.document.algorithm not in _ALGORITHMS:
-            return "Guess first asks about k-means and GMM. Switch to one of them."
+        if not has_questions(self._workspace.document.method):
+            return f"Guess first asks about {titles_of(has_questions)}. Switch to one of them."
         if layout is not None and layout.projection is None:
             return "Centroids have no place in this view. Switch to PCA, or to clustered columns."
         return ""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.algorithms.scene import Scene
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import figure
 from clusterlab.teaching.explain.guess_questions import Question, Where, Which
-from clusterlab.teaching.explain.notation import figure
+from clusterlab.teaching.explain.run_scene import RunScene
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.positions import Position, values_at
@@ -29,11 +29,11 @@ class Verdict:
 
 
 class Round(ABC):
-    def __init__(self, scene: Scene, layout: Layout) -> None:
+    def __init__(self, scene: RunScene, layout: Layout) -> None:
         assert layout.projection is not None
         self.scene, self.layout, self._project = scene, layout, layout.projection
         self.verdict: Verdict | None = None
-        self._noun = "centroid" if scene.result.algorithm.name == "kmeans" else "center"
+        self._noun = scene.result.algorithm.center_noun
 
     @property
     @abstractmethod
@@ -52,14 +52,14 @@ class Round(ABC):
     def draw(self, drawing: Drawing) -> None: ...
 
 
-def round_for(question: Question, scene: Scene, layout: Layout) -> Round:
+def round_for(question: Question, scene: RunScene, layout: Layout) -> Round:
     if isinstance(question, Where):
         return WhereRound(question, scene, layout)
     return WhichRound(question, scene, layout)
 
 
 class WhereRound(Round):
-    def __init__(self, question: Where, scene: Scene, layout: Layout) -> None:
+    def __init__(self, question: Where, scene: RunScene, layout: Layout) -> None:
         super().__init__(scene, layout)
         self._question, self._truth = question, self._project(question.end)
         self._guess = self._near = np.zeros(2)
@@ -108,7 +108,7 @@ class WhereRound(Round):
 
 
 class WhichRound(Round):
-    def __init__(self, question: Which, scene: Scene, layout: Layout) -> None:
+    def __init__(self, question: Which, scene: RunScene, layout: Layout) -> None:
         super().__init__(scene, layout)
         self._question, self._centers = question, self._project(question.centers)
         self._guess = question.cluster
@@ -136,7 +136,7 @@ class WhichRound(Round):
             self.verdict = Verdict(True, f"Right! {words}.")
             return
         words = f"Not quite. {words}, against {evidence[self._guess]} for {title(self._guess)}."
-        if not self.layout.shows_everything:
+        if not self.layout.shows_true_lines:
             words += " Columns that this view hides count too."
         self.verdict = Verdict(False, words)
 

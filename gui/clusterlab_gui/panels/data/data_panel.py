@@ -1,5 +1,6 @@
 """The Data panel: which rows and columns are clustered, and how they are prepared."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -35,10 +36,11 @@ class DataPanel(Page):
 
     def present(self, shown: Shown) -> None:
         document = self.workspace.document
-        preparation, features = document.preparation, shown.features
+        fixed, features = document.metric.fixed, shown.features
+        preparation = replace(document.preparation, **fixed)
         for field in self._fields:
             field.put(getattr(preparation, field.parameter.name), automatic=False)
-        self.scale.setEnabled(not document.geographic)
+            field.setEnabled(field.parameter.name not in fixed)
         gaps = features.gap_rows if features else 0
         refused = features is None and bool(shown.problem)
         self.missing.setVisible(bool(gaps) or refused or preparation.missing != MISSING.default)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features
@@ -54,7 +55,7 @@ class AlgorithmPanel(QWidget):
         self._follow()
 
     def choose_for_me(self) -> None:
-        document = self._workspace.document.with_algorithm("kmeans")  # never on the globe
+        document = self._workspace.document.adopting(DEFAULT, {})  # Auto measures straight lines
         self._advice.drop()
         self._advice.want(document, lambda: _recommend(document.features()))
         self.auto.setChecked(True)

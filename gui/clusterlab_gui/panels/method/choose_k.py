@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.scores.k_sweep import (
     CRITERIA,
     Criterion,
@@ -51,8 +50,8 @@ class ChooseK(Page):
         layout.setStretchFactor(self.chart, 1)
 
     def present(self, shown: Shown) -> None:
-        features, algorithm = shown.features, ALGORITHMS[shown.document.algorithm]
-        criteria = {criterion.key: criterion.title for criterion in criteria_for(algorithm)}
+        features, algorithm = shown.features, shown.document.method
+        criteria = {own.key: own.title for own in criteria_for(algorithm, shown.document.metric)}
         self.criterion.offer(criteria, self._chosen)
         self.chart.set_theme(shown.display.theme)
         self.best = None
@@ -65,7 +64,7 @@ class ChooseK(Page):
             self._scores.drop()
             self._say("Add points to compare values of k." if shown.settled else "Working…")
             return
-        runs = features, algorithm.name, without_k(shown.document.settings)
+        runs = features, algorithm.name, without_k(algorithm, shown.document.settings)
         if self._sweep is None or self._sweep[0] != runs:
             self._sweep = runs, Sweep(features, algorithm, shown.document.settings)
         sweep, criterion = self._sweep[1], CRITERIA[self.criterion.value]
@@ -82,7 +81,7 @@ class ChooseK(Page):
         self, scores: Scores, criterion: Criterion, shown: Shown, ks: tuple[int, int]
     ) -> None:
         theme, current = shown.display.theme, shown.document.settings.get(K.name, K.default)
-        by_hand = bool(shown.document.settings.get("centroids"))
+        by_hand = bool(shown.document.placed)
         readings = {k: reading for k, reading in scores.items() if reading is not None}
         whole = not self._scores.busy and self._scores.refusal is None
         self.best = criterion.best(readings) if readings and whole else None
@@ -98,7 +97,7 @@ class ChooseK(Page):
             )
             for k, reading in readings.items()
         ]
-        self.chart.show_bars(bars, min(ks), max(ks), from_zero=not criterion.needs_likelihood)
+        self.chart.show_bars(bars, min(ks), max(ks), from_zero=not criterion.on_request)
         edge = edge_note(self.best, min(scores), max(scores)) if self.best else ""
         use = "The bars do not use your own centroids." if by_hand else "Click a bar to use its k."
         self.note.setText(edge or f"{criterion.advice} {use}")

@@ -1,12 +1,14 @@
-"""Help with a radius: the k-distance plot for DBSCAN, and clusters by bandwidth for mean-shift."""
+"""Help with a radius: where each point comes in, or how many clusters each radius gives."""
 
 import numpy as np
 
-from clusterlab.algorithms.density.dbscan import core_size, k_distances
-from clusterlab.analysis.scores.every_method import clusters_by_bandwidth
+from clusterlab.algorithms.algorithm import Algorithm, RadiusChart, Thresholds
+from clusterlab.analysis.scores.every_method import clusters_by_radius
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis, Log
+from clusterlab.base.parameters import Radius
 from clusterlab.base.wording import number
+from clusterlab.features.matrix import Features
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
@@ -20,9 +22,12 @@ _LOG = Log(0.0, 1e-300)
 
 
 class RadiusPage(Page):
-    def __init__(self, workspace: Workspace, name: str, chart: Curve, advice: str) -> None:
+    def __init__(
+        self, workspace: Workspace, algorithm: Algorithm, chart: Curve, advice: str
+    ) -> None:
         super().__init__(workspace)
-        self._name, self.chart = name, chart
+        self.algorithm, self.chart = algorithm, chart
+        (self._name,) = algorithm.names_of(Radius)
         chart.hint = advice
         chart.let_go.connect(self._let_go)
         self.setLayout(layout := column(chart, label(advice, "muted", wrap=True)))
@@ -45,47 +50,50 @@ class RadiusPage(Page):
         self.workspace.set_display(radius=None)
 
 
-class ChooseEps(RadiusPage):
-    def __init__(self, workspace: Workspace) -> None:
+class ThresholdPage(RadiusPage):
+    def __init__(
+        self, workspace: Workspace, algorithm: Algorithm, advice: str, thresholds: Thresholds
+    ) -> None:
         chart = Curve("k-distance plot", "Share of the points (%)", "")
-        advice = "Points under the line are core points. Drag it to where the curve bends upward."
-        super().__init__(workspace, "eps", chart, advice)
-        self._distances = Derived[Floats](workspace.jobs, "Measuring neighborhoods", self.refresh)
+        super().__init__(workspace, algorithm, chart, advice)
+        self._thresholds = thresholds
+        self._measured: Features | None = None
+        self._distances = Derived[tuple[str, Floats]](workspace.jobs, "Measuring", self.refresh)
         self.work = [self._distances]
         chart.picked.connect(lambda xy: self.set_radius(max(xy[1], chart.mapping.top / 1000)))
 
     def present(self, shown: Shown) -> None:
         self.chart.set_theme(shown.display.theme)
         features = shown.features
-        if features is None or shown.document.algorithm != "dbscan":
+        if features is None or shown.document.method is not self.algorithm:
             self.chart.set_message("Add points to see their distances.")
             return
-        size = core_size(len(features.rows), shown.document.settings)
-        metric = "haversine" if features.geographic else "euclidean"
-        distances = self._distances.want(
-            (features, size), lambda: k_distances(features.space, size, metric)
+        settings = shown.document.settings
+        found = self._distances.want(
+            (features, settings), lambda: self._thresholds(features.space, settings)
         )
-        if distances is None:
+        if found is None and self._distances.busy and self._measured is features:
+            return  # the curve that is up stays under a hand that drags its line
+        if found is None:
             self.chart.set_message(str(self._distances.refusal or "Working…"))
             return
-        eps = self.radius(shown)
-        self.chart.level = (eps, f"eps {number(eps, 3)}") if eps else None
-        self.chart.y_axis.set_axis(Axis(f"Radius that holds {size} points"))
+        (title, distances), radius, self._measured = found, self.radius(shown), features
+        self.chart.level = (radius, f"{self._name} {number(radius, 3)}") if radius else None
+        self.chart.y_axis.set_axis(Axis(title))
         # A few far points would flatten the bend that matters.
-        ceiling = max(min(distances[-1], 3 * np.quantile(distances, 0.95)), 1.1 * (eps or 0))
+        ceiling = max(min(distances[-1], 3 * np.quantile(distances, 0.95)), 1.1 * (radius or 0))
         shares = np.linspace(0, 100, len(distances))
         self.chart.show_curve(np.column_stack([shares, distances]), from_zero=True, ceiling=ceiling)
 
 
-class ChooseBandwidth(RadiusPage):
-    def __init__(self, workspace: Workspace) -> None:
-        chart = Curve("Clusters by bandwidth", "", "")
-        advice = "A long flat stretch is a count that the data supports. Click to use a bandwidth."
-        super().__init__(workspace, "bandwidth", chart, advice)
-        chart.x_axis.set_axis(Axis("Bandwidth", log=_LOG))
+class ClusterCountPage(RadiusPage):
+    def __init__(self, workspace: Workspace, algorithm: Algorithm, advice: str) -> None:
+        chart = Curve(f"Clusters by {algorithm.names_of(Radius)[0]}", "", "")
+        super().__init__(workspace, algorithm, chart, advice)
+        chart.x_axis.set_axis(Axis(self._name.capitalize(), log=_LOG))
         chart.y_axis.set_axis(Axis("Clusters", log=_LOG), whole=True)
         self._counts: Derived[tuple[tuple[float, int], ...]]
-        self._counts = Derived(workspace.jobs, "Trying bandwidths", self.refresh)
+        self._counts = Derived(workspace.jobs, f"Trying each {self._name}", self.refresh)
         self.work = [self._counts]
         chart.picked.connect(
             lambda xy: self.set_radius(
@@ -96,16 +104,23 @@ class ChooseBandwidth(RadiusPage):
     def present(self, shown: Shown) -> None:
         self.chart.set_theme(shown.display.theme)
         features = shown.features
-        if features is None or shown.document.algorithm != "meanshift":
-            self.chart.set_message("Add points to compare bandwidths.")
+        if features is None or shown.document.method is not self.algorithm:
+            self.chart.set_message(f"Add points to compare each {self._name}.")
             return
-        others = {k: v for k, v in shown.document.settings.items() if k != "bandwidth"}
+        others = {k: v for k, v in shown.document.settings.items() if k != self._name}
         counts = self._counts.stream(
-            (features, others), lambda: growing(clusters_by_bandwidth(features, others))
+            (features, others),
+            lambda: growing(clusters_by_radius(features, self.algorithm, others)),
         )
         if not counts:
             self.chart.set_message(str(self._counts.refusal or "Working…"))
             return
-        bandwidth = self.radius(shown)
-        self.chart.upright = np.log(bandwidth) if bandwidth else None
+        radius = self.radius(shown)
+        self.chart.upright = np.log(radius) if radius else None
         self.chart.show_curve(np.log(np.array(counts[::-1])))
+
+
+def radius_page(workspace: Workspace, algorithm: Algorithm, chart: RadiusChart) -> RadiusPage:
+    if chart.thresholds is None:
+        return ClusterCountPage(workspace, algorithm, chart.advice)
+    return ThresholdPage(workspace, algorithm, chart.advice, chart.thresholds)

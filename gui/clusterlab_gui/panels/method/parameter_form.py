@@ -7,8 +7,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.base.parameters import Settings
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Choice, Settings
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.results.result import start
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.lazy_pages import Page
@@ -21,13 +23,12 @@ from clusterlab_gui.widgets.controls import label, more_button
 from clusterlab_gui.widgets.layouts import column, holder
 
 BY_HAND = "hand"
-_UNUSED_BY_HAND = ("restarts", "relocate", "seed")
 
 
 class Form(Page):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, algorithm: Algorithm) -> None:
         super().__init__(workspace)
-        self._toolbox, self._algorithm = toolbox, algorithm
+        self._toolbox, self._algorithm, self._metric = toolbox, algorithm, EUCLIDEAN
         self._estimates = Derived[Settings](workspace.jobs, "", self.refresh)
         self.work = [self._estimates]
         made = (field_for(parameter) for parameter in algorithm.parameters)
@@ -35,8 +36,6 @@ class Form(Page):
         for field in self.fields.values():
             field.chosen.connect(partial(self._choose, field))
             field.let_go.connect(workspace.release)
-        if isinstance(start_field := self.fields.get("start"), ChoiceField):
-            start_field.options[BY_HAND] = "By hand"
         usual = [field for field in self.fields.values() if not field.parameter.rare]
         rare = holder(column(*(field for field in self.fields.values() if field.parameter.rare)))
         rare.hide()
@@ -58,17 +57,33 @@ class Form(Page):
         values = self._algorithm.settings(own)
         estimates = self._estimated(shown, own) if None in values.values() else {}
         placing = not self.workspace.live and self._toolbox.current is self._toolbox.centroid
-        by_hand = "start" in values and (bool(own.get("centroids")) or placing)
+        positions, in_use = self._algorithm.positions, dict(own)
+        if positions and (document.placed or placing):
+            values[positions.instead_of] = in_use[positions.name] = BY_HAND
+        overruled = {n for p in self._algorithm.parameters if p.name in in_use for n in p.overrules}
         for name, field in self.fields.items():
             if isinstance(field, RadiusField) and shown.features is not None:
                 field.measure_in(shown.features.radius_unit, _spread(shown.features))
-            value = BY_HAND if by_hand and name == "start" else values[name]
-            if value is not None or estimates is not None:
+            if isinstance(field, ChoiceField):
+                field.options = self._options(field.choice, own)
+            if (value := values[name]) is not None or estimates is not None:
                 field.put(
                     value if value is not None else (estimates or {}).get(name), name not in own
                 )
-            overruled = name == "quantile" and "bandwidth" in own
-            field.setEnabled(not overruled and not (by_hand and name in _UNUSED_BY_HAND))
+            field.setEnabled(name not in overruled)
+        if document.metric is not self._metric:  # one that came along from another method must show
+            self._metric = document.metric
+            self.more.setChecked(self.more.isChecked() or self._metric is not EUCLIDEAN)
+
+    def _options(self, choice: Choice, own: Settings) -> dict[str, str]:
+        """Those that go with the other settings."""
+        accepts, positions = self._algorithm.accepts, self._algorithm.positions
+        options = {
+            v: text for v, text in choice.options.items() if accepts({**own, choice.name: v})
+        }
+        if positions and positions.instead_of == choice.name:
+            options[BY_HAND] = "By hand"
+        return options
 
     def _estimated(self, shown: Shown, own: Settings) -> Settings | None:
         """None while they are on their way: the old ones stay up until then."""
@@ -82,11 +97,12 @@ class Form(Page):
 
     def _choose(self, field: Field, value: Any, drag: object) -> None:
         workspace, name, toolbox = self.workspace, field.parameter.name, self._toolbox
-        if value == BY_HAND:
+        positions = self._algorithm.positions
+        if positions and value == BY_HAND:
             workspace.clear_run()
             toolbox.choose(toolbox.centroid)
-            name, value = "centroids", None
-        elif name == "start" and toolbox.current is toolbox.centroid:
+            name, value = positions.name, None
+        elif positions and name == positions.instead_of and toolbox.current is toolbox.centroid:
             toolbox.choose(toolbox.pan)
         if isinstance(field, RadiusField):
             workspace.set_display(radius=value)
@@ -98,5 +114,9 @@ class Form(Page):
 
 def _spread(features: Features) -> float:
     """The root mean square distance to the middle."""
-    some = features.scored_points[:: len(features.rows) // 2000 + 1]
-    return float(np.sqrt(some.var(axis=0).sum()))
+    some, metric = features.points[:: len(features.rows) // 2000 + 1], features.metric
+    middle = metric.means(some, lambda values: values.mean(axis=0, keepdims=True))
+    try:
+        return float(np.sqrt(np.square(metric.paired(some, middle)).mean()))
+    except Refusal:  # the run says why
+        return 1.0

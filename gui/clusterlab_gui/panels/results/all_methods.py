@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.scores.every_method import Attempt, every_method, settings_of_every_method
+from clusterlab.analysis.scores.every_method import Attempt, every_method
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, percent
 from clusterlab.features.matrix import Features
@@ -80,7 +80,7 @@ class AllMethods(Page):
         if features is None:
             self._entries.drop()
         else:
-            settings, like = settings_of_every_method(shown.document), shown.finished
+            settings, like = shown.document.settings_of_every_method(), shown.finished
             entries = self._entries.stream(
                 (features, settings), lambda: growing(_compare(features, settings, like))
             )

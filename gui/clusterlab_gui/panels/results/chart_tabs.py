@@ -1,14 +1,16 @@
 """The charts beside the canvas. Two of the tabs change with the algorithm."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from clusterlab_gui.charts.dendrogram import Dendrogram
+from clusterlab.algorithms.algorithm import Algorithm, Offers
+from clusterlab_gui.charts.dendrogram import TreeChart
 from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.method.choose_k import ChooseK
-from clusterlab_gui.panels.method.choose_radius import ChooseBandwidth, ChooseEps
+from clusterlab_gui.panels.method.choose_radius import radius_page
 from clusterlab_gui.panels.results.check_page import Check
 from clusterlab_gui.panels.timeline.progress_chart import ProgressChart
 from clusterlab_gui.shown import Shown
@@ -17,13 +19,10 @@ from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import tip_text
 from clusterlab_gui.widgets.layouts import column
 
-_TREES = ("hierarchical", "genie")
 _CHOOSE, _PROGRESS = 1, 2
 _ABOUT = {
     "Silhouette": "How well each point fits its cluster.",
     "Choose k": "Compare numbers of clusters.",
-    "Choose eps": "The k-distance plot, with an eps line to drag.",
-    "Bandwidth": "How many clusters each bandwidth gives.",
     "Progress": "The objective by iteration.",
     "Tree": "The dendrogram, with a cut line to drag.",
     "Check": "Stability, and agreement with known groups.",
@@ -34,7 +33,7 @@ class ChartPage(Page):
     """A page that is one chart and nothing else."""
 
     def __init__(
-        self, workspace: Workspace, chart: SilhouetteChart | ProgressChart | Dendrogram
+        self, workspace: Workspace, chart: SilhouetteChart | ProgressChart | TreeChart
     ) -> None:
         super().__init__(workspace)
         self.chart = chart
@@ -47,14 +46,13 @@ class ChartPage(Page):
 class ChartTabs(QWidget):
     def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
-        self._workspace, self._algorithm = workspace, ""
+        self._workspace, self._about = workspace, dict(_ABOUT)
+        self._algorithm: Algorithm | None = None
         self._builders: dict[str, Callable[[], Page]] = {
             "Silhouette": lambda: ChartPage(workspace, SilhouetteChart(workspace)),
             "Choose k": lambda: ChooseK(workspace),
-            "Choose eps": lambda: ChooseEps(workspace),
-            "Bandwidth": lambda: ChooseBandwidth(workspace),
             "Progress": lambda: ChartPage(workspace, ProgressChart(playback)),
-            "Tree": lambda: ChartPage(workspace, Dendrogram(workspace)),
+            "Tree": lambda: ChartPage(workspace, TreeChart(workspace)),
             "Check": lambda: Check(workspace),
         }
         self.tabs = tab_bar(
@@ -88,17 +86,19 @@ class ChartTabs(QWidget):
         self.pages.turn_to(self.title, self._builders[self.title])
 
     def _follow(self) -> None:
-        name = self._workspace.document.algorithm
-        if name == self._algorithm:
+        algorithm = self._workspace.document.method
+        if algorithm is self._algorithm:
             return
-        self._algorithm = name
-        choose = {"dbscan": "Choose eps", "meanshift": "Bandwidth"}.get(name, "Choose k")
+        self._algorithm, merges = algorithm, Offers.MERGES in algorithm.offers
+        if own := algorithm.radius_chart:
+            self._builders[own.title] = partial(radius_page, self._workspace, algorithm, own)
+            self._about[own.title] = own.about
         for index, title in (
-            (_CHOOSE, choose),
-            (_PROGRESS, "Tree" if name in _TREES else "Progress"),
+            (_CHOOSE, own.title if own else "Choose k"),
+            (_PROGRESS, "Tree" if merges else "Progress"),
         ):
             self.tabs.setTabText(index, title)
-            self.tabs.setTabToolTip(index, tip_text(_ABOUT[title]))
-        if name in _TREES and self.tabs.currentIndex() == 0:
+            self.tabs.setTabToolTip(index, tip_text(self._about[title]))
+        if merges and self.tabs.currentIndex() == 0:
             self.tabs.setCurrentIndex(_PROGRESS)  # merges play on the canvas and in the tree
         self._turn()

@@ -98,11 +98,13 @@ class Legend(Page):
         is_noise = cluster == NOISE
         title = "Noise" if is_noise else moment.titles[cluster]
         size = moment.noise if is_noise else int(moment.sizes[cluster])
+        center = moment.center_names.get(cluster)
         match role:
             case Role.DisplayRole:
                 named_title = (
                     title if is_noise or title == f"Cluster {cluster}" else f"{cluster}  {title}"
                 )
+                named_title += f" · {center}" if center else ""
                 return (named_title, f"{size:,}", percent(size / len(moment.labels)))[place]
             case Role.EditRole:
                 return title
@@ -115,7 +117,8 @@ class Legend(Page):
             case Role.BackgroundRole if cluster in self._picked:
                 return QColor(display.theme.highlight)
             case Role.ToolTipRole:
-                return f"{title}\n{_TIP}"
+                noun = moment.result.algorithm.center_noun
+                return "\n".join([title, *[f"Its {noun} is {center}."] * bool(center), _TIP])
         return None
 
     def _select(self, index: QModelIndex) -> None:

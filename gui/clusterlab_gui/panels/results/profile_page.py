@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
-from clusterlab.analysis.profiles.row_titles import row_title, value_text
 from clusterlab.base.wording import count, percent
+from clusterlab.tables.row_titles import row_title, value_text
 from clusterlab_gui.charts.profile_charts import Distributions, HeatMap, ProfileChart
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend

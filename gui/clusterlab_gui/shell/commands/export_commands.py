@@ -4,6 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.algorithms.algorithm import Offers
+from clusterlab.algorithms.registry import why_not_offered
 from clusterlab.export import copied_code
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.files.labeler import Labeler
@@ -13,9 +15,6 @@ from clusterlab_gui.state.workspace import Workspace
 
 def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -> Commands:
     export = partial(Command, obstacle=needs_points(workspace))
-
-    def only_kmeans() -> str:
-        return "" if workspace.document.algorithm == "kmeans" else "Only for k-means."
 
     return {
         "labels": export(
@@ -56,6 +55,6 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
             "Copy as S&QL",
             partial(exporter.copy, "the query", copied_code.as_sql),
             "A query that labels rows inside a database.",
-            obstacle=only_kmeans,
+            obstacle=lambda: why_not_offered(workspace.document.method, Offers.NEAREST_CENTERS),
         ),
     }

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from clusterlab.algorithms.algorithm import Offers
+from clusterlab.algorithms.registry import why_not_offered
 from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
 from clusterlab_gui.shell.actions import Command, Commands
 from clusterlab_gui.shell.theme_choice import ThemeChoice
@@ -66,16 +68,16 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
 
 
 def _why_no_regions(shown: Shown) -> str:
-    if shown.document.algorithm != "kmeans":
-        return "Only k-means has regions."
-    if shown.layout is not None and not shown.layout.shows_everything:
-        return "Regions are true only when the view shows both of two clustered columns."
+    if reason := why_not_offered(shown.document.method, Offers.NEAREST_CENTERS):
+        return reason
+    if shown.layout is not None and not shown.layout.shows_true_lines:
+        return "Regions need straight-line distance, and a view of both of two clustered columns."
     return ""
 
 
 def _why_no_spokes(shown: Shown) -> str:
-    if shown.document.algorithm != "kmeans":
-        return "Only k-means has centroids."
+    if reason := why_not_offered(shown.document.method, Offers.NEAREST_CENTERS):
+        return reason
     if shown.document.dataset.remaining > MOST_SPOKES:
         return f"Lines would hide more than {MOST_SPOKES:,} points."
     return (

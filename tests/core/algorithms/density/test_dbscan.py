@@ -10,8 +10,8 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import haversine_distances
 
-from clusterlab.algorithms.algorithm import Stop
 from clusterlab.algorithms.density.dbscan import ALGORITHM, k_distances
+from clusterlab.algorithms.frame import Stop
 from clusterlab.base.arrays import NOISE, UNLABELED
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.globe import EARTH_RADIUS

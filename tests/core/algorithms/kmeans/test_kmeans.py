@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, make_blobs
 
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.kmeans.kmeans import ALGORITHM
 from clusterlab.algorithms.kmeans.starts import STARTS
 from clusterlab.base.arrays import UNLABELED

@@ -8,7 +8,7 @@ from sklearn.cluster import MeanShift, estimate_bandwidth
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.algorithms.algorithm import Stop
+from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.meanshift.meanshift import ALGORITHM
 from clusterlab.base.arrays import UNLABELED
 from clusterlab.geometry.space import Space

@@ -8,11 +8,12 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
-from clusterlab.algorithms.algorithm import Stop
-from clusterlab.algorithms.mixture.covariances import COVARIANCES, rating_step
+from clusterlab.algorithms.frame import Stop
+from clusterlab.algorithms.mixture.covariances import COVARIANCES
 from clusterlab.algorithms.mixture.gmm import ALGORITHM
 from clusterlab.base.arrays import UNLABELED
 from clusterlab.base.errors import Refusal
+from clusterlab.geometry.ratings import rating_step
 from clusterlab.geometry.space import Space
 
 

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.algorithms.trees.hierarchical import MOST_PAIRWISE_ROWS, build_tree
+from clusterlab.algorithms.trees.hierarchical import MOST_PAIRWISE_ROWS
 from clusterlab.base.errors import Refusal
+from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.space import Space
 
 LINKAGES = ["ward", "complete", "average", "single"]

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from clusterlab.teaching.explain.pseudocode import PSEUDOCODE, lit_lines
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
@@ -15,9 +16,8 @@ import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.working import MOST_ROWS, Grid, Group, Sum
-from clusterlab.teaching.explain.pseudocode import PSEUDOCODE, lit_lines
+from clusterlab.teaching.explain.run_scene import explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
-from clusterlab.teaching.explain.step_arithmetic import explain_step
 
 POINTS = make_blobs(60, centers=3, cluster_std=1.6, random_state=3)[0] * [1, 2] + [40, -7]
 STANDARD = (POINTS - POINTS.mean(axis=0)) / POINTS.std(axis=0)

@@ -8,7 +8,7 @@ from clusterlab.analysis.outliers import outliers
 from clusterlab.analysis.projections import View, lay_out
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep
-from clusterlab.export.labeled_file import probe
+from clusterlab.results.probe import probe
 from clusterlab.teaching.lessons.library import built_in
 from clusterlab.teaching.lessons.rehearsal import rehearse
 

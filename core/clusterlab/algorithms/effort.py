@@ -1,0 +1,43 @@
+"""How hard a method tries, and when it declines to."""
+
+from clusterlab.algorithms.algorithm import DEFAULT
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Integer
+from clusterlab.geometry.distinct_rows import DistinctRows
+from clusterlab.geometry.neighbors import search_terms
+
+_MOST_SEARCH_TERMS = 5e11
+"""A few minutes of nearest-neighbor searches."""
+
+
+def require_searchable(rows: DistinctRows, method: str, passes: int = 1) -> None:
+    """Refuse if `passes` searches for every row's neighbors would take many minutes."""
+    m, d = rows.points.shape
+    if passes * m * search_terms(m, d) > _MOST_SEARCH_TERMS:
+        raise Refusal(
+            f"{method} would take many minutes on {m:,} distinct rows of {d:,} columns. "
+            "Use k-means, or fewer columns.",
+            mend={"algorithm": DEFAULT},
+        )
+
+
+def restarts_parameter(default: int, best: str) -> Integer:
+    return Integer(
+        name="restarts",
+        label="Starts to try (restarts)",
+        help=f"Run from this many starts and keep the one with {best}.",
+        default=default,
+        high=1000,
+        rare=True,
+    )
+
+
+def max_iter_parameter(default: int, steps: str) -> Integer:
+    return Integer(
+        name="max_iter",
+        label="Iteration limit (max_iter)",
+        help=f"Stop after this many {steps}.",
+        default=default,
+        high=100_000,
+        rare=True,
+    )
