@@ -59,8 +59,6 @@ found = Analysis(
         *collect_data_files("qtawesome"),
         (str(PREPARED / kernel_cache.FOLDER_NAME), kernel_cache.FOLDER_NAME),
     ],
-    # A compiled kernel is filed under a checksum of its source.
-    module_collection_mode={"clusterlab": "pyz+py", "clusterlab_gui.plotting": "pyz+py"},
 )
 modules = PYZ(found.pure)
 files = [*found.binaries, *found.datas, *contents.package_records(found.pure), python_license()]

@@ -21,39 +21,28 @@ PATIENCE = 0.5
 """Seconds that a kernel may spend interpreted before compiling it is the better deal."""
 
 _interpreting: ContextVar[bool | None] = ContextVar("interpreting", default=None)
-_setting_up = threading.RLock()
+_setting_up = threading.Lock()
 
 
 class Kernel(Generic[P, R]):
     """A serial loop that releases the GIL. Threads come from `work.in_chunks`."""
 
-    def __init__(self, function: Callable[P, R], **options: bool) -> None:
+    def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
-        self._options = options
-        self._dispatcher: Any = None
+        self._compiled: Any = None
         update_wrapper(self, function)
 
     @property
-    def compiled(self) -> Any:
-        if self._dispatcher is None:
-            from clusterlab.jit import numba_backend
-
-            with _setting_up:
-                if self._dispatcher is None:
-                    self._dispatcher = numba_backend.dispatcher(self.function, self._options)
-        return self._dispatcher
-
-    @property
     def is_compiled(self) -> bool:
-        return self._dispatcher is not None and bool(self._dispatcher.overloads)
-
-    @property
-    def _numba_type_(self) -> Any:
-        """Lets one kernel call another."""
-        return self.compiled._numba_type_
+        return self._compiled is not None and bool(self._compiled.dispatcher.signatures)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        result: R = self.compiled(*args, **kwargs)
+        if self._compiled is None:
+            from clusterlab.jit.numba_backend import Compiled
+
+            with _setting_up:
+                self._compiled = self._compiled or Compiled(self.function)
+        result: R = self._compiled(*args, **kwargs)
         return result
 
 
@@ -98,7 +87,7 @@ def eager_kernel(function: Callable[P, R]) -> Kernel[P, R]:
 
 def inner(function: Callable[P, R]) -> Kernel[P, R]:
     """Inlined into the kernels that call it. It counts no references, so it cannot allocate."""
-    return InnerKernel(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)
+    return InnerKernel(function)
 
 
 @contextmanager

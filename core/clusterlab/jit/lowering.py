@@ -5,13 +5,13 @@ LLVM splits a vector of 32 numbers over whatever registers the processor has.
 
 import operator
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_jitable, register_model
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 from clusterlab.jit import atomic, lanes
 from clusterlab.jit.lanes import LANES
@@ -48,25 +48,17 @@ def _define(function: Any, signature: Any, emit: Emit) -> None:
     """
     is_operator = getattr(operator, function.__name__, None) is function
 
-    class Typing(AbstractTemplate):  # type: ignore[misc]
-        key = function
+    @wraps(function)  # numba reads the parameters off it
+    def typer(*given: Any) -> Any:
+        ours = not is_operator or any(isinstance(kind, VectorType) for kind in given)
+        taken = list(map(_taken_as, given, signature.args))
+        return signature.return_type(*taken) if ours and None not in taken else None
 
-        def generic(self, given: Any, keywords: Any) -> Any:
-            ours = not is_operator or any(isinstance(kind, VectorType) for kind in given)
-            if ours and len(given) == len(signature.args):
-                fitting = all(map(_fits, given, signature.args))
-                return signature.return_type(*given) if fitting else None
-            return None
+    def lower(context: Any, builder: Any, taken: Any, values: Any) -> Any:
+        each = zip(values, taken.args, signature.args, strict=True)
+        return emit(builder, *(_convert(context, builder, *argument) for argument in each))
 
-    def lower(context: Any, builder: Any, given: Any, values: Any) -> Any:
-        arguments = [
-            _convert(context, builder, *each)
-            for each in zip(values, given.args, signature.args, strict=True)
-        ]
-        result = emit(builder, *arguments)
-        return context.get_dummy_value() if signature.return_type == types.none else result
-
-    infer_global(function, types.Function(Typing))
+    type_callable(function)(lambda context: typer)
     if not is_operator:
         lower_builtin(function, types.VarArg(types.Any))(lower)
         return
@@ -74,20 +66,22 @@ def _define(function: Any, signature: Any, emit: Emit) -> None:
         lower_builtin(function, *pair)(lower)
 
 
-def _fits(given: Any, wanted: Any) -> bool:
-    if isinstance(wanted, types.Array):
-        return isinstance(given, types.Array) and given.copy(readonly=False) == wanted
-    return bool(given == wanted or (isinstance(given, types.Number) and wanted != MASK))
+def _taken_as(given: Any, wanted: Any) -> Any:
+    """The type that numba is to cast an argument to, or None if it does not fit."""
+    if isinstance(given, types.Array):
+        return given if given.copy(readonly=False) == wanted else None
+    if isinstance(given, types.Number) and wanted in (NUMBERS, types.int64):
+        return types.float64 if wanted == NUMBERS else wanted
+    return given if given == wanted else None
 
 
-def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
-    if isinstance(wanted, types.Array):
-        return context.make_array(given)(context, builder, value).data
-    if wanted == NUMBERS and given != NUMBERS:
-        single = context.cast(builder, value, given, types.float64)
-        vector = builder.insert_element(_DOUBLES(ir.Undefined), single, _INDEX(0))
+def _convert(context: Any, builder: Any, value: Any, taken: Any, wanted: Any) -> Any:
+    if isinstance(taken, types.Array):
+        return cgutils.create_struct_proxy(taken)(context, builder, value).data
+    if taken != wanted:
+        vector = builder.insert_element(_DOUBLES(ir.Undefined), value, _INDEX(0))
         return _pick(builder, vector, [0] * LANES)
-    return context.cast(builder, value, given, wanted)
+    return value
 
 
 def _pick(builder: Any, vector: Any, positions: list[int]) -> Any:
@@ -101,7 +95,7 @@ def _instruction(name: str, *leading: str) -> Emit:
 def _intrinsic(name: str) -> Emit:
     def emit(builder: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(_DOUBLES, [_DOUBLES] * len(arguments))
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f64")
+        function = builder.module.declare_intrinsic(f"llvm.{name}.v{LANES}f64", fnty=kind)
         return builder.call(function, arguments)
 
     return emit
@@ -146,7 +140,7 @@ def _bits(builder: Any, mask: Any) -> Any:
 
 
 def _lowest_bit(builder: Any, number: Any) -> Any:
-    return builder.cttz(number, cgutils.false_bit)
+    return builder.cttz(number, ir.IntType(1)(0))
 
 
 def _replace_if(builder: Any, values: Any, index: Any, expected: Any, new: Any) -> Any:

@@ -1,64 +1,84 @@
 """numba as the kernels use it. Importing this module is slow, so it waits for the first call."""
 
-import sys
-import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.extending import typeof_impl
 
-from clusterlab.jit import lowering
+from clusterlab.jit import cache_folder, lowering  # noqa: F401 (it registers itself with numba)
+from clusterlab.jit.cache_locator import Locator, source_version
+from clusterlab.jit.compiler import InnerKernel, Kernel
 
-
-def dispatcher(function: Callable[..., Any], options: Mapping[str, bool]) -> Any:
-    compiled = numba.njit(
-        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-    )
-    if not options.get("no_cpython_wrapper"):  # inner kernels are stored within their callers
-        with suppress(RuntimeError, OSError):  # no cache folder can be written
-            compiled._cache = _Cache(function)
-    return compiled
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's disk cache, made to notice edits to imported kernels and to outlive a bad disk."""
-
-    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        modules = {lowering.__name__, *_kernel_modules(self._py_func.__module__)}
-        return (*super()._index_key(signature, codegen), *map(_checksum, sorted(modules)))
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a damaged file can raise anything; start afresh
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, result)
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {"forceinline": True, "_nrt": False}
+_USUAL_LOCATORS = (
+    "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLocator,"
+    "IPythonCacheLocator,ZipCacheLocator"
+)
 
 
-def _kernel_modules(name: str) -> Iterator[str]:
-    """The module `name`, and those of this package that it draws on, directly or not."""
-    yield name
-    sources = {getattr(value, "__module__", name) for value in vars(sys.modules[name]).values()}
-    for source in sources - {name}:
-        if str(source).startswith("clusterlab.") and _has_kernels(source):
-            yield from _kernel_modules(source)
+class Compiled:
+    """A kernel as Python calls it: cached on disk, for as long as the disk works.
+
+    Make one at a time: that changes a setting of numba for a moment.
+    """
+
+    dispatcher: Any
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self._remedies = function, [self._stop_caching]
+        self._stop_caching()
+        if folder := cache_folder.current():
+            with suppress(OSError):  # a source file cannot be read
+                version = folder.build or source_version(function.__module__, __name__)
+                self._remedies.insert(0, Locator(function, folder, version).delete_files)
+                self.dispatcher = _cached_dispatcher(function)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        for remedy in self._remedies:
+            try:
+                return self.dispatcher(*args, **kwargs)
+            except Exception as error:  # a damaged file can raise anything
+                if not _came_before_the_run(error):
+                    raise
+                remedy()
+        return self.dispatcher(*args, **kwargs)
+
+    def _stop_caching(self) -> None:
+        self.dispatcher = numba.njit(self._function, **_OPTIONS)
 
 
-def _checksum(module: str) -> int:
+def _cached_dispatcher(function: Callable[..., Any]) -> Any:
+    """numba picks a locator as it decorates, so ours is on its list for that moment only.
+
+    The others stay on the list, for a function that the host program decorates meanwhile.
+    """
+    ours = f"{Locator.__module__}.{Locator.__name__}"
+    theirs = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{ours},{theirs or _USUAL_LOCATORS}"
     try:
-        return zlib.crc32(Path(sys.modules[module].__file__ or "").read_bytes())
-    except OSError:  # a frozen app has no sources, and they cannot change
-        return 0
+        return numba.njit(function, cache=True, **_OPTIONS)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = theirs
 
 
-def _has_kernels(module: str) -> bool:
-    values = vars(sys.modules[module]).values()
-    return module.startswith(f"{__package__}.") or any(hasattr(v, "is_compiled") for v in values)
+def _came_before_the_run(error: Exception) -> bool:
+    """Loading, compiling and saving go through numba's Python code; a running kernel does not."""
+    callee = error.__traceback__ and error.__traceback__.tb_next
+    return callee is not None and callee.tb_frame.f_globals.get("__name__", "").startswith("numba.")
+
+
+@typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
+def _type_of_kernel(kernel: Kernel[..., Any], context: Any) -> Any:
+    """Lets one kernel call another."""
+    return numba.typeof(_callee(kernel))
+
+
+@cache
+def _callee(kernel: Kernel[..., Any]) -> Any:
+    """It needs no cache, since it is stored within its callers."""
+    inlined = _INLINED if isinstance(kernel, InnerKernel) else {}
+    return numba.njit(kernel.function, no_cpython_wrapper=True, **_OPTIONS, **inlined)

@@ -4,40 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
-from scipy.spatial.distance import cdist
-from sklearn.cluster import DBSCAN
+from point_clouds import clouds, radius_in, shares, table
 
-from clusterlab.algorithms.density.dbscan_growth import grow
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
 from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
 from clusterlab.geometry.neighbors import kth_distances, nearest_neighbors, nearest_places
-from clusterlab.geometry.radius_walks import hops_from, thinned
-from clusterlab.geometry.spanning_tree import spanning_tree
 
 pytestmark = pytest.mark.parametrize("power", [1, 2])
-
-
-@st.composite
-def clouds(draw):
-    """Points at random, or on a grid with many ties and twins."""
-    random = np.random.default_rng(draw(st.integers(0, 9999)))
-    rows = draw(st.sampled_from([1, 2, 31, 32, 33, 65, 200, 700]))
-    points = random.normal(0, 3, (rows, draw(st.sampled_from([1, 2, 3, 7, 20, 40]))))
-    return points.round() if draw(st.booleans()) else points
-
-
-def table(a, b, power):
-    return cdist(a, b, "minkowski", p=power)
-
-
-def radius_in(distances, share):
-    """No distance equals it, so rounding decides nothing."""
-    return float(np.quantile(distances, share)) + 1e-6
-
-
-shares = st.floats(0, 0.2)
 
 
 @given(clouds(), st.floats(0, 1))
@@ -82,47 +56,3 @@ def test_the_nearest_eligible_point_within_reach_is_found(power, points, share):
     found = full.min(axis=1) <= reach
     np.testing.assert_array_equal(places >= 0, found)
     np.testing.assert_allclose(full[found, places[found]], full[found].min(axis=1))
-
-
-@given(clouds(), shares)
-def test_hops_are_the_shortest_paths_over_present_points(power, points, share):
-    tree, present = build_tree(points, power), np.arange(len(points)) % 5 < 4
-    full = table(tree.points, tree.points, power)
-    radius = radius_in(full, share)
-    paths = dijkstra((full <= radius) & present, indices=0, unweighted=True)
-    hops = hops_from(tree, present, np.array([0]), radius)
-    np.testing.assert_array_equal(hops, np.where(np.isinf(paths), -1, paths))
-
-
-@given(clouds(), shares)
-def test_thinning_keeps_the_rows_with_no_kept_row_near_and_before_them(power, points, share):
-    full = table(points, points, power)
-    radius = radius_in(full, share)
-    kept = thinned(build_tree(points, power), radius)
-    np.testing.assert_array_equal(kept, ~(np.tril(full <= radius, -1) & kept).any(axis=1))
-
-
-@given(clouds(), shares, st.integers(1, 12))
-def test_dbscan_has_the_cores_and_noise_of_scikit_learn(power, points, share, min_samples):
-    full = table(points, points, power)
-    radius = radius_in(full, share / 4)
-    ours = grow(build_tree(points, power), radius, min_samples)
-    theirs = DBSCAN(radius, min_samples=min_samples, metric="precomputed").fit(full)
-    np.testing.assert_array_equal(np.flatnonzero(ours.core), theirs.core_sample_indices_)
-    np.testing.assert_array_equal(ours.labels[ours.core], theirs.labels_[ours.core])
-    np.testing.assert_array_equal(ours.labels < 0, theirs.labels_ < 0)
-
-
-@given(clouds(), st.booleans())
-def test_the_spanning_tree_is_as_short_as_scipys(power, points, with_cores):
-    full = table(points, points, power)
-    cores = np.sort(full)[:, min(4, len(points) - 1)] if with_cores else None
-    if with_cores:
-        full = np.maximum(full, np.maximum.outer(cores, cores))
-    links = spanning_tree(points, cores, power)
-    expected = np.sort(minimum_spanning_tree(np.triu(full + 1, 1)).data) - 1  # 0 is no link
-    np.testing.assert_allclose(links.lengths, expected, atol=1e-12)
-    np.testing.assert_allclose(links.lengths, full[tuple(links.ends.T)])
-    linked = np.zeros_like(full)
-    linked[tuple(links.ends.T)] = 1
-    assert np.isfinite(dijkstra(linked, directed=False, indices=0)).all()
