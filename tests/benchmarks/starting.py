@@ -17,9 +17,9 @@ plot.resize(1366, 738); plot.show(); plot.grab(); os._exit(0)
 """
 OUR_WINDOW = """
 import os
-from clusterlab_gui.preflight import obstacle
+from clusterlab_gui.window.preflight import obstacle
 assert not obstacle()
-from clusterlab_gui.startup import create_application, open_window
+from clusterlab_gui.window.startup import create_application, open_window
 application, window = create_application(), open_window()
 window.grab(); os._exit(0)
 """
@@ -27,7 +27,7 @@ FIRST_STEP = """
 import os, time
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from clusterlab_gui.startup import create_application, open_window
+from clusterlab_gui.window.startup import create_application, open_window
 application, window = create_application(), open_window()
 clicks = [QPoint(90 + 53 * n, 60 + 97 * n % 380) for n in range(10)]
 beats, pressed, seen = [], [], []
