@@ -3,12 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
+from clusterlab.base.saved_fields import Shape
 from clusterlab.geometry.distances import nearest_centers
 from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
@@ -18,6 +19,8 @@ NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
 
 
 class Model(ABC):
+    """A project holds any that is a dataclass, and checks each array by its `Shape`."""
+
     kind: ClassVar[str]
     """Its name in a project file."""
 
@@ -43,8 +46,7 @@ class Model(ABC):
 class NearestCenter(Model):
     kind = "nearest_center"
 
-    centers: Floats
-    """(k, d)"""
+    centers: Annotated[Floats, Shape("clusters", "width")]
     metric: Metric = EUCLIDEAN
 
     def predict(self, points: Floats) -> Labels:
@@ -62,8 +64,8 @@ class NearestRow(Model):
 
     kind = "nearest_row"
 
-    points: Floats
-    labels: Labels
+    points: Annotated[Floats, Shape("known", "width")]
+    labels: Annotated[Labels, Shape("known", below="clusters", lowest=NOISE)]
     reach: float | None = None
     metric: Metric = EUCLIDEAN
 

@@ -6,10 +6,13 @@ group. It shows on whichever cluster is nearly that set, and waits while none is
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from clusterlab.base.arrays import Bools
+from clusterlab.base.saved_fields import Shape
 from clusterlab.results.result import Result
 
 SAME_GROUP = 0.8
@@ -18,10 +21,9 @@ SAME_GROUP = 0.8
 
 @dataclass(frozen=True, eq=False)
 class ClusterName:
-    members: Bools
-    """(rows at the time of naming,)"""
+    members: Annotated[Bools, Shape("rows at the time of naming")]
     text: str = ""
-    color: str = ""
+    color: Annotated[str, Meta(pattern=r"\A(#[0-9a-fA-F]{6})?\Z")] = ""
     """'#rrggbb', or empty for the usual one."""
 
 

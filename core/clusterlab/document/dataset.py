@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.saved_fields import Shape
 from clusterlab.tables.table import Column, Extremes, Table
 
 
@@ -15,8 +17,8 @@ from clusterlab.tables.table import Column, Extremes, Table
 class Patch:
     """New values for some rows of one column."""
 
-    rows: Ints
-    values: Floats
+    rows: Annotated[Ints, Shape("n")]
+    values: Annotated[Floats, Shape("n")]
 
     def then(self, later: Patch) -> Patch:
         kept = ~np.isin(self.rows, later.rows, kind="table")
@@ -32,7 +34,7 @@ class Dataset:
     added: int = 0
     """How many rows were appended."""
     patches: Mapping[str, Patch] = field(default_factory=dict)
-    removed: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    removed: Annotated[Ints, Shape("n")] = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
     def blank(cls) -> Dataset:

@@ -1,11 +1,13 @@
 """Results that the user keeps at hand, to compare."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.base.arrays import UNLABELED, Labels
+from clusterlab.base.saved_fields import Shape
 from clusterlab.document.document import Document
 from clusterlab.results.result import Result
 
@@ -20,8 +22,8 @@ class Pin:
     description: str
     document: Document
     """As it was when it was pinned."""
-    labels: Labels
-    """(rows,) as they were shown; UNLABELED for a row that was left out."""
+    labels: Annotated[Labels, Shape("its rows", below="its rows", lowest=UNLABELED)]
+    """As they were shown; UNLABELED for a row that was left out."""
 
     @property
     def title(self) -> str:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
+from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, level_key
@@ -50,8 +52,8 @@ class Category:
     """A column of groups: one coordinate a level, (is it this level - share) * weight."""
 
     name: str
-    levels: tuple[str, ...]
-    shares: tuple[float, ...]
+    levels: Annotated[tuple[str, ...], Shape("levels")]
+    shares: Annotated[tuple[float, ...], Shape("levels")]
     weight: float
     by_value: bool
     fill: str | None = None
@@ -83,10 +85,10 @@ class Category:
 @dataclass(frozen=True, eq=False)
 class Encoder:
     parts: tuple[Measure | Category, ...]
-    axes: Floats | None = None
-    """(components, width): the leading principal axes, if those are what is clustered."""
-    origin: Floats | None = None
-    """(width,) the point that `axes` start from."""
+    axes: Annotated[Floats | None, Shape("components", "titles")] = None
+    """The leading principal axes, if those are what is clustered."""
+    origin: Annotated[Floats | None, Shape("titles")] = None
+    """The point that `axes` start from."""
 
     @property
     def columns(self) -> list[str]:

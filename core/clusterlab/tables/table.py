@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
+from clusterlab.base.saved_fields import NOT_SAVED, Shape
 from clusterlab.base.wording import listing
 
 if TYPE_CHECKING:
@@ -30,12 +32,16 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+def _no_rows() -> Ints:
+    return np.empty(0, np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Extremes:
     """Numbers that were read as gaps, as too far out to be measurements."""
 
-    rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    values: Floats = field(default_factory=lambda: np.empty(0))
+    rows: Annotated[Ints, Shape("n", below="rows")] = field(default_factory=_no_rows)
+    values: Annotated[Floats, Shape("n")] = field(default_factory=lambda: np.empty(0))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,13 +56,13 @@ class Column:
     """Why it is not clustered by default, in a few words; empty if it is."""
     description: str = ""
     """What the source says that it holds, such as a survey's question."""
-    values: Floats | None
-    """(rows,) with NaN for gaps, if the cells are numbers or dates (days since 1970)."""
-    gaps: Bools
-    """(rows,) cells that are missing or did not parse."""
+    values: Annotated[Floats | None, Shape("rows")]
+    """With NaN for gaps, if the cells are numbers or dates (days since 1970)."""
+    gaps: Annotated[Bools, Shape("rows")]
+    """Cells that are missing or did not parse."""
     source_cells: pl.Series | None = None
     """The cells as the source had them; None if the source gave plain numbers."""
-    unparsed: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    unparsed: Annotated[Ints, Shape("n", below="rows")] = field(default_factory=_no_rows)
     """The rows whose cell is neither a number nor a spelling of missing, in a column of numbers."""
     extremes: Extremes = field(default_factory=Extremes)
     bare: bool = False
@@ -115,16 +121,16 @@ class Table:
     columns: tuple[Column, ...]
     name: str = ""
     source: Path | None = None
-    separator: str = ","
+    separator: Annotated[str, Meta(pattern=r"\A[,;]\Z")] = ","
     """What an exported CSV uses: a semicolon if the source did, else a comma."""
-    decimal: str = "."
+    decimal: Annotated[str, Meta(pattern=r"\A[.,]\Z")] = "."
     encoding: str = ""
     """The encoding that the source's text was read in; empty if it has none to choose."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The import options that the user set: reading `source` with them gives this table again."""
     notes: tuple[str, ...] = ()
     """What the reader did that the user should know: "Skipped 4 lines above the header." """
-    identity: object = field(default_factory=object, repr=False)
+    identity: Annotated[object, NOT_SAVED] = field(default_factory=object, repr=False)
     """Shared with the tables that are made from it, which have the same rows."""
 
     @classmethod

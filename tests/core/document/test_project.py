@@ -1,10 +1,12 @@
 import errno
 import json
+import math
 import os
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import polars as pl
@@ -12,9 +14,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clusterlab.algorithms.models import Model, NearestCenter
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.base.arrays import Floats, Labels
 from clusterlab.base.errors import Refusal
+from clusterlab.base.saved_fields import Shape
 from clusterlab.document.cluster_names import renamed
 from clusterlab.document.document import Document
 from clusterlab.document.pins import Pin
@@ -27,8 +32,8 @@ from clusterlab.document.storage.project_file import (
     save_project,
 )
 from clusterlab.export import labels
-from clusterlab.export.labeled_file import label_points
-from clusterlab.results.saved_result import with_steps
+from clusterlab.geometry.metrics import METRICS
+from clusterlab.results.saved_result import SavedFrame, with_steps
 from clusterlab.samples import SAMPLES
 from clusterlab.tables.reading import from_frame
 
@@ -93,7 +98,7 @@ def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, c
         labels.labeled_rows(document, result)
     )
     points = result.features.points
-    assert np.array_equal(label_points(opened.result, points), label_points(result, points))
+    assert np.array_equal(opened.result.label_points(points), result.label_points(points))
     assert len(with_steps(opened.result).frames) == len(result.frames)
 
 
@@ -122,18 +127,13 @@ def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
 @pytest.mark.parametrize(
     ("algorithm", "old"), [("meanshift", {"quantile": 0.1}), ("hdbscan", {"min_samples": 5})]
 )
-def test_format_1_keeps_the_defaults_that_gave_its_result(folder, algorithm, old):
-    frame = pl.DataFrame(np.random.default_rng(0).integers(1, 5, (90, 2)), ["x", "y"])
-    document = Document.of_table(from_frame(frame)).adopting(algorithm, old)
-    save_project(folder / "two.clusterlab", Project(document, result := document.run()))
-    one = rewritten(
-        folder / "two.clusterlab",
-        folder / "one.clusterlab",
-        lambda record: record.update(version=1, settings={}),
-    )
+def test_format_1_keeps_the_defaults_that_gave_its_result(data, folder, algorithm, old):
+    def change(record):
+        record["algorithm"], record["result"]["parameters"] = algorithm, old
+
+    one = rewritten(data / "format-1.clusterlab", folder / "one.clusterlab", change)
     opened = open_project(one).document
-    assert opened.run().parameters == result.parameters
-    assert opened.run().labels.tolist() == result.labels.tolist()
+    assert opened.settings == old
     assert opened.dataset.source.options == {"keep_extremes": True}
 
 
@@ -188,14 +188,129 @@ def test_pins_come_back_with_their_own_settings_rows_and_scores(folder):
     [
         lambda pins: pins.extend(pins * 4),
         lambda pins: pins[0].update(labels=pins[1]["labels"]),
-        lambda pins: pins[0].update(algorithm="astrology"),
-        lambda pins: pins[2]["columns"][0].update(name="z"),
+        lambda pins: pins[0]["document"].update(algorithm="astrology"),
+        lambda pins: pins[2]["document"]["dataset"]["source"]["columns"][0].update(name="z"),
     ],
 )
 def test_a_damaged_pin_gives_a_clear_message(folder, change):
     save_project(path := folder / "pins.clusterlab", pinned()[0])
     with pytest.raises(Refusal, match=r"odd\.clusterlab"):
         open_project(rewritten(path, folder / "odd.clusterlab", lambda r: change(r["pins"])))
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Model):
+    """A model that the package knows nothing of."""
+
+    kind = "test boxes"
+    corners: Annotated[Floats, Shape("boxes", "width")]
+    owners: Annotated[Labels, Shape("boxes", below="clusters")]
+    sizes: Annotated[Floats, Shape("clusters")]
+    steps: tuple[Floats, ...]
+    names: dict[int, str]
+    inner: NearestCenter
+    margin: float = math.inf
+
+    def predict(self, points):
+        return self.owners[np.abs(points[:, None] - self.corners).max(axis=2).argmin(axis=1)]
+
+
+def saved_with_boxes(folder, kind=Boxes, **changes):
+    project = retail()
+    given = {
+        "corners": np.ones((3, project.result.features.points.shape[1]), np.float32),
+        "owners": np.array([1, 0, 1]),
+        "sizes": np.ones(2),
+        "steps": (np.arange(2.0), np.empty(0)),
+        "names": {1: "one"},
+        "inner": project.result.final.model(),
+    }
+    frame = SavedFrame(
+        iteration=np.int64(1),
+        final_labels=project.result.point_labels,
+        rule=kind(**given | changes),
+    )
+    result = replace(project.result, frames=(frame,))
+    save_project(path := folder / "boxes.clusterlab", replace(project, result=result))
+    return path
+
+
+def test_a_model_from_outside_the_package_is_saved_by_its_own_fields(folder):
+    result = open_project(saved_with_boxes(folder)).result
+    model = result.final.model()
+    assert (type(model), model.names, model.margin) == (Boxes, {1: "one"}, math.inf)
+    assert (model.corners.dtype, model.owners.dtype) == (np.float64, np.int32)
+    assert model.inner.predict(result.features.points).tolist() == result.labels.tolist()
+    assert [step.tolist() for step in model.steps] == [[0, 1], []]
+    assert model.predict(result.features.points[:2]).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"corners": np.ones((3, 9))},
+        {"corners": np.ones(3)},
+        {"owners": np.array([0, 1])},
+        {"owners": np.array([0, 1, 2])},
+        {"owners": np.array([0, 1, -1])},
+        {"sizes": np.ones(3)},
+        {"margin": "wide"},
+    ],
+)
+def test_a_model_that_does_not_fit_its_result_is_refused(folder, changes):
+    with pytest.raises(Refusal, match="damaged"):
+        open_project(saved_with_boxes(folder, **changes))
+
+
+def test_a_model_with_no_kind_of_its_own_is_not_saved_as_another(folder):
+    class Crates(Boxes):
+        pass
+
+    with pytest.raises(Refusal, match="cannot hold a Crates"):
+        saved_with_boxes(folder, Crates)
+
+
+def with_model_changed(folder, change):
+    path = saved_with_boxes(folder)
+    return rewritten(
+        path, folder / "odd.clusterlab", lambda r: change(r["result"]["outcome"]["model"])
+    )
+
+
+def test_a_file_from_before_a_field_was_added_gives_its_default(folder):
+    older = with_model_changed(folder, lambda model: model.pop("margin"))
+    assert open_project(older).result.final.model().margin == math.inf
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda model: model.update(kind="crystal ball"), "unknown here, 'crystal ball'"),
+        (lambda model: model.update(margins=1), "damaged"),
+        (lambda model: model.pop("sizes"), "damaged"),
+    ],
+)
+def test_an_unknown_kind_or_field_is_refused(folder, change, words):
+    with pytest.raises(Refusal, match=words):
+        open_project(with_model_changed(folder, change))
+
+
+def test_a_model_keeps_its_metric_by_name(folder):
+    document = retail().document.adopting("dbscan", {"metric": "manhattan"})
+    save_project(path := folder / "blocks.clusterlab", Project(document, document.run()))
+    assert open_project(path).result.final.model().metric is METRICS["manhattan"]
+
+    def change(record):
+        record["result"]["outcome"]["model"]["metric"] = "paces"
+
+    with pytest.raises(Refusal, match="not 'paces'"):
+        open_project(rewritten(path, folder / "odd.clusterlab", change))
+
+
+def test_an_unknown_algorithm_is_named(folder):
+    save_project(path := folder / "odd.clusterlab", Project(Document(algorithm="astrology")))
+    with pytest.raises(Refusal, match='no algorithm "astrology"'):
+        open_project(path)
 
 
 def test_a_save_does_not_replace_what_somebody_else_saved(tmp_path):
@@ -224,8 +339,8 @@ def test_a_project_cannot_send_its_saves_to_another_file(tmp_path):
 def test_a_saved_result_stands_if_a_rerun_would_differ(folder):
     project = retail()
     save_project(folder / "a.clusterlab", project)
-    change = lambda record: record["settings"]["kmeans"].update(k=3)  # noqa: E731
-    saved = open_project(rewritten(folder / "a.clusterlab", folder / "b.clusterlab", change)).result
+    saved = open_project(folder / "a.clusterlab").result
+    saved = replace(saved, given={"k": 3})
     assert with_steps(saved).labels.tolist() == project.result.labels.tolist()
 
 
@@ -264,12 +379,13 @@ def test_damaged_bytes_give_a_clear_message(folder, data, at, byte, cut):
 
 @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
 @given(
-    way=st.lists(st.integers(0, 99), min_size=1, max_size=5),
+    way=st.lists(st.integers(0, 99), min_size=1, max_size=7),
     value=st.sampled_from(
         [None, -1, 0, 10**30, 1e308, "", "x", "arrays/2.npy", [], [[1]], {}, True]
     ),
 )
-def test_a_damaged_record_gives_a_clear_message(folder, data, way, value):
+@pytest.mark.parametrize("name", ["format-1.clusterlab", "format-2.clusterlab"])
+def test_a_damaged_record_gives_a_clear_message(folder, data, name, way, value):
     def change(node):
         for choice in way:
             parent, key = node, list(node if isinstance(node, dict) else range(len(node)))
@@ -279,7 +395,7 @@ def test_a_damaged_record_gives_a_clear_message(folder, data, way, value):
                 break
         parent[key] = value
 
-    assert use_or_refuse(rewritten(data / "format-1.clusterlab", folder / "odd.clusterlab", change))
+    assert use_or_refuse(rewritten(data / name, folder / "odd.clusterlab", change))
 
 
 @pytest.mark.parametrize("name", ["work.clusterlab", "labels.csv", "labels.xlsx", "labels.parquet"])
@@ -289,20 +405,21 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, name):
     script = f"""
 import resource, signal, sys
 from pathlib import Path
-from clusterlab import Refusal, export
-from clusterlab.project import Project
-from clusterlab.project.file import save_project
+from clusterlab import Refusal
+from clusterlab.document.project import Project
+from clusterlab.document.storage.project_file import save_project
+from clusterlab.export.labels import labeled_rows, write
 from clusterlab.samples import SAMPLES
 document, path = SAMPLES["uniform"].document(), Path({str(tmp_path / name)!r})
 result = document.run()
-rows = export.labeled_rows(document, result)
+rows = labeled_rows(document, result)
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # writes now fail, as on a full disk
 try:
     if path.suffix == ".clusterlab":
         save_project(path, Project(document, result))
     else:
-        export.write(rows, path, result.features.table)
+        write(rows, path, result.features.table)
 except Refusal as refusal:
     print(refusal)
 """
@@ -327,10 +444,11 @@ def test_being_killed_in_the_middle_of_a_save_leaves_the_earlier_file_whole(tmp_
     earlier = path.read_bytes()
     script = f"""
 from pathlib import Path
-from clusterlab.document.state import Document
-from clusterlab.project import Project, archive, file
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.document.storage import archive, project_file
 archive.ArchiveWriter.record = lambda *_: (print("halfway", flush=True), input())
-file.save_project(Path({str(path)!r}), Project(Document()))
+project_file.save_project(Path({str(path)!r}), Project(Document()))
 """
     pipe = subprocess.PIPE
     with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe) as saver:

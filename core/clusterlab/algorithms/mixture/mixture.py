@@ -1,6 +1,7 @@
 """A fitted mixture of Gaussians."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -8,18 +9,17 @@ from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, gaussians, 
 from clusterlab.algorithms.models import Model, matching
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
+from clusterlab.base.saved_fields import Shape
 
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Model):
     kind = "mixture"
 
-    weights: Floats
-    """(k,)"""
-    means: Floats
-    """(k, d)"""
-    covariances: Floats
-    """(k, d, d), whatever the covariance type."""
+    weights: Annotated[Floats, Shape("clusters")]
+    means: Annotated[Floats, Shape("clusters", "width")]
+    covariances: Annotated[Floats, Shape("clusters", "width", "width")]
+    """In full, whatever the covariance type."""
 
     def predict(self, points: Floats) -> Labels:
         return memberships(matching(points, self.means)[0], self.gaussians())[0]

@@ -23,6 +23,9 @@ _RECORD, _CELLS = "project.json", "cells.parquet"
 class ArchiveWriter:
     def __init__(self, file: BinaryIO) -> None:
         self._zip = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        self._empty_arrays: dict[object, str] = {}
+        self._cells: dict[str, pl.Series] = {}
+        self._cell_names: dict[int, str] = {}
 
     def __enter__(self) -> "ArchiveWriter":
         return self
@@ -30,25 +33,33 @@ class ArchiveWriter:
     def __exit__(self, *_: object) -> None:
         self._zip.close()
 
-    def array(self, values: NDArray[Any] | None) -> str | None:
+    def array(self, values: NDArray[Any]) -> str:
         """Store `values`, and return the name by which the record refers to them."""
-        if values is None:
-            return None
         checkpoint()
         name = f"arrays/{len(self._zip.infolist())}.npy"
+        if not values.size:  # most columns have three, so they share
+            first = self._empty_arrays.setdefault((values.dtype, values.shape), name)
+            if first != name:
+                return first
         # Measurements hardly shrink, and take long to try.
         plain = zipfile.ZipInfo(name) if values.dtype.kind == "f" else name
         with self._zip.open(plain, "w", force_zip64=True) as member:
             np.save(member, values, allow_pickle=False)
         return name
 
-    def cells(self, frame: pl.DataFrame) -> None:
-        packed = io.BytesIO()
-        frame.write_parquet(packed)
-        self._zip.writestr(_CELLS, packed.getvalue(), zipfile.ZIP_STORED)
+    def cells(self, cells: pl.Series) -> str:
+        """As `array`. A pin's column has the table's own cells, which are stored once."""
+        name = self._cell_names.setdefault(id(cells), str(len(self._cells)))
+        self._cells[name] = cells
+        return name
 
-    def record(self, record: dict[str, Any]) -> None:
-        self._zip.writestr(_RECORD, json.dumps(record, indent=1))
+    def record(self, text: str) -> None:
+        """Last of all."""
+        if self._cells:
+            packed = io.BytesIO()
+            pl.DataFrame(self._cells).write_parquet(packed)
+            self._zip.writestr(_CELLS, packed.getvalue(), zipfile.ZIP_STORED)
+        self._zip.writestr(_RECORD, text)
 
 
 class ArchiveReader:
@@ -59,31 +70,28 @@ class ArchiveReader:
         if unpacked > MOST_UNPACKED_BYTES or record > _MOST_RECORD_BYTES:
             raise Refusal("It unpacks to more than a project can hold.")
         self._arrays: dict[str, NDArray[Any]] = {}
-        self._cells: pl.DataFrame | None = None
+        self._cells: dict[str, pl.Series] = {}
 
     def record(self) -> Any:
         return json.loads(self._zip.read(_RECORD))
 
-    def array(self, name: str, dtype: Any, *shape: int | None) -> NDArray[Any]:
-        """The array, if it has this type and shape; None stands for any length."""
+    def array(self, name: str, dtype: Any) -> NDArray[Any]:
+        """The array, if it has this type; None stands for any."""
         checkpoint()
-        if name not in self._arrays:  # each pin refers to the table's arrays again
+        if name not in self._arrays:  # one copy, however often the record names it
             self._arrays[name] = _unpacked(self._zip.read(name))
         found = self._arrays[name]
-        fits = found.ndim == len(shape) and all(
-            wanted in (None, length) for wanted, length in zip(shape, found.shape, strict=True)
-        )
-        if not fits or found.dtype != np.dtype(dtype):
-            raise ValueError(f"{name} does not fit the rest")
+        if dtype and not np.can_cast(found.dtype, dtype, "no"):
+            raise ValueError(f"{name} holds {found.dtype}")
         return found
 
-    def cells(self, rows: int) -> pl.DataFrame:
-        if self._cells is None:
+    def cells(self, name: str, rows: int) -> pl.Series:
+        if not self._cells:
             scan = pl.scan_parquet(self._zip.read(_CELLS))
             if scan.select(pl.len()).collect().item() != rows:
                 raise ValueError("the cells do not fit the rest")
-            self._cells = scan.collect()
-        return self._cells
+            self._cells = scan.collect().to_dict()
+        return self._cells[name]
 
 
 def fingerprint(path: Path) -> str:

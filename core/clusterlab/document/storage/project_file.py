@@ -14,13 +14,12 @@ from clusterlab.base.safe_writes import replacing
 from clusterlab.base.work import report
 from clusterlab.document.project import Origin, Project
 from clusterlab.document.storage.archive import ArchiveReader, ArchiveWriter, fingerprint
-from clusterlab.document.storage.document_record import Record, read_document, write_document
-from clusterlab.document.storage.pin_record import read_pins, write_pin
-from clusterlab.document.storage.result_record import read_result, write_result
+from clusterlab.document.storage.older_formats import from_format_1
+from clusterlab.document.storage.project_record import project_record, read_project
+from clusterlab.document.storage.records import write_record
 
 FORMAT = "clusterlab-project"
 VERSION = 2
-_ESTIMATED_ANOTHER_WAY = {"meanshift": "quantile", "hdbscan": "min_samples"}
 
 _DAMAGE = (
     ArithmeticError,
@@ -45,9 +44,10 @@ class ChangedOnDisk(Refusal):
 def save_project(path: Path, project: Project, over: Origin | None = None) -> Origin:
     """With `over`, a file at `path` is replaced only if it is still as it was then."""
     report(f"Saving {path.name}")
+    header = {"format": FORMAT, "version": VERSION, "rows": project.document.dataset.source.rows}
     with replacing(path) as scratch:
         with scratch.open("wb") as file, ArchiveWriter(file) as archive:
-            archive.record(_write(archive, project))
+            write_record(archive, header | project_record(project))
         written = Origin(path.absolute(), fingerprint(scratch))
         if over is not None and _has_changed(path, over):  # last, since a write can take long
             raise ChangedOnDisk(f"{path.name} was changed by another window or program.")
@@ -92,58 +92,18 @@ def _has_changed(path: Path, known: Origin) -> bool:
         return True
 
 
-def _write(archive: ArchiveWriter, project: Project) -> Record:
-    origin, table = project.origin, project.document.dataset.source
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        **write_document(archive, project.document),
-        "result": project.result and write_result(archive, project.result),
-        "coursework": project.coursework,
-        "pins": [write_pin(archive, pin, table) for pin in project.pins],
-        "origin": origin and {"path": str(origin.path), "fingerprint": origin.fingerprint},
-    }
-
-
 def _read(path: Path) -> Project:
     with path.open("rb") as file:
         archive = ArchiveReader(file)
-        record = _up_to_date(archive.record())
-        document = read_document(archive, record)
-        result, origin = record["result"], record["origin"]
-        return Project(
-            document,
-            None if result is None else read_result(archive, result, document),
-            dict(record["coursework"]),
-            read_pins(archive, record, document.dataset.source),
-            None if origin is None else Origin(Path(origin["path"]), str(origin["fingerprint"])),
-        )
-
-
-def _up_to_date(record: Record) -> Record:
-    """The record as the current format would have it."""
-    if record["format"] != FORMAT or record["version"] < 1:
-        raise ValueError("not a project")
-    if record["version"] > VERSION:
-        raise Refusal(
-            f"It was saved by a newer ClusterLab (format {record['version']}; this one reads up "
-            f"to {VERSION}). Update ClusterLab to open it."
-        )
-    return _from_format_1(record) if record["version"] < 2 else record
-
-
-def _from_format_1(record: Record) -> Record:
-    """With the settings that give its result again, where the defaults have changed since."""
-    table, settings, algorithm = record["table"], record["settings"], record["algorithm"]
-    table = {
-        **table,
-        "encoding": "",
-        "options": {**table["options"], "keep_extremes": True},
-        "columns": [
-            {**own, "description": "", "bare": False, "extremes": None} for own in table["columns"]
-        ],
-    }
-    if record["result"] and (name := _ESTIMATED_ANOTHER_WAY.get(algorithm)):
-        used = {name: record["result"]["parameters"][name], **settings.get(algorithm, {})}
-        settings = {**settings, algorithm: used}
-    return {**record, "table": table, "settings": settings, "pins": [], "origin": None}
+        record = archive.record()
+        if record.pop("format") != FORMAT or (version := record.pop("version")) < 1:
+            raise ValueError("not a project")
+        if version > VERSION:
+            raise Refusal(
+                f"It was saved by a newer ClusterLab (format {version}; this one reads up "
+                f"to {VERSION}). Update ClusterLab to open it."
+            )
+        if version < 2:
+            record = from_format_1(record)
+        rows = record.pop("rows")
+        return read_project(archive, record, rows)

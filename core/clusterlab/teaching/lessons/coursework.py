@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Annotated, Any
+
+import msgspec
 
 from clusterlab.base.errors import Refusal
 from clusterlab.teaching.lessons.lesson import Lesson, Step
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Bookmark:
 
     source: str
     folder: str
-    step: int
+    step: Annotated[int, msgspec.Meta(ge=0)]
 
 
 @dataclass(frozen=True)
@@ -64,47 +65,14 @@ class Coursework:
 
     def record(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return {
-            "student": self.student,
-            "bookmark": self.bookmark and dict(vars(self.bookmark)),
-            "work": {
-                lesson: {
-                    step: {"checked": work.checked, "answers": list(work.answers)}
-                    for step, work in steps.items()
-                }
-                for lesson, steps in self.work.items()
-            },
-        }
+        record: dict[str, Any] = json.loads(json.dumps(self, default=vars))
+        return record
 
 
 def read_coursework(record: Mapping[str, Any]) -> Coursework:
-    if not record:
-        return Coursework()
-    work = {
-        _text(lesson): {step: _read_work(_as(dict, own)) for step, own in _as(dict, steps).items()}
-        for lesson, steps in _as(dict, record.get("work")).items()
-    }
-    marked = record.get("bookmark")
-    bookmark = None if marked is None else _read_bookmark(_as(dict, marked))
-    return Coursework(_text(record.get("student")), bookmark, work)
-
-
-def _read_bookmark(record: Mapping[str, Any]) -> Bookmark:
-    step = max(_as(int, record.get("step")), 0)
-    return Bookmark(_text(record.get("source")), _text(record.get("folder")), step)
-
-
-def _read_work(record: Mapping[str, Any]) -> Work:
-    answers = tuple(map(_text, _as(list, record.get("answers"))))
-    return Work(_as(bool, record.get("checked")), answers)
-
-
-def _text(value: object) -> str:
-    """JSON can hold half a surrogate pair, which no spreadsheet can."""
-    return _as(str, value).encode(errors="replace").decode()
-
-
-def _as(kind: type[T], value: object) -> T:
-    if not isinstance(value, kind):
-        raise Refusal("The answers in this project are damaged.")
-    return value
+    # JSON can hold half a surrogate pair, which no spreadsheet can.
+    text = json.dumps(record, ensure_ascii=False).encode(errors="replace")
+    try:
+        return msgspec.json.decode(text, type=Coursework)
+    except msgspec.DecodeError as error:
+        raise Refusal("The answers in this project are damaged.") from error
