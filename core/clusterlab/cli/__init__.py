@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from clusterlab import __version__
+from clusterlab.base.version import VERSION
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import (
     grade_command,
@@ -32,7 +32,7 @@ COMMANDS = (
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clusterlab", description="Cluster the rows of a table.")
-    parser.add_argument("--version", action="version", version=f"ClusterLab {__version__}")
+    parser.add_argument("--version", action="version", version=f"ClusterLab {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in COMMANDS:
         command.add_to(commands)
