@@ -2,7 +2,6 @@
 
 import multiprocessing
 import time
-from collections import deque
 from concurrent.futures import ProcessPoolExecutor, wait
 from typing import Any
 
@@ -29,8 +28,7 @@ def seconds(method: str, rows: int, columns: int) -> float:
     name, given = METHODS[method]
     algorithm = ALGORITHMS[name]
     start = time.process_time()
-    settings = algorithm.estimate(space, algorithm.settings(given))
-    deque(algorithm.frames(space, **settings), maxlen=1)[0].labels()
+    algorithm.last_frame(space, **given).labels()
     return time.process_time() - start
 
 

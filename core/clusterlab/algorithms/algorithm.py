@@ -61,6 +61,23 @@ class RadiusChart:
     """Without them, it counts the clusters at each radius."""
 
 
+# Named, so that a fitted estimator can be sent to another process.
+def _no_working(scene: Scene) -> Working:
+    return Working()
+
+
+def _as_given(space: Space, settings: Settings) -> Settings:
+    return settings
+
+
+def _nothing_to_refuse(settings: Settings) -> None:
+    pass
+
+
+def _no_changes(space: Space, settings: Settings, name: str) -> Settings:
+    return {}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Algorithm:
     name: str
@@ -76,13 +93,13 @@ class Algorithm:
     pseudocode: tuple[Line, ...]
     explain_point: Callable[[Scene, int], Working]
     """A step's arithmetic for one point."""
-    explain_step: Callable[[Scene], Working] = lambda scene: Working()
+    explain_step: Callable[[Scene], Working] = _no_working
     """What there is to show while no point is chosen."""
-    estimate: Callable[[Space, Settings], Settings] = lambda space, settings: settings
+    estimate: Callable[[Space, Settings], Settings] = _as_given
     """The settings as they will be used: every None replaced by a value from the data."""
-    check: Callable[[Settings], None] = lambda settings: None
+    check: Callable[[Settings], None] = _nothing_to_refuse
     """Refuses settings that do not go together."""
-    along_with: Callable[[Space, Settings, str], Settings] = lambda space, settings, name: {}
+    along_with: Callable[[Space, Settings, str], Settings] = _no_changes
     """The other changes to these settings when a user sets the parameter of this name."""
     offers: Offers = Offers.NOTHING
     objective: str = ""

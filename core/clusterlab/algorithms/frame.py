@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clusterlab.algorithms.models import Model
 from clusterlab.base.arrays import Bools, Floats, Ints, Labels
@@ -30,6 +30,9 @@ class Caption(str):
         caption = super().__new__(cls, template.format(*clusters))
         caption._template, caption._clusters = template, clusters
         return caption
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self._template, *self._clusters
 
     def numbered(self, number_of: Callable[[int], int]) -> str:
         return self._template.format(*map(number_of, self._clusters))

@@ -52,6 +52,10 @@ class Metric:
     def __repr__(self) -> str:
         return f"<Metric {self.name}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """There is one of each, also after a copy."""
+        return metric_of, ({METRIC.name: self.name},)
+
     @property
     def power(self) -> int:
         """Of the differences that add up between embedded points."""

@@ -17,7 +17,7 @@ STEPPED = ["kmeans", "gmm", "meanshift", "dbscan"]
 
 def run(name, points):
     algorithm, space = ALGORITHMS[name], Space(points)
-    return list(algorithm.frames(space, **algorithm.estimate(space, algorithm.settings({}))))
+    return list(algorithm.run(space))
 
 
 def summary(frames):
@@ -32,7 +32,9 @@ def test_kmeans_and_silhouette_give_the_same_bits_compiled_and_interpreted(colum
     for always in (True, False):
         with interpreting(always):
             frames = run("kmeans", points)
-            outcomes.append((summary(frames), silhouette(points, frames[-1].labels()).tobytes()))
+            outcomes.append(
+                (summary(frames), silhouette(Space(points), frames[-1].labels()).tobytes())
+            )
     assert outcomes[0] == outcomes[1]
 
 
@@ -43,8 +45,8 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.geometry.silhouette import score
 from clusterlab.geometry.space import Space
 points, kmeans = np.random.default_rng(0).random((10, 2)), ALGORITHMS["kmeans"]
-*_, last = kmeans.frames(Space(points), **kmeans.settings({}))
-score(points, last.labels())
+last = kmeans.last_frame(Space(points))
+score(Space(points), last.labels())
 print([name for name in ("numba", "scipy", "sklearn", "polars") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

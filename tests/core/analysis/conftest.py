@@ -31,8 +31,8 @@ def result_with():
         frame = SavedFrame(
             iteration=0,
             stop=Stop.FINISHED,
-            saved_labels=labels,
-            saved_model=NearestRow(features.points, labels),
+            final_labels=labels,
+            rule=NearestRow(features.points, labels),
         )
         numbers = np.arange(labels.max() + 1, dtype=np.int32)
         return Result(features, ALGORITHMS["dbscan"], {}, {}, (frame,), numbers)

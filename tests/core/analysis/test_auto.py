@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
 import clusterlab
-from clusterlab.analysis.auto.auto_sample import draw, last_frame
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.auto.auto_sample import draw
 from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.sketch import Evidence, Sketch
 from clusterlab.analysis.auto.trials import plans_for
@@ -25,7 +26,7 @@ def space_of(points):
 
 
 def labels_of(candidate, space):
-    return last_frame(candidate.algorithm, space, candidate.settings).labels()
+    return ALGORITHMS[candidate.algorithm].last_frame(space, **candidate.settings).labels()
 
 
 def agreement(points, truth):

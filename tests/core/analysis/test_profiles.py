@@ -178,11 +178,13 @@ def test_importing_loads_no_heavy_library():
     code = """
 import sys
 import clusterlab
-from clusterlab import export
-from clusterlab.document.state import Document
+from clusterlab.export import labels
+from clusterlab.document.document import Document
 before = set(sys.modules)
-from clusterlab.describe import naming, outliers, profiles, separation
-from clusterlab.handover import predict, report, snippets
+from clusterlab.analysis import outliers
+from clusterlab.analysis.profiles import cluster_profiles, separation
+from clusterlab.export import copied_code, labeled_file
+from clusterlab.export.report import html_report
 print([name for name in set(sys.modules) - before if name.startswith(("sk", "scipy", "polars"))])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -6,7 +6,7 @@ import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores.agreement import agreement, differing_rows
-from clusterlab.analysis.scores.every_method import clusters_by_bandwidth
+from clusterlab.analysis.scores.every_method import clusters_by_radius
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep, edge_note
 from clusterlab.analysis.scores.stability import HOLDS, stability
 from clusterlab.samples import SAMPLES
@@ -20,7 +20,7 @@ def blobs():
 @pytest.mark.parametrize("key", [key for key in CRITERIA if key != "aic"])  # AIC overfits
 def test_every_criterion_finds_four_blobs(blobs, key):
     criterion = CRITERIA[key]
-    sweep = Sweep(blobs, ALGORITHMS["gmm" if criterion.needs_likelihood else "kmeans"], {})
+    sweep = Sweep(blobs, ALGORITHMS["gmm" if criterion.on_request else "kmeans"], {})
     assert criterion.best({k: criterion.measure(r) for k, r in sweep.results(2, 8)}) == 4
 
 
@@ -76,7 +76,7 @@ def test_rows_differ_by_their_company_not_by_their_number():
 
 
 def test_four_blobs_last_over_a_range_of_bandwidths(blobs):
-    counts = [clusters for _, clusters in clusters_by_bandwidth(blobs, {})]
+    counts = [clusters for _, clusters in clusters_by_radius(blobs, ALGORITHMS["meanshift"], {})]
     assert counts.count(4) >= 4
     assert counts[-1] > 4
 

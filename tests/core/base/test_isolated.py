@@ -49,7 +49,7 @@ def test_stop_ends_the_child(delay):
 def test_a_script_with_no_main_guard_runs_once(tmp_path, how):
     (tmp_path / "script.py").write_text(
         "import os\n"
-        "from clusterlab import isolated\n"
+        "from clusterlab.base import isolated\n"
         "print('started')\n"
         "print(isolated.call(os.getpid, small_rows=-1) != os.getpid())\n"
     )

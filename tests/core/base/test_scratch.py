@@ -12,7 +12,7 @@ WRITER = """
 import sys
 from pathlib import Path
 import polars as pl
-from clusterlab.tables.export import write_batches
+from clusterlab.tables.write.table_writer import write_batches
 
 def batches():
     yield from (pl.DataFrame({"a": [1, 2]}) for _ in range(3))

@@ -12,7 +12,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import save_project
-from clusterlab.export.labeled_file import label_file, label_points
+from clusterlab.export.labeled_file import label_file
 from clusterlab.results.probe import probe
 from clusterlab.tables import reading
 
@@ -39,7 +39,7 @@ def test_the_retail_customer_joins_cluster_1(data):
     assert (found.cluster, found.measure) == (1, "Distance")
     assert found.values == pytest.approx(distances)
     assert found.sentence == (
-        f"Joins Cluster 1: its center is {distances[1]:.4g} data units away. "
+        f"Joins Cluster 1: its centroid is {distances[1]:.4g} data units away. "
         f"Next is Cluster 0, at {distances[0]:.4g}."
     )
 
@@ -48,7 +48,7 @@ def test_the_retail_customer_joins_cluster_1(data):
 def test_every_model_gives_its_own_rows_their_shown_numbers(data, algorithm):
     result = reversed_numbers(clusterlab.cluster(data / "blobs.csv", algorithm))
     points = result.features.points
-    assert np.array_equal(label_points(result, points), result.point_labels)
+    assert np.array_equal(result.label_points(points), result.point_labels)
     for point, label in zip(points[::50], result.point_labels[::50], strict=True):
         found = probe(result, point)
         best = found.values.argmax() if found.measure == "Probability" else found.values.argmin()

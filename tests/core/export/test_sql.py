@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.export.copied_code import as_sql
-from clusterlab.export.labeled_file import label_points
 from clusterlab.tables.table import Table
 
 
@@ -64,7 +63,7 @@ def test_values_that_the_source_did_not_have(shop):
     result = document.run()
     rows = [[age, spend, "south"] for age in (20, 40, 60) for spend in (-5, 0, 9000)]
     positions = np.array([[age, spend, 0, 0, 0] for age, spend, _ in rows], float)
-    expected = label_points(result, result.features.encoder.encode(positions))
+    expected = result.label_points(result.features.encoder.encode(positions))
     _, labeled = answer(as_sql(document, result), "shop", ["Age", "Spend", "Zone"], rows)
     assert [row[-1] for row in labeled] == expected.tolist()
 
@@ -123,6 +122,28 @@ def test_many_columns_or_clusters(columns, k):
 
 def test_refusals(shop, opened, data):
     dates = opened(data / "customers.csv").with_preparation(columns=("Age", "Signup"))
-    for document, why in (shop.with_algorithm("gmm"), "Only k-means"), (dates, "holds dates"):
+    for document, why in (shop.with_algorithm("gmm"), "such as k-means"), (dates, "holds dates"):
         with pytest.raises(Refusal, match=why):
             as_sql(document, document.run())
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "metric", "components"),
+    [
+        ("kmeans", "cosine", 0),
+        ("kmeans", "cosine", 3),
+        *(("kmedoids", metric, 0) for metric in ("euclidean", "manhattan", "cosine", "gower")),
+    ],
+)
+def test_the_query_measures_as_the_run_did(shop, algorithm, metric, components):
+    columns = "Age", "Spend", "Visits", "Zone"
+    document = shop.with_preparation(columns=columns, components=components)
+    document = document.adopting(algorithm, {"k": 4, "metric": metric})
+    result = document.run().numbered([2, 0, 3, 1])
+    assert [row[-1] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+
+
+def test_a_distance_that_sql_cannot_measure_is_refused(shop):
+    document = shop.with_preparation(components=2).adopting("kmedoids", {"metric": "manhattan"})
+    with pytest.raises(Refusal, match="manhattan distance on components"):
+        as_sql(document, document.run())

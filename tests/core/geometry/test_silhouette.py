@@ -7,6 +7,7 @@ from sklearn.metrics import silhouette_samples
 
 from clusterlab.geometry import silhouette as module
 from clusterlab.geometry.silhouette import score, silhouette
+from clusterlab.geometry.space import Space
 
 
 @given(st.integers(0, 9999), st.sampled_from([1, 2, 9]), st.integers(2, 60), st.booleans())
@@ -15,27 +16,27 @@ def test_agrees_with_scikit_learn(seed, columns, k, shuffled):
     if shuffled:
         labels = np.random.default_rng(seed).integers(3 * k, size=300)
     np.testing.assert_allclose(
-        silhouette(points, labels), silhouette_samples(points, labels), atol=1e-7
+        silhouette(Space(points), labels), silhouette_samples(points, labels), atol=1e-7
     )
 
 
 def test_known_values_with_noise_a_singleton_and_odd_labels():
     points, labels = np.array([[0.0], [1.0], [2.0], [5.0]]), np.array([10**12, 10**12, -1, 7])
-    result = score(points, labels)
+    result = score(Space(points), labels)
     np.testing.assert_allclose(result.values, [0.8, 0.75, np.nan, 0])
     assert result.mean == pytest.approx(1.55 / 3)
     assert not result.estimated
 
 
 def test_points_that_all_coincide_score_zero():
-    assert silhouette(np.zeros((4, 2)), np.array([0, 0, 1, 1])).tolist() == [0] * 4
+    assert silhouette(Space(np.zeros((4, 2))), np.array([0, 0, 1, 1])).tolist() == [0] * 4
 
 
 @pytest.mark.parametrize("labels", [[0, 0, 0], [-1, -1, -1], [4, -1, -2], []])
 def test_under_two_clusters_is_undefined(labels):
     points, labels = np.arange(len(labels), dtype=float)[:, None], np.array(labels, int)
-    assert score(points, labels) is None
-    assert np.isnan(silhouette(points, labels)).all()
+    assert score(Space(points), labels) is None
+    assert np.isnan(silhouette(Space(points), labels)).all()
 
 
 def test_a_sample_covers_every_cluster_and_is_weighted_by_size(monkeypatch):
@@ -43,11 +44,11 @@ def test_a_sample_covers_every_cluster_and_is_weighted_by_size(monkeypatch):
     monkeypatch.setattr(module, "_MOST_SAMPLE", 1000)
     centers = [[0, 0], [2, 0], [50, 50], [-50, 50]]
     points, labels = make_blobs([9000, 3000, 60, 2], centers=centers, random_state=0)
-    exact, result = silhouette(points, labels), score(points, labels)
+    exact, result = silhouette(Space(points), labels), score(Space(points), labels)
     sampled = ~np.isnan(result.values)
     assert result.estimated
     assert sampled.sum() < 1200
     assert set(labels[sampled]) == {0, 1, 2, 3}
     np.testing.assert_allclose(result.values[sampled], exact[sampled])
     assert result.mean == pytest.approx(exact.mean(), abs=0.003)
-    assert score(points[::-1], labels[::-1]).mean == pytest.approx(result.mean)
+    assert score(Space(points[::-1].copy()), labels[::-1]).mean == pytest.approx(result.mean)

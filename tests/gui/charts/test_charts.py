@@ -28,7 +28,7 @@ def test_dragging_the_cut_line_recolors_and_is_one_undo(app):
     app.sample("blobs")
     app.algorithm("hierarchical")
     app.press("Ctrl+R")
-    tree, heights = app.chart("Tree").chart, app.shown.moment.frame.tree.heights
+    tree, heights = app.chart("Tree").chart, app.shown.moment.frame.merges.tree.heights
     app.drag([(250, heights[-3:-1].mean()), (250, heights[-2:].mean())], tree)
     assert app.shown.finished.clusters == 2
     app.press("Ctrl+Z")

@@ -15,19 +15,20 @@ from clusterlab.algorithms.frame import Stop
 from clusterlab.base.arrays import NOISE, UNLABELED
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.globe import EARTH_RADIUS
+from clusterlab.geometry.metrics import HAVERSINE, METRICS
 from clusterlab.geometry.space import Space
 
 seeds = st.integers(0, 9999)
 
 
-def run(points, rounding=0.0, **given):
-    space = Space(np.ascontiguousarray(points, float), rounding)
-    return list(ALGORITHM.frames(space, **ALGORITHM.estimate(space, ALGORITHM.settings(given))))
+def run(points, rounding=0.0, metric="euclidean", **given):
+    space = Space(np.ascontiguousarray(points, float), rounding, METRICS[metric])
+    return list(ALGORITHM.run(space, **given))
 
 
 def assert_is_dbscan(last, distances, min_samples):
     """Core points as in scikit-learn; any other point with its nearest core point, if in reach."""
-    peer = DBSCAN(last.eps, min_samples=min_samples, metric="precomputed").fit(distances)
+    peer = DBSCAN(last.radius, min_samples=min_samples, metric="precomputed").fit(distances)
     cores, wanted = peer.core_sample_indices_, peer.labels_
     if len(cores):
         wanted = np.where(wanted < 0, NOISE, wanted[cores[distances[:, cores].argmin(axis=1)]])
@@ -96,7 +97,7 @@ def test_haversine_wraps_around_the_globe(seed):
     assert_is_dbscan(last, distances, 5)
     np.testing.assert_array_equal(last.model().predict(degrees), last.labels())
     wanted = np.sort(np.sort(distances)[:, 4])
-    np.testing.assert_allclose(k_distances(Space(degrees), 5, "haversine"), wanted)
+    np.testing.assert_allclose(k_distances(Space(degrees, metric=HAVERSINE), 5), wanted)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_haversine_refuses_what_is_not_a_place(points, words):
 def test_k_distances(seed, min_samples, duplicates):
     points = np.random.default_rng(seed).normal(size=(300, 3)).round(0 if duplicates else 9)
     wanted = np.sort(np.sort(cdist(points, points))[:, min(min_samples, 300) - 1])
-    np.testing.assert_allclose(k_distances(Space(points), min_samples, "euclidean"), wanted)
+    np.testing.assert_allclose(k_distances(Space(points), min_samples), wanted)
 
 
 @pytest.mark.parametrize("rows", [400, 5000])
@@ -130,7 +131,7 @@ def test_the_estimated_eps_finds_plain_shapes(rows):
 )
 def test_the_estimated_eps_is_never_zero(values, labels):
     last = run(np.array(values)[:, None])[-1]
-    assert last.eps > 0
+    assert last.radius > 0
     assert last.labels().tolist() == labels
 
 

@@ -19,7 +19,7 @@ seeds = st.integers(0, 2**31 - 1)
 
 def run(points, **given):
     space = Space(np.ascontiguousarray(points, float))
-    return list(ALGORITHM.frames(space, **ALGORITHM.estimate(space, ALGORITHM.settings(given))))
+    return list(ALGORITHM.run(space, **given))
 
 
 def inertia(points, frame):

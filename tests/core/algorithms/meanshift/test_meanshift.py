@@ -18,7 +18,7 @@ seeds = st.integers(0, 9999)
 
 def run(points, **given):
     space = Space(np.ascontiguousarray(points, float))
-    return list(ALGORITHM.frames(space, **ALGORITHM.estimate(space, ALGORITHM.settings(given))))
+    return list(ALGORITHM.run(space, **given))
 
 
 @pytest.mark.parametrize(("columns", "bandwidth"), [(1, 1.0), (2, 2.0), (3, 2.5), (10, 5.0)])
@@ -42,7 +42,7 @@ def test_bin_seeding_agrees_with_scikit_learn():
 def test_the_bandwidth_is_scikit_learns(rows, quantile, error):
     points, _ = make_blobs(rows, random_state=0)
     wanted = estimate_bandwidth(points, quantile=quantile)
-    assert run(points, quantile=quantile)[0].bandwidth == pytest.approx(wanted, rel=error)
+    assert run(points, quantile=quantile)[0].radius == pytest.approx(wanted, rel=error)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_bandwidth_is_scikit_learns(rows, quantile, error):
 )
 def test_the_bandwidth_is_never_zero(values, clusters):
     last = run(np.array(values)[:, None])[-1]
-    assert last.bandwidth > 0
+    assert last.radius > 0
     assert len(last.centers) == clusters
 
 
@@ -66,7 +66,7 @@ def test_neither_row_order_nor_origin_nor_units_matter(seed, bin_seeding, bandwi
         bandwidth=bandwidth and bandwidth / 10,
         bin_seeding=bin_seeding,
     )[-1]
-    assert moved.bandwidth == pytest.approx(plain.bandwidth / 10)
+    assert moved.radius == pytest.approx(plain.radius / 10)
     np.testing.assert_array_equal(moved.labels(), plain.labels()[order])
 
 

@@ -19,7 +19,7 @@ from clusterlab.geometry.space import Space
 
 def run(points, **given):
     space = Space(np.ascontiguousarray(points - np.mean(points, axis=0)))
-    return list(ALGORITHM.frames(space, **ALGORITHM.settings(given)))
+    return list(ALGORITHM.run(space, **given))
 
 
 def standardized_blobs(seed, columns=2):
@@ -49,7 +49,7 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed, covariance, columns)
         peer.bic(points)
     )
     np.testing.assert_allclose(
-        np.sort(last.probabilities()), np.sort(peer.predict_proba(points)), atol=1e-7
+        np.sort(last.probabilities(last.points)), np.sort(peer.predict_proba(points)), atol=1e-7
     )
 
 
@@ -60,12 +60,12 @@ def test_every_frame_tells_the_truth(seed, k):
     assert (frames[0].labels() == UNLABELED).all()
     assert [frame.step for frame in frames[:4]] == ["start", "expect", "maximize", "expect"]
     for before, frame in pairwise(frames):
-        shares = frame.probabilities()
+        shares = frame.probabilities(frame.points)
         np.testing.assert_allclose(shares.sum(axis=1), 1)
         np.testing.assert_array_equal(frame.labels(), shares.argmax(axis=1))
         np.testing.assert_array_equal(frame.certainty(), shares.max(axis=1))
         if frame.step == "maximize":
-            np.testing.assert_array_equal(shares, before.probabilities())
+            np.testing.assert_array_equal(shares, before.probabilities(before.points))
             means = shares.T @ points / shares.sum(axis=0)[:, None]
             np.testing.assert_allclose(frame.centers, means, atol=1e-9)
             assert frame.objective > before.objective - 1e-3
@@ -132,7 +132,7 @@ def test_a_component_that_wins_no_point_takes_no_label():
     last = run(points, k=8)[-1]
     assert len(last.centers) < len(last.mixture.means) == 8
     assert set(last.labels()) == set(range(len(last.centers)))
-    np.testing.assert_array_equal(last.labels(), last.probabilities().argmax(axis=1))
+    np.testing.assert_array_equal(last.labels(), last.probabilities(last.points).argmax(axis=1))
     np.testing.assert_array_equal(last.labels(), last.model().predict(points))
 
 

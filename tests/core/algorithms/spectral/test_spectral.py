@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.algorithms.spectral import spectral
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distinct_rows import sites_of
+from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.space import Space
 
 
@@ -40,7 +40,7 @@ def test_agrees_with_scikit_learn_on_touching_blobs(columns):
 def test_modes_span_the_leading_eigenvectors_of_a_broken_graph(rows, columns):
     points = np.random.default_rng(0).normal(size=(rows, columns))
     points[:, 0] += 100 * (np.arange(rows) % 3)
-    graph = spectral.neighbor_graph(sites_of(Space(points)), 10)
+    graph = spectral.neighbor_graph(distinct_rows(Space(points)), 10)
     islands, island_of_site = connected_components(graph)
     roots = np.sqrt(graph.sum(axis=1))[:, None]
     expected = np.linalg.eigh(graph.toarray() / roots / roots.T)[1][:, -6:] / roots
@@ -59,7 +59,7 @@ def test_fewer_rows_than_neighbors():
 
 
 def test_repeated_rows_weigh_as_much_as_separate_ones():
-    graph = spectral.neighbor_graph(sites_of(Space(np.array([[0.0]] * 3 + [[1.0]] * 2))), 1)
+    graph = spectral.neighbor_graph(distinct_rows(Space(np.array([[0.0]] * 3 + [[1.0]] * 2))), 1)
     np.testing.assert_allclose(graph.toarray(), [[6, 6 * np.exp(-4)], [6 * np.exp(-4), 2]])
 
 

@@ -33,7 +33,7 @@ def test_a_small_run_merge_by_merge():
 
 @given(st.integers(0, 10_000))
 def test_the_larger_side_keeps_its_number(seed):
-    tree = play(np.random.default_rng(seed).integers(0, 9, (50, 2)), k=1)[-1].tree
+    tree = play(np.random.default_rng(seed).integers(0, 9, (50, 2)), k=1)[-1].merges.tree
     for clusters in range(tree.leaves, 1, -1):
         before, after = tree.labels(clusters), tree.labels(clusters - 1)
         moved = before != after
@@ -45,7 +45,7 @@ def test_the_larger_side_keeps_its_number(seed):
 @pytest.mark.parametrize("rows", [150, 204, 3000])
 def test_long_runs_are_batched_and_end_singly(rows):
     frames = play(np.random.default_rng(0).random((rows, 2)), k=3)
-    clusters = [frame.clusters for frame in frames]
+    clusters = [frame.merges.clusters for frame in frames]
     assert len(frames) <= 201
     assert clusters[0] == rows
     assert clusters[-31:] == list(range(33, 2, -1))
@@ -54,7 +54,7 @@ def test_long_runs_are_batched_and_end_singly(rows):
 
 @given(st.integers(0, 10_000))
 def test_branches_do_not_cross(seed):
-    tree = play(np.random.default_rng(seed).random((40, 2)), k=1)[-1].tree
+    tree = play(np.random.default_rng(seed).random((40, 2)), k=1)[-1].merges.tree
     x = tree.positions()
     spans = [(place, place) for place in x[: tree.leaves]]
     for merge, children in enumerate(tree.children):
@@ -66,13 +66,15 @@ def test_branches_do_not_cross(seed):
 
 
 def test_a_very_deep_tree_is_laid_out():
-    tree = play(np.arange(5000.0)[:, None] ** 2, k=1, linkage="single")[-1].tree
+    tree = play(np.arange(5000.0)[:, None] ** 2, k=1, linkage="single")[-1].merges.tree
     assert tree.positions()[:5000].tolist() == list(range(5000))
 
 
 def test_another_k_reuses_the_tree_until_the_space_is_gone():
     space = Space(np.random.default_rng(0).random((30, 2)))
-    first, second = (next(hierarchical.frames(space, k=k, linkage="ward")).tree for k in (2, 5))
+    first, second = (
+        next(hierarchical.frames(space, k=k, linkage="ward")).merges.tree for k in (2, 5)
+    )
     assert first is second
     watched = weakref.ref(first)
     del space, first, second
@@ -82,4 +84,4 @@ def test_another_k_reuses_the_tree_until_the_space_is_gone():
 
 def test_there_is_no_cut_into_more_clusters_than_leaves():
     with pytest.raises(ValueError, match="no cut"):
-        play([[0], [1]], k=1)[-1].tree.labels(3)
+        play([[0], [1]], k=1)[-1].merges.tree.labels(3)

@@ -32,7 +32,7 @@ def partitions_by_the_definition(points, counts, threshold):
 def test_every_level_follows_the_definition(seed, threshold, most_repeats):
     rng = np.random.default_rng(seed)
     points, counts = rng.normal(size=(50, 2)), rng.integers(most_repeats, size=50) + 1
-    tree = genie.build_tree(Space(np.repeat(points, counts, axis=0)), threshold)
+    tree = genie.dendrogram_of(Space(np.repeat(points, counts, axis=0)), threshold)
     expected = partitions_by_the_definition(points, counts, threshold)
     for clusters, labels in zip(range(49, 0, -1), expected, strict=True):
         pairs = set(zip(tree.labels(clusters), np.repeat(labels, counts), strict=True))
@@ -42,11 +42,11 @@ def test_every_level_follows_the_definition(seed, threshold, most_repeats):
 
 def test_a_threshold_of_one_is_single_linkage():
     space = Space(np.random.default_rng(0).normal(size=(500, 3)))
-    single = hierarchical.build_tree(space, "single")
-    assert (genie.build_tree(space, 1.0).children == single.children).all()
+    single = hierarchical.dendrogram_of(space, "single")
+    assert (genie.dendrogram_of(space, 1.0).children == single.children).all()
 
 
 def test_outliers_do_not_become_clusters():
     moons, truth = make_moons(400, noise=0.05, random_state=0)
     space = Space(np.vstack([moons, [[9, 9], [-9, 5]]]))
-    assert adjusted_rand_score(truth, genie.build_tree(space, 0.3).labels(2)[:400]) == 1
+    assert adjusted_rand_score(truth, genie.dendrogram_of(space, 0.3).labels(2)[:400]) == 1

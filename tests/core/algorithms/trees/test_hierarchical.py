@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.algorithms.trees.hierarchical import MOST_PAIRWISE_ROWS
+from clusterlab.algorithms.trees.hierarchical import MOST_PAIRWISE_ROWS, dendrogram_of
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.space import Space
 
 LINKAGES = ["ward", "complete", "average", "single"]
@@ -20,7 +19,7 @@ LINKAGES = ["ward", "complete", "average", "single"]
 def test_matches_scipy_with_repeated_rows(linkage, seed, rows, columns):
     rng = np.random.default_rng(seed)
     points = np.repeat(rng.normal(size=(rows, columns)), rng.integers(1, 4, rows), axis=0)
-    tree = build_tree(Space(points), linkage)
+    tree = dendrogram_of(Space(points), linkage)
     expected = hierarchy.linkage(points, linkage)
     np.testing.assert_allclose(tree.heights, expected[1 - rows :, 2], atol=1e-8)
     assert tree.sizes.tolist() == expected[1 - rows :, 3].tolist()
@@ -32,25 +31,25 @@ def test_matches_scipy_with_repeated_rows(linkage, seed, rows, columns):
 def test_children_are_scipys_on_sorted_rows(linkage):
     points = np.random.default_rng(0).normal(size=(3000, 2))
     points = points[np.argsort(points[:, 0])]
-    tree = build_tree(Space(points), linkage)
+    tree = dendrogram_of(Space(points), linkage)
     assert (tree.children == hierarchy.linkage(points, linkage)[:, :2]).all()
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)
 def test_a_grid_full_of_ties_gives_a_valid_tree(linkage):
-    tree = build_tree(Space(np.indices((30, 30)).reshape(2, -1).T / 10), linkage)
+    tree = dendrogram_of(Space(np.indices((30, 30)).reshape(2, -1).T / 10), linkage)
     assert hierarchy.is_valid_linkage(np.c_[tree.children, tree.heights, tree.sizes])
     assert tree.sizes[-1] == 900
 
 
 def test_ward_heights_add_up_to_the_inertia_of_many_rows():
     points = np.random.default_rng(0).normal(size=(30_000, 2))
-    heights = build_tree(Space(points), "ward").heights
+    heights = dendrogram_of(Space(points), "ward").heights
     assert (heights**2).sum() / 2 == pytest.approx(points.var(axis=0).sum() * len(points))
 
 
 def test_the_memory_limit_counts_distinct_rows():
     values = np.arange(MOST_PAIRWISE_ROWS + 1.0)[:, None]
     with pytest.raises(Refusal, match=r"20,001 distinct rows.*Ward"):
-        build_tree(Space(values), "average")
-    assert build_tree(Space(values % 10), "average").leaves == 10
+        dendrogram_of(Space(values), "average")
+    assert dendrogram_of(Space(values % 10), "average").leaves == 10

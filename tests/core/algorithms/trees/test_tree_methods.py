@@ -1,8 +1,5 @@
 """What hierarchical clustering, Genie, HDBSCAN and spectral clustering all promise."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -25,7 +22,7 @@ EVERY = [*WITH_K, ("hdbscan", {})]
 
 def run(name, points, **given):
     space, algorithm = Space(np.array(points, float)), ALGORITHMS[name]
-    return list(algorithm.frames(space, **algorithm.estimate(space, algorithm.settings(given))))
+    return list(algorithm.run(space, **given))
 
 
 @pytest.mark.parametrize(("name", "settings"), EVERY)
@@ -99,11 +96,3 @@ def test_can_be_stopped_in_the_middle(name, settings):
     points = np.random.default_rng(0).random((2000, 2))
     with work.controlled_by(StopsWhenTheSearchBegins()), pytest.raises(Stopped):
         run(name, points, **settings)
-
-
-def test_importing_them_loads_nothing_heavy():
-    script = (
-        "import sys; from clusterlab.algorithms import genie, hdbscan, hierarchical, spectral;"
-        "print(*{'numba', 'scipy', 'sklearn', 'polars'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

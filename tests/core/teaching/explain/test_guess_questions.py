@@ -3,8 +3,9 @@ import pytest
 from sklearn.datasets import make_blobs
 
 import clusterlab
-from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.teaching.explain.guess_questions import Where, can_be_guessed, question_about
+from clusterlab.teaching.explain.run_scene import RunScene
 
 POINTS = make_blobs(120, centers=6, cluster_std=2.0, random_state=1)[0]
 
@@ -14,9 +15,9 @@ def test_each_answer_is_what_the_step_shows(name):
     result = clusterlab.cluster(POINTS, name, k=6, max_iter=6).numbered([3, 5, 0, 1, 4, 2])
     own_of, kinds = np.argsort(result.numbers), set()
     for index, frame in enumerate(result.frames):
-        if not can_be_guessed(frame):
+        if not can_be_guessed(result.algorithm, frame):
             continue
-        question = question_about(Scene(result, index))
+        question = question_about(RunScene(result, index))
         kinds.add(type(question))
         if isinstance(question, Where):
             assert np.array_equal(question.end, frame.centers[own_of[question.cluster]])
@@ -29,5 +30,9 @@ def test_each_answer_is_what_the_step_shows(name):
 
 def test_nothing_is_asked_that_has_one_possible_answer_or_none():
     steps = clusterlab.steps(POINTS, "kmeans", k=1)
-    assert {frame.step for frame in steps if can_be_guessed(frame)} == {"move"}
-    assert not any(map(can_be_guessed, clusterlab.steps(POINTS, "dbscan")))
+    assert {frame.step for frame in steps if can_be_guessed(ALGORITHMS["kmeans"], frame)} == {
+        "move"
+    }
+    assert not any(
+        can_be_guessed(ALGORITHMS["dbscan"], f) for f in clusterlab.steps(POINTS, "dbscan")
+    )
