@@ -13,6 +13,7 @@ from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.working import Working
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.base.parameters import Integer
+from clusterlab.base.saved_fields import Shape
 from clusterlab.geometry.space import Space
 
 

@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from clusterlab.base.version import VERSION
 from clusterlab.base.errors import Refusal
+from clusterlab.base.version import VERSION
 from clusterlab.cli import (
     grade_command,
     inspect_command,
