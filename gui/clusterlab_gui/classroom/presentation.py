@@ -125,7 +125,7 @@ class Banner(Page):
         host.playback.changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
-        moment, algorithm = shown.moment, ALGORITHMS[shown.document.algorithm]
+        moment, algorithm = shown.moment, shown.document.method
         self.setting.setText(
             "  ·  ".join([self._saver.name, algorithm.title, *quick_settings.describe(shown)])
         )
@@ -155,4 +155,4 @@ class Banner(Page):
 def _waiting(shown: Shown) -> str:
     if not shown.document.dataset.remaining:
         return "Press D for a sample, or click to add points."
-    return ALGORITHMS[shown.document.algorithm].summary if shown.settled else "Working…"
+    return shown.document.method.summary if shown.settled else "Working…"

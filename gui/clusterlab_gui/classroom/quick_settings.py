@@ -21,7 +21,7 @@ def main_parameter(algorithm: Algorithm) -> Parameter:
 
 def describe(shown: Shown) -> list[str]:
     """['k = 4', 'seed 0']."""
-    algorithm = ALGORITHMS[shown.document.algorithm]
+    algorithm = shown.document.method
     name = main_parameter(algorithm).name
     value = _value(shown, name)
     words = [] if value is None else [f"{name} = {number(value, 3)}"]
@@ -30,7 +30,7 @@ def describe(shown: Shown) -> list[str]:
 
 def nudge(workspace: Workspace, by: int) -> None:
     document = workspace.document
-    parameter = main_parameter(ALGORITHMS[document.algorithm])
+    parameter = main_parameter(document.method)
     value = document.settings.get(parameter.name) or _value(workspace.shown, parameter.name)
     if value is None:
         workspace.seek(0)  # there is no estimate to start from until it has run
@@ -44,7 +44,7 @@ def nudge(workspace: Workspace, by: int) -> None:
 
 def new_seed(workspace: Workspace) -> None:
     document = workspace.document
-    if ALGORITHMS[document.algorithm].takes(SEED.name):
+    if document.method.takes(SEED.name):
         seed = (document.settings.get(SEED.name, SEED.default) + 1) % SEED.high
         workspace.apply(document.with_settings(seed=seed), "New seed")
 
@@ -61,4 +61,4 @@ def _value(shown: Shown, name: str) -> Any:
     document, result = shown.document, shown.result
     if result is not None and result.algorithm.name == document.algorithm:
         return result.parameters.get(name)
-    return ALGORITHMS[document.algorithm].settings(document.settings).get(name)
+    return document.method.settings(document.settings).get(name)

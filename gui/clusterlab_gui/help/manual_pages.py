@@ -5,7 +5,7 @@ from importlib import resources
 from pathlib import Path
 
 _ORDER = (
-    "README", "getting-started", "data", "algorithms", "more-methods", "auto", "choosing",
+    "README", "getting-started", "data", "algorithms", "more-methods", "distances", "auto", "choosing",
     "understanding", "teaching", "classroom", "scripting", "parameters", "project-format",
     "performance", "architecture", "building",
 )  # fmt: skip

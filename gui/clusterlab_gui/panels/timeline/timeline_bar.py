@@ -55,7 +55,7 @@ class Timeline(Page):
 
     def present(self, shown: Shown) -> None:
         playback, moment, theme = self._playback, shown.moment, shown.display.theme
-        algorithm = ALGORITHMS[shown.document.algorithm]
+        algorithm = shown.document.method
         if self._icons != (theme, playback.playing):
             self._icons = theme, playback.playing
             self.play.setIcon(icon("pause" if playback.playing else "play", theme.on_accent))
