@@ -6,13 +6,14 @@ from clusterlab.algorithms.algorithm import Algorithm, Offers
 from clusterlab.algorithms.density import dbscan, hdbscan
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.algorithms.meanshift import meanshift
+from clusterlab.algorithms.medoids import kmedoids
 from clusterlab.algorithms.mixture import gmm
 from clusterlab.algorithms.spectral import spectral
 from clusterlab.algorithms.trees import genie, hierarchical
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 
-_MODULES = kmeans, gmm, meanshift, dbscan, hierarchical, hdbscan, genie, spectral
+_MODULES = kmeans, gmm, meanshift, dbscan, hierarchical, hdbscan, genie, spectral, kmedoids
 
 ALGORITHMS: dict[str, Algorithm] = {module.ALGORITHM.name: module.ALGORITHM for module in _MODULES}
 AUTO = "auto"

@@ -1,0 +1,1 @@
+"""k-medoids: the search for swaps on small and large tables, and its arithmetic."""
