@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.algorithms.algorithm import Offers
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import figure
@@ -130,7 +131,8 @@ class WhichRound(Round):
             np.hypot(*(position.mapping.pixels(self._centers) - position.pixel).T).argmin()
         )
         truth, evidence, title = self._question.cluster, self._question.evidence, self.scene.title
-        measure = "at a distance of" if self._noun == "centroid" else "with a share of"
+        shares = Offers.PROBABILITIES in self.scene.result.algorithm.offers
+        measure = "with a share of" if shares else "at a distance of"
         words = f"It is in {title(truth)}, {measure} {evidence[truth]}"
         if self._guess == truth:
             self.verdict = Verdict(True, f"Right! {words}.")
