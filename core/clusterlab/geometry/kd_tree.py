@@ -12,11 +12,13 @@ from clusterlab.jit.lanes import (
     LANES,
     Lanes,
     Mask,
+    bits,
     first_lanes,
     load,
     maximum,
     minimum,
     spread,
+    store,
     total,
 )
 
@@ -172,6 +174,14 @@ def leaf_distances(tree: KdTree, leaf: int, point: Floats) -> Lanes:
 def leaf_within(tree: KdTree, leaf: int, point: Floats, limit: float) -> Mask:
     """The points of a leaf whose powered distance from `point` is at most `limit`."""
     return (leaf_distances(tree, leaf, point) <= limit) & first_lanes(size_of(tree, leaf))
+
+
+@inner
+def lanes_nearer(tree: KdTree, leaf: int, point: Floats, limit: float, distances: Floats) -> int:
+    """A bit for each point of a leaf that is nearer than `limit`. Fills (32,) `distances`."""
+    measured = leaf_distances(tree, leaf, point)
+    store(distances, measured)
+    return bits((measured < limit) & first_lanes(size_of(tree, leaf)))
 
 
 @inner

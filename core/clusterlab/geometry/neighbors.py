@@ -9,6 +9,7 @@ from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
     KdTree,
+    lanes_nearer,
     leaf_distances,
     push_nearer_last,
     regions_of,
@@ -187,10 +188,7 @@ def _collect_nearest(
         if gaps[height] < limit and size_of(tree, node) > LANES:
             height = push_nearer_last(tree, node, query, stack, gaps, height)
         elif gaps[height] < limit:
-            distances = leaf_distances(tree, node, query)
-            store(scratch, distances)
-            found = bits((distances < limit) & first_lanes(size_of(tree, node)))
-            start = tree.spans[node, 0]
+            start, found = tree.spans[node, 0], lanes_nearer(tree, node, query, limit, scratch)
             while found:
                 lane, end = lowest_bit(found), np.uint64(count)
                 kept[end], places[end] = scratch[np.uint64(lane)], start + lane

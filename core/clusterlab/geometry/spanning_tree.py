@@ -12,7 +12,7 @@ from clusterlab.geometry.kd_tree import (
     STACK,
     KdTree,
     build_tree,
-    leaf_distances,
+    lanes_nearer,
     least_by_node,
     push_nearer_last,
     size_of,
@@ -20,7 +20,7 @@ from clusterlab.geometry.kd_tree import (
 from clusterlab.geometry.links import Links, blank_links, find_root
 from clusterlab.geometry.neighbors import searches_per_slice
 from clusterlab.jit.compiler import inner, kernel
-from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, store
+from clusterlab.jit.lanes import LANES, lowest_bit
 
 _NOBODY = -1
 
@@ -121,9 +121,7 @@ def _nearest_outside(
         if size_of(tree, node) > LANES:
             height = push_nearer_last(tree, node, spot, stack, gaps, height)
             continue
-        distances = leaf_distances(tree, node, spot)
-        store(scratch, distances)
-        found = bits((distances < bound) & first_lanes(size_of(tree, node)))
+        found = lanes_nearer(tree, node, spot, bound, scratch)
         while found:
             lane = lowest_bit(found)
             other, found = tree.spans[node, 0] + lane, found & (found - 1)

@@ -11,6 +11,7 @@ from clusterlab.geometry.kd_tree import (
     STACK,
     KdTree,
     build_tree,
+    lanes_nearer,
     leaf_distances,
     least_by_node,
     leaves_of,
@@ -20,7 +21,7 @@ from clusterlab.geometry.kd_tree import (
 from clusterlab.geometry.links import Links, blank_links
 from clusterlab.geometry.neighbors import searches_per_slice
 from clusterlab.jit.compiler import inner, kernel
-from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, store
+from clusterlab.jit.lanes import LANES, lowest_bit, store
 
 _REBUILD_AFTER = 0.3
 """Merges thin the tree out and blur its boxes, so it is rebuilt when this share of it is gone."""
@@ -133,9 +134,7 @@ def _nearest(
         if size_of(tree, node) > LANES:
             height = push_nearer_last(tree, node, spot, stack, gaps, height)
             continue
-        distances = leaf_distances(tree, node, spot)
-        store(squares, distances)
-        found = bits((distances < reach) & first_lanes(size_of(tree, node)))
+        found = lanes_nearer(tree, node, spot, reach, squares)
         while found:
             lane = lowest_bit(found)
             other, found = tree.spans[node, 0] + lane, found & (found - 1)
