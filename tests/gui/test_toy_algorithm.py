@@ -45,7 +45,7 @@ def test_in_the_form_the_timeline_and_explain(app, table, tmp_path):
     assert app.shown.finished.labels.tolist() == quarters(table)
     for title in ("Silhouette", "Choose k", "Progress", "Check"):
         app.chart(title)
-    app.tool("Probe")
+    app.tool("probe")
     app.click_at([1, 5])
     assert "Joins Cluster 0." in app.notice
 

@@ -10,7 +10,7 @@ from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import K, Positions, Radius, Settings
+from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.matrix import Features, prepare
@@ -110,6 +110,17 @@ class Document:
         return replace(
             self, settings_by_algorithm={**self.settings_by_algorithm, self.algorithm: own}
         )
+
+    def options_of(self, choice: Choice) -> dict[str, str]:
+        """Those that go with the algorithm's other settings, and with the columns."""
+
+        def fits(settings: Settings) -> bool:
+            metric = metric_of(settings)
+            suits = metric is self.metric or metric.columns in (None, len(self.preparation.columns))
+            return suits and self.method.accepts(settings)
+
+        options = choice.options.items()
+        return {own: text for own, text in options if fits({**self.settings, choice.name: own})}
 
     def with_placed(self, positions: Any) -> Document:
         """Start from centers placed by hand, if the algorithm can; None ends that."""

@@ -42,6 +42,8 @@ class Metric:
     coordinates: ClassVar = Coordinates.CENTERED
     fixed: ClassVar[Mapping[str, Any]] = MappingProxyType({})
     """The choices of the preparation that the metric makes itself."""
+    columns: ClassVar[int | None] = None
+    """How many it needs, if just so many."""
     unit: ClassVar = ""
     """Empty if it is that of the coordinates."""
     periods: ClassVar[Mapping[int, float]] = MappingProxyType({})
@@ -204,6 +206,7 @@ class Haversine(Metric):
     form = ARC
     coordinates = Coordinates.DEGREES
     fixed = MappingProxyType({"scale": "none", "missing": "skip", "log": (), "components": 0})
+    columns = 2
     unit = "km"
     periods = MappingProxyType({1: 360.0})
 

@@ -46,6 +46,9 @@ def test_only_pairings_that_make_sense_are_offered(app, shops):
     choose(app, "linkage", "All pairs (average)")
     choose(app, "metric", "City blocks (manhattan)")
     assert not any("Ward" in text for text in offered(fields()["linkage"]))
+    assert "On Earth (haversine)" in offered(fields()["metric"])
+    app.tick_column("Plan")
+    assert "On Earth (haversine)" not in offered(fields()["metric"])
 
 
 def test_the_distance_goes_along_shows_and_is_the_one_that_scores(app, shops):

@@ -39,7 +39,8 @@ class AlgorithmPanel(QWidget):
         grid.setSpacing(3)
         for place, choice in enumerate([*self.buttons.values(), self.auto]):
             choice.setCheckable(True)
-            grid.addWidget(choice, *divmod(place, _ACROSS))
+            line, start = divmod(place, _ACROSS)
+            grid.addWidget(choice, line, start, 1, _ACROSS - start if choice is self.auto else 1)
         self._layout = column(label("Algorithm", "heading"), grid)
         self.setLayout(self._layout)
         workspace.edited.connect(self._follow)

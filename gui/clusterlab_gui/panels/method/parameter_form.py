@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 
 from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Choice, Settings
+from clusterlab.base.parameters import Settings
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.results.result import start
@@ -65,7 +65,9 @@ class Form(Page):
             if isinstance(field, RadiusField) and shown.features is not None:
                 field.measure_in(shown.features.radius_unit, _spread(shown.features))
             if isinstance(field, ChoiceField):
-                field.options = self._options(field.choice, own)
+                field.options = document.options_of(field.choice)
+                if positions and positions.instead_of == name:
+                    field.options[BY_HAND] = "By hand"
             if (value := values[name]) is not None or estimates is not None:
                 field.put(
                     value if value is not None else (estimates or {}).get(name), name not in own
@@ -73,17 +75,8 @@ class Form(Page):
             field.setEnabled(name not in overruled)
         if document.metric is not self._metric:  # one that came along from another method must show
             self._metric = document.metric
-            self.more.setChecked(self.more.isChecked() or self._metric is not EUCLIDEAN)
-
-    def _options(self, choice: Choice, own: Settings) -> dict[str, str]:
-        """Those that go with the other settings."""
-        accepts, positions = self._algorithm.accepts, self._algorithm.positions
-        options = {
-            v: text for v, text in choice.options.items() if accepts({**own, choice.name: v})
-        }
-        if positions and positions.instead_of == choice.name:
-            options[BY_HAND] = "By hand"
-        return options
+            if self._metric is not EUCLIDEAN and self.fields[METRIC.name].parameter.rare:
+                self.more.setChecked(True)
 
     def _estimated(self, shown: Shown, own: Settings) -> Settings | None:
         """None while they are on their way: the old ones stay up until then."""
