@@ -27,6 +27,8 @@ _setting_up = threading.Lock()
 class Kernel(Generic[P, R]):
     """A serial loop that releases the GIL. Threads come from `work.in_chunks`."""
 
+    inlined = False
+
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
         self._compiled: Any = None
@@ -38,9 +40,10 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._compiled is None:
-            from clusterlab.jit.numba_backend import Compiled
+            from clusterlab.jit.numba_backend import Compiled, allow_calls_to
 
             with _setting_up:
+                allow_calls_to(Kernel)
                 self._compiled = self._compiled or Compiled(self.function)
         result: R = self._compiled(*args, **kwargs)
         return result
@@ -71,6 +74,8 @@ class EagerKernel(Kernel[P, R]):
 
 class InnerKernel(Kernel[P, R]):
     """A part of other kernels. Python reaches it only from a kernel that is interpreted."""
+
+    inlined = True
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)

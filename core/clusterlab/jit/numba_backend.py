@@ -10,7 +10,6 @@ from numba.extending import typeof_impl
 
 from clusterlab.jit import cache_folder, lowering  # noqa: F401 (it registers itself with numba)
 from clusterlab.jit.cache_locator import Locator, source_version
-from clusterlab.jit.compiler import InnerKernel, Kernel
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"forceinline": True, "_nrt": False}
@@ -71,14 +70,13 @@ def _came_before_the_run(error: Exception) -> bool:
     return callee is not None and callee.tb_frame.f_globals.get("__name__", "").startswith("numba.")
 
 
-@typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
-def _type_of_kernel(kernel: Kernel[..., Any], context: Any) -> Any:
-    """Lets one kernel call another."""
-    return numba.typeof(_callee(kernel))
+def allow_calls_to(kernels: type) -> None:
+    """Lets compiled code call any of this class, which has a `function` and may be `inlined`."""
+    typeof_impl.register(kernels)(lambda own, _: numba.typeof(_callee(own.function, own.inlined)))
 
 
 @cache
-def _callee(kernel: Kernel[..., Any]) -> Any:
+def _callee(function: Callable[..., Any], inlined: bool) -> Any:
     """It needs no cache, since it is stored within its callers."""
-    inlined = _INLINED if isinstance(kernel, InnerKernel) else {}
-    return numba.njit(kernel.function, no_cpython_wrapper=True, **_OPTIONS, **inlined)
+    options = _OPTIONS | _INLINED if inlined else _OPTIONS
+    return numba.njit(function, no_cpython_wrapper=True, **options)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.parameters import SEED, Integer, Parameter
 from clusterlab.base.wording import number
 from clusterlab.document.document import Document

@@ -5,9 +5,9 @@ from importlib import resources
 from pathlib import Path
 
 _ORDER = (
-    "README", "getting-started", "data", "algorithms", "more-methods", "distances", "auto", "choosing",
-    "understanding", "teaching", "classroom", "scripting", "parameters", "project-format",
-    "performance", "architecture", "building",
+    "README", "getting-started", "data", "algorithms", "more-methods", "distances", "auto",
+    "choosing", "understanding", "teaching", "classroom", "scripting", "parameters",
+    "project-format", "performance", "architecture", "building",
 )  # fmt: skip
 
 

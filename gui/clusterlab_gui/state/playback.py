@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab_gui.state.workspace import Workspace
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 16.0)

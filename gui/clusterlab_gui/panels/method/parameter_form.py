@@ -10,7 +10,7 @@ from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.features.matrix import Features
-from clusterlab.geometry.metrics import EUCLIDEAN
+from clusterlab.geometry.metrics import EUCLIDEAN, METRIC
 from clusterlab.results.result import start
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.lazy_pages import Page
