@@ -20,10 +20,8 @@ def points_near(
     layout: Layout, mapping: PixelMapping, start: Floats, end: Floats, radius: float
 ) -> Ints:
     """The points within `radius` pixels of the stroke between two pixels, nearest first."""
-    corners = mapping.spot(
-        np.array([np.minimum(start, end) - radius, np.maximum(start, end) + radius])
-    )
-    near = _inside(layout.xy, np.sort(corners, axis=0))
+    corners = np.array([np.minimum(start, end) - radius, np.maximum(start, end) + radius])
+    near = _inside(layout.xy, mapping.spot(corners))
     offsets, stroke = mapping.pixels(layout.xy[near]) - start, end - start
     along = (offsets @ stroke / (stroke @ stroke or 1.0)).clip(0, 1)
     distances = np.hypot(*(offsets - along[:, None] * stroke).T)
@@ -49,10 +47,8 @@ def points_within(layout: Layout, mapping: PixelMapping, outline: Floats) -> Int
         painter.setBrush(Qt.GlobalColor.white)
         painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
     filled = np.frombuffer(mask.constBits(), np.uint32) == 0xFFFFFFFF
-    box = np.array([outline.min(axis=0), outline.max(axis=0)]).clip(
-        0, [mapping.width, mapping.height]
-    )
-    near = _inside(layout.xy, np.sort(mapping.spot(box), axis=0))
+    box = np.array([outline.min(axis=0), outline.max(axis=0)]).clip(0, mapping.size)
+    near = _inside(layout.xy, mapping.spot(box))
     across, down = (
         ((layout.xy[near, along] - mapping.corner[along]) * mapping.scale[along]).astype(np.int64)
         for along in (0, 1)
@@ -60,9 +56,9 @@ def points_within(layout: Layout, mapping: PixelMapping, outline: Floats) -> Int
     return np.compress(filled[down * width + across], near)
 
 
-def _inside(xy: Floats, box: Floats) -> Ints:
+def _inside(xy: Floats, corners: Floats) -> Ints:
     """One axis at a time: the first usually leaves few points for the second."""
-    across = xy[:, 0]
+    across, box = xy[:, 0], np.sort(corners, axis=0)
     near = np.flatnonzero((across >= box[0, 0]) & (across <= box[1, 0]))
     up = xy[near, 1]
     return np.compress((up >= box[0, 1]) & (up <= box[1, 1]), near)

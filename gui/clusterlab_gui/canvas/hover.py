@@ -5,7 +5,7 @@ import html
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.wording import day, number
 from clusterlab.tables.row_titles import row_title
-from clusterlab_gui.canvas.positions import Position, axes_of, values_at
+from clusterlab_gui.canvas.positions import Position, axes_of
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.cell_text import cell_text
 
@@ -14,12 +14,11 @@ _MOST_COLUMNS = 12
 
 def coordinates(shown: Shown, position: Position) -> str:
     axes = axes_of(shown)
-    values = values_at(position.xy[None], axes, position.mapping)[0]
-    texts = (
+    x, y = (
         day(value) if axis.date else number(value, 12)
-        for axis, value in zip(axes, values, strict=True)
+        for axis, value in zip(axes, position.values(axes), strict=True)
     )
-    return "   ".join(f"{letter} {text}" for letter, text in zip("xy", texts, strict=True))
+    return f"x {x}   y {y}"
 
 
 def row_tip(shown: Shown, point: int) -> str:

@@ -26,6 +26,11 @@ class Position:
     def pixel(self) -> Floats:
         return self.mapping.pixels(self.xy)
 
+    def values(self, axes: tuple[Axis, Axis]) -> Floats:
+        """(2,) in the user's units: as typed, or else with the digits that a pixel can tell."""
+        values: Floats = values_at(self.xy[None], axes, None if self.typed else self.mapping)[0]
+        return values
+
 
 def axes_of(shown: Shown) -> tuple[Axis, Axis]:
     """Also of a canvas with no points."""

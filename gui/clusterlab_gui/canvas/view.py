@@ -3,16 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import (
-    QEasingCurve,
-    QEvent,
-    QPoint,
-    QSize,
-    Qt,
-    QTimer,
-    QVariantAnimation,
-    Signal,
-)
+from PySide6.QtCore import QEasingCurve, QEvent, QSize, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -22,13 +13,13 @@ from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer
 from clusterlab_gui.canvas.hit_testing import point_at
-from clusterlab_gui.canvas.layers.layer_order import usual_layers
+from clusterlab_gui.canvas.layers.layer_order import draw_layers, usual_layers
 from clusterlab_gui.canvas.pointer import Pointer
 from clusterlab_gui.canvas.positions import Position, axes_of
 from clusterlab_gui.canvas.toolbox import Toolbox
-from clusterlab_gui.plotting.pan_zoom_plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
-from clusterlab_gui.plotting.strokes import lines, pen
+from clusterlab_gui.plotting.plot import PanZoomPlot, padded
+from clusterlab_gui.plotting.strokes import lines, pen, point
 from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
@@ -53,9 +44,7 @@ class Canvas(PanZoomPlot):
         self._shown, self._subject = Shown(), object()
         self._before: Frame | None = None
         self._for_file = self._keyed = False
-        self._glide = QVariantAnimation(self)
-        self._glide.setStartValue(0.0)
-        self._glide.setEndValue(1.0)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self.redraw)
         self._rest = QTimer(self, singleShot=True, interval=120)
@@ -86,10 +75,7 @@ class Canvas(PanZoomPlot):
         progress = self._glide.currentValue() if gliding else 1.0
         shown = replace(self._shown, selection=Selection()) if self._for_file else self._shown
         drawing = Drawing(painter, mapping, shown, self._before, progress, self._for_file)
-        for layer in [*self.layers, self._draw_gesture]:
-            painter.save()
-            layer(drawing)
-            painter.restore()
+        draw_layers(drawing, *self.layers, self._draw_gesture)
 
     def paint_at(self, painter: QPainter, size: QSize) -> None:
         self._for_file = True
@@ -126,21 +112,18 @@ class Canvas(PanZoomPlot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held, modifier = Qt.Key(event.key()), event.modifiers(), Qt.KeyboardModifier
         here = self.pointer.position or Position(self.mapping.box.mean(axis=0), self.mapping)
-        if key in _ARROWS and held & modifier.ShiftModifier:
-            step = np.array(_ARROWS[key]) * (1 if held & modifier.ControlModifier else 12)
-            pixel = (self.mapping.pixels(here.xy) + step).clip(
-                0, [self.mapping.width, self.mapping.height]
-            )
+        shift, control = bool(held & modifier.ShiftModifier), held & modifier.ControlModifier
+        if key in _ARROWS and shift:
+            step = np.array(_ARROWS[key]) * (1 if control else 12)
+            pixel = (self.mapping.pixels(here.xy) + step).clip(0, self.mapping.size)
             self._keyed = True
             self._point(Position(self.mapping.spot(pixel), self.mapping))
-        elif key in _ARROWS and held & modifier.ControlModifier:
+        elif key in _ARROWS and control:
             self.pan(np.array(_ARROWS[key]) * -40.0)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_G):
             self._keyed, grabbing = True, key is Qt.Key.Key_G and not self.pointer.is_down
             if not self.pointer.is_down:
-                self.pointer.press(
-                    Position(here.xy, self.mapping, bool(held & modifier.ShiftModifier))
-                )
+                self.pointer.press(Position(here.xy, self.mapping, shift))
             if not grabbing:
                 self.pointer.release()
             self._settle_aspect()
@@ -162,12 +145,12 @@ class Canvas(PanZoomPlot):
     def _tell_row(self) -> None:
         position = self.pointer.position
         wanted = self._toolbox.current.tells_rows and not self.pointer.is_down
-        point = point_at(self._shown.layout, position) if position and wanted else None
-        if position is None or point is None:
+        found = point_at(self._shown.layout, position) if position and wanted else None
+        if position is None or found is None:
             QToolTip.hideText()
             return
-        at = self.mapToGlobal(QPoint(*self.position_of(position.xy).astype(int).tolist()))
-        QToolTip.showText(at + QPoint(10, 4), hover.row_tip(self._shown, point), self)
+        beside = point(self.position_of(position.xy).astype(int) + np.array([10, 4])).toPoint()
+        QToolTip.showText(self.mapToGlobal(beside), hover.row_tip(self._shown, found), self)
 
     def _draw_gesture(self, drawing: Drawing) -> None:
         if drawing.for_file:

@@ -48,15 +48,13 @@ class BarChart(Chart):
         for bar in self.bars:
             painter.setBrush(QColor(bar.color))
             painter.setPen(pen(self.theme.ink, 1.6) if bar.outlined else Qt.PenStyle.NoPen)
-            painter.drawRect(
-                area := mapping.area(bar.place - 0.4, self._base, bar.place + 0.4, bar.value)
-            )
+            area = mapping.area(bar.place - 0.4, self._base, bar.place + 0.4, bar.value)
+            painter.drawRect(area)
             painter.setPen(pen(self.theme.ink))
             top = min(area.top(), mapping.point(0, bar.value + bar.error).y())
             if bar.error:
-                painter.drawLine(
-                    QPointF(area.center().x(), top), mapping.point(bar.place, bar.value - bar.error)
-                )
+                low = mapping.point(bar.place, bar.value - bar.error)
+                painter.drawLine(QPointF(area.center().x(), top), low)
             if bar.note:
                 box = text_box(painter, bar.note)
                 box.moveCenter(QPointF(area.center().x(), top - box.height() / 2 - 1))

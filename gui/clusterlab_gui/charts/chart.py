@@ -1,7 +1,7 @@
 """A plot that stands still, and answers to clicks and drags."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -13,6 +13,11 @@ from clusterlab_gui.widgets.controls import tip_text
 
 
 class Chart(Plot):
+    picked = Signal(object)
+    """A place in the chart, while the button is down."""
+    let_go = Signal()
+    hint = ""
+
     def __init__(
         self, name: str, x_title: str = "", y_title: str = "", *, whole: bool = False
     ) -> None:
@@ -24,16 +29,10 @@ class Chart(Plot):
 
     def pressed(self, xy: Floats) -> None:
         """The button went down at `xy`; by default the same as dragging there."""
-        self.dragged(xy)
-
-    def dragged(self, xy: Floats) -> None:
-        pass
-
-    def released(self) -> None:
-        pass
+        self.picked.emit(xy)
 
     def tip_at(self, xy: Floats) -> str:
-        return ""
+        return self.hint
 
     def span(self, left: float, right: float, bottom: float, top: float) -> None:
         """Show the chart, over this range. It holds still during a drag."""
@@ -52,9 +51,19 @@ class Chart(Plot):
         if handle:
             painter.setBrush(self.palette().base())
             painter.drawEllipse(QPointF(mapping.width - 8, height), 5, 5)
+        self.draw_tag(painter, QPointF(4, height - 2), text, color)
+
+    def draw_upright(self, painter: QPainter, x: float) -> QPointF:
+        """A dashed line down the chart. Returns its foot."""
+        foot = QPointF(self.mapping.point(x, 0).x(), self.mapping.height)
+        painter.setPen(pen(self.theme.ink, dashed=True))
+        painter.drawLine(QPointF(foot.x(), 0), foot)
+        return foot
+
+    def draw_tag(self, painter: QPainter, bottom_left: QPointF, text: str, color: str = "") -> None:
         box = text_box(painter, text)
-        box.moveBottomLeft(QPointF(4, height - 2))
-        tag(painter, kept_inside(box, mapping.rect), text, self.theme, color)
+        box.moveBottomLeft(bottom_left)
+        tag(painter, kept_inside(box, self.mapping.rect), text, self.theme, color)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.message and event.button() is Qt.MouseButton.LeftButton:
@@ -63,12 +72,12 @@ class Chart(Plot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.gesture is not None and not self.message:
-            self.dragged(self.mapping.spot(self.pixel_of(event)))
+            self.picked.emit(self.mapping.spot(self.pixel_of(event)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.gesture is not None:
             self.gesture = None
-            self.released()
+            self.let_go.emit()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() is not QEvent.Type.ToolTip or not isinstance(event, QHelpEvent):

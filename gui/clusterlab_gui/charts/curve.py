@@ -1,7 +1,6 @@
 """A line through values, with a marked place on it or a level across it."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats
@@ -14,10 +13,6 @@ _MOST_DOTS, _MOST_CORNERS = 60, 600
 
 
 class Curve(Chart):
-    picked = Signal(object)
-    """A place in the chart, while the button is down."""
-    let_go = Signal()
-
     def __init__(self, name: str, x_title: str, y_title: str, *, whole: bool = False) -> None:
         super().__init__(name, x_title, y_title, whole=whole)
         self.xy: Floats = np.empty((0, 2))
@@ -25,7 +20,6 @@ class Curve(Chart):
         """How many values are drawn in full; the rest are pale."""
         self.upright: float | None = None
         self.level: tuple[float, str] | None = None
-        self.hint = ""
 
     def show_curve(
         self, xy: Floats, *, from_zero: bool = False, ceiling: float | None = None
@@ -37,10 +31,8 @@ class Curve(Chart):
         self.span(left - across, right + across, low - up * (not from_zero), high + up)
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
-        pixels, accent = (
-            mapping.pixels(self.xy),
-            self.theme.ink if self.level else self.theme.accent,
-        )
+        pixels = mapping.pixels(self.xy)
+        accent = self.theme.ink if self.level else self.theme.accent
         for part, color in ((pixels, tint(accent, 0.25)), (pixels[: self.reached], QColor(accent))):
             some = np.linspace(0, len(part) - 1, min(len(part), _MOST_CORNERS)).round().astype(int)
             painter.setPen(pen(color, 1.8))
@@ -52,17 +44,6 @@ class Curve(Chart):
             painter.setBrush(QColor(self.theme.paper))
             painter.drawEllipse(point(pixels[self.reached - 1]), 4.5, 4.5)
         if self.upright is not None:
-            at = mapping.point(self.upright, 0).x()
-            painter.setPen(pen(self.theme.ink, dashed=True))
-            painter.drawLine(QPointF(at, 0), QPointF(at, mapping.height))
+            self.draw_upright(painter, self.upright)
         if self.level is not None:
             self.draw_level(painter, *self.level, handle=True)
-
-    def dragged(self, xy: Floats) -> None:
-        self.picked.emit(xy)
-
-    def released(self) -> None:
-        self.let_go.emit()
-
-    def tip_at(self, xy: Floats) -> str:
-        return self.hint

@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Floats
 from clusterlab.base.parameters import K
 from clusterlab.base.wording import count
 from clusterlab.geometry.dendrogram import Dendrogram
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
-from clusterlab_gui.plotting.strokes import lines, pen, polygon
-from clusterlab_gui.shown import Moment, Shown
+from clusterlab_gui.plotting.strokes import pen, point, polygon
+from clusterlab_gui.shown import Moment, Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix, tint
 
@@ -18,6 +18,8 @@ _MOST_MERGES = 400
 
 
 class TreeChart(Chart):
+    hint = "Drag the line to cut the tree into more or fewer clusters."
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Dendrogram", "", "Merge height")
         self.x_axis.setStyle(showValues=False, tickLength=0)
@@ -25,10 +27,11 @@ class TreeChart(Chart):
         self._workspace = workspace
         self._moment: Moment | None = None
         self._tree: Dendrogram | None = None
-        self._row_under: Ints = np.empty(0, np.int64)
+        self._row_under = no_rows()
+        self.picked.connect(self._cut)
+        self.let_go.connect(workspace.release)
 
     def present(self, shown: Shown) -> None:
-        self.set_theme(shown.display.theme)
         moment = shown.moment
         if moment is None or moment.frame.merges is None:
             if self.gesture is None:
@@ -38,9 +41,8 @@ class TreeChart(Chart):
         if tree is not self._tree:
             self._tree = tree
             self._row_under = np.empty(tree.leaves, np.int64)
-            self._row_under[tree.positions()[tree.leaf_of_row].astype(int)] = np.arange(
-                len(tree.leaf_of_row)
-            )
+            places = tree.positions()[tree.leaf_of_row].astype(int)
+            self._row_under[places] = np.arange(len(places))
         margin = 0.02 * tree.leaves + 0.5
         self.span(-margin, tree.leaves - 1 + margin, 0, 1.1 * tree.heights.max(initial=0) or 1.0)
 
@@ -49,7 +51,8 @@ class TreeChart(Chart):
         if moment is None or tree is None or moment.frame.merges is None:
             return
         merges = np.arange(max(len(tree.heights) - _MOST_MERGES, 0), len(tree.heights))
-        done = tree.leaves - moment.frame.merges.clusters
+        clusters = moment.frame.merges.clusters
+        done = tree.leaves - clusters
         x, children = tree.positions(), tree.children[merges]
         bases = np.where(
             children < tree.leaves, 0, tree.heights[(children - tree.leaves).clip(min=0)]
@@ -67,30 +70,18 @@ class TreeChart(Chart):
             painter.drawPolyline(polygon(outline))
         for node, base in zip(children[folded].tolist(), bases[folded].tolist(), strict=True):
             painter.setPen(pen(tint(self._color_at(x[node]), 0.6)))
-            lines(
-                painter,
-                mapping.pixels(np.array([[x[node], base]])),
-                mapping.pixels(np.array([x[node], 0])),
-            )
+            painter.drawLine(*map(point, mapping.pixels(np.array([[x[node], base], [x[node], 0]]))))
         steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [mapping.top]])
         cut = steps[:2].mean() if done == 0 else steps[1:3].mean()
-        self.draw_level(
-            painter, float(cut), count(moment.frame.merges.clusters, "cluster"), handle=True
-        )
+        self.draw_level(painter, float(cut), count(clusters, "cluster"), handle=True)
 
-    def dragged(self, xy: Floats) -> None:
+    def _cut(self, xy: Floats) -> None:
         if (tree := self._tree) is not None:
             k = min(tree.leaves - int(np.searchsorted(tree.heights, xy[1])), K.high)
             self._workspace.follow(
                 lambda d: d.with_settings_if_taken(k=k), "Cut the tree", self.gesture
             )
             self._workspace.seek(None)
-
-    def released(self) -> None:
-        self._workspace.release()
-
-    def tip_at(self, xy: Floats) -> str:
-        return "Drag the line to cut the tree into more or fewer clusters."
 
     def _color_at(self, x: float) -> str:
         assert self._moment is not None

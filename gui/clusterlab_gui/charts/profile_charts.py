@@ -21,6 +21,7 @@ from clusterlab_gui.widgets.layouts import em
 _HIGH, _LOW = "#d95f2b", "#2f7fd0"
 _MOST_COLUMNS = 64
 _FULL_CONTRAST = 2.0
+_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 _CENTER = Qt.AlignmentFlag.AlignCenter
 
 
@@ -28,10 +29,7 @@ class ProfileChart(Chart):
     """Shows the most telling columns and the largest clusters that fit."""
 
     _profiles: Profiles | None = None
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self._moment: Moment | None = None
+    _moment: Moment | None = None
 
     def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
         self._profiles, self._moment = profiles, moment
@@ -59,28 +57,13 @@ class ProfileChart(Chart):
     ) -> None:
         raise NotImplementedError
 
-    def _write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        color: str,
-        where: Qt.AlignmentFlag = _CENTER,
-    ) -> None:
-        painter.setPen(QColor(color))
-        fitted = painter.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, int(box.width()) - 2
-        )
-        painter.drawText(
-            box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted
-        )
-
-    def _footnote(self, painter: QPainter, room: QRectF, text: str, hidden: dict[str, int]) -> None:
-        cut = [count(amount, what) for what, amount in hidden.items() if amount > 0]
+    def _footnote(self, painter: QPainter, text: str, columns: int, clusters: int) -> None:
+        """`columns` and `clusters` are how many there was no room for."""
+        cut = [count(n, what) for what, n in (("column", columns), ("cluster", clusters)) if n > 0]
         more = f"No room for {' and '.join(cut)}. " if cut else ""
         line = painter.fontMetrics().height()
-        box = QRectF(4, room.bottom() - line, room.width() - 4, line)
-        self._write(painter, box, more + text, self.theme.muted, Qt.AlignmentFlag.AlignLeft)
+        box = QRectF(4, self.mapping.height - line, self.mapping.width - 4, line)
+        _write(painter, box, more + text, self.theme.muted, _LEFT)
 
 
 class HeatMap(ProfileChart):
@@ -93,51 +76,38 @@ class HeatMap(ProfileChart):
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
     ) -> None:
-        theme, line, table = (
-            self.theme,
-            painter.fontMetrics().height(),
-            moment.result.features.table,
-        )
+        theme, table = self.theme, moment.result.features.table
+        line = painter.fontMetrics().height()
         columns = profiles.columns[: max(int(room.height() / (1.2 * line)) - 3, 1)]
         names = [column.name + ("" if column.clustered else " *") for column in columns]
-        left = min(
-            max(map(painter.fontMetrics().horizontalAdvance, names)) + line, room.width() / 3
-        )
+        widest = max(map(painter.fontMetrics().horizontalAdvance, names))
+        left = min(widest + line, room.width() / 3)
         clusters = _largest(moment, int((room.width() - left) / (3 * line)) - 1)
         width = (room.width() - left) / (len(clusters) + 1)
         height = min((room.height() - 3 * line) / len(columns), 2.4 * line)
         for place, cluster in enumerate([*clusters, None]):
             head = QRectF(left + place * width, 0, width - 2, 1.2 * line)
             title = "All" if cluster is None else moment.titles[cluster]
-            self._write(
-                painter,
-                head,
-                title if width > 4 * line or cluster is None else str(cluster),
-                theme.ink,
-            )
+            fits = width > 4 * line or cluster is None
+            _write(painter, head, title if fits else str(cluster), theme.ink)
             color = theme.muted if cluster is None else moment.colors[cluster]
             painter.fillRect(QRectF(head.left(), head.bottom(), head.width(), 4), QColor(color))
             for row, column in enumerate(columns):
                 box = QRectF(head.left(), 1.7 * line + row * height, width - 2, height - 2)
-                contrast = (
-                    0.0 if cluster is None else float(np.nan_to_num(column.contrasts[cluster]))
-                )
-                strength = 0.8 * min(abs(contrast) / _FULL_CONTRAST, 1)
-                painter.fillRect(
-                    box, QColor(mix(theme.window, _HIGH if contrast > 0 else _LOW, strength))
-                )
-                mean = column.mean if cluster is None else column.means[cluster]
-                self._write(painter, box, value_text(table[column.name], mean, 3), theme.ink)
+                mean, contrast = column.mean, 0.0
+                if cluster is not None:
+                    mean, contrast = column.means[cluster], np.nan_to_num(column.contrasts[cluster])
+                strength = 0.8 * min(abs(float(contrast)) / _FULL_CONTRAST, 1)
+                fill = mix(theme.window, _HIGH if contrast > 0 else _LOW, strength)
+                painter.fillRect(box, QColor(fill))
+                _write(painter, box, value_text(table[column.name], mean, 3), theme.ink)
         for row, name in enumerate(names):
             box = QRectF(0, 1.7 * line + row * height, left - 8, height - 2)
-            self._write(painter, box, name, theme.ink, Qt.AlignmentFlag.AlignRight)
+            _write(painter, box, name, theme.ink, _RIGHT)
         note = "Means: orange is above the whole, blue below."
         note += "" if all(column.clustered for column in columns) else "  * Not clustered."
-        hidden = {
-            "column": len(profiles.columns) - len(columns),
-            "cluster": len(profiles.clusters) - len(clusters),
-        }
-        self._footnote(painter, room, note, hidden)
+        hidden = len(profiles.columns) - len(columns), len(profiles.clusters) - len(clusters)
+        self._footnote(painter, note, *hidden)
 
 
 class Distributions(ProfileChart):
@@ -152,10 +122,8 @@ class Distributions(ProfileChart):
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
     ) -> None:
-        line, usable = (
-            painter.fontMetrics().height(),
-            room.height() - 1.3 * painter.fontMetrics().height(),
-        )
+        line = painter.fontMetrics().height()
+        usable = room.height() - 1.3 * line
         clusters = _largest(moment, int((usable - 3 * line) / 7) - 1)
         across = max(min(int(room.width() / (11 * line)), len(profiles.columns)), 1)
         most_down = max(int(usable / (2.8 * line + 9 * (len(clusters) + 1))), 1)
@@ -164,13 +132,8 @@ class Distributions(ProfileChart):
         for place, column in enumerate(profiles.columns[: across * down]):
             box = QRectF(place % across * width, place // across * height, width, height)
             self._draw_column(painter, box.adjusted(10, 0, -10, -6), column, moment, clusters)
-        hidden = {
-            "column": len(profiles.columns) - across * down,
-            "cluster": len(profiles.clusters) - len(clusters),
-        }
-        self._footnote(
-            painter, room, "Box: the middle half. Line: 5% to 95%. Gray: all rows.", hidden
-        )
+        hidden = len(profiles.columns) - across * down, len(profiles.clusters) - len(clusters)
+        self._footnote(painter, "Box: the middle half. Line: 5% to 95%. Gray: all rows.", *hidden)
 
     def _draw_column(
         self,
@@ -188,24 +151,17 @@ class Distributions(ProfileChart):
             quantiles, title = log.apply(quantiles), f"{title} (log scale)"
         quantiles = quantiles - np.nanmin(quantiles)
         places = box.left() + quantiles / (np.nanmax(quantiles) or 1.0) * box.width()
-        self._write(painter, QRectF(box.left(), box.top(), box.width(), line), title, theme.ink)
-        foot, source = (
-            QRectF(box.left(), box.bottom() - line, box.width(), line),
-            moment.result.features.table[column.name],
-        )
-        self._write(
-            painter, foot, value_text(source, low, 3), theme.muted, Qt.AlignmentFlag.AlignLeft
-        )
-        self._write(
-            painter, foot, value_text(source, high, 3), theme.muted, Qt.AlignmentFlag.AlignRight
-        )
+        _write(painter, QRectF(box.left(), box.top(), box.width(), line), title, theme.ink)
+        foot = QRectF(box.left(), box.bottom() - line, box.width(), line)
+        source = moment.result.features.table[column.name]
+        _write(painter, foot, value_text(source, low, 3), theme.muted, _LEFT)
+        _write(painter, foot, value_text(source, high, 3), theme.muted, _RIGHT)
         painter.setPen(pen(theme.line))
         painter.drawLine(foot.topLeft(), foot.topRight())
         step = (box.height() - 2.4 * line) / len(places)
         colors = [*(moment.colors[cluster] for cluster in clusters), theme.unlabeled]
-        for row, ((start, lower, median, upper, end), color) in enumerate(
-            zip(places, colors, strict=True)
-        ):
+        for row, color in enumerate(colors):
+            start, lower, median, upper, end = places[row]
             if np.isnan(median):
                 continue
             y, half = box.top() + 1.2 * line + (row + 0.5) * step, min(0.36 * step, 0.5 * line)
@@ -215,6 +171,14 @@ class Distributions(ProfileChart):
             painter.drawRect(QRectF(lower, y - half, upper - lower, 2 * half))
             painter.setPen(pen(theme.ink, 1.6))
             painter.drawLine(QPointF(median, y - half), QPointF(median, y + half))
+
+
+def _write(
+    painter: QPainter, box: QRectF, text: str, color: str, where: Qt.AlignmentFlag = _CENTER
+) -> None:
+    painter.setPen(QColor(color))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
+    painter.drawText(box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def _log_of(name: str, moment: Moment) -> Log | None:

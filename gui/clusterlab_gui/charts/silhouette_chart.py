@@ -9,7 +9,6 @@ from clusterlab.base.axis import Axis
 from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
-from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
 from clusterlab_gui.shown import Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix
@@ -29,11 +28,11 @@ class SilhouetteChart(Chart):
         self._selected_before: Ints | None = None
         self._weights: Floats = np.empty(0)
         self._anchor = self._total = 0.0
+        self.picked.connect(self._select_to)
 
     def present(self, shown: Shown) -> None:
         last, self._shown = self._shown, shown
         result, judgment = shown.finished, shown.judgment
-        self.set_theme(shown.display.theme)
         if result is None or judgment is None:
             self.set_message(shown.why_unfinished if result is None else "Scoring…")
             return
@@ -51,10 +50,10 @@ class SilhouetteChart(Chart):
             self._depths = self._weights.cumsum() - self._weights + gaps
             last = Shown()
         if shown.selection is not last.selection:
-            chosen = shown.selection.among(result.features)[self._bars] if shown.selection else None
-            self._selected_before = (
-                None if chosen is None else np.concatenate([[0], chosen.cumsum()])
-            )
+            self._selected_before = None
+            if shown.selection:
+                chosen = shown.selection.among(result.features)[self._bars]
+                self._selected_before = np.concatenate([[0], chosen.cumsum()])
         self._name_clusters(result.sizes)
         self.span(min(self._values.min(), 0) - 0.03, 1.02, -(1 + _GAP) * self._total, 0)
 
@@ -77,21 +76,15 @@ class SilhouetteChart(Chart):
             fill = mix(color, self.theme.paper, 0.75) if is_faded else color
             painter.fillRect(QRectF(zero, y, x - zero, height).normalized(), QColor(fill))
         score = moment.result.score
-        at, text = (
-            mapping.point(score.mean, 0).x(),
-            f"mean {'≈ ' * score.estimated}{score.mean:.2f}",
-        )
-        painter.setPen(pen(self.theme.ink, dashed=True))
-        painter.drawLine(QPointF(at, 0), QPointF(at, mapping.height))
-        box = text_box(painter, text)
-        box.moveBottomLeft(QPointF(at + 2, mapping.height))
-        tag(painter, kept_inside(box, mapping.rect), text, self.theme)
+        foot = self.draw_upright(painter, score.mean)
+        text = f"mean {'≈ ' * score.estimated}{score.mean:.2f}"
+        self.draw_tag(painter, foot + QPointF(2, 0), text)
 
     def pressed(self, xy: Floats) -> None:
         self._anchor = float(xy[1])
-        self.dragged(xy)
+        self._select_to(xy)
 
-    def dragged(self, xy: Floats) -> None:
+    def _select_to(self, xy: Floats) -> None:
         if (result := self._shown.finished) is not None:
             upper, lower = sorted([-self._anchor, -xy[1]])
             first, end = np.searchsorted(self._depths, [upper - 1, lower])

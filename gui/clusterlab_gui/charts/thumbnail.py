@@ -8,8 +8,8 @@ from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.points import Points
 from clusterlab_gui.canvas.pointer import DRAG_PIXELS
-from clusterlab_gui.plotting.pan_zoom_plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Shown
 
@@ -23,20 +23,16 @@ class Thumbnail(PanZoomPlot):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.marked = False
-        self._shown, self._points = Shown(), Points()
-        self._pressed: Floats | None = None
-        self._last: Floats | None = None
-
-    @property
-    def shown(self) -> Shown:
-        return self._shown
+        self.shown, self._points = Shown(), Points()
+        self._held: Floats | None = None
+        self._dragging = False
 
     def present(self, shown: Shown, instead: str = "") -> None:
         """Show the message `instead`, if there is one."""
-        if shown.layout is not None and shown.layout is not self._shown.layout:
+        if shown.layout is not None and shown.layout is not self.shown.layout:
             self.aspect = shown.layout.aspect
             self.look_at(padded(shown.layout.bounds), self.aspect)
-        self._shown = shown
+        self.shown = shown
         self.set_theme(shown.display.theme)
         self.set_message(instead, axes=False)
 
@@ -45,7 +41,7 @@ class Thumbnail(PanZoomPlot):
             self.look_at(other.mapping.box, other.aspect)
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
-        self._points(Drawing(painter, mapping, self._shown))
+        self._points(Drawing(painter, mapping, self.shown))
         if self.marked or self.hasFocus():
             painter.setPen(pen(self.theme.accent, 4, dashed=self.hasFocus()))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -55,18 +51,17 @@ class Thumbnail(PanZoomPlot):
         return QSize(100, 100)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed, self._last = self.pixel_of(event), None
+        self._held, self._dragging = self.pixel_of(event), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        here = self.pixel_of(event)
-        if self._pressed is None:
-            return
-        if self._last is not None or np.hypot(*(here - self._pressed)) >= DRAG_PIXELS:
-            self.pan(here - (self._pressed if self._last is None else self._last))
-            self._last = here
+        if self._held is not None:
+            here = self.pixel_of(event)
+            if self._dragging or np.hypot(*(here - self._held)) >= DRAG_PIXELS:
+                self.pan(here - self._held)
+                self._held, self._dragging = here, True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        was_click, self._pressed = self._pressed is not None and self._last is None, None
+        was_click, self._held = self._held is not None and not self._dragging, None
         if was_click:
             self.clicked.emit()
 

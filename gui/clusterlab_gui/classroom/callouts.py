@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS, draw_centers
+from clusterlab_gui.canvas.layers.layer_order import draw_layers
 from clusterlab_gui.plotting.strokes import kept_inside, lines, pen, point, tag, text_box
 from clusterlab_gui.style.theme import tint
 
@@ -32,9 +33,7 @@ def measuring_line(drawing: Drawing, start: Floats, end: Floats, strong: bool) -
 
 def centers_on_top(drawing: Drawing) -> None:
     """Once more, so that no line strikes out their numbers."""
-    drawing.painter.save()
-    draw_centers(drawing)
-    drawing.painter.restore()
+    draw_layers(drawing, draw_centers)
 
 
 class Tags:
@@ -63,8 +62,6 @@ class Tags:
                 kept_inside(box.translated(x * box.width(), y * box.height()), drawing.mapping.rect)
                 for x, y in _NUDGES
             ]
-            free = next(
-                (one for one in tries if not any(map(one.intersects, self._taken))), tries[0]
-            )
-            self._taken.append(free)
-            tag(drawing.painter, free, text, drawing.theme)
+            free = (one for one in tries if not any(map(one.intersects, self._taken)))
+            self._taken.append(box := next(free, tries[0]))
+            tag(drawing.painter, box, text, drawing.theme)

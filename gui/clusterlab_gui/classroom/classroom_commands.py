@@ -42,11 +42,7 @@ class Classroom:
     def toggle_guessing(self) -> None:
         from clusterlab_gui.classroom.guess.game import Game
 
-        host = self._host
-        if self.game is None:
-            self.game = Game(host.workspace, host.playback, host.toolbox, host.canvas)
-            self.game.switched.connect(host.commands.refresh)
-            host.views.add_above(self.game.bar)
+        self.game = self.game or Game(self._host)
         self.game.toggle()
 
     def toggle_presenting(self) -> None:
@@ -58,14 +54,12 @@ class Classroom:
     def export_animation(self) -> None:
         from clusterlab_gui.classroom.animation.animation_export import AnimationExport
 
-        host = self._host
-        AnimationExport(host.window(), host.workspace, host.exporter).start()
+        self._host.workspace.with_result(AnimationExport(self._host).ask)
 
     def _build_explanation(self) -> ExplainPage:
         from clusterlab_gui.classroom.explain.explain_page import ExplainPage
 
-        host = self._host
-        self.explanation = ExplainPage(host.workspace, host.toolbox, host.canvas)
+        self.explanation = ExplainPage(self._host)
         return self.explanation
 
     def _commands(self) -> Commands:

@@ -112,23 +112,18 @@ class Banner(Page):
         self.keys = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.keys.setObjectName("keys")
         self.keys.setProperty("role", "muted")
-        for part, name in (
-            (self.setting, "Settings"),
-            (self.status, "Step"),
-            (self.caption, "Caption"),
-            (self.keys, "Keys"),
-        ):
-            part.setAccessibleName(name)
-        heading = row(self.setting, self.status)
-        heading.setStretch(0, 1)
+        self.setting.setAccessibleName("Settings")
+        self.status.setAccessibleName("Step")
+        self.caption.setAccessibleName("Caption")
+        self.keys.setAccessibleName("Keys")
+        heading = row(self.setting, self.status, grow=self.setting)
         self.setLayout(column(heading, self.caption, self.keys, spacing=4))
         host.playback.changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
         moment, algorithm = shown.moment, shown.document.method
-        self.setting.setText(
-            "  ·  ".join([self._saver.name, algorithm.title, *quick_settings.describe(shown)])
-        )
+        words = self._saver.name, algorithm.title, *quick_settings.describe(shown)
+        self.setting.setText("  ·  ".join(words))
         self.status.setText(describe_moment(moment) if moment else "")
         self.caption.setText(moment.caption if moment else _waiting(shown))
         keys = {
@@ -143,13 +138,9 @@ class Banner(Page):
             "D": "next sample",
             "Esc": "leave",
         }
-        ink = shown.display.theme.ink
-        self.keys.setText(
-            " &nbsp;&nbsp; ".join(
-                f"<nobr><b style='color:{ink}'>{escape(key)}</b> {escape(does)}</nobr>"
-                for key, does in keys.items()
-            )
-        )
+        entry = f"<nobr><b style='color:{shown.display.theme.ink}'>{{}}</b> {{}}</nobr>"
+        entries = (entry.format(escape(key), escape(does)) for key, does in keys.items())
+        self.keys.setText(" &nbsp;&nbsp; ".join(entries))
 
 
 def _waiting(shown: Shown) -> str:

@@ -1,19 +1,19 @@
 """The import preview: say how a file is read, and see the result before opening it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from clusterlab.base.wording import count
 from clusterlab.tables.formats.code_pages import ENCODINGS, plain_name
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Table
-from clusterlab_gui.dialogs.missing_codes import codes_in
-from clusterlab_gui.dialogs.prompts import Question
+from clusterlab_gui.dialogs.prompts import Question, form
+from clusterlab_gui.dialogs.short_forms import codes_in
 from clusterlab_gui.state.cell_text import cell_text
 from clusterlab_gui.state.jobs import Derived, Jobs
 from clusterlab_gui.widgets.controls import Chooser, label, named
@@ -25,7 +25,7 @@ _SEPARATORS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", 
 _DECIMALS = {".": "Point: 1,250 is 1250", ",": "Comma: 1,250 is 1.25"}
 _HEADERS = {0: "No header", **{line: f"Line {line}" for line in range(1, 201)}}
 _PREVIEW_ROWS = 200
-_MOST_FINDING = 600
+_NOTE_LENGTH = 600
 """In characters: more would crowd out the preview."""
 
 Reader = Callable[[ImportOptions], Table]
@@ -46,55 +46,44 @@ class ImportDialog(Question):
         self._table = Derived[Table](jobs, "Reading", self._present)
         self._sheets = Derived[list[str]](jobs, "", self._present)
         self._sheets.want("sheets", lambda: _sheet_names(path))
-        self.sheet = Chooser(
-            "Sheet", "Which sheet or table of the file to read.", self._choose_sheet, 16
+        self.sheet = self._chooser("sheet", "Sheet", "Which sheet or table of the file to read.")
+        self.header = self._chooser(
+            "header_row", "Header row", "The line that holds the column names.", _HEADERS
         )
         self.separator = self._chooser(
-            "Separator", "What stands between cells.", _SEPARATORS, options.separator
+            "separator", "Separator", "What stands between cells.", _SEPARATORS
         )
         self.decimal = self._chooser(
-            "Decimal mark", "What stands before a fraction.", _DECIMALS, options.decimal
+            "decimal", "Decimal mark", "What stands before a fraction.", _DECIMALS
         )
-        self.encoding = Chooser(
-            "Encoding", "Try another if letters look wrong.", self._choose_encoding, 26
-        )
-        tip = "The line that holds the column names."
-        self.header = self._chooser("Header row", tip, _HEADERS, options.header_row)
+        self.encoding = self._chooser("encoding", "Encoding", "Try another if letters look wrong.")
+        self.encoding.setMinimumContentsLength(26)
         self.codes = named(
             QLineEdit("; ".join(options.missing_codes), placeholderText="such as -999; unknown"),
             "Also missing",
             "More cells that mean a gap, with semicolons between.",
         )
         self.codes.textChanged.connect(self._present)
-        left, right = QFormLayout(), QFormLayout()
-        for form, controls in (
-            (left, (self.sheet, self.header, self.codes)),
-            (right, (self.separator, self.decimal, self.encoding)),
-        ):
-            for control in controls:
-                form.addRow(control.accessibleName(), control)
+        left = form(self.sheet, self.header, self.codes)
+        right = form(self.separator, self.decimal, self.encoding)
         self.finding, self.preview = label(wrap=True), Grid("Preview")
-        self.accepted.connect(lambda: self._table.value and then(self._table.value))
         self.finished.connect(self._table.drop)
         self.finished.connect(self._sheets.drop)
         self.resize(em(self, 46), em(self, 30))
         self._present()
-        self.ask(row(left, right, spacing=18), self.finding, self.preview)
+        parts = row(left, right, spacing=18), self.finding, self.preview
+        self.ask(lambda: self._table.value and then(self._table.value), *parts)
 
-    def _chooser(self, name: str, tip: str, options: dict[Any, str], value: object) -> Chooser:
-        chooser = Chooser(name, tip, self._present, 16)
-        chooser.offer(
-            {**_DETECT, **options, value: options.get(value, str(value or "Detect"))}, value
-        )
+    def _chooser(self, field: str, name: str, tip: str, texts: Mapping[Any, str] = {}) -> Chooser:
+        """For one field of the options."""
+
+        def choose(value: Any) -> None:
+            self._options = replace(self._options, **{field: value})
+            self._present()
+
+        chooser, own = Chooser(name, tip, choose, 16), getattr(self._options, field)
+        chooser.offer({**_DETECT, **texts, own: texts.get(own, str(own or "Detect"))}, own)
         return chooser
-
-    def _choose_sheet(self, sheet: str | None) -> None:
-        self._options = replace(self._options, sheet=sheet)
-        self._present()
-
-    def _choose_encoding(self, encoding: str | None) -> None:
-        self._options = replace(self._options, encoding=encoding)
-        self._present()
 
     def _offer_encodings(self, table: Table | None) -> None:
         chosen = self._options.encoding
@@ -109,13 +98,7 @@ class ImportDialog(Question):
         sheets = self._sheets.value or []
         self.sheet.offer({**_DETECT, **{name: name for name in sheets}}, self._options.sheet)
         self.sheet.setEnabled(bool(sheets))
-        options = replace(
-            self._options,
-            header_row=self.header.value,
-            separator=self.separator.value,
-            decimal=self.decimal.value,
-            missing_codes=tuple(codes_in(self.codes.text())),
-        )
+        options = replace(self._options, missing_codes=tuple(codes_in(self.codes.text())))
         read = self._read
         table = self._table.want(options, lambda: read(options))
         self.ok.setEnabled(table is not None)
@@ -132,13 +115,10 @@ class ImportDialog(Question):
             return cell_text(table.columns[place], line) if role is Role.DisplayRole else None
 
         size = f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}."
-        self.finding.setText(
-            shorten(" ".join([size, *table.notes]), _MOST_FINDING, placeholder="…")
-        )
+        self.finding.setText(shorten(" ".join([size, *table.notes]), _NOTE_LENGTH, placeholder="…"))
         titles = [f"{column.name}\n({column.kind})" for column in table.columns]
         self.preview.fill(min(table.rows, _PREVIEW_ROWS), titles, cell)
-        for place in range(min(len(titles), 40)):
-            self.preview.resizeColumnToContents(place)
+        self.preview.fit_columns()
 
 
 def _sheet_names(path: Path | None) -> list[str]:

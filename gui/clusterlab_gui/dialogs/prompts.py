@@ -4,9 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QMessageBox,
+    QWidget,
+)
 
 from clusterlab_gui.state.preferences import preferences
+from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import Part, column, em
 
 Button = QDialogButtonBox.StandardButton
@@ -26,7 +34,8 @@ class Question(QDialog):
         self._buttons.accepted.connect(self._confirm)
         self._buttons.rejected.connect(self.reject)
 
-    def ask(self, *parts: Part) -> None:
+    def ask(self, then: Callable[[], object], *parts: Part) -> None:
+        self.accepted.connect(then)
         self.setLayout(column(*parts, self._buttons, spacing=8, margin=12))
         self.setMinimumWidth(em(self, 20))  # room for the title
         self.open()
@@ -34,6 +43,14 @@ class Question(QDialog):
     def _confirm(self) -> None:
         self.ok.setFocus()  # a box takes what was typed in it when it loses the focus
         self.accept()
+
+
+def form(*controls: QWidget) -> QFormLayout:
+    """Each control beside its name."""
+    layout = QFormLayout()
+    for control in controls:
+        layout.addRow(label(control.accessibleName()), control)
+    return layout
 
 
 def choose(
@@ -62,9 +79,8 @@ def ask_to_open(
     parent: QWidget, title: str, suffixes: Sequence[str], then: Callable[[Path], object]
 ) -> None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    dialog = _file_dialog(
-        parent, title, [f"Files that ClusterLab reads ({patterns})", "All files (*)"], then
-    )
+    filters = [f"Files that ClusterLab reads ({patterns})", "All files (*)"]
+    dialog = _file_dialog(parent, title, filters, then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.open()

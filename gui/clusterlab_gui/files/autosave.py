@@ -17,7 +17,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.scratch import sweep
 from clusterlab.document.project import SUFFIX, Project
 from clusterlab_gui.files.saver import ProjectSaver, write_project
-from clusterlab_gui.state.jobs import Job, Jobs
+from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.preferences import state_folder
 from clusterlab_gui.state.workspace import Workspace
@@ -98,9 +98,7 @@ class Autosave(QObject):
             self._in_turn(partial(_remove, earlier))
             self.offer("An earlier crash left more work")
 
-        def ask(project: Project) -> None:
-            self._saver.open(project, adopt, unsaved=True)
-
+        ask = partial(self._saver.open, then=adopt, unsaved=True)
         self._workspace.run_task("Recovering", read, ask, "recover")
 
     def _discard(self, path: Path) -> None:
@@ -117,11 +115,10 @@ class Autosave(QObject):
         return True
 
     def _in_turn(self, work: Callable[[], object]) -> None:
-        job = Job("", lambda _: None, self._check)
-        self._workspace.jobs.submit(Jobs.WRITES, job, lambda: [work()])
+        self._workspace.jobs.run(Jobs.WRITES, "", work, failed=self._warn)
 
-    def _check(self, refusal: Refusal | None) -> None:
-        if refusal is not None and not self._warned:
+    def _warn(self, refusal: Refusal) -> None:
+        if not self._warned:
             self._warned = True
             message = f"Autosave is not working, so save your project yourself. {refusal}"
             self._workspace.tell(Notice(message, Tone.CAUTION, lasting=True))

@@ -84,43 +84,33 @@ class Exporter:
         workspace.with_result(begin, f"Copying {what}")
 
     def picture(self) -> None:
-        def save(plot: Plot, size: QSize, path: Path) -> None:
-            if path.suffix.lower() not in _PICTURES:
-                self._workspace.complain("A picture's name must end in .png, .svg or .pdf.")
-            else:
-                self.write_bytes(path, picture_bytes(plot, path.suffix, size))
+        workspace = self._workspace
 
-        def ask_where(plot: Plot, size: QSize) -> None:
-            self.ask_where(plot.name.lower(), _PICTURES, partial(save, plot, size))
-
-        plots = [
-            plot
-            for plot in self._window.findChildren(Plot)
-            if plot.isVisible() and not plot.message
-        ]
-        if plots:
-            ask_for_picture(self._window, sorted(plots, key=lambda plot: -plot.width()), ask_where)
-        else:
-            self._workspace.complain("No plot is on show. Run first, or turn to Plot.")
-
-    def ask_where(
-        self, what: str, kinds: Mapping[str, str], then: Callable[[Path], object]
-    ) -> None:
-        ask_to_save(
-            self._window,
-            f"Export {what}",
-            f"{self._saver.name} {what}",
-            kinds,
-            self.guarded(then),
-        )
-
-    def write_bytes(self, path: Path, data: bytes) -> None:
-        def write() -> str:
+        def write(path: Path, data: bytes) -> str:
             with atomic_write(path) as file:
                 file.write(data)
             return f"Exported {path}"
 
-        self._workspace.run_task(f"Exporting {path.name}", write, self._workspace.remarked.emit)
+        def save(plot: Plot, size: QSize, path: Path) -> None:
+            if path.suffix.lower() in _PICTURES:
+                work = partial(write, path, picture_bytes(plot, path.suffix.lower(), size))
+                workspace.run_task(f"Exporting {path.name}", work, workspace.remarked.emit)
+            else:
+                workspace.complain("A picture's name must end in .png, .svg or .pdf.")
+
+        def ask_where(plot: Plot, size: QSize) -> None:
+            self.ask_where(plot.name.lower(), _PICTURES, partial(save, plot, size))
+
+        if plots := [p for p in self._window.findChildren(Plot) if p.isVisible() and not p.message]:
+            ask_for_picture(self._window, sorted(plots, key=lambda plot: -plot.width()), ask_where)
+        else:
+            workspace.complain("No plot is on show. Run first, or turn to Plot.")
+
+    def ask_where(
+        self, what: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+    ) -> None:
+        stem = f"{self._saver.name} {what}"
+        ask_to_save(self._window, f"Export {what}", stem, kinds, self.guarded(then))
 
     def _to_file(
         self,
@@ -162,11 +152,8 @@ class Exporter:
                     f"{path.name} is the file that your data came from. "
                     "Anything in it beside the table would be lost."
                 )
-                choose(
-                    self._window,
-                    question,
-                    {"Keep my file": lambda: None, "Replace it": lambda: then(path)},
-                )
+                answers = {"Keep my file": lambda: None, "Replace it": lambda: then(path)}
+                choose(self._window, question, answers)
             else:
                 then(path)
 

@@ -16,6 +16,7 @@ from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
+from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
 
@@ -38,44 +39,39 @@ class Labeler:
             # The preview shows how the cells are read; their units are judged on writing.
             return first_rows(finished(project), source, options, force=True)
 
-        def attempt() -> Table | Refusal:
-            try:
-                return first_rows(finished(project), source, AUTOMATIC, force)
-            except (Ambiguous, OtherUnits) as refusal:
-                return refusal
+        def ask_where(table: Table) -> None:
+            write = partial(self._write, project, source, ImportOptions(**table.options), force)
+            name, then = f"{source.stem} labels", self._exporter.guarded(write)
+            ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
 
-        def go_on(table: Table | Refusal) -> None:
-            if isinstance(table, OtherUnits):
-                self._refuse(table, partial(self._try_reading, project, source, True))
-            elif isinstance(table, Refusal):
-                ImportDialog(self._window, self._workspace.jobs, source, read, AUTOMATIC, go_on)
+        def failed(refusal: Refusal) -> None:
+            if isinstance(refusal, Ambiguous):
+                ImportDialog(self._window, self._workspace.jobs, source, read, AUTOMATIC, ask_where)
             else:
-                write = partial(self._write, project, source, ImportOptions(**table.options), force)
-                name, then = f"{source.stem} labels", self._exporter.guarded(write)
-                ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
+                self._refuse("Reading", partial(self._try_reading, project, source, True), refusal)
 
-        self._workspace.run_task("Reading", attempt, go_on, "labeling")
+        def work() -> Table:
+            return first_rows(finished(project), source, AUTOMATIC, force)
+
+        self._workspace.jobs.run("labeling", "Reading", work, ask_where, failed)
 
     def _write(
         self, project: Project, source: Path, options: ImportOptions, force: bool, target: Path
     ) -> None:
-        def attempt() -> Labeled | OtherUnits:
-            try:
-                return label_file(project, source, target, options, force)
-            except OtherUnits as refusal:  # in a long file it shows only at the end
-                return refusal
-
-        def done(labeled: Labeled | OtherUnits) -> None:
-            if isinstance(labeled, OtherUnits):
-                self._refuse(labeled, partial(self._write, project, source, options, True, target))
-                return
+        def done(labeled: Labeled) -> None:
             words = [f"Wrote {count(labeled.rows, 'row')} to {target.name}.", *labeled.notes]
             if labeled.left_out:
                 words.insert(1, f"Gaps left {labeled.left_out:,} without a label.")
             self._workspace.tell(Notice(" ".join(words)))
 
-        self._workspace.run_task("Labeling", attempt, done)
+        work = partial(label_file, project, source, target, options, force)
+        insist = partial(self._write, project, source, options, True, target)
+        failed = partial(self._refuse, "Labeling", insist)  # a long file's units show at its end
+        self._workspace.jobs.run(Jobs.WRITES, "Labeling", work, done, failed)
 
-    def _refuse(self, refusal: OtherUnits, insist: Callable[[], object]) -> None:
-        offer = Offer("Label anyway", insist, "Take the numbers as they are.")
-        self._workspace.tell(Notice(f"Not labeled. {refusal.cause}", Tone.PROBLEM, (offer,)))
+    def _refuse(self, title: str, insist: Callable[[], object], refusal: Refusal) -> None:
+        if isinstance(refusal, OtherUnits):
+            offer = Offer("Label anyway", insist, "Take the numbers as they are.")
+            self._workspace.tell(Notice(f"Not labeled. {refusal.cause}", Tone.PROBLEM, (offer,)))
+        else:
+            self._workspace.report_failure(title, refusal)

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.document.document import Document
 from clusterlab.document.project import SUFFIX, Project
@@ -15,10 +16,10 @@ from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, Imp
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog, Reader
 from clusterlab_gui.dialogs.prompts import ask_to_open
-from clusterlab_gui.files.recent_files import remember
 from clusterlab_gui.files.saver import ProjectSaver
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.jobs import STOPPED
 from clusterlab_gui.state.notices import Notice, Offer, Tone
+from clusterlab_gui.state.preferences import remember
 from clusterlab_gui.state.workspace import Workspace
 
 
@@ -47,9 +48,6 @@ class Opener:
         self._window, self._workspace, self._saver = window, workspace, saver
         self.other_kinds: dict[str, Callable[[Path], object]] = {}
         """Suffix -> what opens such a file."""
-        self._opening = Derived[Project](workspace.jobs, "Opening", self._opened)
-        self._path: Path | None = None
-        self._reader: Reader | None = None
 
     def ask(self) -> None:
         ask_to_open(self._window, "Open", [*SUFFIXES, SUFFIX, *self.other_kinds], self.open)
@@ -72,11 +70,8 @@ class Opener:
             )
 
     def sample(self, name: str, options: Settings | None = None) -> None:
-        algorithm = self._workspace.document.algorithm
-        self._begin(
-            lambda: Project(SAMPLES[name].document(**(options or {})).with_algorithm(algorithm)),
-            None,
-        )
+        sample, algorithm = SAMPLES[name], self._workspace.document.algorithm
+        self._begin(lambda: Project(sample.document(**(options or {})).with_algorithm(algorithm)))
 
     def new(self) -> None:
         self._saver.open(Project(Document()))
@@ -85,53 +80,44 @@ class Opener:
         """Of the open file, or else of one to be chosen."""
         table = self._workspace.document.dataset.source
         if table.source is None:
-            ask_to_open(
-                self._window, "Import", SUFFIXES, lambda p: self._preview(partial(read_file, p), p)
-            )
+            ask_to_open(self._window, "Import", SUFFIXES, self._preview_file)
         else:
-            self._preview(
-                partial(read_file, table.source), table.source, ImportOptions(**table.options)
-            )
+            self._preview_file(table.source, ImportOptions(**table.options))
 
     def _begin_table(self, reader: Reader, path: Path | None) -> None:
         self._begin(lambda: Project(Document.of_table(reader(AUTOMATIC))), path, reader)
 
     def _begin(
-        self, work: Callable[[], Project], path: Path | None, reader: Reader | None = None
+        self, work: Callable[[], Project], path: Path | None = None, reader: Reader | None = None
     ) -> None:
-        self._path, self._reader = path, reader
-        self._opening.want(object(), work)
+        def failed(refusal: Refusal) -> None:
+            if isinstance(refusal, Ambiguous) and reader is not None:
+                self._preview(reader, path)
+            elif refusal is not STOPPED:
+                readable = path is None or path.is_file()
+                offers = (self._preview_offer(reader, path),) if reader and readable else ()
+                source = f"{path.name}: " if path and path.name not in str(refusal) else ""
+                self._workspace.tell(Notice(f"{source}{refusal}", Tone.PROBLEM, offers))
 
-    def _opened(self) -> None:
-        opening, path, reader = self._opening, self._path, self._reader
-        if opening.busy:
-            return
-        project, refusal, stopped = opening.value, opening.refusal, opening.stopped
-        opening.drop()
-        if project is not None:
-            self._load(project, path, reader)
-        elif isinstance(refusal, Ambiguous) and reader is not None:
-            self._preview(reader, path)
-        elif not stopped:
-            readable = reader is not None and (path is None or path.is_file())
-            offers = (self._preview_offer(reader, path),) if reader and readable else ()
-            unnamed = path is not None and path.name not in str(refusal)
-            message = f"{path.name}: {refusal}" if path and unnamed else str(refusal)
-            self._workspace.tell(Notice(message, Tone.PROBLEM, offers))
+        jobs = self._workspace.jobs
+        jobs.cancel(self)
+        jobs.run(self, "Opening", work, lambda project: self._load(project, path, reader), failed)
 
     def _load(self, project: Project, path: Path | None, reader: Reader | None) -> None:
+        def announce() -> None:
+            if path is not None:
+                remember(path)
+            table = project.document.dataset.source
+            if reader is not None and table.notes:
+                offer = self._preview_offer(reader, path, ImportOptions(**table.options))
+                self._workspace.tell(Notice(" ".join(table.notes), offers=(offer,), minor=True))
+
         pasted = reader is not None and path is None  # it exists nowhere else
         sample = reader is None and path is None
-        announce = partial(self._announce, project, path, reader)
         self._saver.open(project, announce, unsaved=pasted, with_answers=sample)
 
-    def _announce(self, project: Project, path: Path | None, reader: Reader | None) -> None:
-        if path is not None:
-            remember(path)
-        table = project.document.dataset.source
-        if reader is not None and table.notes:
-            offer = self._preview_offer(reader, path, ImportOptions(**table.options))
-            self._workspace.tell(Notice(" ".join(table.notes), offers=(offer,), minor=True))
+    def _preview_file(self, path: Path, options: ImportOptions = AUTOMATIC) -> None:
+        self._preview(partial(read_file, path), path, options)
 
     def _preview_offer(
         self, reader: Reader, path: Path | None, options: ImportOptions = AUTOMATIC

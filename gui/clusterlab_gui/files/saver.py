@@ -13,7 +13,7 @@ from clusterlab.document.document import Document
 from clusterlab.document.project import SUFFIX, Origin, Project
 from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
-from clusterlab_gui.files.recent_files import remember
+from clusterlab_gui.state.preferences import remember
 from clusterlab_gui.state.result_requests import ResultRequest
 from clusterlab_gui.state.workspace import Workspace
 
@@ -65,13 +65,8 @@ class ProjectSaver(QObject):
     @property
     def name(self) -> str:
         source = self._workspace.document.dataset.source
-        return (
-            self.path.stem
-            if self.path
-            else source.source.stem
-            if source.source
-            else source.name or "Untitled"
-        )
+        path = self.path or source.source
+        return path.stem if path else source.name or "Untitled"
 
     @property
     def modified(self) -> bool:

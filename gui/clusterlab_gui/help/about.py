@@ -2,18 +2,16 @@
 
 from importlib import resources
 
-from PySide6.QtWidgets import QWidget
-
 from clusterlab import __version__
 from clusterlab_gui.help.licenses import all_licenses
 from clusterlab_gui.help.reader import Reader
-from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.shell.host import Host
 
 
 class About(Reader):
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, host: Host) -> None:
         self._licenses = all_licenses()
-        super().__init__(parent, workspace, "About", ["ClusterLab", *self._licenses])
+        super().__init__(host, "About", ["ClusterLab", *self._licenses])
         self.contents.currentTextChanged.connect(self._turn_to)
         self.contents.setCurrentRow(0)
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from clusterlab_gui.help.reader import Reader
-from clusterlab_gui.shell.actions import Actions, Command
-from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.shell.actions import Command
+from clusterlab_gui.shell.host import Host
 
 # These are no commands: Canvas.keyPressEvent handles them.
 _CANVAS_KEYS = {
@@ -22,8 +22,9 @@ _CANVAS_KEYS = {
 
 
 class Keys(Reader):
-    def __init__(self, parent: QWidget, workspace: Workspace, actions: Actions) -> None:
-        super().__init__(parent, workspace, "Keys")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host, "Keys")
+        parent, actions = host.window(), host.commands
         menus = {entry: menu for menu in parent.findChildren(QMenu) for entry in menu.actions()}
         rows = [
             _row(command, menus.get(actions[name]))

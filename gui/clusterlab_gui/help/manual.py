@@ -1,21 +1,27 @@
 """Help > Manual: README.md and docs/, offline."""
 
+import re
+from importlib import resources
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextFormat
-from PySide6.QtWidgets import QWidget
 
-from clusterlab_gui.help.manual_pages import manual_folder, page_titles
 from clusterlab_gui.help.reader import Reader
 from clusterlab_gui.help.typesetting import spans
-from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.shell.host import Host
+
+_ORDER = (
+    "README", "getting-started", "data", "algorithms", "more-methods", "distances", "auto",
+    "choosing", "understanding", "teaching", "classroom", "scripting", "parameters",
+    "project-format", "performance", "architecture", "building",
+)  # fmt: skip
 
 
 class Manual(Reader):
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, host: Host) -> None:
         titles = page_titles(manual_folder())
-        super().__init__(parent, workspace, "Manual", titles.values())
+        super().__init__(host, "Manual", titles.values())
         self._paths = list(titles)
         self.contents.currentRowChanged.connect(self._turn_to)
         self.contents.setCurrentRow(min(1, len(titles) - 1))  # the README is about installing
@@ -47,3 +53,21 @@ class Manual(Reader):
                 style.clearForeground()
                 style.clearProperty(QTextFormat.Property.AnchorHref)
                 cursor.setCharFormat(style)
+
+
+def manual_folder() -> Path:
+    """Holds README.md and docs/: a copy inside an installed package, or else the checkout."""
+    package = Path(str(resources.files("clusterlab_resources"))).resolve()
+    return package / "manual" if (package / "manual").is_dir() else package.parents[1]
+
+
+def page_titles(folder: Path) -> dict[Path, str]:
+    """Each page with its first heading. Pages that have no place in the order come last."""
+    paths = [*folder.glob("README.md"), *sorted(folder.glob("docs/*.md"))]
+    paths.sort(key=lambda path: _ORDER.index(path.stem) if path.stem in _ORDER else len(_ORDER))
+    return {path: _title(path) for path in paths}
+
+
+def _title(path: Path) -> str:
+    heading = re.search(r"^# (.+)", path.read_text("utf-8"), re.MULTILINE)
+    return heading[1].replace("`", "") if heading else path.stem

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QResizeEvent
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser
 
 from clusterlab_gui.help.typesetting import fit_pictures, typeset
-from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import named
 from clusterlab_gui.widgets.layouts import em, row
 
 
-class Page(QTextBrowser):
+class MarkdownView(QTextBrowser):
     def __init__(self, theme: Theme) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Page")
@@ -41,14 +41,12 @@ class Page(QTextBrowser):
 class Reader(QDialog):
     """A page, and beside it a list of `titles` if there are any."""
 
-    def __init__(
-        self, parent: QWidget, workspace: Workspace, title: str, titles: Iterable[str] = ()
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, host: Host, title: str, titles: Iterable[str] = ()) -> None:
+        super().__init__(host.window())
         self.setWindowTitle(title)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
-        self._workspace = workspace
-        self.page = Page(workspace.shown.display.theme)
+        self._workspace = workspace = host.workspace
+        self.page = MarkdownView(workspace.shown.display.theme)
         self.contents = named(QListWidget(), "Pages")
         self.contents.addItems(list(titles))
         self.contents.setSpacing(3)
@@ -56,10 +54,8 @@ class Reader(QDialog):
         self.contents.setFixedWidth(em(self, 16))
         self.setLayout(row(self.contents, self.page, margin=8))
         self.contents.setVisible(listed := self.contents.count() > 0)
-        wanted = self.screen().availableSize() * 0.9
-        self.resize(
-            min(wanted.width(), em(self, 68 if listed else 50)), min(wanted.height(), em(self, 50))
-        )
+        wanted = QSize(em(self, 68 if listed else 50), em(self, 50))
+        self.resize(wanted.boundedTo(self.screen().availableSize() * 0.9))
         (self.contents if listed else self.page).setFocus()
         self.page.anchorClicked.connect(self.follow)
         workspace.changed.connect(self._follow_theme)

@@ -1,5 +1,6 @@
 """Spacing, colors and anchors, which Qt's Markdown reader leaves out and no style sheet reaches."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -16,7 +17,6 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from clusterlab_gui.help.manual_pages import anchor
 from clusterlab_gui.style.theme import Theme
 
 _FIXED = QFontDatabase.SystemFont.FixedFont
@@ -66,6 +66,11 @@ def spans(document: QTextDocument) -> list[tuple[QTextCursor, QTextCharFormat]]:
     return found
 
 
+def anchor(heading: str) -> str:
+    """What follows # in a link to a heading, as GitHub spells it."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
     return map(document.findBlockByNumber, range(document.blockCount()))
 
@@ -107,7 +112,5 @@ def _name_headings(document: QTextDocument) -> None:
             style.setAnchor(True)
             style.setAnchorNames([f"{name}-{earlier[name]}" if earlier[name] else name])
             earlier[name] += 1
-            cursor.movePosition(
-                QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor
-            )
+            cursor.movePosition(cursor.MoveOperation.NextCharacter, cursor.MoveMode.KeepAnchor)
             cursor.mergeCharFormat(style)

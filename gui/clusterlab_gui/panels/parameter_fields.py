@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from clusterlab.base.parameters import Choice, Integer, Number, Parameter, Radius, Switch
 from clusterlab_gui.widgets.controls import Chooser, Slider, button, checkbox, label
@@ -42,6 +42,14 @@ class Field(QWidget):
         slider.sliderReleased.connect(self._end_drag)
         return slider
 
+    def _box(self, limits: tuple[float, float], letters: int) -> NumberBox:
+        name, tip, whole = (
+            self.parameter.label,
+            self.parameter.help,
+            isinstance(self.parameter, Integer),
+        )
+        return NumberBox(name, tip, self.choose, limits, whole=whole, letters=letters)
+
     def _end_drag(self) -> None:
         self._drag = None
         self.let_go.emit()
@@ -50,16 +58,12 @@ class Field(QWidget):
 class NumberField(Field):
     def __init__(self, parameter: Integer | Number) -> None:
         super().__init__(parameter)
-        whole, limits = isinstance(parameter, Integer), (parameter.low, parameter.high)
         self.slider: Slider | None = None
         if isinstance(parameter, Integer) and parameter.slider_high:
             self.slider = self._slider(int)
             self.slider.setRange(parameter.low, parameter.slider_high)
             self.slider.setPageStep(1)
-        letters = 3 if self.slider else 6
-        self.box = NumberBox(
-            parameter.label, parameter.help, self.choose, limits, whole=whole, letters=letters
-        )
+        self.box = self._box((parameter.low, parameter.high), letters=3 if self.slider else 6)
         controls = row(*([self.slider] if self.slider else []), self.box)
         self.automatic = None
         if parameter.default is None:
@@ -68,8 +72,7 @@ class NumberField(Field):
         if self.slider and len(parameter.label) > 14:
             self.setLayout(column(self.title, controls, spacing=2))
         else:
-            self.setLayout(line := row(self.title, controls))
-            line.setStretch(bool(self.slider), 1)
+            self.setLayout(row(self.title, controls, grow=controls if self.slider else self.title))
 
     def put(self, value: Any, automatic: bool) -> None:
         if value is not None:
@@ -86,9 +89,7 @@ class RadiusField(Field):
         self._spread = 1.0
         self.slider = self._slider(self._radius_at)
         self.slider.setRange(0, _NOTCHES)
-        self.box = NumberBox(
-            parameter.label, parameter.help, self.choose, (1e-100, 1e100), letters=8
-        )
+        self.box = self._box((1e-100, 1e100), letters=8)
         self.automatic = _automatic_box(self, self.box)
         self.unit = label(role="muted")
         controls, note = row(self.slider, self.box), row(self.unit, None, self.automatic)
@@ -118,8 +119,7 @@ class ChoiceField(Field):
         self.choice, self.options = parameter, dict(parameter.options)
         self.chooser = Chooser(parameter.label, parameter.help, self.choose)
         self.title.setWordWrap(False)
-        self.setLayout(line := row(self.title, self.chooser))
-        line.setStretch(1, 1)
+        self.setLayout(line := row(self.title, self.chooser, grow=self.chooser))
         if len(parameter.label) + max(map(len, self.options.values())) > 31:
             line.setDirection(line.Direction.TopToBottom)
             line.setSpacing(2)
@@ -141,13 +141,9 @@ class SwitchField(Field):
 class SeedField(Field):
     def __init__(self, parameter: Integer) -> None:
         super().__init__(parameter)
-        limits = parameter.low, parameter.high
-        self.box = NumberBox(
-            parameter.label, parameter.help, self.choose, limits, whole=True, letters=4
-        )
+        self.box = self._box((parameter.low, parameter.high), letters=4)
         self.renew = button("New seed", "Try other random choices.", lambda: self.box.stepBy(1))
-        self.setLayout(line := row(self.title, self.box, self.renew))
-        line.setStretch(1, 1)
+        self.setLayout(row(self.title, self.box, self.renew, grow=self.box))
 
     def put(self, value: Any, automatic: bool) -> None:
         self.box.put(value)
@@ -169,7 +165,7 @@ def field_for(parameter: Parameter) -> Field | None:
     return None
 
 
-def _automatic_box(field: Field, box: NumberBox) -> Any:
+def _automatic_box(field: Field, box: NumberBox) -> QCheckBox:
     def toggle(on: bool) -> None:
         field.choose(None if on or box.specialValueText() else box.value())
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from clusterlab_gui.plotting.strokes import pen
+from clusterlab_gui.style.theme import tint
 
 SHAPES = ("circle", "square", "triangle", "diamond", "star", "wedge", "plus", "pentagon")
 CROSS = "cross"
@@ -38,12 +39,10 @@ class Marker:
 def paint_marker(painter: QPainter, marker: Marker, at: QPointF, radius: float) -> None:
     radius *= marker.size
     path = QTransform(radius, 0, 0, radius, at.x(), at.y()).map(_outline(marker.shape))
-    color = QColor(marker.color)
-    color.setAlphaF(marker.strength)
+    color = tint(marker.color, marker.strength)
     if marker.hollow or marker.shape == CROSS:
-        painter.strokePath(
-            path, pen(color, min(max(0.38 * radius, 0.8), 1.3 * math.sqrt(radius / 4)))
-        )
+        width = min(max(0.38 * radius, 0.8), 1.3 * math.sqrt(radius / 4))
+        painter.strokePath(path, pen(color, width))
     else:
         painter.fillPath(path, color)
 

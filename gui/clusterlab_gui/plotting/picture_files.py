@@ -6,17 +6,14 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from clusterlab.base.errors import Refusal
 from clusterlab_gui.plotting.plot import Plot
 
-_SCREEN_SIZE = QSize(900, 640)
+_SCREEN_WIDTH, _SCREEN_HEIGHT = 900, 640
 
 
 def image_of(plot: Plot, size: QSize) -> QImage:
     """Beyond a screen's size, text and markers grow with the picture."""
-    density = max(
-        min(size.width() / _SCREEN_SIZE.width(), size.height() / _SCREEN_SIZE.height()), 1
-    )
+    density = max(min(size.width() / _SCREEN_WIDTH, size.height() / _SCREEN_HEIGHT), 1)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(plot.theme.paper)
     with QPainter(image) as painter:
@@ -26,36 +23,35 @@ def image_of(plot: Plot, size: QSize) -> QImage:
 
 
 def picture_bytes(plot: Plot, suffix: str, size: QSize) -> bytes:
+    """`suffix` is .png, .svg or .pdf."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    match suffix.lower():
-        case ".png":
-            image_of(plot, size).save(buffer, "PNG")  # type: ignore[call-overload]
-        case ".svg":
-            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
-            svg.setOutputDevice(buffer)
-            svg.setResolution(plot.logicalDpiY())
-            svg.setSize(size)
-            svg.setViewBox(QRect(0, 0, size.width(), size.height()))
-            svg.setTitle(plot.name)
-            svg.setDescription("")
-            with QPainter(svg) as painter:
-                plot.paint_at(painter, size)
-        case ".pdf":
-            pdf = QPdfWriter(buffer)
-            pdf.setResolution(plot.logicalDpiY())
-            inches = QSizeF(size) / plot.logicalDpiY()
-            exact = QPageSize.SizeMatchPolicy.ExactMatch
-            pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
-            pdf.setPageMargins(QMarginsF())
-            with QPainter(pdf) as painter:
-                plot.paint_at(painter, size)
-        case _:
-            raise Refusal("A picture's name must end in .png, .svg or .pdf.")
+    if suffix == ".png":
+        image_of(plot, size).save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+    device = (_svg if suffix == ".svg" else _pdf)(plot, size, buffer)
+    with QPainter(device) as painter:
+        plot.paint_at(painter, size)
     made = bytes(buffer.data().data())
     # Another machine may lack the font, and would fall back on a serif one.
-    return (
-        re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", made)
-        if suffix.lower() == ".svg"
-        else made
-    )
+    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", made) if suffix == ".svg" else made
+
+
+def _svg(plot: Plot, size: QSize, buffer: QBuffer) -> QSvgGenerator:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
+    svg.setOutputDevice(buffer)
+    svg.setResolution(plot.logicalDpiY())
+    svg.setSize(size)
+    svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+    svg.setTitle(plot.name)
+    svg.setDescription("")
+    return svg
+
+
+def _pdf(plot: Plot, size: QSize, buffer: QBuffer) -> QPdfWriter:
+    pdf, inches = QPdfWriter(buffer), QSizeF(size) / plot.logicalDpiY()
+    pdf.setResolution(plot.logicalDpiY())
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+    pdf.setPageMargins(QMarginsF())
+    return pdf

@@ -23,6 +23,10 @@ class PixelMapping:
         return np.array([[self.left, self.bottom], [self.right, self.top]])
 
     @property
+    def size(self) -> Floats:
+        return np.array([self.width, self.height])
+
+    @property
     def corner(self) -> Floats:
         """What is at pixel (0, 0)."""
         return np.array([self.left, self.top])
@@ -30,9 +34,7 @@ class PixelMapping:
     @property
     def scale(self) -> Floats:
         """Pixels a unit; negative for y, since pixels count downward."""
-        return np.array(
-            [self.width / (self.right - self.left), self.height / (self.bottom - self.top)]
-        )
+        return self.size / np.array([self.right - self.left, self.bottom - self.top], np.float64)
 
     @property
     def rect(self) -> QRectF:

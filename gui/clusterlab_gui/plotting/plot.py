@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.paint_guard import guarded_painting
@@ -32,8 +32,8 @@ class Plot(pg.GraphicsView):
 
     laid_out = Signal()
 
-    def __init__(self, name: str, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, name: str) -> None:
+        super().__init__()
         self.name, self.theme = name, LIGHT
         self.x_axis, self.y_axis = UnitAxis("bottom"), UnitAxis("left")
         axes = {"bottom": self.x_axis, "left": self.y_axis}
@@ -47,7 +47,8 @@ class Plot(pg.GraphicsView):
         self._view.sigResized.connect(self._lay_out)
         self._box: Floats = np.array([[0.0, 0.0], [1.0, 1.0]])
         self._aspect: float | None = None
-        self._message = ""
+        self.message = ""
+        """What stands in place of the plot; empty if the plot itself is on show."""
         self.mapping = PixelMapping(0, 0, 1, 1, 1, 1)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(name)
@@ -66,18 +67,13 @@ class Plot(pg.GraphicsView):
             self.theme = theme
             self._restyle()
 
-    @property
-    def message(self) -> str:
-        """What stands in place of the plot; empty if the plot itself is on show."""
-        return self._message
-
     def set_message(self, message: str, *, axes: bool = True) -> None:
-        if message and message == self._message:
+        if message and message == self.message:
             return
-        self._message = message
-        for side in ("left", "bottom"):
-            if self.frame.getAxis(side).isVisible() != (axes and not message):
-                self.frame.showAxis(side, axes and not message)
+        self.message = message
+        for axis in (self.x_axis, self.y_axis):
+            if axis.isVisible() != (axes and not message):
+                self.frame.showAxis(axis.orientation, axes and not message)
         self.redraw()
 
     def look_at(self, box: Floats, aspect: float | None = None) -> None:
@@ -108,11 +104,11 @@ class Plot(pg.GraphicsView):
         """Paint as if the plot had this size, for a picture file."""
         usual, area = self.frame.geometry(), QRectF(0, 0, size.width(), size.height())
         try:
-            self._resize_frame(area)
+            self.resize_frame(area)
             painter.fillRect(area, QColor(self.theme.paper))
             self.scene().render(painter, area, area)
         finally:
-            self._resize_frame(usual)
+            self.resize_frame(usual)
 
     def sizeHint(self) -> QSize:
         return QSize(240, 200)
@@ -122,19 +118,10 @@ class Plot(pg.GraphicsView):
             self._restyle()
         super().changeEvent(event)
 
-    # pyqtgraph's own handling of the mouse and the keys stays out of it.
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+    # pyqtgraph's own handling stays out of it. Subclasses take presses, moves and releases.
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -142,7 +129,7 @@ class Plot(pg.GraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
 
-    def _resize_frame(self, area: QRectF) -> None:
+    def resize_frame(self, area: QRectF) -> None:
         self.frame.setGeometry(area)
         self.frame.layout.activate()
 
@@ -170,9 +157,35 @@ class Plot(pg.GraphicsView):
 
     def _paint(self, painter: QPainter) -> None:
         painter.setFont(self.font())
-        if not self._message:
+        if not self.message:
             self.draw(painter, self.mapping)
             return
         painter.setPen(QColor(self.theme.muted))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        painter.drawText(self.mapping.rect.adjusted(12, 0, -4, 0), flags, self._message)
+        painter.drawText(self.mapping.rect.adjusted(12, 0, -4, 0), flags, self.message)
+
+
+def padded(bounds: Floats, share: float = 0.07) -> Floats:
+    """(2, 2) `bounds` with a margin, and some extent even around a single point."""
+    span = bounds[1] - bounds[0]
+    margin = np.where(span > 0, span * share, span.max() * share or 1.0)
+    return bounds + np.array([-margin, margin], np.float64)
+
+
+class PanZoomPlot(Plot):
+    moved = Signal()
+    aspect: float | None = None
+
+    def pan(self, pixels: Floats) -> None:
+        self.look_at(self.mapping.box - pixels / self.mapping.scale, self.aspect)
+        self.moved.emit()
+
+    def zoom(self, factor: float, pixel: Floats | None = None) -> None:
+        """Around `pixel`, or the middle."""
+        fixed = self.mapping.box.mean(axis=0) if pixel is None else self.mapping.spot(pixel)
+        self.look_at(fixed + (self.mapping.box - fixed) / factor, self.aspect)
+        self.moved.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event))
+        event.accept()

@@ -70,7 +70,7 @@ class PointCloud:
     ) -> None:
         """In a mixed order, so that no cluster lies on top of another as a whole."""
         pixels = mapping.pixels(self.xy)
-        middle = np.array([mapping.width, mapping.height]) / 2
+        middle = mapping.size / 2
         seen = np.flatnonzero((np.abs(pixels - middle) < middle + 4 * radius).all(axis=1))
         seen = seen[np.argsort(seen * 0.6180339887 % 1)]
         codes = self.codes[seen].tolist()

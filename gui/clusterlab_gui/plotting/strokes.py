@@ -47,9 +47,8 @@ def arrow(painter: QPainter, start: Floats, end: Floats, color: str | QColor, wi
     painter.drawLine(point(start), point(neck))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(color))
-    painter.drawPolygon(
-        polygon(np.array([end, neck + across * head / 2, neck - across * head / 2]))
-    )
+    wing = across * head / 2
+    painter.drawPolygon(polygon(np.array([end, neck + wing, neck - wing])))
 
 
 def ellipse(center: Floats, covariance: Floats) -> Floats:

@@ -81,12 +81,9 @@ class Actions(QObject):
             if obstacle != self._obstacles.get(name):
                 self._obstacles[name] = obstacle
                 action.setEnabled(not obstacle)
-                keys = (
-                    f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-                    if command.keys
-                    else ""
-                )
-                action.setToolTip(tip_text(obstacle or f"{command.tip or action.iconText()}{keys}"))
+                key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                tip = (command.tip or action.iconText()) + (f" ({key})" if command.keys else "")
+                action.setToolTip(tip_text(obstacle or tip))
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:

@@ -10,8 +10,8 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.files.opener import Opener
-from clusterlab_gui.files.recent_files import recent_files
 from clusterlab_gui.shell.actions import Actions
+from clusterlab_gui.state.preferences import recent_files
 from clusterlab_gui.widgets.controls import literal, tip_text
 
 
@@ -28,13 +28,10 @@ class Menus:
         self._opener = opener
         self.samples = submenu("Sa&mples")
         self.samples.setObjectName("samples")  # the theme gives it large icons
+        pictures = resources.files("clusterlab_resources") / "samples"
         for name, sample in SAMPLES.items():
-            picture = QIcon(
-                str(resources.files("clusterlab_resources") / "samples" / f"{name}.png")
-            )
-            action = self.samples.addAction(
-                picture, f"{sample.title}\t{sample.about}", partial(opener.sample, name)
-            )
+            picture, text = QIcon(str(pictures / f"{name}.png")), f"{sample.title}\t{sample.about}"
+            action = self.samples.addAction(picture, text, partial(opener.sample, name))
             action.setIconVisibleInMenu(True)
         actions.fill(self.samples, [None, "generate"])
         self.recent = submenu("Open &recent")

@@ -31,7 +31,7 @@ class NoticeBar(QWidget):
         self._later.timeout.connect(self._follow)
         workspace.told.connect(self._hear)
         workspace.changed.connect(self._follow)
-        workspace.edited.connect(self._forget_passing)
+        workspace.edited.connect(self._hear)
         workspace.loaded.connect(self._start_afresh)
 
     def _start_afresh(self) -> None:
@@ -51,8 +51,8 @@ class NoticeBar(QWidget):
         offer.act()
         self._follow()
 
-    def _hear(self, notice: Notice | None) -> None:
-        """None asks for the workspace's own problem again."""
+    def _hear(self, notice: Notice | None = None) -> None:
+        """None sweeps away what was passing, and asks for the workspace's own problem again."""
         if notice is None:
             unread = [told for told in self._told if told.minor and told != self.standing.notice]
             self._told = [told for told in self._told if told.lasting or told in unread]
@@ -61,9 +61,6 @@ class NoticeBar(QWidget):
             self._told = [*others, notice]
         self._closed.discard(self._workspace.shown.problem)
         self._follow()
-
-    def _forget_passing(self) -> None:
-        self._hear(None)
 
     def _queue(self) -> list[Notice]:
         """All that there is to say but the reply, the most pressing first."""

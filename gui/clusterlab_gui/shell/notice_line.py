@@ -6,14 +6,26 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from clusterlab_gui.state.notices import Notice, Offer
-from clusterlab_gui.widgets.controls import button, label, named, tool_button
-from clusterlab_gui.widgets.layouts import column, empty_out, holder, row
+from clusterlab_gui.state.notices import Notice, Offer, Tone
+from clusterlab_gui.widgets.controls import button, label, tool_button
+from clusterlab_gui.widgets.layouts import Part, column, empty_out, holder, row
 
 _MOST_LETTERS = 600
 
 
-class NoticeLine(QFrame):
+class TintedBar(QFrame):
+    def lay_out(self, words: Part, *controls: Part) -> None:
+        self.setLayout(layout := row(words, *controls, grow=words))
+        layout.setContentsMargins(9, 4, 4, 4)
+
+    def set_tone(self, tone: Tone) -> None:
+        if self.property("tone") != tone.name:
+            self.setProperty("tone", tone.name)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+
+class NoticeLine(TintedBar):
     def __init__(
         self, close: Callable[[Notice], object], accept: Callable[[Notice, Offer], object]
     ) -> None:
@@ -22,19 +34,18 @@ class NoticeLine(QFrame):
         self._queue: Sequence[Notice] = ()
         self._place = 0
         self._drawn: Notice | None = None
-        self.text = named(label(wrap=True), "Notice")
-        self.text.setToolTip("")
+        self.text = label(wrap=True)
+        self.text.setAccessibleName("Notice")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.more_button = tool_button("", "Next notice", "Show the next notice. This one stays.")
-        self.more_button.clicked.connect(self._turn)
-        self.close_button = tool_button("×", "Close the notice")
-        self.close_button.clicked.connect(lambda: self.notice and close(self.notice))
+        tip = "Show the next notice. This one stays."
+        self.more_button = tool_button("", "Next notice", tip, self._turn)
+        self.close_button = tool_button(
+            "×", "Close the notice", act=lambda: self.notice and close(self.notice)
+        )
         self._beside, self._below = row(), row()
         self._lower = holder(self._below)
         words = column(self.text, self._lower, spacing=3)
-        self.setLayout(layout := row(words, self._beside, self.more_button, self.close_button))
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(9, 4, 4, 4)
+        self.lay_out(words, self._beside, self.more_button, self.close_button)
         self.hide()
 
     @property
@@ -66,9 +77,7 @@ class NoticeLine(QFrame):
         self._drawn = notice
         self.text.setText(notice.message[:_MOST_LETTERS])
         self.text.setAccessibleDescription(notice.message)
-        self.setProperty("tone", notice.tone.name)
-        self.style().unpolish(self)
-        self.style().polish(self)
+        self.set_tone(notice.tone)
         empty_out(self._beside)
         empty_out(self._below)
         roomy = sum(len(offer.label) + 4 for offer in notice.offers) <= 40

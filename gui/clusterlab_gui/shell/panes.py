@@ -51,9 +51,8 @@ class Panes(QSplitter):
     def _share(self) -> None:
         fourth = self.widget(3)
         lesson = em(self, _LESSON_EM) if fourth and not fourth.isHidden() else 0
-        left = max(
-            self._settings.minimumSizeHint().width(), 0 if lesson else em(self, _SETTINGS_EM)
-        )
+        least = 0 if lesson else em(self, _SETTINGS_EM)
+        left = max(self._settings.minimumSizeHint().width(), least)
         room = self.width() - left - lesson - (3 if lesson else 2) * self.handleWidth()
         tabs = self._tabs.sizeHint().width() + em(self, 1.5)  # titles change with the algorithm
         right = min(max(em(self, _RESULTS_EM), tabs), int(_MOST_FOR_RESULTS * room))

@@ -58,9 +58,8 @@ class ProjectWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.opener.open(
-            next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile())
-        )
+        file = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        self.opener.open(Path(file.toLocalFile()))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         moved = super().focusNextPrevChild(forward)
@@ -70,9 +69,8 @@ class ProjectWindow(QMainWindow):
     def event(self, event: QEvent) -> bool:
         """A control reached with Tab keeps Space and the arrows, which else drive the timeline."""
         if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            on_control = self.focusWidget() is self._tabbed_to and not isinstance(
-                self._tabbed_to, Canvas
-            )
+            focused = self.focusWidget()
+            on_control = focused is self._tabbed_to and not isinstance(focused, Canvas)
             if on_control and event.key() in _CONTROL_KEYS:
                 event.accept()
                 return True

@@ -48,14 +48,15 @@ class StatusBar(QStatusBar):
 
     def _watch(self) -> None:
         """Work shows only once it has taken a moment, so quick jobs never flicker."""
-        if not any(job.title for job in self._workspace.jobs.running):
+        if self._workspace.jobs.visible is None:
             self._tick.stop()
             self._working.hide()
         elif not self._tick.isActive():
             self._tick.start()
 
     def _show_work(self) -> None:
-        job = next(job for job in self._workspace.jobs.running if job.title)
+        job = self._workspace.jobs.visible
+        assert job is not None
         fraction = job.control.fraction
         self.activity.setText(f"{job.control.activity or job.title:.60}…")
         self.progress.setMaximum(0 if fraction is None else 1000)

@@ -1,12 +1,14 @@
 """Which theme is in force: the user's choice, or the system's."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, Qt
 
 from clusterlab_gui.state.preferences import preferences
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.style_sheet import apply_theme
-from clusterlab_gui.style.theme import theme_named
+from clusterlab_gui.style.theme import DARK, LIGHT
+
+THEME_CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
 class ThemeChoice(QObject):
@@ -23,6 +25,7 @@ class ThemeChoice(QObject):
         self._apply()
 
     def _apply(self) -> None:
-        theme = theme_named(self.choice)
+        system_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+        theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_dark else LIGHT)
         apply_theme(theme)
         self._workspace.set_display(theme=theme)

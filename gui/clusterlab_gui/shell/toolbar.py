@@ -32,11 +32,8 @@ class ToolBar(QToolBar):
         self.export = self._menu_button(
             "Export", "Labels, centers, pictures and a report.", menus.export
         )
-        for group in (
-            [tool.name.lower() for tool in toolbox.tools],
-            ["undo", "redo"],
-            ["fit", "regions", "spokes"],
-        ):
+        tools = [tool.name.lower() for tool in toolbox.tools]
+        for group in (tools, ["undo", "redo"], ["fit", "regions", "spokes"]):
             self.addSeparator()
             self.addActions([actions[name] for name in group])
         actions["spokes"].setIconText("Lines")
@@ -45,22 +42,18 @@ class ToolBar(QToolBar):
         self.brush_size.setFixedWidth(em(self, 6))
         self.brush_size.put(toolbox.brush_size.radius)
         self.brush_size.valueChanged.connect(partial(setattr, toolbox.brush_size, "radius"))
-        self._size_parts = [
-            self.addSeparator(),
-            self.addWidget(label("Size ", "muted")),
-            self.addWidget(self.brush_size),
-        ]
+        size = label("Size ", "muted"), self.brush_size
+        self._size_parts = [self.addSeparator(), *map(self.addWidget, size)]
         toolbox.changed.connect(self._follow)
         workspace.changed.connect(self._follow)
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Short of room, icons stand alone rather than push the last buttons out of sight."""
-        style = Qt.ToolButtonStyle
-        roomy = self.width() > em(self, 76)
-        self.setToolButtonStyle(
-            style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
-        )
+        styles = Qt.ToolButtonStyle
+        short = self.width() <= em(self, 76)
+        style = styles.ToolButtonIconOnly if short else styles.ToolButtonTextBesideIcon
+        self.setToolButtonStyle(style)
         super().resizeEvent(event)
 
     def _menu_button(self, text: str, tip: str, menu: QMenu) -> QToolButton:

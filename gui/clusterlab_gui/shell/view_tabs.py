@@ -13,7 +13,7 @@ from clusterlab_gui.panels.results.row_table import RowTable
 from clusterlab_gui.panels.results.view_bar import ViewBar
 from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.notice_bar import NoticeBar
-from clusterlab_gui.state import editing
+from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.layouts import column, em, holder, row
 
@@ -33,9 +33,8 @@ class ViewTabs(QWidget):
         self._workspace, self.canvas, self._timeline = workspace, canvas, timeline
         self.tabs, self.view_bar = tab_bar("Views", TABS), ViewBar(workspace)
         self.tabs.setUsesScrollButtons(False)
-        self.header = holder(header := row(self.tabs, self.view_bar, spacing=4))
-        header.setStretch(1, 1)
-        self._header = header
+        self._header = row(self.tabs, self.view_bar, spacing=4, grow=self.view_bar)
+        self.header = holder(self._header)
         self.notices, self.pages = NoticeBar(workspace), Pages()
         self.table: RowTable | None = None
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -45,9 +44,8 @@ class ViewTabs(QWidget):
             "Profiles": lambda: ProfilePage(workspace, legend),
             "Compare": lambda: ComparePage(workspace),
         }
-        self._rows = column(self.header, self.notices, self.pages, timeline)
+        self._rows = column(self.header, self.notices, self.pages, timeline, grow=self.pages)
         self.setLayout(self._rows)
-        self._rows.setStretchFactor(self.pages, 1)
         self.tabs.currentChanged.connect(self._turn)
         self._turn()
 
@@ -57,10 +55,8 @@ class ViewTabs(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Short of room, the choosers go under the tabs, where their names can be read."""
-        ways = self._header.Direction
-        self._header.setDirection(
-            ways.TopToBottom if self.width() < em(self, 40) else ways.LeftToRight
-        )
+        ways, narrow = self._header.Direction, self.width() < em(self, 40)
+        self._header.setDirection(ways.TopToBottom if narrow else ways.LeftToRight)
 
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))
@@ -76,7 +72,8 @@ class ViewTabs(QWidget):
         if self.table is not None and self.table.isVisible():
             self.table.select_all()
         else:
-            editing.select_all(self._workspace)
+            features = self._workspace.features
+            self._workspace.select(no_rows() if features is None else features.rows)
 
     def _turn(self) -> None:
         key = "Plot" if self.title == "Table" else self.title

@@ -61,6 +61,5 @@ def _draw_words(drawing: Drawing) -> None:
     font.setPointSizeF(1.6 * font.pointSizeF())
     painter.setFont(font)
     painter.setPen(QColor(drawing.theme.ink))
-    painter.drawText(
-        upper.adjusted(0, 0, 0, -1.5 * line), where, "Click to add points, then press Play"
-    )
+    upper.adjust(0, 0, 0, -1.5 * line)
+    painter.drawText(upper, where, "Click to add points, then press Play")

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from clusterlab.analysis.outliers import Outliers, outliers
+from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.arrays import Ints
-from clusterlab.base.wording import count
-from clusterlab_gui.shown import no_rows
+from clusterlab.base.wording import count, number
+from clusterlab.document.pins import MOST_PINS, Pin
+from clusterlab.results.result import Result
 from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.state.workspace import Edit, Workspace
@@ -28,32 +30,6 @@ def remove_rows(workspace: Workspace, rows: Ints, label: str) -> None:
         workspace.apply(document.with_dataset(document.dataset.removing(rows)), label)
 
 
-def delete_selection(workspace: Workspace) -> None:
-    remove_rows(workspace, workspace.shown.selection.rows, "Delete points")
-
-
-def restore_rows(workspace: Workspace) -> None:
-    document = workspace.document
-    workspace.apply(document.with_dataset(document.dataset.restoring()), "Bring rows back")
-
-
-def clear(workspace: Workspace) -> None:
-    workspace.apply(workspace.document.cleared(), "Clear")
-
-
-def select_all(workspace: Workspace) -> None:
-    features = workspace.features
-    workspace.select(no_rows() if features is None else features.rows)
-
-
-def escape(workspace: Workspace) -> None:
-    """Stop the work; with none, let go of the selection."""
-    if any(job.title for job in workspace.jobs.running):
-        workspace.jobs.stop()
-    else:
-        workspace.select(no_rows())
-
-
 def find_unusual_rows(workspace: Workspace) -> None:
     """Color by the outlier score, select the flagged rows, and offer to leave them out."""
     if (features := workspace.features) is None:
@@ -72,11 +48,33 @@ def find_unusual_rows(workspace: Workspace) -> None:
         workspace.set_display(color_by=OUTLIERS)
         workspace.select(rows)
         if len(rows):
-            message = (
-                f"{count(len(rows), 'row is', 'rows are')} unusual, and selected ({found.method})."
-            )
+            amount = count(len(rows), "row is", "rows are")
+            message = f"{amount} unusual, and selected ({found.method})."
             workspace.tell(Notice(message, offers=(Offer("Leave them out", leave_out), back)))
         else:
             workspace.tell(Notice(f"No row is very unusual ({found.method}).", offers=(back,)))
 
     workspace.run_task("Looking for unusual rows", lambda: outliers(features), show, "outliers")
+
+
+def pin_result(workspace: Workspace) -> None:
+    def keep(result: Result) -> None:
+        earlier = workspace.pins
+        place = max((pin.number for pin in earlier), default=0) + 1
+        pin = Pin(place, _describe(result), workspace.document, result.row_labels)
+        workspace.set_pins((*earlier, pin)[-MOST_PINS:])
+        full = len(earlier) == MOST_PINS
+        room = f" Pin {earlier[0].number} made room, since {MOST_PINS} are kept." if full else ""
+        workspace.remarked.emit(f"Pinned as {pin.title}. See Compare.{room}")
+
+    workspace.with_result(keep, "Pinning")
+
+
+def _describe(result: Result) -> str:
+    own = (
+        f"{name} {number(value) if isinstance(value, float) else value}"
+        for name, value in without_k(result.algorithm, result.given).items()
+    )
+    preparation = result.features.preparation
+    prepared = count(len(preparation.columns), "column"), f"scaling {preparation.scale}"
+    return ", ".join([result.algorithm.title, count(result.clusters, "cluster"), *own, *prepared])

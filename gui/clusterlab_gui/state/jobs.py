@@ -12,6 +12,7 @@ from clusterlab.base.errors import Refusal, Stopped
 from clusterlab.base.work import Control, checkpoint, controlled_by
 
 T = TypeVar("T")
+STOPPED = Refusal("Stopped. To go on, turn to another tab and back.")
 
 
 @dataclass(eq=False)
@@ -47,18 +48,31 @@ class Jobs(QObject):
         lanes = self.WRITES, self.LONG_WRITES
         return next((j.title for j, lane in self.running.items() if j.title and lane in lanes), "")
 
+    @property
+    def visible(self) -> Job | None:
+        """The oldest job that the user can see and stop."""
+        return next((job for job in self.running if job.title), None)
+
     def submit(self, lane: object, job: Job, work: Callable[[], Iterable[Any]]) -> None:
         if self._closed:
             return
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1, thread_name_prefix="job")
         self.running[job] = lane
-        self._lanes[lane].submit(_perform, job, work, self._posted.emit, self._value, self._end)
+        self._lanes[lane].submit(self._perform, job, work)
         self.changed.emit()
 
-    def in_background(self, work: Callable[[], object]) -> None:
-        """Work with no answer, that nobody waits for."""
-        self.submit("background", Job("", _ignore, _ignore), lambda: [work()])
+    def run(
+        self,
+        lane: object,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], object] = lambda _: None,
+        failed: Callable[[Refusal], object] = lambda _: None,
+    ) -> None:
+        """Work with one answer. `failed` hears `STOPPED` if the user stops it."""
+        job = Job(title, done, lambda refusal: refusal and failed(refusal))
+        self.submit(lane, job, lambda: [work()])
 
     def stop(self) -> None:
         """Stop all that the user can see. A write that has already finished still says so."""
@@ -66,14 +80,13 @@ class Jobs(QObject):
             if job.title and lane == self.WRITES:
                 job.control.stop.set()
             elif job.title and job in self.running:
-                self.cancel(job)
+                self._drop(job)
                 job.on_end(STOPPED)
 
-    def cancel(self, job: Job) -> None:
-        """Nothing more is heard of it."""
-        job.control.stop.set()
-        if self.running.pop(job, None) is not None:
-            self.changed.emit()
+    def cancel(self, lane: object) -> None:
+        """Nothing more is heard of its jobs."""
+        for job in [job for job, own in self.running.items() if own == lane]:
+            self._drop(job)
 
     def close(self) -> None:
         self._closed = True
@@ -87,6 +100,29 @@ class Jobs(QObject):
         """After `close`: block until the threads have ended."""
         for lane in self._lanes.values():
             lane.shutdown()
+
+    def _drop(self, job: Job) -> None:
+        job.control.stop.set()
+        if self.running.pop(job, None) is not None:
+            self.changed.emit()
+
+    def _perform(self, job: Job, work: Callable[[], Iterable[Any]]) -> None:
+        """In a worker. It only posts calls; the GUI thread makes them."""
+        failure: BaseException | None = None
+        try:
+            with controlled_by(job.control):
+                checkpoint()
+                for item in work():
+                    self._posted.emit(partial(self._value, job, item))
+        except Stopped:
+            failure = STOPPED
+        except MemoryError:
+            failure = Refusal("There is not enough memory for that. Use fewer rows or columns.")
+        except Refusal as refusal:
+            failure = refusal.with_traceback(None)  # its frames would keep the data alive
+        except BaseException as error:  # a panic in polars is not an Exception
+            failure = error
+        self._posted.emit(partial(self._end, job, failure))
 
     def _deliver(self, call: Callable[[], None]) -> None:
         call()
@@ -106,55 +142,23 @@ class Jobs(QObject):
             raise error
 
 
-STOPPED = Refusal("Stopped. To go on, turn to another tab and back.")
-
-
-def _perform(
-    job: Job,
-    work: Callable[[], Iterable[Any]],
-    post: Callable[[Callable[[], None]], None],
-    value: Callable[[Job, object], None],
-    end: Callable[[Job, BaseException | None], None],
-) -> None:
-    """In a worker. It only posts calls; the GUI thread makes them."""
-    failure: BaseException | None = None
-    try:
-        with controlled_by(job.control):
-            checkpoint()
-            for item in work():
-                post(partial(value, job, item))
-    except Stopped:
-        failure = STOPPED
-    except MemoryError:
-        failure = Refusal("There is not enough memory for that. Use fewer rows or columns.")
-    except Refusal as refusal:
-        failure = refusal.with_traceback(None)  # its frames would keep the data alive
-    except BaseException as error:  # a panic in polars is not an Exception
-        failure = error
-    post(partial(end, job, failure))
-
-
-def _ignore(_: object) -> None:
-    pass
-
-
 class Derived(Generic[T]):
     """A value that is worked out in the background, and again whenever its key changes."""
 
     def __init__(self, jobs: Jobs, title: str, changed: Callable[[], object]) -> None:
         self._jobs, self._title, self._changed = jobs, title, changed
         self._key: object = None
-        self._job: Job | None = None
+        self.busy = False
         self.value: T | None = None
         self.refusal: Refusal | None = None
 
     @property
-    def busy(self) -> bool:
-        return self._job is not None
-
-    @property
     def stopped(self) -> bool:
         return self.refusal is STOPPED
+
+    @property
+    def why_missing(self) -> str:
+        return str(self.refusal or "Working…")
 
     def want(self, key: object, work: Callable[[], T]) -> T | None:
         """The value for `key`, or None until `work` has given it."""
@@ -164,15 +168,14 @@ class Derived(Generic[T]):
         """The latest value that `work` has yielded for `key`."""
         if key != self._key:
             self.drop()
-            self._key, self._job = key, Job(self._title, self._take, self._finish)
-            self._jobs.submit(self, self._job, work)
+            self._key, self.busy = key, True
+            self._jobs.submit(self, Job(self._title, self._take, self._finish), work)
         return self.value
 
     def drop(self) -> None:
-        job, self._job = self._job, None
         self._key = self.value = self.refusal = None
-        if job is not None:
-            self._jobs.cancel(job)
+        self.busy = False
+        self._jobs.cancel(self)
 
     def pause(self) -> None:
         """Nobody is looking: give up unfinished work, and keep what is finished."""
@@ -184,7 +187,7 @@ class Derived(Generic[T]):
         self._changed()
 
     def _finish(self, refusal: Refusal | None) -> None:
-        self._job, self.refusal = None, refusal
+        self.busy, self.refusal = False, refusal
         self._changed()
 
 

@@ -1,10 +1,12 @@
-"""Where the app keeps its own files."""
+"""Where the app keeps its own files, and which of the user's it used last."""
 
 import os
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QSettings
+
+_MOST_RECENT = 8
 
 
 def state_folder() -> Path:
@@ -16,3 +18,14 @@ def state_folder() -> Path:
 
 def preferences() -> QSettings:
     return QSettings(str(state_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def recent_files() -> list[Path]:
+    stored = preferences().value("recent", [])
+    return [Path(path) for path in ([stored] if isinstance(stored, str) else stored or [])]  # type: ignore[attr-defined]
+
+
+def remember(path: Path) -> None:
+    preferences().setValue("folder", str(path.absolute().parent))  # where file dialogs open
+    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    preferences().setValue("recent", [str(path) for path in paths][:_MOST_RECENT])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab_gui.shown import Selection, Shown
-from clusterlab_gui.state.jobs import STOPPED, Job, Jobs
+from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Tone
 from clusterlab_gui.state.pipeline import QUICK_TO_SCORE, Pipeline
 from clusterlab_gui.state.result_requests import ResultRequest, ResultRequests
@@ -90,10 +91,8 @@ class Workspace(QObject):
             self.interrupted.emit()
         # A Play or a Step that was refused must not set off by itself some edits later.
         refused = self.cursor is not None and self.shown.problem
-        by_hand = document.placed
-        if (refused and not by_hand) or not document.dataset.source.has_rows_of(
-            before.dataset.source
-        ):
+        same_rows = document.dataset.source.has_rows_of(before.dataset.source)
+        if (refused and not document.placed) or not same_rows:
             self.live, self.cursor = False, None
         elif document.algorithm != before.algorithm and self.cursor is not None:
             self.cursor = 0
@@ -215,14 +214,13 @@ class Workspace(QObject):
         lane: str = Jobs.WRITES,
     ) -> None:
         """Do something once in the background; a refusal goes to the bar."""
+        self.jobs.run(lane, title, work, done, partial(self.report_failure, title))
 
-        def end(refusal: Refusal | None) -> None:
-            if refusal is STOPPED:
-                self.remarked.emit(f"{title}: stopped.")
-            elif refusal is not None:
-                self.complain(refusal)
-
-        self.jobs.submit(lane, Job(title, done, end), lambda: [work()])
+    def report_failure(self, title: str, refusal: Refusal) -> None:
+        if refusal is STOPPED:
+            self.remarked.emit(f"{title}: stopped.")
+        else:
+            self.complain(refusal)
 
     @property
     def unfinished(self) -> str:

@@ -112,8 +112,7 @@ def _palette(theme: Theme) -> QPalette:
     }
     for part, color in colors.items():
         palette.setColor(part, QColor(color))
+    faint = QColor(mix(theme.ink, theme.window, 0.55))
     for part in texts:
-        palette.setColor(
-            QPalette.ColorGroup.Disabled, part, QColor(mix(theme.ink, theme.window, 0.55))
-        )
+        palette.setColor(QPalette.ColorGroup.Disabled, part, faint)
     return palette

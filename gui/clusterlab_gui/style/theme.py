@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QColor
 
 
 @dataclass(frozen=True)
@@ -58,15 +57,6 @@ DARK = Theme(
     caution="#4b3d14",
     problem="#572623",
 )
-
-
-THEME_CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
-
-
-def theme_named(choice: str) -> Theme:
-    if choice in ("light", "dark"):
-        return DARK if choice == "dark" else LIGHT
-    return DARK if QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark else LIGHT
 
 
 def tint(color: str, alpha: float) -> QColor:

@@ -69,9 +69,16 @@ def button(text: str, tip: str, act: Callable[[], object], role: str = "") -> QP
     return made
 
 
-def tool_button(text: str, name: str, tip: str = "") -> QToolButton:
+def icon_button(name: str, tip: str, act: Callable[[], object]) -> QPushButton:
+    return named(button("", tip, act), name, tip)
+
+
+def tool_button(
+    text: str, name: str, tip: str = "", act: Callable[[], object] = lambda: None
+) -> QToolButton:
     made = named(QToolButton(), name, tip)
     made.setText(text)
+    made.clicked.connect(lambda: act())
     return made
 
 
@@ -167,11 +174,10 @@ class Slider(QSlider):
         """A click on the groove brings the handle there, ready to be dragged."""
         handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength)
         along, length = int(event.position().x() - handle / 2), self.width() - handle
-        own = QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), self.value(), length)
+        low, high = self.minimum(), self.maximum()
+        own = QStyle.sliderPositionFromValue(low, high, self.value(), length)
         if abs(along - own) > handle / 2:
-            self.setValue(
-                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, length)
-            )
+            self.setValue(QStyle.sliderValueFromPosition(low, high, along, length))
         super().mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -95,16 +95,10 @@ class Grid(QTableView):
         self.viewport().update()
         return reshaped
 
-    def fill_texts(self, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """Small, fixed content: names on the left and figures after them."""
-
-        def cell(row: int, column: int, role: Role) -> Any:
-            if role is Role.TextAlignmentRole and column:
-                return RIGHT
-            return rows[row][column] if role is Role.DisplayRole else None
-
-        self.fill(len(rows), titles, cell)
-        self.resizeColumnsToContents()
+    def fit_columns(self, most: int = 40) -> None:
+        """To their contents; only the first ones, since a table may have thousands."""
+        for column in range(min(len(self.cells.titles), most)):
+            self.resizeColumnToContents(column)
 
     def stretch(self, column: int) -> None:
         """Give this column all the spare width."""

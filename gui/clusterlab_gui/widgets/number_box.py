@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from clusterlab_gui.widgets.controls import named
+from clusterlab_gui.widgets.controls import ignore, named
 
 
 class NumberBox(QDoubleSpinBox):
@@ -18,11 +18,12 @@ class NumberBox(QDoubleSpinBox):
         self,
         name: str,
         tip: str,
-        act: Callable[[float], object],
+        act: Callable[[float], object] = ignore,
         limits: tuple[float, float] = (-1e100, 1e100),
         *,
         whole: bool = False,
         letters: int = 7,
+        value: float = 0,
     ) -> None:
         super().__init__()
         named(self, name, tip)
@@ -30,6 +31,7 @@ class NumberBox(QDoubleSpinBox):
         self.setDecimals(0 if whole else 200)
         self.setKeyboardTracking(False)
         self.setRange(limits[0], min(limits[1], 1e100))
+        self.setValue(value)
         self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.valueChanged.connect(lambda value: act(int(value) if whole else value))
@@ -47,11 +49,11 @@ class NumberBox(QDoubleSpinBox):
     def valueFromText(self, text: str) -> float:
         if text == self.textFromValue(self.value()):
             return self.value()
-        return next(iter(self._parse(text)), self.value())
+        return self.value() if (typed := self._parse(text)) is None else typed
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         state = QValidator.State
-        if any(self.minimum() <= value <= self.maximum() for value in self._parse(text)):
+        if (typed := self._parse(text)) is not None and self.minimum() <= typed <= self.maximum():
             return state.Acceptable, text, position
         partial = re.fullmatch(r"[\d,]*" if self._whole else r"-?\d*[.,]?\d*([eE][-+]?\d*)?", text)
         return state.Intermediate if partial else state.Invalid, text, position
@@ -62,10 +64,8 @@ class NumberBox(QDoubleSpinBox):
         self.setValue(float(f"{(round(value / size) + steps) * size:.12g}"))
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance("0" * self._letters) + 26,
-            super().sizeHint().height(),
-        )
+        width = self.fontMetrics().horizontalAdvance("0" * self._letters) + 26
+        return QSize(width, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -86,9 +86,9 @@ class NumberBox(QDoubleSpinBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def _parse(self, text: str) -> list[float]:
+    def _parse(self, text: str) -> float | None:
         try:
             value = float(text.replace(",", "" if self._whole else "."))
         except ValueError:
-            return []
-        return [value] if math.isfinite(value) and (value.is_integer() or not self._whole) else []
+            return None
+        return value if math.isfinite(value) and (value.is_integer() or not self._whole) else None

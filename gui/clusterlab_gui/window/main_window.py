@@ -8,7 +8,7 @@ from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.classroom.classroom_commands import Classroom
 from clusterlab_gui.classroom.lessons.lesson_menu import Lessons
 from clusterlab_gui.files.exporter import Exporter
-from clusterlab_gui.help.help_menu import Help
+from clusterlab_gui.help.help_menu import add_help_menu
 from clusterlab_gui.panels.data.data_panel import DataPanel
 from clusterlab_gui.panels.method.algorithm_panel import AlgorithmPanel
 from clusterlab_gui.panels.results.chart_tabs import ChartTabs
@@ -16,8 +16,7 @@ from clusterlab_gui.panels.results.legend import Legend
 from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.actions import Actions
 from clusterlab_gui.shell.commands.edit_commands import edit_commands, tool_commands
-from clusterlab_gui.shell.commands.export_commands import export_commands
-from clusterlab_gui.shell.commands.file_commands import file_commands
+from clusterlab_gui.shell.commands.file_commands import export_commands, file_commands
 from clusterlab_gui.shell.commands.run_commands import run_commands
 from clusterlab_gui.shell.commands.view_commands import view_commands
 from clusterlab_gui.shell.menus import Menus
@@ -27,8 +26,7 @@ from clusterlab_gui.shell.status_bar import StatusBar
 from clusterlab_gui.shell.toolbar import ToolBar
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.shell.welcome import Welcome
-from clusterlab_gui.widgets.layouts import column, em, holder, row
-from clusterlab_gui.widgets.scroll import Scroll, SideScroll
+from clusterlab_gui.widgets.layouts import Scroll, SideScroll, column, em, holder, row
 
 
 class Window(ProjectWindow):
@@ -52,7 +50,8 @@ class Window(ProjectWindow):
         self.status = StatusBar(workspace, self.toolbox)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.lessons, self.classroom, self.help = Lessons(self), Classroom(self), Help(self)
+        self.lessons, self.classroom = Lessons(self), Classroom(self)
+        add_help_menu(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
         menus = self.menus.samples, self.lessons.menu
         self.welcome = Welcome(workspace, self.canvas, self.opener.ask, *menus)
@@ -68,8 +67,7 @@ class Window(ProjectWindow):
         self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
         self.views = ViewTabs(workspace, self.canvas, self.timeline, self.legend)
         self.charts = ChartTabs(workspace, self.playback)
-        settings = column(self.algorithms, self.data, spacing=10)
-        settings.setStretchFactor(self.data, 1)
+        settings = column(self.algorithms, self.data, spacing=10, grow=self.data)
         self.left = SideScroll(holder(settings))
         self.right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self.right.addWidget(self.legend)

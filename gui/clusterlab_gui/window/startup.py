@@ -48,7 +48,7 @@ def _begin(window: Window, file: Path | None) -> None:
     def go_on(_: object) -> None:
         if file is not None:
             window.opener.open(file)
-        workspace.jobs.in_background(_warm_up)
+        workspace.jobs.run("warming up", "", _warm_up)
 
     window.autosave.offer()
     workspace.run_task("", partial(import_module, "polars"), go_on, "starting")

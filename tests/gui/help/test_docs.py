@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from clusterlab.cli import main
-from clusterlab_gui.help.manual_pages import anchor
+from clusterlab_gui.help.typesetting import anchor
 
 ROOT = Path(__file__).parents[3]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -19,9 +19,9 @@ def draw_row_names(drawing: Drawing) -> None:
         return
     low, high = drawing.mapping.box
     wanted = ((layout.xy >= low) & (layout.xy <= high)).all(axis=1)
-    points = np.flatnonzero(
-        wanted & shown.selection.among(layout.features) if shown.selection else wanted
-    )
+    if shown.selection:
+        wanted &= shown.selection.among(layout.features)
+    points = np.flatnonzero(wanted)
     painter.setPen(QColor(drawing.theme.ink))
     taken: list[QRectF] = []
     for index in points[:: len(points) // _MOST_NAMES + 1]:

@@ -8,6 +8,7 @@ from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker
 from clusterlab_gui.plotting.strokes import pen
+from clusterlab_gui.shown import Display
 from clusterlab_gui.style.theme import mix, tint
 
 _MOST_ENTRIES = 14
@@ -40,6 +41,10 @@ def draw_key(drawing: Drawing) -> None:
         painter.drawText(QRectF(left, top, width, line), Qt.AlignmentFlag.AlignVCenter, text)
 
 
+def _named(colors: list[str], names: list[str], display: Display) -> list[Entry]:
+    return [(cluster_marker(i, color, display), names[i]) for i, color in enumerate(colors)]
+
+
 def _entries(drawing: Drawing) -> list[Entry]:
     shown, theme = drawing.shown, drawing.theme
     if (coloring := shown.coloring) is not None:
@@ -48,16 +53,12 @@ def _entries(drawing: Drawing) -> list[Entry]:
             ramp = [Marker(color) for color in coloring.colors]
             middle = ramp[len(ramp) // 2]
             return [(None, coloring.title), (ramp[-1], high), (middle, halfway), (ramp[0], low)]
-        markers = (
-            cluster_marker(i, color, shown.display) for i, color in enumerate(coloring.colors)
-        )
-        return [(None, coloring.title), *zip(markers, coloring.names, strict=True)]
+        return [(None, coloring.title), *_named(coloring.colors, coloring.names, shown.display)]
     if (moment := shown.moment) is None:
         return []
     entries: list[Entry] = []
     if drawing.for_file and moment.sizes.any():
-        markers = (cluster_marker(i, color, shown.display) for i, color in enumerate(moment.colors))
-        entries += zip(markers, moment.titles, strict=True)
+        entries += _named(moment.colors, moment.titles, shown.display)
     if moment.core is not None:
         entries += [(Marker(theme.ink), "core"), (Marker(theme.ink, hollow=True), "border")]
     if moment.core is not None or (drawing.for_file and moment.noise):

@@ -1,6 +1,6 @@
 """Each layer draws one thing, and changes nothing."""
 
-from clusterlab_gui.canvas.drawing import Layer
+from clusterlab_gui.canvas.drawing import Drawing, Layer
 from clusterlab_gui.canvas.layers import annotations, centroids, color_key, ellipses, radii, regions
 from clusterlab_gui.canvas.layers.points import Points
 
@@ -22,3 +22,11 @@ def usual_layers() -> list[Layer]:
         radii.draw_preview,
         color_key.draw_key,
     ]
+
+
+def draw_layers(drawing: Drawing, *layers: Layer) -> None:
+    """None inherits another's pen, brush or font."""
+    for layer in layers:
+        drawing.painter.save()
+        layer(drawing)
+        drawing.painter.restore()

@@ -83,10 +83,8 @@ def _marks(shown: Shown, points: int) -> tuple[Labels, list[Marker]]:
 def _cluster_marks(moment: Moment, display: Display) -> tuple[Labels, list[Marker]]:
     labels, colors, theme = moment.labels, moment.colors, display.theme
     if len(colors) > _MOST_MARKERS:
-        labels, colors = (
-            np.where(labels < 0, labels, labels % _MOST_MARKERS),
-            colors[:_MOST_MARKERS],
-        )
+        labels = np.where(labels < 0, labels, labels % _MOST_MARKERS)
+        colors = colors[:_MOST_MARKERS]
     own = [cluster_marker(cluster, color, display) for cluster, color in enumerate(colors)]
     others = [Marker(theme.unlabeled), Marker(NOISE_COLOR, CROSS)]
     codes, stride = labels + len(others), np.int32(len(others) + len(own))

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from clusterlab.base.arrays import Floats
+from clusterlab.document.document import Document
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.hit_testing import points_near
 from clusterlab_gui.canvas.positions import Position, axes_of, values_at, why_not_addable
@@ -42,9 +43,8 @@ class RoundTool(Tool, ABC):
         if pointer is not None:
             drawing.painter.setPen(pen(drawing.theme.ink, dashed=True))
             drawing.painter.setBrush(Qt.BrushStyle.NoBrush)
-            drawing.painter.drawEllipse(
-                point(pointer.pixel), self.brush_size.radius, self.brush_size.radius
-            )
+            radius = self.brush_size.radius
+            drawing.painter.drawEllipse(point(pointer.pixel), radius, radius)
 
 
 class Brush(RoundTool):
@@ -55,14 +55,10 @@ class Brush(RoundTool):
         return why_not_addable(shown)
 
     def drag(self, start: Position) -> Drag:
-        axes, base, gesture = (
-            axes_of(self.workspace.shown),
-            self.workspace.document.dataset,
-            object(),
-        )
+        axes, base = axes_of(self.workspace.shown), self.workspace.document.dataset
         random, radius = np.random.default_rng(base.rows), self.brush_size.radius
         sprayed: list[Floats] = []
-        last = start.pixel
+        gesture, last = object(), start.pixel
 
         def spray(centers: Floats, position: Position) -> None:
             # A bell, cut off at the rim.
@@ -93,24 +89,21 @@ class Erase(RoundTool):
     def drag(self, start: Position) -> Drag:
         layout, dataset = self.workspace.shown.layout, self.workspace.document.dataset
         gesture, last = object(), start.pixel
-        gone = np.zeros(dataset.rows, bool)
+        gone, radius = np.zeros(dataset.rows, bool), self.brush_size.radius
+
+        def erase(document: Document) -> Document:
+            return document.with_dataset(dataset.removing(np.flatnonzero(gone)))
 
         def move(position: Position) -> None:
             nonlocal last
             if layout is None:
                 return
-            near = points_near(
-                layout, position.mapping, last, position.pixel, self.brush_size.radius
-            )
+            near = points_near(layout, position.mapping, last, position.pixel, radius)
             rows, last = layout.features.rows[near], position.pixel
             rows = rows[rows < dataset.rows]
             if not gone[rows].all():
                 gone[rows] = True
-                self.workspace.follow(
-                    lambda d: d.with_dataset(dataset.removing(np.flatnonzero(gone))),
-                    "Erase points",
-                    gesture,
-                )
+                self.workspace.follow(erase, "Erase points", gesture)
 
         move(start)
         return Drag(move, self.workspace.release)

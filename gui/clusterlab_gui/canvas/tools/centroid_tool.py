@@ -5,7 +5,7 @@ import numpy as np
 from clusterlab.algorithms.registry import titles_of
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.layers.centroids import RADIUS
-from clusterlab_gui.canvas.positions import Position, center_positions, center_spots, values_at
+from clusterlab_gui.canvas.positions import Position, center_positions, center_spots
 from clusterlab_gui.canvas.tools.tool import Drag, Tool
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.workspace import Workspace
@@ -79,9 +79,7 @@ def _position(shown: Shown, position: Position, old: Floats | None) -> Floats:
         return position.xy
     encoder, on_axes = layout.features.encoder, [axis.column for axis in layout.axes]
     if sorted(on_axes) == sorted(encoder.titles):
-        values = values_at(
-            position.xy[None], layout.axes, None if position.typed else position.mapping
-        )[0]
+        values = position.values(layout.axes)
         return np.array([values[on_axes.index(title)] for title in encoder.titles])
     if old is None:
         nearest = np.hypot(*((layout.xy - position.xy) * position.mapping.scale).T).argmin()

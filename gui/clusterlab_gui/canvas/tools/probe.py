@@ -9,7 +9,7 @@ from clusterlab.document.palette import NOISE_COLOR
 from clusterlab.results.probe import Probe, probe
 from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.positions import Position, values_at, why_not_addable
+from clusterlab_gui.canvas.positions import Position, why_not_addable
 from clusterlab_gui.canvas.tools.point_tools import add_point
 from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.plotting.markers import Marker, paint_marker
@@ -59,11 +59,7 @@ class ProbeTool(Tool):
         if probed is None or moment is None or drawing.shown.layout is None:
             return
         answer, here = probed.answer, drawing.mapping.pixels(probed.position.xy)
-        if (
-            drawing.projection is not None
-            and moment.frame.centers is not None
-            and len(answer.values)
-        ):
+        if drawing.frame is not None and drawing.frame.centers is not None and len(answer.values):
             centers = drawing.pixels(probed.result.space_centers)
             for cluster in np.argsort(np.hypot(*(centers - here).T))[:_MOST_LINES]:
                 wins = cluster == answer.cluster
@@ -82,9 +78,7 @@ class ProbeTool(Tool):
         layout = self.workspace.shown.layout
         if layout is None or layout.features is not result.features:
             return
-        values = values_at(
-            position.xy[None], layout.axes, None if position.typed else position.mapping
-        )[0]
+        values = position.values(layout.axes)
         on_axes = dict(zip((axis.column for axis in layout.axes), values.tolist(), strict=True))
         encoder = result.features.encoder
         if not set(encoder.titles) <= set(on_axes):

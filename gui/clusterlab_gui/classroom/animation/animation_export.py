@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFormLayout, QWidget
 
 from clusterlab.base.wording import count
 from clusterlab.results.result import Result
@@ -12,49 +11,34 @@ from clusterlab_gui.classroom.animation.animation_files import slides_at
 from clusterlab_gui.classroom.animation.picture_schedule import stills
 from clusterlab_gui.classroom.animation.saving import record
 from clusterlab_gui.classroom.animation.step_renderer import StepRenderer
-from clusterlab_gui.dialogs.prompts import Question, choose
-from clusterlab_gui.files.exporter import Exporter
+from clusterlab_gui.dialogs.prompts import Question, choose, form
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.jobs import Jobs
-from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Chooser, ignore, label
+from clusterlab_gui.widgets.controls import Chooser, label
 from clusterlab_gui.widgets.number_box import NumberBox
 
 _KINDS = {".gif": "Animated GIF", ".png": "Numbered PNG pictures, one a step"}
-_SIDES = (("Width", 900, 3840), ("Height", 600, 2160))
 _LEAST_SIDE = 240
 
 
 class AnimationExport:
-    def __init__(self, window: QWidget, workspace: Workspace, exporter: Exporter) -> None:
-        self._window, self._workspace, self._exporter = window, workspace, exporter
+    def __init__(self, host: Host) -> None:
+        self._window, self._workspace, self._exporter = host.window(), host.workspace, host.exporter
 
-    def start(self) -> None:
-        self._workspace.with_result(self._ask_how)
-
-    def _ask_how(self, result: Result) -> None:
-        dialog, form = Question(self._window, "Export an animation", "Export…"), QFormLayout()
-        kind = Chooser("As", "A GIF plays by itself. Pictures go one to a slide.", ignore, 28)
+    def ask(self, result: Result) -> None:
+        kind = Chooser("As", "A GIF plays by itself. Pictures go one to a slide.", letters=28)
         kind.offer(_KINDS, None)
-        form.addRow(label("As"), kind)
-        boxes = []
-        for side, usual, most in _SIDES:
-            name, tip = f"{side} (pixels)", f"From {_LEAST_SIDE} to {most:,}."
-            boxes.append(box := NumberBox(name, tip, ignore, (_LEAST_SIDE, most), whole=True))
-            box.put(usual)
-            form.addRow(label(name), box)
+        width, height = _side_box("Width", 900, 3840), _side_box("Height", 600, 2160)
 
         def ask_where() -> None:
-            size = QSize(*(int(box.value()) for box in boxes))
-            what, kinds = (
-                "animation" if kind.value == ".gif" else "step",
-                {kind.value: kind.currentText()},
-            )
-            self._exporter.ask_where(what, kinds, partial(self._check, size))
+            check = partial(self._check, QSize(int(width.value()), int(height.value())))
+            what = "animation" if kind.value == ".gif" else "step"
+            self._exporter.ask_where(what, {kind.value: kind.currentText()}, check)
 
         kept, steps = len(stills(result)), len(result.frames)
         share = f" {kept} of them are shown." if kept < steps else ""
-        dialog.accepted.connect(ask_where)
-        dialog.ask(label(f"This run has {count(steps, 'step')}.{share}"), form)
+        parts = label(f"This run has {count(steps, 'step')}.{share}"), form(kind, width, height)
+        Question(self._window, "Export an animation", "Export…").ask(ask_where, *parts)
 
     def _check(self, size: QSize, path: Path) -> None:
         """The file dialog has asked about the name itself, but not about the numbered ones."""
@@ -79,3 +63,8 @@ class AnimationExport:
         if workspace.shown.layout is not None:  # or else the bar says why there is no picture
             work = partial(record, StepRenderer(workspace.shown, result, size), path)
             workspace.run_task(f"Exporting {path.name}", work, done, Jobs.LONG_WRITES)
+
+
+def _side_box(side: str, usual: int, most: int) -> NumberBox:
+    tip, limits = f"From {_LEAST_SIDE} to {most:,}.", (_LEAST_SIDE, most)
+    return NumberBox(f"{side} (pixels)", tip, limits=limits, whole=True, value=usual)

@@ -23,17 +23,11 @@ def write_gif(path: Path, pictures: Iterable[tuple[Image.Image, int]], paper: st
             patch, corner = _patch(picture, before, paper)
             if before is None:
                 file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
-            options: dict[str, int] = {} if before is None else {"transparency": _UNCHANGED}
-            file.writelines(
-                GifImagePlugin.getdata(
-                    patch,
-                    corner,
-                    duration=milliseconds,
-                    disposal=_KEEP_LAST_PICTURE,
-                    include_color_table=True,
-                    **options,
-                )
-            )
+            options = {"duration": milliseconds, "disposal": _KEEP_LAST_PICTURE}
+            if before is not None:
+                options["transparency"] = _UNCHANGED
+            data = GifImagePlugin.getdata(patch, corner, include_color_table=True, **options)
+            file.writelines(data)
             before = picture
         file.write(_TRAILER)
 

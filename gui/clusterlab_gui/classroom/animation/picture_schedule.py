@@ -42,9 +42,8 @@ def schedule(result: Result) -> list[TimedPicture]:
     eased = (times**2 * (3 - 2 * times)).tolist()
     pictures = []
     for index in indices:
-        pictures += [
-            TimedPicture(index, progress, _GLIDE_MS) for progress in eased if index in gliding
-        ]
+        if index in gliding:
+            pictures += [TimedPicture(index, progress, _GLIDE_MS) for progress in eased]
         pictures.append(TimedPicture(index, 1.0, _LAST_HOLD_MS if index == indices[-1] else hold))
     return pictures
 

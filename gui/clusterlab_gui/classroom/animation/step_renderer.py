@@ -10,16 +10,15 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTrans
 from clusterlab.base import work
 from clusterlab.results.result import Result
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.layers.layer_order import usual_layers
+from clusterlab_gui.canvas.layers.layer_order import draw_layers, usual_layers
 from clusterlab_gui.canvas.positions import axes_of
 from clusterlab_gui.classroom.animation.picture_schedule import TimedPicture
 from clusterlab_gui.panels.timeline.timeline_bar import describe_moment
-from clusterlab_gui.plotting.pan_zoom_plot import padded
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
-from clusterlab_gui.plotting.plot import Plot
+from clusterlab_gui.plotting.plot import Plot, padded
 from clusterlab_gui.shown import Moment, Selection, Shown, moment_of
 
-_USUAL_SIZE = QSize(720, 480)
+_USUAL_WIDTH, _USUAL_HEIGHT = 720, 480
 """At any other size, text and markers grow or shrink with the picture."""
 _CAPTION_HEIGHT, _MARGIN = 58, 14
 _HEADING_PIXELS, _CAPTION_PIXELS, _PLOT_PIXELS = 14, 18, 12
@@ -32,9 +31,7 @@ class StepRenderer:
         display = replace(shown.display, radius=None, magnify=1.0, arrows=True)
         self._shown = replace(shown, display=display, selection=Selection())
         self.result, self.paper = result, display.theme.paper
-        self._density = min(
-            size.width() / _USUAL_SIZE.width(), size.height() / _USUAL_SIZE.height()
-        )
+        self._density = min(size.width() / _USUAL_WIDTH, size.height() / _USUAL_HEIGHT)
         self._room = size / self._density
         self._backdrop = QImage(size, QImage.Format.Format_RGB32)
         self._backdrop.fill(self.paper)
@@ -61,14 +58,10 @@ class StepRenderer:
                 painter.setFont(self._font)
                 painter.setTransform(self._onto_sheet)
                 painter.setClipRect(self._mapping.rect)
-                for layer in layers:
-                    painter.save()
-                    layer(
-                        Drawing(
-                            painter, self._mapping, shown, before, picture.progress, for_file=True
-                        )
-                    )
-                    painter.restore()
+                step = Drawing(
+                    painter, self._mapping, shown, before, picture.progress, for_file=True
+                )
+                draw_layers(step, *layers)
             rgb = image.convertToFormat(QImage.Format.Format_RGB888)
             size, stride = (rgb.width(), rgb.height()), rgb.bytesPerLine()
             yield Image.frombytes("RGB", size, bytes(rgb.constBits()), "raw", "RGB", stride)
@@ -80,12 +73,7 @@ class StepRenderer:
         painter.scale(self._density, self._density)
         for text, color, pixels, box in (
             (heading, theme.muted, _HEADING_PIXELS, QRectF(_MARGIN, top + 2, width, 20)),
-            (
-                moment.caption,
-                theme.ink,
-                _CAPTION_PIXELS,
-                QRectF(_MARGIN, top + 22, width, 28),
-            ),
+            (moment.caption, theme.ink, _CAPTION_PIXELS, QRectF(_MARGIN, top + 22, width, 28)),
         ):
             font = QFont(self._font)
             font.setPixelSize(pixels)
@@ -113,8 +101,7 @@ class _Axes(Plot):
         self.look_at(padded(shown.layout.bounds), shown.layout.aspect)
 
     def paint_at(self, painter: QPainter, size: QSize) -> None:
-        self.frame.setGeometry(QRectF(0, 0, size.width(), size.height()))
-        self.frame.layout.activate()
+        self.resize_frame(QRectF(0, 0, size.width(), size.height()))
         self.fit_y_axis()  # the ticks depend on the size
         super().paint_at(painter, size)
 

@@ -14,16 +14,15 @@ from clusterlab.tables.row_titles import row_title
 from clusterlab.teaching.explain.run_scene import RunScene, explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.toolbox import Toolbox
-from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.classroom.explain.marks import Marks
 from clusterlab_gui.classroom.explain.markup import pseudocode_html, working_html
 from clusterlab_gui.panels.lazy_pages import Page, tab_bar
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
-from clusterlab_gui.state.workspace import PATIENCE_MS, Workspace
+from clusterlab_gui.state.workspace import PATIENCE_MS
 from clusterlab_gui.style.icons import icon
-from clusterlab_gui.widgets.controls import Line, button, named
+from clusterlab_gui.widgets.controls import Line, icon_button, named
 from clusterlab_gui.widgets.layouts import column, row
 
 _TOPICS = {
@@ -38,9 +37,9 @@ _ONLY_A_SHADOW = "The canvas is a flat view, so points can look nearer than they
 
 
 class ExplainPage(Page):
-    def __init__(self, workspace: Workspace, toolbox: Toolbox, canvas: Canvas) -> None:
-        super().__init__(workspace)
-        self._toolbox, self._canvas = toolbox, canvas
+    def __init__(self, host: Host) -> None:
+        super().__init__(workspace := host.workspace)
+        self._toolbox, self._canvas = host.toolbox, host.canvas
         self._working = Derived[Working](workspace.jobs, "Explaining", self.refresh)
         self.work.append(self._working)
         self._written: object = None
@@ -48,13 +47,9 @@ class ExplainPage(Page):
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self.code = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         named(self.code, "Pseudocode", "The algorithm, with the line that the timeline is at.")
-        self.previous, self.next = (
-            named(button("", tip, partial(self.select_neighbor, by)), name, tip)
-            for name, tip, by in (
-                ("Previous point", "Select the previous point (comma).", -1),
-                ("Next point", "Select the next point (period).", 1),
-            )
-        )
+        back, on = partial(self.select_neighbor, -1), partial(self.select_neighbor, 1)
+        self.previous = icon_button("Previous point", "Select the previous point (comma).", back)
+        self.next = icon_button("Next point", "Select the next point (period).", on)
         self.subject, self.topics = Line("heading"), tab_bar("What to explain", _TOPICS)
         self.topics.currentChanged.connect(self.refresh)
         self.text = QTextBrowser()
@@ -62,11 +57,9 @@ class ExplainPage(Page):
         self.text.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # never a letter a line
         self._patience.timeout.connect(partial(self.text.setPlainText, "Working…"))
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        picker = row(self.previous, self.next, self.subject, spacing=4)
-        picker.setStretchFactor(self.subject, 1)
-        self.setLayout(layout := column(self.code, picker, self.topics, self.text, spacing=2))
-        layout.setStretchFactor(self.text, 1)
-        canvas.layers.append(self._draw)
+        picker = row(self.previous, self.next, self.subject, spacing=4, grow=self.subject)
+        self.setLayout(column(self.code, picker, self.topics, self.text, spacing=2, grow=self.text))
+        host.canvas.layers.append(self._draw)
         workspace.loaded.connect(self._put_down_add)
 
     def select_neighbor(self, by: int) -> None:

@@ -53,9 +53,8 @@ class Marks:
             marker = Marker(theme.ink, size=1.2, hollow=True, strength=0.6)
         else:
             marker = Marker(theme.muted, "square")
-        some = drawing.mapping.pixels(
-            layout.xy[group.points[:: len(group.points) // _MOST_RAYS + 1]]
-        )
+        rays = group.points[:: len(group.points) // _MOST_RAYS + 1]
+        some = drawing.mapping.pixels(layout.xy[rays])
         some = some[np.isfinite(some).all(axis=1)]
         if group.hub is not None and (hub := _xy(layout, group.hub)) is not None:
             drawing.painter.setPen(pen(tint(marker.color, 0.5 if len(some) < 40 else 0.22)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from clusterlab.algorithms.registry import titles_of
@@ -16,14 +16,12 @@ from clusterlab.teaching.explain.guess_questions import (
 from clusterlab.teaching.explain.run_scene import RunScene
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.positions import Position
-from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.tools.tool import Tool
-from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.classroom.guess.guess_bar import Choices, GuessBar
 from clusterlab_gui.classroom.guess.rounds import Round, round_for
+from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.notices import Tone
-from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -43,14 +41,11 @@ class GuessTool(Tool):
 
 
 class Game(QObject):
-    switched = Signal()
-
-    def __init__(
-        self, workspace: Workspace, playback: Playback, toolbox: Toolbox, canvas: Canvas
-    ) -> None:
+    def __init__(self, host: Host) -> None:
+        workspace, playback, canvas = host.workspace, host.playback, host.canvas
         super().__init__(workspace)
         self._workspace, self._playback = workspace, playback
-        self._toolbox, self._canvas = toolbox, canvas
+        self._toolbox, self._canvas, self._commands = host.toolbox, canvas, host.commands
         self.on = False
         self.right = self.guesses = 0
         self.bar = GuessBar(playback.step, self.toggle)
@@ -58,6 +53,7 @@ class Game(QObject):
         self._round = Derived[Round](workspace.jobs, "", self._follow)
         self._subject: tuple[RunScene, Layout] | None = None
         """The step that the round is about, and the view that it is asked in."""
+        host.views.add_above(self.bar)
         canvas.layers.append(self._draw)
         canvas.installEventFilter(self)
         workspace.changed.connect(self._follow)
@@ -78,7 +74,7 @@ class Game(QObject):
         if self.on and playable and workspace.cursor is None:
             self._playback.restart()
         self._follow()
-        self.switched.emit()
+        self._commands.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While clusters are on offer a digit picks one, whatever else it would do."""
@@ -101,14 +97,11 @@ class Game(QObject):
         upcoming = cursor + 1
         if self._subject is not None and self._subject[0].index == upcoming:
             return True
-        if upcoming >= len(result.frames) or not can_be_guessed(
-            result.algorithm, result.frames[upcoming]
-        ):
+        frames = result.frames
+        if upcoming >= len(frames) or not can_be_guessed(result.algorithm, frames[upcoming]):
             return True
-        scene, seed = (
-            RunScene(result, upcoming, shown.moment.titles if shown.moment else ()),
-            self.guesses,
-        )
+        titles, seed = shown.moment.titles if shown.moment else (), self.guesses
+        scene = RunScene(result, upcoming, titles)
         self._subject = scene, layout
         if self._toolbox.current is self._toolbox.add:
             self._toolbox.choose(self._toolbox.pan)  # or a second click would add a point

@@ -30,20 +30,15 @@ class Verdict:
 
 
 class Round(ABC):
+    prompt: str
+
     def __init__(self, scene: RunScene, layout: Layout) -> None:
         assert layout.projection is not None
         self.scene, self.layout, self._project = scene, layout, layout.projection
         self.verdict: Verdict | None = None
         self._noun = scene.result.algorithm.center_noun
-
-    @property
-    @abstractmethod
-    def prompt(self) -> str: ...
-
-    @property
-    def choices(self) -> dict[int, Floats]:
+        self.choices: dict[int, Floats] = {}
         """Cluster -> where to click for it, if the answer is a cluster."""
-        return {}
 
     @abstractmethod
     def answer(self, position: Position) -> None:
@@ -64,11 +59,8 @@ class WhereRound(Round):
         super().__init__(scene, layout)
         self._question, self._truth = question, self._project(question.end)
         self._guess = self._near = np.zeros(2)
-
-    @property
-    def prompt(self) -> str:
-        title = self.scene.title(self._question.cluster)
-        return f"Where will the ringed {self._noun} of {title} go? Click the spot."
+        title = scene.title(question.cluster)
+        self.prompt = f"Where will the ringed {self._noun} of {title} go? Click the spot."
 
     def answer(self, position: Position) -> None:
         """Judged in pixels: the student guesses by eye, in whatever view is on show."""
@@ -78,12 +70,8 @@ class WhereRound(Round):
         near = max(_NEAR_SHARE * radius, _NEAR_PIXELS)
         right = bool(np.hypot(*((position.xy - self._truth) * scale)) <= near)
         self._guess, self._near = position.xy, near / scale
-        guess, truth = (
-            ", ".join(figure(value, 12) for value in values)
-            for values in values_at(
-                np.array([position.xy, self._truth]), self.layout.axes, position.mapping
-            )
-        )
+        both = values_at(np.array([position.xy, self._truth]), self.layout.axes, position.mapping)
+        guess, truth = (", ".join(figure(value, 12) for value in values) for values in both)
         words = f"You guessed ({guess}), and it went to the mean of its points, ({truth})."
         self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
 
@@ -113,23 +101,15 @@ class WhichRound(Round):
         super().__init__(scene, layout)
         self._question, self._centers = question, self._project(question.centers)
         self._guess = question.cluster
-
-    @property
-    def prompt(self) -> str:
-        name = self.scene.name(self._question.point)
-        return (
-            f"Which cluster will the ringed point ({name}) be in after this step? "
-            f"Click that {self._noun}, or press its number."
+        self.choices = {cluster: self._centers[cluster] for cluster in question.choices}
+        self.prompt = (
+            f"Which cluster will the ringed point ({scene.name(question.point)}) be in after this "
+            f"step? Click that {self._noun}, or press its number."
         )
-
-    @property
-    def choices(self) -> dict[int, Floats]:
-        return {cluster: self._centers[cluster] for cluster in self._question.choices}
 
     def answer(self, position: Position) -> None:
-        self._guess = int(
-            np.hypot(*(position.mapping.pixels(self._centers) - position.pixel).T).argmin()
-        )
+        offsets = position.mapping.pixels(self._centers) - position.pixel
+        self._guess = int(np.hypot(*offsets.T).argmin())
         truth, evidence, title = self._question.cluster, self._question.evidence, self.scene.title
         shares = Offers.PROBABILITIES in self.scene.result.algorithm.offers
         measure = "with a share of" if shares else "at a distance of"

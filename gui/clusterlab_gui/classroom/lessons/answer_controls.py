@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSizePolicy, QWidget
 
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
-from clusterlab_gui.classroom.lessons.prose import never_widen
+from clusterlab_gui.classroom.lessons.markdown_labels import never_widen
 from clusterlab_gui.widgets.controls import label, named
 from clusterlab_gui.widgets.layouts import column, em, row
 

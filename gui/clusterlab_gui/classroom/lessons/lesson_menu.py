@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Lessons:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._built: tuple[LessonSession, LessonPanel] | None = None
+        self._built = False
         self.menu = QMenu("&Lessons", host.window(), toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._list_lessons)
         host.commands.add(commands := self._commands())
@@ -31,17 +31,20 @@ class Lessons:
         host.opener.other_kinds[SUFFIX] = self.open
         host.workspace.loaded.connect(self._follow_load)
 
-    @property
-    def session(self) -> LessonSession:
-        return self._parts()[0]
+    @cached_property
+    def panel(self) -> LessonPanel:
+        from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
+
+        panel, self._built = LessonPanel(self._host), True
+        return panel
 
     @property
-    def panel(self) -> LessonPanel:
-        return self._parts()[1]
+    def session(self) -> LessonSession:
+        return self.panel.session
 
     @property
     def is_open(self) -> bool:
-        return self._built is not None and self.session.lesson is not None
+        return self._built and self.session.lesson is not None
 
     def start(self, lesson: Lesson) -> None:
         self.session.start(lesson)
@@ -59,7 +62,7 @@ class Lessons:
             return "" if self.is_open and not self.panel.isHidden() else "No lesson is on show."
 
         def needs_bookmark() -> str:
-            marked = self._built is not None and self.session.coursework.bookmark is not None
+            marked = self._built and self.session.coursework.bookmark is not None
             return "" if marked else "This project has no lesson yet."
 
         return {
@@ -91,16 +94,6 @@ class Lessons:
             ),
         }
 
-    def _parts(self) -> tuple[LessonSession, LessonPanel]:
-        if self._built is None:
-            from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
-            from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
-
-            session = LessonSession(self._host)
-            self._built = session, LessonPanel(self._host, session)
-            session.moved.connect(self._host.commands.refresh)
-        return self._built
-
     def _list_lessons(self) -> None:
         from clusterlab.teaching.lessons.library import built_in
 
@@ -110,5 +103,5 @@ class Lessons:
             action.setToolTip(tip_text(lesson.about))
 
     def _follow_load(self) -> None:
-        if self._built is not None or self._host.workspace.coursework:
+        if self._built or self._host.workspace.coursework:
             self.session.follow_load()

@@ -9,7 +9,7 @@ from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab_gui.classroom.lessons.answer_controls import AnswerBox, answer_box
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
-from clusterlab_gui.classroom.lessons.prose import Note, Prose, never_widen
+from clusterlab_gui.classroom.lessons.markdown_labels import MarkdownLabel, Note, never_widen
 from clusterlab_gui.widgets.controls import button, label, named
 from clusterlab_gui.widgets.layouts import column, row
 
@@ -19,7 +19,7 @@ class StepPage(QWidget):
         super().__init__()
         self._session, self._step = session, step
         self.name = NameBox(session)
-        self.text, self.question = Prose(), Prose()
+        self.text, self.question = MarkdownLabel(), MarkdownLabel()
         self.task = label(role="muted", wrap=True)
         self.objection, self.hint, self.takeaway = Note("CAUTION"), Note("NEWS"), Note("NEWS")
         self.answer: AnswerBox | None = None
@@ -40,9 +40,8 @@ class StepPage(QWidget):
         self.task.setVisible(step.check is not None and not session.done)
         self.task.setText("✓ Task done" if session.work.checked else "○ Task still to do")
         self.objection.put("" if session.done else session.objection)
-        self.hint.put(
-            "Hint" if session.hinted and step.hint and not session.done else "", step.hint
-        )
+        hinting = session.hinted and step.hint and not session.done
+        self.hint.put("Hint" if hinting else "", step.hint)
         praise = "✓ Right" if step.marked_question else "✓ Done"
         asks = step.check is not None or step.question is not None
         self.takeaway.put(praise if session.done and (asks or step.takeaway) else "", step.takeaway)
@@ -55,19 +54,11 @@ class StepPage(QWidget):
 class SummaryPage(QWidget):
     def __init__(self, session: LessonSession, lesson: Lesson, save: Callable[[], object]) -> None:
         super().__init__()
-        left = [
-            index
-            for index, step in enumerate(lesson.steps)
-            if not session.coursework.work_on(lesson, step).completes(step)
-        ]
-        total = len(lesson.steps)
-        self.verdict = _heading(
-            f"{total - len(left)} of {total} steps done" if left else "✓ Lesson complete"
-        )
+        left, steps = session.steps_left(lesson), lesson.steps
+        score = f"{len(steps) - len(left)} of {len(steps)} steps done"
+        self.verdict = _heading(score if left else "✓ Lesson complete")
         self.unfinished = [
-            button(
-                f"Go to step {index + 1}", lesson.steps[index].title, partial(session.go_to, index)
-            )
+            button(f"Go to step {index + 1}", steps[index].title, partial(session.go_to, index))
             for index in left
         ]
         advice = label(

@@ -19,18 +19,19 @@ _LEAST_WIDTH = 12.5
 
 
 class LessonPanel(QWidget):
-    def __init__(self, host: Host, session: LessonSession) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._host, self._session = host, session
+        self._host = host
+        self.session = session = LessonSession(host)
         self._news: QWidget | None = None
         self.page: StepPage | SummaryPage | None = None
         self.title, self.place = Line("heading"), label(role="muted")
-        self.close_button = tool_button("×", "Close the lesson", "Close it. Your answers stay.")
-        self.close_button.clicked.connect(session.close)
+        tip = "Close it. Your answers stay."
+        self.close_button = tool_button("×", "Close the lesson", tip, session.close)
         self.progress = named(QProgressBar(textVisible=False), "Lesson progress")
         self.progress.setMaximumHeight(em(self, 0.4))
-        self.scroller = named(QScrollArea(widgetResizable=True), "Lesson text")
-        self.scroller.setToolTip("")
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setAccessibleName("Lesson text")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -39,18 +40,19 @@ class LessonPanel(QWidget):
         self._reveal.timeout.connect(self._scroll_to_news)
         host.show_side_panel(self, False)
         session.moved.connect(self._turn)
+        session.moved.connect(host.commands.refresh)
         session.changed.connect(self._present)
 
     def _lay_out(self) -> None:
-        session = self._session
+        session = self.session
         self.hint = button("Hint", "A nudge toward the answer.", session.show_hint)
         self.reset = button("Reset", "Put the data and settings back for this step.", session.reset)
         self.skip = button("Skip", "Leave this step for later.", lambda: self._move(1))
         self.back = button("Back", "The step before.", lambda: self._move(-1))
         tip = "Check your work, or go on (Ctrl+Enter)."
         self.forward = button("Check", tip, self.advance, "primary")
-        heading, progress = row(self.title, self.close_button), row(self.place, self.progress)
-        heading.setStretchFactor(self.title, 1)
+        heading = row(self.title, self.close_button, grow=self.title)
+        progress = row(self.place, self.progress)
         moves = row(self.back, self.forward, spacing=4)
         moves.setStretchFactor(self.back, 1)
         moves.setStretchFactor(self.forward, 2)
@@ -61,7 +63,7 @@ class LessonPanel(QWidget):
 
     def advance(self) -> None:
         """Whatever the main button says."""
-        session, page = self._session, self.page
+        session, page = self.session, self.page
         if session.done:
             self._move(1)
         elif isinstance(page, StepPage):
@@ -104,10 +106,10 @@ class LessonPanel(QWidget):
             super().keyPressEvent(event)
 
     def _move(self, steps: int) -> None:
-        self._session.go_to(self._session.index + steps)
+        self.session.go_to(self.session.index + steps)
 
     def _turn(self) -> None:
-        session, lesson, step = self._session, self._session.lesson, self._session.step
+        session, lesson, step = self.session, self.session.lesson, self.session.step
         self._host.canvas.setFocus()  # so that Space and the arrows drive the run
         self._host.show_side_panel(self, lesson is not None)
         if (old := self.scroller.takeWidget()) is not None:
@@ -130,7 +132,7 @@ class LessonPanel(QWidget):
         self._reveal.stop()
 
     def _present(self) -> None:
-        session, step = self._session, self._session.step
+        session, step = self.session, self.session.step
         if session.lesson is None:
             return
         if step is None:

@@ -1,6 +1,7 @@
 """Where the student is in a lesson, and what they have done. The panel only shows this."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -48,14 +49,16 @@ class LessonSession(QObject):
     def done(self) -> bool:
         return self.step is not None and self.work.completes(self.step) and not self._drafting
 
+    def steps_left(self, lesson: Lesson) -> list[int]:
+        work_on = partial(self.coursework.work_on, lesson)
+        return [i for i, step in enumerate(lesson.steps) if not work_on(step).completes(step)]
+
     # Moving
 
     def start(self, lesson: Lesson) -> None:
         """At the first step that is still to do, if the student has been here before."""
-        works = [(step, self.coursework.work_on(lesson, step)) for step in lesson.steps]
-        touched = [index for index, (_, work) in enumerate(works) if work != Work()]
-        left = (index for index, (step, work) in enumerate(works) if not work.completes(step))
-        self._enter(lesson, next(left, 0) if touched else 0, afresh=True)
+        touched = any(self.coursework.work_on(lesson, step) != Work() for step in lesson.steps)
+        self._enter(lesson, min(self.steps_left(lesson), default=0) if touched else 0, afresh=True)
 
     def go_to(self, index: int) -> None:
         if self.lesson is not None and 0 <= index <= len(self.lesson.steps):

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.teaching.lessons.checks import State
@@ -13,7 +15,7 @@ from clusterlab.teaching.lessons.step_setup import Data, Setup
 from clusterlab.teaching.lessons.toml_fields import blaming
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import no_rows
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.jobs import STOPPED
 
 
 class StepLoader:
@@ -24,11 +26,6 @@ class StepLoader:
 
     def __init__(self, host: Host) -> None:
         self._host, self._workspace = host, host.workspace
-        self._fetch = Derived[tuple[Document, Document]](
-            host.workspace.jobs, "Setting up the step", self._fetched
-        )
-        self._then: Callable[[Document], object] = lambda _: None
-        self._data: Data | None = None
         self._loaded: tuple[Data | None, Document] | None = None
         self._setup: Setup | None = None
         self._at_entry: Document | None = None
@@ -69,15 +66,24 @@ class StepLoader:
                 loaded = known[1] if known and same else step.setup.data.load()
                 return loaded, step.setup.document(loaded)
 
-        def put(document: Document) -> None:
-            self._after_asking(lambda: self._put(step, document, then))
+        def put(fetched: tuple[Document, Document]) -> None:
+            self._loaded = step.setup.data, fetched[0]
+            if self._attending and self._own_project:
+                self._put(step, fetched[1], then)
+            else:
+                put_it = partial(self._put, step, fetched[1], then)
+                self._host.saver.after_asking(put_it, answers_stay=True)
 
-        self._data, self._then = step.setup.data, put
-        self._fetch.want(object(), fetch)
+        def failed(refusal: Refusal) -> None:
+            if refusal is not STOPPED:
+                self._workspace.complain(refusal)
+
+        self._workspace.jobs.cancel(self)
+        self._workspace.jobs.run(self, "Setting up the step", fetch, put, failed)
 
     def note_load(self, own_project: bool) -> None:
         """The user opened something: a project with answers in it, or other work."""
-        self._fetch.drop()
+        self._workspace.jobs.cancel(self)
         self._own_project, self._setup = own_project, None
 
     def resume(self, step: Step | None) -> None:
@@ -88,24 +94,8 @@ class StepLoader:
             self._show(step)
 
     def suspend(self) -> None:
-        self._fetch.drop()
+        self._workspace.jobs.cancel(self)
         self._attending, self._setup = False, None
-
-    def _fetched(self) -> None:
-        fetch = self._fetch
-        if fetch.busy:
-            return
-        if fetch.value is not None:
-            self._loaded = self._data, fetch.value[0]
-            self._then(fetch.value[1])
-        elif not fetch.stopped:
-            self._workspace.complain(fetch.refusal)
-
-    def _after_asking(self, then: Callable[[], None]) -> None:
-        if self._attending and self._own_project:
-            then()
-        else:
-            self._host.saver.after_asking(then, answers_stay=True)
 
     def _put(self, step: Step, document: Document, then: Callable[[], None]) -> None:
         host, workspace = self._host, self._workspace

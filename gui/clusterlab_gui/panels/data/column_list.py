@@ -1,6 +1,7 @@
 """The list of columns: tick those to cluster, and see what each one holds."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
-from clusterlab_gui.dialogs.missing_codes import ask_for_codes
+from clusterlab_gui.dialogs.short_forms import ask_for_codes
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import tint
@@ -54,7 +55,7 @@ class ColumnList(Grid):
         self.workspace = workspace
         self._summaries = Derived[list[ColumnSummary]](workspace.jobs, "", self._follow)
         self.cells.extra_flags, self.cells.edit = self._flags, self._tick
-        self.setItemDelegateForColumn(NAME, _Entry(self))
+        self.setItemDelegateForColumn(NAME, _ColumnDelegate(self))
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -94,9 +95,8 @@ class ColumnList(Grid):
     def _offers_log(self, row: int) -> bool:
         name, summary = self.table.columns[row].name, self.summary(row)
         preparation = self.workspace.document.preparation
-        return name in preparation.log or (
-            name in preparation.columns and bool(summary and summary.skewed)
-        )
+        skewed = summary is not None and summary.skewed
+        return name in preparation.log or (name in preparation.columns and skewed)
 
     def _flags(self, row: int, place: int) -> Qt.ItemFlag:
         tickable = place == NAME or self._offers_log(row)
@@ -126,9 +126,7 @@ class ColumnList(Grid):
     def _choose(self, field: str, names: set[str]) -> None:
         in_order = tuple(name for name in self.table.names if name in names)
         document = self.workspace.document.with_preparation(**{field: in_order})
-        self.workspace.apply(
-            document, "Choose columns" if field == "columns" else "Take logarithms"
-        )
+        self.workspace.apply(document, "Take logarithms" if field == "log" else "Choose columns")
 
     def _offer_menu(self, at: QPoint) -> None:
         menu, row = QMenu(self), self.rowAt(at.y())
@@ -142,9 +140,8 @@ class ColumnList(Grid):
             log.setEnabled(column.name in preparation.columns and not is_categorical(column))
             log.triggered.connect(lambda: self._tick(row, LOG, None))
             self._offer_gaps(menu, column)
-        menu.addAction(
-            "Tick the measurements", lambda: self._choose("columns", set(self.table.measurements))
-        )
+        measurements = set(self.table.measurements)
+        menu.addAction("Tick the measurements", lambda: self._choose("columns", measurements))
         menu.addAction("Untick all", lambda: self._choose("columns", set()))
         menu.popup(self.viewport().mapToGlobal(at))
 
@@ -153,21 +150,19 @@ class ColumnList(Grid):
             document = self.workspace.document.keeping_extremes([column.name])
             self.workspace.apply(document, "Keep as values")
 
-        def set_codes(codes: list[str]) -> None:
+        def recode(codes: list[str]) -> None:
             document = self.workspace.document.with_missing_codes(column.name, codes)
             self.workspace.apply(document, "Set missing codes")
 
         if column.extremes:
             menu.addAction("Keep the far-out numbers as values", keep)
         codes = ImportOptions(**self.table.options).missing_in.get(column.name, ())
-        ask = menu.addAction(
-            "Missing codes…", lambda: ask_for_codes(self, column, codes, set_codes)
-        )
+        ask = menu.addAction("Missing codes…", partial(ask_for_codes, self, column, codes, recode))
         ask.setEnabled(not self.workspace.document.dataset.drawn)
         menu.addSeparator()
 
 
-class _Entry(QStyledItemDelegate):
+class _ColumnDelegate(QStyledItemDelegate):
     """Beside the tick: the name, a note under it, and a small histogram."""
 
     def __init__(self, owner: ColumnList) -> None:

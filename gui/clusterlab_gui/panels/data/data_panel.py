@@ -30,8 +30,9 @@ class DataPanel(Page):
             field.chosen.connect(partial(self._choose, field.parameter))
         self.more = more_button("Clustering on principal components.", lambda _: self.refresh())
         heading = row(label("Data", "heading"), None, self.more)
-        self.setLayout(layout := column(heading, self.summary, self.columns, *self._fields))
-        layout.setStretchFactor(self.columns, 1)
+        self.setLayout(
+            column(heading, self.summary, self.columns, *self._fields, grow=self.columns)
+        )
         workspace.edited.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:

@@ -1,7 +1,7 @@
 """Every method on the same points, side by side. A click adopts one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
@@ -23,40 +23,32 @@ from clusterlab_gui.widgets.layouts import column, row
 
 _ACROSS = 3
 
-
-@dataclass(frozen=True, eq=False)
-class Entry:
-    attempt: Attempt
-    moment: Moment | None
+Entry = tuple[Attempt, Moment | None]
 
 
 class Tile:
     def __init__(self, title: str) -> None:
         self.plot = Thumbnail(title)
-        self.title, self.time, self.sizes, self.score = (
-            Line("heading"),
-            Line("muted"),
-            Line(),
-            Line(),
-        )
+        self.title, self.time = Line("heading"), Line("muted")
+        self.sizes, self.score = Line(), Line()
         self.title.setText(title)
         self.time.setAlignment(RIGHT)
-        self.layout = column(
-            heading := row(self.title, self.time), self.plot, self.sizes, self.score, spacing=1
-        )
+        heading = row(self.title, self.time)
         heading.setStretch(0, 2)
         heading.setStretch(1, 1)
-        self.layout.setStretchFactor(self.plot, 1)
+        self.layout = column(heading, self.plot, self.sizes, self.score, spacing=1, grow=self.plot)
 
     def describe(self, result: Result | None) -> None:
         """`result` has been scored already."""
-        self.sizes.setText(describe_counts(result) if result else " ")
-        score = (
-            "undefined"
-            if result is None or result.score is None
-            else f"{'≈ ' * result.score.estimated}{result.score.mean:.2f}"
-        )
-        self.score.setText(f"Silhouette {score}" if result else " ")
+        sizes = score = " "
+        if result is not None:
+            sizes, score = count(result.clusters, "cluster"), "Silhouette undefined"
+            if result.noise:
+                sizes += f", {percent(result.noise / len(result.point_labels))} noise"
+            if result.score is not None:
+                score = f"Silhouette {'≈ ' * result.score.estimated}{result.score.mean:.2f}"
+        self.sizes.setText(sizes)
+        self.score.setText(score)
 
 
 class AllMethods(Page):
@@ -84,11 +76,10 @@ class AllMethods(Page):
             entries = self._entries.stream(
                 (features, settings), lambda: growing(_compare(features, settings, like))
             )
-        done = {entry.attempt.algorithm.name: entry for entry in entries or ()}
-        waiting = "No points" if features is None else str(self._entries.refusal or "Working…")
+        done = {attempt.algorithm.name: (attempt, moment) for attempt, moment in entries or ()}
+        waiting = "No points" if features is None else self._entries.why_missing
         for name, tile in self.tiles.items():
-            entry = done.get(name)
-            attempt, moment = (entry.attempt, entry.moment) if entry else (None, None)
+            attempt, moment = done.get(name, (None, None))
             tile.plot.marked = name == shown.document.algorithm
             on_canvas = tile.plot.marked and shown.finished  # in the legend's very colors
             tile.plot.present(
@@ -99,22 +90,15 @@ class AllMethods(Page):
             tile.describe(moment.result if moment else None)
 
     def _adopt(self, name: str) -> None:
-        workspace = self.workspace
-        workspace.apply(
-            workspace.document.with_algorithm(name), f"Switch to {ALGORITHMS[name].title}"
-        )
-        workspace.seek(None)
+        document = self.workspace.document.with_algorithm(name)
+        self.workspace.apply(document, f"Switch to {ALGORITHMS[name].title}")
+        self.workspace.seek(None)
 
 
 def link(plots: list[Thumbnail]) -> None:
     for leader in plots:
         for other in plots:
             leader.moved.connect(partial(other.follow, leader))
-
-
-def describe_counts(result: Result) -> str:
-    noise = f", {percent(result.noise / len(result.point_labels))} noise" if result.noise else ""
-    return count(result.clusters, "cluster") + noise
 
 
 def scored_moment(result: Result, like: Result | None) -> Moment:
@@ -129,7 +113,7 @@ def _compare(
 ) -> Iterator[Entry]:
     for attempt in every_method(features, settings):
         like = like or attempt.result
-        yield Entry(attempt, scored_moment(attempt.result, like) if attempt.result else None)
+        yield attempt, scored_moment(attempt.result, like) if attempt.result else None
 
 
 def _duration(seconds: float) -> str:

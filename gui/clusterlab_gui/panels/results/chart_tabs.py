@@ -11,7 +11,7 @@ from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.method.choose_k import ChooseK
 from clusterlab_gui.panels.method.choose_radius import radius_page
-from clusterlab_gui.panels.results.check_page import Check
+from clusterlab_gui.panels.results.check_page import CheckPage
 from clusterlab_gui.panels.timeline.progress_chart import ProgressChart
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.playback import Playback
@@ -24,9 +24,9 @@ _ABOUT = {
     "Silhouette": "How well each point fits its cluster.",
     "Choose k": "Compare numbers of clusters.",
     "Progress": "The objective by iteration.",
-    "Tree": "The dendrogram, with a cut line to drag.",
     "Check": "Stability, and agreement with known groups.",
 }
+_ABOUT_TREE = "The dendrogram, with a cut line to drag."
 
 
 class ChartPage(Page):
@@ -40,25 +40,23 @@ class ChartPage(Page):
         self.setLayout(column(chart))
 
     def present(self, shown: Shown) -> None:
+        self.chart.set_theme(shown.display.theme)
         self.chart.present(shown)
 
 
 class ChartTabs(QWidget):
     def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
-        self._workspace, self._about = workspace, dict(_ABOUT)
+        self._workspace = workspace
         self._algorithm: Algorithm | None = None
         self._builders: dict[str, Callable[[], Page]] = {
             "Silhouette": lambda: ChartPage(workspace, SilhouetteChart(workspace)),
             "Choose k": lambda: ChooseK(workspace),
             "Progress": lambda: ChartPage(workspace, ProgressChart(playback)),
             "Tree": lambda: ChartPage(workspace, TreeChart(workspace)),
-            "Check": lambda: Check(workspace),
+            "Check": lambda: CheckPage(workspace),
         }
-        self.tabs = tab_bar(
-            "Charts", {t: _ABOUT[t] for t in ("Silhouette", "Choose k", "Progress", "Check")}
-        )
-        self.pages = Pages()
+        self.tabs, self.pages = tab_bar("Charts", _ABOUT), Pages()
         self.tabs.currentChanged.connect(self._turn)
         self.setLayout(column(self.tabs, self.pages))
         workspace.edited.connect(self._follow)
@@ -90,15 +88,14 @@ class ChartTabs(QWidget):
         if algorithm is self._algorithm:
             return
         self._algorithm, merges = algorithm, Offers.MERGES in algorithm.offers
+        choose = "Choose k", _ABOUT["Choose k"]
         if own := algorithm.radius_chart:
+            choose = own.title, own.about
             self._builders[own.title] = partial(radius_page, self._workspace, algorithm, own)
-            self._about[own.title] = own.about
-        for index, title in (
-            (_CHOOSE, own.title if own else "Choose k"),
-            (_PROGRESS, "Tree" if merges else "Progress"),
-        ):
+        progress = ("Tree", _ABOUT_TREE) if merges else ("Progress", _ABOUT["Progress"])
+        for index, (title, tip) in ((_CHOOSE, choose), (_PROGRESS, progress)):
             self.tabs.setTabText(index, title)
-            self.tabs.setTabToolTip(index, tip_text(self._about[title]))
+            self.tabs.setTabToolTip(index, tip_text(tip))
         if merges and self.tabs.currentIndex() == 0:
             self.tabs.setCurrentIndex(_PROGRESS)  # merges play on the canvas and in the tree
         self._turn()

@@ -1,5 +1,7 @@
 """Whether to believe a result: does it survive resampling, and does it match known groups?"""
 
+from typing import Any
+
 from clusterlab.analysis.scores.agreement import Agreement, agreement
 from clusterlab.analysis.scores.stability import (
     HOLDS,
@@ -18,7 +20,7 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, label
-from clusterlab_gui.widgets.grid_view import Grid
+from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column
 
 _ABOUT = (
@@ -28,7 +30,7 @@ _ABOUT = (
 _MOST_CROSSED = 100
 
 
-class Check(Page):
+class CheckPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._stability = Derived[Stability](workspace.jobs, "Checking stability", self.refresh)
@@ -53,14 +55,14 @@ class Check(Page):
             self._stability.drop()
             self._say(shown.why_unfinished)
         elif known:
-            self._show_agreement(result, shown.moment, known)
+            self._show_agreement(result, known)
         else:
             self._show_stability(result, shown.moment)
 
     def _show_stability(self, result: Result, moment: Moment) -> None:
         found = self._stability.stream(result, lambda: stability(result))
         if found is None:
-            self._say(str(self._stability.refusal or "Working…"))
+            self._say(self._stability.why_missing)
             return
         scores = found.scores.tolist()
         bars = [
@@ -81,18 +83,25 @@ class Check(Page):
             finding if found.rounds == ROUNDS else f"After {found.rounds} of {ROUNDS} reruns."
         )
 
-    def _show_agreement(self, result: Result, moment: Moment, known: str) -> None:
+    def _show_agreement(self, result: Result, known: str) -> None:
         found = self._agreement.want((result, known), lambda: agreement(result, known))
         if found is None:
-            self._say(str(self._agreement.refusal or "Working…"))
+            self._say(self._agreement.why_missing)
             return
         places = [*range(min(result.clusters, _MOST_CROSSED)), *([-1] if result.noise else [])]
-        rows = zip(found.groups, found.counts[:, places].tolist(), strict=True)
+        titles = [known, *(str(place) if place >= 0 else "Noise" for place in places)]
+        counts = found.counts[:, places]
+
+        def cell(row: int, place: int, role: Role) -> Any:
+            if role is Role.DisplayRole and place:
+                return f"{counts[row, place - 1]:,}" if counts[row, place - 1] else "·"
+            if role is Role.DisplayRole:
+                return found.groups[row]
+            return RIGHT if role is Role.TextAlignmentRole and place else None
+
         self._turn_to_chart(False)
-        self.cross.fill_texts(
-            [known, *(str(place) if place >= 0 else "Noise" for place in places)],
-            [[group, *(f"{n:,}" if n else "·" for n in counts)] for group, counts in rows],
-        )
+        self.cross.fill(len(counts), titles, cell)
+        self.cross.resizeColumnsToContents()
         self.note.setText(
             f"Adjusted Rand {found.adjusted_rand:.2f}, NMI {found.mutual_information:.2f}. "
             "1 is a perfect match, and 0 is none."

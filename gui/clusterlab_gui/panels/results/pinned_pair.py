@@ -11,7 +11,7 @@ from clusterlab.document.pins import Pin
 from clusterlab.features.matrix import Features
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.results.all_methods import Tile, link, scored_moment
-from clusterlab_gui.shown import Moment, Selection, Shown
+from clusterlab_gui.shown import Moment, Selection, Shown, no_rows
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, Line, button
@@ -24,7 +24,7 @@ class Difference:
     rows: Selection
 
 
-class Side(Tile):
+class PinTile(Tile):
     def __init__(self, name: str, page: "PinnedPair") -> None:
         super().__init__(name)
         self.chooser = Chooser(name, "Which pinned result to show here.", lambda _: page.refresh())
@@ -41,12 +41,11 @@ class PinnedPair(Page):
         self._newest: tuple[Pin, ...] = ()
         self._difference = Derived[Difference](workspace.jobs, "Comparing", self.refresh)
         self.work = [self._difference]
-        self.sides = Side("Left result", self), Side("Right result", self)
+        self.sides = PinTile("Left result", self), PinTile("Right result", self)
         link([side.plot for side in self.sides])
         self.finding = Line("heading")
         self.select = button("Select them", "Select these points everywhere.", self._select)
-        foot = row(self.finding, self.select)
-        foot.setStretch(0, 1)
+        foot = row(self.finding, self.select, grow=self.finding)
         self.setLayout(column(row(*(side.layout for side in self.sides), spacing=8), foot))
         workspace.pins_changed.connect(self.refresh)
 
@@ -62,13 +61,14 @@ class PinnedPair(Page):
         chosen, found = tuple(side.chooser.value for side in self.sides), None
         if pins and features is not None:
             found = self._difference.want((chosen, features), lambda: _compare(chosen, features))
-        waiting = str(self._difference.refusal or "Working…")
-        hint = waiting if pins else "Pin a result, change something, and pin again."
+        hint = (
+            self._difference.why_missing
+            if pins
+            else "Pin a result, change something, and pin again."
+        )
         for place, side in enumerate(self.sides):
-            moment = found.moments[place] if found else None
-            picture = replace(
-                shown, moment=moment, coloring=None, selection=found.rows if found else Selection()
-            )
+            moment, rows = (found.moments[place], found.rows) if found else (None, Selection())
+            picture = replace(shown, moment=moment, coloring=None, selection=rows)
             side.plot.present(picture, "" if found else hint)
             side.describe(moment.result if moment else None)
         self.select.setEnabled(bool(found and found.rows))
@@ -98,13 +98,10 @@ def _compare(pins: tuple[Pin, ...], features: Features) -> Difference:
     moments = []
     for moment in (scored_moment(left, None), scored_moment(right, left)):
         # The pin may have had other rows than the points that are on show now.
-        by_row = np.full(
-            max(features.table.rows, len(moment.result.row_labels)), UNLABELED, np.int32
-        )
+        size = max(features.table.rows, len(moment.result.row_labels))
+        by_row = np.full(size, UNLABELED, np.int32)
         by_row[moment.result.features.rows] = moment.labels
-        plain = np.empty(0, np.int64)
-        moments.append(
-            replace(moment, labels=by_row[features.rows], changed=plain, doubt=None, core=None)
-        )
+        labels = by_row[features.rows]
+        moments.append(replace(moment, labels=labels, changed=no_rows(), doubt=None, core=None))
     rows = differing_rows(left, right)
     return Difference(tuple(moments), Selection(rows[rows < features.table.rows]))

@@ -3,7 +3,7 @@
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
@@ -16,10 +16,10 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.layouts import column, holder
-from clusterlab_gui.widgets.scroll import Scroll
+from clusterlab_gui.widgets.layouts import Scroll, column, holder
 
 _MOST_CARDS, _MOST_FIGURES = 60, 3
+_TABS = {"Heat map": "Each cluster's means.", "Distributions": "How each cluster's values spread."}
 
 
 class ProfilePage(Page):
@@ -29,11 +29,7 @@ class ProfilePage(Page):
         self._profiles = Derived[Profiles](workspace.jobs, "Describing the clusters", self.refresh)
         self.work = [self._profiles]
         self._html = ""
-        tabs = {
-            "Heat map": "Each cluster's means.",
-            "Distributions": "How each cluster's values spread.",
-        }
-        self.tabs, self._charts = tab_bar("Profile charts", tabs), Pages()
+        self.tabs, self._charts = tab_bar("Profile charts", _TABS), Pages()
         self.tabs.currentChanged.connect(self.refresh)
         self.cards = QTextBrowser(openLinks=False)
         self.cards.setAccessibleName("Cluster profiles")
@@ -55,25 +51,19 @@ class ProfilePage(Page):
     def present(self, shown: Shown) -> None:
         result, moment, theme = shown.finished, shown.moment, shown.display.theme
         self.chart.set_theme(theme)
-        profiles = None
+        profiles, instead = None, "There are no clusters." if result else shown.why_unfinished
         if result is None:
             self._profiles.pause()
         elif result.clusters:
             profiles = self._profiles.want(result, lambda: describe(result))
+            instead = self._profiles.why_missing
         if profiles is None or moment is None:
-            waiting = (
-                str(self._profiles.refusal or "Working…")
-                if result and result.clusters
-                else "There are no clusters."
-            )
-            self.chart.set_message(waiting if result else shown.why_unfinished)
+            self.chart.set_message(instead)
             self._write("")
             return
         self.chart.show_profiles(profiles, moment)
-        cards = (
-            _card(profiles, moment, j, theme)
-            for j in range(min(len(profiles.clusters), _MOST_CARDS))
-        )
+        listed = range(min(len(profiles.clusters), _MOST_CARDS))
+        cards = (_card(profiles, moment, cluster, theme) for cluster in listed)
         rest = len(profiles.clusters) - _MOST_CARDS
         more = f"<p>And {count(rest, 'more cluster')}.</p>" if rest > 0 else ""
         self._write(f"<table cellspacing='6' width='100%'>{''.join(cards)}</table>{more}")
@@ -96,7 +86,7 @@ class ProfilePage(Page):
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.setLabelText(f"A name for cluster {number}:")
             dialog.setTextValue(moment.titles[number])
-            dialog.resize(QSize(360, 100))
+            dialog.resize(360, 100)
             dialog.textValueSelected.connect(lambda text: self._legend.restyle(number, text=text))
             dialog.open()
 

@@ -37,19 +37,14 @@ class RowTable(Page):
         self._own: Selection | None = None
         self._filter: Selection | None = None
         self._selecting = self._may_scroll = False
-        self.search = named(
-            QLineEdit(placeholderText="Search", clearButtonEnabled=True),
-            "Search",
-            "Show the rows that hold this text.",
-        )
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        named(self.search, "Search", "Show the rows that hold this text.")
         self.search.setMaximumWidth(em(self, 12))
         self.search.textChanged.connect(self.refresh)
-        self.only_selected = checkbox(
-            "Selected only", "Hide the rows that are not selected.", lambda _: self.refresh()
-        )
-        self.outliers = checkbox(
-            "Outlier score", "Add a column that is high for unusual rows.", lambda _: self.refresh()
-        )
+        self.only_selected = checkbox("Selected only", "Hide the rows that are not selected.")
+        self.outliers = checkbox("Outlier score", "Add a column that is high for unusual rows.")
+        for box in (self.only_selected, self.outliers):
+            box.clicked.connect(self.refresh)
         self.note = Line("muted")
         self.note.setAlignment(RIGHT)
         self.grid = Grid("Rows")
@@ -58,9 +53,8 @@ class RowTable(Page):
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort_by)
         self.grid.selectionModel().selectionChanged.connect(self._select)
-        controls = row(self.search, self.only_selected, self.outliers, self.note, spacing=10)
-        controls.setStretchFactor(self.note, 1)
-        self.setLayout(column(controls, self.grid))
+        controls = self.search, self.only_selected, self.outliers, self.note
+        self.setLayout(column(row(*controls, spacing=10, grow=self.note), self.grid))
         workspace.changed.connect(self._follow_selection)
         workspace.loaded.connect(self.search.clear)
         self._follow_selection()
@@ -117,8 +111,7 @@ class RowTable(Page):
             if moved:
                 self.grid.clearSelection()
         if titles_before != row_list.titles:
-            for place in range(min(len(row_list.titles), 40)):
-                self.grid.resizeColumnToContents(place)
+            self.grid.fit_columns()
             self.grid.setColumnWidth(0, max(self.grid.columnWidth(0), em(self, 4.2)))
         names = row_list.moment.titles[:100] if row_list.moment else []
         widest = max(map(self.fontMetrics().horizontalAdvance, ["Cluster 0", *names]))

@@ -32,12 +32,8 @@ class ViewBar(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.kind = Chooser("View", _ABOUT_VIEWS, self._choose_kind, letters=7)
-        self.x_column = Chooser(
-            "Column along x", "", lambda name: self._choose_pair(name, self.y_column.value), 3
-        )
-        self.y_column = Chooser(
-            "Column along y", "", lambda name: self._choose_pair(self.x_column.value, name), 3
-        )
+        self.x_column = Chooser("Column along x", "", self._choose_column, 3)
+        self.y_column = Chooser("Column along y", "", self._choose_column, 3)
         self.color = Chooser("Color by", "", lambda name: workspace.set_display(color_by=name), 9)
         self._pair = [label("x", "muted"), self.x_column, label("y", "muted"), self.y_column]
         self._color = [label("Color", "muted"), self.color]
@@ -54,9 +50,8 @@ class ViewBar(Page):
         layout, dataset = shown.layout, shown.document.dataset
         columns, view = dataset.source.columns, shown.document.view
         kind = layout.kind if layout and view.kind is not ViewKind.TSNE else view.kind
-        plain = (
-            dataset.drawn and kind in (ViewKind.COLUMNS, ViewKind.USUAL)
-        ) or not dataset.remaining
+        own_axes = dataset.drawn and kind in (ViewKind.COLUMNS, ViewKind.USUAL)
+        plain = own_axes or not dataset.remaining
         self.kind.setVisible(not plain)
         self.kind.offer(_VIEWS, kind)
         for part in self._pair:
@@ -67,10 +62,8 @@ class ViewBar(Page):
         if layout is not None:
             for chooser, axis in zip((self.x_column, self.y_column), layout.axes, strict=True):
                 chooser.offer({**plottable, "": "Row number"}, axis.column)
-        others = {column.name: column.name for column in columns}
-        self.color.offer(
-            {"": "Cluster", OUTLIERS: "Outlier score", **others}, shown.display.color_by
-        )
+        colorings = {"": "Cluster", OUTLIERS: "Outlier score"} | {c.name: c.name for c in columns}
+        self.color.offer(colorings, shown.display.color_by)
 
     def _choose_kind(self, kind: ViewKind | str) -> None:
         document = self.workspace.document
@@ -90,6 +83,9 @@ class ViewBar(Page):
                 self._choose_pair(*pair)
 
         self.workspace.run_task("Finding the best pair", lambda: best_pair(result), show, "pair")
+
+    def _choose_column(self, _: str) -> None:
+        self._choose_pair(self.x_column.value, self.y_column.value)
 
     def _choose_pair(self, x: str, y: str) -> None:
         self._choose(View(ViewKind.COLUMNS, x, y))

@@ -20,16 +20,13 @@ class ProgressChart(Curve):
         self.picked.connect(self._seek)
 
     def present(self, shown: Shown) -> None:
-        self.set_theme(shown.display.theme)
         if (moment := shown.moment) is None:
             self.set_message(shown.why_unfinished)
             return
         result = moment.result
         if result is not self._result:
             self._result = result
-            self._frames = [
-                i for i, frame in enumerate(result.frames) if frame.objective is not None
-            ]
+            self._frames = [i for i, f in enumerate(result.frames) if f.objective is not None]
             self.xy = _course(result, self._frames)
         if not self._frames:
             self.set_message(

@@ -1,10 +1,7 @@
 """The transport under the canvas: one timeline for every algorithm."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPushButton
 
 from clusterlab.base.wording import number
 from clusterlab_gui.panels.lazy_pages import Page
@@ -12,7 +9,7 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.playback import SPEEDS, Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.icons import icon
-from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, named
+from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, icon_button
 from clusterlab_gui.widgets.layouts import column, em, row
 
 
@@ -21,8 +18,8 @@ class Timeline(Page):
         super().__init__(workspace)
         self._playback = playback
         self._icons: object = None
-        self.restart = _icon_button("Restart", "Go back to the start (Home).", playback.restart)
-        self.back = _icon_button("Back", "One step back (Left).", playback.back)
+        self.restart = icon_button("Restart", "Go back to the start (Home).", playback.restart)
+        self.back = icon_button("Back", "One step back (Left).", playback.back)
         self.play = button("Play", "Play or pause the run (Space).", playback.toggle, "primary")
         self.step = button("Step", "One step forward (Right).", playback.step)
         self.run = button("Run", "Go straight to the result (Ctrl+R).", playback.run)
@@ -45,12 +42,12 @@ class Timeline(Page):
         self.step.setMinimumWidth(em(self, 10) if self.width() > em(self, 28) else em(self, 6))
         self.speed.setVisible(self.width() > em(self, 25))
         narrow, inline = self.width() < em(self, 38), self._controls.indexOf(self.slider) >= 0
-        if narrow == inline:
-            (self._controls if inline else self._rows).removeWidget(self.slider)
-            if narrow:
-                self._rows.insertWidget(0, self.slider)
-            else:
-                self._controls.insertWidget(self._controls.indexOf(self.speed), self.slider)
+        if narrow and inline:
+            self._controls.removeWidget(self.slider)
+            self._rows.insertWidget(0, self.slider)
+        elif not narrow and not inline:
+            self._rows.removeWidget(self.slider)
+            self._controls.insertWidget(self._controls.indexOf(self.speed), self.slider)
 
     def present(self, shown: Shown) -> None:
         playback, moment, theme = self._playback, shown.moment, shown.display.theme
@@ -58,13 +55,10 @@ class Timeline(Page):
         if self._icons != (theme, playback.playing):
             self._icons = theme, playback.playing
             self.play.setIcon(icon("pause" if playback.playing else "play", theme.on_accent))
-            for control, name in (
-                (self.restart, "skip-previous"),
-                (self.back, "step-backward"),
-                (self.step, "step-forward"),
-                (self.run, "fast-forward"),
-            ):
-                control.setIcon(icon(name, theme.ink))
+            self.restart.setIcon(icon("skip-previous", theme.ink))
+            self.back.setIcon(icon("step-backward", theme.ink))
+            self.step.setIcon(icon("step-forward", theme.ink))
+            self.run.setIcon(icon("fast-forward", theme.ink))
         self.play.setText("Pause" if playback.playing else "Play")
         self.play.setMinimumWidth(em(self, 4.6))
         self.step.setText(playback.next_action or "Step")
@@ -102,7 +96,3 @@ def describe_moment(moment: Moment) -> str:
     if frame.stop is not None:
         words.append(frame.stop.capitalize())
     return "  ·  ".join(words)
-
-
-def _icon_button(name: str, tip: str, act: Callable[[], None]) -> QPushButton:
-    return named(button("", tip, act), name, tip)

@@ -1,7 +1,5 @@
 """The Edit menu, and choosing a tool."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from clusterlab_gui.canvas.positions import axes_of
@@ -10,7 +8,7 @@ from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.dialogs.short_forms import ask_for_position
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
 from clusterlab_gui.shell.view_tabs import ViewTabs
-from clusterlab_gui.state import editing
+from clusterlab_gui.state.editing import remove_rows
 from clusterlab_gui.state.workspace import Workspace
 
 
@@ -20,13 +18,12 @@ def edit_commands(
     has_points = needs_points(workspace)
 
     def at_position() -> None:
-        axes, tool = axes_of(workspace.shown), toolbox.current
-        ask_for_position(
-            window,
-            tool.name if tool is not toolbox.pan else "Select",
-            axes,
-            views.canvas.click_at,
-        )
+        name = "Select" if toolbox.current is toolbox.pan else toolbox.current.name
+        ask_for_position(window, name, axes_of(workspace.shown), views.canvas.click_at)
+
+    def restore() -> None:
+        document = workspace.document
+        workspace.apply(document.with_dataset(document.dataset.restoring()), "Bring rows back")
 
     return {
         "undo": Command(
@@ -54,26 +51,23 @@ def edit_commands(
             ["Ctrl+L"],
         ),
         "select_all": Command(
-            "Select &all",
-            views.select_all,
-            keys=["Ctrl+A"],
-            obstacle=has_points,
+            "Select &all", views.select_all, keys=["Ctrl+A"], obstacle=has_points
         ),
         "delete": Command(
             "&Delete selected points",
-            partial(editing.delete_selection, workspace),
+            lambda: remove_rows(workspace, workspace.shown.selection.rows, "Delete points"),
             "A row of your own table stays in exports, with no label.",
             ["Del", "Backspace"],
             obstacle=lambda: "" if workspace.shown.selection else "Select points first.",
         ),
         "restore": Command(
             "&Bring deleted points back",
-            partial(editing.restore_rows, workspace),
+            restore,
             obstacle=lambda: "" if len(workspace.document.dataset.removed) else "None are deleted.",
         ),
         "clear": Command(
             "&Clear the canvas",
-            partial(editing.clear, workspace),
+            lambda: workspace.apply(workspace.document.cleared(), "Clear"),
             "Remove every point. It can be undone.",
             obstacle=has_points,
         ),

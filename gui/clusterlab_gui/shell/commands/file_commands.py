@@ -1,11 +1,19 @@
-"""Opening, saving and quitting."""
+"""The File menu: opening, saving, exporting and quitting."""
+
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.algorithms.algorithm import Offers
+from clusterlab.algorithms.registry import why_not_offered
+from clusterlab.export import copied_code
 from clusterlab_gui.dialogs.short_forms import ask_for_sample
+from clusterlab_gui.files.exporter import Exporter
+from clusterlab_gui.files.labeler import Labeler
 from clusterlab_gui.files.opener import Opener
 from clusterlab_gui.files.saver import ProjectSaver
-from clusterlab_gui.shell.actions import Command, Commands
+from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.state.workspace import Workspace
 
 
 def file_commands(window: QWidget, opener: Opener, saver: ProjectSaver) -> Commands:
@@ -40,4 +48,50 @@ def file_commands(window: QWidget, opener: Opener, saver: ProjectSaver) -> Comma
         ),
         "save_as": Command("Save project &as…", saver.save_as, keys=["Ctrl+Shift+S"]),
         "quit": Command("&Quit", window.close, keys=["Ctrl+Q"]),
+    }
+
+
+def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -> Commands:
+    export = partial(Command, obstacle=needs_points(workspace))
+    return {
+        "labels": export(
+            "&Labels…", exporter.labels, "Your rows, each with its cluster.", ["Ctrl+E"]
+        ),
+        "scores": export(
+            "Labels with &scores…",
+            exporter.with_scores,
+            "Add silhouettes, distances and more.",
+            ["Ctrl+Shift+E"],
+        ),
+        "centers": export("&Centers…", exporter.centers, "Each cluster's center, in your units."),
+        "picture": export(
+            "&Picture…", exporter.picture, "A plot that is on show, as PNG, SVG or PDF."
+        ),
+        "report": export(
+            "&Report…", exporter.report, "One web page with the settings, plots and profiles."
+        ),
+        "predict": export(
+            "Label &another file…",
+            Labeler(window, workspace, exporter).ask,
+            "Give new rows these clusters, without refitting.",
+        ),
+        "copy": export(
+            "Copy la&bels", exporter.copy_labels, "To paste into a spreadsheet.", ["Ctrl+Shift+C"]
+        ),
+        "python": export(
+            "Copy as P&ython",
+            partial(exporter.copy, "the Python code", copied_code.as_python),
+            "Code that gives this result again.",
+        ),
+        "command": export(
+            "Copy as co&mmand",
+            partial(exporter.copy, "the command", copied_code.as_command),
+            "A command that gives this result again.",
+        ),
+        "sql": Command(
+            "Copy as S&QL",
+            partial(exporter.copy, "the query", copied_code.as_sql),
+            "A query that labels rows inside a database.",
+            obstacle=lambda: why_not_offered(workspace.document.method, Offers.NEAREST_CENTERS),
+        ),
     }

@@ -5,8 +5,8 @@ from functools import partial
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab_gui.panels.method.algorithm_panel import AlgorithmPanel
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
-from clusterlab_gui.state import editing
-from clusterlab_gui.state.pinning import pin_result
+from clusterlab_gui.shown import no_rows
+from clusterlab_gui.state.editing import find_unusual_rows, pin_result
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 
@@ -16,7 +16,10 @@ def run_commands(workspace: Workspace, playback: Playback, algorithms: Algorithm
 
     def stop() -> None:
         playback.pause()
-        editing.escape(workspace)
+        if workspace.jobs.visible is not None:
+            workspace.jobs.stop()
+        else:
+            workspace.select(no_rows())
 
     def algorithm(number: int, name: str) -> Command:
         return Command(
@@ -56,7 +59,7 @@ def run_commands(workspace: Workspace, playback: Playback, algorithms: Algorithm
         ),
         "unusual": Command(
             "Find &unusual rows",
-            partial(editing.find_unusual_rows, workspace),
+            partial(find_unusual_rows, workspace),
             "Color by an outlier score, and select the rows that stand out.",
             obstacle=has_points,
         ),

@@ -6,11 +6,10 @@ from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.registry import why_not_offered
 from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
 from clusterlab_gui.shell.actions import Command, Commands
-from clusterlab_gui.shell.theme_choice import ThemeChoice
+from clusterlab_gui.shell.theme_choice import THEME_CHOICES, ThemeChoice
 from clusterlab_gui.shell.view_tabs import TABS, ViewTabs
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import THEME_CHOICES
 
 
 def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoice) -> Commands:
@@ -80,8 +79,6 @@ def _why_no_spokes(shown: Shown) -> str:
         return reason
     if shown.document.dataset.remaining > MOST_SPOKES:
         return f"Lines would hide more than {MOST_SPOKES:,} points."
-    return (
-        "Centroids have no place in this view."
-        if shown.layout and not shown.layout.projection
-        else ""
-    )
+    if shown.layout is not None and shown.layout.projection is None:
+        return "Centroids have no place in this view."
+    return ""

@@ -13,7 +13,7 @@ _DIALECT = (
 )
 
 
-class Prose(QLabel):
+class MarkdownLabel(QLabel):
     """HTML is shown as text and links do nothing. The lesson reader has refused any picture."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Note(QFrame):
     def __init__(self, tone: str) -> None:
         super().__init__()
         self.setProperty("tone", tone)
-        self.heading, self.body = never_widen(label(role="heading", wrap=True)), Prose()
+        self.heading, self.body = never_widen(label(role="heading", wrap=True)), MarkdownLabel()
         self.setLayout(column(self.heading, self.body, spacing=2, margin=6))
 
     def put(self, heading: str, markdown: str = "") -> None:
