@@ -58,7 +58,7 @@ def label_file(
             report(f"Labeled {tally.sum():,} rows of {source.name}")
             yield labeled(batch, label_columns(labels, result, project.document.names))
 
-    write_batches(frames(), target, separator=first.separator, decimal=first.decimal, source=first)
+    write_batches(frames(), target, first)
     return Labeled(int(tally.sum()), int(tally[0]), tally[2:], int(tally[1]), rows.notes())
 
 

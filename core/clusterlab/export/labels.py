@@ -89,7 +89,7 @@ def write(frame: pl.DataFrame, path: Path, source: Table) -> None:
     """With the separator, the decimal mark and the number formats that the `source` had."""
     from clusterlab.tables.write.table_writer import write_frame
 
-    write_frame(frame, path, separator=source.separator, decimal=source.decimal, source=source)
+    write_frame(frame, path, source)
 
 
 def _silhouette(result: Result) -> PointColumns:

@@ -148,12 +148,8 @@ class NewRows:
 
 
 def _with_inherited(options: ImportOptions, clustered: Table, source: Path | None) -> ImportOptions:
-    lasting = list(_LASTING)
-    if (
-        source
-        and "sheet" in clustered.options
-        and clustered.options["sheet"] in sheet_names(source)
-    ):
+    lasting, sheet = list(_LASTING), clustered.options.get("sheet")
+    if source and sheet is not None and sheet in sheet_names(source):
         lasting.append("sheet")
     is_same = same_file(source, clustered.source)
     inherited = {name: own for name, own in clustered.options.items() if is_same or name in lasting}

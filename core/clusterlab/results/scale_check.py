@@ -63,9 +63,8 @@ def _differ(known: Floats, new: Floats) -> bool:
     if far.mean() > 0.25:  # some of the rows, which are too many for slips
         return True
     # Past the range by its own width: inches for centimeters, Fahrenheit for Celsius.
-    if size > max(2 * high - low, 1.5 * high) or size < max(
-        min(2 * low - high, low / 1.5), low / 3
-    ):
+    above, below = max(2 * high - low, 1.5 * high), max(min(2 * low - high, low / 1.5), low / 3)
+    if size > above or size < below:
         return True
     # A long tail has room for anything. But where the middle moves thirtyfold and the shape stays,
     # it is the unit that changed: one segment's rows would be more alike.

@@ -32,12 +32,12 @@ class SameUnits:
             _check_currency(naming.name, old, new)
 
     def applied_to(self, batch: Table) -> Table:
-        columns = tuple(
-            self._converted(column) if column.name in self._clustered else column
-            for column in batch.columns
+        batch = batch.with_columns(
+            self._converted(column) for column in batch.columns if column.name in self._clustered
         )
-        notes = percents.notes([name for name, factor in self._factors.items() if factor != 1])
-        return replace(batch, columns=columns, notes=batch.notes + notes)
+        if names := [f'"{name}"' for name, factor in self._factors.items() if factor != 1]:
+            return replace(batch, notes=(*batch.notes, percents.NOTE.format(listing(names))))
+        return batch
 
     def _converted(self, column: Column) -> Column:
         name, known = column.name, self._clustered[column.name]

@@ -7,6 +7,7 @@ UNPACKED_BYTES = 2 * 10**9
 ROWS = 50_000_000
 COLUMNS = 50_000
 CELLS = 1_000_000_000
+_ALWAYS_AFFORDABLE, _MOST_FOR_ONE_GIVEN = 10_000_000, 100
 
 
 def check_file(size: int) -> None:
@@ -33,3 +34,13 @@ def check_shape(rows: int, columns: int) -> None:
     ):
         if amount > most:
             raise Refusal(f"The table has more than {most:,} {noun}, the limit. Open a part of it.")
+
+
+def check_filled(rows: int, columns: int, given: int) -> None:
+    """Where a few bytes can stand for a great many cells. The file spells out `given` of them."""
+    check_shape(rows, columns)
+    if rows * columns > max(_ALWAYS_AFFORDABLE, _MOST_FOR_ONE_GIVEN * given):
+        raise Refusal(
+            f"The file is not a table: it spreads {given:,} cells over {rows:,} rows and "
+            f"{columns:,} columns."
+        )

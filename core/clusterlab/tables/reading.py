@@ -5,29 +5,27 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from clusterlab.base.errors import Refusal
 from clusterlab.tables import limits
-from clusterlab.tables.cells.grid import Grid, joined
 from clusterlab.tables.cells.typed_columns import frame_columns
-from clusterlab.tables.formats import columnar, statistical
+from clusterlab.tables.formats import parquet_arrow, statistical
 from clusterlab.tables.formats.arff import ARFF
 from clusterlab.tables.formats.compressed import is_packed, unpacked
-from clusterlab.tables.formats.decoding import encoding_of, open_text, with_encoding
+from clusterlab.tables.formats.decoding import with_encoding
+from clusterlab.tables.formats.delimited.delimited_table import DELIMITED
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
-from clusterlab.tables.formats.delimited.streaming import text_batches
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.html_xml import MARKUP
 from clusterlab.tables.formats.json_text import JSON
 from clusterlab.tables.formats.npy import NPY
 from clusterlab.tables.formats.sheet_choice import one_of
-from clusterlab.tables.formats.workbooks.workbook import open_workbook, worksheets
-from clusterlab.tables.formats.workbooks.workbook_table import read_workbook
+from clusterlab.tables.formats.workbooks.workbook_table import WORKBOOK
+from clusterlab.tables.grid import joined
 from clusterlab.tables.import_options import AUTOMATIC, Ambiguous, ImportOptions
-from clusterlab.tables.locate.building import table_of_columns, table_of_grid
+from clusterlab.tables.locate.table_builder import table_of_columns, table_of_grid
 from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
 
@@ -49,9 +47,8 @@ def read_text(text: str, options: ImportOptions = AUTOMATIC) -> Table:
 
 def from_frame(frame: Any, options: ImportOptions = AUTOMATIC, wanted: Sequence[str] = ()) -> Table:
     """A polars or pandas data frame. The index of a pandas frame is not a column."""
-    return replace(
-        table_of_columns(frame_columns(frame), options, wanted), options=options.chosen()
-    )
+    table = table_of_columns(frame_columns(frame), options, wanted)
+    return replace(table, options=options.chosen())
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -86,9 +83,8 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _from_file(table: Table, path: Path, options: ImportOptions) -> Table:
-    return replace(
-        table, name=path.name, source=path, options=options.chosen() | dict(table.options)
-    )
+    chosen = options.chosen() | dict(table.options)
+    return replace(table, name=path.name, source=path, options=chosen)
 
 
 def _format_of(path: Path) -> Format:
@@ -115,24 +111,6 @@ def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Itera
             yield with_encoding(table, encoding, options)
     else:
         yield from form.batches(path, options, wanted)
-
-
-def _text_blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
-    with open_text(path, options.encoding) as file:
-        yield from delimited_blocks(file, path.stat().st_size, options.separator_character)
-
-
-def _read_rows(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
-    return table_of_grid(joined(_text_blocks(path, options)), options, wanted)
-
-
-def _row_batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
-    return text_batches(partial(_text_blocks, path, options), options, wanted)
-
-
-def _workbook_sheets(path: Path) -> list[str]:
-    with open_workbook(path) as book:
-        return worksheets(book)
 
 
 def _read_packed(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -168,16 +146,13 @@ def _best_of(files: dict[str, Path], options: ImportOptions, wanted: Sequence[st
         try:
             return _table(file, replace(options, sheet=sheet), wanted)
         except Refusal as refusal:
-            if isinstance(refusal, NoRows) or _asks_for_decimal(refusal):
+            asks_for_decimal = isinstance(refusal, Ambiguous) and refusal.option == "decimal"
+            if isinstance(refusal, NoRows) or asks_for_decimal:
                 raise
             is_needed = options.sheet or name == largest  # a lesser file must not pass for it
             raise (Refusal if is_needed else NoRows)(f"{name}: {refusal}") from refusal
 
     return one_of(list(parts), read, options)
-
-
-def _asks_for_decimal(refusal: Refusal) -> bool:
-    return isinstance(refusal, Ambiguous) and refusal.option == "decimal"
 
 
 def _parts(files: dict[str, Path]) -> dict[str, tuple[Path, str | None]]:
@@ -200,14 +175,10 @@ def _refused(signature: bytes, message: str) -> Format:
 
 _FORMATS = (
     Format(is_packed, _read_packed, _packed_batches, _packed_sheets),
-    Format(
-        bytes_start(rb"PK\x03\x04|PK\x05\x06|\xd0\xcf\x11\xe0"),
-        read_workbook,
-        sheets=_workbook_sheets,
-    ),
-    columnar.PARQUET,
-    columnar.ARROW,
-    columnar.ARROW_STREAM,
+    WORKBOOK,
+    parquet_arrow.PARQUET,
+    parquet_arrow.ARROW,
+    parquet_arrow.ARROW_STREAM,
     statistical.SPSS,
     statistical.SPSS_PORTABLE,
     statistical.STATA,
@@ -223,6 +194,6 @@ _FORMATS = (
     ARFF,
     JSON,
     MARKUP,
-    Format(lambda _: True, _read_rows, _row_batches, encoding_of=encoding_of),
+    DELIMITED,
 )
 """The first that fits a file reads it."""

@@ -18,15 +18,14 @@ def keeping_extremes(table: Table, names: Collection[str]) -> Table:
 def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
     """From the column's own cells, since the file may be gone."""
     from clusterlab.tables.cells.kinds import Verdict  # the window starts without polars
-    from clusterlab.tables.locate.reading_plan import plan_frame
+    from clusterlab.tables.locate.table_builder import table_of_columns
 
     old, before = table[name].with_extremes(), ImportOptions(**table.options)
     after = replace(before, missing_in={**before.missing_in, name: tuple(codes)})
-    cells = old.cells.alias("0").to_frame()
 
     def read(options: ImportOptions, declared: dict[int, Verdict]) -> Column:
         alone = replace(options, decimal=table.decimal, keep_extremes=True)
-        return plan_frame(cells, [name], alone, declared).table(cells)[name]
+        return table_of_columns([old.cells], alone, declared=declared)[name]
 
     # What the file or the other columns said of it stands.
     by_its_cells = read(before, {}).reason == old.reason

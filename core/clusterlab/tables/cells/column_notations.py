@@ -1,7 +1,7 @@
 """The notation of each column, as settled for a whole file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeVar
 
@@ -9,13 +9,13 @@ import polars as pl
 
 from clusterlab.base.arrays import Bools
 from clusterlab.base.work import in_chunks, report
-from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.dates import date_format
-from clusterlab.tables.cells.grid import as_mask, by_place, flattened
+from clusterlab.tables.cells.decimal_marks import Evidence, evidence, readings
 from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.numbers import SAMPLE_CELLS, is_missing, sample, share_of_numbers
 from clusterlab.tables.cells.shorthand import Shorthand
 from clusterlab.tables.cells.suffixes import suffix_of, without_suffix
+from clusterlab.tables.grid import as_mask, by_place, flattened
 
 T = TypeVar("T")
 
@@ -37,23 +37,24 @@ class Notation:
     missing_codes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Field:
     name: str
     given_name: str
     """The name as far as it hints at a meaning: blank if we made `name` up."""
     notation: Notation
-    declared: Verdict | None = None
+    declared: Verdict | None
+    is_first: bool
 
 
 @dataclass(frozen=True)
 class Look:
     """What a column's cells show, before the file's decimal mark is known."""
 
-    notation: Notation
-    evidence: decimal_marks.Evidence
     numbers: pl.Series
     """The cells without what stands around their numbers."""
+    notation: Notation = field(default_factory=Notation)
+    evidence: Evidence = field(default_factory=Evidence)
 
 
 def in_blocks(work: Callable[[range], list[T]], frame: pl.DataFrame) -> list[T]:
@@ -74,12 +75,8 @@ def look_at_columns(frame: pl.DataFrame, codes: Sequence[tuple[str, ...]]) -> li
         report("Looking at the columns")
         texts = [place for place in places if columns[place].dtype == pl.String]
         quick = dict(zip(texts, _at_a_glance([columns[place] for place in texts]), strict=True))
-        looks = []
-        for place in places:
-            look = quick.get(place, Look(Notation(), decimal_marks.Evidence(), columns[place]))
-            look = look or _closely(columns[place], codes[place])
-            looks.append(replace(look, notation=replace(look.notation, missing_codes=codes[place])))
-        return looks
+        looks = {at: quick.get(at, Look(columns[at])) for at in places}
+        return [look or _closely(columns[at], codes[at]) for at, look in looks.items()]
 
     return in_blocks(look_at, frame)
 
@@ -98,23 +95,21 @@ def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
     plain, missing = by_column(cells.str.contains(_PLAIN)), by_column(is_missing(cells))
     all_plain = (plain | missing).all(axis=1) & (2 * plain.sum(axis=1) > plain.shape[1])
     wordy = (by_column(cells.str.contains(r"\d")).sum(axis=1) == 0) & (stride == 1)
-    point, _, either = (
-        by_column(kind).sum(axis=1).tolist() for kind in decimal_marks.readings(cells)
-    )
+    point, _, either = (by_column(kind).sum(axis=1).tolist() for kind in readings(cells))
     looks: list[Look | None] = []
     for at, column in enumerate(columns):
         if all_plain[at]:
-            found = decimal_marks.Evidence(point=point[at], either=either[at])
-            found = found if found.mark or stride == 1 else decimal_marks.evidence(column)
-            looks.append(Look(Notation(numeric=True, plain=True), found, column))
+            found = Evidence(point=point[at], either=either[at])
+            found = found if found.mark or stride == 1 else evidence(column)
+            looks.append(Look(column, Notation(numeric=True, plain=True), found))
         else:
-            looks.append(Look(Notation(), decimal_marks.Evidence(), column) if wordy[at] else None)
+            looks.append(Look(column) if wordy[at] else None)
     return looks
 
 
 def _closely(cells: pl.Series, codes: tuple[str, ...]) -> Look:
     if share_of_numbers(cells, codes) == 1:
-        return Look(Notation(numeric=True), decimal_marks.evidence(cells), cells)
+        return Look(cells, Notation(numeric=True), evidence(cells))
     suffix = suffix_of(cells)
     numbers = without_suffix(cells, suffix)
     shorthand = Shorthand.of(numbers)
@@ -126,6 +121,5 @@ def _closely(cells: pl.Series, codes: tuple[str, ...]) -> Look:
             shorthand = Shorthand(bounds=False, letters=())
     if share_of_numbers(numbers, codes) >= 0.4:
         notation = Notation(numeric=True, suffix=suffix, shorthand=shorthand)
-        return Look(notation, decimal_marks.evidence(numbers), numbers)
-    notation = Notation(date_format=date_format(cells, codes), shorthand=shorthand)
-    return Look(notation, decimal_marks.Evidence(), cells)
+        return Look(numbers, notation, evidence(numbers))
+    return Look(cells, Notation(date_format=date_format(cells, codes), shorthand=shorthand))

@@ -1,24 +1,27 @@
 """Cells -> columns with values, gaps and a kind."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 import polars as pl
 
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import listing
 from clusterlab.base.work import report
 from clusterlab.tables.cells import currencies, kinds, percents
 from clusterlab.tables.cells.column_notations import Field, in_blocks
 from clusterlab.tables.cells.extremes import find_extremes
-from clusterlab.tables.cells.formulas import unguarded
+from clusterlab.tables.cells.formula_guards import unguarded
 from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind
+
+_Test = Callable[[Floats, list[Floats]], bool]
+"""Of a column's values, beside those of the other columns."""
 
 
 class _Remark(StrEnum):
@@ -36,9 +39,6 @@ class _Reading:
     verdict: Verdict
     remarks: Collection[_Remark]
 
-    def judged(self) -> Column:
-        return replace(self.column, kind=self.verdict.kind, reason=self.verdict.reason)
-
 
 def read_columns(
     frame: pl.DataFrame, fields: Sequence[Field], options: ImportOptions, wanted: Collection[str]
@@ -53,7 +53,7 @@ def read_columns(
         report("Reading the columns")
         parsed = parse_columns([all_cells[at] for at in places], [notations[at] for at in places])
         return [
-            _read(all_cells[at], own, fields[at], first=at == 0, wanted=fields[at].name in wanted)
+            _read(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
             for at, own in zip(places, parsed, strict=True)
         ]
 
@@ -73,27 +73,24 @@ def _set_extremes_aside(
     }
     for at, rows in zip(measured, find_extremes(list(measured.values())), strict=True):
         if len(rows) and not options.keeps_extremes(fields[at].name):
-            readings[at] = _without(readings[at], rows, fields[at], first=at == 0)
-
-
-def _without(reading: _Reading, rows: Ints, field: Field, *, first: bool) -> _Reading:
-    """Judged again, as the column would be if those cells were empty."""
-    column = reading.column.without_extremes(rows)
-    verdict = field.declared or _judge_numbers(column, field, first=first)
-    return replace(reading, column=column, verdict=_unless_empty(verdict, column))
+            # Judged again, as the column would be if those cells were empty.
+            column = readings[at].column.without_extremes(rows)
+            verdict = fields[at].declared or _judge_numbers(column, fields[at])
+            readings[at] = _Reading(column, _unless_empty(verdict, column), readings[at].remarks)
 
 
 def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
     """With the kinds that depend on the other columns."""
-    columns = currencies.with_mixtures_unused([reading.judged() for reading in readings])
+    columns = currencies.with_mixtures_unused([_judged(r.column, r.verdict) for r in readings])
     if all(column.reason for column in columns):
-        # A row counter is a last resort only where there is nothing else at all.
-        verdicts = (reading.verdict for reading in readings)
-        tentative = [v.tentative and (v.kind != Kind.ID or len(columns) == 1) for v in verdicts]
-        return list(map(_as_last_resort, columns, tentative))
-    if not any(field.given_name for field in fields):
-        _mark_id_column(columns)
-        _mark_class_column(columns)
+        for at, reading in enumerate(readings):
+            # A row counter is a last resort only where there is nothing else at all.
+            if reading.verdict.tentative and (reading.verdict.kind != Kind.ID or len(columns) == 1):
+                columns[at] = _judged(columns[at], kinds.MEASUREMENT)
+    elif not any(field.given_name for field in fields):
+        # By custom, a file with no header has any ID first, and its class last or else first.
+        _mark_one(columns, (0,), kinds.is_id_column, kinds.CODE)
+        _mark_one(columns, (-1, 0), kinds.is_class_column, kinds.CLASS)
     return columns
 
 
@@ -105,36 +102,23 @@ def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
     return tuple(remark.format(listing(names)) for remark, names in about.items() if names)
 
 
-def _as_last_resort(column: Column, tentative: bool) -> Column:
-    return replace(column, kind=Kind.NUMBER, reason="") if tentative else column
+def _judged(column: Column, verdict: Verdict) -> Column:
+    return replace(column, kind=verdict.kind, reason=verdict.reason)
 
 
-def _mark_id_column(columns: list[Column]) -> None:
-    """By custom, a file with no header has any ID in the first column."""
-    first = columns[0]
-    if first.reason or first.values is None:
-        return
-    if kinds.is_id_column(first.values, _values_beside(first, columns)):
-        columns[0] = replace(first.with_extremes(), kind=kinds.CODE.kind, reason=kinds.CODE.reason)
-
-
-def _mark_class_column(columns: list[Column]) -> None:
-    """By custom, a file with no header has its class in the last column, or else in the first."""
-    for at in (-1, 0):
+def _mark_one(columns: list[Column], places: Sequence[int], fits: _Test, verdict: Verdict) -> None:
+    """The first at these places that fits, as long as they are measurements."""
+    for at in places:
         column = columns[at]
         if column.reason or column.values is None:
             return
-        if kinds.is_class_column(column.values, _values_beside(column, columns)):
-            column = column.with_extremes()
-            columns[at] = replace(column, kind=kinds.CLASS.kind, reason=kinds.CLASS.reason)
+        others = [c.values for c in columns if c is not column and c.values is not None]
+        if fits(column.values, others):
+            columns[at] = _judged(column.with_extremes(), verdict)
             return
 
 
-def _values_beside(column: Column, columns: list[Column]) -> list[Floats]:
-    return [other.values for other in columns if other is not column and other.values is not None]
-
-
-def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted: bool) -> _Reading:
+def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _Reading:
     gaps = np.isnan(parsed.values)
     unparsed = np.flatnonzero(gaps & ~parsed.missing)
     present = len(cells) - int(np.count_nonzero(parsed.missing))
@@ -142,13 +126,9 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted
     has_values = 2 * len(unparsed) < present and not has_words  # "5more" is a level like "2"
     if not has_values and cells.dtype == pl.String:
         cells = unguarded(cells)
-    source_cells = as_text(cells) if cells.dtype == pl.Object else cells
+    source = as_text(cells) if cells.dtype == pl.Object else cells
     column = Column(
-        name=field.name,
-        kind=Kind.NUMBER,
-        values=None,
-        gaps=parsed.missing,
-        source_cells=source_cells,
+        name=field.name, kind=Kind.NUMBER, values=None, gaps=parsed.missing, source_cells=source
     )
     remarks = [_Remark.SUFFIX] if field.notation.suffix else []
     if has_values or (wanted and (field.notation.numeric or len(unparsed) < max(present, 1))):
@@ -168,17 +148,17 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, first: bool, wanted
     elif len(unparsed) > max(1, present / 4):
         verdict = Verdict(Kind.TEXT, f"{len(unparsed) / present:.0%} of its cells are not numbers")
     else:
-        verdict = currencies.mixture_in(column) or _judge_numbers(column, field, first=first)
+        verdict = currencies.mixture_in(column) or _judge_numbers(column, field)
     if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
         verdict = field.declared
     return _Reading(column, _unless_empty(verdict, column), remarks)
 
 
-def _judge_numbers(column: Column, field: Field, *, first: bool) -> Verdict:
+def _judge_numbers(column: Column, field: Field) -> Verdict:
     assert column.values is not None
     known = column.values[~column.gaps] if column.gaps.any() else column.values
     cells = None if field.notation.plain else column.source_cells
-    return kinds.judge_numbers(field.given_name, known, cells, first=first)
+    return kinds.judge_numbers(field.given_name, known, cells, first=field.is_first)
 
 
 def _unless_empty(verdict: Verdict, column: Column) -> Verdict:

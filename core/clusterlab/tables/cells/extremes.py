@@ -139,9 +139,8 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     outliers = _far_in_most(columns, np.unique(np.concatenate([np.empty(0, np.int64), *slips])))
     extremes = []
     for values, own, slipped in zip(columns, found, slips, strict=True):
-        coded = _rows_with(
-            values, [c for c, certain in own.codes.items() if certain or c in shared]
-        )
+        codes = [code for code, certain in own.codes.items() if certain or code in shared]
+        coded = _rows_with(values, codes)
         extremes.append(np.union1d(coded, np.setdiff1d(slipped, outliers)) if own.slips else coded)
     return extremes
 

@@ -1,12 +1,10 @@
 """Percentages, which come as "24%", as a plain 24, and as the 0.24 that a spreadsheet stores."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import listing
 from clusterlab.tables.table import Column, Kind
 
 NOTE = "In {}, took percentages and fractions alike: 24% is 0.24."
@@ -55,11 +53,6 @@ def in_one_unit(column: Column) -> Column:
     gaps = np.isnan(values)
     unparsed = np.union1d(column.unparsed, np.flatnonzero(gaps & odd))
     return replace(column, values=values, gaps=gaps, unparsed=unparsed)
-
-
-def notes(converted: Sequence[str]) -> tuple[str, ...]:
-    names = listing([f'"{name}"' for name in converted])
-    return (NOTE.format(names),) if names else ()
 
 
 def _log_sizes(values: Floats) -> Floats:

@@ -12,13 +12,12 @@ import polars as pl
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.grid import frame_of
 from clusterlab.tables.cells.kinds import CATEGORY, TEXT
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.file_format import Format, text_starts
+from clusterlab.tables.grid import frame_of
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.locate.building import by_position
-from clusterlab.tables.locate.reading_plan import plan_frame
+from clusterlab.tables.locate.table_builder import table_of_columns
 from clusterlab.tables.table import Table
 
 _ATTRIBUTE = re.compile(
@@ -63,16 +62,17 @@ def _batches(
 def _table(
     rows: pl.DataFrame, attributes: list[_Attribute], options: ImportOptions, wanted: Sequence[str]
 ) -> Table:
-    pairs = zip(rows, attributes, strict=True)
-    cells = by_position([own.cast(pl.Categorical) if a.has_words else own for own, a in pairs])
+    typed = [
+        (cells.cast(pl.Categorical) if attribute.has_words else cells).alias(attribute.name)
+        for cells, attribute in zip(rows, attributes, strict=True)
+    ]
     declared = {
         place: TEXT if attribute.is_text else CATEGORY
         for place, attribute in enumerate(attributes)
         if attribute.levels or attribute.is_text
     }
-    names = [attribute.name for attribute in attributes]
-    plan = plan_frame(cells, names, replace(options, decimal=options.decimal or "."), declared)
-    table = plan.table(cells, wanted)
+    options = replace(options, decimal=options.decimal or ".")
+    table = table_of_columns(typed, options, wanted, declared)
     columns = zip(table.columns, rows, strict=True)
     return replace(table, columns=tuple(replace(c, source_cells=own) for c, own in columns))
 

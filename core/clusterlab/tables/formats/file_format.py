@@ -1,4 +1,4 @@
-"""Bytes -> a table: a module for each family of file formats, and what they have in common."""
+"""What a file format provides, and how a file is recognized by its first bytes."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

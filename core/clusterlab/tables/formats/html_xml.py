@@ -10,16 +10,16 @@ import polars as pl
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
+from clusterlab.tables import limits
 from clusterlab.tables.cells.column_names import unique_names
-from clusterlab.tables.cells.formulas import as_shown
-from clusterlab.tables.cells.grid import LINE, Grid, frame_of_many
+from clusterlab.tables.cells.formula_guards import as_shown
 from clusterlab.tables.formats.code_pages import usual_spelling
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.file_format import Format, text_starts
 from clusterlab.tables.formats.sheet_choice import one_of
-from clusterlab.tables.formats.sparse import check_filled
+from clusterlab.tables.grid import LINE, Grid, frame_of_many
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.locate.building import table_of_grid
+from clusterlab.tables.locate.table_builder import table_of_grid
 from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
 
@@ -61,7 +61,7 @@ class _Sheet:
         self.lines.append(line)
         self.rows.append([])
         self._next = 0
-        check_filled(len(self.rows), self._width, self._cells)
+        limits.check_filled(len(self.rows), self._width, self._cells)
         self._from_above = {at: tall for at, tall in self._from_above.items() if tall[0] >= line}
         for place, (_, text) in self._from_above.items():
             self._put(place, text)
@@ -84,7 +84,7 @@ class _Sheet:
         if text or down > 1:
             if (reach := self._next + (across if down > 1 else 1)) > self._width:
                 self._width = reach
-                check_filled(len(self.rows), self._width, self._cells)
+                limits.check_filled(len(self.rows), self._width, self._cells)
             self._put(self._next, text)
         for offset in range(across if down > 1 else 0):
             last = self.lines[-1] + down - 1

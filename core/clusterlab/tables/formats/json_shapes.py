@@ -130,9 +130,8 @@ def _are_counted(labels: Iterable[Any]) -> bool:
 
 def _name(column: Any) -> str:
     if isinstance(column, dict):
-        column = next(
-            (column[key] for key in ("name", "label", "title", "id") if key in column), ""
-        )
+        names = (column[key] for key in ("name", "label", "title", "id") if key in column)
+        column = next(names, "")
     return " ".join(map(str, column)) if isinstance(column, list) else str(column)
 
 

@@ -13,14 +13,13 @@ import polars as pl
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.grid import Grid, frame_of_many, numbered
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.file_format import Format, text_starts
 from clusterlab.tables.formats.json_shapes import Lists, Records, Shape, tables_in
 from clusterlab.tables.formats.sheet_choice import one_of
-from clusterlab.tables.formats.sparse import check_filled
+from clusterlab.tables.grid import Grid, frame_of_many, numbered
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.locate.building import table_of_columns, table_of_grid
+from clusterlab.tables.locate.table_builder import table_of_columns, table_of_grid
 from clusterlab.tables.table import Table
 
 LONGEST_VALUE = 300_000_000
@@ -104,7 +103,7 @@ def _table(shape: Shape, options: ImportOptions, wanted: Sequence[str]) -> Table
     if isinstance(shape, Records):
         return table_of_columns(_columns(shape.rows), options, wanted)
     width = max(map(len, shape.rows))
-    check_filled(len(shape.rows), width, sum(map(len, shape.rows)))
+    limits.check_filled(len(shape.rows), width, sum(map(len, shape.rows)))
     if shape.names is None:
         frame = frame_of_many([_text(cell) for cell in row] for row in shape.rows)
         return table_of_grid(Grid(frame=numbered(frame), decimal="."), options, wanted)
@@ -126,7 +125,7 @@ def _columns(records: Iterable[Any]) -> list[pl.Series]:
                 cells = columns[keys] = []
                 limits.check_shape(rows, len(columns))
             if len(cells) < rows:
-                check_filled(rows, len(columns), filled)
+                limits.check_filled(rows, len(columns), filled)
                 cells += [None] * (rows - len(cells))
             cells.append(cell)
             filled += 1
@@ -134,7 +133,7 @@ def _columns(records: Iterable[Any]) -> list[pl.Series]:
         if rows % 1000 == 0:
             report("Reading the records")
             limits.check_shape(rows, len(columns))
-    check_filled(rows, len(columns), filled)
+    limits.check_filled(rows, len(columns), filled)
     objects = {keys[:depth] for keys in columns for depth in range(1, len(keys))}
     return [
         _series(".".join(keys), cells + [None] * (rows - len(cells)))
@@ -167,9 +166,8 @@ def _series(name: str, cells: list[Any]) -> pl.Series:
 def _text(cell: Any) -> str | None:
     if cell is None:
         return None
-    return (
-        _encodable(cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)) or None
-    )
+    text = cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+    return _encodable(text) or None
 
 
 def _encodable(text: str) -> str:

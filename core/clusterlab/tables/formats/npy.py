@@ -15,7 +15,7 @@ from clusterlab.tables import limits
 from clusterlab.tables.cells.far_dates import showable
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.locate.building import table_of_columns
+from clusterlab.tables.locate.table_builder import table_of_columns
 from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
 

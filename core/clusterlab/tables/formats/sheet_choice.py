@@ -29,7 +29,20 @@ def one_of(
     """The one that the options name, or else the best. `nouns` are for a part and the whole."""
     if options.sheet is not None:
         return read(_named(names, options.sheet))
-    return _best([name for name in names if name not in hidden], read, hidden, *nouns)
+    visible = [name for name in names if name not in hidden]
+    refusals: list[Refusal] = []
+    tables = _candidates(visible, read, refusals)
+    # A hidden sheet is looked at only if no visible one holds a table.
+    if not any(_holds_a_table(*candidate) for candidate in tables.items()):
+        tables |= _candidates(hidden, read, refusals)
+    if not tables:
+        raise refusals[0] if refusals else Refusal("The workbook has no sheet with cells.")
+    best = max(tables, key=lambda sheet: _size(tables[sheet]))
+    titles = {name: f'"{name}"' + " (hidden)" * (name in hidden) for name in [*visible, *hidden]}
+    title, others = titles.pop(best), listing(list(titles.values()))
+    part, whole = nouns
+    notes = [f"Read the {part} {title}. The {whole} also has {others}."] if others else []
+    return replace(tables[best], notes=(*notes, *tables[best].notes))
 
 
 def _named(sheets: list[str], wanted: str) -> str:
@@ -40,25 +53,6 @@ def _named(sheets: list[str], wanted: str) -> str:
         choices = listing([f'"{sheet}"' for sheet in sheets], 20)
         raise Ambiguous(f'There is no sheet "{wanted}". Give --sheet one of {choices}.', "sheet")
     return known[wanted.strip().lower()]
-
-
-def _best(
-    visible: list[str], read: Callable[[str], Table], hidden: Sequence[str], part: str, whole: str
-) -> Table:
-    """A hidden sheet is looked at only if no visible one holds a table."""
-    refusals: list[Refusal] = []
-    tables = _candidates(visible, read, refusals)
-    if not any(_holds_a_table(*candidate) for candidate in tables.items()):
-        tables |= _candidates(hidden, read, refusals)
-    if not tables:
-        raise refusals[0] if refusals else Refusal("The workbook has no sheet with cells.")
-    best = max(tables, key=lambda sheet: _size(tables[sheet]))
-    titles = {
-        sheet: f'"{sheet}"' + " (hidden)" * (sheet in hidden) for sheet in [*visible, *hidden]
-    }
-    title, others = titles.pop(best), listing(list(titles.values()))
-    notes = [f"Read the {part} {title}. The {whole} also has {others}."] if others else []
-    return replace(tables[best], notes=(*notes, *tables[best].notes))
 
 
 def _candidates(

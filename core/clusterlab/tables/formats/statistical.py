@@ -19,7 +19,7 @@ from clusterlab.tables.formats.decoding import with_encoding
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.value_labels import Code, Meaning, Variable, meaning_of
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
-from clusterlab.tables.locate.building import table_of_columns
+from clusterlab.tables.locate.table_builder import table_of_columns
 from clusterlab.tables.table import Column, Table
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from operator import itemgetter
 
 import polars as pl
 
-from clusterlab.tables.cells.grid import positions
 from clusterlab.tables.cells.numbers import MISSING
+from clusterlab.tables.grid import positions
 from clusterlab.tables.locate import remarks
 from clusterlab.tables.locate.row_shapes import Rows
 
@@ -162,9 +162,8 @@ def _is_bare(tail: Rows, row: int) -> bool:
 
 def _is_a_detail(tail: Rows, row: int) -> bool:
     """As "Rate used, 1.08" is: one value, under a name that is unlike those of the rows."""
-    pair = (
-        tail.words[row].sum() == tail.values[row].sum() == 1 and tail.words[row, tail.core.argmax()]
-    )
+    words = tail.words[row]
+    pair = words.sum() == tail.values[row].sum() == 1 and words[tail.core.argmax()]
     return bool(pair) and not tail.is_wide(row) and remarks.is_unlike(tail, row, range(row))
 
 

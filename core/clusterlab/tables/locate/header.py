@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.suffixes import UNIT
-from clusterlab.tables.locate import baskets, numeric_names, orange, remarks, subheader
+from clusterlab.tables.locate import baskets, numeric_names, orange, remarks, survey_header
 from clusterlab.tables.locate.row_shapes import NEARLY_A_NUMBER, Rows
 from clusterlab.tables.locate.totals import summary_label
 
@@ -50,7 +50,7 @@ def find_header(rows: Rows) -> Header:
 def _survey_names(rows: Rows) -> int | None:
     """The row of names, if a survey tool has put its own words under it."""
     for row in range(1, min(len(rows) - 1, _LONGEST_SURVEY_HEADING)):
-        if subheader.is_from_a_tool(rows, row):
+        if survey_header.is_from_a_tool(rows, row):
             # Qualtrics has the questions between the names and its own IDs.
             top = max(0, row - 2) if rows.text(row).startswith("{") else row - 1
             return next((r for r in range(top, row) if _could_head_a_survey(rows, r)), None)
@@ -119,11 +119,11 @@ def header_at(rows: Rows, row: int) -> Header:
         names = _with_groups(rows, names, rows.cells[row - 1])
     first_data = row + 1
     while first_data < len(rows) - 1 and (
-        _describes_columns(rows, first_data) or subheader.labels_columns(rows, row, first_data)
+        _describes_columns(rows, first_data) or survey_header.labels_columns(rows, row, first_data)
     ):
         first_data += 1
     if first_data > row + 1 and not _is_units(rows, row + 1) and not _is_rule(rows, row + 1):
-        names = subheader.with_sublabels(names, rows.cells[row + 1])
+        names = survey_header.with_sublabels(names, rows.cells[row + 1])
     split = [orange.split_prefix(name) for name in names]
     return Header([name for name, _ in split], row, first_data, [kind for _, kind in split])
 

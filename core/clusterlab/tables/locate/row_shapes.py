@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.dates import is_date
-from clusterlab.tables.cells.grid import LINE, flattened
 from clusterlab.tables.cells.numbers import is_missing, is_number
 from clusterlab.tables.cells.suffixes import FLAG
+from clusterlab.tables.grid import LINE, flattened
 
 _REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
@@ -145,9 +145,8 @@ class Rows:
     @cached_property
     def _remarks(self) -> Bools:
         firsts = [cells[0] for cells in self.cells]
-        marked: Bools = (
-            np.array([bool(_REMARK.match(first)) for first in firsts]) & self.words[:, 0]
-        )
+        marked: Bools = np.array([bool(_REMARK.match(first)) for first in firsts])
+        marked &= self.words[:, 0]
         if self.numeric[0]:
             return marked
         # In a column of labels, "#12" and "Group A:" may be labels too.

@@ -7,20 +7,21 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count
 from clusterlab.base.work import report
-from clusterlab.tables.cells.formulas import unguarded
-from clusterlab.tables.cells.grid import (
+from clusterlab.tables.cells.formula_guards import unguarded
+from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.numbers import share_of_numbers
+from clusterlab.tables.grid import (
     LINE,
     Grid,
     filled_columns,
     has_text,
+    on_lines,
     positions,
     rows_where,
     without_blank_rows,
 )
-from clusterlab.tables.cells.kinds import Verdict
-from clusterlab.tables.cells.numbers import share_of_numbers
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.locate.baskets import are_lists
 from clusterlab.tables.locate.footer import footer_start, interruptions
@@ -44,7 +45,8 @@ class Layout:
     body: pl.DataFrame
     """The table's part of the grid in which it was found, with `LINE`."""
     is_data: pl.Expr
-    declared: Mapping[str, Verdict]
+    declared: Mapping[int, Verdict]
+    """What the header says that the columns are, by their place in the table."""
     notes: tuple[str, ...]
 
     def cut(self, frame: pl.DataFrame) -> pl.DataFrame:
@@ -147,14 +149,14 @@ def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None
         notes += _uneven_notes(grid, body, kept)
     if header.row is None and options.header_row is None:
         notes.append("Found no header, so the columns are numbered.")
-    declared = {at: kind for at, kind in zip(columns, header.declared, strict=False) if kind}
+    declared = dict(zip(columns, header.declared, strict=False))
     table = body[[LINE, *kept]]
     return Layout(
         names=kept,
         has_header=header.row is not None,
         body=without_blank_rows(table, list(kept)) if margins else table,
         is_data=sieve.is_data,
-        declared={**grid.declared, **declared},
+        declared={place: kind for place, at in enumerate(kept) if (kind := declared.get(at))},
         notes=tuple(notes),
     )
 
@@ -231,9 +233,8 @@ def _beside_the_table(
 
 def _margin_notes(grid: Grid, body: pl.DataFrame, margins: list[str]) -> Iterator[str]:
     if margins:
-        found = (
-            body[[LINE, *margins]].select(LINE, pl.coalesce(margins)).drop_nulls().head(1).rows()
-        )
+        texts = body[[LINE, *margins]].select(LINE, pl.coalesce(margins))
+        found = texts.drop_nulls().head(1).rows()
         example = [f' ({grid.line_word} {line:,}: "{_excerpt(text)}")' for line, text in found]
         yield f"Skipped the notes beside the table{''.join(example)}."
 
@@ -248,11 +249,11 @@ def _uneven_notes(grid: Grid, body: pl.DataFrame, names: Mapping[str, str]) -> I
         uneven, than = ~filled, "fewer"
     else:
         return
-    lines = [f"{line:,}" for line in body[LINE].filter(uneven)]
+    lines = body[LINE].filter(uneven).to_list()
     if len(lines) < body.height:
         yield (
-            f"There are {than} cells than usual on {'line' if len(lines) == 1 else 'lines'} "
-            f"{listing(lines)}. Check that the cells there are in the right columns."
+            f"There are {than} cells than usual {on_lines(lines)}. "
+            "Check that the cells there are in the right columns."
         )
 
 

@@ -1,18 +1,20 @@
 """Rows that sum up other rows. A name is not enough: Total sells oil, and Max may be a customer."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import astuple
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple, dataclass
+from itertools import compress, islice
+from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools, Floats
-from clusterlab.tables.cells.grid import LINE, positions, rows_where
+from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.numbers import parse_numbers
+from clusterlab.tables.grid import LINE, positions, rows_where
 from clusterlab.tables.locate.row_shapes import Rows
-from clusterlab.tables.locate.row_sums import Figures, Measures
 
 Blocks = Callable[[], Iterator[pl.DataFrame]]
 """Goes through all of a table's rows, of which `body` may hold only some."""
@@ -36,6 +38,67 @@ _MOST_SUBTOTALS = 1_000_000
 _LEVELS = 4
 _MANY_ROWS = 200
 _ROUNDING = 5e-3
+_COLUMNS_COMPARED = 12
+_ROWS_FOR_A_MEDIAN = 200_000
+
+
+@dataclass(frozen=True)
+class _Measures:
+    """Some of a table's columns of numbers, with the decimal mark of each."""
+
+    decimals: dict[str, str]
+
+    @classmethod
+    def of(cls, body: pl.DataFrame, rows: Rows) -> Self:
+        columns = islice(compress(positions(body), rows.numeric), _COLUMNS_COMPARED)
+        found = {at: decimal_marks.evidence(body[at]) for at in columns}
+        decimal = decimal_marks.vote(found.values()) or "."
+        return cls({at: evidence.mark_in(decimal) for at, evidence in found.items()})
+
+    def numbers(self, block: pl.DataFrame) -> Floats:
+        """(rows, measures), NaN for a gap."""
+        parsed = (parse_numbers(block[at], decimal) for at, decimal in self.decimals.items())
+        return np.column_stack([values.to_numpy() for values in parsed])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Figures:
+    """Of a table's rows, gathered a block at a time. Each is (measures,)."""
+
+    count: Floats
+    total: Floats
+    lowest: Floats
+    highest: Floats
+    mean: Floats
+    median: Floats
+    deviation: Floats
+
+    @classmethod
+    def of(cls, blocks: Iterable[Floats]) -> Self:
+        """The median of very many rows is that of a random sample of them."""
+        parts, samples, share = [], [], 1.0
+        random = np.random.default_rng(0)
+        for block in filter(len, blocks):
+            count, total = np.isfinite(block).sum(axis=0), np.nansum(block, axis=0)
+            squares = np.nansum((block - total / count) ** 2, axis=0)
+            parts.append([count, total, squares, np.fmin.reduce(block), np.fmax.reduce(block)])
+            samples.append(block[random.random(len(block)) < share])
+            while sum(map(len, samples)) > _ROWS_FOR_A_MEDIAN:
+                samples = [rows[random.random(len(rows)) < 0.5] for rows in samples]
+                share /= 2
+        counts, totals, squares, lows, highs = np.stack(parts, axis=1)
+        count, total = counts.sum(axis=0), totals.sum(axis=0)
+        between = np.nansum(counts * (totals / counts - total / count) ** 2, axis=0)
+        sample = pl.DataFrame(np.concatenate(samples), nan_to_null=True, orient="row")
+        return cls(
+            count=count,
+            total=total,
+            lowest=np.fmin.reduce(lows),
+            highest=np.fmax.reduce(highs),
+            mean=total / count,
+            median=sample.median().to_numpy()[0],
+            deviation=np.sqrt((squares.sum(axis=0) + between) / (count - 1)),
+        )
 
 
 def closing_totals(body: pl.DataFrame, tail: Rows, blocks: Blocks) -> list[int]:
@@ -47,12 +110,12 @@ def closing_totals(body: pl.DataFrame, tail: Rows, blocks: Blocks) -> list[int]:
         start -= 1
     if start == end and tail.words[-1].any():
         return []
-    measures = Measures.of(body, tail)
+    measures = _Measures.of(body, tail)
     numbers = measures.numbers(body.tail(end))
 
-    def figures_above(row: int) -> Figures:
+    def figures_above(row: int) -> _Figures:
         above = (rows_where(block, pl.col(LINE) < tail.lines[row]) for block in blocks())
-        return Figures.of(map(measures.numbers, above))
+        return _Figures.of(map(measures.numbers, above))
 
     if start == end:
         return tail.lines[-1:] if _is_unlabeled_total(tail, numbers, figures_above) else []
@@ -67,7 +130,7 @@ def subtotals(body: pl.DataFrame, head: Rows, blocks: Blocks) -> list[int]:
     labels = list(compress(positions(body), head.core & ~head.numeric))[:3]
     if not labels or not head.numeric.any() or not _are_called_totals(body, labels).any():
         return []
-    measures = Measures.of(body, head)
+    measures = _Measures.of(body, head)
     lines, places, stated, groups = [], [], [], []
     since_last, rows = np.zeros(len(measures.decimals)), 0
     for block in blocks():
@@ -120,7 +183,7 @@ def summary_label(tail: Rows, row: int) -> str:
 
 
 def _is_unlabeled_total(
-    tail: Rows, numbers: Floats, figures_above: Callable[[int], Figures]
+    tail: Rows, numbers: Floats, figures_above: Callable[[int], _Figures]
 ) -> bool:
     last = len(tail) - 1
     given = ~np.isnan(numbers[last])
@@ -137,7 +200,7 @@ def _is_unlabeled_total(
 
 
 def _summarizes(
-    tail: Rows, row: int, numbers: Floats, figures_above: Callable[[int], Figures]
+    tail: Rows, row: int, numbers: Floats, figures_above: Callable[[int], _Figures]
 ) -> bool:
     label = summary_label(tail, row)
     is_total = _JUST_TOTAL.fullmatch(label)

@@ -8,9 +8,9 @@ import polars as pl
 from clusterlab.base.arrays import Bools
 from clusterlab.base.work import checkpoint
 from clusterlab.tables.cells import decimal_marks, kinds
-from clusterlab.tables.cells.grid import as_mask, by_place, flattened, in_groups
 from clusterlab.tables.cells.numbers import bare_numbers, share_of_numbers
 from clusterlab.tables.formats.workbooks.sheet_styles import TEXT
+from clusterlab.tables.grid import as_mask, by_place, flattened, in_groups
 from clusterlab.tables.table import Kind, Table
 
 _CODE = r"^0\d+$|^\d{16,}$"

@@ -3,8 +3,7 @@
 import codecs
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, compress, islice
 from pathlib import Path
 from typing import BinaryIO
@@ -18,10 +17,10 @@ from clusterlab.base.scratch import PREFIX
 from clusterlab.base.work import checkpoint, report
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.column_names import free_name
-from clusterlab.tables.cells.formulas import guarded
-from clusterlab.tables.cells.grid import as_mask, by_place, changed, flattened, in_groups
+from clusterlab.tables.cells.formula_guards import guarded
 from clusterlab.tables.cells.numbers import other_mark
-from clusterlab.tables.cells.typed_columns import as_text, unnamed
+from clusterlab.tables.cells.typed_columns import as_text
+from clusterlab.tables.grid import as_mask, by_place, changed, flattened, in_groups
 from clusterlab.tables.table import Table
 from clusterlab.tables.write import xlsx_writer
 from clusterlab.tables.write.storable_numbers import (
@@ -35,6 +34,7 @@ _CELLS_AT_ONCE = 1_000_000
 _LEAST_ROWS = 2000
 """Each slice has a cost for every column, so a wide table must not be cut into more of them."""
 _BYTES_IN_MEMORY = 2**26
+_NO_SOURCE = Table(columns=())
 
 
 def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = None) -> pl.DataFrame:
@@ -52,47 +52,43 @@ def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = No
 
 
 def with_numbers(frame: pl.DataFrame, source: Table) -> pl.DataFrame:
-    """The columns of `source` as numbers, where they are text that loses nothing by it."""
-    return _typed(frame, source.decimal, source_formats(source))
+    """Each column of text as numbers, if every cell is one and nothing would be lost."""
+    formats, text = source_formats(source), _holding(frame, r"\d")
+    columns = frame.get_columns()
+    found = text_numbers(list(text.values()), source.decimal)
+    whole = text.keys() - _holding(frame, r"[^-0-9]").keys()
+    typed = {}
+    for (at, cells), (values, _) in zip(text.items(), found, strict=True):
+        if (own := formats_for(columns[at], formats)) is not None:
+            is_padded = cells.str.contains(r"^0\d").any()
+            values = values if is_padded else sheet_numbers(cells, own)
+        if values.null_count() == cells.null_count():
+            typed[at] = values.cast(pl.Int64) if at in whole else values
+    return _replaced(frame, typed)
 
 
-def write_frame(
-    frame: pl.DataFrame,
-    path: Path,
-    *,
-    separator: str = ",",
-    decimal: str = ".",
-    source: Table | None = None,
-) -> None:
-    """CSV, XLSX or Parquet, by the suffix. `decimal` is the mark that the source's cells use.
+def write_frame(frame: pl.DataFrame, path: Path, source: Table = _NO_SOURCE) -> None:
+    """CSV, XLSX or Parquet, by the suffix, with the separator and the decimal mark of `source`.
 
     The columns that came from `source` are stored as it had them: as text, or with their formats.
     """
-    if path.suffix.lower() == ".parquet":
-        frame = _typed(frame, decimal, source_formats(source) if source else {})
+    suffix = table_suffix(path)
+    frame = with_numbers(frame, source) if suffix == ".parquet" else frame
     # What a workbook stores a column as depends on all of its cells.
-    frames = [frame] if path.suffix.lower() == ".xlsx" else _slices(frame)
-    write_batches(frames, path, separator=separator, decimal=decimal, source=source)
+    write_batches([frame] if suffix == ".xlsx" else _slices(frame), path, source)
 
 
-def write_batches(
-    frames: Iterable[pl.DataFrame],
-    path: Path,
-    *,
-    separator: str = ",",
-    decimal: str = ".",
-    source: Table | None = None,
-) -> None:
+def write_batches(frames: Iterable[pl.DataFrame], path: Path, source: Table = _NO_SOURCE) -> None:
     """As `write_frame`, for frames with the same columns that are held one at a time."""
     suffix = table_suffix(path)
     with atomic_write(path) as file:
         folder = path.resolve().parent  # beside the writer's lock, also through a link
         if suffix == ".csv":
-            _write_signed(_lines(frames, separator, decimal), file, folder)
+            _write_signed(_lines(frames, source.separator, source.decimal), file, folder)
         elif suffix == ".xlsx":
-            xlsx_writer.write_xlsx(frames, file, decimal, source_formats(source) if source else {})
+            xlsx_writer.write_xlsx(frames, file, source.decimal, source_formats(source))
         else:
-            _write_parquet(_unmistakable(frames, ",", decimal), file, folder)
+            _write_parquet(_unmistakable(frames, ",", source.decimal), file, folder)
 
 
 def table_suffix(path: Path) -> str:
@@ -107,10 +103,6 @@ def clipboard_text(frame: pl.DataFrame, decimal: str = ".") -> str:
     return "".join(_lines(_slices(frame), "\t", decimal))
 
 
-def _by_column(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame(dict(zip(frame.columns, map(change, unnamed(frame)), strict=True)))
-
-
 def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     rows, step = max(frame.height, 1), max(_CELLS_AT_ONCE // max(frame.width, 1), _LEAST_ROWS)
     for start in range(0, rows, step):
@@ -119,7 +111,7 @@ def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iterator[str]:
-    written = (_by_column(frame, partial(_written, decimal=decimal)) for frame in frames)
+    written = (_written(frame, decimal) for frame in frames)
     for index, frame in enumerate(_unmistakable(written, separator, decimal)):
         if index == 0:
             names = pl.DataFrame([guarded(pl.Series(frame.columns)).to_list()], orient="row")
@@ -147,14 +139,15 @@ def _write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
         file.write(piece.encode())
 
 
-def _written(cells: pl.Series, decimal: str) -> pl.Series:
-    if cells.dtype == pl.String:
-        return cells
-    if cells.dtype.is_float():
-        cells = cells.fill_nan(None)
-    text = as_text(cells)
-    has_other_mark = decimal != "." and cells.dtype.is_numeric()
-    return text.str.replace(".", decimal, literal=True) if has_other_mark else text
+def _written(frame: pl.DataFrame, decimal: str) -> pl.DataFrame:
+    """With every column as text."""
+    texts = {}
+    for at, cells in enumerate(by_place(frame)):
+        if cells.dtype != pl.String:
+            text = as_text(cells.fill_nan(None) if cells.dtype.is_float() else cells)
+            has_other_mark = decimal != "." and cells.dtype.is_numeric()
+            texts[at] = text.str.replace(".", decimal, literal=True) if has_other_mark else text
+    return _replaced(frame, texts)
 
 
 def _unmistakable(
@@ -168,9 +161,8 @@ def _unmistakable(
             settled = voted == decimal
         if not settled:
             marked = _holding(frame, r"[.,]\d{3}").items()
-            frame = _replaced(
-                frame, {at: _certain(voted, separator, decimal, c) for at, c in marked}
-            )
+            certain = {at: _certain(voted, separator, decimal, cells) for at, cells in marked}
+            frame = _replaced(frame, certain)
         yield frame
 
 
@@ -206,31 +198,11 @@ def _certain(voted: str | None, separator: str, decimal: str, cells: pl.Series) 
     found = decimal_marks.evidence(cells)
     if not found.either:
         return cells
-    read_as, meant = (
-        voted or decimal_marks.conventional_mark(cells, separator),
-        found.mark_in(decimal),
-    )
-    return (
-        cells
-        if read_as and found.mark_in(read_as) == meant
-        else decimal_marks.made_certain(cells, meant)
-    )
-
-
-def _typed(frame: pl.DataFrame, decimal: str, formats: Mapping[str, pl.Series]) -> pl.DataFrame:
-    """A column of text as numbers, if every cell is one and nothing would be lost."""
-    text = _holding(frame, r"\d")
-    columns = frame.get_columns()
-    found = text_numbers(list(text.values()), decimal)
-    whole = text.keys() - _holding(frame, r"[^-0-9]").keys()
-    typed = {}
-    for (at, cells), (values, _) in zip(text.items(), found, strict=True):
-        if (own := formats_for(columns[at], formats)) is not None:
-            is_padded = cells.str.contains(r"^0\d").any()
-            values = values if is_padded else sheet_numbers(cells, own)
-        if values.null_count() == cells.null_count():
-            typed[at] = values.cast(pl.Int64) if at in whole else values
-    return _replaced(frame, typed)
+    meant = found.mark_in(decimal)
+    read_as = voted or decimal_marks.conventional_mark(cells, separator)
+    if read_as and found.mark_in(read_as) == meant:
+        return cells
+    return decimal_marks.made_certain(cells, meant)
 
 
 def _write_parquet(frames: Iterable[pl.DataFrame], file: BinaryIO, folder: Path) -> None:

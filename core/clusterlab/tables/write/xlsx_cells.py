@@ -20,9 +20,8 @@ def workbook_cells(
 ) -> Iterator[pl.DataFrame]:
     """For each column: `value` with its `format`, or else `truth`, or else `text`."""
     pairs = list(zip(columns, formats, strict=True))
-    from_text = text_numbers(
-        [c for c, own in pairs if c.dtype == pl.String and own is None], decimal
-    )
+    texts = [cells for cells, own in pairs if cells.dtype == pl.String and own is None]
+    from_text = text_numbers(texts, decimal)
     for cells, own in pairs:
         if own is not None:
             yield _from_sheet(cells, own)
@@ -59,9 +58,8 @@ def _from_text(cells: pl.Series, values: pl.Series, mark: str) -> pl.DataFrame:
     dressed = grouped | cell.str.contains(rf"[{mark}]\d{{0,14}}0$")
     formats = cells.to_frame("cell").select(pl.when(dressed).then(code)).to_series()
     # Stored numbers no longer show the mark, which "1.250 €" relied on.
-    return _cells(
-        decimal_marks.made_certain(cells, mark) if mark == "," else cells, values, formats
-    )
+    text = decimal_marks.made_certain(cells, mark) if mark == "," else cells
+    return _cells(text, values, formats)
 
 
 def _from_typed(cells: pl.Series) -> pl.DataFrame:

@@ -11,10 +11,12 @@ from xlsxwriter.exceptions import FileCreateError, FileSizeError
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
-from clusterlab.tables.cells.typed_columns import unnamed
 from clusterlab.tables.formats.workbooks.sheet_styles import BUILT_IN
+from clusterlab.tables.grid import by_place
 from clusterlab.tables.write.storable_numbers import formats_for
 from clusterlab.tables.write.xlsx_cells import workbook_cells
+
+_Cell = tuple[float | None, str | None, bool | None, str | None]
 
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_575, 16_384, 32_767
 _CELLS_AT_ONCE, _ROWS_FOR_A_WIDTH = 200_000, 1000
@@ -65,7 +67,7 @@ class _Sheet:
         done = max(self._row - 1, 0)
         check_fits(done + frame.height, frame.width)
         own = [formats_for(cells, formats, done) for cells in frame]
-        columns = list(workbook_cells(unnamed(frame), own, decimal))
+        columns = list(workbook_cells(by_place(frame).get_columns(), own, decimal))
         if not self._row:
             self._write_header(frame.columns, columns)
         step = max(_CELLS_AT_ONCE // max(frame.width, 1), 50)
@@ -74,7 +76,7 @@ class _Sheet:
             for row in zip(*pieces, strict=True):
                 report("Writing the rows", None if done else self._row / frame.height)
                 for place, cell in enumerate(row):
-                    self._write(place, *cell)
+                    self._write(place, cell)
                 self._row += 1
 
     def release(self) -> None:
@@ -89,20 +91,13 @@ class _Sheet:
         self._sheet.freeze_panes(1, 0)
         self._row = 1
 
-    def _write(
-        self,
-        place: int,
-        value: float | None,
-        code: str | None,
-        truth: bool | None,
-        text: str | None,
-    ) -> None:
+    def _write(self, place: int, cell: _Cell) -> None:
+        value, code, truth, text = cell
         if value is not None:
             if code is None and 1e11 <= abs(value) < 1e15 and value.is_integer():
                 code = "0"  # or Excel would show it with an exponent
-            self._sheet.write_number(
-                self._row, place, _AllDigits(value), code and self._style(code)
-            )
+            style = code and self._style(code)
+            self._sheet.write_number(self._row, place, _AllDigits(value), style)
         elif truth is not None:
             self._sheet.write_boolean(self._row, place, truth)
         elif text is not None:

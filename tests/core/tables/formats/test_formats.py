@@ -226,6 +226,7 @@ def test_reading_can_be_stopped(data):
 
 
 def test_the_window_can_start_without_polars():
-    code = "import sys, clusterlab.tables.options, clusterlab.tables.table; print(*sys.modules)"
+    names = "sys, clusterlab.tables.import_options, clusterlab.tables.table"
+    code = f"import {names}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "polars" not in modules

@@ -6,9 +6,9 @@ import io
 import pytest
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells.grid import joined
 from clusterlab.tables.formats.delimited import long_lines, separated_text
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
+from clusterlab.tables.grid import joined
 from clusterlab.tables.reading import read_text
 
 

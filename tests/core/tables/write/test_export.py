@@ -133,7 +133,7 @@ def test_a_late_accent_gets_the_byte_order_mark(tmp_path, monkeypatch, town, mar
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
 def test_a_wide_table_is_not_looked_at_column_by_column(tmp_path, monkeypatch, suffix):
     looks = []
-    monkeypatch.setattr(table_writer.marks, "evidence", looks.append)
+    monkeypatch.setattr(table_writer.decimal_marks, "evidence", looks.append)
     values = np.random.default_rng(0).random((30, 3000)).round(2)
     write_frame(pl.DataFrame(values).cast(pl.String), tmp_path / f"out{suffix}")
     read = pl.read_csv if suffix == ".csv" else pl.read_parquet
@@ -153,7 +153,7 @@ def test_numbers_with_two_readings_keep_theirs(tmp_path, numbers, suffix, decima
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_batches_are_joined(tmp_path, numbers, suffix):
     batches = (pl.DataFrame({"x": [str(x)], "cluster": [x % 2]}) for x in (5, 8, 3))
-    write_batches(batches, tmp_path / f"out{suffix}", separator=",", decimal=".")
+    write_batches(batches, tmp_path / f"out{suffix}")
     assert numbers(read_table(tmp_path / f"out{suffix}")) == {"x": [5, 8, 3], "cluster": [1, 0, 1]}
 
 

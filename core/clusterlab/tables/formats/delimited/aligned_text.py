@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from clusterlab.tables.cells.grid import text_schema
+from clusterlab.tables.grid import text_schema
 
 _QUOTED = r'"(?:""|\\"|[^"])*"'
 WORDS = rf"{_QUOTED}|[^ \t]+"

@@ -18,6 +18,7 @@ _TOLD = re.compile(r'"?sep=([^"\s]|\t)"?[\s,;]*')
 """The first line by which Excel is told the separator."""
 _TORN = r'[\t;|]|^"[^"]*$|^[^"]*"$|\d,-?\d|^[\d.]+,\pL|\pL,[\d.]+$|^[-+\d.,eE ]+$'
 """Text that still holds a separator, or half a quote, may have been cut in the wrong places."""
+_QUOTED_LINE = re.compile(r'^"((?:[^"\r\n]|"")*+)"(?=\r?$)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,26 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     if separator is None:
         candidates.append(_ONE_COLUMN)
     return max(candidates, key=lambda dialect: _fitness(dialect, lines))
+
+
+def unwrapped(text: str) -> str:
+    """Each line is one quoted cell if a spreadsheet read the table as one column and saved it."""
+    return _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
+
+
+def is_wrapped(lines: list[str], separator: str | None) -> bool:
+    """Whether the lines hold even rows with numbers, and are not numbers such as "1,5" as is."""
+    lines = [line for line in lines if line.strip()]
+    if not lines or not all(map(_QUOTED_LINE.match, lines)):
+        return False
+    inside = [unwrapped(line) for line in lines]
+    if 2 * is_number(pl.Series(inside).str.strip_chars()).sum() >= len(lines):
+        return False
+    dialect = find_dialect(inside, separator)
+    rows = dialect.split(inside)
+    if dialect.cell_pattern or len({len(row) for row in rows}) != 1 or len(rows[0]) < 2:
+        return False
+    return is_number(pl.Series([cell for row in rows for cell in row])).any()
 
 
 def _is_padded(text: str, mark: str) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clusterlab.base.wording import listing
 from clusterlab.base.work import checkpoint
+from clusterlab.tables.grid import on_lines
 
 _SPARE_CELLS = 5_000_000
 """How many cells may be spent on columns that only a few lines reach."""
@@ -49,11 +49,9 @@ class Narrower:
             yield row
 
     def notes(self, first_line: int) -> Iterator[str]:
-        if lines := [f"{first_line + place:,}" for place in self.shortened]:
-            yield (
-                f"There are far more cells than usual on {'line' if len(lines) == 1 else 'lines'} "
-                f"{listing(lines)}, so they were moved together."
-            )
+        if self.shortened:
+            where = on_lines([first_line + place for place in self.shortened])
+            yield f"There are far more cells than usual {where}, so they were moved together."
 
     def _shortened(self, row: Sequence[str]) -> Sequence[str]:
         if len(filled := list(filter(None, row))) == self.width:

@@ -10,27 +10,26 @@ from typing import TextIO
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import listing
 from clusterlab.base.work import report
-from clusterlab.tables.cells.grid import (
+from clusterlab.tables.formats.decoding import not_text
+from clusterlab.tables.formats.delimited.aligned_text import frame_of_lists, split_aligned
+from clusterlab.tables.formats.delimited.dialect import Dialect, find_dialect, is_wrapped, unwrapped
+from clusterlab.tables.formats.delimited.long_lines import Narrower, first_width
+from clusterlab.tables.formats.delimited.quotes import (
+    RowReader,
+    may_hold_rows,
+    usual_length,
+    without_formula_quotes,
+)
+from clusterlab.tables.grid import (
     Grid,
     changed,
     flattened,
     frame_of_many,
     in_groups,
     numbered,
+    on_lines,
     text_schema,
-)
-from clusterlab.tables.formats.decoding import not_text
-from clusterlab.tables.formats.delimited.aligned_text import frame_of_lists, split_aligned
-from clusterlab.tables.formats.delimited.dialect import Dialect, find_dialect
-from clusterlab.tables.formats.delimited.long_lines import Narrower, first_width
-from clusterlab.tables.formats.delimited.quoted_lines import is_wrapped, unwrapped
-from clusterlab.tables.formats.delimited.quotes import (
-    RowReader,
-    may_hold_rows,
-    usual_length,
-    without_formula_quotes,
 )
 
 BLOCK_CHARACTERS = 2**23
@@ -104,9 +103,8 @@ def _may_have_lost_rows(frame: pl.DataFrame, text: str, reader: RowReader) -> bo
 
 def _stray_notes(lines: list[int]) -> Iterator[str]:
     if lines:
-        where = listing([f"{line:,}" for line in lines])
         yield (
-            f"Read a stray quotation mark on {'line' if len(lines) == 1 else 'lines'} {where} "
+            f"Read a stray quotation mark {on_lines(lines)} "
             "as text, since it would have joined several rows into one."
         )
 
@@ -155,9 +153,7 @@ def _split_regular(text: str, dialect: Dialect, width: int) -> pl.DataFrame | No
         )
         if dialect.padded:
             return changed(frame, lambda cells: cells.str.strip_chars_start(" ").replace("", None))
-        return (
-            changed(frame, lambda cells: cells.replace("", None))
-            if quoted and '""' in text
-            else frame
-        )
+        if quoted and '""' in text:
+            return changed(frame, lambda cells: cells.replace("", None))
+        return frame
     return None

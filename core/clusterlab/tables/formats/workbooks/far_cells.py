@@ -11,8 +11,8 @@ from xlsxwriter.utility import xl_col_to_name
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count
-from clusterlab.tables.cells.grid import LINE, Grid
 from clusterlab.tables.formats.workbooks.sheet_styles import check_range
+from clusterlab.tables.grid import LINE, Grid
 
 _SMALL_RANGE = 1_000_000
 _FAR_ROWS = 1000
@@ -46,11 +46,8 @@ class Occupied:
 
         def moved(cell: re.Match[bytes]) -> bytes:
             # An empty cell that has only a style may go anywhere.
-            return b"%b%b%d" % (
-                cell[1],
-                columns.get(cell[2].upper(), b"A"),
-                rows.get(int(cell[3]), 1),
-            )
+            column, row = columns.get(cell[2].upper(), b"A"), rows.get(int(cell[3]), 1)
+            return b"%b%b%d" % (cell[1], column, row)
 
         return (_CELL.sub(moved, piece) for piece in xml)
 

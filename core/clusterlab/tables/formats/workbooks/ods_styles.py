@@ -9,8 +9,8 @@ from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, SheetStyle
 from clusterlab.tables.formats.workbooks.xml_tags import (
     attribute,
     attributes,
-    each_tags,
     is_named,
+    map_tags,
     whole_number,
 )
 
@@ -21,7 +21,7 @@ _LAST_ROW, _LAST_COLUMN = 2**20, 2**14
 
 def ods_styles(archive: zipfile.ZipFile) -> dict[str, SheetStyles]:
     """By the sheet's name. Refuses a workbook in which any sheet spans too many cells."""
-    found = each_tags(_runs, archive, CONTENT, f"table|table-column|table-row|{_CELL}")
+    found = map_tags(_runs, archive, CONTENT, f"table|table-column|table-row|{_CELL}")
     runs = pl.concat(found).with_columns(sheet=pl.col("heading").is_not_null().cum_sum())
     names = [name for (name,) in attributes(runs.select(tag="heading").drop_nulls(), "name")]
     formats = cell_formats(archive, [CONTENT, "styles.xml"])

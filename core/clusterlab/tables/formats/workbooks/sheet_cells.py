@@ -13,12 +13,12 @@ from python_calamine import CellError
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
 from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.formulas import as_shown
-from clusterlab.tables.cells.grid import LINE, Grid, frame_of, frame_of_many, numbered
+from clusterlab.tables.cells.formula_guards import as_shown
 from clusterlab.tables.cells.numbers import is_number
 from clusterlab.tables.formats.workbooks.far_cells import without_strays
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
 from clusterlab.tables.formats.workbooks.workbook import Sheet
+from clusterlab.tables.grid import LINE, Grid, frame_of, frame_of_many, numbered
 from clusterlab.tables.import_options import ImportOptions
 
 _NUMBER, _OTHER_VALUE = "\0", "\uffff"
@@ -55,9 +55,8 @@ def sheet_cells(sheet: Sheet, options: ImportOptions) -> SheetCells:
         stored = cells.str.starts_with(_NUMBER) | cells.str.starts_with(_OTHER_VALUE)
         own[~stored.fill_null(True).to_numpy()] = formats.index(TEXT)
         # Stored numbers get the decimal mark of the numbers that were typed as text.
-        columns.append(
-            _written(cells, "," if evidence.mark == "," else decimal or ".", digits[own])
-        )
+        mark = "," if evidence.mark == "," else decimal or "."
+        columns.append(_written(cells, mark, digits[own]))
     grid = Grid(frame=pl.DataFrame([pl.Series(LINE, lines), *columns]), decimal=decimal)
     return SheetCells(without_strays(grid), pl.Series(formats, dtype=pl.Categorical), codes)
 
@@ -124,9 +123,7 @@ def _evidence(cells: pl.Series) -> decimal_marks.Evidence:
     stored, typed = cells.filter(is_stored), cells.filter(~is_stored)
     typed = typed.filter(typed.str.contains(rf"^[^{_OTHER_VALUE}]*\d"))  # far quicker to tell
     typed = typed.filter(is_number(typed))
-    if (
-        2 * (len(stored) + len(typed)) >= cells.count()
-        and (found := decimal_marks.evidence(typed)).mark
-    ):
+    are_numbers = 2 * (len(stored) + len(typed)) >= cells.count()
+    if are_numbers and (found := decimal_marks.evidence(typed)).mark:
         return found
     return decimal_marks.Evidence(point=int(stored.str.contains(".", literal=True).sum()))

@@ -8,23 +8,29 @@ import polars as pl
 
 from clusterlab.base.wording import count, listing
 from clusterlab.tables.cells import currencies
-from clusterlab.tables.cells.grid import LINE
+from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.workbooks.sheet_cells import sheet_cells
-from clusterlab.tables.formats.workbooks.workbook import Sheet, open_workbook, worksheets
+from clusterlab.tables.formats.workbooks.workbook import Sheet, open_workbook
+from clusterlab.tables.grid import LINE
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.locate.reading_plan import plan_grid
+from clusterlab.tables.locate.table_builder import plan_grid
 from clusterlab.tables.locate.table_layout import Layout, find_layout
 from clusterlab.tables.table import Column, Table
 
 
-def read_workbook(path: Path, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
+def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
     with open_workbook(path) as book:
 
         def read(name: str) -> Table:
             return _table(book.sheet(name), options, wanted)
 
-        return one_of(worksheets(book), read, options, book.hidden, ("sheet", "workbook"))
+        return one_of(book.names, read, options, book.hidden, ("sheet", "workbook"))
+
+
+def _sheet_names(path: Path) -> list[str]:
+    with open_workbook(path) as book:
+        return book.names
 
 
 def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table:
@@ -56,3 +62,7 @@ def _hidden_notes(sheet: Sheet, layout: Layout, table: Table) -> Iterator[str]:
     places = zip(table.names, layout.names, strict=True)
     if names := [f'"{name}"' for name, at in places if sheet.columns[int(at)] in hidden]:
         yield f"Also read {count(len(names), 'column')} that the sheet hides ({listing(names)})."
+
+
+_START = rb"PK\x03\x04|PK\x05\x06|\xd0\xcf\x11\xe0"
+WORKBOOK = Format(bytes_start(_START), _read, sheets=_sheet_names)

@@ -10,8 +10,8 @@ from clusterlab.tables.formats.workbooks.sheet_styles import BUILT_IN, GENERAL, 
 from clusterlab.tables.formats.workbooks.xml_tags import (
     attribute,
     attributes,
-    each_tags,
     is_named,
+    map_tags,
     whole_number,
 )
 
@@ -36,7 +36,7 @@ class XlsxStyles:
         if sheet not in self.parts:
             return SheetStyles()
         stated, spans = zip(
-            *each_tags(_stated, self.archive, self.parts[sheet], "c|row|col"), strict=True
+            *map_tags(_stated, self.archive, self.parts[sheet], "c|row|col"), strict=True
         )
         hidden_columns = {
             column
@@ -53,7 +53,7 @@ class XlsxStyles:
     def _tags(self, part: str, names: str) -> pl.DataFrame:
         if part not in self._members:
             return pl.DataFrame(schema={"tag": pl.String})
-        return pl.concat(each_tags(lambda found: found, self.archive, self._members[part], names))
+        return pl.concat(map_tags(lambda found: found, self.archive, self._members[part], names))
 
     def _related(self, part: str) -> dict[str, str]:
         """The parts that this one refers to, both by their ID and by their type."""

@@ -29,7 +29,7 @@ def pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
     yield rest
 
 
-def each_tags(
+def map_tags(
     work: Callable[[pl.DataFrame], T], archive: zipfile.ZipFile, part: str, names: str
 ) -> Iterator[T]:
     """`work` on frames with the column `tag`, for elements whose name fits the pattern `names`."""

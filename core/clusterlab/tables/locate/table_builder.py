@@ -1,4 +1,4 @@
-"""What is settled once for a whole source, so that any of its rows is read in the same way."""
+"""A grid, or columns that have names and types -> a table."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from clusterlab.tables import limits
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.column_names import unique_names
 from clusterlab.tables.cells.column_notations import Field, look_at_columns
 from clusterlab.tables.cells.columns import read_columns
-from clusterlab.tables.cells.grid import LINE, Grid
 from clusterlab.tables.cells.kinds import CATEGORY, Verdict
 from clusterlab.tables.cells.numbers import other_mark
+from clusterlab.tables.grid import LINE, Grid, by_place
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
-from clusterlab.tables.locate.table_layout import Layout
+from clusterlab.tables.locate.table_layout import Layout, NoRows, find_layout
 from clusterlab.tables.table import Column, Table
 
 _ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|probability_\d+")
@@ -22,6 +23,8 @@ _ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|pro
 
 @dataclass(frozen=True)
 class Plan:
+    """What is settled once for a whole source, so that any of its rows is read in the same way."""
+
     fields: Sequence[Field]
     options: ImportOptions
     blank: Table
@@ -33,33 +36,40 @@ class Plan:
         return replace(self.blank, columns=tuple(columns), notes=self.blank.notes + notes)
 
 
-def _without_earlier_scores(columns: Sequence[Column]) -> list[Column]:
-    """An export that is opened again must not be clustered on its own labels and scores."""
-    names = [column.name for column in columns]
-    added_from = names.index("cluster") if "cluster" in names else len(names)
-    return [
-        replace(column.with_extremes(), reason=column.reason or "from an earlier clustering")
-        if place >= added_from and _ADDED_BY_AN_EXPORT.fullmatch(column.name)
-        else column
-        for place, column in enumerate(columns)
-    ]
+def table_of_grid(grid: Grid, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
+    layout = find_layout(grid, options)
+    return plan_grid(grid, layout, options).table(layout.body.drop(LINE), wanted)
+
+
+def table_of_columns(
+    columns: Sequence[pl.Series],
+    options: ImportOptions,
+    wanted: Sequence[str] = (),
+    declared: Mapping[int, Verdict] | None = None,
+) -> Table:
+    cells, names = by_position(columns), [column.name for column in columns]
+    return plan_frame(cells, names, options, declared).table(cells, wanted)
+
+
+def by_position(columns: Sequence[pl.Series]) -> pl.DataFrame:
+    """As `by_place`, but refusing no rows and too many."""
+    if not columns or not len(columns[0]):
+        raise NoRows("There are no rows of data.")
+    limits.check_shape(len(columns[0]), len(columns))
+    return by_place(columns)
 
 
 def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
     names = list(layout.names.values())
-    declared = {
-        place: layout.declared[at] for place, at in enumerate(layout.names) if at in layout.declared
-    }
-    fields, decimal = _fields(replace(grid, frame=layout.body), names, declared, options)
+    fields, decimal = _fields(replace(grid, frame=layout.body), names, layout.declared, options)
     if layout.has_header and not names[0]:
         fields[0] = replace(fields[0], given_name="row names")  # as R and pandas write them
     notes = grid.notes + layout.notes
     if decimal == "," and options.decimal is None:
         notes += ("Read the comma as the decimal mark.",)
     separator = ";" if grid.separator == ";" else ","
-    return Plan(
-        fields, options, Table(columns=(), separator=separator, decimal=decimal, notes=notes)
-    )
+    blank = Table(columns=(), separator=separator, decimal=decimal, notes=notes)
+    return Plan(fields, options, blank)
 
 
 def plan_frame(
@@ -79,24 +89,33 @@ def plan_frame(
     return Plan(fields, options, Table(columns=(), decimal=decimal))
 
 
+def _without_earlier_scores(columns: Sequence[Column]) -> list[Column]:
+    """An export that is opened again must not be clustered on its own labels and scores."""
+    names = [column.name for column in columns]
+    added_from = names.index("cluster") if "cluster" in names else len(names)
+    return [
+        replace(column.with_extremes(), reason=column.reason or "from an earlier clustering")
+        if place >= added_from and _ADDED_BY_AN_EXPORT.fullmatch(column.name)
+        else column
+        for place, column in enumerate(columns)
+    ]
+
+
 def _fields(
     body: Grid, names: Sequence[str], declared: Mapping[int, Verdict], options: ImportOptions
 ) -> tuple[list[Field], str]:
     unique = unique_names(names)
     cells = pl.DataFrame([column for column in body.frame.get_columns() if column.name != LINE])
-    looks = look_at_columns(cells, [options.codes_of(name) for name in unique])
+    codes = [options.codes_of(name) for name in unique]
+    looks = look_at_columns(cells, codes)
     voted = decimal_marks.vote(look.evidence for look in looks)
     doubtful = [look.numbers for look in looks if look.evidence.either]
     decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
-    fields = [
-        Field(
-            name=unique[place],
-            given_name=names[place],
-            notation=replace(look.notation, decimal=look.evidence.mark_in(decimal)),
-            declared=declared.get(place),
-        )
-        for place, look in enumerate(looks)
-    ]
+    fields = []
+    for at, look in enumerate(looks):
+        mark = look.evidence.mark_in(decimal)
+        notation = replace(look.notation, decimal=mark, missing_codes=codes[at])
+        fields.append(Field(unique[at], names[at], notation, declared.get(at), is_first=at == 0))
     return fields, decimal
 
 

@@ -1,14 +1,14 @@
 """The cells of a file or sheet as text, before anything is known about where the table is."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Bools
+from clusterlab.base.wording import listing
 from clusterlab.tables import limits
-from clusterlab.tables.cells.kinds import Verdict
 
 LINE = "line"
 """The column of a grid's frame that holds each row's line in the file, counted from 1."""
@@ -26,14 +26,17 @@ class Grid:
     """How many cells each of the first lines of a text file has, empty ones too."""
     decimal: str | None = None
     """The decimal mark, if the format fixes it."""
-    declared: Mapping[str, Verdict] = field(default_factory=dict)
-    """What the file itself says that its columns are, by position."""
     notes: tuple[str, ...] = ()
     """What was decided in getting at the cells, for the table's notes."""
 
     @property
     def line_word(self) -> str:
         return "row" if self.separator is None else "line"
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    """'on lines 7 and 1,200'."""
+    return f"on {'line' if len(lines) == 1 else 'lines'} {listing([f'{at:,}' for at in lines])}"
 
 
 def positions(frame: pl.DataFrame) -> list[str]:
@@ -103,29 +106,16 @@ def numbered(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
     return pl.DataFrame([lines, *frame])
 
 
-def stacked(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """One frame from blocks that may differ in width."""
-    blocks, rows = [], 0
-    for frame in frames:
-        rows += frame.height
-        limits.check_shape(rows, frame.width - 1)
-        blocks.append(frame)
-    return pl.concat(blocks, how="diagonal")
-
-
-def joined(blocks: Iterator[Grid]) -> Grid:
-    """One grid from all the blocks of a file."""
-    first = next(blocks)
-    notes = list(first.notes)
-
-    def frames() -> Iterator[pl.DataFrame]:
-        yield first.frame
-        for block in blocks:
-            notes.extend(block.notes)
-            yield block.frame
-
-    frame = stacked(frames())
-    return replace(first, frame=frame, notes=tuple(dict.fromkeys(notes)))
+def joined(blocks: Iterable[Grid]) -> Grid:
+    """One grid from all the blocks of a file, which may differ in width."""
+    grids, rows = [], 0
+    for block in blocks:
+        rows += block.frame.height
+        limits.check_shape(rows, block.frame.width - 1)
+        grids.append(block)
+    frame = pl.concat([grid.frame for grid in grids], how="diagonal")
+    notes = dict.fromkeys(note for grid in grids for note in grid.notes)
+    return replace(grids[0], frame=frame, notes=tuple(notes))
 
 
 def rows_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
