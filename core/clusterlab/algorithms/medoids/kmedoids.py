@@ -12,12 +12,11 @@ from clusterlab.algorithms.frame import Caption, Stop
 from clusterlab.algorithms.medoids import kmedoids_arithmetic
 from clusterlab.algorithms.medoids.matrix_search import MATRIX_ROWS, best_descent
 from clusterlab.algorithms.medoids.refinement import Refinement, can_try_every_swap
-from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows, drawn, gathered
+from clusterlab.algorithms.medoids.weighted_rows import Medoids, Samples, first_rows_and_counts
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import SEED, K
+from clusterlab.base.parameters import SEED, K, Settings
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.distances import nearest_centers
-from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import METRIC
 from clusterlab.geometry.space import Space
 
@@ -26,24 +25,24 @@ _GROWTH = 8
 """Each sample is up to this many times the size of the one before."""
 
 
+def estimate(space: Space, settings: Settings) -> Settings:
+    """A small table has many near-best answers, and its starts cost next to nothing."""
+    rows = len(first_rows_and_counts(space)[0])
+    return {**settings, "restarts": settings["restarts"] or min(max(10**10 // rows**3, 8), 160)}
+
+
 def frames(space: Space, *, k: int, restarts: int, seed: int) -> Iterator[NearestCenterFrame]:
     space.require_distinct(k)
-    distinct, random = distinct_rows(space), np.random.default_rng(seed)
-    order, priorities = drawn(distinct.counts.astype(np.float64), random)
-    origins, counts = distinct.first_rows()[order], distinct.counts[order].astype(np.float64)
-    points = gathered(space.embedded, origins)
-
-    def sample(size: int) -> WeightedRows:
-        least = priorities[size] if size < len(points) else 0
-        return WeightedRows(points[:size], counts[:size].clip(min=least), space.metric)
-
+    random = np.random.default_rng(seed)
+    samples = Samples(space, random)
+    points, origins = samples.whole.points, samples.origins
     sizes = [len(points)]
     while sizes[0] > MATRIX_ROWS:
         sizes.insert(0, max(sizes[0] // _GROWTH, MATRIX_ROWS))
     thorough = len(sizes) == 1 or can_try_every_swap(*points.shape)
-    path = best_descent(sample(sizes[0]), k, restarts, random)
+    path, all_random = best_descent(samples.first(sizes[0]), k, restarts, random)
     for size in sizes[1:]:
-        refinement = Refinement(sample(size), path[-1].rows, random)
+        refinement = Refinement(samples.first(size), path[-1].rows, random)
         refinement.settle()
         if thorough and size == len(points):
             refinement.finish()
@@ -58,7 +57,8 @@ def frames(space: Space, *, k: int, restarts: int, seed: int) -> Iterator[Neares
     if len(sizes) > 1:
         how = f"by a search on a sample of {sizes[-2]:,} points"
     else:
-        how = "at random" + (f", the best of {restarts:,} starts" if restarts > 1 else "")
+        how = "at random" if all_random else "from an earlier try and at random"
+        how += f", the best of {restarts:,} starts" if restarts > 1 else ""
     shown = np.linspace(0, len(path) - 1, min(len(path), _MOST_SWAP_STEPS + 1)).round()
     steps = [Medoids(origins[path[place].rows], path[place].total) for place in shown.astype(int)]
     yield from _timeline(space, steps, f"Chose {count(k, 'medoid')} {how}.", thorough)
@@ -82,7 +82,7 @@ def _timeline(
             assigned_before=assigned_to,
         )
         yield frame
-        assigned_to = space.embedded[rows]
+        assigned_to = space.metric.embed(frame.centers)
         frame = replace(
             frame,
             step="assign",
@@ -123,10 +123,11 @@ ALGORITHM = Algorithm(
     parameters=(
         K,
         replace(METRIC, rare=False),
-        restarts_parameter(10, best="the least total distance"),
+        replace(restarts_parameter(1, best="the least total distance"), default=None),
         SEED,
     ),
     frames=frames,
+    estimate=estimate,
     objective="Total distance",
     new_rows="A new row joins the nearest medoid.",
     offers=Offers.NEAREST_CENTERS,

@@ -38,6 +38,13 @@ def can_try_every_swap(rows: int, columns: int) -> bool:
     return rows * rows * (columns + _OVERHEAD) <= _MOST_TERMS
 
 
+def _least(values: Floats, amount: int) -> Ints:
+    """The places of the `amount` least. Of equals, the first."""
+    last = min(amount, len(values)) - 1
+    limit = np.partition(values, last)[last]
+    return np.append(np.flatnonzero(values < limit), np.flatnonzero(values == limit))[:amount]
+
+
 class Refinement:
     def __init__(self, rows: WeightedRows, medoids: Ints, random: np.random.Generator) -> None:
         self._rows, self._random, self._k = rows, random, len(medoids)
@@ -95,10 +102,12 @@ class Refinement:
 
     def _shortlist(self) -> Ints:
         """The best of each cluster, and some ill-served rows, where a medoid may be missing."""
+        work.checkpoint()
         served, each = self._served, max(2, _SHORTLIST // self._k)
         by_cluster = np.argsort(served.labels.astype(np.int16), kind="stable")
         ends = np.bincount(served.labels, minlength=self._k).cumsum()
         central = [self._most_central(members, each) for members in np.split(by_cluster, ends[:-1])]
+        work.checkpoint()
         odds = (served.weights * served.nearest).cumsum()
         far = odds.searchsorted(self._random.random(max(LANES, self._k)) * odds[-1])
         return np.unique(np.concatenate([*central, far]))
@@ -117,7 +126,7 @@ class Refinement:
             )
             kept = amount if judges >= len(members) else max(len(candidates) // 4, LANES, amount)
             changes = self._price(candidates, sample, 1)[0]
-            candidates = candidates[np.argsort(changes, kind="stable")[:kept]]
+            candidates = candidates[_least(changes, kept)]
             judges *= 4
         return candidates
 
@@ -127,7 +136,7 @@ class Refinement:
         step = work.chunk_size(LANES * (columns + _OVERHEAD))
 
         def chunk(first: int, stop: int) -> tuple[Floats, Ints]:
-            packs = packed(self._rows.points[candidates[first:stop]])
+            packs = packed(self._rows.points.take(candidates[first:stop], axis=0))
             tallies = zero_packs(len(packs), k + 1)
             for start in range(0, n, step):
                 work.report(self._activity)

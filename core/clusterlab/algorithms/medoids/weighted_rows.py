@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.base import work
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.geometry.even_samples import in_slanted_order
 from clusterlab.geometry.metrics import Metric
+from clusterlab.geometry.space import Space, remembered
 
 
 class Medoids(NamedTuple):
@@ -26,15 +28,27 @@ class WeightedRows(NamedTuple):
     metric: Metric
 
 
-def drawn(weights: Floats, random: np.random.Generator) -> tuple[Ints, Floats]:
-    """A random order in which heavy rows tend to come first, and their falling priorities.
+class Samples:
+    """Of a space's distinct rows. None depends on the order of the table."""
 
-    The first s rows are a fair sample if none weighs less than the priority of the next one
-    (priority sampling: Duffield, Lund and Thorup, 2007).
-    """
-    priorities = weights / (1 - random.random(len(weights)))
-    order = np.argsort(-priorities)
-    return order, priorities[order]
+    def __init__(self, space: Space, random: np.random.Generator) -> None:
+        first_rows, counts = first_rows_and_counts(space)
+        priorities = counts / (1 - random.random(len(counts)))
+        work.checkpoint()
+        order = np.argsort(-priorities)
+        work.checkpoint()
+        self.origins = first_rows[order]
+        """(m,) the point of the space that each row is."""
+        self._priorities = priorities[order]
+        self.whole = WeightedRows(
+            gathered(space.embedded, self.origins), counts[order], space.metric
+        )
+
+    def first(self, size: int) -> WeightedRows:
+        """Weighted to stand for all (priority sampling: Duffield, Lund and Thorup, 2007)."""
+        points, counts, metric = self.whole
+        least = self._priorities[size] if size < len(points) else 0
+        return WeightedRows(points[:size], counts[:size].clip(min=least), metric)
 
 
 def gathered(points: Floats, rows: Ints) -> Floats:
@@ -46,3 +60,23 @@ def gathered(points: Floats, rows: Ints) -> Floats:
         work.chunk_size(100 * points.shape[1]),
     )
     return taken
+
+
+@remembered
+def first_rows_and_counts(space: Space) -> tuple[Ints, Floats]:
+    """Where each distinct row first occurs, and how often.
+
+    `distinct_rows` copies the table several times over, and cannot be stopped while it does.
+    """
+    work.report("Finding identical rows")
+    points = space.embedded
+    order = in_slanted_order(points)
+
+    def differ(start: int, stop: int) -> Bools:
+        rows = points.take(order[start : stop + 1], axis=0)
+        return np.asarray((rows[1:] != rows[:-1]).any(axis=1))
+
+    is_new = work.in_chunks(differ, len(points) - 1, work.chunk_size(200 * points.shape[1]))
+    work.checkpoint()
+    starts = np.flatnonzero(np.concatenate([[True], *is_new]))
+    return np.minimum.reduceat(order, starts), np.diff(starts, append=len(points)).astype(float)
