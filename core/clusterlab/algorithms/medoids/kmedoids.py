@@ -43,9 +43,10 @@ def frames(space: Space, *, k: int, restarts: int, seed: int) -> Iterator[Neares
     path, all_random = best_descent(samples.first(sizes[0]), k, restarts, random)
     for size in sizes[1:]:
         refinement = Refinement(samples.first(size), path[-1].rows, random)
-        refinement.settle()
         if thorough and size == len(points):
             refinement.finish()
+        else:
+            refinement.settle()
         path = refinement.path
 
     medoids = points[path[-1].rows]

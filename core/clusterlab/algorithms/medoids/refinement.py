@@ -15,6 +15,8 @@ _SETTLED = 1e-4
 """Shortlists end once one gains less than this share of the total."""
 _SHORTLIST = 96
 _FIRST_JUDGES = 32
+"""Rows for each cluster, on which candidates are first priced."""
+_MOST_PAIRS = 20_000_000
 _OVERHEAD = 12
 """Pricing a pair of rows costs as much as this many more columns."""
 _MOST_TERMS = 1.3e10
@@ -55,13 +57,13 @@ class Refinement:
 
     def settle(self) -> None:
         """Swap in the most promising rows until little is left to gain."""
-        before = np.inf
-        while self._total < before * (1 - _SETTLED):
-            before = self._total
-            self._swap_among(self._shortlist())
+        while self._gains(self._shortlist()) or self._gains(self._from_anywhere()):
+            pass
 
     def finish(self) -> None:
         """Go on until no swap of any row for any medoid helps."""
+        while self._gains(self._shortlist()):
+            pass
         everyone = np.arange(len(self._rows.points))
         while len(promising := self._swap_among(everyone)):
             while len(self._swap_among(promising)):
@@ -70,6 +72,11 @@ class Refinement:
     @property
     def _total(self) -> float:
         return self.path[-1].total
+
+    def _gains(self, candidates: Ints) -> bool:
+        before = self._total
+        self._swap_among(candidates)
+        return self._total < before * (1 - _SETTLED)
 
     def _assigned(self, medoids: Ints) -> tuple[_Served, Medoids]:
         points, weights, metric = self._rows
@@ -106,27 +113,32 @@ class Refinement:
         served, each = self._served, max(2, _SHORTLIST // self._k)
         by_cluster = np.argsort(served.labels.astype(np.int16), kind="stable")
         ends = np.bincount(served.labels, minlength=self._k).cumsum()
-        central = [self._most_central(members, each) for members in np.split(by_cluster, ends[:-1])]
+        central = [self._narrowed(own, own, 1, each) for own in np.split(by_cluster, ends[:-1])]
         work.checkpoint()
         odds = (served.weights * served.nearest).cumsum()
         far = odds.searchsorted(self._random.random(max(LANES, self._k)) * odds[-1])
         return np.unique(np.concatenate([*central, far]))
 
-    def _most_central(self, members: Ints, amount: int) -> Ints:
-        """Ever fewer of a cluster's members are priced on ever more of them."""
-        candidates, judges, served = members, _FIRST_JUDGES, self._served
+    def _from_anywhere(self) -> Ints:
+        """Rows priced against every medoid, since one may do better in another cluster."""
+        rows = np.arange(len(self._rows.points))
+        some = rows[: _MOST_PAIRS // (_FIRST_JUDGES * self._k)]
+        return self._narrowed(some, rows, self._k, _SHORTLIST)
+
+    def _narrowed(self, candidates: Ints, rows: Ints, k: int, amount: int) -> Ints:
+        """Ever fewer candidates are priced on ever more of the `rows`: all, or one cluster's."""
+        judges, served = _FIRST_JUDGES * k, self._served
         while len(candidates) > amount:
-            some = members[:judges]
+            some = rows[:judges]
             sample = _Served(
                 gathered(served.points, some),
                 served.weights[some],
-                np.zeros(len(some), np.int32),
+                served.labels[some] % k,
                 served.nearest[some],
                 served.second[some],
             )
-            kept = amount if judges >= len(members) else max(len(candidates) // 4, LANES, amount)
-            changes = self._price(candidates, sample, 1)[0]
-            candidates = candidates[_least(changes, kept)]
+            kept = amount if judges >= len(rows) else max(len(candidates) // 4, LANES, amount)
+            candidates = candidates[_least(self._price(candidates, sample, k)[0], kept)]
             judges *= 4
         return candidates
 
