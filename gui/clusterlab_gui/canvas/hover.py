@@ -4,7 +4,6 @@ import html
 
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.wording import day, number
-from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.canvas.positions import Position, axes_of
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.cell_text import cell_text
@@ -25,7 +24,7 @@ def row_tip(shown: Shown, point: int) -> str:
     """HTML: the row's name, its cluster and its values, the clustered ones first."""
     assert shown.features is not None
     table, row = shown.features.table, int(shown.features.rows[point])
-    heading = f"<b>{html.escape(row_title(table, row))}</b>"
+    heading = f"<b>{html.escape(shown.features.point_title(point))}</b>"
     if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
         heading += f" · {html.escape(shown.moment.titles[label] if label >= 0 else 'Noise')}"
     names = list(dict.fromkeys([*shown.features.encoder.columns, *table.names]))

@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Axis
-from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.shown import Shown, no_rows
@@ -94,7 +93,7 @@ class SilhouetteChart(Chart):
         features, bar = self._shown.features, int(np.searchsorted(self._depths, -xy[1] - 1))
         if features is None or bar >= len(self._bars):
             return ""
-        title = row_title(features.table, int(features.rows[self._bars[bar]]))
+        title = features.point_title(self._bars[bar])
         return f"{title}: {self._values[bar]:.3f}\nClick or drag to select."
 
     def _name_clusters(self, sizes: Ints) -> None:

@@ -4,21 +4,28 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from html import escape
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel
 
+from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab_gui.classroom import quick_settings
+from clusterlab.base.parameters import SEED, Integer, Parameter
+from clusterlab.base.wording import number
+from clusterlab.document.document import Document
+from clusterlab.samples import SAMPLES
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.timeline.timeline_bar import describe_moment
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, label
 from clusterlab_gui.widgets.layouts import column, row
 
 MAGNIFY = 1.7
+_RADIUS_STEP = 1.15
 _LINES_ON_SCREEN = 38
 """The text is sized so that about this many lines would fill the screen's height."""
 _ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, Banner *"
@@ -91,10 +98,10 @@ class Presentation:
             "PgDown": host.playback.step,  # what a presenter's clicker sends
             "PgUp": host.playback.back,
             "End": host.playback.run,
-            "Up": partial(quick_settings.nudge, workspace, 1),
-            "Down": partial(quick_settings.nudge, workspace, -1),
-            "N": partial(quick_settings.new_seed, workspace),
-            "D": lambda: host.opener.sample(quick_settings.next_sample(workspace.document)),
+            "Up": partial(_nudge, workspace, 1),
+            "Down": partial(_nudge, workspace, -1),
+            "N": partial(_new_seed, workspace),
+            "D": lambda: host.opener.sample(_next_sample(workspace.document)),
             **{str(key): host.commands[name].trigger for key, name in algorithms},
         }
 
@@ -122,7 +129,7 @@ class Banner(Page):
 
     def present(self, shown: Shown) -> None:
         moment, algorithm = shown.moment, shown.document.method
-        words = self._saver.name, algorithm.title, *quick_settings.describe(shown)
+        words = self._saver.name, algorithm.title, *_describe_settings(shown)
         self.setting.setText("  ·  ".join(words))
         self.status.setText(describe_moment(moment) if moment else "")
         self.caption.setText(moment.caption if moment else _waiting(shown))
@@ -133,7 +140,7 @@ class Banner(Page):
             "Home": "restart",
             "End": "result",
             f"1–{len(ALGORITHMS)}": "algorithm",
-            "↑ ↓": quick_settings.main_parameter(algorithm).name,
+            "↑ ↓": _main_parameter(algorithm).name,
             **({"N": "new seed"} if algorithm.takes("seed") else {}),
             "D": "next sample",
             "Esc": "leave",
@@ -147,3 +154,53 @@ def _waiting(shown: Shown) -> str:
     if not shown.document.dataset.remaining:
         return "Press D for a sample, or click to add points."
     return shown.document.method.summary if shown.settled else "Working…"
+
+
+def _main_parameter(algorithm: Algorithm) -> Parameter:
+    """The setting that decides how many clusters there are: k, or what stands in for it."""
+    return algorithm.parameters[0]
+
+
+def _describe_settings(shown: Shown) -> list[str]:
+    """['k = 4', 'seed 0']."""
+    algorithm = shown.document.method
+    name = _main_parameter(algorithm).name
+    value = _value(shown, name)
+    words = [] if value is None else [f"{name} = {number(value, 3)}"]
+    return [*words, f"seed {_value(shown, SEED.name)}"] if algorithm.takes(SEED.name) else words
+
+
+def _nudge(workspace: Workspace, by: int) -> None:
+    document = workspace.document
+    parameter = _main_parameter(document.method)
+    value = document.settings.get(parameter.name) or _value(workspace.shown, parameter.name)
+    if value is None:
+        workspace.seek(0)  # there is no estimate to start from until it has run
+        return
+    if isinstance(parameter, Integer):
+        value = min(max(value + by, parameter.low), parameter.high)
+    else:
+        value = float(f"{value * _RADIUS_STEP**by:.3g}")
+    workspace.apply(document.with_settings(**{parameter.name: value}), f"Change {parameter.name}")
+
+
+def _new_seed(workspace: Workspace) -> None:
+    document = workspace.document
+    if document.method.takes(SEED.name):
+        seed = (document.settings.get(SEED.name, SEED.default) + 1) % SEED.high
+        workspace.apply(document.with_settings(seed=seed), "New seed")
+
+
+def _next_sample(document: Document) -> str:
+    """The first, after the last or after a table of the user's own."""
+    names, titles = list(SAMPLES), [sample.title for sample in SAMPLES.values()]
+    title = document.dataset.source.name
+    return names[(titles.index(title) + 1) % len(names) if title in titles else 0]
+
+
+def _value(shown: Shown, name: str) -> Any:
+    """As used, estimates included; None while there is no estimate."""
+    document, result = shown.document, shown.result
+    if result is not None and result.algorithm.name == document.algorithm:
+        return result.parameters.get(name)
+    return document.method.settings(document.settings).get(name)

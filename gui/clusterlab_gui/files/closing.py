@@ -1,12 +1,10 @@
 """Closing the window, without losing work or cutting an export short."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from clusterlab_gui.dialogs.prompts import choose
-from clusterlab_gui.files.saver import ProjectSaver
+from clusterlab_gui.files.saver import ProjectSaver, Then
 from clusterlab_gui.state.notices import Notice, Tone
 from clusterlab_gui.state.workspace import Workspace
 
@@ -15,11 +13,7 @@ _POLL_MS = 50
 
 class Closer(QObject):
     def __init__(
-        self,
-        window: QWidget,
-        workspace: Workspace,
-        saver: ProjectSaver,
-        close: Callable[[], object],
+        self, window: QWidget, workspace: Workspace, saver: ProjectSaver, close: Then
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._saver, self._close = window, workspace, saver, close

@@ -14,7 +14,6 @@ from clusterlab.document.project import SUFFIX, Origin, Project
 from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
 from clusterlab_gui.state.preferences import remember
-from clusterlab_gui.state.result_requests import ResultRequest
 from clusterlab_gui.state.workspace import Workspace
 
 Then = Callable[[], object]
@@ -143,9 +142,8 @@ class ProjectSaver(QObject):
             else:
                 save(whole)
 
-        ask_to_save(
-            self._window, "Save the project", self.name, {SUFFIX: "ClusterLab project"}, complete
-        )
+        kinds = {SUFFIX: "ClusterLab project"}
+        ask_to_save(self._window, "Save the project", self.name, kinds, complete)
 
     @property
     def _answers_modified(self) -> bool:
@@ -214,7 +212,7 @@ class ProjectSaver(QObject):
         if workspace.result is not None:
             save_again(workspace.result)
         elif workspace.live:
-            workspace.requests.add(ResultRequest(document, save_again))
+            workspace.requests.add(document, save_again)
 
     def _ask_about_conflict(self, path: Path, then: Then | None, current: bool) -> None:
         """`current` is false if the window has gone on to other work."""

@@ -13,11 +13,11 @@ from clusterlab_gui.widgets.controls import named, tip_text
 
 
 class Page(QWidget):
+    """Hiding it pauses every `Derived` that is an attribute of it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.work: list[Derived] = []  # type: ignore[type-arg]
-        """Given up when the page is hidden."""
         workspace.changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
@@ -32,7 +32,7 @@ class Page(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            for derived in self.work:
+            for derived in [part for part in vars(self).values() if isinstance(part, Derived)]:
                 derived.pause()
 
 

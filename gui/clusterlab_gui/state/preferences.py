@@ -11,9 +11,8 @@ _MOST_RECENT = 8
 
 def state_folder() -> Path:
     """Holds the preferences, the log and the autosaves. It may not exist, or be read-only."""
-    return Path(
-        os.environ.get("CLUSTERLAB_HOME") or platformdirs.user_state_dir("ClusterLab", False)
-    )
+    chosen = os.environ.get("CLUSTERLAB_HOME")
+    return Path(chosen or platformdirs.user_state_dir("ClusterLab", False))
 
 
 def preferences() -> QSettings:

@@ -25,8 +25,8 @@ class ResultRequests:
         """The name of one that the user is waiting for; empty if there is none."""
         return next((request.what for request in self._open if request.what), "")
 
-    def add(self, request: ResultRequest) -> None:
-        self._open.append(request)
+    def add(self, document: Document, use: Callable[[Result], object], what: str = "") -> None:
+        self._open.append(ResultRequest(document, use, what))
 
     def fulfill(self, result: Result) -> None:
         due, self._open = self._open, []

@@ -21,10 +21,11 @@ from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Tone
 from clusterlab_gui.state.pipeline import QUICK_TO_SCORE, Pipeline
-from clusterlab_gui.state.result_requests import ResultRequest, ResultRequests
+from clusterlab_gui.state.result_requests import ResultRequests
 
 T = TypeVar("T")
 Edit = Callable[[Document], Document]
+_NO_POINTS = "There are no points yet. Click on the canvas, or open a file or a sample."
 
 PATIENCE_MS = 150
 """How long the last picture stays up while its successor is worked out, so nothing flickers."""
@@ -160,9 +161,7 @@ class Workspace(QObject):
     def seek(self, cursor: int | None) -> None:
         """Show this frame of the run, or its end; run first if need be."""
         if not self.document.dataset.remaining:
-            self.complain(
-                "There are no points yet. Click on the canvas, or open a file or a sample."
-            )
+            self.complain(_NO_POINTS)
             return
         if self._pipeline.result.refusal is not None and self.result is None:
             self.told.emit(None)  # brings back a problem that the user had closed
@@ -184,7 +183,7 @@ class Workspace(QObject):
         """Finish the run, then `use` its result. Failing that, a complaint names `what`."""
         self.release()
         if self.document.dataset.remaining:
-            self.requests.add(ResultRequest(self.document, use, what))
+            self.requests.add(self.document, use, what)
         self.seek(None)
 
     # Appearance

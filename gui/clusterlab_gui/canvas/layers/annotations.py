@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
-from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import arrow, kept_inside, point, tag, text_box
 from clusterlab_gui.style.theme import tint
@@ -25,7 +24,7 @@ def draw_row_names(drawing: Drawing) -> None:
     painter.setPen(QColor(drawing.theme.ink))
     taken: list[QRectF] = []
     for index in points[:: len(points) // _MOST_NAMES + 1]:
-        text = row_title(layout.features.table, int(layout.features.rows[index]))[:30]
+        text = layout.features.point_title(index)[:30]
         box = text_box(painter, text, pad=1)
         box.moveBottomLeft(point(drawing.mapping.pixels(layout.xy[index]) + np.array([4, 0])))
         if not any(map(box.intersects, taken)):

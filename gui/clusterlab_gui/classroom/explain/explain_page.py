@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLabel, QTextBrowser
 
 from clusterlab.algorithms.working import Working
 from clusterlab.base.arrays import NOISE
-from clusterlab.tables.row_titles import row_title
 from clusterlab.teaching.explain.run_scene import RunScene, explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
 from clusterlab_gui.canvas.drawing import Drawing
@@ -41,7 +40,6 @@ class ExplainPage(Page):
         super().__init__(workspace := host.workspace)
         self._toolbox, self._canvas = host.toolbox, host.canvas
         self._working = Derived[Working](workspace.jobs, "Explaining", self.refresh)
-        self.work.append(self._working)
         self._written: object = None
         self._marks: Marks | None = None
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
@@ -149,7 +147,7 @@ def _selected(shown: Shown) -> int | None:
 def _subject(shown: Shown, point: int | None) -> str:
     if point is None or shown.features is None:
         return "That row is left out" if shown.selection and shown.settled else "No point selected"
-    words = [row_title(shown.features.table, int(shown.features.rows[point]))]
+    words = [shown.features.point_title(point)]
     if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
         words.append("Noise" if label == NOISE else shown.moment.titles[label])
     if len(shown.selection) > 1:

@@ -30,7 +30,6 @@ class ChooseK(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._scores = Derived[Scores](workspace.jobs, "Trying each k", self.refresh)
-        self.work = [self._scores]
         self._sweep: tuple[object, Sweep] | None = None
         self._chosen = ""
         self.best: int | None = None

@@ -59,7 +59,6 @@ class ThresholdPage(RadiusPage):
         self._thresholds = thresholds
         self._measured: Features | None = None
         self._distances = Derived[tuple[str, Floats]](workspace.jobs, "Measuring", self.refresh)
-        self.work = [self._distances]
         chart.picked.connect(lambda xy: self.set_radius(max(xy[1], chart.mapping.top / 1000)))
 
     def present(self, shown: Shown) -> None:
@@ -94,7 +93,6 @@ class ClusterCountPage(RadiusPage):
         chart.y_axis.set_axis(Axis("Clusters", log=_LOG), whole=True)
         self._counts: Derived[tuple[tuple[float, int], ...]]
         self._counts = Derived(workspace.jobs, f"Trying each {self._name}", self.refresh)
-        self.work = [self._counts]
         chart.picked.connect(
             lambda xy: self.set_radius(
                 np.exp(np.clip(xy[0], chart.mapping.left, chart.mapping.right))

@@ -30,7 +30,6 @@ class Form(Page):
         super().__init__(workspace)
         self._toolbox, self._algorithm, self._metric = toolbox, algorithm, EUCLIDEAN
         self._estimates = Derived[Settings](workspace.jobs, "", self.refresh)
-        self.work = [self._estimates]
         made = (field_for(parameter) for parameter in algorithm.parameters)
         self.fields = {field.parameter.name: field for field in made if field is not None}
         for field in self.fields.values():

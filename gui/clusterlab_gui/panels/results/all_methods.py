@@ -55,7 +55,6 @@ class AllMethods(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._entries = Derived[tuple[Entry, ...]](workspace.jobs, "Comparing", self.refresh)
-        self.work = [self._entries]
         self.tiles = {name: Tile(algorithm.title) for name, algorithm in ALGORITHMS.items()}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

@@ -35,7 +35,6 @@ class CheckPage(Page):
         super().__init__(workspace)
         self._stability = Derived[Stability](workspace.jobs, "Checking stability", self.refresh)
         self._agreement = Derived[Agreement](workspace.jobs, "Comparing", self.refresh)
-        self.work = [self._stability, self._agreement]
         self.against = Chooser("Check", _ABOUT, lambda _: self.refresh())
         self.chart = BarChart("Stability of each cluster", "Cluster")
         self.cross = Grid("Cross table")

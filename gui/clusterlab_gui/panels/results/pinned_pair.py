@@ -40,7 +40,6 @@ class PinnedPair(Page):
         super().__init__(workspace)
         self._newest: tuple[Pin, ...] = ()
         self._difference = Derived[Difference](workspace.jobs, "Comparing", self.refresh)
-        self.work = [self._difference]
         self.sides = PinTile("Left result", self), PinTile("Right result", self)
         link([side.plot for side in self.sides])
         self.finding = Line("heading")

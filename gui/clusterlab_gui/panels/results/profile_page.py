@@ -27,7 +27,6 @@ class ProfilePage(Page):
         super().__init__(workspace)
         self._legend = legend
         self._profiles = Derived[Profiles](workspace.jobs, "Describing the clusters", self.refresh)
-        self.work = [self._profiles]
         self._html = ""
         self.tabs, self._charts = tab_bar("Profile charts", _TABS), Pages()
         self.tabs.currentChanged.connect(self.refresh)

@@ -29,7 +29,6 @@ class RowTable(Page):
         super().__init__(workspace)
         self._listed = Derived[RowList](workspace.jobs, "Listing rows", self.refresh)
         self._ordered = Derived[Ints](workspace.jobs, "Sorting", self.refresh)
-        self.work = [self._listed, self._ordered]
         self._row_list: RowList | None = None
         self._shown, self.order = Shown(), no_rows()
         self._selected: Bools = np.zeros(0, bool)
