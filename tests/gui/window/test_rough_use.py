@@ -6,6 +6,7 @@ ROUGH_ACTIONS and ROUGH_SEED make a longer or another run.
 import gc
 import os
 import random
+from dataclasses import replace
 
 import numpy as np
 import psutil
@@ -172,8 +173,10 @@ class RoughUser:
             assert shown.result.given == shown.document.settings
             assert shown.features.table.rows == shown.document.dataset.rows
         if (result := self.workspace.result) is not None:
-            assert result.features.preparation == self.app.document.preparation
-            assert result.given == self.app.document.settings
+            document = self.app.document
+            in_force = replace(document.preparation, **document.metric.fixed)
+            assert result.features.preparation == in_force
+            assert result.given == document.settings
 
     def check_current(self):
         shown, document = self.app.shown, self.app.document
