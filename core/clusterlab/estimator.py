@@ -15,8 +15,8 @@ from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.parameters import SEED, K
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.tables.import_options import AUTOMATIC
-from clusterlab.tables.sources import as_table
+from clusterlab.tables.sources import table_of_array
+from clusterlab.tables.table import Table
 
 
 class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,14 +44,14 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.scale, self.random_state, self.options = scale, random_state, options
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        points = validate_data(self, X, dtype=np.float64)
+        table = self._table(X, reset=True)
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(SEED.high)
         own: dict[str, Any] = {"metric": self.metric, "scale": self.scale, SEED.name: seed}
         if self.algorithm != AUTO and algorithm_named(self.algorithm).takes(K.name):
             own[K.name] = self.n_clusters
-        self.result_ = cluster(points, self.algorithm, **own | dict(self.options or {}))
+        self.result_ = cluster(table, self.algorithm, **own | dict(self.options or {}))
         self.labels_ = np.ma.filled(self.result_.labels, NOISE)
         self.cluster_centers_ = self.result_.centers
         return self
@@ -59,5 +59,8 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> Labels:
         """By the algorithm's rule for new rows. Unlike `Result.predict`, it takes any units."""
         check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.result_.label_rows(as_table(points, AUTOMATIC)).clip(min=NOISE)
+        return self.result_.label_rows(self._table(X, reset=False)).clip(min=NOISE)
+
+    def _table(self, rows: ArrayLike, reset: bool) -> Table:
+        points = validate_data(self, rows, dtype=np.float64, reset=reset)
+        return table_of_array(points, list(getattr(self, "feature_names_in_", ())))

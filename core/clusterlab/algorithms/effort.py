@@ -2,8 +2,9 @@
 
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Integer
+from clusterlab.base.parameters import Integer, Settings
 from clusterlab.geometry.distinct_rows import DistinctRows
+from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.neighbors import search_terms
 
 _MOST_SEARCH_TERMS = 5e11
@@ -17,8 +18,13 @@ def require_searchable(rows: DistinctRows, method: str, passes: int = 1) -> None
         raise Refusal(
             f"{method} would take many minutes on {m:,} distinct rows of {d:,} columns. "
             "Use k-means, or fewer columns.",
-            mend={"algorithm": DEFAULT},
+            mend=quickest_method(rows.metric),
         )
+
+
+def quickest_method(metric: Metric) -> Settings:
+    """The mend for work that would take too long; none that would drop the user's distance."""
+    return {"algorithm": DEFAULT} if metric is EUCLIDEAN else {}
 
 
 def restarts_parameter(default: int, best: str) -> Integer:

@@ -18,7 +18,9 @@ def add_to(commands: options.Commands) -> None:
     options.add_clustering_options(parser, having_k, with_k=False)
     parser.add_argument("--from", dest="first", type=int, default=2, metavar="K", help="default: 2")
     parser.add_argument("--to", dest="last", type=int, default=10, metavar="K", help="default: 10")
-    parser.add_argument("--by", choices=CRITERIA, help="default: silhouette; bic for gmm")
+    parser.add_argument(
+        "--by", choices=CRITERIA, help="default: the algorithm's own, or silhouette"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:

@@ -15,7 +15,7 @@ from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
-from clusterlab.geometry.metrics import METRIC, Coordinates, Metric, metric_of
+from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
 from clusterlab.results.result import Result, run
 from clusterlab.tables import rereading
 from clusterlab.tables.table import Table
@@ -127,7 +127,7 @@ class Document:
         return self.with_settings(**dict.fromkeys(self.method.names_of(Positions), positions))
 
     def with_algorithm(self, name: str) -> Document:
-        """Switch. The distance that was chosen goes along, and so does k if it has none yet."""
+        """Switch. k and the distance go along, unless they would undo what the user set there."""
         if name == self.algorithm:
             return self
         left = self
@@ -137,7 +137,8 @@ class Document:
         if switched.method.takes(K.name) and K.name not in switched.settings:
             known = [own[K.name] for own in left.settings_by_algorithm.values() if K.name in own]
             switched = switched.with_settings(k=left.settings.get(K.name, next(iter(known), None)))
-        if METRIC.name in self.settings and self.metric.name in switched.method.metrics:
+        own = switched.settings.keys() & {METRIC.name, *switched.method.names_of(Radius)}
+        if not own and self.metric is not EUCLIDEAN and self.metric.name in switched.method.metrics:
             return switched._measuring(self.metric)
         return switched
 
@@ -178,7 +179,9 @@ class Document:
         """An empty canvas, with the settings that do not depend on the data."""
         kept = self.with_preparation(columns=()).settings_by_algorithm
         settings = {
-            name: {} if metric_of(own).coordinates is Coordinates.DEGREES else own
+            name: _without(own, [METRIC.name, *ALGORITHMS[name].names_of(Radius)])
+            if metric_of(own).columns  # it was chosen for those very columns
+            else own
             for name, own in kept.items()
         }
         return Document(algorithm=self.algorithm, settings_by_algorithm=settings)

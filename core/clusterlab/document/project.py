@@ -1,4 +1,4 @@
-"""The .clusterlab file. docs/project-format.md describes it."""
+"""All that is saved of a piece of work: the document, its result, pins and coursework."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -9,6 +9,7 @@ from dataclasses import replace
 from clusterlab.base.errors import Refusal
 from clusterlab.features.categories import LONGEST_CODE, level_key
 from clusterlab.features.encoder import Category, Measure
+from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
@@ -24,7 +25,9 @@ _QUERY = """\
 SELECT labeled.*{names}
 FROM (
   SELECT r.*, (
-    SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (ORDER BY distance, tie_order)
+    SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (
+      ORDER BY distance + ABS(distance) * 1e-12 * tie_order, tie_order -- rounding decides no tie
+    )
     FROM (
       SELECT c.cluster_number, c.tie_order,
         {distance} AS distance
@@ -42,7 +45,7 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     """Every column of the table, then `cluster`, and `cluster_name` if there are `titles`."""
     table, encoder, metric = result.features.table, result.features.encoder, result.features.metric
     # Components need no SQL of their own: what they leave out of a row is equally far from every
-    # centroid in a straight line, so the nearest is the same among the scaled columns.
+    # center by a line or an angle, so the nearest is the same among the scaled columns.
     centers = encoder.expand(metric.embed(result.space_centers))[result.numbers]
     centroids = (
         f"({number}, {order}, {', '.join(map(repr, center))})"
@@ -58,7 +61,7 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         )
     ]
     distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], _sum)
-    if not distance or (encoder.axes is not None and metric.power != 2):
+    if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
         raise Refusal(f"SQL cannot measure {metric.name} distance{on}. Label a file instead.")
     label = _unused("cluster", table)

@@ -55,7 +55,7 @@ def _latitude_and_longitude(table: Table, names: Sequence[str]) -> tuple[Measure
 
 def _from_zero(part: Part) -> Part:
     if isinstance(part, Measure):
-        return replace(part, center=0.0)
+        return replace(part, center=float(part.log.apply(np.zeros(1))[0]) if part.log else 0.0)
     return replace(part, shares=(0.0,) * len(part.levels))
 
 
@@ -72,7 +72,7 @@ def _fit_parts(
     columns = [table[name] for name in preparation.columns]
     chosen = slice(None) if len(rows) == table.rows else rows
     measures = {
-        column.name: _fit_measure(column, chosen, preparation)
+        column.name: _fit_measure(column, chosen, preparation, wanted)
         for column in columns
         if not is_categorical(column)
     }
@@ -109,14 +109,16 @@ def _require_measurable(measures: Iterable[Measure], table: Table, rows: Ints | 
         raise Refusal("The rows differ by less than 1e-100, too little to measure. Scale them.")
 
 
-def _fit_measure(column: Column, rows: Ints | slice, preparation: Preparation) -> Measure:
+def _fit_measure(
+    column: Column, rows: Ints | slice, preparation: Preparation, wanted: Coordinates
+) -> Measure:
     checkpoint()
     measure = Measure(column.name)
     if preparation.missing == "median":
         measure = replace(measure, fill=float(np.nanmedian(measure.read(column, rows))))
     values = np.ascontiguousarray(measure.read(column, rows)[:, 0])
     if column.name in preparation.log:
-        log = fit_log(values)
+        log = fit_log(np.append(values, 0) if wanted is Coordinates.FROM_ZERO else values)
         measure, values = replace(measure, log=log), log.apply(values)
     low, high = float(values.min()), float(values.max())
     if max(-low, high) > LARGEST_VALUE:

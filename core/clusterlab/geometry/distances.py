@@ -36,6 +36,17 @@ def packed(points: Floats) -> Floats:
     return packs
 
 
+def gathered(points: Floats, rows: Ints) -> Floats:
+    """`points[rows]`, on every core and in a way that can be stopped."""
+    taken = np.empty((len(rows), points.shape[1]))
+    work.in_chunks(
+        lambda start, stop: points.take(rows[start:stop], 0, taken[start:stop], "clip"),
+        len(rows),
+        work.chunk_size(400 * points.shape[1]),
+    )
+    return taken
+
+
 def distance_table(packs: Floats, targets: Floats) -> Floats:
     """(m, 32 * packs) squared distances from each of (m, d) targets to each packed point."""
     table = np.empty((len(targets), len(packs) * LANES))

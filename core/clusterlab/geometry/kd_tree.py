@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import packed, powered, powered_distances
+from clusterlab.geometry.distances import gathered, packed, powered, powered_distances
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,
@@ -69,12 +69,7 @@ def build_tree(points: Floats, power: int = 2) -> KdTree:
         split(level, 1)
     split(top, depth - top)
 
-    ordered = np.empty(points.shape)
-    work.in_chunks(
-        lambda start, stop: points.take(rows[start:stop], 0, ordered[start:stop], "clip"),
-        len(points),
-        work.chunk_size(400 * points.shape[1]),
-    )
+    ordered = gathered(points, rows)
     boxes = np.empty((len(spans), 2, points.shape[1]))
     packs = packed(ordered)
     work.checkpoint()

@@ -176,6 +176,9 @@ class Cosine(Metric):
     def rounding(self, points: Floats, offset: float) -> float:
         return 4 / self._GRID
 
+    def means(self, points: Floats, average: Callable[[Floats], Floats]) -> Floats:
+        return self.embed(average(self.embed(points))) * self.usual_length(points)
+
     def usual_length(self, points: Floats) -> float:
         return float(np.linalg.norm(points, axis=1).mean())
 
@@ -252,9 +255,9 @@ METRICS = {metric.name: metric for metric in (EUCLIDEAN, Manhattan(), COSINE, Go
 METRIC = Choice(
     name="metric",
     label="Distance (metric)",
-    help="How unlike two rows are. Manhattan adds up the differences. Cosine compares proportions "
-    "and ignores size. Gower weighs categories and numbers alike. Haversine reads two columns as "
-    "latitude and longitude, and gives kilometers.",
+    help="How unlike two rows are. Of those that a method takes, cosine compares proportions and "
+    "ignores size, manhattan adds up the differences, Gower weighs categories and numbers alike, "
+    "and haversine gives kilometers between latitudes and longitudes.",
     default=EUCLIDEAN.name,
     options={name: metric.label for name, metric in METRICS.items()},
     rare=True,

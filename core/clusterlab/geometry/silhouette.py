@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distances import gathered
 from clusterlab.geometry.silhouette_kernels import mean_distances, rival_centroids
 from clusterlab.geometry.space import Space
 from clusterlab.jit.lanes import LANES
@@ -56,12 +57,7 @@ class _Clusters:
         points, self._form = space.embedded, space.metric.form
         self.rows, self.starts, self.sizes = rows, starts, np.diff(starts)
         self.labels = np.arange(len(self.sizes)).repeat(self.sizes)
-        self.points = np.empty((len(rows), points.shape[1]))
-        work.in_chunks(
-            lambda start, stop: points.take(rows[start:stop], 0, self.points[start:stop], "clip"),
-            len(rows),
-            work.chunk_size(400 * points.shape[1]),
-        )
+        self.points = gathered(points, rows)
         self.centroids = np.add.reduceat(self.points, starts[:-1]) / self.sizes[:, None]
 
         def rivals(start: int, stop: int) -> Floats:

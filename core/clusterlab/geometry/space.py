@@ -64,8 +64,9 @@ class Space:
         examined = 4 * k
         while (distinct := len(np.unique(self.embedded[:examined], axis=0))) < k:
             if examined >= len(self.points):
+                by = "" if self.embedded is self.points else f" (by {self.metric.name} distance)"
                 raise Refusal(
-                    f"Cannot make {k:,} clusters from {count(distinct, 'distinct row')}. "
+                    f"Cannot make {k:,} clusters from {count(distinct, 'distinct row')}{by}. "
                     "Lower k or add points.",
                     mend={"k": distinct},
                 )

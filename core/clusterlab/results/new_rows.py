@@ -22,7 +22,7 @@ from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_fa
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
-from clusterlab.tables.sources import as_matrix, is_frame, is_path
+from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
 from clusterlab.tables.table import Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
@@ -43,8 +43,7 @@ class NewRows:
         self._named = [name for name in options.named_columns if name not in known]
         clustered, parts = features.table, features.encoder.parts
         self._options = _with_inherited(options, clustered, path)
-        self._orders = clustered.names, features.encoder.columns
-        """What the columns of an array are: all of the table's, or else the clustered ones."""
+        self._all_names = clustered.names
         self._texts = {
             part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
             for part in parts
@@ -96,14 +95,21 @@ class NewRows:
             return read_batches(Path(source), options, self._numeric)
         if is_frame(source):
             return [from_frame(source, options, self._numeric)]
-        columns = as_matrix(source).T.copy()
-        for names in self._orders:
-            if len(names) == len(columns):
-                return [Table.of_numbers(dict(zip(names, columns, strict=True)))]
-        raise Refusal(
-            f"A new row needs {count(len(self._needed), 'number')} "
-            f"({listing(self._needed)}), not {len(columns)}."
-        )
+        return [table_of_array(source, self._array_names(as_matrix(source).shape[1]))]
+
+    def _array_names(self, width: int) -> list[str]:
+        """An array holds the clustered columns, or else all that the table had."""
+        needed, every = self._needed, self._all_names
+        if width not in (len(needed), len(every)):
+            raise Refusal(
+                f"A new row needs {count(len(needed), 'number')} ({listing(needed)}), not {width}."
+            )
+        if len(needed) == len(every) and needed != every and every != array_names(width):
+            raise Refusal(
+                f"The table has the columns in one order ({listing(every)}), and they are "
+                f"clustered in another ({listing(needed)}). Give the rows as a data frame."
+            )
+        return every if width == len(every) else needed
 
     def _checked(self, batch: Table) -> Table:
         names = set(batch.names)

@@ -285,12 +285,16 @@ def start(
     """The settings as they will be used, and the run itself, not yet begun."""
     settings = algorithm.settings(given)
     if metric_of(settings) is not features.metric:
-        raise Refusal("It measures distance in another way.")
+        own, other = metric_of(settings).name, features.metric.name
+        how = "is set to" if other in algorithm.metrics else "works with"
+        raise Refusal(f"{algorithm.title} {how} {own} distance, not {other}.")
     placed = {name: settings[name] for name in algorithm.names_of(Positions) if settings[name]}
     for name, spots in placed.items():
         if given.get(K.name) not in (None, len(spots)):
             raise Refusal(f"k is {given[K.name]}, but {len(spots)} {name} are given. Leave k out.")
         settings[name] = features.encoder.encode(np.array(spots))
+        if not features.metric.can_measure(settings[name]).all():
+            raise Refusal(f"One of the {name} is {features.metric.unmeasurable}. Move it.")
     used, frames = algorithm.start(features.space, settings)
     return {**used, **placed}, frames
 

@@ -1,5 +1,6 @@
 """Whatever Python hands over as rows -> a table: a path, a data frame or an array."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -33,14 +34,22 @@ def as_table(rows: Any, options: ImportOptions) -> Table:
     if foreign := [name for name in options.chosen() if name not in allowed]:
         raise Refusal(f"{listing(foreign)} can only be given with a file.")
     if not is_path(rows) and not is_frame(rows):
-        columns = as_matrix(rows).T.copy()
-        return Table.of_numbers({f"x{index}": values for index, values in enumerate(columns)})
+        return table_of_array(rows)
     from clusterlab.tables.reading import from_frame, read_table  # arrays need no polars
 
     table = read_table(Path(rows), options) if is_path(rows) else from_frame(rows, options)
     for name in options.named_columns:
         table[name]  # refuses a misspelled name, which would do nothing
     return table
+
+
+def table_of_array(rows: ArrayLike, names: Sequence[str] = ()) -> Table:
+    columns = as_matrix(rows).T.copy()
+    return Table.of_numbers(dict(zip(names or array_names(len(columns)), columns, strict=True)))
+
+
+def array_names(width: int) -> list[str]:
+    return [f"x{index}" for index in range(width)]
 
 
 def as_matrix(points: ArrayLike) -> Floats:

@@ -144,3 +144,19 @@ def test_a_setting_meant_for_another_algorithm_can_be_passed_over():
     document = Document().with_algorithm("hdbscan")
     assert document.with_settings_if_taken(k=2) is document
     assert document.with_settings_if_taken(min_samples=2).settings == {"min_samples": 2}
+
+
+def test_a_distance_goes_along_to_another_method_but_undoes_nothing_that_was_set_there():
+    chosen = Document().adopting("dbscan", {"eps": 0.4}).adopting("kmedoids", {"metric": "gower"})
+    assert chosen.with_algorithm("dbscan").settings == {"eps": 0.4}
+    assert chosen.with_algorithm("gmm").metric.name == "euclidean"
+    tree = chosen.with_algorithm("hierarchical")
+    assert tree.settings == {"k": 3, "metric": "gower", "linkage": "average"}
+    assert tree.with_settings(metric="cosine").with_algorithm("kmedoids").metric.name == "gower"
+    ward = chosen.adopting("hierarchical", {"linkage": "ward"}).with_algorithm("kmedoids")
+    assert ward.with_algorithm("hierarchical").metric.name == "euclidean"
+
+
+def test_clearing_drops_the_globe_and_its_radius_only():
+    places = Document().adopting("dbscan", {"metric": "haversine", "eps": 300, "min_samples": 7})
+    assert places.cleared().settings == {"min_samples": 7}

@@ -147,3 +147,13 @@ def test_a_distance_that_sql_cannot_measure_is_refused(shop):
     document = shop.with_preparation(components=2).adopting("kmedoids", {"metric": "manhattan"})
     with pytest.raises(Refusal, match="manhattan distance on components"):
         as_sql(document, document.run())
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "gower"])
+def test_rounding_decides_no_tie_between_medoids(metric):
+    ratings = np.random.default_rng(0).integers(1, 8, (400, 6)).astype(float)
+    document = of_numbers(ratings, 4)[0].with_preparation(scale="minmax")
+    document = document.adopting("kmedoids", {"k": 4, "metric": metric})
+    result, names = document.run(), document.dataset.source.names
+    rows = answer(as_sql(document, result), "points", names, ratings.tolist())[1]
+    assert [row[-1] for row in rows] == result.labels.tolist()

@@ -15,6 +15,7 @@ from sklearn.preprocessing import normalize
 import clusterlab
 from clusterlab.analysis.cautions import cautions
 from clusterlab.analysis.projections import View, lay_out
+from clusterlab.analysis.scores.k_sweep import CRITERIA
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.distances import packed
 from clusterlab.geometry.globe import EARTH_RADIUS
@@ -106,6 +107,7 @@ def test_cosine_kmeans_ends_where_each_row_is_nearest_to_its_mean_direction(seed
     assert (distances.argmin(axis=1) == result.labels).all()
     np.testing.assert_allclose(result.distances(), distances.min(axis=1), atol=1e-9)
     assert result.final.objective == pytest.approx(2 * distances.min(axis=1).sum())
+    assert CRITERIA["inertia"].measure(result).value == pytest.approx(result.final.objective)
     np.testing.assert_allclose(result.centers, result.means(points), atol=1e-9)
 
 
@@ -119,6 +121,26 @@ def test_cosine_keeps_the_true_origin_through_any_preparation(preparation):
     result = clusterlab.cluster(points, metric="cosine", **preparation)
     assert adjusted_rand_score(truth, result.labels) == 1
     assert (result.predict(points * 50, force=True) == result.labels).all()
+
+
+def test_under_cosine_a_logarithm_keeps_zero_at_zero_in_any_unit():
+    counts = np.vstack(
+        [[0, 0, 0], [1, 1, 1], np.random.default_rng(0).poisson([3, 9, 30], (60, 3))]
+    )
+    ones, hundreds = (
+        run(counts / unit, "genie", "cosine", log=["x0", "x1", "x2"]) for unit in (1, 100)
+    )
+    assert np.flatnonzero(ones.labels.mask).tolist() == [0]
+    np.testing.assert_allclose(ones.features.points, hundreds.features.points)
+
+
+def test_under_cosine_nothing_that_is_measured_depends_on_a_rows_size():
+    points = some_points(1, "cosine")
+    resized = points * np.random.default_rng(0).lognormal(size=(len(points), 1))
+    plain, other = (run(each, "genie", "cosine") for each in (points, resized))
+    np.testing.assert_allclose(plain.distances(), other.distances(), atol=1e-9)
+    with pytest.raises(Refusal, match="One of the centroids is zero"):
+        run(points[:, :2], "kmeans", "cosine", centroids=[[0, 0], [1, 2]])
 
 
 def test_rows_that_differ_only_in_size_are_one_row_to_cosine():

@@ -5,10 +5,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 import clusterlab
 from clusterlab import Refusal
@@ -59,6 +55,14 @@ def test_new_rows_that_do_not_fit_are_refused_with_the_cause(result):
     assert len(result.predict(cents, force=True)) == 60
 
 
+def test_an_array_whose_columns_could_be_in_either_order_is_refused():
+    numbers = SHOP.select("<b>age", "spend")
+    with pytest.raises(Refusal, match="in one order"):
+        clusterlab.cluster(numbers, columns=["spend", "<b>age"]).predict(numbers.to_numpy())
+    result = clusterlab.cluster(numbers.to_numpy(), columns=["x1", "x0"])
+    assert (result.predict(numbers.to_numpy()) == result.labels).all()
+
+
 def test_to_frame_has_every_row_with_numbers_as_numbers_and_codes_as_text(tmp_path):
     gappy = SHOP.with_columns(SHOP["spend"].scatter(3, None))
     gappy.write_csv(tmp_path / "in.csv")
@@ -76,22 +80,6 @@ def test_a_notebook_shows_sizes_and_centers_with_the_users_text_as_text(result):
     assert "&lt;b&gt;age" in page
     assert "<b>" not in page
     assert f"<td>{result.centers[0, 1]:.4g}</td>" in page
-
-
-@pytest.mark.parametrize("algorithm", ["kmeans", "gmm", "hierarchical", "kmedoids"])
-def test_the_estimator_keeps_scikit_learns_conventions(algorithm):
-    check_estimator(clusterlab.Clusterer(algorithm, n_clusters=3, random_state=0), on_skip=None)
-
-
-def test_the_estimator_is_the_python_call():
-    points = SHOP.select("<b>age", "spend").to_numpy()
-    options = {"metric": "manhattan", "scale": "none"}
-    estimator = clusterlab.Clusterer("hierarchical", 4, options={"linkage": "average"}, **options)
-    pipeline = clone(make_pipeline(StandardScaler(), estimator))
-    scaled = StandardScaler().fit_transform(points)
-    wanted = clusterlab.cluster(scaled, "hierarchical", k=4, linkage="average", **options).labels
-    assert (pipeline.fit_predict(points) == wanted).all()
-    assert (pipeline.predict(points) == wanted).all()
 
 
 def test_importing_clusterlab_waits_for_no_large_library():

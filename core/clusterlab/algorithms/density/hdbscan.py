@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import DEFAULT, END, Algorithm, Line
+from clusterlab.algorithms.algorithm import END, Algorithm, Line
 from clusterlab.algorithms.density import density_arithmetic
 from clusterlab.algorithms.density.excess_of_mass import condense, most_stable
-from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.effort import quickest_method, require_searchable
 from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.base.arrays import NOISE, Floats, Ints
@@ -78,7 +78,7 @@ def _reachability_tree(space: Space, min_samples: int) -> tuple[Dendrogram, Floa
         raise Refusal(
             f"Finding {min_samples:,} neighbors for each of {len(distinct):,} distinct rows would "
             "take many minutes. Lower min_samples, or use k-means.",
-            mend={"algorithm": DEFAULT},
+            mend=quickest_method(space.metric),
         )
     require_searchable(distinct, "HDBSCAN", passes=4)
     cores = distinct.core_lengths(min_samples)

@@ -14,7 +14,6 @@ from clusterlab.algorithms.kmeans.lloyd import Descent, Step, best_of, relocated
 from clusterlab.algorithms.kmeans.starts import STARTS, starts
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
-from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Choice, K, Number, Positions, Settings, Switch
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, METRIC, Metric
@@ -58,7 +57,7 @@ def frames(
     space.require_distinct(k)
     tolerance = tol * float(points.var(axis=0).mean()) if tol else 0.0
     if len(centroids):
-        start, supply = "hand", iter([_checked(centroids, points.shape[1])])
+        start, supply = "hand", iter([np.array(centroids, np.float64, order="C")])
     else:
         supply = starts(points, k, start, random)
 
@@ -74,15 +73,6 @@ def frames(
     *earlier, last = _timeline(space, winner, opening)
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
-
-
-def _checked(centroids: Floats, columns: int) -> Floats:
-    centers = np.array(centroids, np.float64, order="C")
-    if centers.shape[1] != columns:
-        raise Refusal(
-            f"Each centroid needs {count(columns, 'number')}, one a column, not {centers.shape[1]}."
-        )
-    return centers
 
 
 def _timeline(space: Space, descent: Descent, opening: str) -> Iterator[NearestCenterFrame]:

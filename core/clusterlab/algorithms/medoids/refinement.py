@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.algorithms.medoids.swap_kernels import ROUNDING, tally_rows
-from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows, gathered
+from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
-from clusterlab.geometry.distances import packed, rank_centers
+from clusterlab.geometry.distances import gathered, packed, rank_centers
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _SETTLED = 1e-4

@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.geometry.distances import gathered
 from clusterlab.geometry.even_samples import in_slanted_order
 from clusterlab.geometry.metrics import Metric
 from clusterlab.geometry.space import Space, remembered
@@ -49,17 +50,6 @@ class Samples:
         points, counts, metric = self.whole
         least = self._priorities[size] if size < len(points) else 0
         return WeightedRows(points[:size], counts[:size].clip(min=least), metric)
-
-
-def gathered(points: Floats, rows: Ints) -> Floats:
-    """`points[rows]`, in a way that can be stopped."""
-    taken = np.empty((len(rows), points.shape[1]))
-    work.in_chunks(
-        lambda start, stop: points.take(rows[start:stop], 0, taken[start:stop], "clip"),
-        len(rows),
-        work.chunk_size(100 * points.shape[1]),
-    )
-    return taken
 
 
 @remembered

@@ -98,11 +98,10 @@ def _silhouette(result: Result) -> Reading | None:
 
 
 def _within(result: Result) -> float:
-    """The sum of squared lines to the clusters' means, or of other distances to their centers."""
-    if result.features.metric is not EUCLIDEAN:
-        return float(result.distances().sum())
-    points = result.features.points
-    return float(((points - result.means(points)[result.point_labels]) ** 2).sum())
+    """The inertia about the clusters' means: squared lines, or city blocks, by the metric."""
+    space, metric = result.features.space, result.features.metric
+    means = metric.embed(metric.means(space.points, result.means))
+    return float((np.abs(space.embedded - means[result.point_labels]) ** metric.power).sum())
 
 
 def _index(name: str) -> Callable[[Result], Reading | None]:

@@ -15,6 +15,7 @@ from clusterlab.document.storage.archive import ArchiveReader
 from clusterlab.document.storage.records import Record, read_record
 from clusterlab.features.encoder import Encoder
 from clusterlab.features.matrix import prepare
+from clusterlab.geometry.metrics import metric_of
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import SavedFrame
 
@@ -60,6 +61,9 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
     saved = read_record(
         archive, _Outcome, record["outcome"], points=points, width=width, clusters=clusters
     )
+    metrics = {metric_of(saved.parameters), getattr(saved.model, "metric", document.metric)}
+    if metrics != {document.metric}:
+        raise ValueError("a result of another distance")
     whole = encoder.columns and np.isfinite(features.points).all()
     if not whole or not np.array_equal(np.sort(saved.numbers), np.arange(clusters)):
         raise ValueError("not a result")

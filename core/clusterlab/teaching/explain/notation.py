@@ -48,8 +48,6 @@ class Notation:
     def note(self, point: int | None) -> str:
         """What the units are, with the scaling of one of the point's values to show how."""
         features, first = self.features, self.features.encoder.parts[0]
-        if features.metric.coordinates is Coordinates.DEGREES:
-            return f"Distances are in {features.metric.unit}."
         if self.own_units:
             return ""
         if features.encoder.axes is not None:

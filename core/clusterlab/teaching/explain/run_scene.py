@@ -32,7 +32,8 @@ class RunScene(Scene):
         return self.result.features.point_title(point)
 
     def units_note(self, point: int | None) -> str:
-        return self._notation.note(point)
+        unit = self.space.metric.unit
+        return self._notation.note(point) or (unit and f"Distances are in {unit}.")
 
     def distance_sum(self, start: Floats, end: Floats) -> Sum:
         return self._notation.distance(start, end)

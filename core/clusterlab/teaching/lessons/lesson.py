@@ -8,9 +8,8 @@ from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion
 from clusterlab.teaching.lessons.step_setup import Setup
 
 TABS = ("Plot", "Table", "Profiles", "Compare")
-CHARTS = (
-    "Silhouette", "Choose k", "Choose eps", "Bandwidth", "Progress", "Tree", "Check", "Explain",
-)  # fmt: skip
+CHARTS = ("Silhouette", "Choose k", "Progress", "Tree", "Check", "Explain")
+"""Beside those that an algorithm brings."""
 TOOLS = ("Pan", "Add", "Brush", "Select", "Erase", "Centroid", "Probe")
 
 

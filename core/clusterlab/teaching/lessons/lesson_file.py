@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.formats.decoding import open_text
 from clusterlab.tables.import_options import Ambiguous
@@ -55,6 +56,7 @@ def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) 
     setup = read_setup(changes, earlier, lesson_title, folder) if changes else earlier
     check, question = fields.part("check", CHECK_KEYS), fields.part("question", QUESTION_KEYS)
     show = fields.part("show", _SHOW_KEYS)
+    charts = [*CHARTS, *(a.radius_chart.title for a in ALGORITHMS.values() if a.radius_chart)]
     return Step(
         title=fields.line("title", required=True),
         text=fields.markdown("text", required=not question),
@@ -63,7 +65,7 @@ def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) 
         setup=setup,
         show=Show(
             show.choice("tab", TABS) or "Plot",
-            show.choice("chart", CHARTS) or (CHARTS[0] if setup.data != earlier.data else ""),
+            show.choice("chart", charts) or (CHARTS[0] if setup.data != earlier.data else ""),
             show.choice("tool", TOOLS) or "Pan",  # a stray click must not add a point
             show.switch("regions"),
             show.switch("row_names"),

@@ -54,7 +54,7 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
             "regions", "&Regions", "Tint the area nearest to each centroid.", _why_no_regions
         ),
         "spokes": switch(
-            "spokes", "&Lines to centroids", "Join each point to its centroid.", _why_no_spokes
+            "spokes", "&Lines to centers", "Join each point to its center.", _why_no_spokes
         ),
         "shapes": switch(
             "shapes", "&Shapes as well as colors", "Give each cluster its own marker."
