@@ -44,6 +44,7 @@ def cautions(features: Features, result: Result | None = None) -> list[Caution]:
     return [
         *_extremes(features),
         *_places(features, result),
+        *_order_of_degrees(features),
         *_dominance(features, result),
         *_gaps(features),
         *_unmeasurable(features),
@@ -87,6 +88,15 @@ def _places(features: Features, result: Result | None) -> Iterator[Caution]:
         yield Caution(
             "These look like places. Degrees are not distances: the haversine metric measures km.",
             (Mend("Measure in km", {}, {METRIC.name: HAVERSINE.name}),),
+        )
+
+
+def _order_of_degrees(features: Features) -> Iterator[Caution]:
+    names = features.encoder.columns
+    if features.metric is HAVERSINE and "lat" not in names[0].lower():
+        yield Caution(
+            f'"{names[0]}" is read as the latitude, and "{names[1]}" as the longitude.',
+            (Mend("Swap them", {"columns": tuple(names[::-1])}),),
         )
 
 

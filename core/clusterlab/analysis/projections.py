@@ -51,14 +51,19 @@ class Projection:
         """(k, 2, 2) from (k, d, d)."""
         return self.matrix.T @ covariances @ self.matrix
 
-    @cached_property
-    def compass(self) -> Floats:
-        """(m, d) directions all the way around the plane of the view, its two axes among them."""
-        turns = np.linspace(0, 2 * np.pi, 96, endpoint=False)
-        plane = np.linalg.qr(self.matrix)[0]
-        around = np.column_stack([np.cos(turns), np.sin(turns)])[:, : plane.shape[1]]
-        directions: Floats = around @ plane.T
+    def compass(self, point: Floats) -> Floats:
+        """(m, d) directions all around the view's plane; finely, those along `point`'s own."""
+        across, up = point @ self._plane
+        fine = np.arctan2(up, across) + np.geomspace(1e-4, 0.05, 10)[:, None] * [1, -1]
+        turns = np.sort(np.append(np.linspace(0, 2 * np.pi, 96), fine % (2 * np.pi)))
+        directions: Floats = np.column_stack([np.cos(turns), np.sin(turns)]) @ self._plane.T
         return directions
+
+    @cached_property
+    def _plane(self) -> Floats:
+        """(d, 2) its axes, at right angles and of length 1."""
+        axes = np.linalg.qr(self.matrix)[0]
+        return np.pad(axes, ((0, 0), (0, 2 - axes.shape[1])))
 
     def slide(self, point: Floats, xy: Floats) -> Floats:
         """`point`, moved within the plane of the view until it shows at `xy`."""
@@ -94,7 +99,8 @@ class Layout:
     def ring(self, center: Floats, radius: float) -> Floats:
         """(m, 2) the outline of what lies within `radius` of a (d,) point, in the view's plane."""
         assert self.projection is not None
-        directions, middle = self.projection.compass, self.projection(center)
+        directions, middle = self.projection.compass(center), self.projection(center)
+        directions = directions[directions.any(axis=1)]  # one column has no up and down
         steps = self.features.metric.reach(center, directions, radius)
         strides = directions @ self.projection.matrix
         # A distance of directions never ends along some of them: those run out of the picture.

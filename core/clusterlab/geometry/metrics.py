@@ -44,6 +44,7 @@ class Metric:
     """The choices of the preparation that the metric makes itself."""
     columns: ClassVar[int | None] = None
     """How many it needs, if just so many."""
+    mean_noun: ClassVar = "mean"
     unit: ClassVar = ""
     """Empty if it is that of the coordinates."""
     periods: ClassVar[Mapping[int, float]] = MappingProxyType({})
@@ -91,8 +92,8 @@ class Metric:
         """(k, d) the middle of each group. `average` takes any (n, w) values to (k, w)."""
         return average(points)
 
-    def usual_length(self, points: Floats) -> float:
-        """What takes an embedded center back among the points, where the two have the same axes."""
+    def usual_lengths(self, points: Floats, average: Callable[[Floats], Floats]) -> Floats | float:
+        """The factors that take embedded centers back among their groups' points."""
         return 1.0
 
     def reach(self, center: Floats, directions: Floats, radius: float) -> Floats:
@@ -151,6 +152,7 @@ class Cosine(Metric):
     label = "Direction (cosine)"
     form = HALF_SQUARE
     coordinates = Coordinates.FROM_ZERO
+    mean_noun = "mean direction"
     unit = "cosine units"
     unmeasurable = "zero in every clustered column, which is no direction"
 
@@ -177,10 +179,10 @@ class Cosine(Metric):
         return 4 / self._GRID
 
     def means(self, points: Floats, average: Callable[[Floats], Floats]) -> Floats:
-        return self.embed(average(self.embed(points))) * self.usual_length(points)
+        return self.embed(average(self.embed(points))) * self.usual_lengths(points, average)
 
-    def usual_length(self, points: Floats) -> float:
-        return float(np.linalg.norm(points, axis=1).mean())
+    def usual_lengths(self, points: Floats, average: Callable[[Floats], Floats]) -> Floats:
+        return average(np.linalg.norm(points, axis=1, keepdims=True))
 
     def reach(self, center: Floats, directions: Floats, radius: float) -> Floats:
         """The law of sines, in the triangle of the origin, `center` and the spot that is sought."""
@@ -257,7 +259,7 @@ METRIC = Choice(
     label="Distance (metric)",
     help="How unlike two rows are. Of those that a method takes, cosine compares proportions and "
     "ignores size, manhattan adds up the differences, Gower weighs categories and numbers alike, "
-    "and haversine gives kilometers between latitudes and longitudes.",
+    "and haversine gives kilometers when just a latitude and a longitude are clustered.",
     default=EUCLIDEAN.name,
     options={name: metric.label for name, metric in METRICS.items()},
     rare=True,

@@ -5,11 +5,12 @@ from PySide6.QtCore import QRectF, Qt
 
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.layers.centroids import RADIUS, draw_centers
+from clusterlab_gui.canvas.layers.centroids import RADIUS, draw_centers, name_boxes
 from clusterlab_gui.canvas.layers.layer_order import draw_layers
 from clusterlab_gui.plotting.strokes import kept_inside, lines, pen, point, tag, text_box
 from clusterlab_gui.style.theme import tint
 
+_MOST_CENTERS = 40
 _NUDGES = ((0, 0), (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, 1), (0, -2), (0, 2))
 """Where to try a tag, in its own widths and heights from where it belongs."""
 
@@ -37,12 +38,15 @@ def centers_on_top(drawing: Drawing) -> None:
 
 
 class Tags:
-    """Short texts that keep off one another, and off what they are about."""
+    """Short texts that keep off one another, the centers, and what they are about."""
 
     def __init__(self, drawing: Drawing) -> None:
         self._drawing = drawing
-        self._taken: list[QRectF] = []
+        self._taken = [box for _, box in name_boxes(drawing)]
         self._wanted: list[tuple[Floats, str]] = []
+        if (centers := drawing.gliding(lambda frame: frame.centers)) is not None:
+            for pixel in drawing.pixels(centers[:_MOST_CENTERS]):
+                self.keep_clear(pixel)
 
     def keep_clear(self, pixel: Floats) -> None:
         side = 2 * RADIUS * self._drawing.magnify

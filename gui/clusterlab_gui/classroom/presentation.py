@@ -167,6 +167,7 @@ def _describe_settings(shown: Shown) -> list[str]:
     name = _main_parameter(algorithm).name
     value = _value(shown, name)
     words = [] if value is None else [f"{name} = {number(value, 3)}"]
+    words += [] if (metric := shown.document.metric) is EUCLIDEAN else [metric.name]
     return [*words, f"seed {_value(shown, SEED.name)}"] if algorithm.takes(SEED.name) else words
 
 

@@ -143,6 +143,18 @@ def test_under_cosine_nothing_that_is_measured_depends_on_a_rows_size():
         run(points[:, :2], "kmeans", "cosine", centroids=[[0, 0], [1, 2]])
 
 
+def test_cosine_centroids_stay_where_they_were_placed_and_end_among_their_points():
+    points = np.random.default_rng(0).normal(np.repeat([[90, 9], [0.1, 1]], 20, axis=0), 0.01)
+    frames = run(points, "kmeans", "cosine", centroids=[[5, 1], [1, 7]]).frames
+    assert frames[0].centers.tolist() == frames[1].centers.tolist() == [[5, 1], [1, 7]]
+    np.testing.assert_allclose(frames[-1].centers, [[90, 9], [0.1, 1]], atol=0.02)
+
+
+def test_degrees_whose_names_do_not_tell_can_be_swapped():
+    result = run(np.array([[10.0, 50], [11, 51], [12, 52]]), "kmedoids", "haversine")
+    assert cautions(result.features)[0].mends[0].changes == {"columns": ("x1", "x0")}
+
+
 def test_rows_that_differ_only_in_size_are_one_row_to_cosine():
     points = np.array([[0.1, 0.7], [0.3, 2.1], [1e-9, 7e-9], [3, 1]])
     with pytest.raises(Refusal, match="3 clusters from 2 distinct rows"):

@@ -12,6 +12,7 @@ from clusterlab.algorithms.frame import Caption
 from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step, best_of, relocated
 from clusterlab.algorithms.kmeans.starts import STARTS, starts
+from clusterlab.algorithms.models import matching
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.parameters import SEED, Choice, K, Number, Positions, Settings, Switch
@@ -57,7 +58,7 @@ def frames(
     space.require_distinct(k)
     tolerance = tol * float(points.var(axis=0).mean()) if tol else 0.0
     if len(centroids):
-        start, supply = "hand", iter([np.array(centroids, np.float64, order="C")])
+        start, supply = "hand", iter([matching(centroids, points)[0]])
     else:
         supply = starts(points, k, start, random)
 
@@ -70,15 +71,21 @@ def frames(
     winner = relocated(winner, random) if relocate else winner.finish()
     opening = f"Placed {count(k, 'centroid')} {_PLACED[start]}"
     opening += f", the best of {restarts:,} starts." if restarts > 1 else "."
-    *earlier, last = _timeline(space, winner, opening)
+    *earlier, last = _timeline(space, winner, opening, centroids)
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
 
 
-def _timeline(space: Space, descent: Descent, opening: str) -> Iterator[NearestCenterFrame]:
-    assigned_to, length = None, space.metric.usual_length(space.points)
+def _timeline(
+    space: Space, descent: Descent, opening: str, placed: Floats
+) -> Iterator[NearestCenterFrame]:
+    def average(values: Floats) -> Floats:
+        return (np.bincount(descent.labels, values[:, 0]) / np.bincount(descent.labels))[:, None]
+
+    assigned_to, lengths = None, space.metric.usual_lengths(space.points, average)
     for step in descent.steps:
         before = assigned_to
+        still_placed = len(placed) and step.centers is descent.steps[0].centers
         if step.kind == "assign":
             assigned_to = step.centers
         yield NearestCenterFrame(
@@ -89,7 +96,7 @@ def _timeline(space: Space, descent: Descent, opening: str) -> Iterator[NearestC
             else _caption(step, before is None, space.metric),
             iteration=step.iteration,
             objective=step.inertia,
-            centers=step.centers * length,
+            centers=np.asarray(placed, float) if still_placed else step.centers * lengths,
             space=space,
             assigned_to=assigned_to,
             assigned_before=before,
@@ -101,7 +108,7 @@ def _caption(step: Step, first: bool, metric: Metric) -> str:
     match step.kind:
         case "move":
             most = number(float(metric.distances(np.array(step.amount))), 3)
-            return f"Each centroid moved to its points' mean, by {most} at most."
+            return f"Each centroid moved to its points' {metric.mean_noun}, by {most} at most."
         case "mend":
             return Caption(
                 "Cluster {} was empty, so its centroid took the farthest point.", step.centroid

@@ -28,15 +28,15 @@ def _move(
     cluster, own = int(scene.labels[point]), int(frame.labels()[point])
     members, end = scene.members(cluster), frame.centers[own]
     parts = [
-        f"The centroid of {scene.title(cluster)} moves to the mean of its "
-        f"{count(len(members), 'point')}, this one included."
+        f"The centroid of {scene.title(cluster)} moves to the {scene.space.metric.mean_noun} "
+        f"of its {count(len(members), 'point')}, this one included."
     ]
     total, amount = (scene.labels == cluster) @ scene.space.embedded, float(len(members))
     if scene.space.metric is COSINE:
         amount = float(np.linalg.norm(total) / np.linalg.norm(end)) or amount
         parts.append(
             "Only directions count: each point is added at length 1, "
-            "and the sum is brought to the rows' usual length."
+            "and the sum is brought to their usual length."
         )
     mean = scene.mean_of(total, amount, before.centers[own], end)
     return Working(tuple(parts), (Group(members, cluster=cluster),)) + mean

@@ -83,7 +83,7 @@ def _comparison(scene: Scene, old: Ints, new: Ints) -> Working:
         Row("Farther", (f"{(changes > 0).sum():,}", lost)),
     )
     parts = (
-        Grid(("From a medoid", "Points", "By, in all"), rows),
+        Grid(("To a medoid", "Points", "Total change"), rows),
         "The total distance, with each point at its nearest medoid:",
         Sum(f"{was} − {gained} + {lost}", becomes),
     )

@@ -56,18 +56,23 @@ def draw_centers(drawing: Drawing) -> None:
 
 
 def draw_center_names(drawing: Drawing) -> None:
-    """Beside each center that is a real row, its name; unless that would cover another."""
+    for name, box in name_boxes(drawing):
+        tag(drawing.painter, box, name, drawing.theme)
+
+
+def name_boxes(drawing: Drawing) -> list[tuple[str, QRectF]]:
+    """Above each center that is a real row, its name; unless that would cover another."""
     moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
     if moment is None or centers is None or len(moment.center_names) != len(centers):
-        return
-    taken: list[QRectF] = []
+        return []
+    boxes: list[tuple[str, QRectF]] = []
     for own, pixel in enumerate(drawing.pixels(centers)):
-        name = moment.center_names[moment.result.number_of(own)][:30]
+        name, view = moment.center_names[moment.result.number_of(own)][:30], drawing.mapping.rect
         box = text_box(drawing.painter, name, pad=2)
         box.moveCenter(point(pixel - [0, RADIUS * drawing.magnify + box.height() / 2 + 3]))
-        if drawing.mapping.rect.contains(point(pixel)) and not any(map(box.intersects, taken)):
-            taken.append(box)
-            tag(drawing.painter, kept_inside(box, drawing.mapping.rect), name, drawing.theme)
+        if view.contains(point(pixel)) and not any(box.intersects(other) for _, other in boxes):
+            boxes.append((name, kept_inside(box, view)))
+    return boxes
 
 
 def draw_paths(drawing: Drawing) -> None:

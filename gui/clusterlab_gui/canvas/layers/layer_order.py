@@ -19,8 +19,8 @@ def usual_layers() -> list[Layer]:
         centroids.draw_paths,
         centroids.draw_center_names,
         centroids.draw_centers,
-        radii.draw_preview,
         color_key.draw_key,
+        radii.draw_preview,
     ]
 
 

@@ -34,6 +34,7 @@ def working_html(working: Working, colors: Sequence[str], theme: Theme) -> str:
 def _part(part: Part, colors: Sequence[str], theme: Theme) -> str:
     if isinstance(part, Sum):
         terms = escape(part.terms).replace(" − ", "&nbsp;−&nbsp;")  # lines break between terms
+        terms = terms.replace("+ |", "+ |&#8288;")  # and not after an opening bar
         return _paragraph(f"{terms} =&nbsp;<b>{escape(part.outcome)}</b>", "margin-left:10px")
     return _grid(part, colors, theme) if isinstance(part, Grid) else _paragraph(escape(part))
 

@@ -72,7 +72,8 @@ class WhereRound(Round):
         self._guess, self._near = position.xy, near / scale
         both = values_at(np.array([position.xy, self._truth]), self.layout.axes, position.mapping)
         guess, truth = (", ".join(figure(value, 12) for value in values) for values in both)
-        words = f"You guessed ({guess}), and it went to the mean of its points, ({truth})."
+        mean = self.scene.space.metric.mean_noun
+        words = f"You guessed ({guess}), and it went to the {mean} of its points, ({truth})."
         self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
 
     def draw(self, drawing: Drawing) -> None:

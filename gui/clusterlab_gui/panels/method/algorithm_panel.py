@@ -9,6 +9,7 @@ from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.method.parameter_form import Form
 from clusterlab_gui.state.jobs import Derived
@@ -72,7 +73,7 @@ class AlgorithmPanel(QWidget):
         self._follow()
 
     def _adopt(self, advice: "Recommendation", candidate: "Candidate") -> None:
-        workspace = self._workspace
+        workspace, metric = self._workspace, self._workspace.document.metric
         workspace.apply(
             workspace.document.adopting(candidate.algorithm, candidate.settings), "Auto"
         )
@@ -84,7 +85,8 @@ class AlgorithmPanel(QWidget):
         )
         tone = Tone.NEWS if advice.clear else Tone.CAUTION
         also = " Also worth a look:" if offers else ""
-        workspace.tell(Notice(f"{_title(candidate)}. {candidate.reason}{also}", tone, offers))
+        by = "" if metric is EUCLIDEAN else f" Auto goes by straight lines, not {metric.name}."
+        workspace.tell(Notice(f"{_title(candidate)}.{by} {candidate.reason}{also}", tone, offers))
 
     def _follow(self) -> None:
         current = self._workspace.document.algorithm

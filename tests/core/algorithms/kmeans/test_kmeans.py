@@ -140,7 +140,7 @@ def test_inertia_survives_clusters_far_tighter_than_their_spacing():
     [
         ({"k": 5}, "5 clusters from 2 distinct"),
         ({"centroids": [[0, 0], [1, 1], [2, 2]]}, "3 clusters from 2 distinct"),
-        ({"centroids": [[0, 0, 0]]}, "2 numbers"),
+        ({"centroids": [[0, 0, 0]]}, "shape"),
     ],
 )
 def test_refusals(given, words):
