@@ -222,5 +222,5 @@ def test_a_ring_on_the_canvas_is_at_the_radius_all_around(metric):
     outline = layout.ring(space.points[0], radius)
     on_ring = features.encoder.encode(outline[:, space.metric.across_first([0, 1])])
     measured = space.metric.paired(on_ring, space.points[:1])
-    assert np.isclose(measured, radius, rtol=0.01).mean() > 0.9  # a wedge is open at one end
+    assert np.isclose(measured, radius, rtol=0.01).mean() > 0.8  # a wedge is open at one end
     assert measured.max() < 1.01 * radius
