@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.cautions import Caution, cautions
 from clusterlab.analysis.projections import Layout
-from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names

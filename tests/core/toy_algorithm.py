@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.frame import Caption, Frame, Stop
 from clusterlab.algorithms.models import Model
-from clusterlab.algorithms.scene import Scene
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.base.parameters import Integer
 from clusterlab.base.saved_fields import Shape
@@ -54,10 +54,8 @@ def frames(space: Space, *, slices: int) -> Iterator[Frame]:
         )
 
 
-def explain(scene: Scene, point: int) -> Working:
-    return Working(
-        (f"{scene.name(point)} lies in the slice of {scene.title(scene.labels[point])}.",)
-    )
+def explain(step: ExplainedStep, point: int) -> Working:
+    return Working((f"{step.name(point)} lies in the slice of {step.title(step.labels[point])}.",))
 
 
 ALGORITHM = Algorithm(

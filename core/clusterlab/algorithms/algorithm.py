@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from typing import Any, NamedTuple
 
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.frame import Frame
-from clusterlab.algorithms.scene import Scene
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, complete
@@ -62,7 +62,7 @@ class RadiusChart:
 
 
 # Named, so that a fitted estimator can be sent to another process.
-def _no_working(scene: Scene) -> Working:
+def _no_working(step: ExplainedStep) -> Working:
     return Working()
 
 
@@ -91,9 +91,9 @@ class Algorithm:
     new_rows: str
     """How a new row gets its label, in a sentence."""
     pseudocode: tuple[Line, ...]
-    explain_point: Callable[[Scene, int], Working]
+    explain_point: Callable[[ExplainedStep, int], Working]
     """A step's arithmetic for one point."""
-    explain_step: Callable[[Scene], Working] = _no_working
+    explain_step: Callable[[ExplainedStep], Working] = _no_working
     """What there is to show while no point is chosen."""
     estimate: Callable[[Space, Settings], Settings] = _as_given
     """The settings as they will be used: every None replaced by a value from the data."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.models import NearestCenter
-from clusterlab.algorithms.scene import Scene
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import UNLABELED, Bools, Floats, Labels
-from clusterlab.geometry.distances import nearest_centers
+from clusterlab.geometry.packed_points import nearest_centers
 from clusterlab.geometry.space import Space
 
 
@@ -44,12 +44,12 @@ class NearestCenterFrame(Frame):
         return nearest_centers(self.space.embedded, centers, self.space.metric.power)
 
 
-def explain_assignment(scene: Scene, point: int, noun: str) -> Working:
+def explain_assignment(step: ExplainedStep, point: int, noun: str) -> Working:
     """The arithmetic of an "assign" step."""
-    frame, before = scene.own_frames(NearestCenterFrame)
-    cluster, verb = int(scene.labels[point]), "joins"
+    frame, before = step.own_frames(NearestCenterFrame)
+    cluster, verb = int(step.labels[point]), "joins"
     if before.assigned_to is not None:
-        earlier = scene.number(int(before.labels()[point]))
-        verb = "stays in" if earlier == cluster else f"leaves {scene.title(earlier)} for"
-    verdict = Working((f"It {verb} {scene.title(cluster)}, whose {noun} is nearest.",))
-    return verdict + scene.nearest_center(point, frame.centers, noun)
+        earlier = step.number(int(before.labels()[point]))
+        verb = "stays in" if earlier == cluster else f"leaves {step.title(earlier)} for"
+    verdict = Working((f"It {verb} {step.title(cluster)}, whose {noun} is nearest.",))
+    return verdict + step.nearest_center(point, frame.centers, noun)

@@ -10,10 +10,10 @@ import numpy as np
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
-from clusterlab.geometry.distances import nearest_centers
 from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.neighbors import nearest_places
+from clusterlab.geometry.packed_points import nearest_centers
 
 NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
 

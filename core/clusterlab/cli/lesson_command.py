@@ -36,8 +36,8 @@ def list_lessons(arguments: argparse.Namespace) -> None:
 
 
 def check_lesson(arguments: argparse.Namespace) -> None:
+    from clusterlab.teaching.lessons.dry_run import rehearse
     from clusterlab.teaching.lessons.library import find_lesson
-    from clusterlab.teaching.lessons.rehearsal import rehearse
     from clusterlab.teaching.lessons.toml_fields import blaming
 
     lesson = find_lesson(arguments.lesson)

@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
 from clusterlab.analysis.cautions import cautions
-from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.parameters import SEED
 from clusterlab.base.safe_writes import require_writable
 from clusterlab.base.wording import count, listing, number

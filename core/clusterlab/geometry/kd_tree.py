@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import gathered, packed, powered, powered_distances
+from clusterlab.geometry.packed_points import gathered, packed, powered, powered_distances
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,

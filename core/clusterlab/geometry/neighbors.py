@@ -4,7 +4,6 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.distances import TIE, powered, unpowered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
@@ -16,6 +15,7 @@ from clusterlab.geometry.kd_tree import (
     select,
     size_of,
 )
+from clusterlab.geometry.packed_points import TIE, powered, unpowered
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, store
 

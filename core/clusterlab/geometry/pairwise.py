@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from clusterlab.base.arrays import Floats
-from clusterlab.geometry.distances import powered_distances
 from clusterlab.geometry.globe import EARTH_RADIUS
+from clusterlab.geometry.packed_points import powered_distances
 from clusterlab.jit.compiler import eager_kernel, inner
 from clusterlab.jit.lanes import LANES, Lanes, minimum, spread, sqrt, store, where
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.distances import powered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
@@ -15,6 +14,7 @@ from clusterlab.geometry.kd_tree import (
     size_of,
 )
 from clusterlab.geometry.neighbors import queries_per_chunk
+from clusterlab.geometry.packed_points import powered
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, lowest_bit
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import gathered
+from clusterlab.geometry.packed_points import gathered
 from clusterlab.geometry.silhouette_kernels import mean_distances, rival_centroids
 from clusterlab.geometry.space import Space
 from clusterlab.jit.lanes import LANES

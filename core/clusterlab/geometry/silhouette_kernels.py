@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import fill_pack, squared_distances
+from clusterlab.geometry.packed_points import fill_pack, squared_distances
 from clusterlab.geometry.pairwise import pack_distances
 from clusterlab.jit.compiler import eager_kernel, inner
 from clusterlab.jit.lanes import LANES, Lanes, bits, load, minimum, spread, store, where, zero_pack

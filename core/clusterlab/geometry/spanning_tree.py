@@ -6,7 +6,6 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import unpowered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
@@ -19,6 +18,7 @@ from clusterlab.geometry.kd_tree import (
 )
 from clusterlab.geometry.links import Links, blank_links, find_root
 from clusterlab.geometry.neighbors import searches_per_slice
+from clusterlab.geometry.packed_points import unpowered
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, lowest_bit
 

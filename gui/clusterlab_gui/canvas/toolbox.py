@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from clusterlab_gui.canvas.tools.brush import Brush, BrushSize, Erase
 from clusterlab_gui.canvas.tools.centroid_tool import Centroid
 from clusterlab_gui.canvas.tools.point_tools import Add, Lasso, Pan
-from clusterlab_gui.canvas.tools.probe import ProbeTool
+from clusterlab_gui.canvas.tools.probe_tool import ProbeTool
 from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.state.workspace import Workspace
 

@@ -15,6 +15,7 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.parameters import SEED, Integer, Parameter
 from clusterlab.base.wording import number
 from clusterlab.document.document import Document
+from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.timeline.timeline_bar import describe_moment

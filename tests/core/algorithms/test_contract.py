@@ -17,7 +17,7 @@ from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.probe import probe
 from clusterlab.tables.table import Table
-from clusterlab.teaching.explain.run_scene import RunScene, explain_step
+from clusterlab.teaching.explain.result_step import ResultStep, explain_step
 
 # Apart in place and in direction, and good as degrees too.
 POINTS = make_blobs(90, centers=[(40, 5), (30, 30), (5, 45)], random_state=0)[0]
@@ -98,7 +98,7 @@ def test_its_own_rows_get_their_labels_again_also_from_a_saved_project(document,
 def test_every_step_is_explained(document):
     result = document.run()
     for index in range(0, len(result.frames), len(result.frames) // 8 + 1):
-        assert explain_step(RunScene(result, index), 4).parts
+        assert explain_step(ResultStep(result, index), 4).parts
 
 
 def test_it_can_be_stopped(document):

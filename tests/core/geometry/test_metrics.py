@@ -17,9 +17,9 @@ from clusterlab.analysis.cautions import cautions
 from clusterlab.analysis.projections import View, lay_out
 from clusterlab.analysis.scores.k_sweep import CRITERIA
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distances import packed
 from clusterlab.geometry.globe import EARTH_RADIUS
 from clusterlab.geometry.metrics import METRICS
+from clusterlab.geometry.packed_points import packed
 from clusterlab.geometry.pairwise import distance_rows
 from clusterlab.results.probe import probe
 from clusterlab.tables.import_options import AUTOMATIC

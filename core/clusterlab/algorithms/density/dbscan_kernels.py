@@ -9,7 +9,6 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Ints, Labels
-from clusterlab.geometry.distances import powered
 from clusterlab.geometry.kd_tree import (
     ROOT,
     STACK,
@@ -23,6 +22,7 @@ from clusterlab.geometry.kd_tree import (
 )
 from clusterlab.geometry.links import find_root
 from clusterlab.geometry.neighbors import queries_per_chunk
+from clusterlab.geometry.packed_points import powered
 from clusterlab.jit.atomic import replace_if
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, count_bits, first_lanes, lowest_bit

@@ -3,51 +3,53 @@
 import numpy as np
 
 from clusterlab.algorithms.density.dbscan_frame import DbscanFrame
-from clusterlab.algorithms.scene import Scene, nearest_first
-from clusterlab.algorithms.working import Ball, Group, Link, Working
+from clusterlab.algorithms.explained_step import ExplainedStep, nearest_first
+from clusterlab.algorithms.worked_arithmetic import Ball, Group, Link, Working
 from clusterlab.base.arrays import NOISE, Floats
 from clusterlab.base.wording import count, figure
 
 
-def explain_dbscan(scene: Scene, point: int) -> Working:
-    (frame, _), distances = scene.own_frames(DbscanFrame), scene.distances(point)
-    near = np.flatnonzero(distances <= scene.space.forgiving(frame.radius))
-    needed, is_core = scene.settings["min_samples"], frame.core()[point]
+def explain_dbscan(step: ExplainedStep, point: int) -> Working:
+    (frame, _), distances = step.own_frames(DbscanFrame), step.distances(point)
+    near = np.flatnonzero(distances <= step.space.forgiving(frame.radius))
+    needed, is_core = step.settings["min_samples"], frame.core()[point]
     census = (
         f"{count(len(near), 'point lies', 'points lie')} within eps = {figure(frame.radius)}, "
         f"itself included. {len(near):,} {'≥' if is_core else '<'} {needed:,} (min_samples), "
         f"so it is {'a' if is_core else 'not a'} core point."
     )
     marks = Group(near), Ball(point, frame.radius, count(len(near), "point"))
-    working = Working((census,), marks, scene.units_note(point))
+    working = Working((census,), marks, step.units_note(point))
     if not is_core:
-        working += _border_or_noise(scene, point, frame, distances)
-    if (cluster := int(scene.labels[point])) >= 0:
-        working += Working((f"{scene.title(cluster)} has reached it.",))
+        working += _border_or_noise(step, point, frame, distances)
+    if (cluster := int(step.labels[point])) >= 0:
+        working += Working((f"{step.title(cluster)} has reached it.",))
     elif frame.growth.labels[point] != NOISE:
         working += Working(("No cluster has reached it yet.",))
     return working
 
 
-def explain_hdbscan(scene: Scene, point: int) -> Working:
-    distances, needed = scene.distances(point), scene.settings["min_samples"]
-    near, cluster = nearest_first(distances, needed), int(scene.labels[point])
+def explain_hdbscan(step: ExplainedStep, point: int) -> Working:
+    distances, needed = step.distances(point), step.settings["min_samples"]
+    near, cluster = nearest_first(distances, needed), int(step.labels[point])
     core = float(distances[near[-1]])
     parts = (
         f"It takes a radius of {figure(core)} to hold {count(needed, 'point')}, itself included. "
         "That is its core distance: the smaller, the denser the spot.",
         "It belongs to no dense group that lasts, so it is noise."
         if cluster == NOISE
-        else f"It belongs to a dense group that lasts: {scene.title(cluster)}.",
+        else f"It belongs to a dense group that lasts: {step.title(cluster)}.",
     )
-    return Working(parts, (Group(near), Ball(point, core, figure(core))), scene.units_note(point))
+    return Working(parts, (Group(near), Ball(point, core, figure(core))), step.units_note(point))
 
 
-def _border_or_noise(scene: Scene, point: int, frame: DbscanFrame, distances: Floats) -> Working:
+def _border_or_noise(
+    step: ExplainedStep, point: int, frame: DbscanFrame, distances: Floats
+) -> Working:
     if not frame.core().any():
         return Working(("There is no core point at all, so it is noise.",))
     anchor = int(np.where(frame.core(), distances, np.inf).argmin())
     gap, is_noise = figure(distances[anchor]), frame.growth.labels[point] == NOISE
     verdict = "beyond eps, so it is noise" if is_noise else "within eps, so it is a border point"
-    sentence = f"The nearest core point ({scene.name(anchor)}) is {gap} away: {verdict}."
+    sentence = f"The nearest core point ({step.name(anchor)}) is {gap} away: {verdict}."
     return Working((sentence,), (Link(point, anchor, gap, strong=not is_noise),))

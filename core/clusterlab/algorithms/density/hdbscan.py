@@ -10,9 +10,9 @@ import numpy as np
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
 from clusterlab.algorithms.density import density_arithmetic
 from clusterlab.algorithms.density.excess_of_mass import condense, most_stable
-from clusterlab.algorithms.effort import quickest_method, require_searchable
 from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.algorithms.models import NearestRow
+from clusterlab.algorithms.work_limits import quickest_method, require_searchable
 from clusterlab.base.arrays import NOISE, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Integer, Settings

@@ -7,12 +7,12 @@ import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.center_frame import NearestCenterFrame
-from clusterlab.algorithms.effort import max_iter_parameter, restarts_parameter
 from clusterlab.algorithms.frame import Caption
 from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step, best_of, relocated
 from clusterlab.algorithms.kmeans.starts import STARTS, starts
 from clusterlab.algorithms.models import matching
+from clusterlab.algorithms.work_limits import max_iter_parameter, restarts_parameter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.parameters import SEED, Choice, K, Number, Positions, Settings, Switch

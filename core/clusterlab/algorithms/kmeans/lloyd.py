@@ -13,8 +13,8 @@ from clusterlab.algorithms.kmeans.lloyd_kernels import reassign
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distances import distance_table, packed, rank_centers, rows_per_scan
 from clusterlab.geometry.metrics import EUCLIDEAN
+from clusterlab.geometry.packed_points import distance_table, packed, rank_centers, rows_per_scan
 
 SETTLED = 1e-4
 """Runs are compared once an iteration gains less than this share of the inertia."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints, Labels
-from clusterlab.geometry.distances import (
+from clusterlab.geometry.packed_points import (
     gather_pack,
     squared_distance,
     squared_distances,

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.algorithms.kmeans.lloyd_kernels import add_centroid
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
-from clusterlab.geometry.distances import distance_table, packed
+from clusterlab.geometry.packed_points import distance_table, packed
 from clusterlab.jit.lanes import zero_pack
 
 STARTS = {

@@ -6,8 +6,8 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import distance_table, packed
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
+from clusterlab.geometry.packed_points import distance_table, packed
 
 _EXACT_ROWS = 3_000
 _QUERIES = 1_000

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line, RadiusChart
-from clusterlab.algorithms.effort import max_iter_parameter
 from clusterlab.algorithms.frame import Frame, Stop
 from clusterlab.algorithms.meanshift import meanshift_arithmetic
 from clusterlab.algorithms.meanshift.bandwidth import estimate_bandwidth, widened
 from clusterlab.algorithms.meanshift.window_kernels import node_sums, window_means
 from clusterlab.algorithms.models import Model, NearestCenter, NearestRow
+from clusterlab.algorithms.work_limits import max_iter_parameter
 from clusterlab.base import work
 from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
 from clusterlab.base.parameters import Number, Radius, Settings, Switch

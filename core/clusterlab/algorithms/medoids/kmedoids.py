@@ -7,17 +7,17 @@ import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.center_frame import NearestCenterFrame
-from clusterlab.algorithms.effort import restarts_parameter
 from clusterlab.algorithms.frame import Caption, Stop
 from clusterlab.algorithms.medoids import kmedoids_arithmetic
 from clusterlab.algorithms.medoids.matrix_search import MATRIX_ROWS, best_descent
 from clusterlab.algorithms.medoids.refinement import Refinement, can_try_every_swap
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, Samples, first_rows_and_counts
+from clusterlab.algorithms.work_limits import restarts_parameter
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, K, Settings
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.distances import nearest_centers
 from clusterlab.geometry.metrics import METRIC
+from clusterlab.geometry.packed_points import nearest_centers
 from clusterlab.geometry.space import Space
 
 _MOST_SWAP_STEPS = 100

@@ -10,7 +10,7 @@ from clusterlab.algorithms.medoids.swap_kernels import ROUNDING, swap_eagerly
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.distances import packed
+from clusterlab.geometry.packed_points import packed
 from clusterlab.geometry.pairwise import distance_rows
 from clusterlab.jit.lanes import LANES, zero_pack, zero_packs
 

@@ -8,7 +8,7 @@ from clusterlab.algorithms.medoids.swap_kernels import ROUNDING, tally_rows
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
-from clusterlab.geometry.distances import gathered, packed, rank_centers
+from clusterlab.geometry.packed_points import gathered, packed, rank_centers
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _SETTLED = 1e-4

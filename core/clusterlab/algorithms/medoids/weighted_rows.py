@@ -6,9 +6,9 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.distances import gathered
 from clusterlab.geometry.even_samples import in_slanted_order
 from clusterlab.geometry.metrics import Metric
+from clusterlab.geometry.packed_points import gathered
 from clusterlab.geometry.space import Space, remembered
 
 

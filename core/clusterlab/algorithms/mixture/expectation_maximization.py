@@ -14,7 +14,7 @@ from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.algorithms.mixture.mixture_kernels import moments
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distances import packed
+from clusterlab.geometry.packed_points import packed
 from clusterlab.geometry.space import Space
 
 _START_ROWS = 5_000

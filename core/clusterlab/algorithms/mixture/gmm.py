@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
-from clusterlab.algorithms.effort import max_iter_parameter, restarts_parameter
 from clusterlab.algorithms.frame import Ellipses
 from clusterlab.algorithms.mixture import gmm_arithmetic
 from clusterlab.algorithms.mixture.covariances import COVARIANCES, free_parameters
 from clusterlab.algorithms.mixture.expectation_maximization import Climb, Problem
 from clusterlab.algorithms.mixture.gmm_frame import GmmFrame
 from clusterlab.algorithms.mixture.mixture import Mixture
+from clusterlab.algorithms.work_limits import max_iter_parameter, restarts_parameter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal

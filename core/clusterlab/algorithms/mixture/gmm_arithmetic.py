@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.mixture.gmm_frame import GmmFrame
 from clusterlab.algorithms.mixture.mixture import Mixture
-from clusterlab.algorithms.scene import Scene
-from clusterlab.algorithms.working import MOST_ROWS, Grid, Group, Link, Row, Sum, Working
+from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Group, Link, Row, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count, figure
@@ -15,25 +15,25 @@ from clusterlab.base.wording import count, figure
 _WORTH_A_LINE = 0.0005
 
 
-def explain(scene: Scene, point: int) -> Working:
-    frame, _ = scene.own_frames(GmmFrame)
+def explain(step: ExplainedStep, point: int) -> Working:
+    frame, _ = step.own_frames(GmmFrame)
     if frame.shared_by is None:
         return Working(("It has no shares yet. Step, to see how well each ellipse fits it.",))
     if frame.step == "expect":
-        return _sharing(scene, point, frame.shared_by)
-    return _refit(scene, point, frame.shared_by, frame.mixture)
+        return _sharing(step, point, frame.shared_by)
+    return _refit(step, point, frame.shared_by, frame.mixture)
 
 
-def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
-    position, gaussians = scene.points[point], mixture.gaussians()
+def _sharing(step: ExplainedStep, point: int, mixture: Mixture) -> Working:
+    position, gaussians = step.points[point], mixture.gaussians()
     deviations = np.einsum("kij,kj->ki", gaussians.whiteners, position - mixture.means)
     fits = gaussians.peaks - np.square(deviations).sum(axis=1) / 2  # ln(weight × density)
     shares, ranked = mixture.probabilities(position[None])[0], np.argsort(-fits, kind="stable")
     rows, links = [], []
     for place, own in enumerate(ranked[:MOST_ROWS]):
-        cluster, weight, share = scene.number(own), mixture.weights[own], f"{shares[own]:.1%}"
+        cluster, weight, share = step.number(own), mixture.weights[own], f"{shares[own]:.1%}"
         cells = figure(weight, 3), _from_log(fits[own] - math.log(max(weight, 1e-300))), share
-        rows.append(Row(scene.title(cluster), cells, cluster, wins=not place))
+        rows.append(Row(step.title(cluster), cells, cluster, wins=not place))
         if shares[own] >= _WORTH_A_LINE:
             links.append(Link(point, mixture.means[own], share, strong=not place))
     best, others = rows[0], len(fits) - len(rows)
@@ -45,11 +45,11 @@ def _sharing(scene: Scene, point: int, mixture: Mixture) -> Working:
         "A share is weight × density, over the sum of that for all ellipses:",
         Sum(f"{weight} × {density} / {_from_log(np.logaddexp.reduce(fits))}", share),
     )
-    return Working(parts, tuple(links), scene.units_note(point))
+    return Working(parts, tuple(links), step.units_note(point))
 
 
-def _refit(scene: Scene, point: int, old: Mixture, new: Mixture) -> Working:
-    points, shares = scene.points, old.probabilities(scene.points[[point]])[0]
+def _refit(step: ExplainedStep, point: int, old: Mixture, new: Mixture) -> Working:
+    points, shares = step.points, old.probabilities(step.points[[point]])[0]
     own = int(shares.argmax())
 
     def tally(start: int, stop: int) -> Floats:
@@ -57,15 +57,15 @@ def _refit(scene: Scene, point: int, old: Mixture, new: Mixture) -> Working:
         return np.append(weights @ points[start:stop], weights.sum())
 
     size = work.chunk_size(10 * old.covariances.size, most=20_000)
-    totals, cluster = np.sum(work.in_chunks(tally, len(points), size), axis=0), scene.number(own)
+    totals, cluster = np.sum(work.in_chunks(tally, len(points), size), axis=0), step.number(own)
     verdict = (
-        f"{scene.title(cluster)} moves to the mean of all points, each counted by its share. "
+        f"{step.title(cluster)} moves to the mean of all points, each counted by its share. "
         f"This one counts {figure(shares[own], 3)}, and all together {figure(totals[-1], 5)}."
     )
     weight = Sum(f"New weight: {figure(totals[-1], 5)} / {len(points):,}", figure(new.weights[own]))
     return (
-        Working((verdict,), (Group(scene.members(cluster), cluster=cluster),))
-        + scene.mean_of(totals[:-1], totals[-1], old.means[own], new.means[own])
+        Working((verdict,), (Group(step.members(cluster), cluster=cluster),))
+        + step.mean_of(totals[:-1], totals[-1], old.means[own], new.means[own])
         + Working((weight,))
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Labels
-from clusterlab.geometry.distances import fill_pack
+from clusterlab.geometry.packed_points import fill_pack
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
-from clusterlab.algorithms.effort import require_searchable
 from clusterlab.algorithms.frame import OutcomeFrame
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.algorithms.models import NEAREST_ROW_RULE, NearestRow
 from clusterlab.algorithms.spectral import spectral_arithmetic
+from clusterlab.algorithms.work_limits import require_searchable
 from clusterlab.base import isolated, work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal

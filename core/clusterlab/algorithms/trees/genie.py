@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers
-from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.models import NEAREST_ROW_RULE
-from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.trees.genie_kernels import genie_order
 from clusterlab.algorithms.trees.merge_arithmetic import explain_merge
 from clusterlab.algorithms.trees.merge_frames import TreeFrame, play_merges
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.work_limits import require_searchable
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Ints
 from clusterlab.base.parameters import K, Number
@@ -42,10 +42,8 @@ def dendrogram_of(space: Space, gini_threshold: float) -> Dendrogram:
     return Dendrogram.along(Links(links.ends[order], links.lengths), distinct)
 
 
-def _explain(scene: Scene, point: int | None = None) -> Working:
-    return explain_merge(
-        scene, point, "single", partial(_evenness, scene.settings["gini_threshold"])
-    )
+def _explain(step: ExplainedStep, point: int | None = None) -> Working:
+    return explain_merge(step, point, "single", partial(_evenness, step.settings["gini_threshold"]))
 
 
 def _evenness(threshold: float, sizes: Ints) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers
-from clusterlab.algorithms.effort import require_searchable
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.models import NEAREST_ROW_RULE
-from clusterlab.algorithms.scene import Scene
 from clusterlab.algorithms.trees.merge_arithmetic import explain_merge
 from clusterlab.algorithms.trees.merge_frames import TreeFrame, play_merges
 from clusterlab.algorithms.trees.pairwise_linkage import pairwise_links
 from clusterlab.algorithms.trees.ward import ward_links
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.work_limits import require_searchable
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Settings
 from clusterlab.geometry.dendrogram import Dendrogram
@@ -56,8 +56,8 @@ def _check(settings: Settings) -> None:
         )
 
 
-def _explain(scene: Scene, point: int | None = None) -> Working:
-    return explain_merge(scene, point, scene.settings["linkage"])
+def _explain(step: ExplainedStep, point: int | None = None) -> Working:
+    return explain_merge(step, point, step.settings["linkage"])
 
 
 ALGORITHM = Algorithm(

@@ -4,24 +4,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clusterlab.algorithms.scene import Scene
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.trees.merge_frames import TreeFrame
-from clusterlab.algorithms.working import Group, Link, Sum, Working
+from clusterlab.algorithms.worked_arithmetic import Group, Link, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, figure
-from clusterlab.geometry.distances import packed
 from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.metrics import Metric
 from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.packed_points import packed
 from clusterlab.geometry.pairwise import distance_rows
 
 
 def explain_merge(
-    scene: Scene, point: int | None, linkage: str, why: Callable[[Ints], str] | None = None
+    step: ExplainedStep, point: int | None, linkage: str, why: Callable[[Ints], str] | None = None
 ) -> Working:
     """`why` gives a sentence on why these two were next, from the sizes of all clusters."""
-    frame, before = scene.own_frames(TreeFrame)
+    frame, before = step.own_frames(TreeFrame)
     tree, clusters = frame.merges
     if frame.objective is None:
         return Working(("Nothing has merged yet. Step, to merge the two closest points.",))
@@ -32,22 +32,22 @@ def explain_merge(
     opening = f"In the last of {merges:,} merges, group" if merges > 1 else "Group"
     verdict = (
         f"{opening} A ({count(len(larger), 'point')}) and group B "
-        f"({count(len(smaller), 'point')}) become {scene.title(int(scene.labels[larger[0]]))}."
+        f"({count(len(smaller), 'point')}) become {step.title(int(step.labels[larger[0]]))}."
     )
     groups = Group(larger, "A"), Group(smaller, "B")
-    working = Working((verdict,), groups, scene.units_note(point))
+    working = Working((verdict,), groups, step.units_note(point))
     if why:
         working += Working((why(np.bincount(apart)),))
-    working += _closeness(scene, frame, linkage, larger, smaller)
+    working += _closeness(step, frame, linkage, larger, smaller)
     if point is not None:
-        working += Working((_whereabouts(scene, point, larger, smaller),))
+        working += Working((_whereabouts(step, point, larger, smaller),))
     return working
 
 
-def _closeness(scene: Scene, frame: TreeFrame, linkage: str, a: Ints, b: Ints) -> Working:
+def _closeness(step: ExplainedStep, frame: TreeFrame, linkage: str, a: Ints, b: Ints) -> Working:
     height = frame.objective or 0.0
     if linkage == "ward":
-        means = scene.points[a].mean(axis=0), scene.points[b].mean(axis=0)
+        means = step.points[a].mean(axis=0), step.points[b].mean(axis=0)
         gap = figure(float(np.linalg.norm(means[0] - means[1])))
         sizes = f"√(2 × {len(a):,} × {len(b):,} / ({len(a):,} + {len(b):,}))"
         rule = f"Their means are {gap} apart. Ward's height weighs that by their sizes:"
@@ -63,10 +63,10 @@ def _closeness(scene: Scene, frame: TreeFrame, linkage: str, a: Ints, b: Ints) -
         for side in (a, b)
     )
     find, word = (_nearest_pair, "nearest") if linkage == "single" else (_farthest_pair, "farthest")
-    in_a, in_b = find(scene.space.embedded[a], scene.space.embedded[b], scene.space.metric)
+    in_a, in_b = find(step.space.embedded[a], step.space.embedded[b], step.space.metric)
     start, end = int(a[in_a]), int(b[in_b])
-    distance = scene.distance_sum(scene.points[start], scene.points[end])
-    rule = f"They are as close as their {word} pair, {scene.name(start)} and {scene.name(end)}:"
+    distance = step.distance_sum(step.points[start], step.points[end])
+    rule = f"They are as close as their {word} pair, {step.name(start)} and {step.name(end)}:"
     return Working((rule, distance), (Link(start, end, distance.outcome),))
 
 
@@ -87,11 +87,11 @@ def _farthest_pair(a: Floats, b: Floats, metric: Metric) -> tuple[int, int]:
     return max(work.in_chunks(chunk, len(a), work.chunk_size(20 * b.size)))[1:]
 
 
-def _whereabouts(scene: Scene, point: int, a: Ints, b: Ints) -> str:
-    name, cluster = scene.name(point), int(scene.labels[point])
+def _whereabouts(step: ExplainedStep, point: int, a: Ints, b: Ints) -> str:
+    name, cluster = step.name(point), int(step.labels[point])
     if point in a or point in b:
         return f"{name} is in group {'A' if point in a else 'B'}."
     if cluster < 0:
         return f"{name} is in neither: it is still on its own."
-    size = count(len(scene.members(cluster)), "point")
-    return f"{name} is in neither: it is in {scene.title(cluster)}, which has {size}."
+    size = count(len(step.members(cluster)), "point")
+    return f"{name} is in neither: it is in {step.title(cluster)}, which has {size}."

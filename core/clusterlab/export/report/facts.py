@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.analysis.scores.k_sweep import criteria_for
-from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.parameters import SEED, Choice, Parameter, Positions, Radius, Switch
 from clusterlab.base.wording import count, listing, number
 from clusterlab.document.dataset import Dataset

@@ -12,7 +12,7 @@ from clusterlab.algorithms.frame import Stop
 from clusterlab.analysis.cautions import cautions, is_skewed
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.members import largest
-from clusterlab.analysis.scores.verdict import describe_silhouette
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import atomic_write, same_file
 from clusterlab.base.version import VERSION

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm, Asks
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.frame import Frame
-from clusterlab.algorithms.scene import Scene
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import figure
 from clusterlab.geometry.space import Space
-from clusterlab.teaching.explain.run_scene import RunScene
+from clusterlab.teaching.explain.result_step import ResultStep
 
 _MOST_CHOICES, _MOST_CANDIDATES = 4, 1000
 
@@ -53,43 +53,43 @@ def can_be_guessed(algorithm: Algorithm, frame: Frame) -> bool:
     return asks is Asks.WHERE_TO or (asks is Asks.WHICH_CLUSTER and len(_centers(frame)) > 1)
 
 
-def question_about(scene: RunScene, seed: int = 0) -> Question:
-    """About the step that leads to `scene`, which `can_be_guessed`."""
-    if _asked(scene.result.algorithm, scene.frame) is Asks.WHERE_TO:
-        return _where(scene)
-    return _which(scene, np.random.default_rng([seed, scene.index]))
+def question_about(step: ResultStep, seed: int = 0) -> Question:
+    """About the step that leads to `step`, which `can_be_guessed`."""
+    if _asked(step.result.algorithm, step.frame) is Asks.WHERE_TO:
+        return _where(step)
+    return _which(step, np.random.default_rng([seed, step.index]))
 
 
 def _asked(algorithm: Algorithm, frame: Frame) -> Asks | None:
     return next((line.asks for line in algorithm.pseudocode if frame.phase in line.phases), None)
 
 
-def _where(scene: Scene) -> Where:
+def _where(step: ExplainedStep) -> Where:
     """The center that moves farthest."""
-    starts, ends = _centers(scene.before), _centers(scene.frame)
-    own = int(scene.space.metric.paired(starts, ends).argmax())
-    members = scene.members(scene.number(own))
+    starts, ends = _centers(step.before), _centers(step.frame)
+    own = int(step.space.metric.paired(starts, ends).argmax())
+    members = step.members(step.number(own))
     some = members[:: len(members) // _MOST_CANDIDATES + 1]
-    return Where(scene.number(own), starts[own], ends[own], some)
+    return Where(step.number(own), starts[own], ends[own], some)
 
 
-def _which(scene: Scene, random: np.random.Generator) -> Which:
+def _which(step: ExplainedStep, random: np.random.Generator) -> Which:
     """Often a point that changes cluster, but not always, or that alone would be the answer."""
-    frame, centers = scene.frame, _centers(scene.frame)
-    earlier = scene.before.labels()
+    frame, centers = step.frame, _centers(step.frame)
+    earlier = step.before.labels()
     changing = np.flatnonzero((earlier >= 0) & (earlier != frame.labels()))
     if len(changing) and random.random() < 0.6:
         point = int(random.choice(changing))
     else:
-        point = _close_call(scene.space, centers, random)
-    by_number = np.argsort([scene.number(own) for own in range(len(centers))])
-    if (chances := frame.probabilities(scene.points[[point]])) is not None:
+        point = _close_call(step.space, centers, random)
+    by_number = np.argsort([step.number(own) for own in range(len(centers))])
+    if (chances := frame.probabilities(step.points[[point]])) is not None:
         shares = chances[0, by_number]
         ranked, evidence = np.argsort(-shares), [f"{share:.1%}" for share in shares]
     else:
-        distances = scene.space.metric.paired(centers[by_number], scene.points[[point]])
+        distances = step.space.metric.paired(centers[by_number], step.points[[point]])
         ranked, evidence = np.argsort(distances), [figure(gap, 3) for gap in distances]
-    cluster = int(scene.labels[point])
+    cluster = int(step.labels[point])
     choices = sorted([*dict.fromkeys([cluster, *ranked.tolist()])][:_MOST_CHOICES])
     return Which(point, cluster, centers[by_number], evidence, choices)
 

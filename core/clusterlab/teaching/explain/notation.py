@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clusterlab.algorithms.working import MOST_ROWS, Grid, Row, Sum
+from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Row, Sum
 from clusterlab.base.arrays import Floats, Ints, leading
 from clusterlab.base.wording import count, figure, largest_terms
 from clusterlab.features.encoder import Measure

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from clusterlab.algorithms.working import Grid, Group, Row, Sum, Working
+from clusterlab.algorithms.worked_arithmetic import Grid, Group, Row, Sum, Working
 from clusterlab.base.wording import count, figure
-from clusterlab.teaching.explain.run_scene import RunScene
+from clusterlab.teaching.explain.result_step import ResultStep
 
 
-def explain_silhouette(scene: RunScene, point: int) -> Working:
-    if scene.frame is not scene.result.final:
+def explain_silhouette(step: ResultStep, point: int) -> Working:
+    if step.frame is not step.result.final:
         return Working(("The silhouette judges the finished clusters. Press Run to get there.",))
-    labels, sizes, own = scene.labels, scene.result.sizes, int(scene.labels[point])
+    labels, sizes, own = step.labels, step.result.sizes, int(step.labels[point])
     if own < 0:
         return Working(("It is noise, and noise has no silhouette.",))
     if np.count_nonzero(sizes) < 2:
@@ -18,7 +18,7 @@ def explain_silhouette(scene: RunScene, point: int) -> Working:
     if sizes[own] == 1:
         return Working(("It is alone in its cluster, so there is no a. Its silhouette is 0.",))
 
-    totals = np.bincount(labels + 1, scene.distances(point), len(sizes) + 1)[1:]
+    totals = np.bincount(labels + 1, step.distances(point), len(sizes) + 1)[1:]
     others = sizes - (np.arange(len(sizes)) == own)
     means = np.where(others > 0, totals / others.clip(min=1), np.inf)
     rival = int(np.where(np.arange(len(sizes)) == own, np.inf, means).argmin())
@@ -26,10 +26,8 @@ def explain_silhouette(scene: RunScene, point: int) -> Working:
     value = (b - a) / max(a, b) if max(a, b) else 0.0
     rows, groups = [], []
     for letter, cluster in (("a", own), ("b", rival)):
-        mean, members = f"{letter} = {figure(means[cluster])}", scene.members(cluster)
-        rows.append(
-            Row(scene.title(cluster), (count(int(others[cluster]), "point"), mean), cluster)
-        )
+        mean, members = f"{letter} = {figure(means[cluster])}", step.members(cluster)
+        rows.append(Row(step.title(cluster), (count(int(others[cluster]), "point"), mean), cluster))
         groups.append(Group(members[members != point], mean, cluster, hub=point))
     parts = (
         "Its mean distance to the rest of its own cluster is a, and to the nearest other one b.",
@@ -38,9 +36,9 @@ def explain_silhouette(scene: RunScene, point: int) -> Working:
             f"(b − a) / max(a, b) = ({figure(b)} − {figure(a)}) / {figure(max(a, b))}",
             figure(value, 3),
         ),
-        _reading(value, scene.title(rival)),
+        _reading(value, step.title(rival)),
     )
-    return Working(parts, tuple(groups), scene.units_note(point))
+    return Working(parts, tuple(groups), step.units_note(point))
 
 
 def _reading(value: float, rival: str) -> str:

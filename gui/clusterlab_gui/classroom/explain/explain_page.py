@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextOption
 from PySide6.QtWidgets import QLabel, QTextBrowser
 
-from clusterlab.algorithms.working import Working
+from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import NOISE
-from clusterlab.teaching.explain.run_scene import RunScene, explain_step
+from clusterlab.teaching.explain.result_step import ResultStep, explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.classroom.explain.marks import Marks
@@ -130,10 +130,10 @@ class ExplainPage(Page):
 
 
 def _explain(moment: Moment, point: int | None, silhouette: bool) -> Working:
-    scene = RunScene(moment.result, moment.index, moment.titles)
+    step = ResultStep(moment.result, moment.index, moment.titles)
     if not silhouette:
-        return explain_step(scene, point)
-    return Working() if point is None else explain_silhouette(scene, point)
+        return explain_step(step, point)
+    return Working() if point is None else explain_silhouette(step, point)
 
 
 def _selected(shown: Shown) -> int | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterlab.algorithms.working import Ball, Group, Link, Mark, Spot
+from clusterlab.algorithms.worked_arithmetic import Ball, Group, Link, Mark, Spot
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import Drawing

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from html import escape
 
 from clusterlab.algorithms.algorithm import Line
-from clusterlab.algorithms.working import Grid, Part, Row, Sum, Working
+from clusterlab.algorithms.worked_arithmetic import Grid, Part, Row, Sum, Working
 from clusterlab_gui.style.theme import Theme
 
 _LONGEST_NAME = 24

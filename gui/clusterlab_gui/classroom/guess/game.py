@@ -13,7 +13,7 @@ from clusterlab.teaching.explain.guess_questions import (
     has_questions,
     question_about,
 )
-from clusterlab.teaching.explain.run_scene import RunScene
+from clusterlab.teaching.explain.result_step import ResultStep
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.canvas.tools.tool import Tool
@@ -51,7 +51,7 @@ class Game(QObject):
         self.bar = GuessBar(playback.step, self.toggle)
         self._tool = GuessTool(workspace, self._answer)
         self._round = Derived[Round](workspace.jobs, "", self._follow)
-        self._subject: tuple[RunScene, Layout] | None = None
+        self._subject: tuple[ResultStep, Layout] | None = None
         """The step that the round is about, and the view that it is asked in."""
         host.views.add_above(self.bar)
         canvas.layers.append(self._draw)
@@ -101,11 +101,11 @@ class Game(QObject):
         if upcoming >= len(frames) or not can_be_guessed(result.algorithm, frames[upcoming]):
             return True
         titles, seed = shown.moment.titles if shown.moment else (), self.guesses
-        scene = RunScene(result, upcoming, titles)
-        self._subject = scene, layout
+        step = ResultStep(result, upcoming, titles)
+        self._subject = step, layout
         if self._toolbox.current is self._toolbox.add:
             self._toolbox.choose(self._toolbox.pan)  # or a second click would add a point
-        self._round.want(scene, lambda: round_for(question_about(scene, seed), scene, layout))
+        self._round.want(step, lambda: round_for(question_about(step, seed), step, layout))
         self._canvas.setFocus()
         self._follow()
         return False
@@ -123,13 +123,13 @@ class Game(QObject):
         self._subject = None
         self._round.drop()
 
-    def _round_stands(self, scene: RunScene, layout: Layout) -> bool:
+    def _round_stands(self, step: ResultStep, layout: Layout) -> bool:
         """A question stands before its step and an answer after it, until anything changes."""
         workspace, current = self._workspace, self._round.value
-        if workspace.result is not scene.result or workspace.shown.layout is not layout:
+        if workspace.result is not step.result or workspace.shown.layout is not layout:
             return False
-        at = len(scene.result.frames) - 1 if workspace.cursor is None else workspace.cursor
-        return at == scene.index - (0 if current and current.verdict else 1)
+        at = len(step.result.frames) - 1 if workspace.cursor is None else workspace.cursor
+        return at == step.index - (0 if current and current.verdict else 1)
 
     def _follow(self) -> None:
         if self._subject is not None and not self._round_stands(*self._subject):
@@ -152,7 +152,7 @@ class Game(QObject):
 
     def _choices(self, asking: Round) -> Choices:
         return {
-            (cluster, asking.scene.title(cluster)): partial(self._canvas.click_at, xy)
+            (cluster, asking.step.title(cluster)): partial(self._canvas.click_at, xy)
             for cluster, xy in asking.choices.items()
         }
 

@@ -10,7 +10,7 @@ from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import figure
 from clusterlab.teaching.explain.guess_questions import Question, Where, Which
-from clusterlab.teaching.explain.run_scene import RunScene
+from clusterlab.teaching.explain.result_step import ResultStep
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.layers.centroids import RADIUS
 from clusterlab_gui.canvas.positions import Position, values_at
@@ -32,11 +32,11 @@ class Verdict:
 class Round(ABC):
     prompt: str
 
-    def __init__(self, scene: RunScene, layout: Layout) -> None:
+    def __init__(self, step: ResultStep, layout: Layout) -> None:
         assert layout.projection is not None
-        self.scene, self.layout, self._project = scene, layout, layout.projection
+        self.step, self.layout, self._project = step, layout, layout.projection
         self.verdict: Verdict | None = None
-        self._noun = scene.result.algorithm.center_noun
+        self._noun = step.result.algorithm.center_noun
         self.choices: dict[int, Floats] = {}
         """Cluster -> where to click for it, if the answer is a cluster."""
 
@@ -48,18 +48,18 @@ class Round(ABC):
     def draw(self, drawing: Drawing) -> None: ...
 
 
-def round_for(question: Question, scene: RunScene, layout: Layout) -> Round:
+def round_for(question: Question, step: ResultStep, layout: Layout) -> Round:
     if isinstance(question, Where):
-        return WhereRound(question, scene, layout)
-    return WhichRound(question, scene, layout)
+        return WhereRound(question, step, layout)
+    return WhichRound(question, step, layout)
 
 
 class WhereRound(Round):
-    def __init__(self, question: Where, scene: RunScene, layout: Layout) -> None:
-        super().__init__(scene, layout)
+    def __init__(self, question: Where, step: ResultStep, layout: Layout) -> None:
+        super().__init__(step, layout)
         self._question, self._truth = question, self._project(question.end)
         self._guess = self._near = np.zeros(2)
-        title = scene.title(question.cluster)
+        title = step.title(question.cluster)
         self.prompt = f"Where will the ringed {self._noun} of {title} go? Click the spot."
 
     def answer(self, position: Position) -> None:
@@ -72,7 +72,7 @@ class WhereRound(Round):
         self._guess, self._near = position.xy, near / scale
         both = values_at(np.array([position.xy, self._truth]), self.layout.axes, position.mapping)
         guess, truth = (", ".join(figure(value, 12) for value in values) for values in both)
-        mean = self.scene.space.metric.mean_noun
+        mean = self.step.space.metric.mean_noun
         words = f"You guessed ({guess}), and it went to the {mean} of its points, ({truth})."
         self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
 
@@ -98,21 +98,21 @@ class WhereRound(Round):
 
 
 class WhichRound(Round):
-    def __init__(self, question: Which, scene: RunScene, layout: Layout) -> None:
-        super().__init__(scene, layout)
+    def __init__(self, question: Which, step: ResultStep, layout: Layout) -> None:
+        super().__init__(step, layout)
         self._question, self._centers = question, self._project(question.centers)
         self._guess = question.cluster
         self.choices = {cluster: self._centers[cluster] for cluster in question.choices}
         self.prompt = (
-            f"Which cluster will the ringed point ({scene.name(question.point)}) be in after this "
+            f"Which cluster will the ringed point ({step.name(question.point)}) be in after this "
             f"step? Click that {self._noun}, or press its number."
         )
 
     def answer(self, position: Position) -> None:
         offsets = position.mapping.pixels(self._centers) - position.pixel
         self._guess = int(np.hypot(*offsets.T).argmin())
-        truth, evidence, title = self._question.cluster, self._question.evidence, self.scene.title
-        shares = Offers.PROBABILITIES in self.scene.result.algorithm.offers
+        truth, evidence, title = self._question.cluster, self._question.evidence, self.step.title
+        shares = Offers.PROBABILITIES in self.step.result.algorithm.offers
         measure = "with a share of" if shares else "at a distance of"
         words = f"It is in {title(truth)}, {measure} {evidence[truth]}"
         if self._guess == truth:

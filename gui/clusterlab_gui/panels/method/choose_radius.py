@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm, RadiusChart, Thresholds
-from clusterlab.analysis.scores.every_method import clusters_by_radius
+from clusterlab.analysis.scores.run_series import clusters_by_radius
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis, Log
 from clusterlab.base.parameters import Radius

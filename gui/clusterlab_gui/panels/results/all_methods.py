@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.scores.every_method import Attempt, every_method
+from clusterlab.analysis.scores.run_series import Attempt, every_method
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, percent
 from clusterlab.features.matrix import Features

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.algorithms.algorithm import Algorithm, Offers
-from clusterlab_gui.charts.dendrogram import TreeChart
 from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
+from clusterlab_gui.charts.tree_chart import TreeChart
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.method.choose_k import ChooseK
 from clusterlab_gui.panels.method.choose_radius import radius_page

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import clusterlab
-from clusterlab.algorithms.working import Grid, Sum
-from clusterlab.teaching.explain.run_scene import RunScene, explain_step
+from clusterlab.algorithms.worked_arithmetic import Grid, Sum
+from clusterlab.teaching.explain.result_step import ResultStep, explain_step
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus"]
 AGES = np.array([1, 2, 4, 20, 23, 24, 40])
@@ -19,7 +19,7 @@ def result():
 
 
 def parts(result, index, point, kind):
-    working = explain_step(RunScene(result, index), point)
+    working = explain_step(ResultStep(result, index), point)
     return [part for part in working.parts if isinstance(part, kind)]
 
 

@@ -14,8 +14,8 @@ from sklearn.metrics.pairwise import haversine_distances
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.algorithms.working import MOST_ROWS, Grid, Group, Sum
-from clusterlab.teaching.explain.run_scene import RunScene, explain_step
+from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Group, Sum
+from clusterlab.teaching.explain.result_step import ResultStep, explain_step
 from clusterlab.teaching.explain.silhouette_arithmetic import explain_silhouette
 
 POINTS = make_blobs(60, centers=3, cluster_std=1.6, random_state=3)[0] * [1, 2] + [40, -7]
@@ -27,7 +27,7 @@ def run(algorithm, points=POINTS, scale="none", **settings):
 
 
 def ending(result):
-    return RunScene(result, len(result.frames) - 1)
+    return ResultStep(result, len(result.frames) - 1)
 
 
 def about(expected):
@@ -65,7 +65,7 @@ def on_a_calculator(terms):
 
 def test_kmeans_by_hand():
     result = run("kmeans", [(0, 0), (3, 4), (10, 0), (12, 0)], centroids=[(0, 0), (9, 12)])
-    assigning = explain_step(RunScene(result, 1), 1)
+    assigning = explain_step(ResultStep(result, 1), 1)
     assert table(assigning) == {"Cluster 0": [5], "Cluster 1": [10]}
     assert sums(assigning) == [Sum("√((3 − 0)² + (4 − 0)²)", "5")]
 
@@ -80,13 +80,13 @@ def test_kmeans_follows_lloyds_steps_in_the_numbers_on_show(scale, space):
         labels = distances.argmin(axis=1)
         centers = np.array([space[labels == own].mean(axis=0) for own in range(3)])
         for point in (7, 30):
-            assigning = explain_step(RunScene(result, index, titles), point)
+            assigning = explain_step(ResultStep(result, index, titles), point)
             assert [table(assigning)[name][0] for name in names] == about(distances[point])
             assert next(iter(table(assigning))) == names[labels[point]]
             assert ("scaled units" in assigning.units) == (scale == "standard")
 
             moving, members = (
-                explain_step(RunScene(result, index + 1), point),
+                explain_step(ResultStep(result, index + 1), point),
                 labels == labels[point],
             )
             _, totals, means = np.array([*table(moving).values()]).T
@@ -98,7 +98,7 @@ def test_kmeans_follows_lloyds_steps_in_the_numbers_on_show(scale, space):
 def test_a_mended_cluster_is_named():
     result = run("kmeans", centroids=[POINTS[0].tolist(), (900, 900)])
     assert result.frames[2].step == "mend"
-    assert "Far had no points" in words(explain_step(RunScene(result, 2, ["Near", "Far"]), 0))
+    assert "Far had no points" in words(explain_step(ResultStep(result, 2, ["Near", "Far"]), 0))
 
 
 @pytest.mark.parametrize("covariance", ["full", "diagonal", "tied", "spherical"])
@@ -110,7 +110,7 @@ def test_gmm_shares_and_refits(covariance):
     shares = densities * mixture.weights / (densities @ mixture.weights)[:, None]
     point = int(shares.max(axis=1).argmin())
 
-    sharing = table(explain_step(RunScene(result, 1), point))
+    sharing = table(explain_step(ResultStep(result, 1), point))
     for own in range(3):
         weight, density, share = sharing[f"Cluster {own}"]
         assert [weight, density] == pytest.approx(
@@ -118,7 +118,7 @@ def test_gmm_shares_and_refits(covariance):
         )
         assert share == pytest.approx(100 * shares[point, own], abs=0.06)
 
-    refit, weights = explain_step(RunScene(result, 2), point), shares[:, shares[point].argmax()]
+    refit, weights = explain_step(ResultStep(result, 2), point), shares[:, shares[point].argmax()]
     _, totals, means = np.array([*table(refit).values()]).T
     assert totals == about(weights @ POINTS)
     assert means == about(weights @ POINTS / weights.sum())
@@ -129,7 +129,7 @@ def test_a_meanshift_window_holds_the_points_within_the_bandwidth():
     result, window = run("meanshift", bandwidth=4.0, bin_seeding=False), POINTS[5]
     for index in (1, 2):
         inside = np.linalg.norm(POINTS - window, axis=1) <= 4
-        working, window = explain_step(RunScene(result, index), 5), POINTS[inside].mean(axis=0)
+        working, window = explain_step(ResultStep(result, index), 5), POINTS[inside].mean(axis=0)
         assert groups(working) == [set(np.flatnonzero(inside))]
         assert [row[-1] for row in table(working).values()] == about(window)
     nearest = cdist(POINTS[[5]], result.centers).min()
@@ -137,11 +137,11 @@ def test_a_meanshift_window_holds_the_points_within_the_bandwidth():
 
 
 def test_dbscan_says_why_a_point_is_core_border_or_noise():
-    scene, near = ending(run("dbscan", eps=2.0, min_samples=5)), cdist(POINTS, POINTS) <= 2
+    step, near = ending(run("dbscan", eps=2.0, min_samples=5)), cdist(POINTS, POINTS) <= 2
     core, kinds = near.sum(axis=1) >= 5, set()
     for point in range(len(POINTS)):
         kind = "a core point" if core[point] else "a border" if core[near[point]].any() else "noise"
-        working = explain_step(scene, point)
+        working = explain_step(step, point)
         assert f"so it is {kind}" in words(working)
         assert groups(working) == [set(np.flatnonzero(near[point]))]
         kinds.add(kind)
@@ -169,7 +169,7 @@ def test_each_merge_is_scipys(linkage):
     members = [{point} for point in range(len(POINTS))]
     for index, (a, b, height, _) in enumerate(hierarchy.linkage(POINTS, linkage)[:-1], start=1):
         working, sides = (
-            explain_step(RunScene(result, index), None),
+            explain_step(ResultStep(result, index), None),
             [members[int(a)], members[int(b)]],
         )
         assert groups(working) in (sides, sides[::-1])
@@ -238,7 +238,7 @@ def test_every_step_lights_a_line_and_its_sums_come_out_on_a_calculator(name, po
     result = run(name, points, **preparation)
     assert len(result.algorithm.pseudocode) in (4, 5)
     for index, frame in list(enumerate(result.frames))[:: len(result.frames) // 12 + 1]:
-        working = explain_step(RunScene(result, index), 4)
+        working = explain_step(ResultStep(result, index), 4)
         assert result.algorithm.lit_lines(frame)
         assert working.parts
         for line in sums(working) + sums(explain_silhouette(ending(result), 4)):
@@ -257,7 +257,7 @@ def test_many_columns_and_clusters_stay_short(name):
     points = np.random.default_rng(0).normal(size=(300, 64)) * 1e6
     result = run(name, points, k=100, restarts=1, max_iter=2)
     for index in (1, 2):
-        working = explain_step(RunScene(result, index), 0)
+        working = explain_step(ResultStep(result, index), 0)
         grid = next(part for part in working.parts if isinstance(part, Grid))
         assert len(grid.rows) == MOST_ROWS
         assert grid.rest
@@ -271,16 +271,16 @@ def test_another_distance_is_written_out_in_its_own_way(metric, scale):
     plans = np.array(["basic", "plus", "family"])[np.arange(60) % 3]
     frame = pl.DataFrame({"a": POINTS[:, 0], "plan": plans, "b": POINTS[:, 1]})
     result = run("kmedoids", frame, scale, metric=metric, columns=frame.columns)
-    scene = RunScene(result, [frame.step for frame in result.frames].index("assign"))
+    step = ResultStep(result, [frame.step for frame in result.frames].index("assign"))
     for point in range(0, 60, 7):
-        (line,) = sums(explain_step(scene, point))
-        nearest = scene.space.metric.paired(scene.frame.centers, scene.points[[point]]).min()
+        (line,) = sums(explain_step(step, point))
+        nearest = step.space.metric.paired(step.frame.centers, step.points[[point]]).min()
         assert value(line.outcome) == about(nearest)
         assert on_a_calculator(line.terms) == pytest.approx(nearest, rel=0.04, abs=2e-3)
 
 
 def test_a_cosine_centroid_moves_to_the_sum_of_its_points_directions():
     result = run("kmeans", metric="cosine")
-    labels, moving = result.frames[2].labels(), explain_step(RunScene(result, 2), 0)
+    labels, moving = result.frames[2].labels(), explain_step(ResultStep(result, 2), 0)
     unit = POINTS / np.linalg.norm(POINTS, axis=1, keepdims=True)
     assert [cells[1] for cells in table(moving).values()] == about(unit[labels == labels[0]].sum(0))

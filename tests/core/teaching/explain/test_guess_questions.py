@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.teaching.explain.guess_questions import Where, can_be_guessed, question_about
-from clusterlab.teaching.explain.run_scene import RunScene
+from clusterlab.teaching.explain.result_step import ResultStep
 
 POINTS = make_blobs(120, centers=6, cluster_std=2.0, random_state=1)[0]
 
@@ -17,7 +17,7 @@ def test_each_answer_is_what_the_step_shows(name):
     for index, frame in enumerate(result.frames):
         if not can_be_guessed(result.algorithm, frame):
             continue
-        question = question_about(RunScene(result, index))
+        question = question_about(ResultStep(result, index))
         kinds.add(type(question))
         if isinstance(question, Where):
             assert np.array_equal(question.end, frame.centers[own_of[question.cluster]])

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from clusterlab.algorithms.frame import Frame
-from clusterlab.algorithms.working import MOST_ROWS, Grid, Link, Row, Sum, Working
+from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Link, Row, Sum, Working
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, figure
@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Frame)
 
 
 @dataclass(frozen=True, eq=False)
-class Scene(ABC):
+class ExplainedStep(ABC):
     """What is abstract needs the user's table, of which an algorithm knows nothing."""
 
     space: Space

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from clusterlab.algorithms.scene import Scene
-from clusterlab.algorithms.working import Link, Sum, Working
+from clusterlab.algorithms.explained_step import ExplainedStep
+from clusterlab.algorithms.worked_arithmetic import Link, Sum, Working
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.results.numbering import renumber
 from clusterlab.results.result import Result
 from clusterlab.teaching.explain.notation import Notation
 
 
-class RunScene(Scene):
+class ResultStep(ExplainedStep):
     def __init__(self, result: Result, index: int, titles: Sequence[str] = ()) -> None:
         super().__init__(result.features.space, result.frames, index, result.parameters, titles)
         self.result = result
@@ -47,9 +47,9 @@ class RunScene(Scene):
         return Working((grid,), (Link(start, end, arrow=True),), units)
 
 
-def explain_step(scene: RunScene, point: int | None) -> Working:
+def explain_step(step: ResultStep, point: int | None) -> Working:
     """The step's arithmetic, for one point or for none."""
-    if scene.frame.restored:
+    if step.frame.restored:
         return Working(("This result was opened from a project, without the steps behind it.",))
-    algorithm = scene.result.algorithm
-    return algorithm.explain_step(scene) if point is None else algorithm.explain_point(scene, point)
+    algorithm = step.result.algorithm
+    return algorithm.explain_step(step) if point is None else algorithm.explain_point(step, point)

@@ -6,8 +6,8 @@ import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores.agreement import agreement, differing_rows
-from clusterlab.analysis.scores.every_method import clusters_by_radius
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep, edge_note
+from clusterlab.analysis.scores.run_series import clusters_by_radius
 from clusterlab.analysis.scores.stability import HOLDS, stability
 from clusterlab.samples import SAMPLES
 
