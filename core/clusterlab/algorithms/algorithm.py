@@ -61,23 +61,6 @@ class RadiusChart:
     """Without them, it counts the clusters at each radius."""
 
 
-# Named, so that a fitted estimator can be sent to another process.
-def _no_working(step: ExplainedStep) -> Working:
-    return Working()
-
-
-def _as_given(space: Space, settings: Settings) -> Settings:
-    return settings
-
-
-def _nothing_to_refuse(settings: Settings) -> None:
-    pass
-
-
-def _no_changes(space: Space, settings: Settings, name: str) -> Settings:
-    return {}
-
-
 @dataclass(frozen=True, kw_only=True)
 class Algorithm:
     name: str
@@ -93,13 +76,13 @@ class Algorithm:
     pseudocode: tuple[Line, ...]
     explain_point: Callable[[ExplainedStep, int], Working]
     """A step's arithmetic for one point."""
-    explain_step: Callable[[ExplainedStep], Working] = _no_working
+    explain_step: Callable[[ExplainedStep], Working] | None = None
     """What there is to show while no point is chosen."""
-    estimate: Callable[[Space, Settings], Settings] = _as_given
+    estimate: Callable[[Space, Settings], Settings] | None = None
     """The settings as they will be used: every None replaced by a value from the data."""
-    check: Callable[[Settings], None] = _nothing_to_refuse
+    check: Callable[[Settings], None] | None = None
     """Refuses settings that do not go together."""
-    along_with: Callable[[Space, Settings, str], Settings] = _no_changes
+    along_with: Callable[[Space, Settings, str], Settings] | None = None
     """The other changes to these settings when a user sets the parameter of this name."""
     offers: Offers = Offers.NOTHING
     objective: str = ""
@@ -112,18 +95,15 @@ class Algorithm:
     """What a new row is compared with, if not a center."""
     stepped: bool = True
 
-    def parameter(self, name: str) -> Parameter | None:
-        return next((own for own in self.parameters if own.name == name), None)
-
     def takes(self, name: str) -> bool:
-        return self.parameter(name) is not None
+        return name in self.names_of(Parameter)
 
-    def names_of(self, kind: type[Parameter]) -> list[str]:
+    def names_of(self, kind: type) -> list[str]:
         return [own.name for own in self.parameters if isinstance(own, kind)]
 
     @property
     def metrics(self) -> list[str]:
-        choice = self.parameter(METRIC.name)
+        choice = next((own for own in self.parameters if own.name == METRIC.name), None)
         return list(choice.options) if isinstance(choice, Choice) else [METRIC.default]
 
     def settings(self, given: Settings) -> dict[str, Any]:
@@ -136,7 +116,8 @@ class Algorithm:
             )
         own = given if self.takes(METRIC.name) else _without_metric(given)
         settings = complete(self.parameters, own, self.title)
-        self.check(settings)
+        if self.check:
+            self.check(settings)
         return settings
 
     def accepts(self, given: Settings) -> bool:
@@ -157,7 +138,7 @@ class Algorithm:
 
     def start(self, space: Space, settings: Settings) -> tuple[Settings, Iterator[Frame]]:
         """For checked settings: those that will be used, and the run itself, not yet begun."""
-        used = {**settings, **self.estimate(space, settings)}
+        used = {**settings, **self.estimate(space, settings)} if self.estimate else settings
         return used, self.frames(space, **_without_metric(used))
 
     def run(self, space: Space, **given: Any) -> Iterator[Frame]:

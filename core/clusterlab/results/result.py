@@ -255,7 +255,8 @@ class Result:
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         objective = re.sub("[ -]", "_", self.algorithm.objective.lower())
-        rows = self.center_rows
+        rows = [] if self.center_rows is None else self.center_rows.tolist()
+        named = {"center_rows": rows, "center_names": self.center_names}
         return {
             "algorithm": self.algorithm.name,
             "parameters": dict(self.parameters),
@@ -268,11 +269,7 @@ class Result:
             "silhouette": self.silhouette,
             "silhouette_estimated": self.score is not None and self.score.estimated,
             "centers": self.centers.tolist(),
-            **(
-                {}
-                if rows is None
-                else {"center_rows": rows.tolist(), "center_names": self.center_names}
-            ),
+            **(named if rows else {}),
             "iterations": self.final.iteration,
             "stop": str(self.final.stop),
             **({objective: self.final.objective} if objective else {}),
@@ -310,5 +307,5 @@ def run(features: Features, algorithm: Algorithm, given: Settings) -> Result:
 
 
 def _masked(labels: Labels) -> Labels:
-    masked: Labels = np.ma.masked_equal(labels, UNLABELED)
-    return masked if np.ma.is_masked(masked) else labels.copy()
+    left_out = labels == UNLABELED
+    return np.ma.array(labels, mask=left_out, copy=True) if left_out.any() else labels.copy()

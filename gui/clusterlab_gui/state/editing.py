@@ -19,8 +19,8 @@ def set_parameter(workspace: Workspace, name: str, value: Any) -> Edit:
     changes, features, document = {name: value}, workspace.features, workspace.document
     if (positions := document.method.positions) and positions.instead_of == name:
         changes[positions.name] = None
-    if value is not None and features is not None:
-        changes |= document.method.along_with(features.space, document.settings, name)
+    if (along_with := document.method.along_with) and value is not None and features is not None:
+        changes |= along_with(features.space, document.settings, name)
     return lambda document: document.with_settings_if_taken(**changes)
 
 

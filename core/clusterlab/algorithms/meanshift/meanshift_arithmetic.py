@@ -13,12 +13,8 @@ def explain(step: ExplainedStep, point: int) -> Working:
         verdict = f"It joins {step.title(int(step.labels[point]))}, whose mode is nearest."
         return Working((verdict,)) + step.nearest_center(point, frame.centers, "mode")
 
-    first, earlier, windows = (each.windows for each in (step.frames[0], step.before, frame))
-    assert first is not None
-    assert earlier is not None
-    assert windows is not None
-    window = int(step.space.metric.paired(first, step.points[[point]]).argmin())
-    start, end = earlier[window], windows[window]
+    paths = np.array([each.windows for each in (step.frames[0], step.before, frame)])
+    _, start, end = paths[:, step.space.metric.paired(paths[0], step.points[[point]]).argmin()]
     inside = step.space.distances_from(start) <= step.space.forgiving(radius)
     held = np.flatnonzero(inside)
     holds = (

@@ -52,4 +52,6 @@ def explain_step(step: ResultStep, point: int | None) -> Working:
     if step.frame.restored:
         return Working(("This result was opened from a project, without the steps behind it.",))
     algorithm = step.result.algorithm
-    return algorithm.explain_step(step) if point is None else algorithm.explain_point(step, point)
+    if point is not None:
+        return algorithm.explain_point(step, point)
+    return algorithm.explain_step(step) if algorithm.explain_step else Working()
