@@ -8,34 +8,20 @@ from collections.abc import Sequence
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
-from clusterlab.cli import (
-    grade_command,
-    inspect_command,
-    lesson_command,
-    predict_command,
-    report_command,
-    run_command,
-    sweep_command,
-)
+from clusterlab.cli.inspect_command import add_inspect
+from clusterlab.cli.lesson_commands import add_lesson_and_grade
 from clusterlab.cli.options import attach_negative_values
-
-COMMANDS = (
-    run_command,
-    sweep_command,
-    inspect_command,
-    predict_command,
-    report_command,
-    lesson_command,
-    grade_command,
-)
+from clusterlab.cli.project_commands import add_predict_and_report
+from clusterlab.cli.run_command import add_run
+from clusterlab.cli.sweep_command import add_sweep
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clusterlab", description="Cluster the rows of a table.")
     parser.add_argument("--version", action="version", version=f"ClusterLab {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        command.add_to(commands)
+    for add in add_run, add_sweep, add_inspect, add_predict_and_report, add_lesson_and_grade:
+        add(commands)
     return parser
 
 

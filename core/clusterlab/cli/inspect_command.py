@@ -12,7 +12,7 @@ from clusterlab.tables.cells.cell_notes import describe_unparsed, reading_notes
 from clusterlab.tables.table import Column, Kind
 
 
-def add_to(commands: options.Commands) -> None:
+def add_inspect(commands: options.Commands) -> None:
     parser = options.add_command(commands, "inspect", "Show how a file is read.", execute)
     options.add_file_options(parser)
 

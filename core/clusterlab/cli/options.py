@@ -24,7 +24,7 @@ from clusterlab.base.parameters import (
     Switch,
     flag,
 )
-from clusterlab.base.safe_writes import same_file
+from clusterlab.base.safe_writes import require_writable, same_file
 from clusterlab.base.wording import listing
 from clusterlab.document.project import SUFFIX
 from clusterlab.features.matrix import Features
@@ -58,13 +58,6 @@ def add_command(
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.set_defaults(execute=execute, parser=parser)
     return parser
-
-
-def add_project(parser: argparse.ArgumentParser) -> None:
-    def existing(text: str) -> Path:
-        return saved if (saved := project_path(text)).is_file() else Path(text)
-
-    parser.add_argument("project", type=existing, metavar="PROJECT", help=f"a {SUFFIX} project")
 
 
 def project_path(text: str) -> Path:
@@ -148,14 +141,16 @@ def settings(arguments: argparse.Namespace) -> Settings:
     return given
 
 
-def protect(sources: Sequence[Path], *targets: Path | None) -> None:
-    """Refuse to write over a file that is being read, or twice to one file."""
+def check_targets(sources: Sequence[Path], *targets: Path | None) -> None:
+    """Before any work, so that a refusal leaves no file written. `sources` are being read."""
     written = [target for target in targets if target is not None]
     for target in written:
         if any(same_file(source, target) for source in sources):
             raise Refusal(f"{target} is the file that is being read. Write to another name.")
     if len({target.resolve() for target in written}) < len(written):
         raise Refusal("Two outputs have the same name. Give each its own.")
+    for target in written:
+        require_writable(target)
 
 
 def _parameters() -> dict[str, Parameter]:

@@ -9,9 +9,10 @@ import numpy as np
 
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
 from clusterlab.analysis.cautions import cautions
+from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
+from clusterlab.analysis.scores.stability import stability
 from clusterlab.base.parameters import SEED
-from clusterlab.base.safe_writes import require_writable
 from clusterlab.base.wording import count, listing, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
@@ -24,7 +25,7 @@ from clusterlab.results.result import Result, run
 _MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 30, 8
 
 
-def add_to(commands: options.Commands) -> None:
+def add_run(commands: options.Commands) -> None:
     parser = options.add_command(commands, "run", "Cluster a table.", execute)
     options.add_file_options(parser)
     options.add_clustering_options(parser, [*ALGORITHMS, AUTO])
@@ -42,8 +43,13 @@ def add_to(commands: options.Commands) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    from clusterlab.document.storage.project_file import save_project  # these need polars
+    from clusterlab.tables.write.table_writer import table_suffix, write_frame
+
     name, settings = arguments.algorithm, options.settings(arguments)
-    _check_targets(arguments)
+    options.check_targets([arguments.file], arguments.out, arguments.centers, arguments.save)
+    for target in filter(None, (arguments.out, arguments.centers)):
+        table_suffix(target)
     features = options.features(arguments)
     findings: dict[str, Any] = {}
     if name == AUTO:
@@ -60,48 +66,27 @@ def execute(arguments: argparse.Namespace) -> None:
     document = Document(dataset, features.preparation).adopting(name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
     findings |= _checks(arguments, result)
-    findings["notes"] = list(features.table.notes)
-    findings["cautions"] = [caution.message for caution in cautions(features, result)]
     summary = result.summary() | findings
-    _write(arguments, document, result)
+    if arguments.out:
+        rows = labels.labeled_rows(document, result, arguments.extras)
+        write_frame(rows, arguments.out, features.table)
+    if arguments.centers:
+        write_frame(labels.centers(document, result), arguments.centers, features.table)
+    if arguments.save:
+        save_project(arguments.save, Project(document, result))
     show(arguments, summary, _lines(result, summary))
 
 
-def _check_targets(arguments: argparse.Namespace) -> None:
-    """Before any work, so that a refusal leaves no file written."""
-    from clusterlab.tables.write.table_writer import table_suffix
-
-    targets = arguments.out, arguments.centers, arguments.save
-    options.protect([arguments.file], *targets)
-    for target in filter(None, targets):
-        require_writable(target)
-    for target in filter(None, targets[:2]):
-        table_suffix(target)
-
-
 def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
-    from clusterlab.analysis.scores.agreement import agreement
-    from clusterlab.analysis.scores.stability import stability
-
     found: dict[str, Any] = {}
     if arguments.known:
         known = agreement(result, arguments.known)
         found |= {"adjusted_rand": known.adjusted_rand, "nmi": known.mutual_information}
     if arguments.stability:
         found["stability"] = list(stability(result))[-1].scores.tolist()
+    found["notes"] = list(result.features.table.notes)
+    found["cautions"] = [caution.message for caution in cautions(result.features, result)]
     return found
-
-
-def _write(arguments: argparse.Namespace, document: Document, result: Result) -> None:
-    from clusterlab.document.storage.project_file import save_project
-
-    if arguments.out:
-        rows = labels.labeled_rows(document, result, arguments.extras)
-        labels.write(rows, arguments.out, result.features.table)
-    if arguments.centers:
-        labels.write(labels.centers(document, result), arguments.centers, result.features.table)
-    if arguments.save:
-        save_project(arguments.save, Project(document, result))
 
 
 def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from clusterlab.cli.output import aligned, show
 from clusterlab.geometry.metrics import metric_of
 
 
-def add_to(commands: options.Commands) -> None:
+def add_sweep(commands: options.Commands) -> None:
     parser = options.add_command(commands, "sweep", "Score each k in a range.", execute)
     options.add_file_options(parser)
     having_k = [name for name, algorithm in ALGORITHMS.items() if algorithm.takes("k")]
