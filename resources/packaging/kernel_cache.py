@@ -53,9 +53,8 @@ def _own_copy_or(shipped: Path) -> CacheFolder:
     if caches := os.environ.get("CLUSTERLAB_HOME") or cache_folder.user_caches():
         with suppress(OSError, RuntimeError):
             own = Path(caches, f"kernels-{build}")
-            return CacheFolder(
-                cache_folder.private_folder(own, lambda to: _copy(shipped, to)), build
-            )
+            private = cache_folder.private_folder(own, lambda to: _copy(shipped, to))
+            return CacheFolder(private, build)
     return CacheFolder(shipped, build, writable=False)
 
 

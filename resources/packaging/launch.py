@@ -6,20 +6,13 @@ from pathlib import Path
 
 import kernel_cache
 
-
-def command() -> int:
-    from clusterlab.cli import main
-
-    return main()
-
-
-def window() -> int:
-    from clusterlab_gui.app import main
-
-    return main()
-
-
 if __name__ == "__main__":
     kernel_cache.use()
-    multiprocessing.freeze_support()  # a process spawned by clusterlab.isolated goes no further
-    sys.exit(command() if Path(sys.executable).stem == "clusterlab" else window())
+    multiprocessing.freeze_support()  # a process spawned by base/isolated.py goes no further
+    if Path(sys.executable).stem == "clusterlab":
+        from clusterlab import cli
+
+        sys.exit(cli.main())
+    from clusterlab_gui import app
+
+    sys.exit(app.main())

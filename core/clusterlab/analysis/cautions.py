@@ -131,9 +131,8 @@ def _gaps(features: Features) -> Iterator[Caution]:
         return
     gaps = {name: int(features.table[name].gaps.sum()) for name in features.encoder.columns}
     worst = max(gaps, key=gaps.__getitem__)
-    mends = (
-        [] if "missing" in features.metric.fixed else [Mend("Fill the gaps", {"missing": "median"})]
-    )
+    can_fill = "missing" not in features.metric.fixed
+    mends = [Mend("Fill the gaps", {"missing": "median"})] if can_fill else []
     if len(gaps) > 2 and gaps[worst] > 0.7 * sum(gaps.values()):
         mends.append(_without(features, worst))
     yield Caution(
@@ -153,11 +152,8 @@ def _unused_categories(features: Features) -> Iterator[Caution]:
     """Where the distance was chosen for them, and none is ticked."""
     used = features.preparation.columns
     names = [column.name for column in features.table.columns if column.kind is Kind.CATEGORY]
-    if (
-        features.metric.coordinates is Coordinates.SHARES_OF_RANGE
-        and names
-        and not {*names} & {*used}
-    ):
+    weighs_them = features.metric.coordinates is Coordinates.SHARES_OF_RANGE
+    if weighs_them and names and not {*names} & {*used}:
         yield Caution(
             f"This distance can weigh categories too, but none is clustered: {listing(names)}.",
             (Mend("Use them", {"columns": (*used, *names)}),),

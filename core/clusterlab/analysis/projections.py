@@ -136,13 +136,11 @@ def _columns(features: Features, x: str, y: str) -> Layout:
     spreads = np.array([measures[x].spread, measures[y].spread])
     centers = np.array([measures[x].center, measures[y].center])
     origin = encoder.expand(np.zeros((1, width)))[0, places]
-    picked = (
-        np.arange(width)[:, None] == places if encoder.axes is None else encoder.axes[:, places]
-    )
-    matrix = picked * spreads
-    projection = Projection(matrix, origin * spreads + centers)
+    axes = encoder.axes
+    picked = np.arange(width)[:, None] == places if axes is None else axes[:, places]
+    projection = Projection(picked * spreads, origin * spreads + centers)
     aspect = None
-    if width == 2 and x != y and encoder.axes is None:  # two components are not these two columns
+    if width == 2 and x != y and axes is None:  # two components are not these two columns
         units = features.metric.stretch(features.points.mean(axis=0))[places] / spreads
         aspect = float(units[0] / units[1])
     return Layout(features, ViewKind.COLUMNS, xy, (x_axis, y_axis), aspect, projection)

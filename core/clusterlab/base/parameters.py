@@ -81,9 +81,7 @@ class Number(Parameter):
 class Radius(Parameter):
     """A distance in the clustered space."""
 
-    @property
-    def allowed(self) -> str:
-        return "a distance above 0"
+    allowed = "a distance above 0"
 
     def _accept(self, value: Any) -> float | None:
         return float(value) if _is_finite(value) and value > 0 else None
@@ -107,9 +105,7 @@ class Choice(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Switch(Parameter):
-    @property
-    def allowed(self) -> str:
-        return "true or false"
+    allowed = "true or false"
 
     def _accept(self, value: Any) -> bool | None:
         return bool(value) if isinstance(value, bool | np.bool_) else None
@@ -125,9 +121,7 @@ class Positions(Parameter):
     instead_of: str = ""
     """The choice of a start, among which the form offers "By hand"."""
 
-    @property
-    def allowed(self) -> str:
-        return "a list of positions, each with one number a column"
+    allowed = "a list of positions, each with one number a column"
 
     def _accept(self, value: Any) -> tuple[tuple[float, ...], ...] | None:
         try:

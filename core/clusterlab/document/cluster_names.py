@@ -84,3 +84,10 @@ def cluster_titles(matched: dict[int, ClusterName], clusters: int) -> list[str]:
     """What each cluster is called."""
     texts = {cluster: name.text for cluster, name in matched.items()}
     return [texts.get(cluster) or f"Cluster {cluster}" for cluster in range(clusters)]
+
+
+def given_titles(names: Sequence[ClusterName], result: Result) -> list[str]:
+    """As `cluster_titles`, but empty unless the user named a cluster."""
+    matched = match_names(names, result)
+    named = any(name.text for name in matched.values())
+    return cluster_titles(matched, result.clusters) if named else []

@@ -11,7 +11,7 @@ import numpy as np
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, K, flag
-from clusterlab.document.cluster_names import cluster_titles, match_names
+from clusterlab.document.cluster_names import given_titles
 from clusterlab.document.document import Document
 from clusterlab.export.shell_quoting import command_line
 from clusterlab.export.sql import nearest_center_query
@@ -24,14 +24,13 @@ _EXPORT_FIRST = "Export the points, open that file, and copy again."
 
 
 def as_python(document: Document, result: Result) -> str:
-    arguments = [repr(str(_source(document))), repr(result.algorithm.name)]
-    arguments += [
-        f"{name}={_literal(value)}" for name, value in _keywords(document, result).items()
-    ]
+    source, keywords = _source(document), _keywords(document, result)
+    arguments = [repr(str(source)), repr(result.algorithm.name)]
+    arguments += [f"{name}={_literal(value)}" for name, value in keywords.items()]
     call = indent("".join(f"{argument},\n" for argument in arguments), "    ")
     lines = ["import clusterlab", "", f"result = clusterlab.cluster(\n{call})"]
     lines.append("labels = result.labels")
-    if titles := _given_titles(document, result):
+    if titles := given_titles(document.names, result):
         lines.append(f"names = {dict(enumerate(titles))!r}")
     return "\n".join(lines) + "\n"
 
@@ -56,7 +55,7 @@ def as_sql(document: Document, result: Result) -> str:
             f"SQL. To apply {result.algorithm.title} to new rows, label a file instead."
         )
     table_name = Path(result.features.table.name).stem or "points"
-    return nearest_center_query(result, table_name, _given_titles(document, result))
+    return nearest_center_query(result, table_name, given_titles(document.names, result))
 
 
 def _source(document: Document) -> Path:
@@ -102,13 +101,6 @@ def _keywords(document: Document, result: Result) -> dict[str, Any]:
     }
 
 
-def _given_titles(document: Document, result: Result) -> list[str]:
-    """Empty unless the user named a cluster."""
-    matched = match_names(document.names, result)
-    named = any(name.text for name in matched.values())
-    return cluster_titles(matched, result.clusters) if named else []
-
-
 def _literal(value: Any) -> str:
     return pformat(value, width=80, compact=True) if isinstance(value, list) else repr(value)
 
@@ -124,8 +116,5 @@ def _option(name: str, value: Any) -> Iterator[str]:
     else:
         texts = list(map(str, value if isinstance(value, list) else [value]))
         # Standing alone, a value that begins with a dash would be taken for an option.
-        yield from (f"{option}={text}" for text in texts) if _has_dash(texts) else [option, *texts]
-
-
-def _has_dash(texts: list[str]) -> bool:
-    return any(text.startswith("-") for text in texts)
+        dashed = any(text.startswith("-") for text in texts)
+        yield from (f"{option}={text}" for text in texts) if dashed else [option, *texts]

@@ -66,7 +66,6 @@ def first_rows(
     result: Result, source: Path, options: ImportOptions = AUTOMATIC, force: bool = False
 ) -> Table:
     """The first batch that `label_file` would label, or its refusal."""
-
     return next(result.new_rows(source, options, force).batches())
 
 

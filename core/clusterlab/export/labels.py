@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.base.arrays import NOISE, UNLABELED, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
+from clusterlab.document.cluster_names import ClusterName, given_titles
 from clusterlab.document.document import Document
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import with_steps
@@ -63,10 +63,8 @@ def label_columns(
     import polars as pl
 
     columns = {"cluster": pl.Series(labels).replace(UNLABELED, None)}
-    matched = match_names(names, result)
-    if any(name.text for name in matched.values()):
-        titles = pl.Series([None, "Noise", *cluster_titles(matched, result.clusters)])
-        columns["cluster_name"] = titles.gather(labels - UNLABELED)
+    if titles := given_titles(names, result):
+        columns["cluster_name"] = pl.Series([None, "Noise", *titles]).gather(labels - UNLABELED)
     return columns
 
 

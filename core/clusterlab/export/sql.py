@@ -53,13 +53,10 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     )
     options = ImportOptions(**table.options)
     bounds = bounds_for_new_rows(table, encoder.columns, options)
-    scaled = [
-        text
-        for part in encoder.parts
-        for text in _coordinates(
-            part, table[part.name], options.codes_of(part.name), bounds.get(part.name, Bounds())
-        )
-    ]
+    scaled: list[str] = []
+    for part in encoder.parts:
+        codes, own = options.codes_of(part.name), bounds.get(part.name, Bounds())
+        scaled += _coordinates(part, table[part.name], codes, own)
     distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], _sum)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
@@ -94,7 +91,9 @@ def _coordinates(
     elif part.by_value:
         yield from _levels(part, number, {})
     else:
-        text = _without(f"TRIM({cell})", [_text(code) for code in ("", *codes)])
+        text = f"TRIM({cell})"
+        for code in ("", *codes):
+            text = f"NULLIF({text}, {_text(code)})"
         yield from _levels(part, text, _spellings(column))
 
 
@@ -119,10 +118,8 @@ def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> It
         own, others = value, [literal(one) for one in sorted(written)]
         if not part.by_value and len(level) > LONGEST_CODE:
             own, others = f"LOWER({value})", [f"LOWER({_text(one)})" for one in _cases(written)]
-        is_level = (
-            f"CASE WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0 END"
-        )
-        yield f"({is_level} - {share!r}) * {part.weight!r}"
+        cases = f"WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0"
+        yield f"(CASE {cases} END - {share!r}) * {part.weight!r}"
 
 
 def _spellings(column: Column) -> dict[str, set[str]]:
@@ -159,12 +156,6 @@ def _sum(terms: list[str]) -> str:
 
 def _plus(value: str, amount: float) -> str:
     return f"{value} {'-' if amount < 0 else '+'} {abs(amount)!r}" if amount else value
-
-
-def _without(value: str, gap_codes: Sequence[str]) -> str:
-    for code in gap_codes:
-        value = f"NULLIF({value}, {code})"
-    return value
 
 
 def _within(value: str, bounds: Bounds) -> str:

@@ -57,14 +57,10 @@ def _ordinary_rows(points: Floats) -> Ints:
 def _look_alikes(points: Floats, columns: Floats) -> list[LookAlike]:
     """A Gaussian and a box with the same spreads, and the user's columns shuffled one by one."""
     spreads = points.std(axis=0)
-
-    def shuffled(random: Generator) -> Floats:
-        return main_components(random.permuted(columns, axis=0))
-
     return [
         lambda random: random.normal(size=points.shape) * spreads,
         lambda random: random.uniform(-1, 1, points.shape) * spreads,
-        shuffled,
+        lambda random: main_components(random.permuted(columns, axis=0)),
     ]
 
 

@@ -55,14 +55,10 @@ def recommend(space: Space, seed: int = 0) -> Recommendation:
     top = max(scores.values())
     best = next(trial for trial, score in scores.items() if score >= top - TOLERANCE)
     others = [*scores, *filter(None, (attempt(p, sample, seed) for p in other_readings(sketch)))]
-    return Recommendation(
-        best=_candidate(best, _why_best(best, sketch, scores[best])),
-        runners_up=tuple(
-            _candidate(trial, _how_it_differs(trial, best))
-            for trial in _runners_up(best, others, sketch)
-        ),
-        clear=True,
-    )
+    chosen = _runners_up(best, others, sketch)
+    runners_up = tuple(_candidate(trial, _how_it_differs(trial, best)) for trial in chosen)
+    reason = _why_best(best, sketch, scores[best])
+    return Recommendation(_candidate(best, reason), runners_up, clear=True)
 
 
 def _try_methods(sketch: Sketch, sample: Sample, seed: int) -> dict[Trial, float]:
@@ -101,16 +97,12 @@ def _no_clusters(sample: Sample, seed: int) -> Recommendation:
         "and no set of groups describes them clearly better than one."
     )
     slices = filter(None, (attempt(("kmeans", {"k": k}), sample, seed) for k in (2, 3)))
-    return Recommendation(
-        best=Candidate("kmeans", {"k": 1, "seed": seed}, 1, reason),
-        runners_up=tuple(
-            _candidate(
-                trial, f"Cuts the rows into {trial.clusters} slices, with arbitrary borders."
-            )
-            for trial in slices
-        ),
-        clear=False,
+    best = Candidate("kmeans", {"k": 1, "seed": seed}, 1, reason)
+    runners_up = tuple(
+        _candidate(trial, f"Cuts the rows into {trial.clusters} slices, with arbitrary borders.")
+        for trial in slices
     )
+    return Recommendation(best, runners_up, clear=False)
 
 
 def _candidate(trial: Trial, reason: str) -> Candidate:
@@ -129,10 +121,6 @@ def _how_it_differs(trial: Trial, best: Trial) -> str:
     if trial.clusters == best.clusters:
         view = "Draws other borders between"
     else:
-        view = (
-            "Gives a finer view with"
-            if trial.clusters > best.clusters
-            else "Gives a coarser view with"
-        )
+        view = f"Gives a {'finer' if trial.clusters > best.clusters else 'coarser'} view with"
     clusters = count(trial.clusters, "cluster")
     return f"{view} {clusters}, and agrees {agreement:.0%} with the first choice."

@@ -74,11 +74,8 @@ def _fit_all(points: Floats, ks: list[int], seed: int) -> list[Fit]:
             except Refusal:  # more components than distinct rows
                 continue
             # An ellipse around a handful of points collapses on them, and is then absurdly likely.
-            if (
-                k == 1
-                or covariance == "tied"
-                or np.bincount(frame.labels()).min() > 2 * columns + 2
-            ):
+            may_collapse = k > 1 and covariance == "full"
+            if not may_collapse or np.bincount(frame.labels()).min() > 2 * columns + 2:
                 frames.append(frame)
     single = frames[0]
     return [

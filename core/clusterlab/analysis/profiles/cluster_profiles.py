@@ -13,8 +13,6 @@ from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
 from clusterlab.results.result import Result
 
-__all__ = ["Association", "ClusterProfile", "ColumnProfile", "Profiles", "Rule", "describe"]
-
 TYPICAL_ROWS = 5
 
 

@@ -57,9 +57,8 @@ def profile_columns(result: Result, members: list[Ints]) -> tuple[ColumnProfile,
         if column.name in periods:
             _join_across_the_seam(values, members, periods[column.name])
         if varies(values):
-            profiles.append(
-                _profile(column.name, clustered.get(column.name), values, result, members)
-            )
+            part = clustered.get(column.name)
+            profiles.append(_profile(column.name, part, values, result, members))
     return tuple(sorted(profiles, key=lambda profile: -profile.telling))
 
 

@@ -4,27 +4,22 @@ The search adds the condition that most raises F1, the harmonic mean of coverage
 then chooses each earlier condition again in the light of the others.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clusterlab.analysis.profiles.conditions import (
-    Bound,
-    Condition,
-    Match,
-    numbers_of,
-    roundest,
-    spelled_out,
-)
 from clusterlab.analysis.profiles.members import largest, sample
 from clusterlab.base.arrays import UNLABELED, Bools, Floats, Ints
+from clusterlab.base.wording import day
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Column
+from clusterlab.tables.table import Column, Kind
 
 MOST_RULES = 100
 """Only the largest clusters get one, since each rule takes a pass over every row."""
@@ -35,6 +30,7 @@ WORTH_A_DIGIT = 0.005
 
 _COLUMNS_TRIED = 16
 _MEMBERS_TRIED, _OTHERS_TRIED = 2_000, 8_000
+EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,49 @@ class Rule:
     """The share of the cluster that meets the rule."""
     purity: float
     """The share of the clustered rows that meet the rule which are in the cluster."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    column: Column
+    sign: int
+    """1 for "at least", -1 for "at most"."""
+    threshold: float
+
+    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
+        values = numbers_of(self.column, rows)
+        return values >= self.threshold if self.sign > 0 else values <= self.threshold
+
+    @property
+    def limit(self) -> str:
+        """The threshold with all of its digits."""
+        if self.column.kind is Kind.DATE:
+            return day(self.threshold)
+        return f"{self.threshold + 0.0:,}".removesuffix(".0")
+
+    def __str__(self) -> str:
+        return f"{self.column.name} {'≥' if self.sign > 0 else '≤'} {self.limit}"
+
+
+@dataclass(frozen=True)
+class Match:
+    column: Column
+    groups: Groups
+    code: int
+    wanted: bool
+
+    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
+        codes = self.groups.codes[rows]
+        holds: Bools = codes == self.code if self.wanted else (codes != self.code) & (codes >= 0)
+        return holds
+
+    def __str__(self) -> str:
+        verb = "is" if self.wanted else "is not"
+        return f"{self.column.name} {verb} {self.groups.levels[self.code]}"
+
+
+Condition = Bound | Match
+"""A part of a rule. It holds for exactly the rows that its text says, and never for a gap."""
 
 
 def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) -> dict[int, Rule]:
@@ -171,8 +210,40 @@ def _plateau(scores: Floats) -> Ints:
     """The first and last place of the stretch around the best score that is nearly as good."""
     best = scores.argmax()
     worse = np.flatnonzero(scores < scores[best] - WORTH_A_DIGIT)
-    before, after = (
-        worse[worse < best].max(initial=-1),
-        worse[worse > best].min(initial=len(scores)),
-    )
+    before = worse[worse < best].max(initial=-1)
+    after = worse[worse > best].min(initial=len(scores))
     return np.array([before + 1, after - 1])
+
+
+def numbers_of(column: Column, rows: Ints | slice) -> Floats:
+    """Dates count in whole days, as a rule prints them."""
+    assert column.values is not None
+    return np.floor(column.values[rows]) if column.kind is Kind.DATE else column.values[rows]
+
+
+def spelled_out(conditions: Sequence[Condition]) -> str:
+    """'30 ≤ Age ≤ 45 and Region is West'."""
+    by_column: dict[str, list[Condition]] = {}
+    for condition in conditions:
+        by_column.setdefault(condition.column.name, []).append(condition)
+    return " and ".join(map(_on_one_column, by_column.values()))
+
+
+def roundest(above: float, up_to: float) -> float:
+    """The number with the fewest digits in (above, up_to]; a last digit of 5 counts as half."""
+    middle = above / 2 + up_to / 2
+    coarsest = -math.ceil(math.log10(max(abs(above), abs(up_to))))
+    for decimals in range(coarsest, coarsest + 17):
+        for parts, near in product((1, 2), (middle, up_to)):
+            if above < (candidate := round(parts * near, decimals) / parts) <= up_to:
+                return candidate
+    return up_to
+
+
+def _on_one_column(conditions: list[Condition]) -> str:
+    bounds = {c.sign: c for c in conditions if isinstance(c, Bound)}
+    if len(bounds) == len(conditions) == 2:
+        low, high = bounds[1], bounds[-1]
+        same = low.threshold == high.threshold
+        return f"{low.column.name} = {low.limit}" if same else f"{low.limit} ≤ {high}"
+    return " and ".join(map(str, conditions))

@@ -104,19 +104,19 @@ def _within(result: Result) -> float:
     return float((np.abs(space.embedded - means[result.point_labels]) ** metric.power).sum())
 
 
-def _index(name: str) -> Callable[[Result], Reading | None]:
+def _index(key: str, title: str, advice: str, best: Callable[[Readings], int]) -> Criterion:
     def measure(result: Result) -> Reading | None:
         points = result.features.points
         if not 1 < result.clusters < len(points) or result.clusters > K.high:  # k² in memory
             return None
-        index = getattr(import_module("sklearn.metrics"), name)
+        index = getattr(import_module("sklearn.metrics"), f"{key}_score")
         # scikit-learn takes distances under 1e-8 for zero, whatever the units.
         return Reading(float(index(points / points.std(), result.point_labels)))
 
-    return measure
+    return Criterion(key, title, advice, measure, best, straight_only=True)
 
 
-def _information(cost: Callable[[int], float]) -> Callable[[Result], Reading | None]:
+def _information(key: str, cost: Callable[[int], float]) -> Criterion:
     def measure(result: Result) -> Reading | None:
         final = result.final
         if final.free_parameters is None or final.objective is None:
@@ -124,7 +124,7 @@ def _information(cost: Callable[[int], float]) -> Callable[[Result], Reading | N
         penalty = final.free_parameters * cost(len(result.point_labels))
         return Reading(penalty - 2 * final.objective)
 
-    return measure
+    return Criterion(key, key.upper(), "Lower is better.", measure, _lowest, on_request=True)
 
 
 def _gap(result: Result) -> Reading | None:
@@ -176,22 +176,8 @@ CRITERIA = {
             lambda result: Reading(_within(result)),
             _elbow,
         ),
-        Criterion(
-            "calinski_harabasz",
-            "Calinski-Harabasz",
-            "Higher is better.",
-            _index("calinski_harabasz_score"),
-            _highest,
-            straight_only=True,
-        ),
-        Criterion(
-            "davies_bouldin",
-            "Davies-Bouldin",
-            "Lower is better.",
-            _index("davies_bouldin_score"),
-            _lowest,
-            straight_only=True,
-        ),
+        _index("calinski_harabasz", "Calinski-Harabasz", "Higher is better.", _highest),
+        _index("davies_bouldin", "Davies-Bouldin", "Lower is better.", _lowest),
         Criterion(
             "gap",
             "Gap statistic",
@@ -200,9 +186,7 @@ CRITERIA = {
             _first_near_highest,
             straight_only=True,
         ),
-        Criterion("bic", "BIC", "Lower is better.", _information(np.log), _lowest, on_request=True),
-        Criterion(
-            "aic", "AIC", "Lower is better.", _information(lambda _: 2.0), _lowest, on_request=True
-        ),
+        _information("bic", np.log),
+        _information("aic", lambda _: 2.0),
     )
 }

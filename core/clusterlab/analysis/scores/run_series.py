@@ -29,14 +29,11 @@ class Attempt:
 
 
 def every_method(features: Features, settings: dict[str, Settings]) -> Iterator[Attempt]:
+    few = features.part(np.arange(len(features.rows))[:_REHEARSAL_ROWS])
     for done, (name, algorithm) in enumerate(ALGORITHMS.items()):
         report(f"Trying {algorithm.title}", done / len(ALGORITHMS))
         with suppress(Refusal):  # so that compiling and loading are not timed
-            run(
-                features.part(np.arange(len(features.rows))[:_REHEARSAL_ROWS]),
-                algorithm,
-                settings[name],
-            )
+            run(few, algorithm, settings[name])
         began = time.perf_counter()
         try:
             whole = run(features, algorithm, settings[name])

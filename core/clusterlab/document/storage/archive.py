@@ -20,30 +20,24 @@ _MOST_RECORD_BYTES = 64 * 2**20
 _RECORD, _CELLS = "project.json", "cells.parquet"
 
 
-class ArchiveWriter:
+class ArchiveWriter(zipfile.ZipFile):
     def __init__(self, file: BinaryIO) -> None:
-        self._zip = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        super().__init__(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
         self._empty_arrays: dict[object, str] = {}
         self._cells: dict[str, pl.Series] = {}
         self._cell_names: dict[int, str] = {}
 
-    def __enter__(self) -> "ArchiveWriter":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._zip.close()
-
     def array(self, values: NDArray[Any]) -> str:
         """Store `values`, and return the name by which the record refers to them."""
         checkpoint()
-        name = f"arrays/{len(self._zip.infolist())}.npy"
+        name = f"arrays/{len(self.infolist())}.npy"
         if not values.size:  # most columns have three, so they share
             first = self._empty_arrays.setdefault((values.dtype, values.shape), name)
             if first != name:
                 return first
         # Measurements hardly shrink, and take long to try.
         plain = zipfile.ZipInfo(name) if values.dtype.kind == "f" else name
-        with self._zip.open(plain, "w", force_zip64=True) as member:
+        with self.open(plain, "w", force_zip64=True) as member:
             np.save(member, values, allow_pickle=False)
         return name
 
@@ -58,8 +52,8 @@ class ArchiveWriter:
         if self._cells:
             packed = io.BytesIO()
             pl.DataFrame(self._cells).write_parquet(packed)
-            self._zip.writestr(_CELLS, packed.getvalue(), zipfile.ZIP_STORED)
-        self._zip.writestr(_RECORD, text)
+            self.writestr(_CELLS, packed.getvalue(), zipfile.ZIP_STORED)
+        self.writestr(_RECORD, text)
 
 
 class ArchiveReader:

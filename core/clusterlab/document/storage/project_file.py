@@ -55,8 +55,20 @@ def save_project(path: Path, project: Project, over: Origin | None = None) -> Or
 
 
 def open_project(path: Path) -> Project:
-    with _opening(path):
-        return _read(path)
+    with _opening(path), path.open("rb") as file:
+        archive = ArchiveReader(file)
+        record = archive.record()
+        if record.pop("format") != FORMAT or (version := record.pop("version")) < 1:
+            raise ValueError("not a project")
+        if version > VERSION:
+            raise Refusal(
+                f"It was saved by a newer ClusterLab (format {version}; this one reads up "
+                f"to {VERSION}). Update ClusterLab to open it."
+            )
+        if version < 2:
+            record = from_format_1(record)
+        rows = record.pop("rows")
+        return read_project(archive, record, rows)
 
 
 def open_to_edit(path: Path) -> Project:
@@ -64,7 +76,7 @@ def open_to_edit(path: Path) -> Project:
     with _opening(path):
         # First, so that a save by somebody else in between is noticed as a change.
         origin = Origin(path.absolute(), fingerprint(path))
-        return replace(_read(path), origin=origin)
+    return replace(open_project(path), origin=origin)
 
 
 @contextmanager
@@ -90,20 +102,3 @@ def _has_changed(path: Path, known: Origin) -> bool:
         return False
     except _DAMAGE:
         return True
-
-
-def _read(path: Path) -> Project:
-    with path.open("rb") as file:
-        archive = ArchiveReader(file)
-        record = archive.record()
-        if record.pop("format") != FORMAT or (version := record.pop("version")) < 1:
-            raise ValueError("not a project")
-        if version > VERSION:
-            raise Refusal(
-                f"It was saved by a newer ClusterLab (format {version}; this one reads up "
-                f"to {VERSION}). Update ClusterLab to open it."
-            )
-        if version < 2:
-            record = from_format_1(record)
-        rows = record.pop("rows")
-        return read_project(archive, record, rows)

@@ -48,7 +48,10 @@ def preparation_facts(features: Features) -> Facts:
     if others := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in others]
         yield "Not clustered", listing(reasons, _MOST_LISTED)
-    yield "Scaling", f"{SCALE.options[preparation.scale]}: {_scaling(features)}"
+    scaling = _SCALINGS[preparation.scale]
+    if features.metric.coordinates is Coordinates.FROM_ZERO and preparation.scale != "none":
+        scaling = "each column divided by its spread, with its zero left where it is"
+    yield "Scaling", f"{SCALE.options[preparation.scale]}: {scaling}"
     if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
         yield "Logarithm", listing(logs, _MOST_LISTED)
     if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:
@@ -83,15 +86,6 @@ def score_facts(result: Result) -> Facts:
     for criterion in criteria_for(result.algorithm, result.features.metric):
         if criterion.key in _INDICES and (reading := criterion.measure(result)):
             yield criterion.title, f"{number(reading.value)}. {criterion.advice}"
-
-
-def _scaling(features: Features) -> str:
-    if (
-        features.metric.coordinates is Coordinates.FROM_ZERO
-        and features.preparation.scale != "none"
-    ):
-        return "each column divided by its spread, with its zero left where it is"
-    return _SCALINGS[features.preparation.scale]
 
 
 def _option(value: object) -> str:

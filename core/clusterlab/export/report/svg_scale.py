@@ -26,9 +26,8 @@ class Scale:
     """In pixels, roughly."""
 
     def __call__(self, positions: Positions) -> Positions:
-        return self.start + (positions - self.low) / (self.high - self.low) * (
-            self.end - self.start
-        )
+        share = (positions - self.low) / (self.high - self.low)
+        return self.start + share * (self.end - self.start)
 
     def ticks(self) -> list[tuple[float, str]]:
         """Each one's pixel, and its value in the user's units."""

@@ -1,7 +1,5 @@
 """What a step asks the student to bring about, tested against the window's real state."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -29,7 +27,6 @@ CHECK_KEYS = (
     "frame", "finished", *_OUTCOMES, "named", "selected", "probe", "within",
 )  # fmt: skip
 USUAL_TOLERANCE = 0.01
-_VIEW_TITLES = {"columns": "Columns", "pca": "PCA", "tsne": "t-SNE"}
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,6 @@ class State:
     selected: frozenset[int] = frozenset()
     """Rows are counted from 1, as the Table tab does."""
     probe: tuple[float, ...] = ()
-
-    @property
-    def finished(self) -> Result | None:
-        return self.result if self.result and self.frame == len(self.result.frames) - 1 else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +87,7 @@ class Check:
         if self.components not in (None, preparation.components):
             yield f"Set {COMPONENTS.label} to {self.components or 'off'}."
         if self.view and self.view != state.view:
-            yield f"Above the plot, switch the view to {_VIEW_TITLES[self.view]}."
+            yield f"Above the plot, switch the view to {VIEWS[self.view]}."
 
     def _of_settings(self, state: State) -> Iterator[str]:
         if not self.algorithm:
@@ -120,7 +113,7 @@ class Check:
                 yield "The timeline has gone too far. Step back with the Left key."
         if not self.finished:
             return
-        if (result := state.finished) is None:
+        if (result := state.result) is None or state.frame != len(result.frames) - 1:
             yield "Take the run to its end: press Run."
             return
         for name, span in self.outcomes.items():
@@ -153,14 +146,14 @@ def read_check(fields: Fields, setup: Setup) -> Check:
     algorithm = algorithm or (setup.algorithm if "settings" in fields else "")
     outcomes = {name: span for name in _OUTCOMES if (span := fields.span(name)) is not None}
     named, within = fields.whole("named") or 0, fields.number("within", least=0)
-    probe = fields.items("probe", float, "a position, such as [6.5, 3.1]")
+    probe = fields.list_of("probe", float, "a position, such as [6.5, 3.1]")
     if len(probe) not in (0, 2):
         raise fields.refusal("probe", "must have two numbers, x and y.")
     return Check(
         data=setup.data,
         points=fields.span("points"),
-        removed=frozenset(fields.items("removed", int, "a list of row numbers")),
-        columns=fields.items("columns", str, "a list of column names"),
+        removed=frozenset(fields.list_of("removed", int, "a list of row numbers")),
+        columns=fields.list_of("columns", str, "a list of column names"),
         scale=fields.choice("scale", SCALE.options),
         components=fields.whole("components"),
         view=fields.choice("view", VIEWS),
@@ -170,7 +163,7 @@ def read_check(fields: Fields, setup: Setup) -> Check:
         finished=fields.switch("finished") or bool(outcomes or named),
         outcomes=outcomes,
         named=named,
-        selected=frozenset(fields.items("selected", int, "a list of row numbers")),
+        selected=frozenset(fields.list_of("selected", int, "a list of row numbers")),
         probe=probe,
         within=USUAL_TOLERANCE if within is None else within,
     )
@@ -179,10 +172,9 @@ def read_check(fields: Fields, setup: Setup) -> Check:
 def _read_settings(fields: Fields, algorithm: str) -> Settings:
     parameters = {parameter.name: parameter for parameter in ALGORITHMS[algorithm].parameters}
     own, wanted = fields.part("settings", parameters), {}
-    for name, value in fields.mapping("settings").items():
-        if isinstance(value, dict) and not isinstance(
-            parameters[name], Choice | Switch | Positions
-        ):
+    for name, value in own.items():
+        is_number = not isinstance(parameters[name], Choice | Switch | Positions)
+        if is_number and isinstance(value, dict):
             wanted[name] = own.span(name)
         else:
             with blaming("check.settings"):

@@ -32,7 +32,7 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
     fields = Fields(_toml(source), _LESSON_KEYS)
     title = fields.line("title", required=True)
     steps: list[Step] = []
-    for index, values in enumerate(fields.items("step", dict, "steps, each under [[step]]")):
+    for index, values in enumerate(fields.list_of("step", dict, "steps, each under [[step]]")):
         with blaming(step_name(index, " ".join(str(values.get("title", "")).split()))):
             earlier = steps[-1].setup if steps else Setup()
             step = _read_step(Fields(values, _STEP_KEYS), earlier, title, folder)
@@ -69,7 +69,7 @@ def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) 
             show.choice("tool", TOOLS) or "Pan",  # a stray click must not add a point
             show.switch("regions"),
             show.switch("row_names"),
-            show.items("select", int, "a list of row numbers"),
+            show.list_of("select", int, "a list of row numbers"),
         ),
         check=read_check(check, setup) if check else None,
         question=read_question(question) if question else None,

@@ -65,7 +65,7 @@ def read_question(fields: Fields) -> Question:
     if "within" in fields and ("choices" in fields or "answer" not in fields):
         raise fields.refusal("within", "goes with an answer that is a number.")
     if "choices" in fields:
-        written = fields.items("choices", str, "a list of texts in quotes")
+        written = fields.list_of("choices", str, "a list of texts in quotes")
         choices = tuple(" ".join(choice.split()) for choice in written)
         if len(set(choices) - {""}) < max(len(choices), 2):
             raise fields.refusal("choices", "must be two or more, all different.")

@@ -1,7 +1,5 @@
 """What a step puts in the window: data, settings, and a place on the timeline."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,7 +17,7 @@ _SOURCES = ("sample", "table", "rows", "blank")
 SETUP_KEYS = (
     *_SOURCES, "options", "columns", "scale", "view", "algorithm", "settings", "run", "frame",
 )  # fmt: skip
-VIEWS = (ViewKind.COLUMNS.value, ViewKind.PCA.value, ViewKind.TSNE.value)
+VIEWS = {"columns": "Columns", "pca": "PCA", "tsne": "t-SNE"}
 
 
 @dataclass(frozen=True)
@@ -77,10 +75,12 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
     algorithm = fields.choice("algorithm", ALGORITHMS) or earlier.algorithm
     kept = earlier.settings if algorithm == earlier.algorithm else {}
     with blaming("setup.settings"):
-        tried = Document().adopting(algorithm, kept).with_settings(**_own(fields, algorithm))
+        given = fields.mapping("settings")
+        ALGORITHMS[algorithm].settings(given)  # refuses a name before it is used as a keyword
+        tried = Document().adopting(algorithm, kept).with_settings(**given)
     return Setup(
         earlier.data,
-        fields.items("columns", str, "a list of column names") or earlier.columns,
+        fields.list_of("columns", str, "a list of column names") or earlier.columns,
         fields.choice("scale", SCALE.options) or earlier.scale,
         fields.choice("view", VIEWS) or earlier.view,
         algorithm,
@@ -88,12 +88,6 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
         fields.switch("run") or "frame" in fields,
         fields.whole("frame"),
     )
-
-
-def _own(fields: Fields, algorithm: str) -> Settings:
-    given = fields.mapping("settings")
-    ALGORITHMS[algorithm].settings(given)  # refuses a name before it is used as a keyword
-    return given
 
 
 def _read_data(fields: Fields, title: str, folder: Path) -> Data | None:

@@ -47,22 +47,17 @@ class Span:
         return low if low == high else f"from {low} to {high}"
 
 
-class Fields:
-    """Each getter gives an empty value for a key that is absent."""
+class Fields(dict[str, Any]):
+    """Each typed getter gives an empty value for a key that is absent."""
 
     def __init__(self, values: Mapping[str, Any], keys: Collection[str], prefix: str = "") -> None:
-        self._values, self._prefix = values, prefix
+        super().__init__(values)
+        self._prefix = prefix
         for key in values:
             if key not in keys:
                 near = get_close_matches(key, list(keys), 1)
                 advice = f"Did you mean {near[0]}?" if near else f"Use {listing([*keys], 20)}."
                 raise Refusal(f"there is no key {prefix + key!r:.60}. {advice}")
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._values
-
-    def __len__(self) -> int:
-        return len(self._values)
 
     def refusal(self, key: str, complaint: str) -> Refusal:
         return Refusal(f"{self._prefix}{key} {complaint}")
@@ -106,7 +101,7 @@ class Fields:
     def number(self, key: str, least: float = -_LARGEST) -> float | None:
         if key not in self:
             return None
-        if not _is_number(value := self._values[key]):
+        if not _is_number(value := self[key]):
             raise self._must_be(key, "a number")
         if value < least:
             raise self._must_be(key, f"at least {least:g}")
@@ -114,7 +109,7 @@ class Fields:
 
     def span(self, key: str) -> Span | None:
         """A number, or { min = …, max = … } with one end or both."""
-        if not isinstance(self._values.get(key), dict):
+        if not isinstance(self.get(key), dict):
             exact = self.number(key)
             return None if exact is None else Span(exact, exact)
         ends = self.part(key, ("min", "max"))
@@ -124,7 +119,7 @@ class Fields:
             raise self._must_be(key, "a range with a min, a max or both, the min the smaller")
         return span
 
-    def items(self, key: str, kind: type[T], wanted: str) -> tuple[T, ...]:
+    def list_of(self, key: str, kind: type[T], wanted: str) -> tuple[T, ...]:
         """A list that is not empty."""
         values = self._typed(key, list, wanted)
         if values is None:
@@ -135,13 +130,13 @@ class Fields:
         return tuple(values)
 
     def _typed(self, key: str, kind: type[T], wanted: str) -> T | None:
-        value: T | None = self._values.get(key)
+        value: T | None = self.get(key)
         if value is not None and type(value) is not kind:
             raise self._must_be(key, wanted)
         return value
 
     def _must_be(self, key: str, wanted: str) -> Refusal:
-        return self.refusal(key, f"must be {wanted}, not {self._values[key]!r:.60}.")
+        return self.refusal(key, f"must be {wanted}, not {self[key]!r:.60}.")
 
 
 def _is_number(value: Any) -> bool:

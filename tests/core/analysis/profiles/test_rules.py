@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import clusterlab
 from clusterlab.analysis.profiles.cluster_profiles import describe
-from clusterlab.analysis.profiles.conditions import roundest
+from clusterlab.analysis.profiles.rules import roundest
 
 
 def meeting(text, cells):
