@@ -13,10 +13,13 @@ from clusterlab.geometry.silhouette import score
 from clusterlab.geometry.space import Space
 from clusterlab.jit.compiler import interpreting
 
+_ROWS = 2_100
+"""Enough for the methods that take another path on large tables."""
+
 
 def warm_up() -> None:
-    """Run every algorithm on a few points, k-means first. Real jobs may run meanwhile."""
-    spots = np.array([[-5.0, 0.0], [5.0, 0.0], [0.0, 8.0]]).repeat(25, axis=0)
+    """Run every algorithm on three blobs, k-means first. Real jobs may run meanwhile."""
+    spots = np.array([[-5.0, 0.0], [5.0, 0.0], [0.0, 8.0]]).repeat(_ROWS // 3, axis=0)
     points = spots + np.random.default_rng(0).normal(size=spots.shape)
     space = Space(points - points.mean(axis=0))
     with interpreting(False):
