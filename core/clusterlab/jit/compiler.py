@@ -27,16 +27,12 @@ _setting_up = threading.Lock()
 class Kernel(Generic[P, R]):
     """A serial loop that releases the GIL. Threads come from `work.in_chunks`."""
 
-    inlined = False
+    inlined = is_compiled = False
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
         self._compiled: Any = None
         update_wrapper(self, function)
-
-    @property
-    def is_compiled(self) -> bool:
-        return self._compiled is not None and bool(self._compiled.dispatcher.signatures)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._compiled is None:
@@ -46,6 +42,7 @@ class Kernel(Generic[P, R]):
                 allow_calls_to(Kernel)
                 self._compiled = self._compiled or Compiled(self.function)
         result: R = self._compiled(*args, **kwargs)
+        self.is_compiled = True
         return result
 
 

@@ -106,13 +106,12 @@ class Descent:
         """Move each centroid to its mean, and return the sum of the squared moves."""
         sizes = self._tallies[:, -1]
         means = self._tallies[:, :-1] / sizes[:, None]
-        before, after = self.centers, self._embed(means)
-        moves, was_off, is_off = (
-            np.square(a - b).sum(axis=1)
-            for a, b in ((after, before), (means, before), (means, after))
-        )
+        after = self._embed(means)
+        moves = gains = np.square(after - self.centers).sum(axis=1)
+        if after is not means:
+            gains = (np.square(means - self.centers) - np.square(means - after)).sum(axis=1)
         self.centers = after
-        self._add_inertia(float((sizes * (is_off - was_off)).sum()))
+        self._add_inertia(-float((sizes * gains).sum()))
         self.steps.append(Step("move", self._iteration, after, self.inertia, moves.max() ** 0.5))
         return float(moves.sum())
 
