@@ -52,10 +52,11 @@ class Projection:
         return self.matrix.T @ covariances @ self.matrix
 
     def compass(self, point: Floats) -> Floats:
-        """(m, d) directions all around the view's plane; finely, those along `point`'s own."""
+        """(m, d) directions all around the view's plane; finely, to and from the origin."""
         across, up = point @ self._plane
         fine = np.arctan2(up, across) + np.geomspace(1e-4, 0.05, 10)[:, None] * [1, -1]
-        turns = np.sort(np.append(np.linspace(0, 2 * np.pi, 96), fine % (2 * np.pi)))
+        turns = np.append(np.linspace(0, 2 * np.pi, 96), [fine, fine + np.pi])
+        turns = np.sort(turns % (2 * np.pi))
         directions: Floats = np.column_stack([np.cos(turns), np.sin(turns)]) @ self._plane.T
         return directions
 

@@ -10,7 +10,7 @@ from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.projections import Projection
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
-from clusterlab_gui.plotting.strokes import polygon
+from clusterlab_gui.plotting.strokes import point, polygon
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.style.theme import Theme
 
@@ -61,12 +61,12 @@ class Drawing:
         return then + (now - then) * self.progress
 
     def draw_ring(self, center: Floats, radius: float) -> Floats:
-        """Outline what is within `radius` of a (d,) point, by its metric. Returns the top."""
+        """Outline what is within `radius` of a (d,) point, by its metric. Says where to tag."""
         assert self.shown.layout is not None
         outline = self.mapping.pixels(self.shown.layout.ring(center, radius))
         self.painter.drawPolygon(polygon(outline))
         top: Floats = outline[outline[:, 1].argmin()]
-        return top.clip(0, [self.mapping.width, self.mapping.height])
+        return top if self.mapping.rect.contains(point(top)) else self.pixels(center) - [0, 12]
 
     def pixels(self, points: Floats) -> Floats:
         """Where points of the clustered space show."""

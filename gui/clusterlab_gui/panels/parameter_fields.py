@@ -1,7 +1,7 @@
 """One control for each kind of declared parameter."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -13,7 +13,7 @@ from clusterlab_gui.widgets.layouts import column, row
 from clusterlab_gui.widgets.number_box import NumberBox
 
 _NOTCHES = 300
-_RADIUS_RANGE = (0.004, 3.0)
+RADIUS_RANGE = (0.004, 3.0)
 """What the slider spans, in multiples of the points' spread."""
 
 
@@ -86,7 +86,7 @@ class NumberField(Field):
 class RadiusField(Field):
     def __init__(self, parameter: Radius) -> None:
         super().__init__(parameter)
-        self._spread = 1.0
+        self._ends: Sequence[float] = RADIUS_RANGE
         self.slider = self._slider(self._radius_at)
         self.slider.setRange(0, _NOTCHES)
         self.box = self._box((1e-100, 1e100), letters=8)
@@ -95,22 +95,22 @@ class RadiusField(Field):
         controls, note = row(self.slider, self.box), row(self.unit, None, self.automatic)
         self.setLayout(column(self.title, controls, note, spacing=1))
 
-    def measure_in(self, unit: str, spread: float) -> None:
+    def measure_in(self, unit: str, ends: Sequence[float]) -> None:
         self.unit.setText(f"in {unit}")
         if not self.slider.isSliderDown():
-            self._spread = spread or 1.0
+            self._ends = ends
 
     def put(self, value: Any, automatic: bool) -> None:
         self.automatic.setChecked(automatic)
         self.box.setSpecialValueText("…" if value is None else "")
         self.box.put(self.box.minimum() if value is None else value)
         if value is not None:
-            low, high = (math.log(self._spread * end) for end in _RADIUS_RANGE)
+            low, high = map(math.log, self._ends)
             self.slider.put(round((math.log(value) - low) / (high - low) * _NOTCHES))
 
     def _radius_at(self, notch: int) -> float:
-        low, high = _RADIUS_RANGE
-        return float(f"{self._spread * low * (high / low) ** (notch / _NOTCHES):.3g}")
+        low, high = self._ends
+        return float(f"{low * (high / low) ** (notch / _NOTCHES):.3g}")
 
 
 class ChoiceField(Field):

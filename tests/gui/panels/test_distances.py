@@ -100,4 +100,5 @@ def test_eps_starts_afresh_and_every_step_is_drawn(app, shops, text):
     app.click(app.chart("Explain").next)
     app.press("Right", times=3)
     assert app.shown.moment.frame.radius == app.shown.result.parameters["eps"]
-    assert not app.shown.problem
+    slider = app.window.algorithms.form.fields["eps"].slider
+    assert slider.minimum() < slider.value() < slider.maximum()

@@ -14,7 +14,13 @@ from clusterlab.geometry.metrics import EUCLIDEAN, METRIC
 from clusterlab.results.result import start
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.lazy_pages import Page
-from clusterlab_gui.panels.parameter_fields import ChoiceField, Field, RadiusField, field_for
+from clusterlab_gui.panels.parameter_fields import (
+    RADIUS_RANGE,
+    ChoiceField,
+    Field,
+    RadiusField,
+    field_for,
+)
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.editing import set_parameter
 from clusterlab_gui.state.jobs import Derived
@@ -62,7 +68,7 @@ class Form(Page):
         overruled = {n for p in self._algorithm.parameters if p.name in in_use for n in p.overrules}
         for name, field in self.fields.items():
             if isinstance(field, RadiusField) and shown.features is not None:
-                field.measure_in(shown.features.radius_unit, _spread(shown.features))
+                field.measure_in(shown.features.radius_unit, _slider_ends(shown.features))
             if isinstance(field, ChoiceField):
                 field.options = document.options_of(field.choice)
                 if positions and positions.instead_of == name:
@@ -104,11 +110,12 @@ class Form(Page):
             self.refresh()
 
 
-def _spread(features: Features) -> float:
-    """The root mean square distance to the middle."""
-    some, metric = features.points[:: len(features.rows) // 2000 + 1], features.metric
-    middle = metric.means(some, lambda values: values.mean(axis=0, keepdims=True))
+def _slider_ends(features: Features) -> list[float]:
+    """From the embedded points' root mean square spread, in the metric's own distances."""
     try:
-        return float(np.sqrt(np.square(metric.paired(some, middle)).mean()))
+        some = features.metric.embed(features.points[:: len(features.rows) // 2000 + 1])
     except Refusal:  # the run says why
-        return 1.0
+        return list(RADIUS_RANGE)
+    lengths = np.linalg.norm(some - some.mean(axis=0), features.metric.power, axis=1)
+    spread = np.sqrt(np.square(lengths).mean()) or 1.0
+    return [float(end) for end in features.metric.distances(spread * np.array(RADIUS_RANGE))]
