@@ -48,12 +48,13 @@ def silhouette(points: ArrayLike, labels: ArrayLike, metric: str = METRIC.defaul
     groups = _groups(labels)
     if groups.shape != (len(matrix),):
         raise Refusal(f"Got {count(groups.size, 'label')} for {count(len(matrix), 'row')}.")
-    if not np.isfinite(matrix[groups >= 0]).all():
+    labeled = groups >= 0
+    if not np.isfinite(matrix[labeled]).all():
         raise Refusal("A labeled row has a gap or an infinite value.")
     values = np.full(len(matrix), np.nan)
-    if (groups >= 0).any():
+    if labeled.any():
         table, measure = as_table(matrix, AUTOMATIC), metric_of({METRIC.name: metric})
-        unlabeled = np.flatnonzero(~(groups >= 0))
+        unlabeled = np.flatnonzero(~labeled)
         features = prepare(table, Preparation(table.measurements, "none"), unlabeled, measure)
         numbered = np.unique(groups[features.rows], return_inverse=True)[1]
         values[features.rows] = silhouettes.silhouette(features.space, numbered)

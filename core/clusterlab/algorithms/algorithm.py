@@ -11,7 +11,7 @@ from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, complete
+from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, complete, without
 from clusterlab.base.wording import listing
 from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.geometry.space import Space
@@ -114,7 +114,7 @@ class Algorithm:
                 f"only with {listing(self.metrics)}. Choose another method or distance.",
                 mend={METRIC.name: METRIC.default},
             )
-        own = given if self.takes(METRIC.name) else _without_metric(given)
+        own = given if self.takes(METRIC.name) else without(given, METRIC.name)
         settings = complete(self.parameters, own, self.title)
         if self.check:
             self.check(settings)
@@ -139,7 +139,7 @@ class Algorithm:
     def start(self, space: Space, settings: Settings) -> tuple[Settings, Iterator[Frame]]:
         """For checked settings: those that will be used, and the run itself, not yet begun."""
         used = {**settings, **self.estimate(space, settings)} if self.estimate else settings
-        return used, self.frames(space, **_without_metric(used))
+        return used, self.frames(space, **without(used, METRIC.name))
 
     def run(self, space: Space, **given: Any) -> Iterator[Frame]:
         """The frames, with the space's own distance."""
@@ -152,7 +152,3 @@ class Algorithm:
         """The lines of the pseudocode that a frame stands at, counted from 0."""
         phases = {frame.phase, END} if frame.stop else {frame.phase}
         return [place for place, line in enumerate(self.pseudocode) if phases & {*line.phases}]
-
-
-def _without_metric(settings: Settings) -> Settings:
-    return {name: value for name, value in settings.items() if name != METRIC.name}

@@ -22,6 +22,12 @@ def require_searchable(rows: DistinctRows, method: str, passes: int = 1) -> None
         )
 
 
+def too_alike(k: int) -> Refusal:
+    return Refusal(
+        f"The rows differ too little to make {k:,} clusters. Lower k or standardize the columns."
+    )
+
+
 def quickest_method(metric: Metric) -> Settings:
     """The mend for work that would take too long; none that would drop the user's distance."""
     return {"algorithm": DEFAULT} if metric is EUCLIDEAN else {}

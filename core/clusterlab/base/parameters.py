@@ -141,6 +141,10 @@ def complete(parameters: Sequence[Parameter], given: Settings, owner: str) -> di
     return {parameter.name: parameter.check(given.get(parameter.name)) for parameter in parameters}
 
 
+def without(settings: Settings, *names: str) -> Settings:
+    return {name: value for name, value in settings.items() if name not in names}
+
+
 def flag(name: str) -> str:
     """The command's option that sets a parameter."""
     return {"k": "-k", "centroids": "--centroid"}.get(name, "--" + name.replace("_", "-"))

@@ -10,7 +10,7 @@ from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings
+from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.matrix import Features, prepare
@@ -101,8 +101,8 @@ class Document:
             outdated += method.names_of(Radius)  # in one unit, it means nothing in another
         merged = {**self.settings, **dict.fromkeys(outdated), **changes}
         checked = method.settings(merged)
-        stated = (name for name in checked if merged.get(name) is not None and checked[name] != ())
-        own = {name: checked[name] for name in sorted(stated, key=list(merged).index)}
+        stated = (name for name in merged if name in checked and merged[name] is not None)
+        own = {name: checked[name] for name in stated if checked[name] != ()}
         if placed := method.placed(own):
             own[K.name] = len(placed)
         if own == self.settings:
@@ -167,7 +167,7 @@ class Document:
             return replace(self, preparation=preparation)
         # Positions have one number a column, so they cannot outlive the columns.
         settings = {
-            algorithm: _without(own, ALGORITHMS[algorithm].names_of(Positions))
+            algorithm: without(own, *ALGORITHMS[algorithm].names_of(Positions))
             for algorithm, own in self.settings_by_algorithm.items()
         }
         log = tuple(name for name in preparation.log if name in preparation.columns)
@@ -179,13 +179,9 @@ class Document:
         """An empty canvas, with the settings that do not depend on the data."""
         kept = self.with_preparation(columns=()).settings_by_algorithm
         settings = {
-            name: _without(own, [METRIC.name, *ALGORITHMS[name].names_of(Radius)])
+            name: without(own, METRIC.name, *ALGORITHMS[name].names_of(Radius))
             if metric_of(own).columns  # it was chosen for those very columns
             else own
             for name, own in kept.items()
         }
         return Document(algorithm=self.algorithm, settings_by_algorithm=settings)
-
-
-def _without(settings: Settings, names: Collection[str]) -> Settings:
-    return {name: value for name, value in settings.items() if name not in names}

@@ -10,9 +10,9 @@ import numpy as np
 
 from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.kmeans.lloyd_kernels import reassign
+from clusterlab.algorithms.work_limits import too_alike
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
-from clusterlab.base.errors import Refusal
 from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.geometry.packed_points import distance_table, packed, rank_centers, rows_per_scan
 
@@ -146,10 +146,7 @@ class Descent:
             work.checkpoint()
             row = int(gaps.argmax())
             if not gaps[row] > 0:
-                raise Refusal(
-                    f"The rows differ too little to make {len(self.centers):,} clusters. "
-                    "Lower k or standardize the columns."
-                )
+                raise too_alike(len(self.centers))
             self._place("mend", int(empty), row)
             np.minimum(gaps, distance_table(packs, self.points[[row]])[0, : len(gaps)], out=gaps)
 

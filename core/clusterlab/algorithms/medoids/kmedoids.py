@@ -12,8 +12,7 @@ from clusterlab.algorithms.medoids import kmedoids_arithmetic
 from clusterlab.algorithms.medoids.matrix_search import MATRIX_ROWS, best_descent
 from clusterlab.algorithms.medoids.refinement import Refinement, can_try_every_swap
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, Samples, first_rows_and_counts
-from clusterlab.algorithms.work_limits import restarts_parameter
-from clusterlab.base.errors import Refusal
+from clusterlab.algorithms.work_limits import restarts_parameter, too_alike
 from clusterlab.base.parameters import SEED, K, Settings
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.metrics import METRIC
@@ -51,10 +50,7 @@ def frames(space: Space, *, k: int, restarts: int, seed: int) -> Iterator[Neares
 
     medoids = points[path[-1].rows]
     if (nearest_centers(medoids, medoids, space.metric.power) != np.arange(k)).any():
-        raise Refusal(
-            f"The rows differ too little to make {k:,} clusters. "
-            "Lower k or standardize the columns."
-        )
+        raise too_alike(k)
     if len(sizes) > 1:
         how = f"by a search on a sample of {sizes[-2]:,} points"
     else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import K, Positions, Settings
+from clusterlab.base.parameters import K, Positions, Settings, without
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
@@ -71,8 +71,7 @@ class Sweep:
 
 
 def without_k(algorithm: Algorithm, settings: Settings) -> Settings:
-    setting_k = K.name, *algorithm.names_of(Positions)
-    return {name: value for name, value in settings.items() if name not in setting_k}
+    return without(settings, K.name, *algorithm.names_of(Positions))
 
 
 def criteria_for(algorithm: Algorithm, metric: Metric) -> list[Criterion]:

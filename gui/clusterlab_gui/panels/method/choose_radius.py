@@ -6,7 +6,7 @@ from clusterlab.algorithms.algorithm import Algorithm, RadiusChart, Thresholds
 from clusterlab.analysis.scores.run_series import clusters_by_radius
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis, Log
-from clusterlab.base.parameters import Radius
+from clusterlab.base.parameters import Radius, without
 from clusterlab.base.wording import number
 from clusterlab.features.matrix import Features
 from clusterlab_gui.charts.curve import Curve
@@ -105,7 +105,7 @@ class ClusterCountPage(RadiusPage):
         if features is None or shown.document.method is not self.algorithm:
             self.chart.set_message(f"Add points to compare each {self._name}.")
             return
-        others = {k: v for k, v in shown.document.settings.items() if k != self._name}
+        others = without(shown.document.settings, self._name)
         counts = self._counts.stream(
             (features, others),
             lambda: growing(clusters_by_radius(features, self.algorithm, others)),
