@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto.auto_sample import Sample, draw
 from clusterlab.analysis.auto.sketch import Evidence, Sketch, sketch_groups
-from clusterlab.analysis.auto.trials import TOLERANCE, Trial, attempt, other_readings, plans_for
+from clusterlab.analysis.auto.trials import Trial, attempt, best_trial, other_readings, try_methods
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.geometry.metrics import EUCLIDEAN
@@ -50,27 +50,14 @@ def recommend(space: Space, seed: int = 0) -> Recommendation:
         raise Refusal(f"Auto does not work with {space.metric.name} distance. Choose a method.")
     sample = draw(space, seed)
     sketch = sketch_groups(sample, seed)
-    if sketch is None or not (scores := _try_methods(sketch, sample, seed)):
+    if sketch is None or not (scores := try_methods(sketch, sample, seed)):
         return _no_clusters(sample, seed)
-    top = max(scores.values())
-    best = next(trial for trial, score in scores.items() if score >= top - TOLERANCE)
+    best = best_trial(scores)
     others = [*scores, *filter(None, (attempt(p, sample, seed) for p in other_readings(sketch)))]
     chosen = _runners_up(best, others, sketch)
     runners_up = tuple(_candidate(trial, _how_it_differs(trial, best)) for trial in chosen)
     reason = _why_best(best, sketch, scores[best])
     return Recommendation(_candidate(best, reason), runners_up, clear=True)
-
-
-def _try_methods(sketch: Sketch, sample: Sample, seed: int) -> dict[Trial, float]:
-    """Each trial's agreement with the sketch, up to one that no other could displace."""
-    scores = {}
-    for plan in plans_for(sketch, sample):
-        trial = attempt(plan, sample, seed)
-        if trial and trial.divides:
-            scores[trial] = trial.agreement(sketch)
-            if scores[trial] >= 1 - TOLERANCE:
-                break
-    return scores
 
 
 def _runners_up(best: Trial, trials: list[Trial], sketch: Sketch) -> list[Trial]:

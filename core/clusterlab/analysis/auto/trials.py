@@ -53,6 +53,24 @@ class Trial:
         return float(adjusted_rand_score(sketch.labels[~sketch.strays], labels[~sketch.strays]))
 
 
+def try_methods(sketch: Sketch, sample: Sample, seed: int) -> dict[Trial, float]:
+    """Each trial's agreement with the sketch, up to one that no other could displace."""
+    scores = {}
+    for plan in plans_for(sketch, sample):
+        trial = attempt(plan, sample, seed)
+        if trial and trial.divides:
+            scores[trial] = trial.agreement(sketch)
+            if scores[trial] >= 1 - TOLERANCE:
+                break
+    return scores
+
+
+def best_trial(scores: dict[Trial, float]) -> Trial:
+    """The most familiar of those that agree with the sketch about as well as any."""
+    top = max(scores.values())
+    return next(trial for trial, score in scores.items() if score >= top - TOLERANCE)
+
+
 def attempt(plan: Plan, sample: Sample, seed: int) -> Trial | None:
     """The plan's result on the sample, or None if the method refuses."""
     algorithm, settings = plan
