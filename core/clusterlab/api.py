@@ -74,7 +74,7 @@ def features_of(
     if choices.get("components") and "components" in metric.fixed:
         raise Refusal(f"{metric.name} distance needs the columns themselves, not components.")
     removed = _rows(leave_out, table.rows)
-    chosen = table.measurements if columns is None else _names(columns)
+    chosen = table.default_columns if columns is None else _names(columns)
     return prepare(table, Preparation(chosen, log=_names(log), **choices), removed, metric)
 
 

@@ -19,7 +19,8 @@ def add_inspect(commands: options.Commands) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     table = options.read(arguments)
-    columns = [_describe(column) for column in table.columns]
+    used = set(table.default_columns)
+    columns = [_describe(column, used=column.name in used) for column in table.columns]
     body = [
         [
             column["name"],
@@ -44,7 +45,7 @@ def execute(arguments: argparse.Namespace) -> None:
     show(arguments, record | {"columns": columns}, lines)
 
 
-def _describe(column: Column) -> dict[str, Any]:
+def _describe(column: Column, *, used: bool) -> dict[str, Any]:
     mean = None
     if column.values is not None and column.kind is not Kind.DATE and not column.gaps.all():
         present = column.values[~column.gaps]
@@ -53,8 +54,8 @@ def _describe(column: Column) -> dict[str, Any]:
         "name": column.name,
         "description": column.description,
         "kind": column.kind,
-        "used": not column.reason,
-        "reason": column.reason,
+        "used": used,
+        "reason": "" if used else column.reason,
         "missing": int(column.gaps.sum()),
         "mean": mean,
         "unparsed": len(column.unparsed),

@@ -92,7 +92,7 @@ def add_clustering_options(
     parser: argparse.ArgumentParser, algorithms: Sequence[str], with_k: bool = True
 ) -> None:
     group = parser.add_argument_group("preparing")
-    group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: the measurements")
+    group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: see inspect")
     group.add_argument("--log", **_SEVERAL, metavar="NAME", help="use their logarithm")
     group.add_argument("--leave-out", nargs="+", type=int, default=(), metavar="ROW", help="from 0")
     for choice in PREPARATION_PARAMETERS:

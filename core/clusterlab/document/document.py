@@ -33,7 +33,7 @@ class Document:
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
-        return cls(Dataset(table), Preparation(table.measurements))
+        return cls(Dataset(table), Preparation(table.default_columns))
 
     @property
     def settings(self) -> Settings:
@@ -79,7 +79,7 @@ class Document:
 
     def _reread(self, table: Table) -> Document:
         """A column that becomes a measurement is ticked, and one that ceases to be is unticked."""
-        before, after = set(self.dataset.source.measurements), set(table.measurements)
+        before, after = set(self.dataset.source.default_columns), set(table.default_columns)
         used = set(self.preparation.columns) - (before - after) | (after - before)
         reread = replace(self, dataset=replace(self.dataset, source=table))
         if used == set(self.preparation.columns):

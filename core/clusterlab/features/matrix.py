@@ -83,9 +83,9 @@ def _complete_rows(table: Table, preparation: Preparation, kept: Bools) -> Ints:
     if not preparation.columns:
         raise Refusal(
             "No column is chosen. Choose the columns to cluster."
-            if table.measurements
-            else f"None of the columns ({listing(table.names)}) looks like a measurement. "
-            "Choose the columns to cluster."
+            if table.default_columns
+            else f"None of the columns ({listing(table.names)}) looks like a measurement or a "
+            "category. Choose the columns to cluster."
         )
     complete = kept.copy()
     for name in preparation.columns:

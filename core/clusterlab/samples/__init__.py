@@ -12,7 +12,7 @@ from clusterlab.base.parameters import SEED, Integer, Number, Settings, complete
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import Preparation
-from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.tables.table import KNOWN_GROUPS, Column, Kind, Table
 
 SAMPLE_PARAMETERS = (
     Integer(name="size", label="Points", help="How many points.", default=500, low=10, high=10**7),
@@ -114,7 +114,7 @@ def _classic(name: str, group: str) -> Callable[[], Table]:
         known = Column(
             name=group,
             kind=Kind.CATEGORY,
-            reason="the known groups",
+            reason=KNOWN_GROUPS,
             values=None,
             gaps=np.zeros(table.rows, bool),
             source_cells=pl.Series([str(bunch.target_names[code]) for code in bunch.target]),

@@ -32,8 +32,17 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+KNOWN_GROUPS = "the known groups"
+"""The reason of a category that clusters are checked against, and so must not be made from."""
+
+
 def _no_rows() -> Ints:
     return np.empty(0, np.int64)
+
+
+def outnumber(categories: int, measurements: int) -> bool:
+    """Even without one of them, which may be the known groups under a name that does not say so."""
+    return categories - 1 > measurements
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +62,7 @@ class Column:
     """Unique in its table, and never blank."""
     kind: Kind
     reason: str = ""
-    """Why it is not clustered by default, in a few words; empty if it is."""
+    """Why it is no measurement, in a few words; empty if it is one."""
     description: str = ""
     """What the source says that it holds, such as a survey's question."""
     values: Annotated[Floats | None, Shape("rows")]
@@ -147,8 +156,29 @@ class Table:
 
     @property
     def measurements(self) -> tuple[str, ...]:
-        """The columns that are clustered by default."""
         return tuple(column.name for column in self.columns if not column.reason)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The categories and flags that are fit to be clustered."""
+        return tuple(
+            column.name
+            for column in self.columns
+            if column.kind is Kind.CATEGORY
+            and column.reason != KNOWN_GROUPS
+            and 2 * np.count_nonzero(column.gaps) <= self.rows
+        )
+
+    @cached_property
+    def default_columns(self) -> tuple[str, ...]:
+        """The measurements, and the categories too if they carry the table."""
+        measurements, categories = self.measurements, self.categories
+        if not measurements:
+            return categories or tuple(c.name for c in self.columns if c.kind is Kind.CATEGORY)
+        if not outnumber(len(categories), len(measurements)):
+            return measurements
+        chosen = {*measurements, *categories}
+        return tuple(name for name in self.names if name in chosen)
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._by_name:

@@ -25,6 +25,10 @@ _GROUP = re.compile(
     r"|department|branch|sex|gender|race|ethnicity|status|marital|occupation|origin|brand"
     r"|division|county|treatment|site|batch)(?: \d+)?|target"
 )
+_OUTCOME = re.compile(
+    r"(?:true |known |source )?(?:class|label|cluster|segment|target|species|outcome|diagnosis)"
+    r"(?: label| name)?|ground truth|truth"
+)
 _YEAR = re.compile(
     r"(?:.* )?(?:year|yr|fy|decade|jahr|année|annee|año|ano|anno|vintage|cohort)(?: .*)?"
 )
@@ -47,7 +51,7 @@ _MONEY = re.compile(
     r"|value|budget|profit)(?: .*)?"
 )
 _HINTS = {
-    "currency": _CURRENCY, "money": _MONEY,
+    "currency": _CURRENCY, "money": _MONEY, "outcome": _OUTCOME,
     "id": _ID, "code": _CODE, "counter": _COUNTER, "group": _GROUP,
     "year": _YEAR, "date": _DATE, "calendar": _CALENDAR, "measure": _MEASURE, "label": _LABEL,
 }  # fmt: skip

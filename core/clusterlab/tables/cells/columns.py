@@ -11,6 +11,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import listing
 from clusterlab.base.work import report
 from clusterlab.tables.cells import currencies, kinds, percents
+from clusterlab.tables.cells.column_names import hints
 from clusterlab.tables.cells.column_notations import Field, in_blocks
 from clusterlab.tables.cells.extremes import find_extremes
 from clusterlab.tables.cells.formula_guards import unguarded
@@ -18,7 +19,7 @@ from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.table import Column, Kind, outnumber
 
 _Test = Callable[[Floats, list[Floats]], bool]
 """Of a column's values, beside those of the other columns."""
@@ -83,15 +84,29 @@ def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Colu
     """With the kinds that depend on the other columns."""
     columns = currencies.with_mixtures_unused([_judged(r.column, r.verdict) for r in readings])
     if all(column.reason for column in columns):
-        for at, reading in enumerate(readings):
-            # A row counter is a last resort only where there is nothing else at all.
-            if reading.verdict.tentative and (reading.verdict.kind != Kind.ID or len(columns) == 1):
-                columns[at] = _judged(columns[at], kinds.MEASUREMENT)
+        for at in _last_resorts([reading.verdict for reading in readings]):
+            columns[at] = _judged(columns[at], kinds.MEASUREMENT)
     elif not any(field.given_name for field in fields):
         # By custom, a file with no header has any ID first, and its class last or else first.
         _mark_one(columns, (0,), kinds.is_id_column, kinds.CODE)
         _mark_one(columns, (-1, 0), kinds.is_class_column, kinds.CLASS)
     return columns
+
+
+def _last_resorts(verdicts: Sequence[Verdict]) -> list[int]:
+    """The places of the doubtful columns that are measured where no other is."""
+    # A row counter is a last resort only where there is nothing else at all.
+    doubtful = [
+        at
+        for at, verdict in enumerate(verdicts)
+        if verdict.tentative and (verdict.kind != Kind.ID or len(verdicts) == 1)
+    ]
+    others = [at for at in doubtful if verdicts[at] != kinds.FLAG]
+    has_words = kinds.CATEGORY in verdicts
+    categories = sum(verdict.kind is Kind.CATEGORY for verdict in verdicts)
+    if not has_words and not others:
+        return doubtful  # 0s and 1s alone are a matrix, whose distances count the mismatches
+    return [] if outnumber(categories, len(others)) else doubtful
 
 
 def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
@@ -122,7 +137,8 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _R
     gaps = np.isnan(parsed.values)
     unparsed = np.flatnonzero(gaps & ~parsed.missing)
     present = len(cells) - int(np.count_nonzero(parsed.missing))
-    has_words = field.declared == kinds.CATEGORY and (len(unparsed) or parsed.decorated.any())
+    has_levels = field.declared in (kinds.CATEGORY, kinds.CLASS)
+    has_words = has_levels and (len(unparsed) or parsed.decorated.any())
     has_values = 2 * len(unparsed) < present and not has_words  # "5more" is a level like "2"
     if not has_values and cells.dtype == pl.String:
         cells = unguarded(cells)
@@ -151,6 +167,8 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _R
         verdict = currencies.mixture_in(column) or _judge_numbers(column, field)
     if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
         verdict = field.declared
+    if verdict.kind is Kind.CATEGORY and "outcome" in hints(field.given_name):
+        verdict = kinds.CLASS
     return _Reading(column, _unless_empty(verdict, column), remarks)
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from clusterlab.base.arrays import Floats
 from clusterlab.tables.cells.column_names import hints
 from clusterlab.tables.cells.numbers import sample
-from clusterlab.tables.table import Kind
+from clusterlab.tables.table import KNOWN_GROUPS, Kind
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,9 @@ CATEGORY = Verdict(Kind.CATEGORY, "categories")
 TEXT = Verdict(Kind.TEXT, "text")
 DATE = Verdict(Kind.DATE, "dates")
 CODE = Verdict(Kind.ID, "an ID or code")
-CLASS = Verdict(Kind.CATEGORY, "category codes")
+CATEGORY_CODES = Verdict(Kind.CATEGORY, "category codes")
+CLASS = Verdict(Kind.CATEGORY, KNOWN_GROUPS)
+FLAG = Verdict(Kind.CATEGORY, "a yes/no flag", tentative=True)
 
 _ZERO_FIRST, _LONG = r"^\s*0\d+\s*$", r"^\d{16,}$"
 PART_NUMBER = r"^\s*-?\d+[Ee]\d+\s*$"
@@ -125,8 +127,17 @@ def _written_as_codes(cells: pl.Series) -> bool:
     if 2 * some.str.contains(PART_NUMBER).sum() > len(some):
         return bool(some.str.contains(r"^\s*\d\d+[Ee]").any())  # no power is written as 12E3
     if 100 * cells.str.contains(_ZERO_FIRST).sum() > len(cells):
-        return True
+        return not _are_padded_amounts(some)
     return cells.str.len_bytes().n_unique() == 1 and bool(cells.str.contains(_LONG).all())
+
+
+def _are_padded_amounts(cells: pl.Series) -> bool:
+    """Codes are not counted from nothing, but a count or an amount is often 0, and seldom large."""
+    numbers = cells.str.strip_chars().cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    if len(numbers) < 2 * _ENOUGH_ROWS or np.mean(numbers == 0) < 0.05:
+        return False
+    others = numbers[numbers > 0]
+    return len(np.unique(others)) >= _ENOUGH_ROWS and bool(np.median(others) < others.max() / 4)
 
 
 def _as_date(hinted: set[str], values: Floats, low: float, high: float) -> Verdict | None:
@@ -159,7 +170,7 @@ def _as_identifier(
     if "id" in hinted:
         return CODE
     if "code" in hinted:
-        return CLASS if _are_few(values) else CODE
+        return CATEGORY_CODES if _are_few(values) else CODE
     # These tests ignore the order of the rows, so that sorting a file does not change its columns.
     named = "counter" in hinted
     if "measure" in hinted or not (named or span <= 1.25 * rows):
@@ -187,9 +198,9 @@ def _repeat(values: Floats, span: float) -> bool:
 
 def _as_category(hinted: set[str], values: Floats, low: float, high: float) -> Verdict | None:
     if "group" in hinted and "measure" not in hinted and _are_few(values):
-        return CLASS
+        return CATEGORY_CODES
     if (low, high) == (0, 1) and len(values) >= _ENOUGH_ROWS and "measure" not in hinted:
-        return Verdict(Kind.CATEGORY, "a yes/no flag", tentative=True)
+        return FLAG
     return None
 
 

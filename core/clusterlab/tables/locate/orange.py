@@ -2,7 +2,7 @@
 
 import re
 
-from clusterlab.tables.cells.kinds import CATEGORY, TEXT, Verdict
+from clusterlab.tables.cells.kinds import CATEGORY, CLASS, TEXT, Verdict
 from clusterlab.tables.locate.row_shapes import Rows
 from clusterlab.tables.table import Kind
 
@@ -38,7 +38,7 @@ def split_prefix(name: str) -> tuple[str, Verdict | None]:
 
 def _verdict(kind: str, role: str) -> Verdict | None:
     if kind in ("d", "discrete") or " " in kind:
-        return CATEGORY
+        return CLASS if role else CATEGORY
     if kind in ("s", "string", "text"):
         return TEXT
     return _NOT_A_FEATURE if role else None

@@ -140,8 +140,8 @@ class ColumnList(Grid):
             log.setEnabled(column.name in preparation.columns and not is_categorical(column))
             log.triggered.connect(lambda: self._tick(row, LOG, None))
             self._offer_gaps(menu, column)
-        measurements = set(self.table.measurements)
-        menu.addAction("Tick the measurements", lambda: self._choose("columns", measurements))
+        usual = set(self.table.default_columns)
+        menu.addAction("Tick the default columns", lambda: self._choose("columns", usual))
         menu.addAction("Untick all", lambda: self._choose("columns", set()))
         menu.popup(self.viewport().mapToGlobal(at))
 

@@ -38,6 +38,7 @@ def judged(name, cells):
         ("start", NOISE / 100 + 1.79e9),
         ("start", COUNTS + 1_790_000_000_000),
         ("a", NOISE * 1e-6),
+        ("a", [f"{count**4 // 3000:04}" for count in COUNTS]),
     ],
 )
 def test_measurements_are_used(name, cells):
