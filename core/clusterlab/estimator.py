@@ -61,6 +61,13 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.result_.label_rows(self._table(X, reset=False)).clip(min=NOISE)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
     def _table(self, rows: ArrayLike, reset: bool) -> Table:
-        points = validate_data(self, rows, dtype=np.float64, reset=reset)
+        points = validate_data(
+            self, rows, dtype=np.float64, reset=reset, ensure_all_finite="allow-nan"
+        )
         return table_of_array(points, list(getattr(self, "feature_names_in_", ())))

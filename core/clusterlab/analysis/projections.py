@@ -10,7 +10,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
-from clusterlab.features.encoder import Encoder, Measure
+from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
 from clusterlab.geometry.metrics import EUCLIDEAN
@@ -151,9 +151,11 @@ def _column_axis(features: Features, name: str, measure: Measure | None) -> tupl
     if not name:
         return Axis("Row"), features.rows.astype(np.float64) + 1
     column = features.table[name]
-    measure = measure or Measure(name)
-    values = measure.read(column, features.rows)[:, 0]
-    if measure.log:
+    values = (measure or Measure(name)).read(column, features.rows)[:, 0]
+    if measure and (gaps := np.isnan(values)).any():  # shown where they are clustered
+        filled = features.encoder.filled_rows(features.table, features.rows[gaps])
+        values[gaps] = measure.decode(filled[:, features.encoder.spans[name].start])
+    if measure and measure.log:
         return Axis(f"{name} (log scale)", name, measure.log), measure.log.apply(values)
     return Axis(name, name, date=column.kind is Kind.DATE), values
 
@@ -164,7 +166,7 @@ def _pca(features: Features) -> Layout:
     matrix = np.zeros((points.shape[1], 2))
     matrix[:, : len(axes)] = axes[:2].T
     if encoder.axes is not None:  # the shares are of the columns, not of the kept components
-        everything = Encoder(encoder.parts).encode_rows(features.table, features.rows)
+        everything = encoder.filled_rows(features.table, features.rows)
         shares = shares * points.var(axis=0).sum() / (everything.var(axis=0).sum() or 1.0)
     first, second = (
         Axis(f"PC {index + 1} ({share:.0%} of variance)")

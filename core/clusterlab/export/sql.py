@@ -7,8 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
+from clusterlab.export.sql_estimates import estimated_row, gap_count, typical_rows
+from clusterlab.export.sql_sums import total
 from clusterlab.features.categories import LONGEST_CODE, level_key
 from clusterlab.features.encoder import Category, Measure
+from clusterlab.features.gaps import most_gaps
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
@@ -16,12 +19,12 @@ from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 
 _QUERY = """\
--- Gives each row the cluster of its nearest {center}, or NULL if it has an unfilled gap.
+-- Gives each row the cluster of its nearest {center}, or NULL if {unlabeled}.
 -- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
 {percents}WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
   VALUES
     {centroids}
-)
+){typical}
 SELECT labeled.*{names}
 FROM (
   SELECT r.*, (
@@ -31,19 +34,19 @@ FROM (
     FROM (
       SELECT c.cluster_number, c.tie_order,
         {distance} AS distance
-      FROM clusterlab_centroids AS c
+      FROM clusterlab_centroids AS c{estimates}
     ) AS distances
     WHERE distance IS NOT NULL
   ) AS {label}
   FROM {table} AS r
 ) AS labeled;
 """
-_TERMS_IN_A_BRACKET = 50  # databases limit how deep an expression goes, and a sum is a chain
 
 
 def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] = ()) -> str:
     """Every column of the table, then `cluster`, and `cluster_name` if there are `titles`."""
-    table, encoder, metric = result.features.table, result.features.encoder, result.features.metric
+    features = result.features
+    table, encoder, metric = features.table, features.encoder_for_new_rows, features.metric
     # Components need no SQL of their own: what they leave out of a row is equally far from every
     # center by a line or an angle, so the nearest is the same among the scaled columns.
     centers = encoder.expand(metric.embed(result.space_centers))[result.numbers]
@@ -57,7 +60,14 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     for part in encoder.parts:
         codes, own = options.codes_of(part.name), bounds.get(part.name, Bounds())
         scaled += _coordinates(part, table[part.name], codes, own)
-    distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], _sum)
+    typical = estimates = ""
+    if encoder.typical:
+        gaps = gap_count([scaled[span.start] for span in encoder.spans.values()])
+        is_estimated = f"{gaps} BETWEEN 1 AND {most_gaps(features.preparation)}"
+        typical = typical_rows(encoder.typical)
+        estimates = estimated_row(encoder.typical, scaled, is_estimated)
+        scaled = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(scaled)]
+    distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], total)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
         raise Refusal(f"SQL cannot measure {metric.name} distance{on}. Label a file instead.")
@@ -68,6 +78,9 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
         centroids=",\n    ".join(centroids),
         center=f"{result.algorithm.title} {result.algorithm.center_noun}",
+        unlabeled="half of it or more is gaps" if typical else "it has an unfilled gap",
+        typical=typical,
+        estimates=estimates,
         distance=distance,
         label=label,
         names=_names(label, titles, table),
@@ -113,13 +126,18 @@ def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> It
 
     if part.fill is not None:
         value = f"COALESCE({value}, {literal(part.fill)})"
-    for level, share in zip(part.levels, part.shares, strict=True):
+    flags = []
+    for level in part.levels:
         written = {level, *spellings.get(level_key(level), ())}
         own, others = value, [literal(one) for one in sorted(written)]
         if not part.by_value and len(level) > LONGEST_CODE:
             own, others = f"LOWER({value})", [f"LOWER({_text(one)})" for one in _cases(written)]
         cases = f"WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0"
-        yield f"(CASE {cases} END - {share!r}) * {part.weight!r}"
+        flags.append(f"CASE {cases} END")
+    if part.strict:
+        flags[0] = f"{flags[0]} + {total(flags)} - 1"
+    for flag, share in zip(flags, part.shares, strict=True):
+        yield f"({flag} - {share!r}) * {part.weight!r}"
 
 
 def _spellings(column: Column) -> dict[str, set[str]]:
@@ -145,13 +163,6 @@ def _names(label: str, titles: Sequence[str], table: Table) -> str:
         return ""
     cases = "".join(f"\n    WHEN {j} THEN {_text(title)}" for j, title in enumerate(titles))
     return f",\n  CASE labeled.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
-
-
-def _sum(terms: list[str]) -> str:
-    plus, size = "\n        + ", _TERMS_IN_A_BRACKET
-    if len(terms) <= size:
-        return plus.join(terms)
-    return _sum([f"({plus.join(terms[at : at + size])})" for at in range(0, len(terms), size)])
 
 
 def _plus(value: str, amount: float) -> str:

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import numpy as np
 
-from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, level_key
+from clusterlab.features.typical_rows import TypicalRows
 from clusterlab.tables.table import Column, Table
 
 
@@ -65,13 +66,17 @@ class Category:
         return tuple(f"{self.name}={level}" for level in self.levels)
 
     def read(self, column: Column, rows: Ints | slice) -> Floats:
-        """(m, levels) of 0 and 1; all 0 for a value that is none of the levels."""
+        """(m, levels) of 0 and 1; all 0 for a value that is none of the levels, NaN for a gap."""
         groups = groups_of(column, self.by_value)
         place = {level_key(level): index for index, level in enumerate(self.levels)}
         # The last entry serves the gaps, whose code is -1.
         places = [place.get(level_key(level), -1) for level in (*groups.levels, self.fill or "")]
-        own = np.array(places)[groups.codes[rows]]
-        return np.asarray(own[:, None] == np.arange(len(self.levels)), np.float64)
+        flags = np.asarray(
+            np.array(places)[groups.codes[rows], None] == np.arange(len(self.levels)), float
+        )
+        if self.fill is None:
+            flags[column.gaps[rows]] = np.nan
+        return flags
 
     def encode(self, values: Floats) -> Floats:
         if self.strict:  # -1 for the first level makes it 2 city blocks from every level
@@ -89,6 +94,8 @@ class Encoder:
     """The leading principal axes, if those are what is clustered."""
     origin: Annotated[Floats | None, Shape("titles")] = None
     """The point that `axes` start from."""
+    typical: TypicalRows | None = None
+    """What gaps are estimated from, if they are."""
 
     @property
     def columns(self) -> list[str]:
@@ -108,22 +115,25 @@ class Encoder:
             for part, end in zip(self.parts, ends, strict=True)
         }
 
-    def usable_rows(self, table: Table) -> Bools:
-        """(rows,) those with no gap that stays unfilled."""
-        usable = np.ones(table.rows, bool)
-        for part in self.parts:
-            if part.fill is None:
-                usable &= ~table[part.name].gaps
-        return usable
-
     def encode_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, d) points for ascending, usable `rows`."""
+        return self._reduce(self.filled_rows(table, rows))
+
+    def filled_rows(self, table: Table, rows: Ints) -> Floats:
+        """(m, width) scaled columns, with estimates in the gaps."""
+        scaled = self.scaled_rows(table, rows)
+        if self.typical:
+            self.typical.fill(scaled)
+        return scaled
+
+    def scaled_rows(self, table: Table, rows: Ints) -> Floats:
+        """(m, width) scaled columns, with NaN for a gap that has no `fill`."""
         chosen = slice(None) if len(rows) == table.rows else rows
         scaled = np.empty((len(self.titles), len(rows)))
         for part in self.parts:
             checkpoint()
             scaled[self.spans[part.name]] = part.encode(part.read(table[part.name], chosen)).T
-        return self._reduce(scaled.T)
+        return scaled.T
 
     def encode(self, positions: Floats) -> Floats:
         """(m, d) points for (m, width) positions in the user's units."""

@@ -11,8 +11,10 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.features.encoder import Category, Encoder, Measure
+from clusterlab.features.gaps import gap_counts
 from clusterlab.features.pca import principal_axes
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.typical_rows import fit_typical_rows
 from clusterlab.geometry.metrics import Coordinates
 from clusterlab.tables.table import Column, Kind, Table
 
@@ -37,13 +39,22 @@ def fit_encoder(table: Table, preparation: Preparation, rows: Ints, wanted: Coor
     elif wanted is Coordinates.SHARES_OF_RANGE:
         parts = tuple(_one_of(part, len(parts)) for part in parts)
     encoder = Encoder(parts)
+    if preparation.missing == "estimate" and gap_counts(table, encoder.columns)[rows].any():
+        encoder = with_typical_rows(encoder, table, rows, wanted)
     if not preparation.components:
         return encoder
     if preparation.components > (width := len(encoder.titles)):
         raise Refusal(f"{width} columns cannot give {preparation.components} components.")
     scaled = encoder.encode_rows(table, rows)
     origin = np.zeros(width) if wanted is Coordinates.FROM_ZERO else scaled.mean(axis=0)
-    return Encoder(parts, principal_axes(scaled, origin)[0][: preparation.components], origin)
+    axes = principal_axes(scaled, origin)[0][: preparation.components]
+    return replace(encoder, axes=axes, origin=origin)
+
+
+def with_typical_rows(encoder: Encoder, table: Table, rows: Ints, wanted: Coordinates) -> Encoder:
+    widths = np.array([len(part.titles) for part in encoder.parts])
+    scaled, are_directions = encoder.scaled_rows(table, rows), wanted is Coordinates.FROM_ZERO
+    return replace(encoder, typical=fit_typical_rows(scaled, widths, are_directions))
 
 
 def _latitude_and_longitude(table: Table, names: Sequence[str]) -> tuple[Measure, ...]:
@@ -79,7 +90,7 @@ def _fit_parts(
     if len(measures) == len(columns):
         _require_measurable(measures.values(), table, chosen)
         return tuple(measures.values())
-    variances = [m.encode(m.read(table[name], chosen)).var() for name, m in measures.items()]
+    variances = [m.encode(_known(m, table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
     every_level = wanted is Coordinates.SHARES_OF_RANGE
     return tuple(
@@ -102,7 +113,9 @@ def fit_log(values: Floats) -> Log:
 def _require_measurable(measures: Iterable[Measure], table: Table, rows: Ints | slice) -> None:
     widest = 0.0
     for measure in measures:
-        widest = max(widest, float(np.ptp(measure.encode(measure.read(table[measure.name], rows)))))
+        widest = max(
+            widest, float(np.ptp(measure.encode(_known(measure, table[measure.name], rows))))
+        )
         if widest >= 1 / LARGEST_VALUE:
             return
     if widest:
@@ -116,7 +129,7 @@ def _fit_measure(
     measure = Measure(column.name)
     if preparation.missing == "median":
         measure = replace(measure, fill=float(np.nanmedian(measure.read(column, rows))))
-    values = np.ascontiguousarray(measure.read(column, rows)[:, 0])
+    values = _known(measure, column, rows)
     if column.name in preparation.log:
         log = fit_log(np.append(values, 0) if wanted is Coordinates.FROM_ZERO else values)
         measure, values = replace(measure, log=log), log.apply(values)
@@ -127,6 +140,12 @@ def _fit_measure(
         return replace(measure, center=low)
     center, spread = _center_and_spread(values, low, high, preparation.scale)
     return replace(measure, center=center, spread=spread)
+
+
+def _known(measure: Measure, column: Column, rows: Ints | slice) -> Floats:
+    """Without the gaps that are yet to be estimated."""
+    values, gaps = measure.read(column, rows)[:, 0], column.gaps[rows]
+    return values[~gaps] if measure.fill is None and gaps.any() else np.ascontiguousarray(values)
 
 
 def _center_and_spread(values: Floats, low: float, high: float, scale: str) -> tuple[float, float]:
@@ -160,7 +179,8 @@ def _fit_category(
     codes = groups.codes[rows]
     counts = np.bincount(codes[codes >= 0], minlength=len(groups.levels))
     commonest = int(counts.argmax())
-    counts[commonest] += np.count_nonzero(codes < 0)
+    if is_filled := preparation.missing == "median":
+        counts[commonest] += np.count_nonzero(codes < 0)
     if every_level and (levels := np.count_nonzero(counts)) > MOST_COMPARED_LEVELS:
         raise Refusal(
             f'"{column.name}" has {levels:,} different values, and this distance compares up to '
@@ -168,12 +188,12 @@ def _fit_category(
         )
     kept = np.sort(np.argsort(-counts, kind="stable")[: None if every_level else MOST_LEVELS])
     kept = kept[counts[kept] > 0]
-    shares = counts[kept] / len(codes)
+    shares = counts[kept] / counts.sum()
     return Category(
         column.name,
         levels=tuple(groups.levels[index] for index in kept),
         shares=tuple(shares.tolist()),
         weight=float(np.sqrt(variance / ((shares * (1 - shares)).sum() or variance))),
         by_value=column.values is not None and column.kind is not Kind.DATE,
-        fill=groups.levels[commonest] if preparation.missing == "median" else None,
+        fill=groups.levels[commonest] if is_filled else None,
     )

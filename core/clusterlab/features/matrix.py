@@ -1,6 +1,7 @@
 """The rows and columns of a table that are clustered, as points."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 from clusterlab.features.encoder import Encoder, Measure
-from clusterlab.features.fitting import fit_encoder
+from clusterlab.features.fitting import fit_encoder, with_typical_rows
+from clusterlab.features.gaps import estimates_gaps, gap_counts, usable_rows
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
@@ -26,7 +28,7 @@ class Features:
     """(n,) the table row of each point, ascending."""
     space: Space
     gap_rows: int
-    """How many rows were left out for a gap."""
+    """How many rows were left out for their gaps."""
     unmeasurable_rows: int = 0
     """How many were left out because the metric has no distance for them."""
 
@@ -43,6 +45,24 @@ class Features:
         """What a distance in the clustered space is measured in."""
         unchanged = self.preparation.scale == "none" and not self.preparation.log
         return self.metric.unit or ("data units" if unchanged else "scaled units")
+
+    @cached_property
+    def estimated(self) -> Bools:
+        """(n,) the points that rest in part on estimates."""
+        return self.estimated_in(self.table)[self.rows]
+
+    def estimated_in(self, table: Table) -> Bools:
+        """(rows,) those of any table with the clustered columns whose gaps are estimated."""
+        if not estimates_gaps(self.preparation):
+            return np.zeros(table.rows, bool)
+        return (gap_counts(table, self.encoder.columns) > 0) & usable_rows(table, self.preparation)
+
+    @cached_property
+    def encoder_for_new_rows(self) -> Encoder:
+        """It can estimate gaps, even if the clustered rows had none and so needed no such fit."""
+        if self.encoder.typical or not estimates_gaps(self.preparation):
+            return self.encoder
+        return with_typical_rows(self.encoder, self.table, self.rows, self.metric.coordinates)
 
     def point_title(self, point: int) -> str:
         return row_title(self.table, int(self.rows[point]))
@@ -63,7 +83,7 @@ def prepare(
     preparation, kept = replace(preparation, **metric.fixed), np.ones(table.rows, bool)
     if removed is not None:
         kept[removed] = False
-    rows = _complete_rows(table, preparation, kept)
+    rows = _rows_to_cluster(table, preparation, kept)
     gap_rows = int(np.count_nonzero(kept)) - len(rows)
     encoder = encoder or fit_encoder(table, preparation, rows, metric.coordinates)
     points = encoder.encode_rows(table, rows)
@@ -77,7 +97,7 @@ def prepare(
     return Features(table, preparation, encoder, rows, space, gap_rows, unmeasurable)
 
 
-def _complete_rows(table: Table, preparation: Preparation, kept: Bools) -> Ints:
+def _rows_to_cluster(table: Table, preparation: Preparation, kept: Bools) -> Ints:
     if not kept.any():
         raise Refusal("There are no points to cluster. Add some, or open a file.")
     if not preparation.columns:
@@ -87,13 +107,16 @@ def _complete_rows(table: Table, preparation: Preparation, kept: Bools) -> Ints:
             else f"None of the columns ({listing(table.names)}) looks like a measurement or a "
             "category. Choose the columns to cluster."
         )
-    complete = kept.copy()
+    _require_values(table, preparation, kept, "is empty")
+    usable = kept & usable_rows(table, preparation)
+    if not usable.any():
+        gaps = "gaps in half or more of the" if estimates_gaps(preparation) else "a gap in the"
+        raise Refusal(f"Every row has {gaps} chosen columns. Fill the gaps or use fewer columns.")
+    _require_values(table, preparation, usable, "has values only in rows that are mostly gaps")
+    return np.flatnonzero(usable)
+
+
+def _require_values(table: Table, preparation: Preparation, rows: Bools, fault: str) -> None:
     for name in preparation.columns:
-        present = ~table[name].gaps
-        if not (present & kept).any():
-            raise Refusal(f'The column "{name}" is empty. Cluster without it.')
-        if preparation.missing == "skip":
-            complete &= present
-    if not complete.any():
-        raise Refusal("Every row has a gap in a chosen column. Fill the gaps or use fewer columns.")
-    return np.flatnonzero(complete)
+        if not (rows & ~table[name].gaps).any():
+            raise Refusal(f'The column "{name}" {fault}. Cluster without it.')

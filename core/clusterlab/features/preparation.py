@@ -14,10 +14,11 @@ SCALE = Choice(
 MISSING = Choice(
     name="missing",
     label="Rows with gaps",
-    help="Leave out a row with a gap in a used column, or fill the gap with the column's median "
+    help="Estimate a gap from similar rows, if more than half of the row's used columns are "
+    "present. Or leave out a row with a gap, or fill the gap with the column's median "
     "(a category's most common value).",
-    default="skip",
-    options={"skip": "Leave out", "median": "Fill"},
+    default="estimate",
+    options={"estimate": "Estimate", "skip": "Leave out", "median": "Use the median"},
 )
 COMPONENTS = Integer(
     name="components",

@@ -17,6 +17,7 @@ from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import LARGEST_VALUE
+from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import Coordinates, metric_of
 from clusterlab.geometry.silhouette import Silhouette, score
@@ -92,6 +93,11 @@ class Result:
     def left_out(self) -> int:
         return self.features.table.rows - len(self.features.rows)
 
+    @property
+    def estimated(self) -> int:
+        """How many rows have a label that rests in part on estimates for their gaps."""
+        return int(np.count_nonzero(self.features.estimated))
+
     @cached_property
     def space_centers(self) -> Floats:
         """(k, d) the method's own centers, or else the clusters' means."""
@@ -117,7 +123,7 @@ class Result:
 
         A real row is given as the table has it. A logarithm, components, filled gaps and a distance
         of directions each move any other center off the mean that the profiles show, so where one
-        of them was applied, it is that mean.
+        of them was applied, it is that mean. Where there is only an estimate to give, it is NaN.
         """
         features, encoder = self.features, self.features.encoder
         if (rows := self.center_rows) is not None:
@@ -132,7 +138,8 @@ class Result:
                 values = part.read(column, features.rows).copy()
                 values[gaps] = np.nan if isinstance(part, Measure) else 0  # none of the levels
                 means = np.column_stack([self.known_means(own) for own in values.T])
-                np.copyto(centers[:, encoder.spans[part.name]], means, where=~np.isnan(means))
+                known = ~np.isnan(means) | (self.sizes[:, None] > 0) & (part.fill is None)
+                np.copyto(centers[:, encoder.spans[part.name]], means, where=known)
         return centers
 
     @cached_property
@@ -167,8 +174,10 @@ class Result:
 
     def label_rows(self, table: Table) -> Labels:
         """(rows,) for a table with the clustered columns; UNLABELED where a row is left out."""
-        encoder = self.features.encoder
-        rows = np.flatnonzero(encoder.usable_rows(table))
+        features = self.features
+        rows = np.flatnonzero(usable_rows(table, features.preparation))
+        has_gaps = features.estimated_in(table).any()
+        encoder = features.encoder_for_new_rows if has_gaps else features.encoder
         with np.errstate(over="ignore", invalid="ignore"):
             points = encoder.encode_rows(table, rows)
         usable = (np.abs(points) <= LARGEST_VALUE).all(axis=1)
@@ -197,7 +206,7 @@ class Result:
         names = [self.algorithm.center_noun, *self.center_names] if self.center_names else []
         lines = [["cluster", "rows", *self.features.encoder.titles]]
         for cluster, center in enumerate(self.centers):
-            lines.append([str(cluster), f"{self.sizes[cluster]:,}", *map(number, center)])
+            lines.append([str(cluster), f"{self.sizes[cluster]:,}", *map(_cell, center)])
         for line, name in zip(lines, names, strict=False):
             line.insert(2, name)
         return lines
@@ -206,6 +215,7 @@ class Result:
         facts = [f"{count(self.clusters, 'cluster')} in {count(len(self.point_labels), 'row')}"]
         facts += [f"{self.noise:,} noise"] * bool(self.noise)
         facts += [f"{self.left_out:,} left out"] * bool(self.left_out)
+        facts += [f"{self.estimated:,} with gaps estimated"] * bool(self.estimated)
         facts += [f"{self.features.metric.name} distance"]
         facts += [] if self.silhouette is None else [f"silhouette {self.silhouette:.2f}"]
         header, *rows = self.center_table()
@@ -266,9 +276,10 @@ class Result:
             "sizes": self.sizes.tolist(),
             "noise": self.noise,
             "left_out": self.left_out,
+            "estimated": self.estimated,
             "silhouette": self.silhouette,
             "silhouette_estimated": self.score is not None and self.score.estimated,
-            "centers": self.centers.tolist(),
+            "centers": np.ma.masked_invalid(self.centers).tolist(),
             **(named if rows else {}),
             "iterations": self.final.iteration,
             "stop": str(self.final.stop),
@@ -304,6 +315,10 @@ def run(features: Features, algorithm: Algorithm, given: Settings) -> Result:
         frames.append(frame)
     numbers = np.arange(frames[-1].labels().max() + 1, dtype=np.int32)
     return Result(features, algorithm, dict(given), used, tuple(frames), numbers)
+
+
+def _cell(value: float) -> str:
+    return "" if np.isnan(value) else number(value)
 
 
 def _masked(labels: Labels) -> Labels:

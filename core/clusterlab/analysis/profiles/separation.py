@@ -38,8 +38,10 @@ def best_pair(result: Result) -> tuple[str, str]:
 
 def _standard_values(result: Result, measures: list[Measure], points: Ints) -> Floats:
     """(points, measures) as a plot shows them: each column fills its axis."""
-    table, rows = result.features.table, result.features.rows[points]
-    values = np.hstack([part.encode(part.read(table[part.name], rows)) for part in measures])
+    features, encoder = result.features, result.features.encoder
+    rows, places = np.unique(features.rows[points], return_inverse=True)
+    wanted = [encoder.spans[part.name].start for part in measures]
+    values = encoder.filled_rows(features.table, rows)[np.ix_(places, wanted)]
     deviations = values.std(axis=0)
     standard: Floats = (values - values.mean(axis=0)) / np.where(deviations > 0, deviations, 1)
     return standard

@@ -10,6 +10,7 @@ def from_format_1(record: Record) -> Record:
     table, settings, result = record["table"], record["settings"], record["result"]
     rows, algorithm = table.pop("rows"), record["algorithm"]
     table["options"]["keep_extremes"] = True
+    record["preparation"].setdefault("missing", "skip")
     for index, column in enumerate(table["columns"]):
         column["source_cells"] = str(index) if column.pop("has_cells") else None
     if result:

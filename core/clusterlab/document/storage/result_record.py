@@ -44,7 +44,7 @@ def result_record(result: Result) -> Record:
         model=final.model(),
         **_shared_fields(final),
     )
-    return {"encoder": result.features.encoder, "outcome": outcome}
+    return {"encoder": result.features.encoder_for_new_rows, "outcome": outcome}
 
 
 def read_result(archive: ArchiveReader, record: Record, document: Document) -> Result:
