@@ -47,6 +47,10 @@ class ExplainedStep(ABC):
     def name(self, point: int) -> str: ...
 
     @abstractmethod
+    def cells(self, point: int, coordinates: Ints) -> list[str]:
+        """What the point has at each of them, with the column's name: "Age=34"."""
+
+    @abstractmethod
     def units_note(self, point: int | None) -> str:
         """What the numbers of a distance are measured in, unless that is the user's own units."""
 

@@ -42,7 +42,7 @@ class Ellipses(NamedTuple):
     means: Floats
     """(k, d)"""
     covariances: Floats
-    """(k, d, d)"""
+    """(k, d, d), or only the (k, d) variances of upright ones."""
 
 
 class Merges(NamedTuple):
@@ -107,6 +107,10 @@ class Frame(ABC):
 
     def probabilities(self, points: Floats) -> Floats | None:
         """(m, k) the memberships of (m, d) points, as of this step."""
+        return None
+
+    def shares_of(self, point: int) -> Floats | None:
+        """(k,) the memberships of one of the run's own points."""
         return None
 
     def core(self) -> Bools | None:

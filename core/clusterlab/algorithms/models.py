@@ -14,6 +14,7 @@ from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.neighbors import nearest_places
 from clusterlab.geometry.packed_points import nearest_centers
+from clusterlab.geometry.space import Space
 
 NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
 
@@ -23,6 +24,12 @@ class Model(ABC):
 
     kind: ClassVar[str]
     """Its name in a project file."""
+    skips_gaps: ClassVar[bool] = False
+    """It wants NaN where a row has a gap, and not an estimate."""
+
+    def points_of(self, space: Space) -> Floats:
+        """(n, d) as this model takes them."""
+        return space.observed if self.skips_gaps else space.points
 
     @abstractmethod
     def predict(self, points: Floats) -> Labels:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from clusterlab.algorithms.algorithm import Algorithm, Offers
 from clusterlab.algorithms.density import dbscan, hdbscan
 from clusterlab.algorithms.kmeans import kmeans
+from clusterlab.algorithms.latent import latent
 from clusterlab.algorithms.meanshift import meanshift
 from clusterlab.algorithms.medoids import kmedoids
 from clusterlab.algorithms.mixture import gmm
@@ -13,7 +14,7 @@ from clusterlab.algorithms.trees import genie, hierarchical
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 
-_MODULES = kmeans, gmm, meanshift, dbscan, hierarchical, hdbscan, genie, spectral, kmedoids
+_MODULES = kmeans, gmm, meanshift, dbscan, hierarchical, hdbscan, genie, spectral, kmedoids, latent
 
 ALGORITHMS: dict[str, Algorithm] = {module.ALGORITHM.name: module.ALGORITHM for module in _MODULES}
 AUTO = "auto"

@@ -49,6 +49,8 @@ class Projection:
 
     def shape(self, covariances: Floats) -> Floats:
         """(k, 2, 2) from (k, d, d)."""
+        if covariances.ndim == 2:  # only the diagonals
+            return self.matrix.T @ (covariances[:, :, None] * self.matrix)
         return self.matrix.T @ covariances @ self.matrix
 
     def compass(self, point: Floats) -> Floats:

@@ -96,7 +96,8 @@ def _silhouette(result: Result) -> PointColumns:
 
 
 def _probabilities(result: Result) -> PointColumns:
-    shares = result.final.model().probabilities(result.features.points)
+    model = result.final.model()
+    shares = model.probabilities(model.points_of(result.features.space))
     assert shares is not None
     shares = shares[:, np.argsort(result.numbers)]
     return {f"probability_{cluster}": column for cluster, column in enumerate(shares.T)}

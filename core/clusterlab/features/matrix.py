@@ -1,17 +1,18 @@
 """The rows and columns of a table that are clustered, as points."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
-from clusterlab.features.encoder import Encoder, Measure
+from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.fitting import fit_encoder, with_typical_rows
 from clusterlab.features.gaps import estimates_gaps, gap_counts, usable_rows
 from clusterlab.features.preparation import Preparation
+from clusterlab.geometry.column_layout import ColumnLayout, OneHot
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
 from clusterlab.tables.row_titles import row_title
@@ -93,7 +94,8 @@ def prepare(
     if unmeasurable := len(rows) - int(np.count_nonzero(measurable)):
         rows, points = rows[measurable], points[measurable]
     offsets = [part.center / part.spread for part in encoder.parts if isinstance(part, Measure)]
-    space = Space(points, metric.rounding(points, float(np.linalg.norm(offsets))), metric)
+    rounding = metric.rounding(points, float(np.linalg.norm(offsets)))
+    space = Space(points, rounding, metric, partial(_layout, encoder, table, rows))
     return Features(table, preparation, encoder, rows, space, gap_rows, unmeasurable)
 
 
@@ -120,3 +122,15 @@ def _require_values(table: Table, preparation: Preparation, rows: Bools, fault: 
     for name in preparation.columns:
         if not (rows & ~table[name].gaps).any():
             raise Refusal(f'The column "{name}" {fault}. Cluster without it.')
+
+
+def _layout(encoder: Encoder, table: Table, rows: Ints) -> ColumnLayout | None:
+    if encoder.axes is not None:
+        return None
+    categories = (
+        OneHot(encoder.spans[part.name], *part.encode(np.outer([0, 1], np.ones(len(part.levels)))))
+        for part in encoder.parts
+        if isinstance(part, Category)
+    )
+    with_gaps = np.ascontiguousarray(encoder.scaled_rows(table, rows)) if encoder.typical else None
+    return ColumnLayout(tuple(categories), with_gaps)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
+from clusterlab.geometry.column_layout import ColumnLayout
 from clusterlab.geometry.kd_tree import KdTree, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 
@@ -31,6 +32,19 @@ class Space:
     rounding: float = 0.0
     """How far a distance can be off because typed decimals were stored in binary."""
     metric: Metric = EUCLIDEAN
+    describe: Callable[[], ColumnLayout | None] | None = None
+    """Works out `layout`, which few methods ask for."""
+
+    @cached_property
+    def layout(self) -> ColumnLayout | None:
+        """None if the coordinates are not a table's columns: they are then plain numbers."""
+        return self.describe() if self.describe else None
+
+    @cached_property
+    def observed(self) -> Floats:
+        """(n, d) the points with NaN in place of an estimate."""
+        with_gaps = self.layout.with_gaps if self.layout else None
+        return self.points if with_gaps is None else with_gaps
 
     @cached_property
     def embedded(self) -> Floats:
@@ -43,7 +57,11 @@ class Space:
         return _tree_of(self)
 
     def part(self, points: Ints) -> "Space":
-        return replace(self, points=self.points[points])
+        describe = self.describe and partial(self._layout_of, points)
+        return replace(self, points=self.points[points], describe=describe)
+
+    def _layout_of(self, points: Ints) -> ColumnLayout | None:
+        return self.layout and self.layout.part(points)
 
     def distances_from(self, position: Floats) -> Floats:
         """(n,) from a (d,) position to every point."""

@@ -176,11 +176,12 @@ class Result:
         """(rows,) for a table with the clustered columns; UNLABELED where a row is left out."""
         features = self.features
         rows = np.flatnonzero(usable_rows(table, features.preparation))
-        has_gaps = features.estimated_in(table).any()
-        encoder = features.encoder_for_new_rows if has_gaps else features.encoder
+        skips_gaps = self.final.model().skips_gaps and features.encoder.axes is None
+        estimates = not skips_gaps and features.estimated_in(table).any()
+        encoder = features.encoder_for_new_rows if estimates else features.encoder
         with np.errstate(over="ignore", invalid="ignore"):
-            points = encoder.encode_rows(table, rows)
-        usable = (np.abs(points) <= LARGEST_VALUE).all(axis=1)
+            points = (encoder.scaled_rows if skips_gaps else encoder.encode_rows)(table, rows)
+        usable = ((np.abs(points) <= LARGEST_VALUE) | skips_gaps & np.isnan(points)).all(axis=1)
         usable &= self.features.metric.can_measure(points)
         labels = np.full(table.rows, UNLABELED, np.int32)
         labels[rows[usable]] = self.label_points(points[usable])

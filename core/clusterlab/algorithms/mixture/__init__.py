@@ -1,1 +1,1 @@
-"""Gaussian mixtures, fitted by expectation-maximization."""
+"""Gaussian mixtures, and the expectation-maximization that latent classes share with them."""

@@ -5,29 +5,43 @@ from typing import Annotated
 
 import numpy as np
 
+from clusterlab.algorithms.frame import Ellipses
+from clusterlab.algorithms.mixture.components import Components, Sharing
 from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, gaussians, memberships
-from clusterlab.algorithms.models import Model, matching
-from clusterlab.base.arrays import Floats, Ints, Labels
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture(Model):
+class Mixture(Components):
     kind = "mixture"
 
-    weights: Annotated[Floats, Shape("clusters")]
     means: Annotated[Floats, Shape("clusters", "width")]
     covariances: Annotated[Floats, Shape("clusters", "width", "width")]
     """In full, whatever the covariance type."""
 
-    def predict(self, points: Floats) -> Labels:
-        return memberships(matching(points, self.means)[0], self.gaussians())[0]
+    @property
+    def centers(self) -> Floats:
+        return self.means
 
-    def probabilities(self, points: Floats) -> Floats:
-        table = np.empty((len(points), len(self.weights)))
-        memberships(matching(points, self.means)[0], self.gaussians(), table)
-        return table
+    @property
+    def ellipses(self) -> Ellipses:
+        return Ellipses(self.means, self.covariances)
+
+    @property
+    def size(self) -> int:
+        return self.covariances.size
+
+    def log_densities(self, point: Floats) -> Floats:
+        means, whiteners, peaks, _ = self.gaussians()
+        deviations = np.einsum("kij,kj->ki", whiteners, point - means)
+        logs: Floats = peaks - np.square(deviations).sum(axis=1) / 2
+        return logs
+
+    def sharing(self) -> Sharing:
+        mixture = self.gaussians()
+        return lambda points, *found: memberships(points, mixture, *found)
 
     def gaussians(self) -> Gaussians:
         k, columns = self.means.shape

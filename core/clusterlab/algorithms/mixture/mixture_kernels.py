@@ -5,34 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.base import work
+from clusterlab.algorithms.mixture.share_kernels import BLOCK, record_shares, share_out
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.geometry.packed_points import fill_pack
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,
-    Lanes,
-    first_lanes,
     load,
-    maximum,
     multiply_add,
-    power_of_two,
     spread,
     store,
     total,
-    where,
     zero_pack,
     zero_packs,
 )
-
-_BLOCK = 8
-"""Packs that are summed in their lanes before the lanes are added up."""
-_NEGLIGIBLE = -100.0
-"""A density this far below the best, in logs, counts as 0: tiny numbers are slow to multiply."""
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
-_LOG_2 = math.log(2)
-_ROUNDER = 1.5 * 2.0**52
-"""Adding this and taking it away rounds to a whole number."""
 
 
 class Gaussians(NamedTuple):
@@ -52,42 +38,6 @@ def gaussians(weights: Floats, means: Floats, covariances: Floats) -> Gaussians:
     whiteners, peaks = np.zeros(covariances.shape), np.empty(len(weights))
     aligned = _whiten(weights, covariances, whiteners, peaks)
     return Gaussians(means, whiteners, peaks, aligned)
-
-
-def moments(packs: Floats, rows: int, mixture: Gaussians, full: bool) -> tuple[Floats, float]:
-    """An E step and the sums of an M step in one pass over the packs of `rows` points.
-
-    Returns the log-likelihood too. The sums are (k, d + 1, d + 1): the products of (offset from
-    the mean, 1) with itself, weighted by membership. Unless `full`, covariances are left at 0.
-    """
-    parts = work.in_chunks(
-        lambda start, stop: _moments(packs[start:stop], rows - start * LANES, mixture, full),
-        len(packs),
-        _BLOCK * work.chunk_size(_BLOCK * LANES * _cost(mixture), most=64),
-    )
-    sums, likelihood = parts[0]
-    for more_sums, more_likelihood in parts[1:]:
-        sums += more_sums
-        likelihood += more_likelihood
-    return sums, likelihood
-
-
-def memberships(
-    points: Floats, mixture: Gaussians, table: Floats | None = None
-) -> tuple[Labels, Floats]:
-    """(n,) each: the likeliest component and its membership. Fills an (n, k) `table` with all."""
-    labels, largest = np.empty(len(points), np.int32), np.empty(len(points))
-    shares = np.empty((len(points), 0)) if table is None else table
-    work.in_chunks(
-        lambda a, b: _memberships(points[a:b], mixture, labels[a:b], largest[a:b], shares[a:b]),
-        len(points),
-        work.chunk_size(_cost(mixture), most=32_768),
-    )
-    return labels, largest
-
-
-def _cost(mixture: Gaussians) -> int:
-    return mixture.whiteners.size + 20 * len(mixture.means)
 
 
 @kernel
@@ -114,22 +64,9 @@ def _whiten(weights: Floats, covariances: Floats, whiteners: Floats, peaks: Floa
 
 
 @inner
-def _exp(x: Lanes) -> Lanes:
-    """For x up to 0, to 14 digits."""
-    twos = multiply_add(x, 1 / _LOG_2, _ROUNDER) - _ROUNDER
-    rest, series = multiply_add(twos, -_LOG_2, x), spread(0)
-    for coefficient in _TAYLOR:
-        series = multiply_add(series, rest, coefficient)
-    return where(x < _NEGLIGIBLE, 0.0, series * power_of_two(twos))
-
-
-@inner
-def _densities(
-    pack: Floats, mixture: Gaussians, offsets: Floats, densities: Floats
-) -> tuple[Lanes, Lanes]:
-    """Fill (k, 32) `densities`, each over the largest. Returns the largest's log, and their sum."""
-    largest = spread(-np.inf)
-    for component in range(len(densities)):
+def _log_densities(pack: Floats, mixture: Gaussians, offsets: Floats, logs: Floats) -> None:
+    """Fill (k, 32) `logs` with the log of weight × density."""
+    for component in range(len(logs)):
         whitener, distance = mixture.whiteners[component], spread(0)
         for row in range(len(pack)):
             offset = load(pack[row]) - mixture.means[component, row]
@@ -140,51 +77,30 @@ def _densities(
                     weight = whitener[row, column]
                     deviation = multiply_add(load(offsets[column]), weight, deviation)
             distance = multiply_add(deviation, deviation, distance)
-        log_density = maximum(multiply_add(distance, -0.5, mixture.peaks[component]), -1e300)
-        store(densities[component], log_density)
-        largest = maximum(largest, log_density)
-    whole = spread(0)
-    for component in range(len(densities)):
-        density = _exp(load(densities[component]) - largest)
-        store(densities[component], density)
-        whole += density
-    return largest, whole
+        store(logs[component], multiply_add(distance, -0.5, mixture.peaks[component]))
 
 
 @kernel
-def _moments(packs: Floats, rows: int, mixture: Gaussians, full: bool) -> tuple[Floats, float]:
+def moments(packs: Floats, rows: int, mixture: Gaussians, full: bool) -> tuple[Floats, float]:
+    """An E step and the sums of an M step in one pass over the packs of `rows` points.
+
+    Returns the log-likelihood too. The sums are (k, d + 1, d + 1): the products of (offset from
+    the mean, 1) with itself, weighted by membership. Unless `full`, covariances are left at 0.
+    """
     k, columns = mixture.means.shape
     sums, likelihood = np.zeros((k, columns + 1, columns + 1)), 0.0
-    shares, offsets = zero_packs(_BLOCK, k), zero_packs(columns, _BLOCK)
-    weighted, scratch = zero_pack(_BLOCK), zero_pack(columns)
-    for first in range(0, len(packs), _BLOCK):
-        block = packs[first : first + _BLOCK]
-        likelihood += _expect(block, rows - first * LANES, mixture, scratch, shares)
+    shares, offsets = zero_packs(BLOCK, k), zero_packs(columns, BLOCK)
+    weighted, scratch = zero_pack(BLOCK), zero_pack(columns)
+    for first in range(0, len(packs), BLOCK):
+        block = packs[first : first + BLOCK]
+        for index in range(len(block)):
+            _log_densities(block[index], mixture, scratch, shares[index])
+        likelihood += share_out(shares[: len(block)], rows - first * LANES, scratch)
         for component in range(k):
             _add_moments(
                 block, mixture.means, shares, component, full, offsets, weighted, sums[component]
             )
     return sums, likelihood
-
-
-@inner
-def _expect(block: Floats, rows: int, mixture: Gaussians, scratch: Floats, shares: Floats) -> float:
-    """Fill (packs, k, 32) `shares` with memberships, and return the log-likelihood."""
-    logs, product = spread(0), spread(1)  # one logarithm serves the product of a whole block
-    for index in range(len(block)):
-        largest, whole = _densities(block[index], mixture, scratch, shares[index])
-        real = first_lanes(rows - index * LANES)
-        logs += where(real, largest, 0.0)
-        product *= where(real, whole, 1.0)
-        scale = where(real, 1 / whole, 0.0)
-        for component in range(shares.shape[1]):
-            store(shares[index, component], load(shares[index, component]) * scale)
-    store(scratch[0], product)
-    likelihood = total(logs)
-    for lane in range(0, LANES, 4):
-        four = scratch[0, lane : lane + 4]
-        likelihood += math.log(four[0] * four[1] * four[2] * four[3])
-    return likelihood
 
 
 @inner
@@ -220,20 +136,13 @@ def _add_moments(
 
 
 @kernel
-def _memberships(
+def memberships(
     points: Floats, mixture: Gaussians, labels: Labels, largest: Floats, table: Floats
 ) -> None:
     k, columns = mixture.means.shape
     pack, scratch = zero_pack(columns), zero_pack(columns)
-    densities, found = zero_pack(k), zero_pack(2)
+    logs, found = zero_pack(k), zero_pack(2)
     for first in range(0, len(points), LANES):
         fill_pack(points, first, pack)
-        whole, winner = _densities(pack, mixture, scratch, densities)[1], spread(0)
-        for component in range(k - 1, -1, -1):
-            winner = where(load(densities[component]) == 1.0, component, winner)
-        store(found[0], winner)
-        store(found[1], 1 / whole)
-        for lane in range(min(LANES, len(points) - first)):
-            labels[first + lane], largest[first + lane] = int(found[0, lane]), found[1, lane]
-            for component in range(table.shape[1]):
-                table[first + lane, component] = densities[component, lane] * found[1, lane]
+        _log_densities(pack, mixture, scratch, logs)
+        record_shares(logs, found, labels[first:], largest[first:], table[first:])

@@ -83,8 +83,8 @@ def _which(step: ExplainedStep, random: np.random.Generator) -> Which:
     else:
         point = _close_call(step.space, centers, random)
     by_number = np.argsort([step.number(own) for own in range(len(centers))])
-    if (chances := frame.probabilities(step.points[[point]])) is not None:
-        shares = chances[0, by_number]
+    if (chances := frame.shares_of(point)) is not None:
+        shares = chances[by_number]
         ranked, evidence = np.argsort(-shares), [f"{share:.1%}" for share in shares]
     else:
         distances = step.space.metric.paired(centers[by_number], step.points[[point]])

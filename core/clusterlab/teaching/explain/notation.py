@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Row, Sum
 from clusterlab.base.arrays import Floats, Ints, leading
 from clusterlab.base.wording import count, figure, largest_terms
-from clusterlab.features.encoder import Measure
+from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import Coordinates, Pairs
 
@@ -44,6 +44,18 @@ class Notation:
         """(d,) values as `read` gives them, each as exact as its column's spread calls for."""
         pairs = zip(values.tolist(), self._decimals.tolist(), strict=True)
         return [figure(round(value, decimals), 15) for value, decimals in pairs]
+
+    def cells(self, position: Floats, coordinates: Ints) -> list[str]:
+        """Some coordinates by name and value, in the user's units unless they are components."""
+        encoder, names = self.features.encoder, self.names
+        if encoder.axes is not None:
+            return [f"{names[at]}={figure(position[at])}" for at in coordinates]
+        values = encoder.decode(position[None])[0].round(10)
+        parts = [part for part in encoder.parts for _ in part.titles]
+        return [
+            names[at] if isinstance(parts[at], Category) else f"{names[at]}={figure(values[at], 6)}"
+            for at in coordinates
+        ]
 
     def note(self, point: int | None) -> str:
         """What the units are, with the scaling of one of the point's values to show how."""

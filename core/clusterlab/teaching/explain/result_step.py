@@ -5,7 +5,7 @@ from functools import cached_property
 
 from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.worked_arithmetic import Link, Sum, Working
-from clusterlab.base.arrays import Floats, Labels
+from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.results.numbering import renumber
 from clusterlab.results.result import Result
 from clusterlab.teaching.explain.notation import Notation
@@ -30,6 +30,9 @@ class ResultStep(ExplainedStep):
 
     def name(self, point: int) -> str:
         return self.result.features.point_title(point)
+
+    def cells(self, point: int, coordinates: Ints) -> list[str]:
+        return self._notation.cells(self.points[point], coordinates)
 
     def units_note(self, point: int | None) -> str:
         unit = self.space.metric.unit

@@ -1,0 +1,1 @@
+"""Latent classes: a mixture over categories, ratings and numbers together."""
