@@ -26,6 +26,8 @@ class Kind(StrEnum):
     """A measurement."""
     CATEGORY = "category"
     ID = "id"
+    BOOKKEEPING = "bookkeeping"
+    """What a survey records beside its answers."""
     DATE = "date"
     TEXT = "text"
     CONSTANT = "constant"

@@ -16,6 +16,7 @@ from clusterlab.tables.cells.column_notations import Field, in_blocks
 from clusterlab.tables.cells.extremes import find_extremes
 from clusterlab.tables.cells.formula_guards import unguarded
 from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.lookalikes import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions
@@ -83,6 +84,9 @@ def _set_extremes_aside(
 def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
     """With the kinds that depend on the other columns."""
     columns = currencies.with_mixtures_unused([_judged(r.column, r.verdict) for r in readings])
+    for at, (reading, field) in enumerate(zip(readings, fields, strict=True)):
+        if _is_a_guess(reading.verdict, field) and looks_like_its_neighbors(columns, at):
+            columns[at] = _judged(columns[at], kinds.MEASUREMENT)
     if all(column.reason for column in columns):
         for at in _last_resorts([reading.verdict for reading in readings]):
             columns[at] = _judged(columns[at], kinds.MEASUREMENT)
@@ -93,13 +97,20 @@ def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Colu
     return columns
 
 
+def _is_a_guess(verdict: Verdict, field: Field) -> bool:
+    """From a column's name, or from a pattern that measurements may have too."""
+    by_name = verdict in (kinds.CATEGORY_CODES, kinds.CLASS, kinds.CODE)
+    return not field.declared and (by_name or (verdict.tentative and verdict != kinds.FLAG))
+
+
 def _last_resorts(verdicts: Sequence[Verdict]) -> list[int]:
     """The places of the doubtful columns that are measured where no other is."""
     # A row counter is a last resort only where there is nothing else at all.
+    only_ids = all(verdict.tentative and verdict.kind is Kind.ID for verdict in verdicts)
     doubtful = [
         at
         for at, verdict in enumerate(verdicts)
-        if verdict.tentative and (verdict.kind != Kind.ID or len(verdicts) == 1)
+        if verdict.tentative and (verdict.kind is not Kind.ID or only_ids)
     ]
     others = [at for at in doubtful if verdicts[at] != kinds.FLAG]
     has_words = kinds.CATEGORY in verdicts

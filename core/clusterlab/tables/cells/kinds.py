@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Floats
+from clusterlab.tables.cells import identifiers
 from clusterlab.tables.cells.column_names import hints
 from clusterlab.tables.cells.numbers import sample
 from clusterlab.tables.table import KNOWN_GROUPS, Kind
@@ -30,9 +31,6 @@ CATEGORY_CODES = Verdict(Kind.CATEGORY, "category codes")
 CLASS = Verdict(Kind.CATEGORY, KNOWN_GROUPS)
 FLAG = Verdict(Kind.CATEGORY, "a yes/no flag", tentative=True)
 
-_ZERO_FIRST, _LONG = r"^\s*0\d+\s*$", r"^\d{16,}$"
-PART_NUMBER = r"^\s*-?\d+[Ee]\d+\s*$"
-"""12E3. A power of ten is written with a decimal mark or a sign: 1.2E4, 1e+04."""
 _FEW_CATEGORIES = 50
 _ENOUGH_ROWS = 10
 """With fewer, a pattern in the values may be chance."""
@@ -58,7 +56,7 @@ def judge_numbers(name: str, values: Floats, cells: pl.Series | None, *, first: 
     size = max(abs(low), abs(high))
     hinted = hints(name)
     whole = _are_whole(values[:100]) and _are_whole(values)
-    if whole and cells is not None and _written_as_codes(cells):
+    if whole and cells is not None and identifiers.written_as_codes(cells):
         return CODE if low < high or size > 1e15 else CONSTANT
     # A spreadsheet keeps 15 digits, so a difference past the 14th is what rounding left behind.
     if high - low <= (0 if whole else 2e-14 * size) and len(values) > 1:
@@ -116,30 +114,6 @@ def _are_few_codes(values: Floats) -> bool:
     return _are_whole(values) and 5 * len(np.unique(values)) <= len(values)
 
 
-def _written_as_codes(cells: pl.Series) -> bool:
-    """Zeros in front, 12E3, or more digits than a number can keep and always as many."""
-    if cells.dtype != pl.String:
-        return False
-    cells = cells.drop_nulls()
-    some = sample(cells)
-    if not some.str.contains(f"{_ZERO_FIRST}|{_LONG}|{PART_NUMBER}").any():
-        return False
-    if 2 * some.str.contains(PART_NUMBER).sum() > len(some):
-        return bool(some.str.contains(r"^\s*\d\d+[Ee]").any())  # no power is written as 12E3
-    if 100 * cells.str.contains(_ZERO_FIRST).sum() > len(cells):
-        return not _are_padded_amounts(some)
-    return cells.str.len_bytes().n_unique() == 1 and bool(cells.str.contains(_LONG).all())
-
-
-def _are_padded_amounts(cells: pl.Series) -> bool:
-    """Codes are not counted from nothing, but a count or an amount is often 0, and seldom large."""
-    numbers = cells.str.strip_chars().cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    if len(numbers) < 2 * _ENOUGH_ROWS or np.mean(numbers == 0) < 0.05:
-        return False
-    others = numbers[numbers > 0]
-    return len(np.unique(others)) >= _ENOUGH_ROWS and bool(np.median(others) < others.max() / 4)
-
-
 def _as_date(hinted: set[str], values: Floats, low: float, high: float) -> Verdict | None:
     unnamed = len(values) >= _ENOUGH_ROWS and "measure" not in hinted
     if low == 0 and 1500 <= high <= 2200 and np.mean(values == 0) < 0.5:  # 0 for "never"
@@ -167,29 +141,27 @@ def _as_identifier(
     hinted: set[str], values: Floats, low: float, high: float, *, first: bool
 ) -> Verdict | None:
     rows, span = len(values), high - low + 1
-    if "id" in hinted:
+    if "id" in hinted or ("ends in id" in hinted and np.median(values) >= 1000):
         return CODE
     if "code" in hinted:
         return CATEGORY_CODES if _are_few(values) else CODE
     # These tests ignore the order of the rows, so that sorting a file does not change its columns.
     named = "counter" in hinted
-    if "measure" in hinted or not (named or span <= 1.25 * rows):
+    if "measure" in hinted:
         return None
-    if named and _count_off(values, span):
-        return CODE
-    if _repeat(values, span):
+    if "money" not in hinted and identifiers.are_long_codes(values, low, high):
+        return Verdict(Kind.ID, "long numbers of one length, like IDs or phones", tentative=True)
+    if (named or (first and "nameless" not in hinted)) and identifiers.count_off(
+        values, span, named=named
+    ):
+        return Verdict(Kind.ID, "numbers that repeat as subjects' do", tentative=not named)
+    if not (named or span <= 1.25 * rows) or _repeat(values, span):
         return None
     if span == rows and (named or (rows >= _ENOUGH_ROWS and low in (0, 1))):
         return Verdict(Kind.ID, "a row counter", tentative=True)
     if named or rows >= 5 * _ENOUGH_ROWS or (first and low > 1000 and rows >= _ENOUGH_ROWS):
         return Verdict(Kind.ID, "a different whole number in every row, like an ID", tentative=True)
     return None
-
-
-def _count_off(values: Floats, span: float) -> bool:
-    """Each number in a range comes up several times and equally often, as subjects do."""
-    counts = np.unique(values, return_counts=True)[1]
-    return len(counts) == span and 1 < counts.min() == counts.max()
 
 
 def _repeat(values: Floats, span: float) -> bool:

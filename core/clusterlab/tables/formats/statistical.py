@@ -13,6 +13,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 from clusterlab.base.work import report
 from clusterlab.tables import limits
+from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.far_dates import showable
 from clusterlab.tables.cells.kinds import MEASUREMENT
 from clusterlab.tables.formats.decoding import with_encoding
@@ -59,7 +60,7 @@ class _Reader:
         )
         table = replace(
             table,
-            columns=tuple(map(_described, table.columns, variables)),
+            columns=tuple(without_bookkeeping(list(map(_described, table.columns, variables)))),
             notes=(*_notes(meanings), *table.notes),
             options=ImportOptions(missing_in=codes).chosen(),  # a setting, which can be changed
         )

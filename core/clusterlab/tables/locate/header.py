@@ -32,6 +32,8 @@ class Header:
     """Where the names are in the `Rows`; None if nowhere."""
     first_data: int
     declared: Sequence[Verdict | None] = ()
+    questions: Sequence[str] = ()
+    """What a survey tool wrote under each name."""
 
 
 def find_header(rows: Rows) -> Header:
@@ -122,10 +124,14 @@ def header_at(rows: Rows, row: int) -> Header:
         _describes_columns(rows, first_data) or survey_header.labels_columns(rows, row, first_data)
     ):
         first_data += 1
+    questions = []
     if first_data > row + 1 and not _is_units(rows, row + 1) and not _is_rule(rows, row + 1):
         names = survey_header.with_sublabels(names, rows.cells[row + 1])
+        questions = list(map(survey_header.question, names, rows.cells[row + 1]))
     split = [orange.split_prefix(name) for name in names]
-    return Header([name for name, _ in split], row, first_data, [kind for _, kind in split])
+    return Header(
+        [name for name, _ in split], row, first_data, [kind for _, kind in split], questions
+    )
 
 
 def _orange_header(rows: Rows) -> Header | None:

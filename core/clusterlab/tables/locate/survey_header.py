@@ -63,6 +63,12 @@ def with_sublabels(names: Sequence[str], labels: Sequence[str]) -> list[str]:
     ]
 
 
+def question(name: str, label: str) -> str:
+    """The label, if it says more than the name."""
+    says_no_more = _FILLER.fullmatch(label) or label in name or _same_words(name, label)
+    return "" if says_no_more else " ".join(label.split())
+
+
 def _new_and_usual(rows: Rows, row: int) -> tuple[Bools, Bools]:
     """(columns,) where a row's cell is unlike the few answers or the numbers below, and is like."""
     words = rows.words[row + 1 :]

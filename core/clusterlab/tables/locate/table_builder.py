@@ -8,6 +8,7 @@ import polars as pl
 
 from clusterlab.tables import limits
 from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.column_names import unique_names
 from clusterlab.tables.cells.column_notations import Field, look_at_columns
 from clusterlab.tables.cells.columns import read_columns
@@ -29,10 +30,15 @@ class Plan:
     options: ImportOptions
     blank: Table
     """The table, but for its columns."""
+    questions: Sequence[str] = ()
 
     def table(self, cells: pl.DataFrame, wanted: Collection[str] = ()) -> Table:
         columns, notes = read_columns(cells, self.fields, self.options, set(wanted))
-        columns = _without_earlier_scores(columns)
+        if self.questions:
+            columns = [
+                replace(c, description=q) for c, q in zip(columns, self.questions, strict=True)
+            ]
+        columns = _without_earlier_scores(without_bookkeeping(columns))
         return replace(self.blank, columns=tuple(columns), notes=self.blank.notes + notes)
 
 
@@ -69,7 +75,7 @@ def plan_grid(grid: Grid, layout: Layout, options: ImportOptions) -> Plan:
         notes += ("Read the comma as the decimal mark.",)
     separator = ";" if grid.separator == ";" else ","
     blank = Table(columns=(), separator=separator, decimal=decimal, notes=notes)
-    return Plan(fields, options, blank)
+    return Plan(fields, options, blank, layout.questions)
 
 
 def plan_frame(

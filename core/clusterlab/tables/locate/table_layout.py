@@ -1,6 +1,6 @@
 """Finding the table in a grid, and saying what was left aside."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +47,8 @@ class Layout:
     is_data: pl.Expr
     declared: Mapping[int, Verdict]
     """What the header says that the columns are, by their place in the table."""
+    questions: Sequence[str]
+    """What a survey asked in each column; empty if the header does not say."""
     notes: tuple[str, ...]
 
     def cut(self, frame: pl.DataFrame) -> pl.DataFrame:
@@ -150,6 +152,7 @@ def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None
     if header.row is None and options.header_row is None:
         notes.append("Found no header, so the columns are numbered.")
     declared = dict(zip(columns, header.declared, strict=False))
+    asked = dict(zip(columns, header.questions, strict=False))
     table = body[[LINE, *kept]]
     return Layout(
         names=kept,
@@ -157,6 +160,7 @@ def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None
         body=without_blank_rows(table, list(kept)) if margins else table,
         is_data=sieve.is_data,
         declared={place: kind for place, at in enumerate(kept) if (kind := declared.get(at))},
+        questions=[asked.get(at, "") for at in kept] if asked else (),
         notes=tuple(notes),
     )
 

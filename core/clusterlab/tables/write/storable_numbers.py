@@ -7,7 +7,7 @@ import polars as pl
 
 from clusterlab.base.arrays import Bools
 from clusterlab.base.work import checkpoint
-from clusterlab.tables.cells import decimal_marks, kinds
+from clusterlab.tables.cells import decimal_marks, identifiers, kinds
 from clusterlab.tables.cells.numbers import bare_numbers, share_of_numbers
 from clusterlab.tables.formats.workbooks.sheet_styles import TEXT
 from clusterlab.tables.grid import as_mask, by_place, flattened, in_groups
@@ -62,7 +62,7 @@ def sheet_numbers(cells: pl.Series, formats: pl.Series) -> pl.Series:
 
 def _numbers(cells: pl.Series, decimal: str) -> pl.Series:
     return bare_numbers(cells, decimal).set(
-        cells.str.contains(kinds.PART_NUMBER).fill_null(False), None
+        cells.str.contains(identifiers.PART_NUMBER).fill_null(False), None
     )
 
 
