@@ -92,9 +92,10 @@ def _coordinates(
     part: Measure | Category, column: Column, codes: Sequence[str], bounds: Bounds
 ) -> Iterator[str]:
     """The part's `read` and `encode`, in SQL. Gaps are `codes`, and what `bounds` exclude."""
-    if column.kind is Kind.DATE:
+    if column.kind is Kind.DATE or column.duration:
+        held = "durations" if column.duration else "dates"
         raise Refusal(
-            f'"{part.name}" holds dates, which every database counts in its own way. '
+            f'"{part.name}" holds {held}, which every database counts in its own way. '
             "Cluster without it, or label a file instead."
         )
     cell = f"r.{_identifier(part.name)}"

@@ -3,13 +3,19 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
+import polars as pl
+
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 from clusterlab.results.scale_check import OtherUnits
 from clusterlab.tables.cells import currencies, percents
 from clusterlab.tables.cells.column_names import hints
+from clusterlab.tables.cells.dates import parse_dates
+from clusterlab.tables.cells.durations import MINUTES_A_DAY, as_durations
 from clusterlab.tables.cells.suffixes import unit_of
-from clusterlab.tables.table import Column, Table
+from clusterlab.tables.formats.workbooks.sheet_styles import shows_elapsed_time
+from clusterlab.tables.table import Column, Kind, Table
 
 
 class SameUnits:
@@ -33,7 +39,9 @@ class SameUnits:
 
     def applied_to(self, batch: Table) -> Table:
         batch = batch.with_columns(
-            self._converted(column) for column in batch.columns if column.name in self._clustered
+            self._converted(_timed_alike(self._clustered[column.name], column))
+            for column in batch.columns
+            if column.name in self._clustered
         )
         if names := [f'"{name}"' for name, factor in self._factors.items() if factor != 1]:
             return replace(batch, notes=(*batch.notes, percents.NOTE.format(listing(names))))
@@ -60,8 +68,28 @@ class SameUnits:
         return replace(column, values=values)
 
 
+def _timed_alike(known: Column, new: Column) -> Column:
+    """Whether 12:30 is a duration or a time of day was settled by the clustered rows."""
+    if known.duration == new.duration:
+        return new
+    is_written = new.cells.dtype in (pl.String, pl.Time)
+    if known.duration:
+        return as_durations(new, known.duration) if is_written else new
+    assert new.values is not None
+    if known.kind is Kind.DATE and is_written:
+        days = parse_dates(new.cells, "%Y-%m-%d").to_numpy()
+        return replace(new, values=days, gaps=np.isnan(days))
+    # Projects of format 1 counted typed durations in days.
+    in_sheet = known.formats is not None and shows_elapsed_time(known.formats)
+    if in_sheet or known.cells.dtype == pl.Duration:
+        return replace(new, values=new.values / MINUTES_A_DAY)
+    return new
+
+
 def _check_unit(known: Column, new: Column) -> None:
-    unit = None if new.bare else unit_of(new.cells)
+    if known.duration:
+        return
+    unit = "min" if new.duration else None if new.bare else unit_of(new.cells)
     if unit and (old := unit_of(known.cells)) and _spelled_alike(old) != _spelled_alike(unit):
         raise _refusal(new.name, unit, old)
 

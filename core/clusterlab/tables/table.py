@@ -38,6 +38,15 @@ KNOWN_GROUPS = "the known groups"
 """The reason of a category that clusters are checked against, and so must not be made from."""
 
 
+class DurationForm(StrEnum):
+    """How to read a duration that does not spell out its units."""
+
+    MINUTES = "m:ss"
+    HOURS = "h:mm"
+    STOPWATCH = "m:ss.f"
+    """As `MINUTES`, but a number without a colon is seconds."""
+
+
 def _no_rows() -> Ints:
     return np.empty(0, np.int64)
 
@@ -78,6 +87,8 @@ class Column:
     extremes: Extremes = field(default_factory=Extremes)
     bare: bool = False
     """It is known that no number in `source_cells` has a unit, a currency or a percent sign."""
+    duration: DurationForm | None = None
+    """Set if the cells are durations; `values` are then minutes."""
     formats: pl.Series | None = None
     """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
 

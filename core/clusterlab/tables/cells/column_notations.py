@@ -1,6 +1,6 @@
 """The notation of each column, as settled for a whole file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TypeVar
@@ -11,11 +11,13 @@ from clusterlab.base.arrays import Bools
 from clusterlab.base.work import in_chunks, report
 from clusterlab.tables.cells.dates import date_format
 from clusterlab.tables.cells.decimal_marks import Evidence, evidence, readings
-from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.durations import duration_form
+from clusterlab.tables.cells.kinds import MEASUREMENT, Verdict
 from clusterlab.tables.cells.numbers import SAMPLE_CELLS, is_missing, sample, share_of_numbers
 from clusterlab.tables.cells.shorthand import Shorthand
 from clusterlab.tables.cells.suffixes import suffix_of, without_suffix
 from clusterlab.tables.grid import as_mask, by_place, flattened
+from clusterlab.tables.table import DurationForm
 
 T = TypeVar("T")
 
@@ -27,6 +29,7 @@ _PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+][0-9
 class Notation:
     decimal: str = "."
     date_format: str | None = None
+    duration: DurationForm | None = None
     suffix: str | None = None
     """A pattern for the unit or the flags that follow its numbers."""
     shorthand: Shorthand = field(default_factory=Shorthand)
@@ -67,7 +70,12 @@ def in_blocks(work: Callable[[range], list[T]], frame: pl.DataFrame) -> list[T]:
     return list(chain.from_iterable(blocks))
 
 
-def look_at_columns(frame: pl.DataFrame, codes: Sequence[tuple[str, ...]]) -> list[Look]:
+def look_at_columns(
+    frame: pl.DataFrame,
+    names: Sequence[str],
+    codes: Sequence[tuple[str, ...]],
+    declared: Mapping[int, Verdict],
+) -> list[Look]:
     """`codes` are each column's own spellings of missing."""
     columns = frame.get_columns()
 
@@ -75,8 +83,12 @@ def look_at_columns(frame: pl.DataFrame, codes: Sequence[tuple[str, ...]]) -> li
         report("Looking at the columns")
         texts = [place for place in places if columns[place].dtype == pl.String]
         quick = dict(zip(texts, _at_a_glance([columns[place] for place in texts]), strict=True))
-        looks = {at: quick.get(at, Look(columns[at])) for at in places}
-        return [look or _closely(columns[at], codes[at]) for at, look in looks.items()]
+        return [
+            (quick[at] or _closely(columns[at], names[at], codes[at], declared.get(at)))
+            if at in quick
+            else _typed(columns[at])
+            for at in places
+        ]
 
     return in_blocks(look_at, frame)
 
@@ -107,9 +119,16 @@ def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
     return looks
 
 
-def _closely(cells: pl.Series, codes: tuple[str, ...]) -> Look:
+def _typed(cells: pl.Series) -> Look:
+    form = DurationForm.MINUTES if cells.dtype == pl.Duration else None
+    return Look(cells, Notation(duration=form))
+
+
+def _closely(cells: pl.Series, name: str, codes: tuple[str, ...], declared: Verdict | None) -> Look:
     if share_of_numbers(cells, codes) == 1:
         return Look(cells, Notation(numeric=True), evidence(cells))
+    if form := duration_form(name, cells, codes, measured=declared == MEASUREMENT):
+        return Look(cells, Notation(duration=form))
     suffix = suffix_of(cells)
     numbers = without_suffix(cells, suffix)
     shorthand = Shorthand.of(numbers)

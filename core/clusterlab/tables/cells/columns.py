@@ -20,7 +20,7 @@ from clusterlab.tables.cells.lookalikes import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, Kind, outnumber
+from clusterlab.tables.table import Column, DurationForm, Kind, outnumber
 
 _Test = Callable[[Floats, list[Floats]], bool]
 """Of a column's values, beside those of the other columns."""
@@ -32,6 +32,8 @@ class _Remark(StrEnum):
     SUFFIX = "Read the numbers in {} without their units or flags."
     BOUNDS = "In {}, read a bound as its number: <5 and 5+ are both 5."
     MAGNITUDES = "In {}, read K as thousands, M as millions and B as billions."
+    DURATIONS = "Read the durations in {} as minutes: 1:30 is 1.5, and 1:01:30 is 61.5."
+    HOURS = "Read the durations in {} as minutes: 1:30 is 90."
     PERCENTS = percents.NOTE
 
 
@@ -161,6 +163,9 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _R
     if has_values or (wanted and (field.notation.numeric or len(unparsed) < max(present, 1))):
         bare = not (field.notation.suffix or parsed.decorated.any())
         column = replace(column, values=parsed.values, gaps=gaps, unparsed=unparsed, bare=bare)
+    if column.values is not None and (form := field.notation.duration):
+        column = replace(column, duration=form)
+        remarks += [_Remark.HOURS if form is DurationForm.HOURS else _Remark.DURATIONS]
     if column.values is not None and not column.bare:
         written, column = column, percents.in_one_unit(column)
         remarks += [_Remark.PERCENTS] if column is not written else []
@@ -186,6 +191,8 @@ def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _R
 def _judge_numbers(column: Column, field: Field) -> Verdict:
     assert column.values is not None
     known = column.values[~column.gaps] if column.gaps.any() else column.values
+    if column.duration:
+        return kinds.CONSTANT if len(known) > 1 and not np.ptp(known) else kinds.MEASUREMENT
     cells = None if field.notation.plain else column.source_cells
     return kinds.judge_numbers(field.given_name, known, cells, first=field.is_first)
 

@@ -10,6 +10,7 @@ import polars as pl
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.tables.cells.column_notations import Notation
 from clusterlab.tables.cells.dates import parse_dates
+from clusterlab.tables.cells.durations import parse_durations
 from clusterlab.tables.cells.numbers import is_missing, parse_numbers, plain_numbers
 from clusterlab.tables.cells.suffixes import without_suffix
 from clusterlab.tables.cells.typed_columns import as_text
@@ -67,13 +68,15 @@ def _parse(cells: pl.Series, notation: Notation) -> Parsed:
         cells = without_suffix(cells, notation.suffix)
         if notation.date_format:
             values[:] = parse_dates(cells, notation.date_format).to_numpy()
+        elif notation.duration:
+            values[:] = parse_durations(cells, notation.duration).to_numpy()
         elif notation.numeric:
             values[:] = plain_numbers(cells, notation.decimal).to_numpy()
         rest = np.flatnonzero(~np.isfinite(values) | bool(codes))
         missing[rest] = is_missing(_at(cells, rest), codes).to_numpy()
-        if notation.numeric and not notation.date_format:
+        if notation.numeric and not (notation.date_format or notation.duration):
             _parse_the_rest(cells, notation, parsed)
-    if codes:  # -99 also stands for -99.0
+    if codes and not notation.duration:  # -99 also stands for -99.0
         written = parse_numbers(pl.Series(codes, dtype=pl.String), notation.decimal)
         missing |= np.isin(values, written.drop_nulls().to_numpy())
     values[missing | np.isinf(values)] = np.nan
@@ -102,7 +105,7 @@ def _stored_values(cells: pl.Series) -> pl.Series:
     if cells.dtype == pl.Time:
         return cells.to_physical() / (1000 * _MICROSECONDS_A_DAY)
     if cells.dtype == pl.Duration:
-        return cells.dt.total_microseconds() / _MICROSECONDS_A_DAY
+        return cells.dt.total_minutes(fractional=True)
     if cells.dtype.is_temporal():
         return cells.dt.epoch("us") / _MICROSECONDS_A_DAY
     return cells.cast(pl.Float64)

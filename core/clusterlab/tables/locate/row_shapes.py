@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.dates import is_date
+from clusterlab.tables.cells.durations import CLOCK
 from clusterlab.tables.cells.numbers import is_missing, is_number
 from clusterlab.tables.cells.suffixes import FLAG
 from clusterlab.tables.grid import LINE, flattened
@@ -44,7 +45,7 @@ class Rows:
         def shaped(series: pl.Series) -> NDArray[Any]:
             return series.to_numpy().reshape(frame.width - 1, frame.height).T
 
-        numbers, dates = is_number(flat), is_date(flat)
+        numbers, dates = is_number(flat), is_date(flat) | flat.str.contains(f"^{CLOCK}$")
         words = ~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))
         codes = np.zeros(len(flat), np.int64)
         codes[words.to_numpy()] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()

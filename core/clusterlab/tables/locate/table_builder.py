@@ -113,7 +113,7 @@ def _fields(
     unique = unique_names(names)
     cells = pl.DataFrame([column for column in body.frame.get_columns() if column.name != LINE])
     codes = [options.codes_of(name) for name in unique]
-    looks = look_at_columns(cells, codes)
+    looks = look_at_columns(cells, names, codes, declared)
     voted = decimal_marks.vote(look.evidence for look in looks)
     doubtful = [look.numbers for look in looks if look.evidence.either]
     decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.durations import MINUTES_A_DAY, parse_durations
 from clusterlab.tables.cells.numbers import other_mark
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
+from clusterlab.tables.table import DurationForm
 from clusterlab.tables.write.storable_numbers import sheet_numbers, text_numbers
 
 _DAY, _MOMENT, _TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
+_ELAPSED = "[h]:mm:ss"
 _DAYS_TO_1970, _MARCH_1900 = 25_569, 61
 _LONGEST_WHOLE = 1e15
 
@@ -39,6 +42,10 @@ def _from_sheet(cells: pl.Series, formats: pl.Series) -> pl.DataFrame:
     if values.null_count() > stored.null_count():
         days, usual = _days(stored)
         values, formats = values.fill_null(days), formats.fill_null(usual)
+    if values.null_count() > stored.null_count():
+        elapsed = parse_durations(stored, DurationForm.MINUTES) / MINUTES_A_DAY
+        unformatted = (values.is_null() & elapsed.is_not_null() & formats.is_null()).arg_true()
+        values, formats = values.fill_null(elapsed), formats.scatter(unformatted, _ELAPSED)
     truth = stored.replace_strict({"TRUE": True, "FALSE": False}, default=None)
     return _cells(cells, values, formats, truth)
 
@@ -66,6 +73,10 @@ def _from_typed(cells: pl.Series) -> pl.DataFrame:
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)
     text = as_text(cells)
+    if cells.dtype == pl.Duration:
+        days = cells.dt.total_days(fractional=True)
+        shown = days.set(days < 0, None)  # Excel shows a negative time as #####
+        return _cells(text, shown, pl.repeat(_ELAPSED, len(cells), eager=True))
     if cells.dtype.is_temporal():
         return _cells(text, *_days(text))
     if not cells.dtype.is_numeric():

@@ -74,7 +74,8 @@ class ColumnList(Grid):
     def about(self, row: int) -> str:
         column, summary = self.table.columns[row], self.summary(row)
         used = column.name in self.workspace.document.preparation.columns
-        words = [column.reason if column.reason and not used else str(column.kind)]
+        kind = "minutes" if column.duration else str(column.kind)
+        words = [column.reason if column.reason and not used else kind]
         if summary and summary.gaps and column.kind is not Kind.EMPTY:
             far = f" ({len(column.extremes):,} far out)" if column.extremes else ""
             words.append(count(summary.gaps, "gap") + far)

@@ -13,6 +13,7 @@ from python_calamine import CellError
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
 from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.durations import as_clock
 from clusterlab.tables.cells.formula_guards import as_shown
 from clusterlab.tables.cells.numbers import is_number
 from clusterlab.tables.formats.workbooks.far_cells import without_strays
@@ -82,7 +83,7 @@ def _text(cell: object) -> str | None:
     if isinstance(cell, CellError):
         return cell.value
     if isinstance(cell, datetime.timedelta):
-        return _text(cell / datetime.timedelta(days=1))
+        return _OTHER_VALUE + as_clock(cell)
     return _OTHER_VALUE + str(cell).upper()
 
 

@@ -1,5 +1,6 @@
 """A sheet's styles, whatever the format of its workbook."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ GENERAL, TEXT = "General", "@"
 BUILT_IN = "built-in "
 """Precedes the number of one of Excel's own formats, which look as the reader's locale has it."""
 
+_ELAPSED = re.compile(rf"(?i).*\[(?:h+|m+|s+)\]|m+\\?:ss|{BUILT_IN}4[567]$")
 _ALWAYS_FITS, _NEVER_FITS = 5_000_000, 100_000_000
 _EMPTY_FOR_EACH_CELL = 1000
 
@@ -28,6 +30,11 @@ class SheetStyles:
     """`row`, `column` and `format` of the cells that hold something."""
     hidden_rows: Sequence[int] = ()
     hidden_columns: Sequence[int] = ()
+
+
+def shows_elapsed_time(formats: pl.Series) -> bool:
+    """Whether a column begins with a format such as [h]:mm or mm:ss."""
+    return any(_ELAPSED.match(code or "") for code in set(formats.head(20).to_list()))
 
 
 def check_range(sheet: str, rows: int, columns: int, filled: int) -> None:

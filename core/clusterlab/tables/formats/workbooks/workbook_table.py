@@ -8,9 +8,11 @@ import polars as pl
 
 from clusterlab.base.wording import count, listing
 from clusterlab.tables.cells import currencies
+from clusterlab.tables.cells.kinds import MEASUREMENT
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.workbooks.sheet_cells import sheet_cells
+from clusterlab.tables.formats.workbooks.sheet_styles import shows_elapsed_time
 from clusterlab.tables.formats.workbooks.workbook import Sheet, open_workbook
 from clusterlab.tables.grid import LINE
 from clusterlab.tables.import_options import ImportOptions
@@ -36,8 +38,10 @@ def _sheet_names(path: Path) -> list[str]:
 def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table:
     cells = sheet_cells(sheet, options)
     layout = find_layout(cells.grid, options)
-    table = plan_grid(cells.grid, layout, options).table(layout.body.drop(LINE), wanted)
     formats = cells.formats(layout.body[LINE], list(layout.names))
+    timed = {at: MEASUREMENT for at, own in enumerate(formats) if shows_elapsed_time(own)}
+    layout = replace(layout, declared={**timed, **layout.declared})
+    table = plan_grid(cells.grid, layout, options).table(layout.body.drop(LINE), wanted)
     columns = map(_formatted, table.columns, formats)
     notes = (*table.notes, *_hidden_notes(sheet, layout, table))
     return replace(table, columns=tuple(columns), notes=notes)
