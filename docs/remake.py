@@ -82,7 +82,7 @@ def screenshots() -> None:
         window.grab().save(str(DOCS / "images" / f"{name}.png"))
 
     app.open(ROOT / "tests" / "data" / "customers.csv")
-    app.answer("Fill the gaps")
+    app.click(window.views.notices.standing.close_button)
     app.set("k", 4)
     app.press("Ctrl+R")
     ages = app.shown.result.centers[:, 0]

@@ -190,6 +190,14 @@ class Shown:
         return None if self.layout is None else self.layout.features
 
     @property
+    def hollow_estimates(self) -> Bools | None:
+        """(n,) the points with estimated gaps, unless hollow means something else just now."""
+        is_taken = self.coloring is not None or (self.moment and self.moment.core is not None)
+        if is_taken or self.features is None or not self.features.estimated.any():
+            return None
+        return self.features.estimated
+
+    @property
     def result(self) -> Result | None:
         return None if self.moment is None else self.moment.result
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import fit_log
+from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import HAVERSINE, METRIC, Coordinates
 from clusterlab.results.result import Result
@@ -52,6 +53,16 @@ def cautions(features: Features, result: Result | None = None) -> list[Caution]:
         *_long_tails(features),
         *_unparsed(features),
     ]
+
+
+def estimates_note(features: Features) -> Caution | None:
+    """No fault, but a decision that was made for the user."""
+    if not (rows := int(features.estimated.sum())):
+        return None
+    return Caution(
+        f"{count(rows, 'row has', 'rows have')} gaps, which are estimated from similar rows.",
+        (Mend("Leave out rows with gaps", {"missing": "skip"}),),
+    )
 
 
 def is_skewed(column: Column) -> bool:
@@ -131,8 +142,7 @@ def _gaps(features: Features) -> Iterator[Caution]:
         return
     gaps = {name: int(features.table[name].gaps.sum()) for name in features.encoder.columns}
     worst = max(gaps, key=gaps.__getitem__)
-    can_fill = "missing" not in features.metric.fixed
-    mends = [Mend("Fill the gaps", {"missing": "median"})] if can_fill else []
+    mends = [] if "missing" in features.metric.fixed else [_fill(features)]
     if len(gaps) > 2 and gaps[worst] > 0.7 * sum(gaps.values()):
         mends.append(_without(features, worst))
     yield Caution(
@@ -140,6 +150,17 @@ def _gaps(features: Features) -> Iterator[Caution]:
         f'without a cluster. "{worst}" has the most.',
         tuple(mends),
     )
+
+
+def _fill(features: Features) -> Mend:
+    """The median only where estimates would keep no more rows."""
+    estimating = replace(features.preparation, missing="estimate")
+    more = usable_rows(features.table, estimating) & ~usable_rows(
+        features.table, features.preparation
+    )
+    if more.any():
+        return Mend("Estimate the gaps", {"missing": "estimate"})
+    return Mend("Fill the gaps", {"missing": "median"})
 
 
 def _unmeasurable(features: Features) -> Iterator[Caution]:

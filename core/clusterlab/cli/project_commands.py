@@ -38,7 +38,8 @@ def predict(arguments: argparse.Namespace) -> None:
     lines = [
         *done.notes,
         f"Wrote {count(done.rows, 'row')} to {arguments.out}: "
-        f"{done.noise:,} noise, {done.left_out:,} left out for a gap.",
+        f"{done.noise:,} noise, {done.left_out:,} left out for gaps, "
+        f"{done.estimated:,} with gaps estimated.",
         result.algorithm.new_rows,
         "",
         *aligned([["cluster", "rows"], *sizes]),

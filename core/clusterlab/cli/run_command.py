@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
-from clusterlab.analysis.cautions import cautions
+from clusterlab.analysis.cautions import cautions, estimates_note
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.analysis.scores.stability import stability
@@ -105,6 +105,8 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     words = (f"{n} {number(v, 6) if isinstance(v, float) else v}" for n, v in used.items())
     yield f"Settings: {', '.join(words)}."
     yield f"Rows: {len(features.rows):,} clustered, {result.left_out:,} left out."
+    if note := estimates_note(features):
+        yield f"{note.message} --missing skip leaves out rows with gaps."
     yield f"{describe_silhouette(result)}."
     if "adjusted_rand" in summary:
         yield f"Adjusted Rand {summary['adjusted_rand']:.3f}, NMI {summary['nmi']:.3f}."

@@ -1,6 +1,7 @@
 """A file of new rows, written out again with their labels. Nothing is fitted again."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,6 +15,7 @@ from clusterlab.base.safe_writes import same_file
 from clusterlab.base.work import report
 from clusterlab.document.project import Project
 from clusterlab.export.labels import label_columns
+from clusterlab.features.gaps import GAPS_ESTIMATED
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
@@ -27,6 +29,8 @@ class Labeled:
     rows: int
     """All that were written, the left-out ones included."""
     left_out: int
+    estimated: int
+    """Those whose label rests in part on estimates for their gaps."""
     sizes: Ints
     """(k,)"""
     noise: int
@@ -42,24 +46,47 @@ def label_file(
     force: bool = False,
 ) -> Labeled:
     """Write the rows of `source` to `target` with their labels, a batch at a time."""
-    from clusterlab.tables.write.table_writer import labeled, write_batches
-
     result = finished(project)
     if same_file(target, source) or same_file(target, result.features.table.source):
         raise Refusal(f"{target} holds your own rows. Write the labels to another name.")
+    with suppress(_LateEstimate):
+        return _write(project, source, target, options, force, marked=False)
+    return _write(project, source, target, options, force, marked=True)
+
+
+class _LateEstimate(Exception):
+    """Rows have been written without the column that a later batch needs."""
+
+
+def _write(
+    project: Project, source: Path, target: Path, options: ImportOptions, force: bool, marked: bool
+) -> Labeled:
+    """The column of marks is there if it is `marked`, or the first batch needs it."""
+    from clusterlab.tables.write.table_writer import labeled, write_batches
+
+    result, estimated = finished(project), 0
     rows = result.new_rows(source, options, force)
     first = next(batches := rows.batches())
     tally = np.zeros(result.clusters - UNLABELED, np.int64)  # left out, noise, then the clusters
 
     def frames() -> Iterator["pl.DataFrame"]:
+        nonlocal estimated
         for batch in chain([first], batches):
             labels = result.label_rows(batch)
+            added = label_columns(labels, result, project.document.names)
+            own = int((result.features.estimated_in(batch) & (labels != UNLABELED)).sum())
+            if own and not (marked or estimated or batch is first):
+                raise _LateEstimate
+            estimated += own
+            if marked or estimated:
+                added[GAPS_ESTIMATED] = result.gaps_estimated(batch, labels)
             tally[:] += np.bincount(labels - UNLABELED, minlength=len(tally))
             report(f"Labeled {tally.sum():,} rows of {source.name}")
-            yield labeled(batch, label_columns(labels, result, project.document.names))
+            yield labeled(batch, added)
 
     write_batches(frames(), target, first)
-    return Labeled(int(tally.sum()), int(tally[0]), tally[2:], int(tally[1]), rows.notes())
+    left_out, noise = tally[:2].tolist()
+    return Labeled(int(tally.sum()), left_out, estimated, tally[2:], noise, rows.notes())
 
 
 def first_rows(

@@ -11,7 +11,7 @@ from clusterlab.export.sql_estimates import estimated_row, gap_count, typical_ro
 from clusterlab.export.sql_sums import total
 from clusterlab.features.categories import LONGEST_CODE, level_key
 from clusterlab.features.encoder import Category, Measure
-from clusterlab.features.gaps import most_gaps
+from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
@@ -25,7 +25,7 @@ _QUERY = """\
   VALUES
     {centroids}
 ){typical}
-SELECT labeled.*{names}
+SELECT r.*{names}{mark}
 FROM (
   SELECT r.*, (
     SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (
@@ -39,7 +39,7 @@ FROM (
     WHERE distance IS NOT NULL
   ) AS {label}
   FROM {table} AS r
-) AS labeled;
+) AS r;
 """
 
 
@@ -60,18 +60,20 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     for part in encoder.parts:
         codes, own = options.codes_of(part.name), bounds.get(part.name, Bounds())
         scaled += _coordinates(part, table[part.name], codes, own)
-    typical = estimates = ""
+    label, typical, estimates, mark = _unused("cluster", table), "", "", ""
     if encoder.typical:
         gaps = gap_count([scaled[span.start] for span in encoder.spans.values()])
         is_estimated = f"{gaps} BETWEEN 1 AND {most_gaps(features.preparation)}"
         typical = typical_rows(encoder.typical)
         estimates = estimated_row(encoder.typical, scaled, is_estimated)
+        if result.estimated:
+            mark = f",\n  CASE WHEN r.{label} IS NOT NULL THEN {gaps} END"
+            mark += f" AS {_unused(GAPS_ESTIMATED, table)}"
         scaled = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(scaled)]
     distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], total)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
         raise Refusal(f"SQL cannot measure {metric.name} distance{on}. Label a file instead.")
-    label = _unused("cluster", table)
     in_percent = any(table[name].in_percent for name in encoder.columns)
     return _QUERY.format(
         percents="-- Where the file had 24%, the table must hold 24.\n" if in_percent else "",
@@ -83,6 +85,7 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         estimates=estimates,
         distance=distance,
         label=label,
+        mark=mark,
         names=_names(label, titles, table),
         table=_identifier(table_name),
     )
@@ -163,7 +166,7 @@ def _names(label: str, titles: Sequence[str], table: Table) -> str:
     if not titles:
         return ""
     cases = "".join(f"\n    WHEN {j} THEN {_text(title)}" for j, title in enumerate(titles))
-    return f",\n  CASE labeled.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
+    return f",\n  CASE r.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
 
 
 def _plus(value: str, amount: float) -> str:

@@ -8,6 +8,9 @@ from clusterlab.base.arrays import Bools, Ints
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables.table import Table
 
+GAPS_ESTIMATED = "gaps_estimated"
+"""The column that marks such rows in an export."""
+
 
 def gap_counts(table: Table, names: Sequence[str]) -> Ints:
     """(rows,) in how many of these columns each row has a gap."""

@@ -17,7 +17,7 @@ from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import LARGEST_VALUE
-from clusterlab.features.gaps import usable_rows
+from clusterlab.features.gaps import GAPS_ESTIMATED, gap_counts, usable_rows
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import Coordinates, metric_of
 from clusterlab.geometry.silhouette import Silhouette, score
@@ -127,7 +127,8 @@ class Result:
         """
         features, encoder = self.features, self.features.encoder
         if (rows := self.center_rows) is not None:
-            return np.hstack([part.read(features.table[part.name], rows) for part in encoder.parts])
+            unfilled = (replace(part, fill=None) for part in encoder.parts)
+            return np.hstack([part.read(features.table[part.name], rows) for part in unfilled])
         centers = encoder.decode(self.space_centers)
         moved = encoder.axes is not None or features.metric.coordinates is Coordinates.FROM_ZERO
         for part in encoder.parts:
@@ -138,8 +139,9 @@ class Result:
                 values = part.read(column, features.rows).copy()
                 values[gaps] = np.nan if isinstance(part, Measure) else 0  # none of the levels
                 means = np.column_stack([self.known_means(own) for own in values.T])
-                known = ~np.isnan(means) | (self.sizes[:, None] > 0) & (part.fill is None)
-                np.copyto(centers[:, encoder.spans[part.name]], means, where=known)
+                np.copyto(
+                    centers[:, encoder.spans[part.name]], means, where=self.sizes[:, None] > 0
+                )
         return centers
 
     @cached_property
@@ -199,8 +201,20 @@ class Result:
 
         from clusterlab.tables.write.table_writer import labeled, with_numbers
 
-        table, clusters = self.features.table, pl.Series(self.row_labels).replace(UNLABELED, None)
-        return with_numbers(labeled(table, {"cluster": clusters}), table)
+        table, added = (
+            self.features.table,
+            {"cluster": pl.Series(self.row_labels).replace(UNLABELED, None)},
+        )
+        if self.estimated:
+            added[GAPS_ESTIMATED] = self.gaps_estimated(table, self.row_labels)
+        return with_numbers(labeled(table, added), table)
+
+    def gaps_estimated(self, table: Table, labels: Labels) -> "pl.Series":
+        """How many estimates each of the (rows,) `labels` rests on; null for a left-out row."""
+        import polars as pl
+
+        counts = pl.Series(gap_counts(table, self.features.encoder.columns))
+        return counts.scatter(np.flatnonzero(labels == UNLABELED), None)
 
     def center_table(self) -> list[list[str]]:
         """A header, and then each cluster's number, size and center, as text."""

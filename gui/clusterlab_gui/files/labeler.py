@@ -60,6 +60,8 @@ class Labeler:
     ) -> None:
         def done(labeled: Labeled) -> None:
             words = [f"Wrote {count(labeled.rows, 'row')} to {target.name}.", *labeled.notes]
+            if labeled.estimated:
+                words.insert(1, f"Gaps were estimated in {count(labeled.estimated, 'row')}.")
             if labeled.left_out:
                 words.insert(1, f"Gaps left {labeled.left_out:,} without a label.")
             self._workspace.tell(Notice(" ".join(words)))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.cautions import Mend
+from clusterlab.analysis.cautions import Caution, Mend, estimates_note
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import listing
 from clusterlab_gui.shell.notice_line import NoticeLine
@@ -70,13 +70,15 @@ class NoticeBar(QWidget):
             cautions = []
         standing = [Notice(shown.problem, Tone.PROBLEM, self._remedies())] if shown.problem else []
         for caution in cautions:
-            offers = tuple(Offer(m.label, partial(_mend, workspace, m)) for m in caution.mends)
-            standing.append(Notice(caution.message, Tone.CAUTION, offers))
+            standing.append(_notice(workspace, caution, Tone.CAUTION))
+        if shown.features and (note := estimates_note(shown.features)):
+            standing.append(_notice(workspace, note, Tone.NEWS))
         lasting = [notice for notice in reversed(self._told) if notice.lasting]
         open_ones = [notice for notice in standing if _gist(notice) not in self._closed]
         pressing = [notice for notice in open_ones if notice.tone is Tone.PROBLEM]
         minor = [notice for notice in self._told if notice.minor]
-        return list(dict.fromkeys([*pressing, *lasting, *open_ones, *minor]))
+        faults = [notice for notice in open_ones if notice.tone is not Tone.NEWS]
+        return list(dict.fromkeys([*pressing, *lasting, *faults, *minor, *open_ones]))
 
     def _remedies(self) -> tuple[Offer, ...]:
         workspace, refusal = self._workspace, self._workspace.shown.refusal
@@ -97,7 +99,7 @@ class NoticeBar(QWidget):
         shown, queue, last = self._workspace.shown, self._queue(), self.standing.notice
         self.reply.present([told for told in self._told if _is_reply(told) and told not in queue])
         pending = not shown.settled or (shown.judgment is None and shown.features is not None)
-        if not queue and pending and last is not None and last.tone is Tone.CAUTION:
+        if not queue and pending and last is not None and _is_about_the_data(last):
             self.standing.setEnabled(False)  # it is likely to come back: keep its room
         else:
             self.standing.present(queue)
@@ -106,6 +108,15 @@ class NoticeBar(QWidget):
 
 def _is_reply(notice: Notice) -> bool:
     return not (notice.lasting or notice.minor)
+
+
+def _is_about_the_data(notice: Notice) -> bool:
+    return notice.tone is Tone.CAUTION or (notice.tone is Tone.NEWS and _is_reply(notice))
+
+
+def _notice(workspace: Workspace, caution: Caution, tone: Tone) -> Notice:
+    offers = tuple(Offer(mend.label, partial(_mend, workspace, mend)) for mend in caution.mends)
+    return Notice(caution.message, tone, offers)
 
 
 def _set(workspace: Workspace, settings: Settings, label: str) -> None:

@@ -2,8 +2,16 @@
 
 from clusterlab.tables.table import Column
 
+ESTIMATED = "(estimated)"
 
-def cell_text(column: Column, row: int) -> str:
+
+def cell_text(column: Column, row: int, gap_is_estimated: bool = False) -> str:
+    """The estimate itself is never shown, since it would pass for data."""
+    text = _source_text(column, row)
+    return f"{text} {ESTIMATED}".lstrip() if gap_is_estimated and column.gaps[row] else text
+
+
+def _source_text(column: Column, row: int) -> str:
     """As the source had it, on one line; a plain number with the digits that are worth reading."""
     if column.source_cells is not None:
         cell = column.source_cells[row]

@@ -45,22 +45,23 @@ def said(capsys, line):
 
 def test_far_out_numbers_shape_no_cluster_and_are_named(flawed, capsys):
     run = said(capsys, "run in.csv -k 3")
-    assert (run["sizes"], run["left_out"]) == ([29, 29, 29], 3)
+    assert (run["sizes"], run["left_out"], run["estimated"]) == ([30, 30, 30], 0, 3)
+    assert max(age for age, _, _ in run["centers"]) < 70
     assert '"age" in row 1 ("999.0") and 1 more; "spend" in row 3' in run["cautions"][0]
     columns = said(capsys, "inspect in.csv")["columns"]
     assert [column["extremes"] for column in columns] == [[0, 1], [], [2]]
 
 
 @pytest.mark.parametrize(
-    ("options", "left_out"),
+    ("options", "gaps"),
     [
         ("--keep-extremes", 0),
         ("--keep-extremes age", 1),
         ("--keep-extremes --missing-in age=999", 2),
     ],
 )
-def test_the_command_keeps_them_or_names_the_codes(flawed, capsys, options, left_out):
-    assert said(capsys, f"run in.csv -k 3 {options}")["left_out"] == left_out
+def test_the_command_keeps_them_or_names_the_codes(flawed, capsys, options, gaps):
+    assert said(capsys, f"run in.csv -k 3 {options}")["estimated"] == gaps
 
 
 @pytest.mark.parametrize("option", ["--keep-extremes agee", "--missing-in agee=9"])
@@ -72,9 +73,9 @@ def test_a_misspelled_column_is_refused(flawed, capsys, option):
 def test_a_frame_is_read_as_its_file_is_and_an_array_is_left_alone(flawed):
     frame = pl.read_csv(flawed)
     result = clusterlab.cluster(frame, k=3)
-    assert (result.left_out, result.notes[0][:23]) == (3, "Read 3 numbers as gaps,")
-    assert clusterlab.cluster(frame, k=3, keep_extremes=True).left_out == 0
-    assert clusterlab.cluster(frame.to_numpy(), k=3).left_out == 0
+    assert (result.estimated, result.notes[0][:23]) == (3, "Read 3 numbers as gaps,")
+    assert clusterlab.cluster(frame, k=3, keep_extremes=True).estimated == 0
+    assert clusterlab.cluster(frame.to_numpy(), k=3).estimated == 0
 
 
 def test_a_project_and_copied_code_follow_what_was_kept(flawed, tmp_path, monkeypatch, capsys):
@@ -84,7 +85,7 @@ def test_a_project_and_copied_code_follow_what_was_kept(flawed, tmp_path, monkey
     visits = document.dataset.source["visits"].cells[9]
     document = document.with_missing_codes("visits", [visits])
     result = document.run()
-    assert (result.row_labels[[0, 1, 2, 9]] >= 0).tolist() == [True, True, False, False]
+    assert result.features.estimated[[0, 1, 2, 9]].tolist() == [False, False, True, True]
     exec(as_python(document, result), scope := {})
     assert scope["result"].row_labels.tolist() == result.row_labels.tolist()
     assert main([*shlex.split(as_command(document, result))[1:], "--json"]) == 0
@@ -94,7 +95,7 @@ def test_a_project_and_copied_code_follow_what_was_kept(flawed, tmp_path, monkey
 def test_a_project_gets_its_suffix_and_is_found_without_it(flawed, capsys):
     said(capsys, "run in.csv -k 3 --save segments")
     assert [path.name for path in flawed.parent.glob("seg*")] == ["segments.clusterlab"]
-    assert said(capsys, "predict segments in.csv --out out.csv")["sizes"] == [29, 29, 29]
+    assert said(capsys, "predict segments in.csv --out out.csv")["sizes"] == [30, 30, 30]
 
 
 @pytest.mark.parametrize("scale", ["standard", "minmax", "robust"])

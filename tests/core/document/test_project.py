@@ -116,6 +116,15 @@ def test_a_file_of_format_1_opens_whole(data):
     assert (project.pins, project.origin) == ((), None)
 
 
+def test_format_1_left_out_rows_with_gaps_unless_it_says_otherwise(data, folder):
+    one = rewritten(
+        data / "format-1.clusterlab",
+        folder / "one.clusterlab",
+        lambda record: record["preparation"].pop("missing"),
+    )
+    assert open_project(one).document.preparation.missing == "skip"
+
+
 def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
     old = open_project(data / "format-1.clusterlab")
     save_project(path := folder / "upgraded.clusterlab", old)

@@ -128,7 +128,7 @@ def test_a_text_category_stays_text_among_numbers(opened, tmp_path, write_csv, l
 
 
 def test_rows_that_cannot_be_measured_are_left_out(project, tmp_path, write_csv, labels_in):
-    rows = [["Age", "Spend", "Zone"], [30, "", "east"], [1e300, 5, "east"], [-99, 5, "east"]]
+    rows = [["Age", "Spend", "Zone"], [30, "", ""], [1e300, 5, ""], [-99, 5, ""]]
     done = label_file(project, write_csv(tmp_path / "new.csv", rows), tmp_path / "out.csv")
     assert (done.left_out, labels_in(tmp_path / "out.csv")) == (3, [-2] * 3)
 

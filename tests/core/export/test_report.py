@@ -70,11 +70,15 @@ def test_what_it_says(shop):
         "Logarithm Spend",
         "Seed 77",
         f"Silhouette {result.silhouette:.2f}",
-        f"Gaps leave {result.features.gap_rows} of 239 rows",
+        f"in {result.estimated} rows estimated from similar rows",
+        "1 row left out for gaps in half or more of the clustered columns",
         *(cluster.rule.text for cluster in describe(result).clusters),
     ]:
         assert words in page.text
     assert "private folder" not in page.html
+    skipping = document.with_preparation(missing="skip")
+    result = skipping.run()
+    assert f"Gaps leave {result.features.gap_rows} of 239 rows" in Page(skipping, result).text
 
 
 def test_awkward_names_stay_text_and_the_page_stands_alone(awkward):

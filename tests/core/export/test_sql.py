@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.export.copied_code import as_sql
+from clusterlab.export.labels import labeled_rows
 from clusterlab.tables.table import Table
 
 
@@ -45,7 +47,7 @@ def of_numbers(points, k, names=None):
 @given(
     categories=st.sampled_from([(), ("Zone",), ("Zone", "Channel")]),
     scale=st.sampled_from(["standard", "minmax", "robust", "none"]),
-    missing=st.sampled_from(["skip", "median"]),
+    missing=st.sampled_from(["estimate", "skip", "median"]),
     log=st.sampled_from([(), ("Spend",), ("Spend", "Visits")]),
     components=st.sampled_from([0, 2]),
     numbers=st.permutations(range(4)),
@@ -54,8 +56,10 @@ def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparati
     document = shop.with_preparation(columns=("Age", "Spend", "Visits", *categories), **preparation)
     result = document.run().numbered(numbers)
     columns, rows = answer_on_the_source(document, result)
-    assert columns == [*shop.dataset.source.names, "cluster"]
-    assert [row[-1] for row in rows] == result.labels.tolist()  # None where masked
+    exported = labeled_rows(document, result)
+    assert columns == exported.columns
+    assert [row[5:] for row in rows] == exported[:, 5:].rows()
+    assert [row[5] for row in rows] == result.labels.tolist()  # None where masked
 
 
 def test_values_that_the_source_did_not_have(shop):
@@ -65,7 +69,7 @@ def test_values_that_the_source_did_not_have(shop):
     positions = np.array([[age, spend, 0, 0, 0] for age, spend, _ in rows], float)
     expected = result.label_points(result.features.encoder.encode(positions))
     _, labeled = answer(as_sql(document, result), "shop", ["Age", "Spend", "Zone"], rows)
-    assert [row[-1] for row in labeled] == expected.tolist()
+    assert [row[3] for row in labeled] == expected.tolist()
 
 
 def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
@@ -81,7 +85,7 @@ def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
     assert [row[-1] for row in new] == result.labels[[0, 6]].tolist()
 
 
-@pytest.mark.parametrize("missing", ["skip", "median"])
+@pytest.mark.parametrize("missing", ["estimate", "skip", "median"])
 def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, missing):
     rows = np.random.default_rng(0).normal([40, 500], [8, 90], (90, 2)).round(1)
     rows[3, 0], rows[7, 1], rows[11, 1] = -99, 512_000, 777
@@ -117,7 +121,9 @@ def test_many_columns_or_clusters(columns, k):
     query = as_sql(document, result)
     _, rows = answer(query, "points", document.dataset.source.names, points[:20].tolist())
     assert [row[-1] for row in rows] == result.labels[:20].tolist()
-    assert len(query) < 40 * (k + 3) * (columns + 1)
+    assert len(query) < 40 * (k + 3 + 10) * (columns + 1)
+    skipping = document.with_preparation(missing="skip")
+    assert len(as_sql(skipping, skipping.run())) < 40 * (k + 3) * (columns + 1)
 
 
 def test_refusals(shop, opened, data):
@@ -140,7 +146,7 @@ def test_the_query_measures_as_the_run_did(shop, algorithm, metric, components):
     document = shop.with_preparation(columns=columns, components=components)
     document = document.adopting(algorithm, {"k": 4, "metric": metric})
     result = document.run().numbered([2, 0, 3, 1])
-    assert [row[-1] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+    assert [row[5] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
 
 
 def test_a_distance_that_sql_cannot_measure_is_refused(shop):
@@ -157,3 +163,26 @@ def test_rounding_decides_no_tie_between_medoids(metric):
     result, names = document.run(), document.dataset.source.names
     rows = answer(as_sql(document, result), "points", names, ratings.tolist())[1]
     assert [row[-1] for row in rows] == result.labels.tolist()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "gower"])
+@pytest.mark.parametrize(
+    "columns", [("Age", "Spend", "Visits", "Zone", "Channel"), ("Zone", "Visits", "Age")]
+)
+def test_gaps_that_only_new_rows_have(shop, metric, columns):
+    table = shop.dataset.source
+    gaps = np.flatnonzero(np.any([column.gaps for column in table.columns], axis=0))
+    document = shop.with_dataset(shop.dataset.removing(gaps)).with_preparation(columns=columns)
+    document = document.adopting("kmedoids", {"k": 6, "metric": metric})
+    result, random = document.run(), np.random.default_rng(0)
+    values = [range(20, 60), range(30, 600), range(5), ["east", "West", "unheard of"], [1, 2, 3]]
+    rows = [
+        [None if random.random() < 0.3 else own[random.integers(len(own))] for own in values]
+        for _ in range(400)
+    ]
+    expected = result.predict(pl.DataFrame(rows, table.names, orient="row"))
+    names, labeled = answer(as_sql(document, result), "shop", table.names, rows)
+    assert (result.estimated, names[-1]) == (0, "cluster")
+    assert [row[-1] for row in labeled] == expected.tolist()
+    present = [sum(row[table.names.index(name)] is not None for name in columns) for row in rows]
+    assert np.array_equal(expected.mask, 2 * np.array(present) <= len(columns))

@@ -146,8 +146,9 @@ def test_a_table_of_long_tails_is_offered_its_logarithms():
 
 
 def test_many_rows_lost_to_gaps_are_counted(data):
-    (caution,) = cautions(features_of(read_table(data / "customers.csv")))
+    (caution,) = cautions(features_of(table := read_table(data / "customers.csv"), missing="skip"))
     assert "72 of 1,200" in caution.message
+    assert not cautions(features_of(table, **caution.mends[0].changes))
 
 
 def test_a_wide_table_has_scikit_learns_components():

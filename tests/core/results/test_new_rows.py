@@ -29,6 +29,11 @@ def signed(form):
     return lambda values: [form.format(value) for value in values]
 
 
+def skipping(document):
+    """So that a row's label tells whether it has a gap."""
+    return document.with_preparation(missing="skip")
+
+
 @pytest.fixture
 def label(tmp_path, opened, labels_in):
     """Cluster `old`, label `new`, and give the labels and the notes."""
@@ -101,7 +106,7 @@ def test_unreadable_cells_are_named_though_their_gaps_are_filled(label):
 
 def test_a_code_or_a_slip_in_new_rows_is_a_gap_however_few_they_are(label):
     new = customers(6, age=with_cells(25, -99), spend=with_cells(400, 2500, 1_300_000))
-    labels, notes = label(customers(), new)
+    labels, notes = label(customers(), new, skipping)
     assert [own < 0 for own in labels] == [False, True, True, False, False, False]
     assert '"age" in row 2 ("-99"); "spend" in row 3 ("1300000")' in notes
 
@@ -110,12 +115,12 @@ def test_the_clustered_file_gets_its_own_labels_again(label, opened, tmp_path):
     table = customers(age=with_cells(999, 999, -99), spend=with_cells(1, 2, 3, 4e6))
     labels, _ = label(table, table)
     assert labels == opened(tmp_path / "old.csv").with_settings(k=3).run().row_labels.tolist()
-    assert labels[:5].count(-2) == 4
+    assert pl.read_csv(tmp_path / "out.csv")["gaps_estimated"][:5].to_list() == [1, 1, 1, 1, 0]
 
 
 def test_what_the_user_kept_or_coded_holds_for_new_rows(label):
     table = customers(age=with_cells(999, 999), height=with_cells(170, 170, 150))
-    labels, _ = label(table, table, keep_extremes=["age"], missing_in={"height": [150]})
+    labels, _ = label(table, table, skipping, keep_extremes=["age"], missing_in={"height": [150]})
     assert [own < 0 for own in labels[:4]] == [False, False, True, False]
 
 

@@ -25,14 +25,19 @@ def test_a_messy_sheet_is_right_with_nothing_touched_but_k(app, data, tmp_path):
     rows = read(tmp_path / "out.csv")
     labels = [int(label) if (label := row.pop("cluster")) else None for row in rows]
     assert labels == clusterlab.cluster(data / "customers.csv", k=4).labels.tolist()
+    assert sum(row.pop("gaps_estimated") != "0" for row in rows) == 72
     assert rows == read(data / "customers.csv")
 
 
-def test_gaps_are_reported_and_filled_in_one_click(app, data):
+def test_estimated_gaps_are_reported_and_left_out_in_one_click(app, data):
     app.open(data / "customers.csv")
+    assert "72 rows have gaps" in app.notice
+    assert app.window.data.missing.title.text() == "72 rows with gaps"
+    app.answer("Leave out rows with gaps")
     assert "72 of 1,200" in app.notice
-    app.answer("Fill the gaps")
-    assert (app.notice, len(app.shown.features.rows)) == ("", 1200)
+    assert (len(app.shown.features.rows), app.shown.hollow_estimates) == (1128, None)
+    app.answer("Estimate the gaps")
+    assert (len(app.shown.features.rows), app.shown.hollow_estimates.sum()) == (1200, 72)
 
 
 def test_columns_are_ticked_in_and_out(app, data):

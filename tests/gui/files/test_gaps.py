@@ -8,6 +8,8 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from clusterlab_gui.canvas.hover import row_tip
+
 
 def customers(path, ages=(), spend=1):
     centers = np.array([[25, 400], [45, 2500], [68, 1300]])[np.arange(90) % 3]
@@ -74,3 +76,19 @@ def test_unreadable_new_cells_are_named(app, tmp_path):
     app.choose_file(tmp_path / "new.csv")
     app.choose_file(tmp_path / "out.csv")
     assert 'row 2 ("see invoice")' in app.notice
+
+
+def test_an_estimated_cell_is_marked_and_its_estimate_is_not_shown(app, data):
+    app.open(data / "customers.csv")
+    rows = app.page("Rows")
+    QTest.keyClicks(rows.search, "estimated")
+    app.settle()
+    features = app.shown.features
+    assert rows.order.tolist() == features.rows[features.estimated].tolist()
+    cells = rows.grid.cells
+    texts = {title: cells.index(0, place).data() for place, title in enumerate(cells.titles)}
+    marked = [title for title, text in texts.items() if text.endswith("(estimated)")]
+    row = int(rows.order[0])
+    assert marked == [name for name in features.encoder.columns if features.table[name].gaps[row]]
+    assert not any(letter.isdigit() for letter in texts[marked[0]])
+    assert row_tip(app.shown, row).count("(estimated)") == len(marked)

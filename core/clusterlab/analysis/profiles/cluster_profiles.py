@@ -11,6 +11,7 @@ from clusterlab.analysis.profiles.rules import Rule, rules
 from clusterlab.analysis.profiles.sentences import sentences
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
+from clusterlab.features.gaps import gap_counts
 from clusterlab.results.result import Result
 
 TYPICAL_ROWS = 5
@@ -64,11 +65,9 @@ def describe(result: Result) -> Profiles:
 def _typical_rows(result: Result, members: list[Ints]) -> list[Ints]:
     report("Finding typical rows")
     features, distances = result.features, result.distances()
-    if features.preparation.missing != "skip":  # a filled gap only makes a row look typical
-        filled = np.zeros(features.table.rows, bool)
-        for name in features.encoder.columns:
-            filled |= features.table[name].gaps
-        distances[filled[features.rows]] += 1 + 2 * np.nanmax(distances)
+    filled = gap_counts(features.table, features.encoder.columns)[features.rows] > 0
+    if filled.any():  # a filled gap only makes a row look typical
+        distances[filled] += 1 + 2 * np.nanmax(distances, initial=0)
     return [
         features.rows[points[np.argsort(distances[points], kind="stable")[:TYPICAL_ROWS]]]
         for points in members

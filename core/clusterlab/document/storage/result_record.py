@@ -53,6 +53,8 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
     origin = encoder.origin
     if encoder.axes is not None and (origin is None or len(origin) != len(encoder.titles)):
         raise ValueError("axes of other columns")
+    if encoder.typical and len(encoder.typical.precisions) != len(encoder.titles):
+        raise ValueError("typical rows of other columns")
     features = prepare(
         dataset.table(), document.preparation, dataset.removed, document.metric, encoder
     )

@@ -11,6 +11,7 @@ from clusterlab.base.parameters import SEED, Choice, Parameter, Positions, Radiu
 from clusterlab.base.wording import count, listing, number
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.encoder import Category
+from clusterlab.features.gaps import estimates_gaps, gap_counts
 from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import Coordinates
@@ -58,7 +59,7 @@ def preparation_facts(features: Features) -> Facts:
         yield "Categories", f"{listing(categories, _MOST_LISTED)}: a yes-or-no column a value"
     if encoder.axes is not None:
         yield "Components", f"Clustered on {count(len(encoder.axes), 'principal component')}"
-    yield "Gaps", _gaps(features)
+    yield "Gaps", ". ".join(_gaps(features)) or "None in the clustered columns"
 
 
 def setting_facts(result: Result) -> Facts:
@@ -111,13 +112,20 @@ def _edits(dataset: Dataset) -> Iterator[str]:
         yield f"{count(removed, 'row')} removed"
 
 
-def _gaps(features: Features) -> str:
+def _gaps(features: Features) -> Iterator[str]:
+    gaps = int(gap_counts(features.table, features.encoder.columns)[features.rows].sum())
+    if rows := int(features.estimated.sum()):
+        yield (
+            f"{count(gaps, 'gap')} in {count(rows, 'row')} estimated from similar rows, for "
+            "clustering only: the profiles count real values"
+        )
+    elif gaps:
+        yield f"{count(gaps, 'gap')} filled with the column's median or most common value"
     if features.gap_rows:
-        return f"{count(features.gap_rows, 'row')} left out for a gap in a clustered column"
-    filled = sum(int(features.table[n].gaps[features.rows].sum()) for n in features.encoder.columns)
-    if filled:
-        return f"{count(filled, 'gap')} filled with the column's median or most common value"
-    return "None in the clustered columns"
+        why = "a gap in a clustered column"
+        if estimates_gaps(features.preparation):
+            why = "gaps in half or more of the clustered columns"
+        yield f"{count(features.gap_rows, 'row')} left out for {why}"
 
 
 def _setting(parameter: Parameter, value: Any, result: Result) -> str:

@@ -19,7 +19,9 @@ from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.locate.table_layout import Layout, NoRows, find_layout
 from clusterlab.tables.table import Column, Table
 
-_ADDED_BY_AN_EXPORT = re.compile(r"cluster|silhouette|distance|outlier_score|probability_\d+")
+_ADDED_BY_AN_EXPORT = re.compile(
+    r"cluster|silhouette|distance|outlier_score|gaps_estimated|probability_\d+"
+)
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,9 @@ def cluster_marker(cluster: int, color: str, display: Display) -> Marker:
 def _clouds(shown: Shown, layout: Layout) -> list[PointCloud]:
     theme, moment = shown.display.theme, shown.moment
     codes, markers = _marks(shown, len(layout.xy))
+    if (estimated := shown.hollow_estimates) is not None:
+        hollow = [replace(marker, hollow=True, size=0.85) for marker in markers]
+        codes, markers = codes + estimated * np.int32(len(markers)), markers + hollow
     ringed: list[tuple[Ints, Marker]] = []
     if moment is not None and shown.coloring is None:
         ringed.append((moment.changed, Marker(theme.ink, size=1.5, hollow=True, strength=0.8)))

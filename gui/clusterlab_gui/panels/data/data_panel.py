@@ -42,7 +42,7 @@ class DataPanel(Page):
         for field in self._fields:
             field.put(getattr(preparation, field.parameter.name), automatic=False)
             field.setEnabled(field.parameter.name not in fixed)
-        gaps = features.gap_rows if features else 0
+        gaps = features.gap_rows + int(features.estimated.sum()) if features else 0
         refused = features is None and bool(shown.problem)
         self.missing.setVisible(bool(gaps) or refused or preparation.missing != MISSING.default)
         self.missing.title.setText(f"{count(gaps, 'row')} with gaps" if gaps else MISSING.label)
@@ -55,6 +55,8 @@ class DataPanel(Page):
         words = [", ".join(filter(None, [rows, used, plain_name(dataset.source.encoding)])) + "."]
         if len(dataset.removed) and not dataset.drawn:
             words.append(f"{len(dataset.removed):,} left out by you.")
+        if shown.hollow_estimates is not None:
+            words.append("Hollow points have gaps.")
         self.summary.setText(" ".join(words))
 
     def _choose(self, parameter: Parameter, value: Any, _drag: object) -> None:

@@ -1,5 +1,6 @@
 """The rows of the linked table, and their order. All of it is worked out in the background."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind, Table
 from clusterlab_gui.shown import Moment, Selection
-from clusterlab_gui.state.cell_text import cell_text
+from clusterlab_gui.state.cell_text import ESTIMATED, cell_text
 
 ROW, CLUSTER, FIRST_SCORE = 0, 1, 2
 
@@ -28,6 +29,8 @@ class RowList:
     labels: Labels
     clustered: Bools
     scores: dict[str, Floats]
+    estimated_columns: Collection[str]
+    """Those in which a clustered row's gap is estimated."""
 
     @property
     def own_from(self) -> int:
@@ -51,7 +54,9 @@ class RowList:
                 return self.moment.titles[label] if label >= 0 else "Noise"
             return "" if self.clustered[row] else "left out"
         if place >= self.own_from:
-            return cell_text(self.table.columns[place - self.own_from], row)
+            column = self.table.columns[place - self.own_from]
+            is_estimated = self.clustered[row] and column.name in self.estimated_columns
+            return cell_text(column, row, is_estimated)
         score = list(self.scores.values())[place - FIRST_SCORE][row]
         return "" if np.isnan(score) else f"{score:.3f}"
 
@@ -88,7 +93,8 @@ def list_rows(
         if with_outliers:
             scores["Outlier score"] = np.full(table.rows, np.nan)
             scores["Outlier score"][features.rows] = outliers(features).scores
-    return RowList(table, dataset.exported_rows(), moment, labels, clustered, scores)
+    estimated = set(features.encoder.columns if features and features.estimated.any() else ())
+    return RowList(table, dataset.exported_rows(), moment, labels, clustered, scores, estimated)
 
 
 def order_rows(
@@ -113,6 +119,8 @@ def _holding(row_list: RowList, text: str) -> Bools:
         found |= np.array([text in title for title in titles])[row_list.labels - UNLABELED]
     for column in row_list.table.columns:
         checkpoint()
+        if text in ESTIMATED and column.name in row_list.estimated_columns:
+            found |= column.gaps & row_list.clustered
         if not column.cells.dtype.is_nested():
             cells = column.cells.cast(str, strict=False).str.to_lowercase()
             found |= cells.str.contains(text, literal=True).fill_null(False).to_numpy()

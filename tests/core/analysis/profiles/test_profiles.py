@@ -52,7 +52,10 @@ def test_numbers_match_numpy(result_with, seed, k, unit):
     assert column.telling == pytest.approx(1 - within / total, abs=1e-8)
 
 
-def test_customers(customers):
+@pytest.mark.parametrize(("missing", "coverage"), [("skip", 0.97), ("estimate", 0.93)])
+def test_customers(data, missing, coverage):
+    """A gap meets no condition, so rows with gaps lower a rule's coverage."""
+    customers = clusterlab.cluster(data / "customers.csv", k=4, missing=missing)
     profiles = describe(customers)
     assert [column.name for column in profiles.columns] == ["Spend", "Visits", "Income", "Age"]
     assert {cluster.sentence for cluster in profiles.clusters} == {
@@ -63,7 +66,8 @@ def test_customers(customers):
     }
     for number, cluster in enumerate(profiles.clusters):
         assert customers.row_labels[cluster.typical_rows].tolist() == [number] * 5
-        assert min(cluster.rule.coverage, cluster.rule.purity) > 0.97
+        assert cluster.rule.coverage > coverage
+        assert cluster.rule.purity > 0.97
         assert cluster.categories == ()  # Region is random
 
 
