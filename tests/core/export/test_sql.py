@@ -175,7 +175,7 @@ def test_gaps_that_only_new_rows_have(shop, metric, columns):
     document = shop.with_dataset(shop.dataset.removing(gaps)).with_preparation(columns=columns)
     document = document.adopting("kmedoids", {"k": 6, "metric": metric})
     result, random = document.run(), np.random.default_rng(0)
-    values = [range(20, 60), range(30, 600), range(5), ["east", "West", "unheard of"], [1, 2, 3]]
+    values = [range(20, 60), range(30, 600), range(1, 5), ["east", "West", "unheard of"], [1, 2, 3]]
     rows = [
         [None if random.random() < 0.3 else own[random.integers(len(own))] for own in values]
         for _ in range(400)

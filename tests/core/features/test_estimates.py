@@ -66,7 +66,9 @@ def test_a_direction_is_estimated_at_the_size_of_its_row():
     points = (mixes + 0.2 * random.normal(size=mixes.shape)) * random.lognormal(0, 2, (300, 1))
     result = clusterlab.cluster(punched(points, 1), k=3, metric="cosine", scale="none")
     assert adjusted_rand_score(TRUTH, result.labels) == 1
-    assert np.median(np.abs(result.features.points / points - 1)[np.isnan(punched(points, 1))]) < 0.1
+    assert (
+        np.median(np.abs(result.features.points / points - 1)[np.isnan(punched(points, 1))]) < 0.1
+    )
 
 
 def test_a_category_is_estimated_from_numbers_and_a_number_from_categories():
