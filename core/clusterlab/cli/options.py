@@ -86,6 +86,17 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="read no number as a code or a slip, in these columns or in all",
     )
+    group.add_argument(
+        "--levels",
+        nargs="+",
+        action="append",
+        metavar=("NAME", "LEVEL"),
+        help="read a column as a scale with these answers, lowest first",
+    )
+    group.add_argument("--categories", **_SEVERAL, metavar="NAME", help="read as plain categories")
+    group.add_argument(
+        "--plain-words", action="store_true", help='look for no scales or ticks; "None" is a gap'
+    )
 
 
 def add_clustering_options(
@@ -111,6 +122,7 @@ def import_options(arguments: argparse.Namespace) -> ImportOptions:
     given = _given(arguments, [field.name for field in fields(ImportOptions)])
     pairs = given.get("missing_in", ())
     given["missing_in"] = {name: [code for own, code in pairs if own == name] for name, _ in pairs}
+    given["levels"] = {name.strip(): levels for name, *levels in given.get("levels", ())}
     if given.get("keep_extremes") == []:
         given["keep_extremes"] = True
     return ImportOptions(**given)

@@ -77,6 +77,9 @@ class Document:
     def with_missing_codes(self, name: str, codes: Sequence[str]) -> Document:
         return self._reread(rereading.with_missing_codes(self.dataset.source, name, codes))
 
+    def with_levels(self, name: str, levels: Sequence[str]) -> Document:
+        return self._reread(rereading.with_levels(self.dataset.source, name, levels))
+
     def _reread(self, table: Table) -> Document:
         """A column that becomes a measurement is ticked, and one that ceases to be is unticked."""
         before, after = set(self.dataset.source.default_columns), set(table.default_columns)

@@ -109,6 +109,9 @@ def _option(name: str, value: Any) -> Iterator[str]:
     option = flag(name)
     if isinstance(value, bool):
         yield option if value else option.replace("--", "--no-", 1)
+    elif name == "levels":  # after a space, a dash begins no option
+        for column, levels in value.items():
+            yield from [option, *(" " * own.startswith("-") + own for own in (column, *levels))]
     elif isinstance(value, dict):
         yield from _option(name, [f"{key}={one}" for key, own in value.items() for one in own])
     elif isinstance(value, list) and isinstance(value[0], tuple):  # positions

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.base.arrays import Ints
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.table import Column, Kind, Scale, Tick
 
+NO_AND_YES = ("no", "yes")
 LONGEST_CODE = 2
 """North and north are one value, but in a code as short as Aa the case means something."""
 
@@ -27,12 +28,15 @@ def is_categorical(column: Column) -> bool:
 def groups_of(column: Column, by_value: bool | None = None) -> Groups:
     """The column's groups. Numbers are compared `by_value`, so that 1 and 1.0 are one group."""
     present = ~column.gaps
+    if isinstance(column.answers, Tick) and column.values is not None:
+        return Groups(NO_AND_YES, np.where(present, column.values > 0.5, -1))
     codes = np.full(len(present), -1)
     if by_value is None:
         by_value = column.kind is not Kind.DATE
     if by_value and column.values is not None:
         distinct, codes[present] = np.unique(column.values[present], return_inverse=True)
-        return Groups(tuple(f"{value:.15g}" for value in distinct), codes)
+        words = column.answers.levels if isinstance(column.answers, Scale) else {}
+        return Groups(tuple(words.get(value, f"{value:.15g}") for value in distinct), codes)
     texts = column.cells.filter(present).cast(str).str.strip_chars().fill_null("").alias("text")
     keys = texts.str.normalize("NFKC")
     keys = keys.str.to_lowercase().zip_with(keys.str.len_chars() > LONGEST_CODE, keys)

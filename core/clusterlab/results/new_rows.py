@@ -16,8 +16,10 @@ from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import groups_of, level_key
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
-from clusterlab.results.scale_check import SameScale
+from clusterlab.results.scale_check import OtherUnits, SameScale
 from clusterlab.results.unit_check import SameUnits
+from clusterlab.tables.cells.answers.answer_cells import read_like
+from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
@@ -44,6 +46,8 @@ class NewRows:
         clustered, parts = features.table, features.encoder.parts
         self._options = _with_inherited(options, clustered, path)
         self._all_names = clustered.names
+        self._answered = [clustered[part.name] for part in parts if clustered[part.name].answers]
+        self._levels = options.levels
         self._texts = {
             part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
             for part in parts
@@ -51,7 +55,9 @@ class NewRows:
         }
         """Each column of words, with all that the clustered rows had in it."""
         self._needed = [part.name for part in parts]
-        self._numeric = [name for name in self._needed if name not in self._texts]
+        self._numeric = [
+            name for name in self._needed if name not in self._texts and not clustered[name].answers
+        ]
         self._units = SameUnits(clustered, self._numeric)
         self._scale = SameScale(clustered, self._numeric)
         # A model with a reach of its own calls a far row noise.
@@ -90,7 +96,17 @@ class NewRows:
 
     def _tables(self) -> Iterable[Table]:
         # Whether a number is too far out depends on the clustered rows, not on its own batch.
-        source, options = self._source, replace(self._options, keep_extremes=True)
+        # Nor does what its words mean.
+        source, options = (
+            self._source,
+            replace(
+                self._options,
+                keep_extremes=True,
+                plain_words=True,
+                levels=self._levels,
+                categories=(),
+            ),
+        )
         if is_path(source):
             return read_batches(Path(source), options, self._numeric)
         if is_frame(source):
@@ -126,17 +142,39 @@ class NewRows:
         for name in self._numeric:
             self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
         changed = [self._measured(batch[name]) for name in self._numeric]
-        batch = batch.with_columns([*changed, *(self._worded(batch[name]) for name in self._texts)])
+        changed += [self._worded(batch[name]) for name in self._texts]
+        batch = batch.with_columns([*changed, *self._answers(batch)])
         self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
         return replace(batch, options=self._options.chosen())
 
+    def _answers(self, batch: Table) -> Iterator[Column]:
+        """An array has the numbers already, and so has a column whose levels were just given."""
+        worded = [c for c in self._answered if batch[c.name].source_cells is not None]
+        worded = [known for known in worded if known.name not in self._levels]
+        for known, tally in zip(
+            worded, tallies([batch[c.name].cells for c in worded]), strict=True
+        ):
+            column = read_like(known, batch[known.name], tally, self._options.codes_of(known.name))
+            if len(unknown := column.unparsed):
+                cells = Examples.of(column, unknown, self._rows)
+                self._unseen[known.name] += cells
+                if column.gaps.all() and not self._rows and not self._force:
+                    raise OtherUnits(
+                        f'"{known.name}" has answers of another scale: {cells.listed()}.'
+                    )
+            yield column
+
     def _worded(self, column: Column) -> Column:
-        """In a batch whose cells are mostly "1" and "2", a "3+" is still a value and not a gap."""
-        gaps = column.gaps.copy()
+        """A "3+" among 1s and 2s is still a value, and so is a "None" that was an answer."""
+        known, gaps = self._texts[column.name], column.gaps.copy()
         gaps[column.unparsed] = False
+        if gaps.any() and column.source_cells is not None:
+            codes = set(map(level_key, self._options.codes_of(column.name)))
+            (tally,) = tallies([column.cells])
+            gaps &= tally.by_row(lambda text, _: level_key(text) not in known - codes)
         column = replace(column, gaps=gaps)
-        groups, known = groups_of(column, by_value=False), self._texts[column.name]
+        groups = groups_of(column, by_value=False)
         unseen = [at for at, level in enumerate(groups.levels) if level_key(level) not in known]
         if len(rows := np.flatnonzero(np.isin(groups.codes, unseen))):
             self._unseen[column.name] += Examples.of(column, rows, self._rows)

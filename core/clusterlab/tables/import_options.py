@@ -44,6 +44,12 @@ class ImportOptions:
     """The same for single columns, by name."""
     keep_extremes: bool | tuple[str, ...] = False
     """The columns in which no number is too far out to be a value, or True for all."""
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Columns that are scales, each with its answers from the lowest (1) to the highest."""
+    categories: tuple[str, ...] = ()
+    """Columns in which each different cell is a category, whatever they look like."""
+    plain_words: bool = False
+    """No other column is read as a scale or as ticks either, and "None" is a gap."""
 
     def __post_init__(self) -> None:
         codes = {name: _texts(own) for name, own in self.missing_in.items()}
@@ -51,6 +57,10 @@ class ImportOptions:
         object.__setattr__(self, "missing_in", {name: own for name, own in codes.items() if own})
         if not isinstance(self.keep_extremes, bool):
             object.__setattr__(self, "keep_extremes", _texts(self.keep_extremes) or False)
+        object.__setattr__(self, "categories", _texts(self.categories))
+        object.__setattr__(self, "levels", {n: _levels(n, own) for n, own in self.levels.items()})
+        if both := self.levels.keys() & set(self.categories):
+            raise Refusal(f'"{min(both)}" cannot be both a scale and categories.')
         if self.header_row is not None and self.header_row < 0:
             raise Refusal("The header row is counted from 1, or is 0 for no header.")
         if self.decimal not in (None, ".", ","):
@@ -70,7 +80,11 @@ class ImportOptions:
     @property
     def named_columns(self) -> list[str]:
         kept = self.keep_extremes
-        return [*self.missing_in, *(() if isinstance(kept, bool) else kept)]
+        extreme = () if isinstance(kept, bool) else kept
+        return [*self.missing_in, *extreme, *self.levels, *self.categories]
+
+    def says_how_to_read(self, name: str) -> bool:
+        return name in self.levels or name in self.categories
 
     def codes_of(self, name: str) -> tuple[str, ...]:
         return (*self.missing_codes, *self.missing_in.get(name, ()))
@@ -91,6 +105,15 @@ def _texts(given: object) -> tuple[str, ...]:
     if isinstance(given, Iterable) and not isinstance(given, str):
         return tuple(map(str, given))
     return (str(given),)
+
+
+def _levels(name: str, given: object) -> tuple[str, ...]:
+    levels = tuple(map(str.strip, _texts(given)))
+    if len(levels) < 2 or len({level.lower() for level in levels if level}) < len(levels):
+        raise Refusal(
+            f'A scale needs two or more levels, each named once. Check those of "{name}".'
+        )
+    return levels
 
 
 AUTOMATIC = ImportOptions()

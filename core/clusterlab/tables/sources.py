@@ -14,7 +14,14 @@ from clusterlab.base.wording import listing
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
 
-_FOR_FRAMES = ("missing_codes", "missing_in", "keep_extremes")
+_FOR_FRAMES = (
+    "missing_codes",
+    "missing_in",
+    "keep_extremes",
+    "levels",
+    "categories",
+    "plain_words",
+)
 
 
 def is_path(rows: Any) -> bool:

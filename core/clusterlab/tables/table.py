@@ -67,6 +67,38 @@ class Extremes:
         return len(self.rows)
 
 
+@dataclass(frozen=True)
+class Scale:
+    """Answers in words that stand for numbers."""
+
+    numbers: Mapping[str, float]
+    """Each spelling of each level, lowest first; also the levels that no row has."""
+
+    @classmethod
+    def of(cls, numbers: Mapping[str, float]) -> Scale:
+        return cls(
+            {level: float(numbers[level]) for level in sorted(numbers, key=numbers.__getitem__)}
+        )
+
+    @classmethod
+    def in_order(cls, levels: Iterable[str]) -> Scale:
+        return cls.of({level: number for number, level in enumerate(levels, 1)})
+
+    @property
+    def levels(self) -> dict[float, str]:
+        """Number -> its first spelling, lowest first."""
+        first = {number: level for level, number in reversed(list(self.numbers.items()))}
+        return dict(sorted(first.items()))
+
+
+@dataclass(frozen=True)
+class Tick:
+    """A box that is ticked (1) or left blank (0)."""
+
+    mark: str
+    """What a ticked cell holds."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Column:
     name: str
@@ -91,6 +123,8 @@ class Column:
     """Set if the cells are durations; `values` are then minutes."""
     formats: pl.Series | None = None
     """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
+    answers: Scale | Tick | None = None
+    """How its `values` come from words."""
 
     @classmethod
     def of_numbers(cls, name: str, values: Floats) -> Column:

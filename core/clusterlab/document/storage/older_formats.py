@@ -9,8 +9,8 @@ def from_format_1(record: Record) -> Record:
     """With the settings that give its result again, where the defaults have changed since."""
     table, settings, result = record["table"], record["settings"], record["result"]
     rows, algorithm = table.pop("rows"), record["algorithm"]
-    table["options"]["keep_extremes"] = True
     record["preparation"].setdefault("missing", "skip")
+    table["options"] |= {"keep_extremes": True, "plain_words": True}
     for index, column in enumerate(table["columns"]):
         column["source_cells"] = str(index) if column.pop("has_cells") else None
     if result:

@@ -11,6 +11,12 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import listing
 from clusterlab.base.work import report
 from clusterlab.tables.cells import currencies, kinds, percents
+from clusterlab.tables.cells.answers.answer_columns import (
+    describe_answers,
+    may_hold_answers,
+    read_answers,
+)
+from clusterlab.tables.cells.answers.tallies import Tally, tallies
 from clusterlab.tables.cells.column_names import hints
 from clusterlab.tables.cells.column_notations import Field, in_blocks
 from clusterlab.tables.cells.extremes import find_extremes
@@ -42,6 +48,8 @@ class _Reading:
     column: Column
     verdict: Verdict
     remarks: Collection[_Remark]
+    tally: Tally | None = None
+    """If it may hold answers in words."""
 
 
 def read_columns(
@@ -56,15 +64,40 @@ def read_columns(
     def read(places: range) -> list[_Reading]:
         report("Reading the columns")
         parsed = parse_columns([all_cells[at] for at in places], [notations[at] for at in places])
-        return [
+        readings = [
             _read(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
             for at, own in zip(places, parsed, strict=True)
         ]
+        return _tallied(readings, options)
 
     readings = in_blocks(read, frame)
+    _read_answers(readings, fields, options)
     if options.keep_extremes is not True:
         _set_extremes_aside(readings, fields, options)
     return _settled(readings, fields), _notes(readings)
+
+
+def _tallied(readings: list[_Reading], options: ImportOptions) -> list[_Reading]:
+    worded = [r for r in readings if may_hold_answers(_judged(r.column, r.verdict), options)]
+    found = dict(zip(map(id, worded), tallies([r.column.cells for r in worded]), strict=True))
+    return [replace(reading, tally=found.get(id(reading))) for reading in readings]
+
+
+def _read_answers(
+    readings: list[_Reading], fields: Sequence[Field], options: ImportOptions
+) -> None:
+    tallied = {
+        field.name: reading.tally
+        for reading, field in zip(readings, fields, strict=True)
+        if reading.tally
+        and (field.declared in (None, kinds.CATEGORY) or options.says_how_to_read(field.name))
+    }
+    read = read_answers([_judged(r.column, r.verdict) for r in readings], tallied, options)
+    for at, field in enumerate(fields):
+        if column := read.get(field.name):
+            verdict = kinds.MEASUREMENT if column.kind is Kind.NUMBER else kinds.CATEGORY
+            verdict = kinds.CLASS if column.reason == kinds.CLASS.reason else verdict
+            readings[at] = _Reading(column, _unless_empty(verdict, column), ())
 
 
 def _set_extremes_aside(
@@ -73,7 +106,9 @@ def _set_extremes_aside(
     measured = {
         at: own.column.values
         for at, own in enumerate(readings)
-        if own.verdict == kinds.MEASUREMENT and own.column.values is not None
+        if own.verdict == kinds.MEASUREMENT
+        and own.column.values is not None
+        and not own.column.answers
     }
     for at, rows in zip(measured, find_extremes(list(measured.values())), strict=True):
         if len(rows) and not options.keeps_extremes(fields[at].name):
@@ -127,7 +162,8 @@ def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
         remark: [f'"{own.column.name}"' for own in readings if remark in own.remarks]
         for remark in _Remark
     }
-    return tuple(remark.format(listing(names)) for remark, names in about.items() if names)
+    notes = (remark.format(listing(names)) for remark, names in about.items() if names)
+    return (*notes, *describe_answers([own.column for own in readings]))
 
 
 def _judged(column: Column, verdict: Verdict) -> Column:

@@ -161,7 +161,9 @@ def bounds_for_new_rows(
     """For those of `names` that the table's own rows were tested in."""
     columns, found = max(len(table.measurements), 1), {}
     for column in map(table.__getitem__, names):
-        is_read = column.source_cells is not None and column.kind is Kind.NUMBER
+        is_read = (
+            column.source_cells is not None and column.kind is Kind.NUMBER and not column.answers
+        )
         if is_read and column.values is not None and not options.keeps_extremes(column.name):
             ordered = _ordered(column.values)
             (high, above), (low, below) = (_limit(ordered, sign, columns) for sign in _SIDES)

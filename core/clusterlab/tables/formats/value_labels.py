@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from clusterlab.tables.cells.answers.spellings import is_no_answer
 from clusterlab.tables.cells.kinds import CATEGORY, MEASUREMENT, Verdict
 
 Code = float | str
@@ -21,13 +22,6 @@ _DEGREE = re.compile(
     r"|sehr|eher|stimme|trifft|nie|selten|oft|immer|gut|schlecht"
     r"|très|plutôt|accord|jamais|souvent|toujours|muy|muito|acuerdo|desacuerdo|nunca|siempre"
     r"|sempre|concordo|discordo|molto|poco|eens|oneens)\b(?! school)|zufrieden",
-    re.IGNORECASE,
-)
-_NO_ANSWER = re.compile(
-    r"\W*(?:(?:do ?n.?t|do not|does ?n.?t) know|dk|n/?a|refus(?:ed|al)|declined|no (?:answer"
-    r"|response|opinion)|not (?:applicable|asked|answered|stated|sure|ascertained)|inapplicable"
-    r"|(?:can ?not|can.t) (?:say|choose)|prefer not to \w+|missing|unknown|skipped"
-    r"|weiß nicht|keine angabe|ne sait pas|sans réponse|no sabe|no contesta|não sabe)\b.*",
     re.IGNORECASE,
 )
 
@@ -58,7 +52,7 @@ def meaning_of(variable: Variable, *, as_numbers: bool = False) -> Meaning:
     if not labels:
         return Meaning(cells, tuple(map(_written, variable.missing)))
     found = cells.drop_nulls().unique().sort().to_list()
-    unanswered = [code for code in found if _NO_ANSWER.fullmatch(labels.get(code, ""))]
+    unanswered = [code for code in found if is_no_answer(labels.get(code, ""))]
     gaps = dict.fromkeys([*variable.missing, *unanswered])
     answers = [code for code in found if code not in gaps]
     is_scale = cells.dtype.is_numeric() and _is_scale(variable, answers)
@@ -76,7 +70,7 @@ def _is_scale(variable: Variable, answers: list[Code]) -> bool:
     steps = {
         code: label
         for code, label in variable.labels.items()
-        if code not in variable.missing and not _NO_ANSWER.fullmatch(label)
+        if code not in variable.missing and not is_no_answer(label)
     }
     if not steps or len({*steps, *answers}) < 3:
         return False

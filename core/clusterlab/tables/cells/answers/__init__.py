@@ -1,0 +1,1 @@
+"""Answers in words: scales, boxes to tick, and several answers in one cell."""

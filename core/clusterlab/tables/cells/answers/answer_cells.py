@@ -1,0 +1,80 @@
+"""The values and gaps of a column, once it is known what its answers mean."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+
+from clusterlab.tables.cells.answers.numbered_scales import numbered
+from clusterlab.tables.cells.answers.spellings import is_no_answer, plain, words_of
+from clusterlab.tables.cells.answers.tallies import Tally
+from clusterlab.tables.table import Column, Extremes, Kind, Scale, Tick
+
+UNTICKED = ("0", "0.0", "no", "n", "false", "unchecked", "not selected", "nein", "non")
+"""What a later file may have in place of a blank."""
+
+
+def on_scale(column: Column, tally: Tally, scale: Scale, codes: Collection[str]) -> Column:
+    """`codes` are the user's own spellings of missing."""
+    number_of, gaps = _number_finder(scale), set(map(plain, codes))
+
+    def value(text: str, _: bool) -> float:
+        return np.nan if plain(text) in gaps else number_of(text)
+
+    def declines(text: str, missing: bool) -> bool:
+        return missing or plain(text) in gaps or is_no_answer(numbered(text)[1])
+
+    values = tally.by_row(value)
+    unparsed = np.flatnonzero(np.isnan(values) & ~tally.by_row(declines))
+    read = replace(as_words(column), values=values, gaps=np.isnan(values), unparsed=unparsed)
+    return replace(read, kind=Kind.NUMBER, reason="", answers=scale)
+
+
+def as_ticks(column: Column, tally: Tally, tick: Tick, codes: Collection[str]) -> Column:
+    blanks = {*UNTICKED, *map(plain, codes)}
+
+    def is_ticked(text: str, missing: bool) -> float:
+        return float(plain(text) == plain(tick.mark) or not (missing or plain(text) in blanks))
+
+    gaps = np.zeros(len(tally.codes), bool)
+    return replace(as_words(column), values=tally.by_row(is_ticked), gaps=gaps, answers=tick)
+
+
+def read_like(known: Column, column: Column, tally: Tally, codes: Collection[str]) -> Column:
+    """With the answers of a `known` column, whatever its own cells would suggest."""
+    match known.answers:
+        case Scale():
+            return on_scale(column, tally, known.answers, codes)
+        case Tick():
+            return as_ticks(column, tally, known.answers, codes)
+    return column
+
+
+def as_words(column: Column) -> Column:
+    """As categories, whatever numbers were made out among its cells."""
+    return replace(
+        column,
+        kind=Kind.CATEGORY,
+        values=None,
+        source_cells=column.cells if column.source_cells is None else column.source_cells,
+        unparsed=np.empty(0, np.int64),
+        extremes=Extremes(),
+        bare=True,
+        answers=None,
+    )
+
+
+def _number_finder(scale: Scale) -> Callable[[str], float]:
+    """A level as it is written, or else by its number or by its words alone."""
+    exact = {plain(level): number for level, number in scale.numbers.items()}
+    loose = {words_of(level): n for level, n in scale.numbers.items() if level[-1:].isalpha()}
+
+    def number_of(text: str) -> float:
+        if plain(text) in exact:
+            return exact[plain(text)]
+        number, label = numbered(text)
+        if number is not None and str(number) in exact and not is_no_answer(label):
+            return exact[str(number)]
+        return loose.get(words_of(text), np.nan)
+
+    return number_of

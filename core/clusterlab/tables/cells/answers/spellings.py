@@ -1,0 +1,31 @@
+"""When two answers are the same, and which ones decline to answer."""
+
+import re
+import unicodedata
+
+_NO_ANSWER = re.compile(
+    r"\W*(?:i(?:.m| am|.d| would)? |ich |je )?(?:(?:do ?n.?t|do not|does ?n.?t) (?:know|use|apply"
+    r"|remember|recall)|does not apply|did ?n.?t use|did not use|dk|n/?a|refus(?:ed|al)|declined?"
+    r"|no (?:answer|response|opinion)|not (?:applicable|asked|answered|stated|sure|ascertained)"
+    r"|unsure|inapplicable|(?:can ?not|can.?t) (?:say|choose|judge)|(?:prefer|rather) not|missing"
+    r"|unknown|skipped|wei(?:ß|ss) (?:es )?nicht|keine angabe|ne sai[st] pas|nsp|sans réponse"
+    r"|sans opinion|non concerné|no sabe|no (?:lo )?sé|no contesta|no aplica|ns/nc|prefiero no"
+    r"|não sabe)\b.*",
+    re.IGNORECASE,
+)
+
+
+def is_no_answer(text: str) -> bool:
+    """Such as "Don't know", "Prefer not to say" and "Not applicable"."""
+    return bool(_NO_ANSWER.fullmatch(text))
+
+
+def plain(text: str) -> str:
+    """In lower case, with single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """Without case, accents or punctuation. StronglyAgree is two words."""
+    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text))
+    return tuple(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters).casefold()))

@@ -1,0 +1,57 @@
+"""The distinct cells of columns, and how often each occurs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from clusterlab.base.arrays import Ints
+from clusterlab.tables.cells.numbers import is_missing
+from clusterlab.tables.cells.typed_columns import as_text
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    texts: list[str]
+    """Without padding, so two may be equal; "" for an empty cell."""
+    counts: list[int]
+    missing: list[bool]
+    """The text is a usual spelling of missing."""
+    codes: NDArray[np.unsignedinteger[Any]]
+    """(rows,) an index into `texts`."""
+
+    def by_row(self, meaning: Callable[[str, bool], Any]) -> NDArray[Any]:
+        """(rows,) `meaning(text, missing)`, worked out once for each text."""
+        return np.array(list(map(meaning, self.texts, self.missing)))[self.codes]
+
+    def counted(self, is_gap: Callable[[str, bool], bool]) -> dict[str, int]:
+        """The other texts, the commonest first."""
+        found: dict[str, int] = {}
+        for text, missing, count in zip(self.texts, self.missing, self.counts, strict=True):
+            if not is_gap(text, missing):
+                found[text] = found.get(text, 0) + count
+        return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+
+
+def tallies(columns: Sequence[pl.Series]) -> list[Tally]:
+    """For columns of one length, with the same few queries however many they are."""
+    if not columns:
+        return []
+    cells = pl.concat([own if own.dtype == pl.String else as_text(own) for own in columns])
+    cells = cells.fill_null("")
+    distinct = cells.unique()
+    codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().reshape(len(columns), -1)
+    texts, missing = distinct.str.strip_chars().to_list(), is_missing(distinct).to_numpy()
+
+    def tally(own: Ints) -> Tally:
+        counts = np.bincount(own)
+        used = np.flatnonzero(counts)
+        places = np.zeros(len(counts), np.min_scalar_type(len(used)))
+        places[used] = np.arange(len(used))
+        own_texts = [texts[at] for at in used.tolist()]
+        return Tally(own_texts, counts[used].tolist(), missing[used].tolist(), places[own])
+
+    return list(map(tally, codes))
