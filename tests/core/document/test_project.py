@@ -143,7 +143,7 @@ def test_format_1_keeps_the_defaults_that_gave_its_result(data, folder, algorith
     one = rewritten(data / "format-1.clusterlab", folder / "one.clusterlab", change)
     opened = open_project(one).document
     assert opened.settings == old
-    assert opened.dataset.source.options == {"keep_extremes": True}
+    assert opened.dataset.source.options == {"keep_extremes": True, "plain_words": True}
 
 
 def test_a_file_of_format_2_opens_whole(data):

@@ -95,7 +95,7 @@ def _has_more_answers(column: Column, answers: Mapping[str, Mapping[str, int]]) 
     """Whether a column of categories has answers that were taken for gaps."""
     own = answers.get(column.name, {})
     is_few = column.kind in (Kind.CATEGORY, Kind.CONSTANT) and column.values is None
-    return is_few and sum(own.values()) > np.count_nonzero(~column.gaps)
+    return is_few and sum(own.values()) > int(np.count_nonzero(~column.gaps))
 
 
 def _ticks(

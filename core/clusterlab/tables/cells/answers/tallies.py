@@ -25,7 +25,7 @@ class Tally:
 
     def by_row(self, meaning: Callable[[str, bool], Any]) -> NDArray[Any]:
         """(rows,) `meaning(text, missing)`, worked out once for each text."""
-        return np.array(list(map(meaning, self.texts, self.missing)))[self.codes]
+        return np.take(list(map(meaning, self.texts, self.missing)), self.codes)
 
     def counted(self, is_gap: Callable[[str, bool], bool]) -> dict[str, int]:
         """The other texts, the commonest first."""
@@ -41,7 +41,7 @@ def tallies(columns: Sequence[pl.Series]) -> list[Tally]:
     if not columns:
         return []
     cells = pl.concat([own if own.dtype == pl.String else as_text(own) for own in columns])
-    cells = cells.fill_null("")
+    cells = cells.alias("cells").fill_null("")
     distinct = cells.unique()
     codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().reshape(len(columns), -1)
     texts, missing = distinct.str.strip_chars().to_list(), is_missing(distinct).to_numpy()

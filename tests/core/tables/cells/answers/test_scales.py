@@ -27,11 +27,13 @@ SCALES = [
     "Disagree|Neutral|Agree",
     "Very dissatisfied|Dissatisfied|Neutral|Satisfied|Very satisfied",
     "Very unsatisfied|Unsatisfied|Neutral|Satisfied|Very satisfied",
-    "Not at all satisfied|Slightly satisfied|Moderately satisfied|Very satisfied|Completely satisfied",
+    "Not at all satisfied|Slightly satisfied|Moderately satisfied|Very satisfied"
+    "|Completely satisfied",
     "Extremely unlikely|Moderately unlikely|Slightly unlikely|Neither likely nor unlikely"
     "|Slightly likely|Moderately likely|Extremely likely",
     "Not at all likely|Unlikely|Neutral|Likely|Very likely",
-    "Not at all important|Slightly important|Moderately important|Very important|Extremely important",
+    "Not at all important|Slightly important|Moderately important|Very important"
+    "|Extremely important",
     "Not important at all|Not very important|Somewhat important|Very important",
     "Unimportant|Slightly important|Moderately important|Important|Very important",
     "Not at all|Slightly|Neutral|Very|Extremely",
@@ -59,7 +61,8 @@ SCALES = [
     "Low|Medium|High",
     "Very low|Low|Moderate|High|Very high",
     "Definitely not|Probably not|Might or might not|Probably yes|Definitely yes",
-    "Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu|Stimme voll und ganz zu",
+    "Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu"
+    "|Stimme voll und ganz zu",
     "Trifft gar nicht zu|Trifft eher nicht zu|Trifft eher zu|Trifft voll zu",
     "Sehr unzufrieden|Unzufrieden|Weder noch|Zufrieden|Sehr zufrieden",
     "Nie|Selten|Manchmal|Oft|Immer",
@@ -144,7 +147,8 @@ def test_batteries_of_one_wording_keep_their_own_steps():
 
 
 @pytest.mark.parametrize(
-    "declined", ["Don't know", "Don’t know", "Prefer not to say", "Not applicable", "N/A", "Not sure"]
+    "declined",
+    ["Don't know", "Don’t know", "Prefer not to say", "Not applicable", "N/A", "Not sure"],
 )
 @pytest.mark.parametrize("scale", [AGREE, "1|2|3|4|5", "1 - Not at all|2|3|4|5 - Very much"])
 def test_no_answer_is_a_gap_in_a_scale(scale, declined):
