@@ -80,7 +80,7 @@ def test_unreadable_new_cells_are_named(app, tmp_path):
 
 def test_an_estimated_cell_is_marked_and_its_estimate_is_not_shown(app, data):
     app.open(data / "customers.csv")
-    rows = app.
+    rows = app.page("Table")
     QTest.keyClicks(rows.search, "estimated")
     app.settle()
     features = app.shown.features
