@@ -30,6 +30,7 @@ def measures(count):
     ("used", "unused"),
     [
         (words(1), {}),
+        ({"city": [f"City {row // 2}" for row in range(ROWS)]}, {}),
         (words(3), {"name": [f"Person {row}" for row in range(ROWS)]}),
         (words(1) | flags(1), {}),
         (measures(2) | flags(12), {}),

@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-import polars as pl
 
 from clusterlab.base.arrays import Floats
-from clusterlab.tables.cells.bookkeeping_names import Record, record_named
+from clusterlab.tables.cells.bookkeeping_names import Record, Use, record_named
 from clusterlab.tables.cells.identifiers import asked_for
 from clusterlab.tables.table import Column, Kind
 
-_QUESTION = re.compile(r"(?i)q\d.*|.*\?.*|(?:\S+ ){3}.*")
+_QUESTION = re.compile(r"(?i)^q\d|\?")
 _RESPONSE_ID = re.compile(r"R_[0-9A-Za-z]{8,}")
 _SOME_ROWS = 1000
 _FEWEST_QUESTIONS = 3
@@ -44,33 +43,34 @@ def _unless_a_code(column: Column) -> Column:
 
 def _records(columns: Sequence[Column]) -> dict[int, Record]:
     """By place. A duration or a latitude is one only where the table is plainly a survey."""
-    found, signs = _by_values(columns), 0
-    for at, column in enumerate(columns):
-        record, sure = record_named(column.name)
-        if _holds_response_ids(column):
-            record, sure = Record.RESPONDENT, True
-        if record and _could_hold(column, record, sure=sure):
-            found[at] = record
-            signs += sure
-    if not found:
+    named = {at: own for at, column in enumerate(columns) if (own := _named(column))}
+    unnamed = _by_values(columns)
+    if not named and not unnamed:
         return {}
-    if signs < 2:
-        if not _are_answers([column for at, column in enumerate(columns) if at not in found]):
-            return _weights(found, columns, certain=True)
-        if not signs and len(set(found.values()) - {Record.OTHER}) < 2:
-            return _weights(found, columns, certain=False)
-    return _in_an_export(columns) | found
+    others = [column for at, column in enumerate(columns) if at not in named and at not in unnamed]
+    tops = Counter(map(_top_of_scale, others))
+    scales = {top for top, times in tops.items() if top and times > 1}
+    certain = {at: record for at, (record, use) in named.items() if use is Use.ONLY_TOOLS}
+    possible = {at: own for at, (own, _) in named.items() if _could_hold(columns[at], own, scales)}
+    found = unnamed | possible | certain
+    # A study's database has durations and places of its own.
+    signs = sum(record is not Record.FORM for record in certain.values())
+    signs += len({record for record, use in named.values() if use is Use.MOSTLY_TOOLS})
+    has_answers = _are_answers(others, scales)
+    sorts = set(found.values()) - {Record.OTHER, Record.PLACE, Record.FORM}
+    if signs > 1 or (has_answers and (signs or len(sorts) > 1)):
+        return _position(columns, scales) | found
+    weights = {at: record for at, record in found.items() if record is Record.WEIGHT}
+    return certain | weights if has_answers else certain
 
 
-def _weights(
-    found: dict[int, Record], columns: Sequence[Column], *, certain: bool
-) -> dict[int, Record]:
-    """Only the sampling weights; if `certain`, only those whose name leaves no doubt."""
-    return {
-        at: record
-        for at, record in found.items()
-        if record is Record.WEIGHT and (not certain or record_named(columns[at].name)[1])
-    }
+def _named(column: Column) -> tuple[Record, Use] | None:
+    cells = column.source_cells
+    if column.kind is Kind.ID and cells is not None and _RESPONSE_ID.fullmatch(str(cells[0])):
+        return Record.RESPONDENT, Use.ONLY_TOOLS
+    if column.name.endswith("_complete") and _top_of_scale(column) == 2:
+        return Record.FORM, Use.ONLY_TOOLS
+    return record_named(column.name)
 
 
 def _some_values(column: Column) -> Floats:
@@ -80,49 +80,37 @@ def _some_values(column: Column) -> Floats:
     return some[~np.isnan(some)]
 
 
-def _holds_response_ids(column: Column) -> bool:
-    cells = column.source_cells
-    if column.kind is not Kind.ID or cells is None or cells.dtype != pl.String:
-        return False
-    return bool(_RESPONSE_ID.fullmatch(cells[0] or ""))
-
-
-def _could_hold(column: Column, record: Record, *, sure: bool) -> bool:
+def _could_hold(column: Column, record: Record, scales: Collection[float]) -> bool:
     """A question may be named "Progress" or "Weight" too, but has other answers."""
     values = _some_values(column)
-    if sure or column.kind is not Kind.NUMBER or not len(values):
-        return sure or column.kind is not Kind.DATE
-    if record is Record.WEIGHT:
-        # They average 1, or else each is the number of people that a respondent stands for.
-        typical = values.mean()
-        return bool((values % 1).any() and values.min() >= 0 and not 2 < typical < 300)
-    if record is Record.PROGRESS:
-        return bool(np.mean(values == values.max()) >= 0.5)
-    return not _top_of_scale(column)
+    if record is not Record.WEIGHT:
+        return column.kind is not Kind.DATE and _top_of_scale(column) not in scales
+    # They average 1, or else each is the number of people that a respondent stands for.
+    return bool((values % 1).any() and values.min() >= 0 and not 2 < values.mean() < 300)
 
 
 def _top_of_scale(column: Column) -> float:
-    """The highest rating, 1 for a flag, and 0 for other columns."""
+    """The highest rating, or 0 for a column that holds none."""
     values = _some_values(column)
-    if not len(values) or (values % 1).any() or np.abs(values).max() > _LONGEST_SCALE:
+    if not len(values) or (values % 1).any() or not 1 < np.abs(values).max() <= _LONGEST_SCALE:
         return 0
     return float(values.max())
 
 
-def _are_answers(columns: Sequence[Column]) -> bool:
-    """Whether most are named as questions are, or are ratings on one scale."""
+def _are_answers(columns: Sequence[Column], scales: Collection[float]) -> bool:
+    """Whether most are named as questions are, or are ratings on one of the `scales`."""
     columns = [column for column in columns if column.kind in (Kind.NUMBER, Kind.CATEGORY)]
-    tops = [_top_of_scale(column) for column in columns]
-    on_scale = Counter(tops)
     answers = sum(
-        bool(_QUESTION.fullmatch(column.name) or (top and on_scale[top] > 1))
-        for column, top in zip(columns, tops, strict=True)
+        bool(_QUESTION.search(f"{column.name} {column.description}"))
+        or _top_of_scale(column) in scales
+        or (column.kind is Kind.CATEGORY and column.name.count(" ") > 2)
+        for column in columns
     )
     return answers >= max(_FEWEST_QUESTIONS, len(columns) / 2)
 
 
 def _by_values(columns: Sequence[Column]) -> dict[int, Record]:
-    """In any language: the seconds between two dates, and a percentage that is mostly 100."""
+    """In any language: the seconds between two dates, and beside them a column of mostly 100."""
     dates = [c.values for c in columns if c.kind is Kind.DATE and c.values is not None]
     head = slice(_SOME_ROWS)
     spans = [86_400 * abs(a[head] - b[head]) for a, b in combinations(dates[:_MOST_DATES], 2)]
@@ -133,18 +121,23 @@ def _by_values(columns: Sequence[Column]) -> dict[int, Record]:
         values = column.values[head]
         if any(np.mean((abs(values - span) <= 2) & (span > 0)) > 0.75 for span in spans):
             found[at] = Record.TIME
-        elif np.mean(values == 100) >= 0.5 and not (values > 100).any():
-            found[at] = Record.PROGRESS
+            beside = (place for place in (at - 1, at + 1) if 0 <= place < len(columns))
+            found |= {place: Record.PROGRESS for place in beside if _is_mostly_100(columns[place])}
     return found
 
 
-def _in_an_export(columns: Sequence[Column]) -> dict[int, Record]:
-    """Under any names, the pair of columns that holds a position in degrees."""
+def _is_mostly_100(column: Column) -> bool:
+    values = _some_values(column)
+    return bool(len(values) and values.max() == 100 == np.median(values))
+
+
+def _position(columns: Sequence[Column], scales: Collection[float]) -> dict[int, Record]:
+    """Under any names, the pair of columns that holds degrees, ahead of the answers."""
     for at in range(len(columns) - 1):
         if _are_degrees(columns[at], 90) and _are_degrees(columns[at + 1], 180):
             return dict.fromkeys((at, at + 1), Record.PLACE)
-        if _top_of_scale(columns[at]) > 2 and not record_named(columns[at].name)[0]:
-            break  # the answers have begun
+        if _top_of_scale(columns[at]) in scales or _QUESTION.search(columns[at + 1].name):
+            break
     return {}
 
 

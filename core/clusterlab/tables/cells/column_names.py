@@ -9,6 +9,8 @@ _THINGS = (
     "|member|order|participant|passenger|patient|person|player|product|record|respondent|row"
     "|sample|serial|session|shop|store|student|subject|ticket|transaction|user|vendor"
     "|subj|pat|animal|mouse|rat|plot|school|family|worker|driver|donor|clinic|hospital|district"
+    "|child|infant|pupil|teacher|doctor|volunteer|rater|judge|panelist|firm|company|farm|village"
+    "|tract|ward|precinct|team|tree|plant|specimen|chick|bird|cow|pig|dog|rabbit|monkey|litter"
     "|kunde|teilnehmer|proband|vp|versuchsperson|sujet|repondant|sujeto|sujeito|cliente|paciente"
     "|participante|encuestado|soggetto|paziente|partecipante|klant|deelnemer|proefpersoon"
 )

@@ -121,17 +121,28 @@ def _set_extremes_aside(
 def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
     """With the kinds that depend on the other columns."""
     columns = currencies.with_mixtures_unused([_judged(r.column, r.verdict) for r in readings])
-    for at, (reading, field) in enumerate(zip(readings, fields, strict=True)):
-        if _is_a_guess(reading.verdict, field) and looks_like_its_neighbors(columns, at):
+    guesses = [at for at, own in enumerate(readings) if _is_a_guess(own.verdict, fields[at])]
+    for at in (*guesses, *reversed(guesses)):  # one that is taken back vouches for the next
+        if columns[at].reason and looks_like_its_neighbors(columns, at):
             columns[at] = _judged(columns[at], kinds.MEASUREMENT)
     if all(column.reason for column in columns):
         for at in _last_resorts([reading.verdict for reading in readings]):
             columns[at] = _judged(columns[at], kinds.MEASUREMENT)
+        if all(column.reason and column.kind is not Kind.CATEGORY for column in columns):
+            columns = [_judged(c, kinds.CATEGORY) if _repeats(c) else c for c in columns]
     elif not any(field.given_name for field in fields):
         # By custom, a file with no header has any ID first, and its class last or else first.
         _mark_one(columns, (0,), kinds.is_id_column, kinds.CODE)
         _mark_one(columns, (-1, 0), kinds.is_class_column, kinds.CLASS)
     return columns
+
+
+def _repeats(column: Column) -> bool:
+    """Whether it is text that would be a category, but for its many values."""
+    if column.values is not None or column.kind not in (Kind.TEXT, Kind.ID):
+        return False
+    cells = as_text(column.cells).filter(~column.gaps)
+    return 3 * cells.n_unique() <= 2 * len(cells)
 
 
 def _is_a_guess(verdict: Verdict, field: Field) -> bool:

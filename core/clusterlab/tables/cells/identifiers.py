@@ -21,7 +21,10 @@ _PHONE = re.compile(
     r"\b(?:\w*phone|tel|tele?f\w*|fax|mobile?|cell|handy\w*|rufnummer|portable|movil|celular"
     r"|telemovel|cellulare|mobiel\w*|gsm|whats ?app|msisdn|contact (?:no|number))\b"
 )
-_HOW_MUCH = re.compile(r"\b(?:how (?:many|much|far)|median|mean|average|population|per)\b")
+_HOW_MUCH = re.compile(
+    r"\b(?:how (?:many|much|far)|median|mean|average|population|per|count|total|users|subscri\w+"
+    r"|lines|data|traffic)\b"
+)
 _UNIX_TIMES = (8e8, 2.2e9)
 """From 1995 to 2039, in seconds."""
 _ENOUGH_ROWS = 20
@@ -85,15 +88,13 @@ def count_off(values: Floats, span: float, *, named: bool) -> bool:
 
     Counts and ratings thin out toward an end. Without a name, most must come up exactly as often.
     """
-    if 2 * span > len(values):
+    if not named and 2 * span > len(values):
         return False
     counts = np.unique(values, return_counts=True)[1]
-    if len(counts) < 0.9 * span or counts.max() == 1:
-        return False
-    if named and counts.min() == counts.max():
-        return True
-    if span < _ENOUGH_SUBJECTS or values.min() < 1:
+    if named and 1 < counts.min() == counts.max():
+        return len(counts) == span or len(counts) >= _ENOUGH_SUBJECTS
+    if len(counts) < max(0.9 * span, _ENOUGH_SUBJECTS) or counts.max() == 1 or values.min() < 1:
         return False
     if np.mean(counts == counts.max()) >= 0.75:  # a few may have dropped out
         return True
-    return named and span > 10 and bool(counts.max() <= 4 * np.median(counts))
+    return named and 10 < span <= len(values) / 2 and bool(counts.max() <= 4 * np.median(counts))
