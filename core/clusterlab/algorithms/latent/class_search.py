@@ -1,5 +1,6 @@
-"""Where latent classes start: the winner among many short climbs."""
+"""Where latent classes start: many short climbs, paired off until one is left."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -18,8 +19,11 @@ from clusterlab.base.arrays import Floats
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.geometry.space import Space
 
-_ROUNDS = 3e-3, 3e-4, 3e-5
-"""Starts climb until they gain less than this a point, and then the best third go on."""
+_ROUGH = 3e-3
+"""A start climbs until it gains less than this a point, and a blend of two until a third of it."""
+_SETTLED = 1e-5
+"""The last two rivals are compared at this gain."""
+_LEAST_SHARE = 1e-15
 
 
 def best_climb(
@@ -32,17 +36,56 @@ def best_climb(
         sample = points[order]
         spots = _standardized(sample, variables)
     fit, random = ClassFit(sample, variables, sample), np.random.default_rng(seed)
+
+    def climbed(start: LatentClasses, gain: float) -> Climb[LatentClasses]:
+        climb = Climb(fit, start, max_iter)
+        climb.until(max(gain, tol))
+        return climb
+
+    def heir(better: Climb[LatentClasses], worse: Climb[LatentClasses]) -> Climb[LatentClasses]:
+        blend = climbed(_best_of_both(better.mixture, worse.mixture, sample), _ROUGH / 3)
+        return max(better, blend, key=_height)
+
     climbs: list[Climb[LatentClasses]] = []
     for descent in islice(partitions(spots, k, random), restarts if k > 1 else 1):
-        work.report("Trying starts", len(climbs) / restarts)
-        climbs.append(Climb(fit, fit.start_from(descent.labels, k), max_iter))
-    for gain in _ROUNDS:
-        for climb in climbs:
-            climb.until(max(gain, tol))
-        climbs = sorted(climbs, key=lambda climb: -climb.likelihoods[-1])[: -(-len(climbs) // 3)]
-    best = climbs[0]
-    start = best.mixtures[0] if len(sample) == len(points) else best.mixture
-    return Climb(ClassFit(points, variables, sample), start, max_iter)
+        work.report("Trying starts", len(climbs) / restarts / 2)
+        climbs.append(climbed(fit.start_from(descent.labels, k), _ROUGH))
+    first = climbs[0]
+    while pairs := len(climbs) // 2:
+        work.report("Trying starts", 1 - pairs / restarts)
+        climbs.sort(key=_height, reverse=True)
+        climbs = [*map(heir, climbs[:pairs], climbs[pairs : 2 * pairs]), *climbs[2 * pairs :]]
+    # Where the plain k-means start gets as far, its steps are the ones worth watching.
+    for climb in first, climbs[0]:
+        climb.until(max(_SETTLED, tol))
+    best = climbs[0] if climbs[0].beats(first, 10 * max(_SETTLED, tol)) else first
+    if len(sample) == len(points):
+        return best
+    return Climb(ClassFit(points, variables, sample), best.mixture, max_iter)
+
+
+def _height(climb: Climb[LatentClasses]) -> float:
+    return climb.likelihoods[-1]
+
+
+def _best_of_both(one: LatentClasses, other: LatentClasses, points: Floats) -> LatentClasses:
+    """Pool two sets of k classes, and k times drop the class that the points would miss least."""
+    pool = replace(
+        one,
+        weights=np.concatenate([one.weights, other.weights]) / 2,
+        chances=np.vstack([one.chances, other.chances]),
+        means=np.vstack([one.means, other.means]),
+        variances=np.vstack([one.variances, other.variances]),
+    )
+    kept, weights = np.arange(len(pool.weights)), pool.weights
+    fits = (pool.probabilities(points).T + _LEAST_SHARE) / weights[:, None]
+    while len(kept) > len(one.weights):
+        shares = fits[kept] * weights[:, None]
+        shares /= shares.sum(axis=0)
+        weights = shares.mean(axis=1)
+        left = np.log(1 + _LEAST_SHARE - shares).mean(axis=1) - np.log(1 + _LEAST_SHARE - weights)
+        kept, weights = np.delete(kept, left.argmax()), np.delete(weights, left.argmax())
+    return replace(pool.components(kept), weights=weights / weights.sum())
 
 
 def _standardized(points: Floats, variables: Variables) -> Floats:

@@ -29,7 +29,8 @@ def frames(
 ) -> Iterator[MixtureFrame[LatentClasses]]:
     space.require_distinct(k)
     climb = best_climb(space, k, restarts, max_iter, tol, seed)
-    yield from frames_of(climb, tol, climb.mixture.variables.free_parameters(k), _WORDS, last_only)
+    parameters = climb.mixture.variables.free_parameters(k)
+    yield from frames_of(climb, space.observed, tol, parameters, _WORDS, last_only)
 
 
 def last_fit(space: Space, **given: Any) -> MixtureFrame[LatentClasses]:
@@ -41,7 +42,7 @@ ALGORITHM = Algorithm(
     name="latent",
     title="Latent classes",
     summary="Finds k kinds of rows from categories, ratings and numbers together, gaps and all.",
-    parameters=(K, restarts_parameter(20, best="the highest likelihood"), *LIMITS, SEED),
+    parameters=(K, restarts_parameter(16, best="the highest likelihood"), *LIMITS, SEED),
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",

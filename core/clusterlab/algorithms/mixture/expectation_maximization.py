@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from clusterlab.algorithms.frame import Stop
-from clusterlab.algorithms.kmeans.lloyd import Descent, best_of, relocated
+from clusterlab.algorithms.kmeans.lloyd import Descent
 from clusterlab.algorithms.kmeans.starts import starts
 from clusterlab.algorithms.mixture.components import Components
 from clusterlab.algorithms.work_limits import max_iter_parameter
@@ -48,7 +48,7 @@ class Climb(Generic[M]):
     """One run of EM that can pause: the log-likelihood and the mixture after each iteration."""
 
     def __init__(self, problem: Problem[M], start: M, max_iter: int) -> None:
-        self.problem, self._max_iter = problem, max_iter
+        self._problem, self._max_iter = problem, max_iter
         self._sums, likelihood = problem.expect(start)
         self._most_kept = max(1, _MOST_KEPT // start.size)
         self.likelihoods = [likelihood]
@@ -61,20 +61,20 @@ class Climb(Generic[M]):
 
     def until(self, tol: float) -> Stop:
         """Iterate until the log-likelihood changes by less than `tol` a point."""
-        least, likelihoods = tol * len(self.problem.points), self.likelihoods
+        least, likelihoods = tol * len(self._problem.points), self.likelihoods
         while (done := len(likelihoods)) < 2 or abs(likelihoods[-1] - likelihoods[-2]) >= least:
             if done > self._max_iter:
                 return Stop.LIMIT
             if done - 2 >= self._most_kept:
                 del self.mixtures[done - 2]
-            self.mixtures[done] = self.problem.maximize(self.mixture, self._sums)
-            self._sums, likelihood = self.problem.expect(self.mixtures[done])
+            self.mixtures[done] = self._problem.maximize(self.mixture, self._sums)
+            self._sums, likelihood = self._problem.expect(self.mixtures[done])
             likelihoods.append(likelihood)
         return Stop.CONVERGED
 
     def beats(self, other: "Climb[M]", tol: float) -> bool:
         """By more than the tolerance, which is about how much one summit reached twice differs."""
-        margin = max(tol, 1e-9) * len(self.problem.points)
+        margin = max(tol, 1e-9) * len(self._problem.points)
         return self.likelihoods[-1] > other.likelihoods[-1] + margin
 
 
@@ -92,8 +92,8 @@ def has_distinct(sample: Floats, k: int) -> bool:
 
 
 def partitions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Descent]:
-    """First a good k-means solution, then, for variety, rough ones without end."""
+    """First a k-means solution, then, for variety, rough ones without end."""
     supply = starts(points, k, "k-means++", random)
-    yield relocated(best_of([Descent(points, next(supply), 100, 0.0)]), random)
+    yield Descent(points, next(supply), 100, 0.0).settle()
     for centers in supply:
         yield Descent(points, centers, 1, 0.0).finish()

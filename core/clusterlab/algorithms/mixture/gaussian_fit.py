@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from clusterlab.algorithms.kmeans.lloyd import relocated
 from clusterlab.algorithms.kmeans.starts import random_rows
 from clusterlab.algorithms.mixture.covariances import constrained, variance_floors
 from clusterlab.algorithms.mixture.expectation_maximization import (
@@ -30,7 +32,8 @@ class GaussianFit:
         sample = random_rows(self.points, start_rows(k), random)
         if not has_distinct(sample, k):
             sample = self.points
-        for descent in partitions(sample, k, random):
+        supply = partitions(sample, k, random)
+        for descent in chain([relocated(next(supply), random)], supply):
             sizes = np.bincount(descent.labels, minlength=k)
             circles = np.tile(np.eye(sample.shape[1]) * descent.inertia / sample.size, (k, 1, 1))
             yield self._mixture(sizes / len(sample), descent.centers, circles)

@@ -44,7 +44,8 @@ def frames(
     columns = space.points.shape[1]
     _require_room(k, columns)
     climb = _best_climb(GaussianFit(space.points, covariance), k, restarts, max_iter, tol, seed)
-    yield from frames_of(climb, tol, free_parameters(k, columns, covariance), _WORDS, last_only)
+    parameters = free_parameters(k, columns, covariance)
+    yield from frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
 
 
 def last_fit(space: Space, **given: Any) -> MixtureFrame[Mixture]:

@@ -77,20 +77,20 @@ class MixtureFrame(Frame, Generic[M]):
 
 
 def frames_of(
-    climb: Climb[M], tol: float, free_parameters: int, words: Words, last_only: bool = False
+    climb: Climb[M], points: Floats, tol: float, free_parameters: int, words: Words, last_only: bool = False
 ) -> Iterator[MixtureFrame[M]]:
     """Finish the climb, and tell it from its start."""
     work.report("Fitting the mixture")
     stop, k = climb.until(tol), len(climb.mixture.weights)
     mixtures = {max(climb.mixtures): climb.mixture} if last_only else climb.mixtures
-    labels = climb.mixture.predict(climb.problem.points)
+    labels = climb.mixture.predict(points)
     idle = np.bincount(labels, minlength=k) == 0
     if idle.any():
         order = np.argsort(idle, kind="stable")
         mixtures = {done: mixture.components(order) for done, mixture in mixtures.items()}
         labels = np.argsort(order).astype(np.int32)[labels]
 
-    *earlier, last = _timeline(climb, mixtures, free_parameters, words)
+    *earlier, last = _timeline(points, mixtures, climb.likelihoods, free_parameters, words)
     yield from earlier
     if unused := int(idle.sum()):
         caption = f"{words.count(unused)} of {k:,} ended up as no point's likeliest."
@@ -99,10 +99,9 @@ def frames_of(
 
 
 def _timeline(
-    climb: Climb[M], mixtures: dict[int, M], free_parameters: int, words: Words
+    points: Floats, mixtures: dict[int, M], likelihoods: list[float], free_parameters: int, words: Words
 ) -> Iterator[MixtureFrame[M]]:
-    points, likelihoods = climb.problem.points, climb.likelihoods
-    components = words.count(len(climb.mixture.weights))
+    components = words.count(len(mixtures[max(mixtures)].weights))
     shared = f"Shared {count(len(points), 'point')} among {components} by how well each fits."
     for done, mixture in mixtures.items():
         frame = partial(
