@@ -80,7 +80,7 @@ class Space:
     def require_distinct(self, k: int) -> None:
         """Refuse more clusters than there are rows that the metric tells apart."""
         examined = 4 * k
-        while (distinct := len(np.unique(self.embedded[:examined], axis=0))) < k:
+        while (distinct := _distinct(self.embedded[:examined])) < k:
             if examined >= len(self.points):
                 by = "" if self.embedded is self.points else f" (by {self.metric.name} distance)"
                 raise Refusal(
@@ -89,6 +89,11 @@ class Space:
                     mend={"k": distinct},
                 )
             examined *= 16
+
+
+def _distinct(rows: Floats) -> int:
+    """By their bytes, which is quick however wide they are. Adding 0 turns -0 into 0."""
+    return len(np.unique(np.add(rows, 0.0, order="C").view(f"V{8 * rows.shape[1]}")))
 
 
 def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concatenate[Space, P], T]:

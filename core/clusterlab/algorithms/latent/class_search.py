@@ -43,6 +43,8 @@ def best_climb(
         return climb
 
     def heir(better: Climb[LatentClasses], worse: Climb[LatentClasses]) -> Climb[LatentClasses]:
+        if not better.beats(worse, _SETTLED):  # they are on one summit
+            return better
         blend = climbed(_best_of_both(better.mixture, worse.mixture, sample), _ROUGH / 3)
         return max(better, blend, key=_height)
 

@@ -49,52 +49,64 @@ class Variables:
         )
 
     @cached_property
-    def _runs(self) -> tuple[Ints, Ints]:
+    def runs(self) -> tuple[Ints, Ints]:
         """Each column's first level, and each level's column, counted from 0."""
         is_first = np.diff(self.columns, prepend=-1) != 0
         return np.flatnonzero(is_first), is_first.cumsum() - 1
 
     def shares(self, counts: Floats) -> Floats:
         """(k, levels) `counts`, each over the total of its column."""
-        firsts, columns = self._runs
+        firsts, columns = self.runs
         shares: Floats = counts / np.add.reduceat(counts, firsts, axis=1).take(columns, axis=1)
         return shares
 
     def free_parameters(self, k: int) -> int:
-        return k - 1 + k * (len(self.columns) - len(self._runs[0]) + 2 * len(self.numbers))
+        return k - 1 + k * (len(self.columns) - len(self.runs[0]) + 2 * len(self.numbers))
 
 
 def variables_of(space: Space) -> Variables:
     points, layout = space.observed, space.layout
     origin, is_number = np.zeros(points.shape[1]), np.ones(points.shape[1], bool)
-    levels = [np.empty((5, 0))]
+    levels = []
     for category in layout.categories if layout else ():
         origin[category.span], is_number[category.span] = category.off, False
         levels.append(_levels_of_category(category))
     most = min(MOST_LEVELS, max(2, len(points) // _ROWS_A_LEVEL)) if layout else 1
-    first_values = (np.diff(np.sort(points[:_FIRST_ROWS], axis=0), axis=0) > 0).sum(axis=0) + 1
-    for coordinate in np.flatnonzero(is_number & (first_values <= most)):
-        work.checkpoint()
-        values = np.unique(points[:, coordinate])
-        if len(values := values[~np.isnan(values)]) <= most:
-            is_number[coordinate] = False
-            levels.append(_levels_of_rating(int(coordinate), values))
-    # Squares about a far origin would lose digits.
-    origin[is_number] = ((np.fmin.reduce(points) + np.fmax.reduce(points)) / 2)[is_number]
+    head = np.sort(points[:_FIRST_ROWS], axis=0)
+    likely = np.flatnonzero(is_number & ((head[1:] > head[:-1]).sum(axis=0) < most))
+    levels += work.in_chunks(
+        lambda start, stop: _levels_of_ratings(points, likely[start:stop], most),
+        len(likely),
+        work.chunk_size(200 * len(points)),
+    )
     columns, coordinates, lows, highs, values = np.hstack(levels)
     places = columns.astype(np.int64), coordinates.astype(np.int64)
+    is_number[places[1]] = False
+    # Squares about a far origin would lose digits.
+    middles = (np.fmin.reduce(points) + np.fmax.reduce(points)) / 2
+    origin[is_number] = np.nan_to_num(middles[is_number])
     return Variables(*places, lows, highs, values, np.flatnonzero(is_number), origin)
 
 
 def _levels_of_category(category: OneHot) -> Floats:
-    """A spot between the levels, as a probe or an estimate has, is none of them."""
+    """The first five fields of `Variables`.
+
+    A spot between the levels, as a probe or an estimate has, is none of them.
+    """
     span, off, on = category
     slack, coordinates = (on - off) * _ROUNDING, np.arange(span.start, span.stop)
     return np.array([np.full(len(on), span.start), coordinates, on - slack, on + slack, on])
 
 
-def _levels_of_rating(coordinate: int, values: Floats) -> Floats:
-    """A value that no clustered row had counts as the nearest that one did."""
-    edges = np.concatenate([[-np.inf], (values[:-1] + values[1:]) / 2, [np.inf]])
-    own = np.full(len(values), coordinate)
-    return np.array([own, own, edges[: len(values)], edges[1 : len(values) + 1], values])
+def _levels_of_ratings(points: Floats, coordinates: Ints, most: int) -> Floats:
+    """Of those with few values. One that no clustered row had counts as the nearest level."""
+    ordered = np.ascontiguousarray(points.T[coordinates])
+    ordered.sort()
+    is_new = ~np.isnan(ordered)
+    is_new[:, 1:] &= ordered[:, 1:] > ordered[:, :-1]
+    is_new &= np.count_nonzero(is_new, axis=1, keepdims=True) <= most
+    own, values = coordinates[is_new.nonzero()[0]], ordered[is_new]
+    lows, highs = np.full(len(own), -np.inf), np.full(len(own), np.inf)
+    after = np.flatnonzero(own[1:] == own[:-1])
+    lows[after + 1] = highs[after] = (values[after] + values[after + 1]) / 2
+    return np.array([own, own, lows, highs, values])
