@@ -89,6 +89,8 @@ class Algorithm:
     """The name of `Frame.objective`, if it has one."""
     criteria: tuple[str, ...] = ()
     """Its own criteria for k, which come before those that suit every algorithm."""
+    first_k: int = 2
+    """Where a search for k starts, unless the user says."""
     radius_chart: RadiusChart | None = None
     center_noun: str = "center"
     neighbor_noun: str = "row"

@@ -16,7 +16,9 @@ def add_sweep(commands: options.Commands) -> None:
     options.add_file_options(parser)
     having_k = [name for name, algorithm in ALGORITHMS.items() if algorithm.takes("k")]
     options.add_clustering_options(parser, having_k, with_k=False)
-    parser.add_argument("--from", dest="first", type=int, default=2, metavar="K", help="default: 2")
+    parser.add_argument(
+        "--from", dest="first", type=int, metavar="K", help="default: 2, or 1 for latent"
+    )
     parser.add_argument("--to", dest="last", type=int, default=10, metavar="K", help="default: 10")
     parser.add_argument(
         "--by", choices=CRITERIA, help="default: the algorithm's own, or silhouette"
@@ -25,7 +27,8 @@ def add_sweep(commands: options.Commands) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     algorithm, settings = ALGORITHMS[arguments.algorithm], options.settings(arguments)
-    if not 1 <= arguments.first <= arguments.last:
+    first = algorithm.first_k if arguments.first is None else arguments.first
+    if not 1 <= first <= arguments.last:
         arguments.parser.error("--from must be at least 1, and --to at least --from")
     criteria = criteria_for(algorithm, metric := metric_of(settings))
     judge = CRITERIA[arguments.by] if arguments.by else criteria[0]
@@ -38,7 +41,7 @@ def execute(arguments: argparse.Namespace) -> None:
     sweep = Sweep(options.features(arguments), algorithm, settings)
     readings = {
         k: {criterion.key: criterion.measure(result) for criterion in criteria}
-        for k, result in sweep.results(arguments.first, arguments.last)
+        for k, result in sweep.results(first, arguments.last)
     }
     judged = {k: reading for k, row in readings.items() if (reading := row[judge.key])}
     if not judged:

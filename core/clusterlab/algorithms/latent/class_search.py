@@ -22,7 +22,9 @@ from clusterlab.geometry.space import Space
 _ROUGH = 3e-3
 """A start climbs until it gains less than this a point, and a blend of two until a third of it."""
 _SETTLED = 1e-5
-"""The last two rivals are compared at this gain."""
+"""Climbs that differ by less than this a point are on one summit."""
+_AGREEING = 5
+"""If the first so many starts all end on one summit, no more are tried."""
 _LEAST_SHARE = 1e-15
 
 
@@ -52,6 +54,8 @@ def best_climb(
     for descent in islice(partitions(spots, k, random), restarts if k > 1 else 1):
         work.report("Trying starts", len(climbs) / restarts / 2)
         climbs.append(climbed(fit.start_from(descent.labels, k), _ROUGH))
+        if len(climbs) == _AGREEING and np.ptp([*map(_height, climbs)]) < _SETTLED * len(sample):
+            break
     first = climbs[0]
     while pairs := len(climbs) // 2:
         work.report("Trying starts", 1 - pairs / restarts)

@@ -48,6 +48,7 @@ ALGORITHM = Algorithm(
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",
     offers=Offers.PROBABILITIES,
     criteria=("bic", "aic"),
+    first_k=1,
     explain_point=partial(latent_arithmetic.explain, words=_WORDS),
     pseudocode=(
         Line("Place k classes on the best of many starts", ("start",)),

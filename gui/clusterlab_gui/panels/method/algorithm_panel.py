@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from clusterlab.analysis.auto.recommendation import Candidate, Recommendation
 
 _ACROSS = 3
+_AT_FIRST = 9
+"""The methods after these appear once there are rows to cluster."""
 
 
 class AlgorithmPanel(QWidget):
@@ -36,13 +38,11 @@ class AlgorithmPanel(QWidget):
         }
         tip = "Pick the method and its settings from the data alone, and say why."
         self.auto = button("Auto", tip, self.choose_for_me, "tight")
-        grid = QGridLayout()
-        grid.setSpacing(3)
-        for place, choice in enumerate([*self.buttons.values(), self.auto]):
+        for choice in *self.buttons.values(), self.auto:
             choice.setCheckable(True)
-            line, start = divmod(place, _ACROSS)
-            grid.addWidget(choice, line, start, 1, _ACROSS - start if choice is self.auto else 1)
-        self._layout = column(label("Algorithm", "heading"), grid)
+        self._grid, self._offered = QGridLayout(), 0
+        self._grid.setSpacing(3)
+        self._layout = column(label("Algorithm", "heading"), self._grid)
         self.setLayout(self._layout)
         workspace.edited.connect(self._follow)
         self._follow()
@@ -88,8 +88,23 @@ class AlgorithmPanel(QWidget):
         by = "" if metric is EUCLIDEAN else f" Auto goes by straight lines, not {metric.name}."
         workspace.tell(Notice(f"{_title(candidate)}.{by} {candidate.reason}{also}", tone, offers))
 
+    def _offer(self, amount: int) -> None:
+        """The buttons of the first so many methods, and then Auto to the end of its line."""
+        if amount == self._offered:
+            return
+        self._offered, buttons = amount, [*self.buttons.values()]
+        for place, choice in enumerate([*buttons[:amount], self.auto]):
+            line, start = divmod(place, _ACROSS)
+            across = _ACROSS - start if choice is self.auto else 1
+            self._grid.addWidget(choice, line, start, 1, across)
+        for place, choice in enumerate(buttons):
+            choice.setVisible(place < amount)
+
     def _follow(self) -> None:
-        current = self._workspace.document.algorithm
+        document = self._workspace.document
+        current = document.algorithm
+        wants_all = document.dataset.remaining or current not in [*self.buttons][:_AT_FIRST]
+        self._offer(len(self.buttons) if wants_all else _AT_FIRST)
         self._advice.drop()  # whatever it was about has changed
         self.auto.setChecked(False)
         if current not in self._forms:

@@ -1,6 +1,7 @@
 """Choose k: one bar for each k, filled in as the runs finish. A click applies that k."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from clusterlab.analysis.scores.k_sweep import (
     CRITERIA,
@@ -34,11 +35,10 @@ class ChooseK(Page):
         self._chosen = ""
         self.best: int | None = None
         self.criterion = Chooser("Judge by", "How each k is judged.", self._choose)
-        self.first, self.last = (
-            NumberBox(name, "", lambda _: self.refresh(), (1, K.high), whole=True, letters=2)
-            for name in ("Lowest k to try", "Highest k to try")
-        )
-        self.first.put(2)
+        self._first_is_set = False
+        box = partial(NumberBox, limits=(1, K.high), whole=True, letters=2)
+        self.first = box("Lowest k to try", "", self._set_first)
+        self.last = box("Highest k to try", "", lambda _: self.refresh())
         self.last.put(10)
         self.chart = BarChart("Choose k", "Clusters (k)")
         self.chart.clicked.connect(self._apply)
@@ -52,6 +52,8 @@ class ChooseK(Page):
         features, algorithm = shown.features, shown.document.method
         criteria = {own.key: own.title for own in criteria_for(algorithm, shown.document.metric)}
         self.criterion.offer(criteria, self._chosen)
+        if not self._first_is_set:
+            self.first.put(algorithm.first_k)
         self.chart.set_theme(shown.display.theme)
         self.best = None
         current = features is not None and features is self.workspace.features
@@ -104,6 +106,10 @@ class ChooseK(Page):
     def _say(self, message: str) -> None:
         self.chart.set_message(message)
         self.note.setText("")
+
+    def _set_first(self, _: object) -> None:
+        self._first_is_set = True
+        self.refresh()
 
     def _choose(self, key: str) -> None:
         self._chosen = key
