@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -127,6 +127,18 @@ class Driver:
         box = grid.visualRect(index)
         inset = grid.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) // 2 + 3
         QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(box.left() + inset, box.center().y()))
+        self.settle()
+
+    def column_menu(self, name, entry):
+        grid = self.window.data.columns
+        at = grid.visualRect(grid.cells.index(grid.table.names.index(name), 0)).center()
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, at, grid.viewport().mapToGlobal(at)
+        )
+        QApplication.sendEvent(grid.viewport(), event)
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text().startswith(entry))
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
         self.settle()
 
     def pixel(self, xy, plot=None):

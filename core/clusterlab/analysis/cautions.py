@@ -204,7 +204,7 @@ def _unparsed(features: Features) -> Iterator[Caution]:
 
 
 def _without(features: Features, name: str) -> Mend:
-    others = tuple(column for column in features.preparation.columns if column != name)
+    others = tuple(c for c in features.preparation.columns if name not in features.table.split([c]))
     return Mend("Drop that column", {"columns": others})
 
 

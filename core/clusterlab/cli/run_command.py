@@ -97,7 +97,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {summary['scale']})."
-    clustered = set(features.encoder.columns)
+    clustered = set(features.table.unsplit(features.encoder.columns))
     if unused := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in unused]
         yield f"Not used: {listing(reasons, 12)}."

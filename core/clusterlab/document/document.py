@@ -77,8 +77,13 @@ class Document:
     def with_missing_codes(self, name: str, codes: Sequence[str]) -> Document:
         return self._reread(rereading.with_missing_codes(self.dataset.source, name, codes))
 
-    def with_levels(self, name: str, levels: Sequence[str]) -> Document:
-        return self._reread(rereading.with_levels(self.dataset.source, name, levels))
+    def with_levels(
+        self, names: Sequence[str], levels: Sequence[str], gaps: Sequence[str]
+    ) -> Document:
+        return self._reread(rereading.with_levels(self.dataset.source, names, levels, gaps))
+
+    def with_plain_categories(self, name: str, plain: bool) -> Document:
+        return self._reread(rereading.with_plain_categories(self.dataset.source, name, plain))
 
     def _reread(self, table: Table) -> Document:
         """A column that becomes a measurement is ticked, and one that ceases to be is unticked."""

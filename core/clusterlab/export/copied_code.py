@@ -75,8 +75,10 @@ def _reads_the_same(table: Table, source: Path, names: Sequence[str]) -> bool:
     from clusterlab.tables.reading import read_table
 
     again = read_table(source, ImportOptions(**table.options))
+    names = table.unsplit(names)
     return set(names) <= set(again.names) and all(
         again[name].cells.equals(table[name].cells)
+        and again[name].answers == table[name].answers
         and np.array_equal(again[name].gaps, table[name].gaps)
         for name in names
     )

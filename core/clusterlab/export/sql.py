@@ -7,9 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
+from clusterlab.export.sql_answers import answer_number
 from clusterlab.export.sql_estimates import estimated_row, gap_count, typical_rows
 from clusterlab.export.sql_sums import total
-from clusterlab.features.categories import LONGEST_CODE, level_key
+from clusterlab.export.sql_text import identifier, in_any_case, quoted
+from clusterlab.features.categories import LONGEST_CODE, NO_AND_YES, level_key
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
@@ -58,8 +60,12 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     bounds = bounds_for_new_rows(table, encoder.columns, options)
     scaled: list[str] = []
     for part in encoder.parts:
-        codes, own = options.codes_of(part.name), bounds.get(part.name, Bounds())
-        scaled += _coordinates(part, table[part.name], codes, own)
+        column, source = table[part.name], table[table.unsplit([part.name])[0]]
+        codes = options.codes_of(source.name)
+        if column.answers:
+            scaled += _answer_coordinates(part, answer_number(column, source, codes))
+        else:
+            scaled += _coordinates(part, column, codes, bounds.get(part.name, Bounds()))
     label, typical, estimates, mark = _unused("cluster", table), "", "", ""
     if encoder.typical:
         gaps = gap_count([scaled[span.start] for span in encoder.spans.values()])
@@ -87,7 +93,7 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         label=label,
         mark=mark,
         names=_names(label, titles, table),
-        table=_identifier(table_name),
+        table=identifier(table_name),
     )
 
 
@@ -101,7 +107,7 @@ def _coordinates(
             f'"{part.name}" holds {held}, which every database counts in its own way. '
             "Cluster without it, or label a file instead."
         )
-    cell = f"r.{_identifier(part.name)}"
+    cell = f"r.{identifier(part.name)}"
     number = _within(cell, replace(bounds, codes=(*_numbers_among(codes), *bounds.codes)))
     if isinstance(part, Measure):
         yield _measure(part, number)
@@ -110,8 +116,20 @@ def _coordinates(
     else:
         text = f"TRIM({cell})"
         for code in ("", *codes):
-            text = f"NULLIF({text}, {_text(code)})"
+            text = f"NULLIF({text}, {quoted(code)})"
         yield from _levels(part, text, _spellings(column))
+
+
+def _answer_coordinates(part: Measure | Category, number: str) -> Iterator[str]:
+    if isinstance(part, Measure):
+        yield _measure(part, number)
+    else:
+        numbers = {level: str(at) for at, level in enumerate(NO_AND_YES)}
+        yield from _levels(
+            replace(part, levels=tuple(map(numbers.__getitem__, part.levels)), fill=None),
+            number,
+            {},
+        )
 
 
 def _measure(part: Measure, value: str) -> str:
@@ -126,7 +144,7 @@ def _measure(part: Measure, value: str) -> str:
 
 def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> Iterator[str]:
     def literal(level: str) -> str:
-        return repr(float(level)) if part.by_value else _text(level)
+        return repr(float(level)) if part.by_value else quoted(level)
 
     if part.fill is not None:
         value = f"COALESCE({value}, {literal(part.fill)})"
@@ -135,7 +153,7 @@ def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> It
         written = {level, *spellings.get(level_key(level), ())}
         own, others = value, [literal(one) for one in sorted(written)]
         if not part.by_value and len(level) > LONGEST_CODE:
-            own, others = f"LOWER({value})", [f"LOWER({_text(one)})" for one in _cases(written)]
+            own, others = f"LOWER({value})", in_any_case(written)
         cases = f"WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0"
         flags.append(f"CASE {cases} END")
     if part.strict:
@@ -152,20 +170,10 @@ def _spellings(column: Column) -> dict[str, set[str]]:
     return found
 
 
-def _cases(spellings: set[str]) -> list[str]:
-    """These and their usual cases, as far as SQLite tells them apart: its LOWER knows only A-Z."""
-    cases = (str, str.lower, str.upper, str.title, str.capitalize)
-    written = {case(one) for one in spellings for case in cases}
-    keys = {level_key(one.strip()) for one in spellings}  # the capitals of Straße spell Strasse
-    return sorted(
-        {one.encode().lower().decode() for one in written if level_key(one.strip()) in keys}
-    )
-
-
 def _names(label: str, titles: Sequence[str], table: Table) -> str:
     if not titles:
         return ""
-    cases = "".join(f"\n    WHEN {j} THEN {_text(title)}" for j, title in enumerate(titles))
+    cases = "".join(f"\n    WHEN {j} THEN {quoted(title)}" for j, title in enumerate(titles))
     return f",\n  CASE r.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
 
 
@@ -193,12 +201,4 @@ def _unused(name: str, table: Table) -> str:
     taken = {column.lower() for column in table.names}
     while name in taken:
         name = f"new_{name}"
-    return _identifier(name)
-
-
-def _identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def _text(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+    return identifier(name)

@@ -80,7 +80,7 @@ def _one_of(part: Part, columns: int) -> Part:
 def _fit_parts(
     table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
 ) -> tuple[Part, ...]:
-    columns = [table[name] for name in preparation.columns]
+    columns = [table[name] for name in table.split(preparation.columns)]
     chosen = slice(None) if len(rows) == table.rows else rows
     measures = {
         column.name: _fit_measure(column, chosen, preparation, wanted)

@@ -18,18 +18,19 @@ from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import OtherUnits, SameScale
 from clusterlab.results.unit_check import SameUnits
-from clusterlab.tables.cells.answers.answer_cells import read_like
+from clusterlab.tables.cells.answers.answer_cells import answered
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
-from clusterlab.tables.table import Column, Table
+from clusterlab.tables.table import Choices, Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
 """What the user said of the first file holds for the next: a -99 must not become a measurement."""
 _MOST_COLUMNS_NAMED = 5
+_SLIPS = 3
 
 
 class NewRows:
@@ -46,7 +47,8 @@ class NewRows:
         clustered, parts = features.table, features.encoder.parts
         self._options = _with_inherited(options, clustered, path)
         self._all_names = clustered.names
-        self._answered = [clustered[part.name] for part in parts if clustered[part.name].answers]
+        self._needed = clustered.unsplit(features.encoder.columns)
+        self._answers = {n: own for n in self._needed if (own := clustered[n].answers)}
         self._levels = options.levels
         self._texts = {
             part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
@@ -54,9 +56,8 @@ class NewRows:
             if isinstance(part, Category) and not part.by_value
         }
         """Each column of words, with all that the clustered rows had in it."""
-        self._needed = [part.name for part in parts]
         self._numeric = [
-            name for name in self._needed if name not in self._texts and not clustered[name].answers
+            name for name in self._needed if name not in self._texts and name not in self._answers
         ]
         self._units = SameUnits(clustered, self._numeric)
         self._scale = SameScale(clustered, self._numeric)
@@ -143,26 +144,32 @@ class NewRows:
             self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
         changed = [self._measured(batch[name]) for name in self._numeric]
         changed += [self._worded(batch[name]) for name in self._texts]
-        batch = batch.with_columns([*changed, *self._answers(batch)])
+        batch = batch.with_columns([*changed, *self._answered(batch)])
         self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
         return replace(batch, options=self._options.chosen())
 
-    def _answers(self, batch: Table) -> Iterator[Column]:
+    def _answered(self, batch: Table) -> Iterator[Column]:
         """An array has the numbers already, and so has a column whose levels were just given."""
-        worded = [c for c in self._answered if batch[c.name].source_cells is not None]
-        worded = [known for known in worded if known.name not in self._levels]
-        for known, tally in zip(
-            worded, tallies([batch[c.name].cells for c in worded]), strict=True
-        ):
-            column = read_like(known, batch[known.name], tally, self._options.codes_of(known.name))
-            if len(unknown := column.unparsed):
-                cells = Examples.of(column, unknown, self._rows)
-                self._unseen[known.name] += cells
-                if column.gaps.all() and not self._rows and not self._force:
-                    raise OtherUnits(
-                        f'"{known.name}" has answers of another scale: {cells.listed()}.'
-                    )
+        columns = [batch[name] for name in self._answers if name not in self._levels]
+        columns = [
+            c
+            for c in columns
+            if c.source_cells is not None or isinstance(self._answers[c.name], Choices)
+        ]
+        for read, tally in zip(columns, tallies([c.cells for c in columns]), strict=True):
+            name = read.name
+            column = answered(read, tally, self._answers[name], self._options.codes_of(name))
+            unknown = column.unparsed
+            if column.flags:
+                has_none = ~np.any([flag.values == 1 for flag in column.flags], axis=0)
+                unknown = np.flatnonzero(has_none & ~read.gaps)
+            if len(unknown):
+                self._unseen[name] += Examples.of(column, unknown, self._rows)
+            if len(unknown) > max(_SLIPS, batch.rows / 4) and not (self._force or column.flags):
+                raise OtherUnits(
+                    f'"{name}" has answers of another scale: {self._unseen[name].listed()}.'
+                )
             yield column
 
     def _worded(self, column: Column) -> Column:

@@ -21,56 +21,83 @@ def keeping_extremes(table: Table, names: Collection[str]) -> Table:
 
 def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
     """From the column's own cells, since the file may be gone."""
-    # The window starts without polars.
-    from clusterlab.tables.cells.answers.answer_cells import read_like
-    from clusterlab.tables.cells.answers.tallies import tallies
-    from clusterlab.tables.cells.kinds import Verdict
+    from clusterlab.tables.cells.kinds import Verdict  # the window starts without polars
 
     old, before = table[name].with_extremes(), ImportOptions(**table.options)
     after = replace(before, missing_in={**before.missing_in, name: tuple(codes)})
-
-    def read(options: ImportOptions, declared: dict[int, Verdict]) -> Column:
-        return _read_alone(table, name, options, declared)
-
-    if old.answers:  # which its neighbors had a part in
-        new = read_like(old, old, tallies([old.cells])[0], after.codes_of(name))
-        return _with_column(table, replace(new, reason=old.reason), after)
+    if old.answers:
+        return _with_columns(table, [_read_among_neighbors(table, name, after)], after)
     # What the file or the other columns said of it stands.
-    by_its_cells = read(before, {}).reason == old.reason
-    new = read(after, {} if by_its_cells else {0: Verdict(old.kind, old.reason)})
-    if not new.reason and not new.answers and not after.keeps_extremes(name):
+    by_its_cells = _read(table, [name], before)[0].reason == old.reason
+    (new,) = _read(table, [name], after, {} if by_its_cells else {0: Verdict(old.kind, old.reason)})
+    if new.answers:
+        new = _read_among_neighbors(table, name, after)
+    elif not new.reason and not after.keeps_extremes(name):
         new = _without_extremes(new, table)
-    return _with_column(table, new, after)
+    return _with_columns(table, [new], after)
 
 
-def with_levels(table: Table, name: str, levels: Sequence[str]) -> Table:
-    """As a scale with these levels, lowest first; with none, as plain categories."""
+def with_levels(
+    table: Table, names: Sequence[str], levels: Sequence[str], gaps: Sequence[str] = ()
+) -> Table:
+    """With these columns as scales, whose `levels` begin with the lowest."""
     options = ImportOptions(**table.options)
-    scales = {own: steps for own, steps in options.levels.items() if own != name}
-    categories = tuple(own for own in options.categories if own != name)
-    if levels:
-        options = replace(options, levels=scales | {name: tuple(levels)}, categories=categories)
-    else:
-        options = replace(options, levels=scales, categories=(*categories, name))
-    return _with_column(table, _read_alone(table, name, options, {}), options)
+    codes, answers = dict(options.missing_in), {answer.lower() for answer in (*levels, *gaps)}
+    for name in names:
+        codes[name] = (*(c for c in codes.get(name, ()) if c.lower() not in answers), *gaps)
+    options = replace(
+        options,
+        levels={**options.levels, **dict.fromkeys(names, tuple(levels))},
+        categories=tuple(name for name in options.categories if name not in names),
+        missing_in=codes,
+    )
+    return _with_columns(table, _read(table, names, options), options)
 
 
-def _read_alone(
-    table: Table, name: str, options: ImportOptions, declared: "dict[int, Verdict]"
-) -> Column:
+def with_plain_categories(table: Table, name: str, plain: bool) -> Table:
+    """With each different cell of the column as a category, or else as it is read by default."""
+    options = ImportOptions(**table.options)
+    options = replace(
+        options,
+        levels={own: levels for own, levels in options.levels.items() if own != name},
+        categories=(*(own for own in options.categories if own != name), *[name] * plain),
+    )
+    new = _read(table, [name], options)[0] if plain else _read_among_neighbors(table, name, options)
+    return _with_columns(table, [new], options)
+
+
+def _read_among_neighbors(table: Table, name: str, options: ImportOptions) -> Column:
+    """They show which steps its scale has."""
+    from clusterlab.tables.cells.answers.batteries import NEIGHBORS
+
+    at = table.names.index(name)
+    near = table.names[max(at - NEIGHBORS, 0) : at + NEIGHBORS + 1]
+    return _read(table, near, options)[near.index(name)]
+
+
+def _read(
+    table: Table,
+    names: Sequence[str],
+    options: ImportOptions,
+    declared: "dict[int, Verdict] | None" = None,
+) -> list[Column]:
     from clusterlab.tables.locate.table_builder import table_of_columns
 
-    old, alone = table[name], replace(options, decimal=table.decimal, keep_extremes=True)
-    new = table_of_columns([old.cells], alone, declared=declared)[name]
-    return replace(
-        new, description=old.description, source_cells=old.source_cells, formats=old.formats
-    )
+    columns = [table[name].with_extremes() for name in names]
+    options = replace(options, decimal=table.decimal, keep_extremes=True)
+    read = table_of_columns([column.cells for column in columns], options, declared=declared)
+    return [
+        replace(
+            new, description=old.description, source_cells=old.source_cells, formats=old.formats
+        )
+        for old, new in zip(columns, read.columns, strict=True)
+    ]
 
 
-def _with_column(table: Table, column: Column, options: ImportOptions) -> Table:
+def _with_columns(table: Table, columns: Sequence[Column], options: ImportOptions) -> Table:
     from clusterlab.tables.cells.answers.answer_columns import describe_answers
 
-    changed, outdated = table.with_columns([column]), set(describe_answers(table.columns))
+    changed, outdated = table.with_columns(columns), set(describe_answers(table.columns))
     notes = (*(n for n in table.notes if n not in outdated), *describe_answers(changed.columns))
     return replace(changed, options=options.chosen(), notes=notes)
 

@@ -99,6 +99,38 @@ class Tick:
     """What a ticked cell holds."""
 
 
+@dataclass(frozen=True)
+class Choices:
+    """Several answers in one cell."""
+
+    separator: Annotated[str, Meta(min_length=1)]
+    options: tuple[str, ...]
+
+    @property
+    def paddings(self) -> tuple[str, str]:
+        return f"{self.separator} ", f" {self.separator}"
+
+    def enclosed(self, option: str) -> str:
+        """Between separators, and with no space beside any."""
+        for padded in self.paddings:
+            option = option.replace(padded, self.separator)
+        return self.separator + option + self.separator
+
+    def chosen(self, cells: pl.Series) -> Bools:
+        """(options, rows)"""
+        import polars as pl
+
+        texts = cells.alias("cells").cast(pl.String).fill_null("")
+        distinct = texts.unique()
+        listed = [self.enclosed(text.strip()).lower() for text in distinct]
+        wanted = [self.enclosed(option).lower() for option in self.options]
+        found = np.array([[option in own for own in listed] for option in wanted], bool)
+        return found.take(texts.cast(pl.Enum(distinct)).to_physical().to_numpy(), axis=1)
+
+
+Answers = Scale | Tick | Choices
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Column:
     name: str
@@ -123,8 +155,8 @@ class Column:
     """Set if the cells are durations; `values` are then minutes."""
     formats: pl.Series | None = None
     """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
-    answers: Scale | Tick | None = None
-    """How its `values` come from words."""
+    answers: Answers | None = None
+    """How its `values`, or else its `flags`, come from words."""
 
     @classmethod
     def of_numbers(cls, name: str, values: Floats) -> Column:
@@ -156,6 +188,19 @@ class Column:
         if self.source_cells is not None:
             return self.source_cells.alias(self.name)
         return pl.Series(self.name, self.values, pl.Float64, nan_to_null=True)
+
+    @cached_property
+    def flags(self) -> tuple[Column, ...]:
+        """One for each option, if its cells hold several answers."""
+        if not isinstance(self.answers, Choices):
+            return ()
+        flag = Column(name="", kind=Kind.CATEGORY, reason=self.reason, values=None, gaps=self.gaps)
+        return tuple(
+            replace(flag, name=f"{self.name}: {option}", values=1.0 * own, answers=Tick(option))
+            for option, own in zip(
+                self.answers.options, self.answers.chosen(self.cells), strict=True
+            )
+        )
 
     def percent_signs(self) -> Bools:
         """(rows,) the numbers that are written with one."""
@@ -222,13 +267,15 @@ class Table:
         measurements, categories = self.measurements, self.categories
         if not measurements:
             return categories or tuple(c.name for c in self.columns if c.kind is Kind.CATEGORY)
-        if not outnumber(len(categories), len(measurements)):
+        if not outnumber(len(self.split(categories)), len(measurements)):
             return measurements
         chosen = {*measurements, *categories}
         return tuple(name for name in self.names if name in chosen)
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._by_name:
+            if name in self._flags:
+                return self._flags[name][0]
             names = listing(self.names, 20)
             raise Refusal(f'There is no column "{name}". The columns are {names}.')
         return self._by_name[name]
@@ -236,6 +283,24 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _flags(self) -> dict[str, tuple[Column, Column]]:
+        """By name, each with the column that it comes from."""
+        return {flag.name: (flag, column) for column in self.columns for flag in column.flags}
+
+    @property
+    def split_columns(self) -> list[Column]:
+        """With its flags in place of a column of several answers."""
+        return [own for column in self.columns for own in column.flags or [column]]
+
+    def split(self, names: Iterable[str]) -> list[str]:
+        """The names of these among `split_columns`."""
+        return [*{own.name: None for name in names for own in self[name].flags or [self[name]]}]
+
+    def unsplit(self, names: Iterable[str]) -> list[str]:
+        """With the name of its own column in place of a flag's."""
+        return [*{self._flags[n][1].name if n in self._flags else n: None for n in names}]
 
     def has_rows_of(self, other: Table) -> bool:
         """They are one table, though some of its columns may be read in another way."""

@@ -30,7 +30,7 @@ def row_tip(shown: Shown, point: int) -> str:
         heading += f" · {html.escape(shown.moment.titles[label] if label >= 0 else 'Noise')}"
     if shown.features.estimated[point]:
         heading += " · gaps estimated"
-    names = list(dict.fromkeys([*shown.features.encoder.columns, *table.names]))
+    names = list(dict.fromkeys([*table.unsplit(shown.features.encoder.columns), *table.names]))
     lines = (
         f"<tr><td>{html.escape(name[:40])}&nbsp;&nbsp;</td>"
         f"<td>{_cell(shown.features, name, point)}</td></tr>"

@@ -3,10 +3,8 @@
 import numpy as np
 import polars as pl
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from clusterlab_gui.canvas.hover import row_tip
 
@@ -19,20 +17,9 @@ def customers(path, ages=(), spend=1):
     return path
 
 
-def from_the_menu_of(app, name, entry):
-    grid = app.window.data.columns
-    at = grid.visualRect(grid.cells.index(grid.table.names.index(name), 0)).center()
-    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, grid.viewport().mapToGlobal(at))
-    QApplication.sendEvent(grid.viewport(), event)
-    menu = QApplication.activePopupWidget()
-    action = next(action for action in menu.actions() if action.text().startswith(entry))
-    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-    app.settle()
-
-
 @pytest.mark.parametrize(
     "keep",
-    [lambda app: app.answer("Keep as values"), lambda app: from_the_menu_of(app, "age", "Keep")],
+    [lambda app: app.answer("Keep as values"), lambda app: app.column_menu("age", "Keep")],
 )
 def test_one_click_keeps_a_number_that_was_read_as_a_gap(app, tmp_path, keep):
     app.open(customers(tmp_path / "in.csv", ages=[999, 999]))
@@ -49,7 +36,7 @@ def test_one_click_keeps_a_number_that_was_read_as_a_gap(app, tmp_path, keep):
 def test_a_column_takes_missing_codes_from_its_menu(app, tmp_path):
     app.open(customers(tmp_path / "in.csv", ages=[0, 0, 0]))
     for codes, gaps in ("0, refused", 3), ("refused", 0):
-        from_the_menu_of(app, "age", "Missing codes")
+        app.column_menu("age", "Missing codes")
         app.type_in(app.dialog().findChild(QLineEdit), codes)
         app.click(app.dialog().ok)
         assert app.shown.features.gap_rows == gaps

@@ -37,7 +37,9 @@ def associations(result: Result) -> list[tuple[Association, ...]]:
     """For each cluster; the value that most exceeds its usual share comes first."""
     features = result.features
     clustered = {part.name for part in features.encoder.parts if isinstance(part, Category)}
-    columns = [c for c in features.table.columns if c.kind is Kind.CATEGORY or c.name in clustered]
+    columns = [
+        c for c in features.table.split_columns if c.kind is Kind.CATEGORY or c.name in clustered
+    ]
     found: list[list[Association]] = [[] for _ in range(result.clusters)]
     for place, column in enumerate(columns):
         report("Describing the categories", place / len(columns))

@@ -19,7 +19,7 @@ from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.table import Column, Kind, Scale
 
 MOST_RULES = 100
 """Only the largest clusters get one, since each rule takes a pass over every row."""
@@ -58,6 +58,11 @@ class Bound:
         """The threshold with all of its digits."""
         if self.column.kind is Kind.DATE:
             return day(self.threshold)
+        if isinstance(self.column.answers, Scale):
+            levels = self.column.answers.levels
+            inside = [own for own in levels if self.sign * own >= self.sign * self.threshold]
+            if inside:
+                return levels[inside[0 if self.sign > 0 else -1]]
         return f"{self.threshold + 0.0:,}".removesuffix(".0")
 
     def __str__(self) -> str:
@@ -88,7 +93,7 @@ Condition = Bound | Match
 def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) -> dict[int, Rule]:
     """Cluster number -> its rule on the clustered columns, if a short one fits."""
     table, parts = result.features.table, result.features.encoder.parts
-    columns = {column.name: column for column in table.columns}
+    columns = {column.name: column for column in table.split_columns}
     numeric = [part.name for part in parts if isinstance(part, Measure) and part.name in contrasts]
     categories = {
         columns[part.name]: groups_of(columns[part.name], part.by_value)

@@ -45,7 +45,7 @@ def source_facts(dataset: Dataset) -> Facts:
 def preparation_facts(features: Features) -> Facts:
     preparation, encoder = features.preparation, features.encoder
     yield "Clustered", listing(encoder.columns, _MOST_LISTED)
-    clustered = set(encoder.columns)
+    clustered = set(features.table.unsplit(encoder.columns))
     if others := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in others]
         yield "Not clustered", listing(reasons, _MOST_LISTED)

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionVi
 
 from clusterlab.analysis.cautions import is_skewed
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, listing, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.tables.table import Choices, Column, Kind, Scale, Table, Tick
+from clusterlab_gui.dialogs.levels_dialog import LevelsDialog
 from clusterlab_gui.dialogs.short_forms import ask_for_codes
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
@@ -39,7 +40,11 @@ class ColumnSummary:
 def summarize(column: Column) -> ColumnSummary:
     checkpoint()
     bars: Any = np.empty(0)
-    if column.kind is Kind.CATEGORY:
+    if column.flags:
+        bars = np.sort([np.count_nonzero(flag.values) for flag in column.flags])[::-1][:_BINS]
+    elif isinstance(column.answers, Scale):
+        bars = np.array([np.count_nonzero(column.values == own) for own in column.answers.levels])
+    elif column.kind is Kind.CATEGORY:
         codes = groups_of(column).codes
         bars = np.sort(np.bincount(codes[codes >= 0]))[::-1][:_BINS]
     elif column.values is not None and not column.gaps.all():
@@ -47,6 +52,26 @@ def summarize(column: Column) -> ColumnSummary:
         values = values[:: len(values) // 100_000 + 1] / 2  # halved, so that the range is finite
         bars = np.histogram((values - values.min()) / (np.ptp(values) or 1.0), _BINS, (0, 1))[0]
     return ColumnSummary(bars / bars.max(initial=1), int(column.gaps.sum()), is_skewed(column))
+
+
+def _kind_of(column: Column) -> str:
+    match column.answers:
+        case Scale(levels=levels):
+            return f"a scale from {number(min(levels))} to {number(max(levels))}"
+        case Tick():
+            return "ticked or blank"
+        case Choices(options=options):
+            return f"any of {len(options)} options"
+    return "minutes" if column.duration else str(column.kind)
+
+
+def _legend(column: Column) -> str:
+    match column.answers:
+        case Scale(levels=levels):
+            return "\n".join(f"{level} = {number(own)}" for own, level in levels.items())
+        case Choices(options=options):
+            return listing(options, 12)
+    return ""
 
 
 class ColumnList(Grid):
@@ -74,8 +99,10 @@ class ColumnList(Grid):
     def about(self, row: int) -> str:
         column, summary = self.table.columns[row], self.summary(row)
         used = column.name in self.workspace.document.preparation.columns
-        kind = "minutes" if column.duration else str(column.kind)
-        words = [column.reason if column.reason and not used else kind]
+        is_unfit = (
+            column.reason and not used and not (column.answers and column.kind is Kind.CATEGORY)
+        )
+        words = [column.reason if is_unfit else _kind_of(column)]
         if summary and summary.gaps and column.kind is not Kind.EMPTY:
             far = f" ({len(column.extremes):,} far out)" if column.extremes else ""
             words.append(count(summary.gaps, "gap") + far)
@@ -115,7 +142,7 @@ class ColumnList(Grid):
             return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             unparsed = describe_unparsed(column) if len(column.unparsed) else ""
-            lines = [column.name, column.description, self.about(row), unparsed]
+            lines = [column.name, column.description, self.about(row), _legend(column), unparsed]
             return "\n".join(filter(None, [*lines, describe_extremes([column])]))
         return None
 
@@ -140,11 +167,38 @@ class ColumnList(Grid):
             log.setChecked(column.name in preparation.log)
             log.setEnabled(column.name in preparation.columns and not is_categorical(column))
             log.triggered.connect(lambda: self._tick(row, LOG, None))
+            self._offer_readings(menu, column)
             self._offer_gaps(menu, column)
         usual = set(self.table.default_columns)
         menu.addAction("Tick the default columns", lambda: self._choose("columns", usual))
         menu.addAction("Untick all", lambda: self._choose("columns", set()))
         menu.popup(self.viewport().mapToGlobal(at))
+
+    def _offer_readings(self, menu: QMenu, column: Column) -> None:
+        from clusterlab.tables.cells.answers import level_lists  # the window starts without polars
+
+        options = ImportOptions(**self.table.options)
+
+        def order(names: list[str], levels: list[str], gaps: list[str]) -> None:
+            document = self.workspace.document.with_levels(names, levels, gaps)
+            self.workspace.apply(document, "Set the levels")
+
+        def ask() -> None:
+            answers = level_lists.answers_in_order(column, options.codes_of(column.name))
+            alike = level_lists.columns_answered_with(self.table, answers)
+            LevelsDialog(self, column, answers, [n for n in alike if n != column.name], order)
+
+        def read_plainly(plain: bool) -> None:
+            document = self.workspace.document.with_plain_categories(column.name, plain)
+            self.workspace.apply(document, "Read as categories" if plain else "Read as at first")
+
+        if level_lists.can_be_ordered(column):
+            menu.addAction("Reorder the levels…" if column.answers else "Read as a scale…", ask)
+        if column.answers or column.name in options.categories:
+            plain = menu.addAction("Read as plain categories")
+            plain.setCheckable(True)
+            plain.setChecked(not column.answers)
+            plain.triggered.connect(read_plainly)
 
     def _offer_gaps(self, menu: QMenu, column: Column) -> None:
         def keep() -> None:

@@ -8,15 +8,23 @@ import numpy as np
 from clusterlab.tables.cells.answers.numbered_scales import numbered
 from clusterlab.tables.cells.answers.spellings import is_no_answer, plain, words_of
 from clusterlab.tables.cells.answers.tallies import Tally
-from clusterlab.tables.table import Column, Extremes, Kind, Scale, Tick
-
-UNTICKED = ("0", "0.0", "no", "n", "false", "unchecked", "not selected", "nein", "non")
-"""What a later file may have in place of a blank."""
+from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
+from clusterlab.tables.table import Answers, Choices, Column, Extremes, Kind, Scale, Tick
 
 
-def on_scale(column: Column, tally: Tally, scale: Scale, codes: Collection[str]) -> Column:
-    """`codes` are the user's own spellings of missing."""
-    number_of, gaps = _number_finder(scale), set(map(plain, codes))
+def answered(column: Column, tally: Tally, answers: Answers, codes: Collection[str]) -> Column:
+    """Whatever its own cells would suggest. `codes` are the user's own spellings of missing."""
+    match answers:
+        case Scale():
+            return _on_scale(column, tally, answers, codes)
+        case Tick():
+            return _as_ticks(column, tally, answers, codes)
+        case Choices():
+            return replace(as_words(column), gaps=np.zeros(len(tally.codes), bool), answers=answers)
+
+
+def _on_scale(column: Column, tally: Tally, scale: Scale, codes: Collection[str]) -> Column:
+    number_of, gaps = number_finder(scale), set(map(plain, codes))
 
     def value(text: str, _: bool) -> float:
         return np.nan if plain(text) in gaps else number_of(text)
@@ -30,7 +38,7 @@ def on_scale(column: Column, tally: Tally, scale: Scale, codes: Collection[str])
     return replace(read, kind=Kind.NUMBER, reason="", answers=scale)
 
 
-def as_ticks(column: Column, tally: Tally, tick: Tick, codes: Collection[str]) -> Column:
+def _as_ticks(column: Column, tally: Tally, tick: Tick, codes: Collection[str]) -> Column:
     blanks = {*UNTICKED, *map(plain, codes)}
 
     def is_ticked(text: str, missing: bool) -> float:
@@ -38,16 +46,6 @@ def as_ticks(column: Column, tally: Tally, tick: Tick, codes: Collection[str]) -
 
     gaps = np.zeros(len(tally.codes), bool)
     return replace(as_words(column), values=tally.by_row(is_ticked), gaps=gaps, answers=tick)
-
-
-def read_like(known: Column, column: Column, tally: Tally, codes: Collection[str]) -> Column:
-    """With the answers of a `known` column, whatever its own cells would suggest."""
-    match known.answers:
-        case Scale():
-            return on_scale(column, tally, known.answers, codes)
-        case Tick():
-            return as_ticks(column, tally, known.answers, codes)
-    return column
 
 
 def as_words(column: Column) -> Column:
@@ -64,7 +62,7 @@ def as_words(column: Column) -> Column:
     )
 
 
-def _number_finder(scale: Scale) -> Callable[[str], float]:
+def number_finder(scale: Scale) -> Callable[[str], float]:
     """A level as it is written, or else by its number or by its words alone."""
     exact = {plain(level): number for level, number in scale.numbers.items()}
     loose = {words_of(level): n for level, n in scale.numbers.items() if level[-1:].isalpha()}

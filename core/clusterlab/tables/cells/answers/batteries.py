@@ -12,7 +12,7 @@ from clusterlab.tables.table import Scale
 FEWEST_STEPS = 3
 """Two answers are categories, unless a neighbor shows that they are part of a scale."""
 _USUAL_STEPS, _MOST_STEPS = 5, 7
-_NEIGHBORS = 20
+NEIGHBORS = 20
 _A_BATTERY = 3
 """So many columns in a row do not lack the same step by chance."""
 _QUESTION = re.compile(r"(.+?)(?: \[.*\]| - .+|(?<=\d)[_.]\d+|(?<=\d)[a-z])")
@@ -52,7 +52,7 @@ def _kind(fit: Fit) -> object:
 def _scales(items: Sequence[_Item]) -> Iterator[tuple[str, Scale]]:
     whole = [_is_whole(items, at) for at in range(len(items))]
     for at, item in enumerate(items):
-        near = range(max(at - _NEIGHBORS, 0), min(at + _NEIGHBORS + 1, len(items)))
+        near = range(max(at - NEIGHBORS, 0), min(at + NEIGHBORS + 1, len(items)))
         words: dict[int, str] = {}
         for other in sorted(near, key=lambda o: (items[o].question != item.question, abs(o - at))):
             steps = items[other].steps

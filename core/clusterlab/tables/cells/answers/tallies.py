@@ -1,6 +1,6 @@
 """The distinct cells of columns, and how often each occurs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Ints
+from clusterlab.tables.cells.answers.spellings import plain
 from clusterlab.tables.cells.numbers import is_missing
 from clusterlab.tables.cells.typed_columns import as_text
+
+_REGIONS = {"EMEA", "APAC", "LATAM", "APJ", "ANZ", "MEA", "EU", "EUR", "Europe", "Asia"}
+"""Beside one of these, NA is North America."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,16 @@ class Tally:
     def by_row(self, meaning: Callable[[str, bool], Any]) -> NDArray[Any]:
         """(rows,) `meaning(text, missing)`, worked out once for each text."""
         return np.take(list(map(meaning, self.texts, self.missing)), self.codes)
+
+    def gap_test(self, codes: Collection[str]) -> Callable[[str, bool], bool]:
+        """Among a few words, some spellings of missing are answers, but for the user's `codes`."""
+        gaps, has_regions = set(map(plain, codes)), not _REGIONS.isdisjoint(self.texts)
+
+        def is_gap(text: str, missing: bool) -> bool:
+            is_answer = text.lower() == "none" or (text == "NA" and has_regions)
+            return plain(text) in gaps or (missing and not is_answer)
+
+        return is_gap
 
     def counted(self, is_gap: Callable[[str, bool], bool]) -> dict[str, int]:
         """The other texts, the commonest first."""

@@ -1,0 +1,147 @@
+"""A survey as each tool exports it, from the file to new rows, copied code and SQL."""
+
+import csv
+import shlex
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import clusterlab
+from clusterlab.analysis.profiles.cluster_profiles import describe
+from clusterlab.base.errors import Refusal
+from clusterlab.cli import main
+from clusterlab.document.project import Project
+from clusterlab.document.storage.project_file import open_project, save_project
+from clusterlab.export.copied_code import as_command, as_python, as_sql
+from clusterlab.tables.table import Choices, Scale, Tick
+
+AGREE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+ITEMS = ["Price matters", "I plan ahead", "I like brands", "I read reviews", "I hurry", "I browse"]
+WAYS = ["Email", "Phone", "Post", "Social media (Facebook, X)"]
+HEATING = ["None", "Gas", "Électrique"]
+ROWS = 150
+TRUTH = np.arange(ROWS) % 3
+
+
+def people(seed=0):
+    """For each: the ratings, the ways that are ticked, and a category."""
+    random = np.random.default_rng(seed)
+    means = np.array([[0, 0, 4, 4, 2, 1], [4, 3, 0, 2, 0, 4], [2, 4, 4, 0, 4, 0]])[TRUTH]
+    scores = (means + random.normal(size=means.shape) * 0.7).round().clip(0, 4).astype(int)
+    ratings = np.array(AGREE, object)[scores]
+    ratings[random.random(ratings.shape) < 0.03] = "Don't know"
+    ticked = random.random((ROWS, 4)) < np.where(np.arange(4) == TRUTH[:, None], 0.95, 0.1)
+    return zip(ratings, np.where(ticked, WAYS, ""), np.array(HEATING)[TRUTH], strict=True)
+
+
+def google_forms(seed=0):
+    yield ["Timestamp", *(f"Do you agree? [{item}]" for item in ITEMS), "Contact", "Heating"]
+    for at, (ratings, ways, heating) in enumerate(people(seed)):
+        when = f"3/{at % 28 + 1}/2024 10:{at % 60:02}:11"
+        yield [when, *ratings, ", ".join(filter(None, ways)), heating]
+
+
+def qualtrics(seed=0):
+    names = ["Progress", "ResponseId", *(f"Q1_{at + 1}" for at in range(6)), "Q2", "Q3"]
+    yield names
+    yield ["Progress", "Response ID", *(f"Agree? - {item}" for item in ITEMS), "Contact", "Heating"]
+    yield [f'{{"ImportId":"{name}"}}' for name in names]
+    for at, (ratings, ways, heating) in enumerate(people(seed)):
+        yield [100, f"R_{at}x", *ratings, ",".join(filter(None, ways)), heating]
+
+
+def survey_monkey(seed=0):
+    yield ["Respondent ID", "Do you agree?", *[""] * 5, "Contact", "", "", "", "Heating"]
+    yield ["", *ITEMS, *WAYS, "Response"]
+    for at, (ratings, ways, heating) in enumerate(people(seed)):
+        yield [11_800_000_000 + 7 * at, *ratings, *ways, heating]
+
+
+@pytest.fixture(params=[google_forms, qualtrics, survey_monkey])
+def tool(request):
+    return request.param
+
+
+@pytest.fixture(params=["as read", "reordered", "categories"])
+def survey(request, tool, tmp_path, write_csv, opened):
+    """With every question clustered, and more clusters than groups, so that any slip shows."""
+    document = opened(write_csv(tmp_path / "survey.csv", tool()))
+    asked = [column.name for column in document.dataset.source.columns if column.answers]
+    if request.param == "reordered":
+        levels = ["Agree", "Strongly agree", "-1 = no", "Strongly disagree", "Disagree"]
+        document = document.with_levels(asked[:2], levels, ["Neutral"])
+    elif request.param == "categories":
+        document = document.with_plain_categories(asked[0], True)
+    columns = (*asked, document.dataset.source.names[-1])
+    return document.with_preparation(columns=columns).with_settings(k=7)
+
+
+def test_the_groups_are_found_with_nothing_set(tool, tmp_path, write_csv):
+    result = clusterlab.cluster(write_csv(tmp_path / "survey.csv", tool()), k=3)
+    read = [type(column.answers) for column in result.features.table.columns if column.answers]
+    assert read == [Scale] * 6 + ([Tick] * 4 if tool is survey_monkey else [Choices])
+    assert adjusted_rand_score(TRUTH, result.row_labels) > 0.95
+    found = [(a.column, a.value) for own in describe(result).clusters for a in own.categories]
+    assert sum(column.endswith("Email") and value == "yes" for column, value in found) == 1
+
+
+def test_a_row_alone_gets_the_label_that_it_had(survey):
+    result, table = survey.run(), survey.dataset.source
+    frame = pl.DataFrame([column.cells for column in table.columns])
+    labels = [result.predict(frame[row]).data[0] for row in range(12)]
+    assert labels == result.row_labels[:12].tolist()
+
+
+def test_a_project_labels_and_exports_the_words(survey, tmp_path, labels_in, read_csv):
+    result, table = survey.run(), survey.dataset.source
+    save_project(tmp_path / "p.clusterlab", Project(survey, result))
+    again = open_project(tmp_path / "p.clusterlab").document.dataset.source
+    assert [c.answers for c in again.columns] == [c.answers for c in table.columns]
+    out = tmp_path / "out.csv"
+    assert (
+        main(["predict", str(tmp_path / "p.clusterlab"), str(table.source), "--out", str(out)]) == 0
+    )
+    assert labels_in(out) == result.row_labels.tolist()
+    for column in table.columns:
+        assert [row[column.name] or None for row in read_csv(out)] == column.cells.to_list()
+
+
+def test_copied_code_gives_the_same_labels(survey, tmp_path, monkeypatch, labels_in):
+    result, names = survey.run(), {}
+    exec(as_python(survey, result), names)
+    assert names["labels"].data.tolist() == result.row_labels.tolist()
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(as_command(survey, result))[1:]) == 0
+    assert labels_in(tmp_path / "survey_labels.csv") == result.row_labels.tolist()
+
+
+def test_sql_labels_next_months_rows_as_python_does(survey, tool, tmp_path, write_csv):
+    result, names = survey.run(), survey.dataset.source.names
+    path = write_csv(tmp_path / "next.csv", tool(seed=1))
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = [[cell or None for cell in row] for row in csv.reader(file)][-ROWS:]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE survey ({', '.join(f'`{name}`' for name in names)})")
+        database.executemany(f"INSERT INTO survey VALUES ({', '.join('?' * len(names))})", rows)
+        labels = [row[len(names)] for row in database.execute(as_sql(survey, result))]
+    assert labels == result.predict(path).tolist()
+
+
+def test_new_rows_may_have_a_level_that_nobody_chose_but_no_other_scale():
+    old = pl.DataFrame({"a": AGREE[1:] * 10, "b": AGREE[:0:-1] * 10})
+    result = clusterlab.cluster(old, k=2)
+    new = pl.DataFrame({"a": ["STRONGLY DISAGREE"], "b": ["strongly_agree"]})
+    assert result.predict(new).tolist() == [result.row_labels[0]]
+    with pytest.raises(Refusal, match="another scale"):
+        result.predict(old.with_columns(a=pl.lit("Often")))
+
+
+def test_with_plain_words_new_rows_are_read_as_plainly():
+    rows = pl.DataFrame({"pain": ["None", "Mild", "Moderate", "Severe"] * 10})
+    result = clusterlab.cluster(rows, k=3, plain_words=True)
+    assert result.predict(rows).tolist() == result.labels.tolist()
+    assert result.left_out == 10
