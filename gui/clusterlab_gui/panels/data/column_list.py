@@ -41,7 +41,7 @@ def summarize(column: Column) -> ColumnSummary:
     checkpoint()
     bars: Any = np.empty(0)
     if column.flags:
-        bars = np.sort([np.count_nonzero(flag.values) for flag in column.flags])[::-1][:_BINS]
+        bars = np.sort([np.count_nonzero(flag.values == 1) for flag in column.flags])[::-1][:_BINS]
     elif isinstance(column.answers, Scale):
         bars = np.array([np.count_nonzero(column.values == own) for own in column.answers.levels])
     elif column.kind is Kind.CATEGORY:
