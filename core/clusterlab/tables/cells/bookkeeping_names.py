@@ -83,8 +83,8 @@ _COMMON = {
     Record.PLACE: rf"(?:geo|gps|ip)?{_PLACE}|.*(?:gps|geopoint|location)(?:{_PLACE}|altitude"
     r"|precision|accuracy)",
     Record.SEED: r"(?:random)?seed|semilla|semente|seme|graine|tetedeserie|startwert",
-    Record.WEIGHT: r"(?:final|samp|sample|case|person|design|rim)?(?:weights?|wg?t|wght)\d*|gewicht|poids|peso"
-    r"|ponderation|ponderacion|ponderacao|weging",
+    Record.WEIGHT: r"(?:final|samp|sample|case|person|design|rim)?(?:weights?|wg?t|wght)\d*"
+    r"|gewicht|poids|peso|ponderation|ponderacion|ponderacao|weging",
     Record.RESPONDENT: r"(?:respondent|resp|befragter|repondant|encuestado|respondente"
     r"|rispondente)(?:id|no|nr|number)?",
     Record.OTHER: r"(?:response)?status|responsetype|language|sprache|langue|idioma|lingua|taal"

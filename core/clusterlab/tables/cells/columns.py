@@ -124,7 +124,7 @@ def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Colu
     guesses = [at for at, own in enumerate(readings) if _is_a_guess(own.verdict, fields[at])]
     for at in (*guesses, *reversed(guesses)):  # one that is taken back vouches for the next
         if columns[at].reason and looks_like_its_neighbors(columns, at):
-            columns[at] = _judged(columns[at], kinds.MEASUREMENT)
+            columns[at] = _judged(columns[at], _unless_empty(kinds.MEASUREMENT, columns[at]))
     if all(column.reason for column in columns):
         for at in _last_resorts([reading.verdict for reading in readings]):
             columns[at] = _judged(columns[at], kinds.MEASUREMENT)
