@@ -18,15 +18,19 @@ _ESTIMATES = """ CROSS JOIN (
           FROM (SELECT t.*, MIN(misfit) OVER () - misfit AS fit FROM (
             SELECT t.*, t.rarity
         + {misfit} AS misfit
-            FROM {typical} AS t
-            WHERE {is_estimated}
+            FROM {row} CROSS JOIN {typical} AS t
           ) AS t) AS t
         ) AS t
       ) AS e"""
+_ROW = """(
+              SELECT {coordinates}
+              WHERE {is_estimated}
+            ) AS own"""
+# Without DISTINCT, SQLite works the lengths out again for each column.
 _WITH_LENGTHS = """(
-              SELECT t.*, SQRT({least!r}
+              SELECT DISTINCT t.*, SQRT({least!r}
         + {typical}) AS typical_length, SQRT({own}) AS own_length
-              FROM clusterlab_typical AS t
+              FROM {row} CROSS JOIN clusterlab_typical AS t
             )"""
 
 
@@ -45,11 +49,13 @@ def typical_rows(typical: TypicalRows) -> str:
 
 def estimated_row(typical: TypicalRows, scaled: Sequence[str], is_estimated: str) -> str:
     """A join with the one row `e` of estimates, which are all NULL unless `is_estimated`."""
-    pairs = [(own, f"t.x{place}") for place, own in enumerate(scaled)]
+    coordinates = ",\n                ".join(f"{own} AS x{at}" for at, own in enumerate(scaled))
+    row = _ROW.format(coordinates=coordinates, is_estimated=is_estimated)
+    pairs = [(f"own.x{place}", f"t.x{place}") for place in range(len(scaled))]
     source, stretch = "clusterlab_typical", ""
     if typical.are_directions:
-        source, stretch = _with_lengths(pairs), " * own_length"
-        pairs = [(f"({own}) / NULLIF(own_length, 0)", f"{x} / typical_length") for own, x in pairs]
+        source, stretch = _with_lengths(row, pairs), " * own_length"
+        pairs = [(f"{own} / NULLIF(own_length, 0)", f"{x} / typical_length") for own, x in pairs]
     misfits = [
         f"COALESCE({precision!r} * POWER({own} - {x}, 2), 0)"
         for precision, (own, x) in zip(typical.precisions.tolist(), pairs, strict=True)
@@ -62,14 +68,15 @@ def estimated_row(typical: TypicalRows, scaled: Sequence[str], is_estimated: str
         least=LEAST_LOG_WEIGHT,
         misfit=total(misfits),
         typical=source,
-        is_estimated=is_estimated,
+        row=row,
     )
 
 
-def _with_lengths(pairs: Sequence[tuple[str, str]]) -> str:
+def _with_lengths(row: str, pairs: Sequence[tuple[str, str]]) -> str:
     """The typical rows, with their length and the row's over the columns that are present."""
     return _WITH_LENGTHS.format(
         least=LEAST_SQUARED_LENGTH,
+        row=row,
         typical=total([f"CASE WHEN {own} IS NULL THEN 0 ELSE {x} * {x} END" for own, x in pairs]),
         own=total([f"COALESCE(POWER({own}, 2), 0)" for own, _ in pairs]),
     )

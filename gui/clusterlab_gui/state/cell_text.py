@@ -2,13 +2,15 @@
 
 from clusterlab.tables.table import Column
 
-ESTIMATED = "(estimated)"
+ESTIMATED = "estimated"
 
 
 def cell_text(column: Column, row: int, gap_is_estimated: bool = False) -> str:
     """The estimate itself is never shown, since it would pass for data."""
     text = _source_text(column, row)
-    return f"{text} {ESTIMATED}".lstrip() if gap_is_estimated and column.gaps[row] else text
+    if not (gap_is_estimated and column.gaps[row]):
+        return text
+    return f"{ESTIMATED} (was {text})" if text else ESTIMATED
 
 
 def _source_text(column: Column, row: int) -> str:

@@ -67,15 +67,16 @@ def test_unreadable_new_cells_are_named(app, tmp_path):
 
 def test_an_estimated_cell_is_marked_and_its_estimate_is_not_shown(app, data):
     app.open(data / "customers.csv")
-    rows = app.page("Table")
+    app.page("Table")
+    rows = app.window.views.table
     QTest.keyClicks(rows.search, "estimated")
     app.settle()
     features = app.shown.features
     assert rows.order.tolist() == features.rows[features.estimated].tolist()
     cells = rows.grid.cells
     texts = {title: cells.index(0, place).data() for place, title in enumerate(cells.titles)}
-    marked = [title for title, text in texts.items() if text.endswith("(estimated)")]
+    marked = [title for title, text in texts.items() if text.startswith("estimated")]
     row = int(rows.order[0])
     assert marked == [name for name in features.encoder.columns if features.table[name].gaps[row]]
     assert not any(letter.isdigit() for letter in texts[marked[0]])
-    assert row_tip(app.shown, row).count("(estimated)") == len(marked)
+    assert row_tip(app.shown, row).count("<td>estimated") == len(marked)

@@ -40,6 +40,10 @@ class RowList:
     def titles(self) -> list[str]:
         return ["Row", "Cluster", *self.scores, *self.table.names]
 
+    def places_with_estimates(self) -> list[int]:
+        columns = enumerate(self.table.columns, self.own_from)
+        return [at for at, own in columns if own.name in self.estimated_columns and own.gaps.any()]
+
     def is_numeric(self, place: int) -> bool:
         if place < self.own_from:
             return place != CLUSTER

@@ -16,6 +16,7 @@ from clusterlab_gui.panels.results.legend import swatch
 from clusterlab_gui.panels.results.row_list import CLUSTER, RowList, list_rows, order_rows
 from clusterlab_gui.plotting.markers import CROSS, Marker
 from clusterlab_gui.shown import Selection, Shown, no_rows
+from clusterlab_gui.state.cell_text import ESTIMATED
 from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
@@ -112,6 +113,9 @@ class RowTable(Page):
         if titles_before != row_list.titles:
             self.grid.fit_columns()
             self.grid.setColumnWidth(0, max(self.grid.columnWidth(0), em(self, 4.2)))
+            marked = self.fontMetrics().horizontalAdvance(f"{ESTIMATED}…") + em(self, 1)
+            for place in row_list.places_with_estimates():
+                self.grid.setColumnWidth(place, max(self.grid.columnWidth(place), marked))
         names = row_list.moment.titles[:100] if row_list.moment else []
         widest = max(map(self.fontMetrics().horizontalAdvance, ["Cluster 0", *names]))
         needed = min(widest, em(self, 10)) + em(self, 2.6)
