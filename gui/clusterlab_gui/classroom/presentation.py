@@ -103,7 +103,7 @@ class Presentation:
             "Down": partial(_nudge, workspace, -1),
             "N": partial(_new_seed, workspace),
             "D": lambda: host.opener.sample(_next_sample(workspace.document)),
-            **{str(key): host.commands[name].trigger for key, name in algorithms},
+            **{str(key % 10): host.commands[name].trigger for key, name in algorithms},
         }
 
 
@@ -140,7 +140,7 @@ class Banner(Page):
             "Space": "pause" if self._playback.playing else "play",
             "Home": "restart",
             "End": "result",
-            f"1–{len(ALGORITHMS)}": "algorithm",
+            "0–9": "algorithm",
             "↑ ↓": _main_parameter(algorithm).name,
             **({"N": "new seed"} if algorithm.takes("seed") else {}),
             "D": "next sample",

@@ -77,7 +77,12 @@ class MixtureFrame(Frame, Generic[M]):
 
 
 def frames_of(
-    climb: Climb[M], points: Floats, tol: float, free_parameters: int, words: Words, last_only: bool = False
+    climb: Climb[M],
+    points: Floats,
+    tol: float,
+    free_parameters: int,
+    words: Words,
+    last_only: bool = False,
 ) -> Iterator[MixtureFrame[M]]:
     """Finish the climb, and tell it from its start."""
     work.report("Fitting the mixture")
@@ -99,7 +104,11 @@ def frames_of(
 
 
 def _timeline(
-    points: Floats, mixtures: dict[int, M], likelihoods: list[float], free_parameters: int, words: Words
+    points: Floats,
+    mixtures: dict[int, M],
+    likelihoods: list[float],
+    free_parameters: int,
+    words: Words,
 ) -> Iterator[MixtureFrame[M]]:
     components = words.count(len(mixtures[max(mixtures)].weights))
     shared = f"Shared {count(len(points), 'point')} among {components} by how well each fits."

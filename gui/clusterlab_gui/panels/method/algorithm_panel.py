@@ -16,14 +16,14 @@ from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import button, label
-from clusterlab_gui.widgets.layouts import column
+from clusterlab_gui.widgets.layouts import column, row
 
 if TYPE_CHECKING:
     from clusterlab.analysis.auto.recommendation import Candidate, Recommendation
 
 _ACROSS = 3
 _AT_FIRST = 9
-"""The methods after these appear once there are rows to cluster."""
+"""The methods after these appear beside Auto once there are rows to cluster."""
 
 
 class AlgorithmPanel(QWidget):
@@ -38,11 +38,14 @@ class AlgorithmPanel(QWidget):
         }
         tip = "Pick the method and its settings from the data alone, and say why."
         self.auto = button("Auto", tip, self.choose_for_me, "tight")
-        for choice in *self.buttons.values(), self.auto:
+        choices, grid = [*self.buttons.values(), self.auto], QGridLayout()
+        grid.setSpacing(3)
+        for choice in choices:
             choice.setCheckable(True)
-        self._grid, self._offered = QGridLayout(), 0
-        self._grid.setSpacing(3)
-        self._layout = column(label("Algorithm", "heading"), self._grid)
+        for place, choice in enumerate(choices[:_AT_FIRST]):
+            grid.addWidget(choice, *divmod(place, _ACROSS))
+        grid.addLayout(row(*choices[_AT_FIRST:], spacing=3), grid.rowCount(), 0, 1, _ACROSS)
+        self._layout = column(label("Algorithm", "heading"), grid)
         self.setLayout(self._layout)
         workspace.edited.connect(self._follow)
         self._follow()
@@ -88,23 +91,11 @@ class AlgorithmPanel(QWidget):
         by = "" if metric is EUCLIDEAN else f" Auto goes by straight lines, not {metric.name}."
         workspace.tell(Notice(f"{_title(candidate)}.{by} {candidate.reason}{also}", tone, offers))
 
-    def _offer(self, amount: int) -> None:
-        """The buttons of the first so many methods, and then Auto to the end of its line."""
-        if amount == self._offered:
-            return
-        self._offered, buttons = amount, [*self.buttons.values()]
-        for place, choice in enumerate([*buttons[:amount], self.auto]):
-            line, start = divmod(place, _ACROSS)
-            across = _ACROSS - start if choice is self.auto else 1
-            self._grid.addWidget(choice, line, start, 1, across)
-        for place, choice in enumerate(buttons):
-            choice.setVisible(place < amount)
-
     def _follow(self) -> None:
         document = self._workspace.document
         current = document.algorithm
-        wants_all = document.dataset.remaining or current not in [*self.buttons][:_AT_FIRST]
-        self._offer(len(self.buttons) if wants_all else _AT_FIRST)
+        for name in [*self.buttons][_AT_FIRST:]:
+            self.buttons[name].setVisible(document.dataset.remaining > 0 or name == current)
         self._advice.drop()  # whatever it was about has changed
         self.auto.setChecked(False)
         if current not in self._forms:

@@ -21,7 +21,7 @@ from clusterlab_gui.widgets.controls import Line, tip_text
 from clusterlab_gui.widgets.grid_view import RIGHT
 from clusterlab_gui.widgets.layouts import column, row
 
-_ACROSS = 3
+_ACROSS = 4
 
 Entry = tuple[Attempt, Moment | None]
 

@@ -26,7 +26,7 @@ def run_commands(workspace: Workspace, playback: Playback, algorithms: Algorithm
             ALGORITHMS[name].title,
             partial(algorithms.switch, name),
             ALGORITHMS[name].summary,
-            [f"Alt+{number}"],
+            [f"Alt+{number % 10}"],
             checked=lambda: workspace.document.algorithm == name,
         )
 
