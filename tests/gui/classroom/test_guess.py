@@ -116,4 +116,4 @@ def test_gmm_is_asked_about_and_other_methods_step_freely(app):
     app.algorithm("dbscan")
     app.press("Right")
     assert app.shown.moment.index == 1
-    assert "k-means, GMM and k-medoids" in game.bar.text.text()
+    assert "k-means, GMM, k-medoids and Latent classes" in game.bar.text.text()

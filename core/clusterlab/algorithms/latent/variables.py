@@ -18,7 +18,6 @@ MOST_LEVELS = 11
 _ROWS_A_LEVEL = 5
 """With fewer rows than this for each value, the values are few only because the rows are."""
 _FIRST_ROWS = 200
-_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +88,10 @@ def variables_of(space: Space) -> Variables:
 
 
 def _levels_of_category(category: OneHot) -> Floats:
-    """The first five fields of `Variables`.
-
-    A spot between the levels, as a probe or an estimate has, is none of them.
-    """
+    """The first five fields of `Variables`. A probed spot has a level that it is over half of."""
     span, off, on = category
-    slack, coordinates = (on - off) * _ROUNDING, np.arange(span.start, span.stop)
-    return np.array([np.full(len(on), span.start), coordinates, on - slack, on + slack, on])
+    columns, coordinates = np.full(len(on), span.start), np.arange(span.start, span.stop)
+    return np.array([columns, coordinates, (off + on) / 2, np.full(len(on), np.inf), on])
 
 
 def _levels_of_ratings(points: Floats, coordinates: Ints, most: int) -> Floats:
