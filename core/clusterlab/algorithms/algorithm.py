@@ -32,6 +32,8 @@ class Offers(Flag):
     PROBABILITIES = auto()
     CORE_POINTS = auto()
     MERGES = auto()
+    SKIPPED_GAPS = auto()
+    """It goes by `Space.observed`, so an estimate in a gap decides no label."""
 
 
 class Asks(Enum):

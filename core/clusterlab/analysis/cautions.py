@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
@@ -55,12 +56,14 @@ def cautions(features: Features, result: Result | None = None) -> list[Caution]:
     ]
 
 
-def estimates_note(features: Features) -> Caution | None:
+def estimates_note(features: Features, algorithm: Algorithm) -> Caution | None:
     """No fault, but a decision that was made for the user."""
     if not (rows := int(features.estimated.sum())):
         return None
+    skipped = "the fit skips and the plot estimates"
+    fate = skipped if features.gaps_skipped_by(algorithm) else "are estimated from similar rows"
     return Caution(
-        f"{count(rows, 'row has', 'rows have')} gaps, which are estimated from similar rows.",
+        f"{count(rows, 'row has', 'rows have')} gaps, which {fate}.",
         (Mend("Leave out rows with gaps", {"missing": "skip"}),),
     )
 

@@ -105,7 +105,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     words = (f"{n} {number(v, 6) if isinstance(v, float) else v}" for n, v in used.items())
     yield f"Settings: {', '.join(words)}."
     yield f"Rows: {len(features.rows):,} clustered, {result.left_out:,} left out."
-    if note := estimates_note(features):
+    if note := estimates_note(features, result.algorithm):
         yield f"{note.message} --missing skip leaves out rows with gaps."
     yield f"{describe_silhouette(result)}."
     if "adjusted_rand" in summary:

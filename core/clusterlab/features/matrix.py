@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from clusterlab.algorithms.algorithm import Algorithm, Offers
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
@@ -64,6 +65,10 @@ class Features:
         if self.encoder.typical or not estimates_gaps(self.preparation):
             return self.encoder
         return with_typical_rows(self.encoder, self.table, self.rows, self.metric.coordinates)
+
+    def gaps_skipped_by(self, algorithm: Algorithm) -> bool:
+        """Principal components have no gaps to skip: they are made from the estimates."""
+        return Offers.SKIPPED_GAPS in algorithm.offers and self.encoder.axes is None
 
     def point_title(self, point: int) -> str:
         return row_title(self.table, int(self.rows[point]))

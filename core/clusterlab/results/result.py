@@ -178,7 +178,7 @@ class Result:
         """(rows,) for a table with the clustered columns; UNLABELED where a row is left out."""
         features = self.features
         rows = np.flatnonzero(usable_rows(table, features.preparation))
-        skips_gaps = self.final.model().skips_gaps and features.encoder.axes is None
+        skips_gaps = features.gaps_skipped_by(self.algorithm)
         estimates = not skips_gaps and features.estimated_in(table).any()
         encoder = features.encoder_for_new_rows if estimates else features.encoder
         with np.errstate(over="ignore", invalid="ignore"):

@@ -71,7 +71,7 @@ class NoticeBar(QWidget):
         standing = [Notice(shown.problem, Tone.PROBLEM, self._remedies())] if shown.problem else []
         for caution in cautions:
             standing.append(_notice(workspace, caution, Tone.CAUTION))
-        if shown.features and (note := estimates_note(shown.features)):
+        if shown.features and (note := estimates_note(shown.features, shown.document.method)):
             standing.append(_notice(workspace, note, Tone.NEWS))
         lasting = [notice for notice in reversed(self._told) if notice.lasting]
         open_ones = [notice for notice in standing if _gist(notice) not in self._closed]

@@ -69,6 +69,7 @@ def test_it_offers_what_it_declares(document):
         Offers.PROBABILITIES: final.model().probabilities(points) is not None,
         Offers.CORE_POINTS: final.core() is not None,
         Offers.MERGES: final.merges is not None,
+        Offers.SKIPPED_GAPS: final.model().skips_gaps,
     }
     assert found == {offer: offer in document.method.offers for offer in found}
     assert bool(document.method.objective) == (final.objective is not None)

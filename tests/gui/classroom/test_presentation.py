@@ -67,7 +67,7 @@ def test_every_algorithm_has_a_setting_to_turn(app):
     app.press("Ctrl+R")
     app.press("F5")
     for key, name in enumerate(ALGORITHMS, start=1):
-        app.press(str(key))
+        app.press(str(key % 10))
         before = app.shown.result.parameters
         app.press("Up")
         assert app.shown.result.algorithm.name == name

@@ -46,7 +46,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",
-    offers=Offers.PROBABILITIES,
+    offers=Offers.PROBABILITIES | Offers.SKIPPED_GAPS,
     criteria=("bic", "aic"),
     first_k=1,
     explain_point=partial(latent_arithmetic.explain, words=_WORDS),

@@ -59,7 +59,7 @@ def preparation_facts(features: Features) -> Facts:
         yield "Categories", f"{listing(categories, _MOST_LISTED)}: a yes-or-no column a value"
     if encoder.axes is not None:
         yield "Components", f"Clustered on {count(len(encoder.axes), 'principal component')}"
-    yield "Gaps", ". ".join(_gaps(features)) or "None in the clustered columns"
+    yield "Gaps", ". ".join(_gaps(result)) or "None in the clustered columns"
 
 
 def setting_facts(result: Result) -> Facts:
@@ -112,12 +112,16 @@ def _edits(dataset: Dataset) -> Iterator[str]:
         yield f"{count(removed, 'row')} removed"
 
 
-def _gaps(features: Features) -> Iterator[str]:
+def _gaps(result: Result) -> Iterator[str]:
+    features = result.features
     gaps = int(gap_counts(features.table, features.encoder.columns)[features.rows].sum())
     if rows := int(features.estimated.sum()):
+        use = "clustering only"
+        if features.gaps_skipped_by(result.algorithm):
+            use = "plots and distances only, since the fit skips them"
         yield (
             f"{count(gaps, 'gap')} in {count(rows, 'row')} estimated from similar rows, for "
-            "clustering only: the profiles count real values"
+            f"{use}: the profiles count real values"
         )
     elif gaps:
         yield f"{count(gaps, 'gap')} filled with the column's median or most common value"

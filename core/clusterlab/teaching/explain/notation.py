@@ -11,6 +11,7 @@ from clusterlab.base.wording import count, figure, largest_terms
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import Coordinates, Pairs
+from clusterlab.tables.table import Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +53,15 @@ class Notation:
             return [f"{names[at]}={figure(position[at])}" for at in coordinates]
         values = encoder.decode(position[None])[0].round(10)
         parts = [part for part in encoder.parts for _ in part.titles]
-        return [
-            names[at] if isinstance(parts[at], Category) else f"{names[at]}={figure(values[at], 6)}"
-            for at in coordinates
-        ]
+
+        def cell(at: int) -> str:
+            if isinstance(parts[at], Category):
+                return names[at]
+            answers = self.features.table[parts[at].name].answers
+            words = answers.levels if isinstance(answers, Scale) else {}
+            return f"{names[at]}={words.get(values[at]) or figure(values[at], 6)}"
+
+        return [*map(cell, coordinates.tolist())]
 
     def note(self, point: int | None) -> str:
         """What the units are, with the scaling of one of the point's values to show how."""

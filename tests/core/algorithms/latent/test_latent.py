@@ -192,11 +192,12 @@ def test_a_gap_or_an_unknown_answer_in_a_new_row_counts_for_nothing():
     assert result.predict(unknown).tolist() == result.predict(blank).tolist()
 
 
-def test_a_project_labels_the_same_and_exports_the_probabilities(tmp_path, monkeypatch):
+def test_a_project_labels_the_same_and_exports_the_probabilities(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (frame := customers()[1]).write_csv("in.csv")
-    columns = f"--columns {' '.join(frame.columns)} --add probabilities"
+    columns = f"--columns {' '.join(frame.columns)} --extras probabilities"
     main(f"run in.csv --algorithm latent {columns} --out old.csv --save p.clusterlab".split())
+    assert "gaps, which the fit skips" in capsys.readouterr().out
     main("predict p.clusterlab in.csv --out new.csv".split())
     old = pl.read_csv("old.csv")
     assert pl.read_csv("new.csv")["cluster"].equals(old["cluster"])
@@ -222,6 +223,14 @@ def test_explain_multiplies_the_columns_that_a_row_has():
     assert all(cells[name] == row[name] for name in cells if isinstance(row[name], str))
     product = np.prod([float(line.cells[0]) for line in columns.rows])
     assert product == pytest.approx(float(classes.rows[0].cells[1]), rel=0.02)
+
+
+def test_explain_gives_a_worded_answer_in_its_words():
+    scale = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    answers = np.random.default_rng(0).choice(scale, (200, 3)).tolist()
+    result = fit(pl.DataFrame(answers, ["Fast", "Cheap", "Kind"], orient="row"))
+    columns = explain_step(ResultStep(result, 1), 0).parts[-1]
+    assert [line.name.split("=")[1] for line in columns.rows] == answers[0]
 
 
 @pytest.mark.parametrize("seed", range(3))
