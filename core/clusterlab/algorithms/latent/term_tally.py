@@ -28,7 +28,7 @@ class TermTally:
         self._is_whole = self._by_column(self.overall)[0] == len(points)
         self._implied = self._firsts[self._is_whole]
         self._kept = np.setdiff1d(np.arange(self._width), self._implied)
-        self._terms = Terms(*(field[self._kept[:-1]] for field in self._terms))
+        self._terms = Terms._make(field[self._kept[:-1]] for field in self._terms)
         bases = np.full(self._width, -1)
         sizes = np.diff(self._firsts, append=self._ones.stop)
         bases[self._ones] = np.where(self._is_whole, self._firsts, -1).repeat(sizes)

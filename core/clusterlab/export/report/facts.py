@@ -12,7 +12,6 @@ from clusterlab.base.wording import count, listing, number
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.encoder import Category
 from clusterlab.features.gaps import estimates_gaps, gap_counts
-from clusterlab.features.matrix import Features
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import Coordinates
 from clusterlab.results.result import Result
@@ -42,7 +41,8 @@ def source_facts(dataset: Dataset) -> Facts:
     yield "Edits", listing(list(_edits(dataset))) or "None"
 
 
-def preparation_facts(features: Features) -> Facts:
+def preparation_facts(result: Result) -> Facts:
+    features = result.features
     preparation, encoder = features.preparation, features.encoder
     yield "Clustered", listing(encoder.columns, _MOST_LISTED)
     clustered = set(features.table.unsplit(encoder.columns))

@@ -62,7 +62,7 @@ def report_html(document: Document, result: Result) -> str:
         scores=facts.score_facts(result),
         method={
             "Source": facts.source_facts(document.dataset),
-            "Preparation": facts.preparation_facts(features),
+            "Preparation": facts.preparation_facts(result),
             "Settings": facts.setting_facts(result),
         },
     )

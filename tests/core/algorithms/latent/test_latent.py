@@ -1,4 +1,3 @@
-import pickle
 from itertools import pairwise
 
 import numpy as np
@@ -178,7 +177,7 @@ def test_no_class_shrinks_onto_the_zeros_of_a_count():
 @pytest.mark.parametrize("components", [0, 3])
 def test_new_rows_with_gaps_get_what_the_old_ones_got(components):
     frame = customers(gaps=0.2)[1]
-    result = pickle.loads(pickle.dumps(fit(frame, components=components)))
+    result = fit(frame, components=components)
     assert result.predict(frame).tolist() == result.labels.tolist()
 
 
@@ -198,7 +197,9 @@ def test_a_project_labels_the_same_and_exports_the_probabilities(tmp_path, monke
     columns = f"--columns {' '.join(frame.columns)} --extras probabilities"
     main(f"run in.csv --algorithm latent {columns} --out old.csv --save p.clusterlab".split())
     assert "gaps, which the fit skips" in capsys.readouterr().out
-    main("predict p.clusterlab in.csv --out new.csv".split())
+    main(["predict", "p.clusterlab", "in.csv", "--out", "new.csv"])
+    main(["report", "p.clusterlab", "--out", "report.html"])
+    assert "since the fit skips them" in (tmp_path / "report.html").read_text("utf-8")
     old = pl.read_csv("old.csv")
     assert pl.read_csv("new.csv")["cluster"].equals(old["cluster"])
     exported = old.select("^probability_.*$").drop_nulls().to_numpy()
