@@ -95,9 +95,14 @@ def _read_answers(
     read = read_answers([_judged(r.column, r.verdict) for r in readings], tallied, options)
     for at, field in enumerate(fields):
         if column := read.get(field.name):
-            verdict = kinds.MEASUREMENT if column.kind is Kind.NUMBER else kinds.CATEGORY
-            verdict = kinds.CLASS if column.reason == kinds.CLASS.reason else verdict
-            readings[at] = _Reading(column, _unless_empty(verdict, column), ())
+            readings[at] = _Reading(column, _unless_empty(_judge_answers(column), column), ())
+
+
+def _judge_answers(column: Column) -> Verdict:
+    if column.kind is not Kind.NUMBER or column.values is None:
+        return kinds.CLASS if column.reason == kinds.CLASS.reason else kinds.CATEGORY
+    varies = np.fmin.reduce(column.values) != np.fmax.reduce(column.values)
+    return kinds.MEASUREMENT if varies else kinds.CONSTANT
 
 
 def _set_extremes_aside(

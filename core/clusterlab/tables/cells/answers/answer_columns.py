@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -79,11 +80,16 @@ def _meanings(
     names = {column.name for column in columns}
     asked = [c.name for c in columns if answers.get(c.name) and c.reason != KNOWN_GROUPS]
     few = {name: answers[name] for name in asked if len(answers[name]) <= MOST_SPELLINGS}
-    found: dict[str, Answers] = {
-        **worded_scales(few),
-        **numbered_scales(few),
-        **ticks(columns, few),
+    scales = worded_scales(few) | numbered_scales(few)
+    # A lone "Agree" among gaps is no tick, where it stands beside other answers on its scale.
+    beside_a_scale = {
+        one
+        for pair in pairwise(column.name for column in columns)
+        for one, other in (pair, pair[::-1])
+        if one in scales and len(few.get(other, ())) > 1 and scales[one] == scales.get(other)
     }
+    boxes = ticks(columns, {name: own for name, own in few.items() if name not in beside_a_scale})
+    found: dict[str, Answers] = {**scales, **boxes}
     for name in asked:
         choices = None if name in found else choices_among(answers[name])
         if choices and names.isdisjoint(f"{name}: {option}" for option in choices.options):

@@ -1,6 +1,7 @@
 """Scales whose answers carry their numbers: "1 - Not at all" beside a bare 3."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 
 from clusterlab.tables.cells.answers.batteries import FEWEST_STEPS
@@ -17,6 +18,7 @@ _FORMS = [
         rf"(?P<label>[^\W\d]\D*?)[-–—=:\s]*?[\s=(\[]{_NUMBER}[)\]]?",
     )
 ]
+_STARS = re.compile("stars?|sterne?|étoiles?|estrellas?", re.IGNORECASE)
 _WIDEST = 10
 """From 0 to 10."""
 
@@ -31,7 +33,8 @@ def numbered(answer: str) -> tuple[int | None, str]:
 
 def numbered_scales(answers: Mapping[str, Collection[str]]) -> dict[str, Scale]:
     """By column. One with only its ends takes the scale from a column that has more."""
-    found = {name: _numbers(own) for name, own in answers.items()}
+    uses = Counter(map(frozenset, answers.values()))
+    found = {name: _numbers(own, uses[frozenset(own)] > 1) for name, own in answers.items()}
     known = {answer: own for numbers in found.values() for answer, own in numbers.items()}
     for name, own in answers.items():
         given = [answer for answer in own if not is_no_answer(numbered(answer)[1])]
@@ -45,21 +48,24 @@ def _with_bare_numbers(numbers: Mapping[str, int]) -> Scale:
     return Scale.of({**numbers, **{str(step): step for step in steps}})
 
 
-def _numbers(answers: Collection[str]) -> dict[str, int]:
-    """Empty unless they are a scale."""
+def _numbers(answers: Collection[str], is_repeated: bool) -> dict[str, int]:
+    """Empty unless they are a scale. `is_repeated` says that another column has the same."""
     parts = {a: own for a in answers if not is_no_answer((own := numbered(a))[1])}
     numbers = {answer: number for answer, (number, _) in parts.items() if number is not None}
     if not numbers or max(numbers.values()) - min(numbers.values()) > _WIDEST:
         return {}
     if words := [answer for answer in parts if answer not in numbers]:
         return _with_ends(numbers, words)
+    if len(numbers) >= FEWEST_STEPS and all(_STARS.fullmatch(own) for _, own in parts.values()):
+        return numbers
     steps = {(number, plain(label)) for number, label in parts.values()}
     labels = [label for _, label in steps if label]
     is_one_to_one = len(steps) == len({*numbers.values()}) and len(labels) == len({*labels})
     if not is_one_to_one or min(numbers.values()) > _WIDEST / 2 or len(steps) < FEWEST_STEPS:
         return {}
     if len(labels) == len(steps):  # as are the codes of "1 - Single" and "2 - Married"
-        return numbers if fits(dict.fromkeys(labels, 1)) else {}
+        is_a_battery = is_repeated and len(steps) > FEWEST_STEPS
+        return numbers if is_a_battery or fits(dict.fromkeys(labels, 1)) else {}
     return numbers if labels or len(parts) < len(answers) else {}
 
 

@@ -15,6 +15,7 @@ STRAYS = 0.05
 """The share of a column's cells that may fit no step, as slips of the pen."""
 _IN_THE_MIDDLE = {"neutral", "neither", "weder", "ni"}
 _OPPOSITE = "~"
+_STEM_LETTERS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ def _step(answer: str, wording: Wording, subject: str, opposite: str) -> int | N
     for phrase, rest in _split(answer, wording):
         if opposite and rest == opposite and phrase + _OPPOSITE in places:
             return places[phrase + _OPPOSITE]
-        if rest in (subject, ""):
+        if _gist(rest) in (_gist(subject), ()):
             return places[phrase]
     return None
 
@@ -120,6 +121,13 @@ def _split(answer: str, wording: Wording) -> list[tuple[str, str]]:
                 rest.remove(word)
             found.append((phrase, " ".join(rest)))
     return found
+
+
+@lru_cache(16_384)
+def _gist(subject: str) -> tuple[str, ...]:
+    """The same for "important" and "of importance"."""
+    words = (word for word in subject.split() if word not in _file()["fillers"])
+    return tuple(word.removesuffix("s")[:_STEM_LETTERS] for word in words)
 
 
 @cache

@@ -26,6 +26,7 @@ def plain(text: str) -> str:
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    """Without case, accents or punctuation. StronglyAgree is two words."""
+    """Without case, accents or punctuation. StronglyAgree is two words, as is "b) Very good"."""
+    text = re.sub(r"^[A-Za-z][.)] ", "", text)
     letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text))
     return tuple(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters).casefold()))

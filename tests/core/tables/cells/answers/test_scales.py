@@ -59,6 +59,10 @@ SCALES = [
     "Terrible|Poor|Average|Good|Excellent",
     "Very poor|Poor|Fair|Good|Very good",
     "Low|Medium|High",
+    "Not important|Of little importance|Moderately important|Important|Very important",
+    "Not a problem|Minor problem|Moderate problem|Serious problem",
+    "Not at all|To a small extent|To some extent|To a great extent|To a very great extent",
+    "a. Never|b. Rarely|c. Sometimes|d. Often",
     "Very low|Low|Moderate|High|Very high",
     "Definitely not|Probably not|Might or might not|Probably yes|Definitely yes",
     "Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu"
@@ -76,6 +80,7 @@ SCALES = [
     "1=Never|2=Rarely|3=Sometimes|4=Often",
     "Strongly disagree (1)|Disagree (2)|Agree (3)|Strongly agree (4)",
     "Not at all likely|2|3|4|Extremely likely",
+    "1 star|2 stars|3 stars|4 stars|5 stars",
 ]
 
 
@@ -120,7 +125,7 @@ def test_other_words_stay_categories(words):
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.sampled_from([scale for scale in SCALES[:-5] if scale.count("|") > 2]), st.data())
+@given(st.sampled_from([scale for scale in SCALES[:-6] if scale.count("|") > 2]), st.data())
 def test_neighbors_show_the_steps_that_a_column_lacks(scale, data):
     levels = scale.split("|")
     kept = sorted(data.draw(st.sets(st.sampled_from(range(len(levels))), min_size=2)))
@@ -160,6 +165,14 @@ def test_no_answer_is_a_gap_in_a_scale(scale, declined):
 def test_a_rating_with_only_its_ends_takes_the_scale_of_its_neighbor():
     table = read("0 - Not at all|3|7|10 - Very much", "0 - Not at all|10 - Very much")
     assert numbers(table.columns[1], 2) == [0, 10]
+
+
+def test_one_answer_throughout_is_a_constant_as_its_number_would_be():
+    assert [c.kind for c in read("Agree", AGREE, "Agree|").columns[::2]] == [Kind.CONSTANT] * 2
+
+
+def test_numbered_answers_in_unknown_words_are_a_scale_in_a_battery():
+    assert numbers(read(*["1 - Yuck|2 - Meh|3 - Nice|4 - Wow"] * 2).columns[0], 4) == [1, 2, 3, 4]
 
 
 def test_na_is_a_region_only_beside_regions():
