@@ -8,8 +8,8 @@ import numpy as np
 from clusterlab.base.wording import count, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
-from clusterlab.tables.cells.cell_notes import describe_unparsed, reading_notes
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.cells.cell_notes import describe_scales, describe_unparsed, reading_notes
+from clusterlab.tables.table import Column, Kind, Scale
 
 
 def add_inspect(commands: options.Commands) -> None:
@@ -39,6 +39,7 @@ def execute(arguments: argparse.Namespace) -> None:
         "",
         *aligned([["column", "kind", "gaps", "mean", "used"], *body]),
         *(f'{c.name} is "{c.description}".' for c in table.columns if c.description),
+        *describe_scales(table.columns),
         *(f'In "{c.name}", {describe_unparsed(c)}.' for c in table.columns if len(c.unparsed)),
     ]
     record = {"rows": table.rows, "encoding": table.encoding or None, "notes": notes}
@@ -58,6 +59,8 @@ def _describe(column: Column, *, used: bool) -> dict[str, Any]:
         "reason": "" if used else column.reason,
         "missing": int(column.gaps.sum()),
         "mean": mean,
+        "levels": dict(column.answers.numbers) if isinstance(column.answers, Scale) else None,
+        "flags": [flag.name for flag in column.flags],
         "unparsed": len(column.unparsed),
         "extremes": column.extremes.rows.tolist(),
     }

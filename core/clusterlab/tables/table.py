@@ -90,6 +90,12 @@ class Scale:
         first = {number: level for level, number in reversed(list(self.numbers.items()))}
         return dict(sorted(first.items()))
 
+    def __str__(self) -> str:
+        steps = ((level, f"{number:g}") for number, level in self.levels.items())
+        return ", ".join(
+            level if numeral in level else f"{level} ({numeral})" for level, numeral in steps
+        )
+
 
 @dataclass(frozen=True)
 class Tick:

@@ -15,6 +15,7 @@ from clusterlab.features.gaps import estimates_gaps, gap_counts
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import Coordinates
 from clusterlab.results.result import Result
+from clusterlab.tables.cells.cell_notes import describe_scales
 
 Facts = Iterator[tuple[str, str]]
 
@@ -55,6 +56,8 @@ def preparation_facts(result: Result) -> Facts:
     yield "Scaling", f"{SCALE.options[preparation.scale]}: {scaling}"
     if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
         yield "Logarithm", listing(logs, _MOST_LISTED)
+    if scales := describe_scales(features.table[name] for name in encoder.columns):
+        yield "Scales", " ".join(scales)
     if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:
         yield "Categories", f"{listing(categories, _MOST_LISTED)}: a yes-or-no column a value"
     if encoder.axes is not None:

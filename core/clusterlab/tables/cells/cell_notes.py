@@ -1,11 +1,12 @@
 """Sentences about the cells that were read as gaps, which name the first few."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count, listing
-from clusterlab.tables.table import Column, Table
+from clusterlab.tables.table import Column, Scale, Table
 
 _MOST = 3
 
@@ -59,6 +60,15 @@ def describe_unparsed(column: Column) -> str:
 
 def describe_extremes(columns: Iterable[Column]) -> str:
     return too_far_out({c.name: Examples.of(c, c.extremes.rows) for c in columns if c.extremes})
+
+
+def describe_scales(columns: Iterable[Column]) -> list[str]:
+    """A sentence for each different scale, with all of its levels."""
+    names = defaultdict(list)
+    for column in columns:
+        if isinstance(column.answers, Scale):
+            names[str(column.answers)].append(f'"{column.name}"')
+    return [f"The scale of {listing(own)} is {levels}." for levels, own in names.items()]
 
 
 def reading_notes(table: Table) -> list[str]:

@@ -42,7 +42,8 @@ def worded_scales(answers: Mapping[str, Mapping[str, int]]) -> dict[str, Scale]:
         if own:
             best = max(own, key=lambda fit: (len(fit.steps), support[_kind(fit)]))
             alike[_kind(best)].append(_Item(name, best))
-    return {name: scale for items in alike.values() for name, scale in _scales(items)}
+    told = (items for items in alike.values() if any(item.fit.is_telling for item in items))
+    return {name: scale for items in told for name, scale in _scales(items)}
 
 
 def _kind(fit: Fit) -> object:

@@ -40,6 +40,13 @@ class Fit:
     steps: Mapping[str, int]
     """Answer -> its step."""
 
+    @property
+    def is_telling(self) -> bool:
+        """Not if a lone word passed for the subject, as in "Small, Large, Corporate"."""
+        rests = [own[0][1] for answer in self.steps if (own := _split(answer, self.wording))]
+        is_bare = any(self.wording.steps[step][0] == "*" for step in self.steps.values())
+        return not is_bare or sum(map(bool, rests)) > 1
+
     def answer_at(self, step: int) -> str:
         """How a step that nobody chose would be worded."""
         phrase = self.wording.steps[step][0]

@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 _NO_ANSWER = re.compile(
-    r"\W*(?:i(?:.m| am|.d| would)? |ich |je )?(?:(?:do ?n.?t|do not|does ?n.?t) (?:know|use|apply"
-    r"|remember|recall)|does not apply|did ?n.?t use|did not use|dk|n/?a|refus(?:ed|al)|declined?"
-    r"|no (?:answer|response|opinion)|not (?:applicable|asked|answered|stated|sure|ascertained)"
-    r"|unsure|inapplicable|(?:can ?not|can.?t) (?:say|choose|judge)|(?:prefer|rather) not|missing"
+    r"\W*(?:i(?:.m| am|.d| would)? |ich |je )?(?:do(?:es)? ?n(?:.?t|ot) (?:know|remember|recall"
+    r"|apply(?! at))|dk|n/?a|refus(?:ed|al)|decline(?:d| to)|no (?:answer|response|opinion)"
+    r"|not (?:applicable|asked|answered|stated|sure|ascertained)|unsure|inapplicable"
+    r"|(?:can ?not|can.?t) (?:say|choose|judge)|(?:prefer|rather) not (?:to|say|answer)|missing"
     r"|unknown|skipped|wei(?:ß|ss) (?:es )?nicht|keine angabe|ne sai[st] pas|nsp|sans réponse"
     r"|sans opinion|non concerné|no sabe|no (?:lo )?sé|no contesta|no aplica|ns/nc|prefiero no"
     r"|não sabe)\b.*",

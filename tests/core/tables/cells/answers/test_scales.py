@@ -117,6 +117,8 @@ def test_a_scale_is_numbered_from_its_lowest_answer(scale, case):
         "None|Gas|Electric",
         "Group 1|Group 2|Group 3",
         "A|B|C",
+        "Small|Large|Corporate",
+        "None|Some|Banana",
     ],
 )
 def test_other_words_stay_categories(words):

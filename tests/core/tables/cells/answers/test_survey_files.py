@@ -106,6 +106,8 @@ def test_a_project_labels_and_exports_the_words(survey, tmp_path, labels_in, rea
         main(["predict", str(tmp_path / "p.clusterlab"), str(table.source), "--out", str(out)]) == 0
     )
     assert labels_in(out) == result.row_labels.tolist()
+    assert main(["report", str(tmp_path / "p.clusterlab"), "--out", str(tmp_path / "r.html")]) == 0
+    assert "Neutral (3), Agree (4), Strongly agree (5)" in (tmp_path / "r.html").read_text("utf-8")
     for column in table.columns:
         assert [row[column.name] or None for row in read_csv(out)] == column.cells.to_list()
 
