@@ -25,7 +25,7 @@ from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
-from clusterlab.tables.table import Choices, Column, Table
+from clusterlab.tables.table import Column, Scale, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
 """What the user said of the first file holds for the next: a -99 must not become a measurement."""
@@ -155,7 +155,7 @@ class NewRows:
         columns = [
             c
             for c in columns
-            if c.source_cells is not None or isinstance(self._answers[c.name], Choices)
+            if c.source_cells is not None or not isinstance(self._answers[c.name], Scale)
         ]
         for read, tally in zip(columns, tallies([c.cells for c in columns]), strict=True):
             name = read.name

@@ -71,7 +71,7 @@ class Extremes:
 class Scale:
     """Answers in words that stand for numbers."""
 
-    numbers: Mapping[str, float]
+    numbers: Annotated[Mapping[str, float], Meta(min_length=1)]
     """Each spelling of each level, lowest first; also the levels that no row has."""
 
     @classmethod
@@ -110,7 +110,7 @@ class Choices:
     """Several answers in one cell."""
 
     separator: Annotated[str, Meta(min_length=1)]
-    options: tuple[str, ...]
+    options: Annotated[tuple[str, ...], Meta(min_length=1)]
 
     @property
     def paddings(self) -> tuple[str, str]:

@@ -67,7 +67,9 @@ def _degree(contrast: float, low: str, high: str) -> str:
 def _low_and_high(column: Column) -> tuple[str, str]:
     if column.kind is Kind.DATE:
         return "early", "late"
-    if column.values is not None and not column.answers and _PLURAL.search(column.name):
+    if column.answers:  # its name is a question or a statement
+        return "low on", "high on"
+    if column.values is not None and _PLURAL.search(column.name):
         values = column.values[~column.gaps]
         if 0 < values.mean() < LARGEST_COUNT and not (values % 1).any():
             return "few", "many"

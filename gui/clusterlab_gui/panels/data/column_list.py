@@ -237,8 +237,14 @@ class _ColumnDelegate(QStyledItemDelegate):
         painter.save()
         painter.setPen(tint(theme.line, 0.5))
         painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        # The items of a survey's question differ only at the end of their names.
+        name = owner.fontMetrics().elidedText(
+            owner.table.columns[row].name,
+            Qt.TextElideMode.ElideMiddle,
+            int(area.width() - chart - 4),
+        )
         for text, font, color, edge, room in (
-            (owner.table.columns[row].name, owner.font(), theme.ink if used else theme.muted,
+            (name, owner.font(), theme.ink if used else theme.muted,
              Qt.AlignmentFlag.AlignTop, area.width() - chart - 4),
             (owner.about(row), small, theme.muted, Qt.AlignmentFlag.AlignBottom, area.width()),
         ):  # fmt: skip

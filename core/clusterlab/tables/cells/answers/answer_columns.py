@@ -58,16 +58,24 @@ def read_answers(
 
 def describe_answers(columns: Sequence[Column]) -> Iterator[str]:
     """A sentence for each way in which some were read."""
-    scales = {f'"{c.name:.40}"': c.answers for c in columns if isinstance(c.answers, Scale)}
+    scales = {c.name: c.answers for c in columns if isinstance(c.answers, Scale)}
     if scales:
-        (low, first), *_, (high, last) = next(iter(scales.values())).levels.items()
+        levels = next(iter(scales.values())).levels
+        low, high = (f'"{levels[end]}" ({number(end)})' for end in (min(levels), max(levels)))
         what = "a scale, from" if len(scales) == 1 else "scales, such as"
-        ends = f'"{first}" ({number(low)}) to "{last}" ({number(high)})'
-        yield f"Read the answers in {listing(list(scales), 3)} as {what} {ends}."
-    if ticked := [f'"{c.name:.40}"' for c in columns if isinstance(c.answers, Tick)]:
-        yield f"In {listing(ticked, 3)}, read a filled cell as yes and a blank as no."
-    if lists := [f'"{c.name:.40}"' for c in columns if isinstance(c.answers, Choices)]:
-        yield f"Split the answers in {listing(lists, 3)} into a yes or no for each option."
+        yield f"Read the answers in {_named(list(scales))} as {what} {low} to {high}."
+    if ticked := [c.name for c in columns if isinstance(c.answers, Tick)]:
+        yield f"In {_named(ticked)}, read a filled cell as yes and a blank as no."
+    if lists := [c.name for c in columns if isinstance(c.answers, Choices)]:
+        yield f"Split the answers in {_named(lists)} into a yes or no for each option."
+
+
+def _named(names: Sequence[str]) -> str:
+    """Few, since a question makes a long name."""
+    quoted = [f'"{name}"' for name in names]
+    return (
+        listing(quoted) if len(names) <= 2 else f"{quoted[0]} and {len(names) - 1:,} more columns"
+    )
 
 
 def _are_lists(cells: pl.Series) -> bool:

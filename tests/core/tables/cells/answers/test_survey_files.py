@@ -142,6 +142,12 @@ def test_new_rows_may_have_a_level_that_nobody_chose_but_no_other_scale():
         result.predict(old.with_columns(a=pl.lit("Often")))
 
 
+def test_an_array_of_new_rows_holds_the_numbers_of_scales_and_ticks():
+    old = pl.DataFrame({"rating": AGREE * 8, "hiking": ["x", None] * 20})
+    result = clusterlab.cluster(old, k=4, columns=["rating", "hiking"])
+    assert result.predict([[1, 1], [2, 0], [3, 1]]).tolist() == result.row_labels[:3].tolist()
+
+
 def test_with_plain_words_new_rows_are_read_as_plainly():
     rows = pl.DataFrame({"pain": ["None", "Mild", "Moderate", "Severe"] * 10})
     result = clusterlab.cluster(rows, k=3, plain_words=True)
