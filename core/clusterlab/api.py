@@ -88,7 +88,7 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
         return {name: value for name in names if (value := options.pop(name, None)) is not None}
 
     reading = take(*vars(AUTOMATIC))
-    choices = take("columns", "scale", "missing", "log", "components", "leave_out")
+    choices = take(*vars(Preparation()), "leave_out")
     metric = metric_of(options)
     features = features_of(as_table(points, ImportOptions(**reading)), metric=metric, **choices)
     if name == AUTO:

@@ -93,11 +93,22 @@ def _fit_parts(
     variances = [m.encode(_known(m, table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
     every_level = wanted is Coordinates.SHARES_OF_RANGE
-    return tuple(
-        measures.get(column.name)
-        or _fit_category(column, chosen, preparation, typical, every_level)
+    categories = [
+        _fit_category(column, chosen, preparation, every_level)
         for column in columns
-    )
+        if column.name not in measures
+    ]
+    parts = measures | {own.name: own for own in _weighted(categories, typical, preparation.weigh)}
+    return tuple(parts[column.name] for column in columns)
+
+
+def _weighted(categories: list[Category], variance: float, weigh: str) -> list[Category]:
+    """So that the levels of each, or of the average one, together have this `variance`."""
+    own = np.array([sum(share * (1 - share) for share in part.shares) for part in categories])
+    if weigh == "mismatches" and own.any():
+        own[:] = own[own > 0].mean()
+    weights = np.sqrt(variance / np.where(own > 0, own, variance)).tolist()
+    return [replace(part, weight=weight) for part, weight in zip(categories, weights, strict=True)]
 
 
 def fit_log(values: Floats) -> Log:
@@ -172,9 +183,8 @@ def _coarse_mean(values: Floats, extent: float) -> float:
 
 
 def _fit_category(
-    column: Column, rows: Ints | slice, preparation: Preparation, variance: float, every_level: bool
+    column: Column, rows: Ints | slice, preparation: Preparation, every_level: bool
 ) -> Category:
-    """Weighted so that its levels together have the `variance` of a typical measurement."""
     groups = groups_of(column)
     codes = groups.codes[rows]
     counts = np.bincount(codes[codes >= 0], minlength=len(groups.levels))
@@ -193,7 +203,7 @@ def _fit_category(
         column.name,
         levels=tuple(groups.levels[index] for index in kept),
         shares=tuple(shares.tolist()),
-        weight=float(np.sqrt(variance / ((shares * (1 - shares)).sum() or variance))),
+        weight=1.0,
         by_value=column.values is not None and column.kind is not Kind.DATE,
         fill=groups.levels[commonest] if is_filled else None,
     )

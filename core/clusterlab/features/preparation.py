@@ -30,7 +30,16 @@ COMPONENTS = Integer(
     high=2000,
     rare=True,
 )
-PREPARATION_PARAMETERS = (SCALE, MISSING, COMPONENTS)
+WEIGH = Choice(
+    name="weigh",
+    label="Among categories",
+    help="Count a mismatch the same in every column of categories, or give every such column the "
+    "same variance, which makes a rare answer count for more.",
+    default="mismatches",
+    options={"mismatches": "Mismatches alike", "columns": "Columns alike"},
+    rare=True,
+)
+PREPARATION_PARAMETERS = (SCALE, MISSING, COMPONENTS, WEIGH)
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ class Preparation:
     log: tuple[str, ...] = ()
     """The columns whose logarithm is clustered."""
     components: int = COMPONENTS.default
+    weigh: str = WEIGH.default
 
     def __post_init__(self) -> None:
         for parameter in PREPARATION_PARAMETERS:

@@ -141,7 +141,7 @@ class Gower(Manhattan):
     name = "gower"
     label = "Mixed columns (Gower)"
     coordinates = Coordinates.SHARES_OF_RANGE
-    fixed = MappingProxyType({"scale": "minmax", "components": 0})
+    fixed = MappingProxyType({"scale": "minmax", "components": 0, "weigh": "mismatches"})
     unit = "Gower units"
 
 

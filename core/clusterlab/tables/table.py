@@ -170,6 +170,18 @@ class Column:
         values = np.where(gaps, np.nan, values) if gaps.any() else values
         return cls(name=name, kind=Kind.NUMBER, values=values, gaps=gaps)
 
+    def part(self, rows: Ints) -> Column:
+        """Some rows' cells and values, without the notes on how they were read."""
+        return replace(
+            self,
+            values=None if self.values is None else self.values[rows],
+            gaps=self.gaps[rows],
+            source_cells=None if self.source_cells is None else self.source_cells[rows],
+            unparsed=_no_rows(),
+            extremes=Extremes(),
+            formats=None,
+        )
+
     def without_extremes(self, rows: Ints) -> Column:
         """With gaps in these rows."""
         if self.values is None or not len(rows):

@@ -1,6 +1,6 @@
 """Spectral clustering: k-means on the slowest modes of a random walk between neighbors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from clusterlab.algorithms.models import NEAREST_ROW_RULE, NearestRow
 from clusterlab.algorithms.spectral import spectral_arithmetic
 from clusterlab.algorithms.work_limits import require_searchable
 from clusterlab.base import isolated, work
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Integer, K
 from clusterlab.base.wording import count
@@ -33,33 +33,44 @@ _ROWS_SOLVED_DENSELY = 200
 
 
 def frames(space: Space, *, k: int, neighbors: int, seed: int) -> Iterator[OutcomeFrame]:
-    from scipy.sparse.csgraph import connected_components
-
     space.require_distinct(k)
-    distinct = distinct_rows(space)
-    neighbors = min(neighbors, len(distinct) - 1)
-    _require_feasible(distinct, k, neighbors)
-    graph = neighbor_graph(distinct, neighbors)
-    parts, islands = connected_components(graph, directed=False)
+    neighbors = min(neighbors, len(distinct_rows(space)) - 1)
+    [(labels, parts)] = cuts(space, [k], neighbors, seed)
     caption = f"Linked each row to {count(neighbors, 'neighbor')} and "
     if parts >= k:
-        distinct_labels = _largest_islands(distinct, islands, k)
         caption += f"made {count(k, 'cluster')} from {count(parts, 'unconnected part')}."
     else:
+        caption += f"cut the weakest links to make {count(k, 'cluster')}."
+    rule = NearestRow(space.points, labels, metric=space.metric)
+    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
+
+
+def cuts(
+    space: Space, ks: Sequence[int], neighbors: int, seed: int
+) -> Iterator[tuple[Labels, int]]:
+    """For each k, from one graph: (n,) labels, and how many unconnected parts there are."""
+    from scipy.sparse.csgraph import connected_components
+
+    distinct, most = distinct_rows(space), max(ks)
+    _require_feasible(distinct, most, neighbors)
+    graph = neighbor_graph(distinct, neighbors)
+    parts, islands = connected_components(graph, directed=False)
+    if parts < most:
         work.report("Finding the weakest links")
         modes = isolated.call(
             slowest_modes,
             graph,
             islands,
-            k,
+            most,
             space.points.shape[1],
-            small_rows=min(_ROWS_IN_PROCESS, 20 * _ROWS_IN_PROCESS // max(k, neighbors)),
+            small_rows=min(_ROWS_IN_PROCESS, 20 * _ROWS_IN_PROCESS // max(most, neighbors)),
         )
-        distinct_labels = _group(modes, distinct.counts, k, seed)
-        caption += f"cut the weakest links to make {count(k, 'cluster')}."
-    labels = distinct_labels[distinct.of_row].astype(np.int32)
-    rule = NearestRow(space.points, labels, metric=space.metric)
-    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
+    for k in ks:
+        if parts >= k:
+            labels = _largest_islands(distinct, islands, k)
+        else:
+            labels = _group(modes[:, :k], distinct.counts, k, seed)
+        yield labels[distinct.of_row].astype(np.int32), parts
 
 
 def _require_feasible(distinct: DistinctRows, k: int, neighbors: int) -> None:
@@ -96,7 +107,7 @@ def neighbor_graph(distinct: DistinctRows, neighbors: int) -> Graph:
 
 
 def slowest_modes(graph: Graph, islands: Ints, k: int, columns: int) -> Floats:
-    """(m, k) eigenvectors of the random walk on a graph with fewer than k unconnected parts."""
+    """(m, k) eigenvectors of the random walk, slowest first. There are fewer than k islands."""
     from scipy.sparse import diags_array, eye_array
     from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
@@ -128,7 +139,7 @@ def slowest_modes(graph: Graph, islands: Ints, k: int, columns: int) -> Floats:
         start = np.random.default_rng(0).normal(size=m)
         basis = min(m, max(40, 2 * wanted + 1))
         found = eigsh(operator, wanted, which="LA", v0=start, ncv=basis, tol=1e-9)[1]
-    modes: Floats = np.hstack([known, found]) / root_degrees[:, None]
+    modes: Floats = np.hstack([known, found[:, ::-1]]) / root_degrees[:, None]
     return modes
 
 

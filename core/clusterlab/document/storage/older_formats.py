@@ -11,6 +11,7 @@ def from_format_1(record: Record) -> Record:
     rows, algorithm = table.pop("rows"), record["algorithm"]
     record["preparation"].setdefault("missing", "skip")
     table["options"] |= {"keep_extremes": True, "plain_words": True}
+    record["preparation"]["weigh"] = "columns"
     for index, column in enumerate(table["columns"]):
         column["source_cells"] = str(index) if column.pop("has_cells") else None
     if result:

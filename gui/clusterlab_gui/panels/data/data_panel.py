@@ -6,7 +6,8 @@ from typing import Any
 
 from clusterlab.base.parameters import Parameter
 from clusterlab.base.wording import count
-from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE
+from clusterlab.features.categories import is_categorical
+from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE, WEIGH
 from clusterlab.tables.formats.code_pages import plain_name
 from clusterlab_gui.panels.data.column_list import ColumnList
 from clusterlab_gui.panels.lazy_pages import Page
@@ -25,10 +26,13 @@ class DataPanel(Page):
         self.scale, self.missing = ChoiceField(SCALE), ChoiceField(MISSING)
         self.components = NumberField(COMPONENTS)
         self.components.box.setSpecialValueText("off")
-        self._fields: list[Field] = [self.scale, self.missing, self.components]
+        self.weigh = ChoiceField(WEIGH)
+        self._fields: list[Field] = [self.scale, self.missing, self.components, self.weigh]
         for field in self._fields:
             field.chosen.connect(partial(self._choose, field.parameter))
-        self.more = more_button("Clustering on principal components.", lambda _: self.refresh())
+        self.more = more_button(
+            "Principal components, and the weight of categories.", lambda _: self.refresh()
+        )
         heading = row(label("Data", "heading"), None, self.more)
         self.setLayout(
             column(heading, self.summary, self.columns, *self._fields, grow=self.columns)
@@ -49,6 +53,9 @@ class DataPanel(Page):
         self.more.setVisible(not document.dataset.drawn)
         wanted = self.more.isChecked() and not document.dataset.drawn
         self.components.setVisible(wanted or preparation.components > 0)
+        source = document.dataset.source
+        categories = sum(is_categorical(source[name]) for name in preparation.columns)
+        self.weigh.setVisible(categories > 1 and (wanted or preparation.weigh != WEIGH.default))
         dataset = shown.document.dataset
         used = f"{len(preparation.columns):,} of {count(len(dataset.source.columns), 'column')}"
         rows = count(dataset.remaining, "point" if dataset.drawn else "row")
