@@ -8,8 +8,9 @@ import numpy as np
 from clusterlab.base.wording import count, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.cell_notes import describe_scales, describe_unparsed, reading_notes
-from clusterlab.tables.table import Column, Kind, Scale
+from clusterlab.tables.table import Column, Kind
 
 
 def add_inspect(commands: options.Commands) -> None:

@@ -6,10 +6,11 @@ from collections.abc import Collection
 import numpy as np
 
 from clusterlab.export.sql_text import identifier, in_any_case, quoted
+from clusterlab.tables.answer_forms import Choices, Scale, Tick
 from clusterlab.tables.cells.answers.spellings import plain
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
-from clusterlab.tables.table import Choices, Column, Scale, Tick
+from clusterlab.tables.table import Column
 
 
 def answer_number(column: Column, source: Column, codes: Collection[str]) -> str:
@@ -47,8 +48,8 @@ def _spellings(column: Column) -> defaultdict[float, set[str]]:
 def _is_chosen(cell: str, option: str, choices: Choices) -> str:
     """As `Choices.chosen`. REPLACE looks for plain text, where LIKE would need escapes."""
     mark = quoted(choices.separator)
-    for padded in choices.paddings:
-        cell = f"REPLACE({cell}, {quoted(padded)}, {mark})"
+    for old, new in choices.tidyings.items():
+        cell = f"REPLACE({cell}, {quoted(old)}, {quoted(new)})"
     listed = f"({mark} || {cell} || {mark})"
     tests = (
         f"REPLACE({listed}, {own}, '') <> {listed}"

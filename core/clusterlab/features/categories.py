@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.base.arrays import Ints
-from clusterlab.tables.table import Column, Kind, Scale, Tick
+from clusterlab.tables.answer_forms import Scale, Tick
+from clusterlab.tables.table import Column, Kind
 
 NO_AND_YES = ("no", "yes")
 LONGEST_CODE = 2

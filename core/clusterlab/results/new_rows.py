@@ -18,6 +18,7 @@ from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import OtherUnits, SameScale
 from clusterlab.results.unit_check import SameUnits
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.answers.answer_cells import answered
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
@@ -25,7 +26,7 @@ from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
-from clusterlab.tables.table import Column, Scale, Table
+from clusterlab.tables.table import Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
 """What the user said of the first file holds for the next: a -99 must not become a measurement."""

@@ -16,6 +16,7 @@ from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import NOT_SAVED, Shape
 from clusterlab.base.wording import listing
+from clusterlab.tables.answer_forms import Answers, Choices, Tick
 
 if TYPE_CHECKING:
     import polars as pl
@@ -65,76 +66,6 @@ class Extremes:
 
     def __len__(self) -> int:
         return len(self.rows)
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Answers in words that stand for numbers."""
-
-    numbers: Annotated[Mapping[str, float], Meta(min_length=1)]
-    """Each spelling of each level, lowest first; also the levels that no row has."""
-
-    @classmethod
-    def of(cls, numbers: Mapping[str, float]) -> Scale:
-        return cls(
-            {level: float(numbers[level]) for level in sorted(numbers, key=numbers.__getitem__)}
-        )
-
-    @classmethod
-    def in_order(cls, levels: Iterable[str]) -> Scale:
-        return cls.of({level: number for number, level in enumerate(levels, 1)})
-
-    @property
-    def levels(self) -> dict[float, str]:
-        """Number -> its first spelling, lowest first."""
-        first = {number: level for level, number in reversed(list(self.numbers.items()))}
-        return dict(sorted(first.items()))
-
-    def __str__(self) -> str:
-        steps = ((level, f"{number:g}") for number, level in self.levels.items())
-        return ", ".join(
-            level if numeral in level else f"{level} ({numeral})" for level, numeral in steps
-        )
-
-
-@dataclass(frozen=True)
-class Tick:
-    """A box that is ticked (1) or left blank (0)."""
-
-    mark: str
-    """What a ticked cell holds."""
-
-
-@dataclass(frozen=True)
-class Choices:
-    """Several answers in one cell."""
-
-    separator: Annotated[str, Meta(min_length=1)]
-    options: Annotated[tuple[str, ...], Meta(min_length=1)]
-
-    @property
-    def paddings(self) -> tuple[str, str]:
-        return f"{self.separator} ", f" {self.separator}"
-
-    def enclosed(self, option: str) -> str:
-        """Between separators, and with no space beside any."""
-        for padded in self.paddings:
-            option = option.replace(padded, self.separator)
-        return self.separator + option + self.separator
-
-    def chosen(self, cells: pl.Series) -> Bools:
-        """(options, rows)"""
-        import polars as pl
-
-        texts = cells.alias("cells").cast(pl.String).fill_null("")
-        distinct = texts.unique()
-        listed = [self.enclosed(text.strip()).lower() for text in distinct]
-        wanted = [self.enclosed(option).lower() for option in self.options]
-        found = np.array([[option in own for own in listed] for option in wanted], bool)
-        return found.take(texts.cast(pl.Enum(distinct)).to_physical().to_numpy(), axis=1)
-
-
-Answers = Scale | Tick | Choices
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -19,7 +19,8 @@ from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Column, Kind, Scale
+from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.table import Column, Kind
 
 MOST_RULES = 100
 """Only the largest clusters get one, since each rule takes a pass over every row."""

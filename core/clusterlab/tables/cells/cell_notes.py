@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count, listing
-from clusterlab.tables.table import Column, Scale, Table
+from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.table import Column, Table
 
 _MOST = 3
 

@@ -11,7 +11,7 @@ from clusterlab.base.wording import count, figure, largest_terms
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import Coordinates, Pairs
-from clusterlab.tables.table import Scale
+from clusterlab.tables.answer_forms import Scale
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,9 +14,10 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count, listing, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.tables.answer_forms import Choices, Scale, Tick
 from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Choices, Column, Kind, Scale, Table, Tick
+from clusterlab.tables.table import Column, Kind, Table
 from clusterlab_gui.dialogs.levels_dialog import LevelsDialog
 from clusterlab_gui.dialogs.short_forms import ask_for_codes
 from clusterlab_gui.state.jobs import Derived

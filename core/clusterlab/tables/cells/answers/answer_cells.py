@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from clusterlab.tables.answer_forms import Answers, Choices, Scale, Tick
 from clusterlab.tables.cells.answers.numbered_scales import numbered
 from clusterlab.tables.cells.answers.spellings import is_no_answer, plain, words_of
 from clusterlab.tables.cells.answers.tallies import Tally
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
-from clusterlab.tables.table import Answers, Choices, Column, Extremes, Kind, Scale, Tick
+from clusterlab.tables.table import Column, Extremes, Kind
 
 
 def answered(column: Column, tally: Tally, answers: Answers, codes: Collection[str]) -> Column:

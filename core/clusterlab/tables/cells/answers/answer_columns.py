@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.wording import listing, number
+from clusterlab.tables.answer_forms import Answers, Choices, Scale, Tick
 from clusterlab.tables.cells.answers.answer_cells import answered, as_words
 from clusterlab.tables.cells.answers.batteries import worded_scales
 from clusterlab.tables.cells.answers.numbered_scales import numbered_scales
@@ -18,7 +19,7 @@ from clusterlab.tables.cells.answers.ticked_boxes import ticks
 from clusterlab.tables.cells.numbers import SAMPLE_CELLS, sample
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import KNOWN_GROUPS, Answers, Choices, Column, Kind, Scale, Tick
+from clusterlab.tables.table import KNOWN_GROUPS, Column, Kind
 
 MOST_SPELLINGS = 40
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.answers.scale_words import Fit, fits
-from clusterlab.tables.table import Scale
 
 FEWEST_STEPS = 3
 """Two answers are categories, unless a neighbor shows that they are part of a scale."""

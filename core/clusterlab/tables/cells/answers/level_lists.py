@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.answers.answer_cells import number_finder
 from clusterlab.tables.cells.answers.answer_columns import MOST_SPELLINGS
 from clusterlab.tables.cells.answers.batteries import worded_scales
 from clusterlab.tables.cells.answers.spellings import is_no_answer, plain
 from clusterlab.tables.cells.answers.tallies import Tally, tallies
-from clusterlab.tables.table import Column, Kind, Scale, Table
+from clusterlab.tables.table import Column, Kind, Table
 
 
 def can_be_ordered(column: Column) -> bool:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.answers.batteries import FEWEST_STEPS
 from clusterlab.tables.cells.answers.scale_words import fits
 from clusterlab.tables.cells.answers.spellings import is_no_answer, plain
-from clusterlab.tables.table import Scale
 
 _NUMBER = r"(?P<number>[-+]?\d\d?)"
 _FORMS = [

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
-from clusterlab.tables.table import Choices
+from clusterlab.tables.answer_forms import Choices
 
 SEPARATORS = ";|,"
 _MOST_OPTIONS = 50
@@ -26,7 +26,9 @@ def _choices(cells: Mapping[str, int], separator: str) -> Choices | None:
     spellings: dict[str, str] = {}
     mentions, leading, pairs = Counter[str](), set(), Counter[tuple[str, str]]()
     for cell, count in cells.items():
-        items = list(filter(None, map(str.strip, outside_brackets.split(cell))))
+        items = list(
+            filter(None, map(str.strip, outside_brackets.split(cell.replace("\u00a0", " "))))
+        )
         keys = [item.lower() for item in items]
         if len(keys) > 2 * _MOST_OPTIONS:
             return None

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.cells.answers.spellings import plain
-from clusterlab.tables.table import Column, Tick
+from clusterlab.tables.table import Column
 
 UNTICKED = ("0", "0.0", "no", "n", "false", "unchecked", "not selected", "nein", "non")
 """What a later file may have in place of a blank."""

@@ -39,6 +39,12 @@ def test_an_option_may_hold_the_separator():
     assert np.array_equal(read(cells)["Q: Food, drink"].values, ticked[:, 1])
 
 
+def test_a_no_break_space_is_a_space():
+    _, cells = chosen(["By email", "By phone", "By post"], ", ")
+    table = read([*cells, "By\u00a0email,\u00a0By post"])
+    assert [flag.values[-1] for flag in table.split_columns] == [1, 0, 1]
+
+
 def test_what_is_written_under_other_is_no_option():
     _, cells = chosen(["Email", "Phone", "Text"], ";")
     table = read([*cells, "Email;by pigeon", "ask my son"])

@@ -17,7 +17,7 @@ from clusterlab.cli import main
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.export.copied_code import as_command, as_python, as_sql
-from clusterlab.tables.table import Choices, Scale, Tick
+from clusterlab.tables.answer_forms import Choices, Scale, Tick
 
 AGREE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 ITEMS = ["Price matters", "I plan ahead", "I like brands", "I read reviews", "I hurry", "I browse"]
