@@ -13,12 +13,13 @@ from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Bools, Floats, Ints
 
 SEEDS = range(100, 106)
 STRUCTURELESS_SEEDS = range(100, 130)
 
 Groups = list[Floats]
+Outline = Callable[..., Bools]
 Kind = Callable[[Generator, int], Groups]
 """Makes about n rows, as one (rows, d) array for each true cluster."""
 
@@ -229,14 +230,157 @@ def correlated_table(rng: Generator, n: int) -> Groups:
     )
 
 
+def filled(rng: Generator, density: float, box: tuple[float, float], inside: Outline) -> Floats:
+    """Points spread evenly over the part of a box that lies inside an outline."""
+    points = rng.uniform((0, 0), box, (int(density * box[0] * box[1]), 2))
+    return points[inside(*points.T)]
+
+
+def stroke(rng: Generator, n: int, corners: Floats, blur: float) -> Floats:
+    """Points along the straight lines from corner to corner."""
+    marks = np.r_[0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()]
+    along = rng.uniform(0, marks[-1], n)
+    return blurred(rng, blur, *(np.interp(along, marks, column) for column in corners.T))
+
+
+def uneven_moons(rng: Generator, n: int) -> Groups:
+    sparse = arc(rng, 70 + n // 12, 1, rng.uniform(0.06, 0.11), turns=0.5)
+    dense = arc(rng, int(len(sparse) * rng.uniform(2, 6)), 1, rng.uniform(0.05, 0.1), turns=0.5)
+    return [sparse, (1, rng.uniform(0.35, 0.55)) - dense]
+
+
+def dense_by_sparse(rng: Generator, n: int) -> Groups:
+    k = int(rng.integers(1, 4))
+    spots = np.exp(1j * (rng.uniform(0, 6) + rng.uniform(0.7, 2) * np.arange(k)))
+    spots *= rng.uniform(1.8, 3.5, k)
+    rows = 25 + n // 10
+    tight = [rng.normal((s.real, s.imag), rng.uniform(0.1, 0.3), (rows, 2)) for s in spots]
+    return [rng.normal(size=(int(rows * rng.uniform(0.7, 2)), 2)), *tight]
+
+
+def hollow_spheres(rng: Generator, n: int) -> Groups:
+    core = rng.normal(0, rng.uniform(0.04, 0.12), (100 + n // 4, 3))
+    return [core, ball(rng, 250 + n // 4, 3, inner=rng.uniform(0.85, 0.99))]
+
+
+def close_bands(rng: Generator, n: int) -> Groups:
+    k, density, bend = int(rng.integers(2, 6)), 100 + n / 25, rng.uniform(0, 0.5)
+    gap = rng.uniform(1.8, 3.5) / density**0.5
+    box = (rng.uniform(3, 7), k * (1 + gap) + 1)
+    return [
+        filled(
+            rng,
+            density * rng.uniform(0.5, 1),
+            box,
+            lambda x, y, i=i: np.abs(y - 1 - bend * np.sin(1.5 * x) - i * (1 + gap)) < 0.5,
+        )
+        for i in range(k)
+    ]
+
+
+def ringed_blobs(rng: Generator, n: int) -> Groups:
+    k, rows = int(rng.integers(1, 4)), 80 + n // 12
+    spots = np.exp(2j * np.pi * np.arange(k) / k) * 0.42 * (k > 1)
+    inside = [rng.normal((s.real, s.imag), rng.uniform(0.12, 0.19), (rows, 2)) for s in spots]
+    return [arc(rng, int(1.5 * rows), 1, 0.03, turns=rng.uniform(0.75, 1)), *inside]
+
+
+def graded_slabs(rng: Generator, n: int) -> Groups:
+    rows = 300 + n // 4
+    gap = rng.uniform(2, 4) / rows**0.5
+    left, right = np.c_[rng.random(2 * rows), rng.random(2 * rows)].reshape(2, rows, 2) ** 1.4
+    return [-left * (1, 1.5) + (0, 1.5), right * (1, 1.5) + (gap, 0)]
+
+
+def beads(rng: Generator, n: int) -> Groups:
+    k = int(rng.integers(6, 40))
+    headings = rng.normal(0, 0.15, k).cumsum()
+    spots = (np.exp(1j * headings) * rng.uniform(4, 7, k)).cumsum()
+    return [rng.normal((s.real, s.imag), 1, (40 + n // 60, 2)) for s in spots]
+
+
+def strokes(rng: Generator, n: int) -> Groups:
+    centers = spaced(rng, int(rng.integers(2, 8)), 2, 2.3)
+    angles = rng.uniform(1.2, 2.2, (len(centers), 4)).cumsum(axis=1)
+    corners = np.stack([np.cos(angles), np.sin(angles)], axis=2)
+    return [
+        c + stroke(rng, int((60 + n // 8) * rng.uniform(1, 3)), path, rng.uniform(0.01, 0.1))
+        for c, path in zip(centers, corners, strict=True)
+    ]
+
+
+def loose_spirals(rng: Generator, n: int) -> Groups:
+    along = rng.uniform(1, rng.uniform(2.5, 3.3), (2, 300 + n // 3)) ** 2
+    arms = along * np.exp(1j * along) * [[1], [-1]]
+    blur = rng.uniform(0.2, 0.55)
+    return [blurred(rng, blur, arm.real, arm.imag) for arm in arms]
+
+
+def faces(rng: Generator, n: int) -> Groups:
+    rows, blur = 60 + n // 10, rng.uniform(0.01, 0.04)
+    eyes = [rng.normal((x, 0.35), rng.uniform(0.04, 0.1), (rows, 2)) for x in (-0.35, 0.35)]
+    return [arc(rng, 3 * rows, 1, blur), -arc(rng, rows, 0.6, blur, turns=0.45), *eyes]
+
+
+def nested_corners(rng: Generator, n: int) -> Groups:
+    path = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])
+    return [
+        stroke(rng, int((40 + n // 20) * size * rng.uniform(1, 3)), size * path[:corners], 0.1)
+        for size, corners in enumerate(rng.integers(3, 5, rng.integers(2, 6)), start=1)
+    ]
+
+
+def helices(rng: Generator, n: int) -> Groups:
+    k, blur = int(rng.integers(2, 4)), rng.uniform(0.05, 0.17)
+    along = rng.uniform(0, 10, (k, 200 + n // k))
+    angles = along + 2 * np.pi * np.arange(k)[:, None] / k
+    return [
+        blurred(rng, blur, np.cos(a), np.sin(a), t / 2) for a, t in zip(angles, along, strict=True)
+    ]
+
+
+def checkers(rng: Generator, n: int) -> Groups:
+    cells = rng.permutation([(x, y) for x in range(4) for y in range(4) if (x + y) % 2])
+    rows = (80 + n // 10) * rng.uniform(1, 3, rng.integers(2, 7))
+    return [c + rng.random((int(size), 2)) for c, size in zip(cells, rows, strict=False)]
+
+
+def worms(rng: Generator, n: int) -> Groups:
+    centers = spaced(rng, int(rng.integers(3, 15)), 2, 3.5)
+    rows = 80 + n // len(centers)
+    headings = rng.normal(0, 1.5 / rows**0.5, (len(centers), rows)).cumsum(axis=1)
+    paths = np.exp(1j * headings).cumsum(axis=1) * 3 / rows
+    paths -= paths.mean(axis=1, keepdims=True)
+    widths = np.linspace(0.1, 0.4, rows)[:, None]
+    return [
+        c + turned(rng, rng.normal(np.c_[p.real, p.imag], widths))
+        for c, p in zip(centers, paths, strict=True)
+    ]
+
+
+def cups(rng: Generator, n: int) -> Groups:
+    rows = 120 + n // 4
+    cup = -arc(rng, rows, 1, rng.uniform(0.06, 0.13), turns=0.5)
+    return [cup, rng.uniform(0.45, 0.65) * ball(rng, int(rows * rng.uniform(0.4, 1.5)), 2)]
+
+
+def skewed_noise(rng: Generator, n: int) -> Groups:
+    shape = (n, int(rng.integers(1, 4)))
+    is_lognormal = rng.random() < 0.6
+    spread = rng.uniform(0.4, 1.3)
+    points = rng.lognormal(0, spread, shape) if is_lognormal else rng.exponential(1, shape)
+    return [points * rng.uniform(1, rng.choice([1, 8]), shape[1])]
+
+
 DEVELOPMENT: list[Kind] = [
     *(blobs, many_blobs, overlapping, unbalanced, needles, many_columns, skewed_table, ratings),
     *(rings, moons, spirals, slabs, shells, mixed_shapes, touching_discs, waves),
-]
-FRESH: list[Kind] = [
     *(chain_links, heavy_tails, bananas, triangles, target, trails, counts, correlated_table),
+    *(uneven_moons, dense_by_sparse, hollow_spheres, close_bands, ringed_blobs, graded_slabs),
+    *(beads, strokes, loose_spirals),
 ]
-STRUCTURELESS: list[Kind] = [uniform_noise, one_gaussian]
+FRESH: list[Kind] = [faces, nested_corners, helices, checkers, worms, cups]
+STRUCTURELESS: list[Kind] = [uniform_noise, one_gaussian, skewed_noise]
 
 
 def generate(kind: Kind, seed: int) -> tuple[Floats, Ints]:

@@ -8,29 +8,32 @@ from sklearn.metrics import homogeneity_score
 
 from clusterlab.analysis.auto.auto_sample import Sample
 from clusterlab.analysis.auto.compactness import compact_groups
+from clusterlab.analysis.auto.one_cloud import GAIN_OF_FLATNESS, gain_of_skew
 from clusterlab.analysis.auto.steady_mixtures import (
     Fit,
-    share_in_flats,
     share_in_tiles,
     sizable_groups,
     steady_fits,
 )
-from clusterlab.analysis.auto.valleys import LEAST_ROWS, Landscape
+from clusterlab.analysis.auto.valleys import LEAST_ROWS, Landscape, Level
+from clusterlab.analysis.auto.weak_links import (
+    LEAST_LINKED_ROWS,
+    loosely_linked_groups,
+    parted_neighbors,
+)
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
 
-_SLIGHT_VALLEY = 0.4
-_FAINT_VALLEY = 1.0
-_CLEAR_VALLEY = 1.5
+_SLIGHT_VALLEY = 0.6
+_CLEAR_VALLEY = 2.0
+_CERTAIN_VALLEY = 6.0
 """Evidence for a valley, in units of what luck gives among that many rows."""
 _STEADY = 1.5
-_LEAST_WORTH = 2.0
-"""A mixture must gain this many times what BIC charges for it."""
 _LEAST_CERTAINTY = 0.8
 _LEAST_HOMOGENEITY = 0.75
-_MOST_IN_DOUBT = 0.15
-_GAIN_OF_FLATNESS = float(np.log(np.pi * np.e / 6) / 2)
-"""The most likelihood that can be gained on uniform noise over a Gaussian, a row and column."""
+_MOST_IN_TILES = 0.15
+_MOST_CUT = 2.0
+"""A mixture's borders may part this many times as many neighbors as the valleys do."""
 _ALWAYS_TRIED = 12
 _MOST_COMPONENTS = 120
 
@@ -64,59 +67,68 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
         return None
     work.report("Looking for gaps")
     landscape = Landscape(points) if n >= LEAST_ROWS else None
-    slight, faint, clear = (
-        landscape.groups(strictness) if landscape else np.zeros(n, np.int64)
-        for strictness in (_SLIGHT_VALLEY, _FAINT_VALLEY, _CLEAR_VALLEY)
-    )
-    fits = steady_fits(points, _ks_to_try(int(faint.max()) + 1, int(slight.max()) + 1, n), seed)
-    verdict = _weigh(points, clear, faint, fits)
-    if verdict is None:
-        if (compact := compact_groups(points, sample.columns, seed)) is None:
-            return None
-        verdict = compact, Evidence.UNEVENNESS
-    labels, evidence = verdict
+    whole = Level(np.zeros(n, np.int64), _SLIGHT_VALLEY, np.inf)
+    levels = landscape.levels(_SLIGHT_VALLEY) if landscape else [whole]
+    clear = next(level for level in levels if level.high > _CLEAR_VALLEY)
+    gaps = max(filter(_divides, levels), key=_steadiness) if _divides(clear) else None
+    fits = steady_fits(points, _ks_to_try(levels[0].k, n), seed)
+    skew = gain_of_skew(sample.columns)
+    fit = next((fit for fit in fits if _is_plausible(fit, skew, clear, gaps)), None)
+    labels: Ints | None
+    if fit and _describes_better(points, fit, gaps):
+        labels, evidence = fit.labels, Evidence.MIXTURE
+    elif gaps:
+        labels, evidence = gaps.labels, Evidence.GAPS
+    elif fit and fit.worth > GAIN_OF_FLATNESS * d:
+        labels = loosely_linked_groups(points, seed) if n >= LEAST_LINKED_ROWS else fit.labels
+        evidence = Evidence.UNEVENNESS
+    else:
+        labels, evidence = compact_groups(points, sample.columns, seed), Evidence.UNEVENNESS
+    if labels is None:
+        return None
     strays = landscape.strays(labels) if landscape else np.zeros(n, bool)
     k = int(labels.max()) + 1
-    supported = {int(clear.max()) + 1, *(fit.k for fit in fits[:2] if fit.k <= 2 * k)}
+    supported = {clear.k, *(fit.k for fit in fits[:2] if fit.k <= 2 * k)}
     return Sketch(labels, evidence, strays, tuple(sorted(supported - {1, k})))
 
 
-def _ks_to_try(sure_peaks: int, possible_peaks: int, rows: int) -> list[int]:
+def _divides(level: Level) -> bool:
+    return len(sizable_groups(level.labels)) > 1
+
+
+def _steadiness(level: Level) -> float:
+    """By what factor the bar can vary while this level stands.
+
+    Valleys made by chance have about the same evidence, and real ones stand well above them.
+    """
+    return min(level.high, _CERTAIN_VALLEY) / level.low
+
+
+def _ks_to_try(peaks: int, rows: int) -> list[int]:
     """Small numbers, and those around the number of density peaks, in steps of about 3%."""
-    ks, k = list(range(2, _ALWAYS_TRIED + 1)), max(2, sure_peaks - 3)
-    while k <= 1.2 * possible_peaks + 4:
+    ks, k = list(range(2, _ALWAYS_TRIED + 1)), max(2, int(0.8 * peaks) - 3)
+    while k <= 1.3 * peaks + 5:
         ks.append(k)
         k += max(1, k // 30)
     most = min(rows // 2, max(3, rows // 5), _MOST_COMPONENTS)
     return [k for k in ks if k <= most]
 
 
-def _weigh(
-    points: Floats, clear: Ints, faint: Ints, fits: list[Fit]
-) -> tuple[Ints, Evidence] | None:
-    """The first of three kinds of evidence that holds, from the most telling to the least."""
-    fit = next((fit for fit in fits if _is_plausible(fit, clear)), None)
-    if fit:
-        # Where both see the same groups, Gaussians draw the better borders only between bells.
-        adds_groups = len(sizable_groups(fit.labels)) > len(sizable_groups(clear))
-        share_in_doubt = share_in_tiles if adds_groups else share_in_flats
-        if share_in_doubt(points, fit.labels) <= _MOST_IN_DOUBT:
-            return fit.labels, Evidence.MIXTURE
-    if clear.any():
-        # Chance gaps cut curves and slabs into flat pieces; between bells, faint ones count too.
-        are_bells = share_in_flats(points, faint) <= _MOST_IN_DOUBT
-        return faint if are_bells else clear, Evidence.GAPS
-    if fit and fit.gain - _LEAST_WORTH * fit.price > _GAIN_OF_FLATNESS * points.shape[1]:
-        return fit.labels, Evidence.UNEVENNESS
-    return None
-
-
-def _is_plausible(fit: Fit, separated: Ints) -> bool:
+def _is_plausible(fit: Fit, skew: float, clear: Level, gaps: Level | None) -> bool:
     """A mixture may split what valleys leave together, but not join what they keep apart."""
+    separated = gaps if gaps and gaps.k < clear.k else clear
     return (
         fit.steadiness >= _STEADY
-        and fit.gain >= _LEAST_WORTH * fit.price
+        and fit.worth > skew
         and fit.certainty >= _LEAST_CERTAINTY
         and len(sizable_groups(fit.labels)) > 1
-        and homogeneity_score(separated, fit.labels) >= _LEAST_HOMOGENEITY
+        and homogeneity_score(separated.labels, fit.labels) >= _LEAST_HOMOGENEITY
     )
+
+
+def _describes_better(points: Floats, fit: Fit, gaps: Level | None) -> bool:
+    """Groups that a mixture adds must be no tiles, and borders that it moves must stay thin."""
+    if gaps is None or len(sizable_groups(fit.labels)) > len(sizable_groups(gaps.labels)):
+        return share_in_tiles(points, fit.labels) <= _MOST_IN_TILES
+    by_mixture, by_gaps = parted_neighbors(points, fit.labels, gaps.labels)
+    return by_mixture <= _MOST_CUT * by_gaps

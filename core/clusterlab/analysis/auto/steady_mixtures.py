@@ -21,6 +21,8 @@ _PRICES = np.geomspace(0.6, 12, 61)
 """Multiples of BIC's own price."""
 _FITTED_ROWS = 3_000
 _ROWS_PER_COMPONENT = 100
+_MOST_RESTARTED = 12
+"""With more components, a second start takes ten times as long as the first, and seldom wins."""
 _FLAT_KURTOSIS = 2.25
 """A uniform spread has 1.8, and a bell 3, or somewhat less with one tail cut off."""
 _DIP_DEVIATIONS = 2.5
@@ -43,6 +45,10 @@ class Fit:
     steadiness: float = 1.0
     """By what factor the price can vary while this k is chosen."""
 
+    @property
+    def worth(self) -> float:
+        return self.gain - self.price
+
 
 def steady_fits(points: Floats, ks: Iterable[int], seed: int) -> list[Fit]:
     """The mixtures of (n, d) shuffled points that are best at some price, the steadiest first."""
@@ -64,13 +70,14 @@ def steady_fits(points: Floats, ks: Iterable[int], seed: int) -> list[Fit]:
 def _fit_all(points: Floats, ks: list[int], seed: int) -> list[Fit]:
     space = Space(points[: max(_FITTED_ROWS, _ROWS_PER_COMPONENT * ks[-1])])
     rows, columns = space.points.shape
-    rough = {"restarts": 2, "tol": 2e-4, "max_iter": 100, "seed": seed}
+    rough = {"tol": 2e-4, "max_iter": 100, "seed": seed}
     frames = []
     for done, k in enumerate(ks):
+        restarts = 2 if k <= _MOST_RESTARTED else 1
         for covariance in ("tied", "full"):
             work.report("Fitting mixtures", done / len(ks))
             try:
-                frame = last_fit(space, k=k, covariance=covariance, **rough)
+                frame = last_fit(space, k=k, covariance=covariance, restarts=restarts, **rough)
             except Refusal:  # more components than distinct rows
                 continue
             # An ellipse around a handful of points collapses on them, and is then absurdly likely.
@@ -94,12 +101,6 @@ def sizable_groups(labels: Ints) -> Ints:
     """The labels that are more than a speck."""
     sizes = np.bincount(labels, minlength=1)
     return np.flatnonzero(sizes >= max(3, _SPECK * sizes.mean()))
-
-
-def share_in_flats(points: Floats, labels: Ints) -> float:
-    """The share of rows in groups that are flat along their length."""
-    groups = (points[labels == label] for label in sizable_groups(labels))
-    return sum(len(rows) for rows in groups if _is_flat(_lengthwise(rows))) / len(points)
 
 
 def share_in_tiles(points: Floats, labels: Ints) -> float:

@@ -1,7 +1,7 @@
 """Density separation: the groups between which the points thin out more than chance allows.
 
 Every density peak starts as a group. Neighboring groups are then joined, the least separated
-first, until each border that is left runs through a significant valley.
+first. That gives ever coarser levels, in which each border runs through a surer valley.
 
 Density is compared by counting: how many rows does a ball hold on the border, and how many does
 a ball of the same radius hold inside the groups? That needs no bandwidth and no dimension.
@@ -9,6 +9,7 @@ a ball of the same radius hold inside the groups? That needs no bandwidth and no
 
 import heapq
 from collections import defaultdict
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,12 +26,30 @@ _UPHILL_NEIGHBORS = 5
 _BORDER_NEIGHBORS = 14
 _PEAK_SHARE = 0.2
 """A group's density is that of its densest fifth: a maximum would be mostly luck."""
-_PASS_SHARE = 0.1
+_PASS_SHARE = 0.05
+_LENGTH_POWER = 0.25
+"""A long valley is less likely by chance, but far less than in proportion: it may wind anywhere."""
+_CONTRAST_POWER = 0.5
+"""Beside a denser group, the balls on a border take in its rows, which hides part of the valley."""
 _STRAY_RADIUS = 2.0
 _RANDOM_SCATTER = 0.5
 """What `_clumping` measures on randomly placed points, in any dimension (found by simulation)."""
 
 LEAST_ROWS = int(_COUNTS[_TYPICAL]) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The groups that are left while the bar for a valley's evidence is from `low` to `high`."""
+
+    labels: Ints
+    """(n,) with no unused number."""
+    low: float
+    high: float
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
 
 
 class Landscape:
@@ -43,14 +62,18 @@ class Landscape:
         self._tree = build_tree(points)
         self._counts = _COUNTS[: np.searchsorted(_COUNTS, len(points))]
         self._profiles = self._measure(points, skip=1)
-        self._luck = np.log(len(points)) * _clumping(self._profiles)
+        # The more balls of a size there is room for, the emptier the emptiest is by chance.
+        self._luck = (1 + np.log(len(points) / self._counts)) * _clumping(self._profiles)
         _, neighbors = nearest_neighbors(self._tree, points, _BORDER_NEIGHBORS + 1)
         self._groups = _basins(self._profiles[:, _TYPICAL], neighbors[:, : _UPHILL_NEIGHBORS + 1])
         self._members = {
             g: self._profiles[self._groups == g] for g in range(self._groups.max() + 1)
         }
         self._peaks = {g: _densest(rows, _PEAK_SHARE) for g, rows in self._members.items()}
-        self._borders = self._find_borders(points, neighbors)
+        self._links = _links_across(self._groups, points, neighbors)
+        middles = self._measure(points[self._links].mean(axis=1))
+        self._thinnest = np.maximum(middles, self._profiles[self._links].max(axis=1))
+        self._borders = self._find_borders()
         self._queue: list[tuple[float, float, int, int]] = []
         for a, borders in self._borders.items():
             work.checkpoint()
@@ -58,14 +81,18 @@ class Landscape:
                 if a < b:
                     self._enqueue(a, b)
 
-    def groups(self, strictness: float) -> Ints:
-        """(n,) labels after joining across every valley whose evidence is under `strictness`."""
-        while self._queue and self._queue[0][0] <= strictness:
+    def levels(self, lowest: float) -> list[Level]:
+        """Joins all groups that touch, and gives each level on the way from the bar `lowest` up."""
+        levels = []
+        while self._queue:
             work.checkpoint()
-            *_, a, b = heapq.heappop(self._queue)
+            evidence, _, a, b = heapq.heappop(self._queue)
             if a in self._members and b in self._members:
+                if evidence > lowest:
+                    levels.append(Level(self._labels(), lowest, evidence))
+                    lowest = evidence
                 self._join(a, b)
-        return np.unique(self._groups, return_inverse=True)[1]
+        return [*levels, Level(self._labels(), lowest, np.inf)]
 
     def strays(self, labels: Ints) -> Bools:
         """(n,) the rows that lie far more thinly than most of their group."""
@@ -75,6 +102,9 @@ class Landscape:
             usual[label] = np.median(radii[labels == label])
         strays: Bools = radii > usual[labels] + np.log(_STRAY_RADIUS)
         return strays
+
+    def _labels(self) -> Ints:
+        return np.unique(self._groups, return_inverse=True)[1]
 
     def _measure(self, spots: Floats, skip: int = 0) -> Floats:
         """(spots, scales) profiles. Root-mean-square distances are steadier than the farthest."""
@@ -88,18 +118,14 @@ class Landscape:
 
         return np.concatenate(work.in_chunks(measure, len(spots), 256))
 
-    def _find_borders(self, points: Floats, neighbors: Ints) -> dict[int, dict[int, Floats]]:
-        """For two groups that touch, the profile of each link between them at its thinnest."""
-        starts, ranks = np.nonzero(self._groups[neighbors] != self._groups[:, None])
-        links = np.unique(np.sort(np.c_[starts, neighbors[starts, ranks]]), axis=0)
-        middles = self._measure(points[links].mean(axis=1))
-        profiles = np.maximum(middles, self._profiles[links].max(axis=1))
+    def _find_borders(self) -> dict[int, dict[int, Ints]]:
+        """For two groups that touch, the numbers of the links between them."""
         links_of_pair = defaultdict(list)
-        for link, (a, b) in enumerate(np.sort(self._groups[links]).tolist()):
+        for link, (a, b) in enumerate(np.sort(self._groups[self._links]).tolist()):
             links_of_pair[a, b].append(link)
-        borders: dict[int, dict[int, Floats]] = {group: {} for group in self._members}
+        borders: dict[int, dict[int, Ints]] = {group: {} for group in self._members}
         for (a, b), shared in links_of_pair.items():
-            borders[a][b] = borders[b][a] = profiles[shared]
+            borders[a][b] = borders[b][a] = np.array(shared)
         return borders
 
     def _join(self, a: int, b: int) -> None:
@@ -111,12 +137,12 @@ class Landscape:
         self._borders[union] = {}
         for other in sorted({*self._borders.pop(a), *self._borders.pop(b)} - {a, b}):
             theirs = self._borders[other]
-            border = np.vstack([theirs.pop(part) for part in (a, b) if part in theirs])
+            border = np.sort(np.hstack([theirs.pop(part) for part in (a, b) if part in theirs]))
             theirs[union] = self._borders[union][other] = border
             self._enqueue(other, union)
 
     def _enqueue(self, a: int, b: int) -> None:
-        crossing = _densest(self._borders[a][b], _PASS_SHARE)
+        crossing = _densest(self._thinnest[self._borders[a][b]], _PASS_SHARE)
         heapq.heappush(self._queue, (self._evidence(a, b, crossing), crossing[_TYPICAL], a, b))
 
     def _evidence(self, a: int, b: int, crossing: Floats) -> float:
@@ -127,11 +153,28 @@ class Landscape:
         inside = np.minimum(np.exp(np.interp(crossing, peak, log_counts)), rows)
         # A large group has room for many balls, so its count is known that much better.
         balls = np.maximum(1, rows / 2 / inside)
-        surprise = _log_likelihood_ratio(counts, np.maximum(inside, counts), balls).max()
+        surprise = _log_likelihood_ratio(counts, np.maximum(inside, counts), balls)
         # Chance gaps open somewhere in any n rows, but seldom right across a broad group.
         growth = max(peak[_TYPICAL] - peak[1], 1e-9) / (log_counts[_TYPICAL] - log_counts[1])
         dimension = min(max(1 / growth, 1), 3)
-        return float(surprise * dimension / self._luck)
+        length = _facing_pairs(self._links[self._borders[a][b]])
+        contrast = np.exp(min(abs(self._peaks[a][2] - self._peaks[b][2]), 1))
+        weight = dimension * length**_LENGTH_POWER * contrast**_CONTRAST_POWER
+        return float((surprise / self._luck).max() * weight)
+
+
+def _links_across(groups: Ints, points: Floats, neighbors: Ints) -> Ints:
+    """(links, 2) the neighbors that are in different groups, the closest first."""
+    starts, ranks = np.nonzero(groups[neighbors] != groups[:, None])
+    links = np.unique(np.sort(np.c_[starts, neighbors[starts, ranks]]), axis=0)
+    lengths = np.linalg.norm(points[links[:, 0]] - points[links[:, 1]], axis=1)
+    return links[np.argsort(lengths, kind="stable")]
+
+
+def _facing_pairs(links: Ints) -> int:
+    """How many of a border's links, given shortest first, are the shortest of both their rows."""
+    firsts = np.unique(links, return_index=True)[1] // 2
+    return int((np.bincount(firsts) == 2).sum())
 
 
 def _log_likelihood_ratio(thin: Ints, dense: Floats, balls: Floats) -> Floats:

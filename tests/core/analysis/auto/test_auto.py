@@ -141,8 +141,9 @@ def test_a_huge_table_is_offered_only_what_can_run():
 def test_a_valley_separates_and_a_change_of_density_does_not():
     rng = np.random.default_rng(0)
     dense, sparse = rng.random((1500, 2)), rng.random((500, 2))
-    assert Landscape(np.vstack([dense, sparse + np.array([1.0, 0])])).groups(1.5).max() == 0
-    assert Landscape(np.vstack([dense, sparse + np.array([1.1, 0])])).groups(1.5).max() == 1
+    for shift, groups in ((1.0, 1), (1.1, 2)):
+        landscape = Landscape(np.vstack([dense, sparse + np.array([shift, 0])]))
+        assert landscape.levels(2.0)[0].k == groups
 
 
 def test_can_be_stopped():
