@@ -1,6 +1,7 @@
 """Latent classes: share each row among k classes, refit each class to its share, repeat."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,9 +13,10 @@ from clusterlab.algorithms.mixture.expectation_maximization import LIMITS
 from clusterlab.algorithms.mixture.mixture_frames import MixtureFrame, Words, frames_of
 from clusterlab.algorithms.work_limits import restarts_parameter
 from clusterlab.base.parameters import SEED, K
+from clusterlab.base.wording import count, listing
 from clusterlab.geometry.space import Space
 
-_WORDS = Words("class", "classes", "class", "classes", "on the most promising start")
+_WORDS = Words("class", "classes", "class", "classes", "on the best start")
 
 
 def frames(
@@ -29,8 +31,11 @@ def frames(
 ) -> Iterator[MixtureFrame[LatentClasses]]:
     space.require_distinct(k)
     climb = best_climb(space, k, restarts, max_iter, tol, seed)
-    parameters = climb.mixture.variables.free_parameters(k)
-    yield from frames_of(climb, space.observed, tol, parameters, _WORDS, last_only)
+    variables = climb.mixture.variables
+    kinds = {"with a few answers": len(variables.runs[0]), "of numbers": len(variables.numbers)}
+    read = [f"{count(amount, 'column')} {kind}" for kind, amount in kinds.items() if amount]
+    words = replace(_WORDS, start=f"{_WORDS.start}, for {listing(read)}")
+    yield from frames_of(climb, space.observed, tol, variables.free_parameters(k), words, last_only)
 
 
 def last_fit(space: Space, **given: Any) -> MixtureFrame[LatentClasses]:

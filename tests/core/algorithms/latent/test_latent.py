@@ -127,6 +127,7 @@ def test_the_fit_is_a_fixed_point_of_em_on_what_the_rows_have(seed, gaps):
 def test_every_step_tells_the_truth():
     result = fit(customers()[1])
     points = result.features.space.observed
+    assert "4 columns with a few answers and 2 columns of numbers" in result.frames[0].caption
     for before, frame in pairwise(result.frames):
         shares = frame.probabilities(points)
         np.testing.assert_array_equal(frame.labels(), shares.argmax(axis=1))
