@@ -10,7 +10,7 @@ from clusterlab.teaching.explain.result_step import ResultStep
 POINTS = make_blobs(120, centers=6, cluster_std=2.0, random_state=1)[0]
 
 
-@pytest.mark.parametrize("name", ["kmeans", "gmm"])
+@pytest.mark.parametrize("name", ["kmeans", "gmm", "latent"])
 def test_each_answer_is_what_the_step_shows(name):
     result = clusterlab.cluster(POINTS, name, k=6, max_iter=6).numbered([3, 5, 0, 1, 4, 2])
     own_of, kinds = np.argsort(result.numbers), set()
