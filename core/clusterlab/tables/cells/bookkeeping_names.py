@@ -12,14 +12,14 @@ from clusterlab.tables.cells.column_names import words_of
 class Record(StrEnum):
     """With the reason that the user is shown."""
 
-    PROGRESS = "how far the respondent got"
+    PROGRESS = "progress in the survey"
     TIME = "time taken to answer"
-    PLACE = "where the survey was filled in"
-    SEED = "the survey tool's random seed"
+    PLACE = "respondent's location"
+    SEED = "a survey's random seed"
     WEIGHT = "a sampling weight"
     RESPONDENT = "the respondent's number"
     FORM = "the state of a form"
-    OTHER = "the survey tool's own record"
+    OTHER = "the survey tool's record"
 
 
 class Use(Enum):

@@ -150,11 +150,11 @@ def _as_identifier(
     if "measure" in hinted:
         return None
     if "money" not in hinted and identifiers.are_long_codes(values, low, high):
-        return Verdict(Kind.ID, "long numbers of one length, like IDs or phones", tentative=True)
+        return Verdict(Kind.ID, "like IDs or phone numbers", tentative=True)
     if (named or (first and "nameless" not in hinted)) and identifiers.count_off(
         values, span, named=named
     ):
-        return Verdict(Kind.ID, "numbers that repeat as subjects' do", tentative=not named)
+        return Verdict(Kind.ID, "like subject numbers", tentative=not named)
     if not (named or span <= 1.25 * rows) or _repeat(values, span):
         return None
     if span == rows and (named or (rows >= _ENOUGH_ROWS and low in (0, 1))):
