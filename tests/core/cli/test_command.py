@@ -55,6 +55,8 @@ def test_known_groups_are_found_and_every_cell_is_kept(command, data, name):
     truth = (data / f"{name}.truth").read_text().splitlines()
     pairs = [(known, row.pop("cluster")) for known, row in zip(truth, rows, strict=True)]
     assert adjusted_rand_score(*zip(*(pair for pair in pairs if pair[0]), strict=True)) > 0.98
+    marks = [row.pop("gaps_estimated", "0") for row in rows]
+    assert sum(mark != "0" for mark in marks) == (72 if name == "customers" else 0)
     assert rows == read(data / f"{name}.csv")
 
 
