@@ -93,7 +93,7 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
 
 
 def _divides(level: Level) -> bool:
-    return len(sizable_groups(level.labels)) > 1
+    return _count(level.labels) > 1
 
 
 def _steadiness(level: Level) -> float:
@@ -121,14 +121,18 @@ def _is_plausible(fit: Fit, skew: float, clear: Level, gaps: Level | None) -> bo
         fit.steadiness >= _STEADY
         and fit.worth > skew
         and fit.certainty >= _LEAST_CERTAINTY
-        and len(sizable_groups(fit.labels)) > 1
+        and _count(fit.labels) > 1
         and homogeneity_score(separated.labels, fit.labels) >= _LEAST_HOMOGENEITY
     )
 
 
 def _describes_better(points: Floats, fit: Fit, gaps: Level | None) -> bool:
     """Groups that a mixture adds must be no tiles, and borders that it moves must stay thin."""
-    if gaps is None or len(sizable_groups(fit.labels)) > len(sizable_groups(gaps.labels)):
+    if gaps is None or _count(fit.labels) > _count(gaps.labels):
         return share_in_tiles(points, fit.labels) <= _MOST_IN_TILES
     by_mixture, by_gaps = parted_neighbors(points, fit.labels, gaps.labels)
-    return by_mixture <= _MOST_CUT * by_gaps
+    return _count(fit.labels) == _count(gaps.labels) and by_mixture <= _MOST_CUT * by_gaps
+
+
+def _count(labels: Ints) -> int:
+    return len(sizable_groups(labels))

@@ -28,6 +28,8 @@ _MOST_SEARCH_TERMS = 2e10
 _MOST_COLUMNS_FOR_DENSITY = 20
 _MOST_COLUMNS_FOR_ELLIPSES = 100
 _MOST_SCALED_NEIGHBORS = 100
+_CORE_SHARES = 1 - np.geomspace(0.3, 0.03, 7)
+"""Between shapes that nearly touch, only a narrow range of radii works."""
 _ROW_COUNTS = ("min_samples", "min_cluster_size")
 
 
@@ -109,7 +111,8 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
         for neighbors in (15, 6, 40):
             yield "spectral", {"k": k, "neighbors": neighbors}
     for spare in (1, 2):  # stray points can use up a cluster
-        yield "genie", {"k": k + spare, "gini_threshold": 0.3}
+        for threshold in (0.3, 0.1):
+            yield "genie", {"k": k + spare, "gini_threshold": threshold}
 
 
 def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
@@ -123,7 +126,7 @@ def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
             size = round(smallest / sample.share)
             yield "hdbscan", {"min_cluster_size": size, "min_samples": min_samples}
         radii = distinct.core_lengths(neighbors)[distinct.of_row]
-        for eps in np.unique(np.quantile(radii, (0.7, 0.8, 0.9, 0.97))):
+        for eps in np.unique(np.quantile(radii, _CORE_SHARES)):
             if eps > 0:
                 yield "dbscan", {"eps": float(f"{eps:.3g}"), "min_samples": min_samples}
 

@@ -27,7 +27,7 @@ _BORDER_NEIGHBORS = 14
 _PEAK_SHARE = 0.2
 """A group's density is that of its densest fifth: a maximum would be mostly luck."""
 _PASS_SHARE = 0.05
-_LENGTH_POWER = 0.25
+_LENGTH_POWER = 0.35
 """A long valley is less likely by chance, but far less than in proportion: it may wind anywhere."""
 _CONTRAST_POWER = 0.5
 """Beside a denser group, the balls on a border take in its rows, which hides part of the valley."""
@@ -157,10 +157,11 @@ class Landscape:
         # Chance gaps open somewhere in any n rows, but seldom right across a broad group.
         growth = max(peak[_TYPICAL] - peak[1], 1e-9) / (log_counts[_TYPICAL] - log_counts[1])
         dimension = min(max(1 / growth, 1), 3)
-        length = _facing_pairs(self._links[self._borders[a][b]])
+        pairs = _facing_pairs(self._links[self._borders[a][b]])
+        length = np.maximum(1, pairs * np.sqrt(2 / counts))  # in balls side by side
         contrast = np.exp(min(abs(self._peaks[a][2] - self._peaks[b][2]), 1))
         weight = dimension * length**_LENGTH_POWER * contrast**_CONTRAST_POWER
-        return float((surprise / self._luck).max() * weight)
+        return float((surprise * weight / self._luck).max())
 
 
 def _links_across(groups: Ints, points: Floats, neighbors: Ints) -> Ints:
