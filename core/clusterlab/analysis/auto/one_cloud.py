@@ -1,5 +1,6 @@
 """How likely the rows are as one cloud that is no Gaussian: groups must do better than that."""
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -12,10 +13,12 @@ GAIN_OF_FLATNESS = float(np.log(np.pi * np.e / 6) / 2)
 _POWERS = (0.0, 0.25, 0.5)
 _SHIFTS = (0.001, 0.01, 0.1, 1.0)
 """How far the least value lies from zero, in standard deviations."""
+_WIDTHS = (0.25, 0.5, 1.0)
+"""How far from the median the tails begin, in standard deviations."""
 
 
 def gain_of_skew(columns: Floats) -> float:
-    """The log-likelihood for each row that a Gaussian gains when skewed columns are unbent."""
+    """The log-likelihood for each row that a Gaussian gains when long tails are drawn in."""
     varying = columns[:, np.ptp(columns, axis=0) > 0]
     standard = (varying - varying.mean(axis=0)) / varying.std(axis=0)
     unbent, gains = zip(*map(_unbend, standard.T), strict=True)
@@ -23,18 +26,25 @@ def gain_of_skew(columns: Floats) -> float:
 
 
 def _unbend(values: Floats) -> tuple[Floats, float]:
-    """The likeliest shifted Box-Cox transform of standardized values, and its gain for each."""
+    """The likeliest transform of standardized values, and its gain for each of them."""
+    options = (
+        (new / new.std(), np.log(slopes / new.std()).mean()) for new, slopes in _bends(values)
+    )
+    return max(options, key=lambda option: option[1])
+
+
+def _bends(values: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Transformed values with their slopes: Box-Cox for one long tail, and arsinh for two."""
     from scipy.special import boxcox
 
-    best = values, 0.0
+    yield values, np.ones_like(values)
     tail_up = values if (values**3).sum() > 0 else -values
     for shift, power in product(_SHIFTS, _POWERS):
         positive = tail_up - tail_up.min() + shift
-        unbent = boxcox(positive, power)
-        gain = float((power - 1) * np.log(positive).mean() - np.log(unbent.std()))
-        if gain > best[1]:
-            best = unbent / unbent.std(), gain
-    return best
+        yield boxcox(positive, power), positive ** (power - 1)
+    centered = values - np.median(values)
+    for width in _WIDTHS:
+        yield np.arcsinh(centered / width), 1 / np.hypot(centered, width)
 
 
 def _log_volume(standard: Floats) -> float:

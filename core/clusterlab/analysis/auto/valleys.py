@@ -29,6 +29,8 @@ _PEAK_SHARE = 0.2
 _PASS_SHARE = 0.05
 _LENGTH_POWER = 0.35
 """A long valley is less likely by chance, but far less than in proportion: it may wind anywhere."""
+_LONGEST = 20
+"""Any more, and the long borders through 10,000 evenly spread rows would pass for valleys."""
 _CONTRAST_POWER = 0.5
 """Beside a denser group, the balls on a border take in its rows, which hides part of the valley."""
 _STRAY_RADIUS = 2.0
@@ -158,7 +160,7 @@ class Landscape:
         growth = max(peak[_TYPICAL] - peak[1], 1e-9) / (log_counts[_TYPICAL] - log_counts[1])
         dimension = min(max(1 / growth, 1), 3)
         pairs = _facing_pairs(self._links[self._borders[a][b]])
-        length = np.maximum(1, pairs * np.sqrt(2 / counts))  # in balls side by side
+        length = np.clip(pairs * np.sqrt(2 / counts), 1, _LONGEST)  # in balls side by side
         contrast = np.exp(min(abs(self._peaks[a][2] - self._peaks[b][2]), 1))
         weight = dimension * length**_LENGTH_POWER * contrast**_CONTRAST_POWER
         return float((surprise * weight / self._luck).max())

@@ -45,8 +45,8 @@ def test_a_method_reproduces_shapes_that_touch_or_differ_in_density(shape, evide
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
-@pytest.mark.parametrize("kind", ["lognormal", "exponential"])
-def test_skewed_noise_has_no_groups(kind, columns):
+@pytest.mark.parametrize("kind", ["lognormal", "exponential", "laplace"])
+def test_noise_with_long_tails_has_no_groups(kind, columns):
     points = getattr(np.random.default_rng(0), kind)(size=(800, columns))
     assert sketch_groups(sample_of(points), 0) is None
 
