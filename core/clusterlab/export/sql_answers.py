@@ -8,7 +8,6 @@ import numpy as np
 from clusterlab.export.sql_text import identifier, in_any_case, quoted
 from clusterlab.tables.answer_forms import Choices, Scale, Tick
 from clusterlab.tables.cells.answers.spellings import plain
-from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
 from clusterlab.tables.table import Column
 
@@ -36,6 +35,8 @@ def answer_number(column: Column, source: Column, codes: Collection[str]) -> str
 
 def _spellings(column: Column) -> defaultdict[float, set[str]]:
     """Number -> each way in which the column has it, as TRIM leaves it."""
+    from clusterlab.tables.cells.answers.tallies import tallies  # the window starts without polars
+
     assert column.values is not None
     rows = np.unique(tallies([column.cells])[0].codes, return_index=True)[1]
     rows = rows[~column.gaps[rows]]

@@ -47,6 +47,7 @@ def warm_up():
     finally:
         warmed.set()
 
+assert "polars" not in sys.modules, "the window must appear before polars is imported"
 sys.addaudithook(hold)
 opener.read_file, startup._warm_up = read, warm_up
 application = startup.create_application()
