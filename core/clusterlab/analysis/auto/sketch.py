@@ -75,7 +75,7 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
     skew = gain_of_skew(sample.columns)
     fit = next((fit for fit in fits if _is_plausible(fit, skew, clear, gaps)), None)
     labels: Ints | None
-    if fit and _describes_better(points, fit, gaps):
+    if fit and _describes_better(points, fit, clear, gaps):
         labels, evidence = fit.labels, Evidence.MIXTURE
     elif gaps:
         labels, evidence = gaps.labels, Evidence.GAPS
@@ -126,12 +126,15 @@ def _is_plausible(fit: Fit, skew: float, clear: Level, gaps: Level | None) -> bo
     )
 
 
-def _describes_better(points: Floats, fit: Fit, gaps: Level | None) -> bool:
-    """Groups that a mixture adds must be no tiles, and borders that it moves must stay thin."""
-    if gaps is None or _count(fit.labels) > _count(gaps.labels):
-        return share_in_tiles(points, fit.labels) <= _MOST_IN_TILES
-    by_mixture, by_gaps = parted_neighbors(points, fit.labels, gaps.labels)
-    return _count(fit.labels) == _count(gaps.labels) and by_mixture <= _MOST_CUT * by_gaps
+def _describes_better(points: Floats, fit: Fit, clear: Level, gaps: Level | None) -> bool:
+    """A mixture may redraw the valleys' groups with borders as thin, or add some but no tiles."""
+    for level in (clear, gaps):
+        if level and _count(level.labels) == _count(fit.labels):
+            by_mixture, by_valleys = parted_neighbors(points, fit.labels, level.labels)
+            if by_mixture <= _MOST_CUT * by_valleys:
+                return True
+    adds_groups = gaps is None or _count(fit.labels) > _count(gaps.labels)
+    return adds_groups and share_in_tiles(points, fit.labels) <= _MOST_IN_TILES
 
 
 def _count(labels: Ints) -> int:

@@ -24,6 +24,8 @@ _TYPICAL = 3
 """The scale, as an index, that ranks points by density."""
 _UPHILL_NEIGHBORS = 5
 _BORDER_NEIGHBORS = 14
+_BORDER_NEIGHBORS_ON_A_LINE = 20
+"""Groups with no link are never joined, and on a line one chance gap can leave none."""
 _PEAK_SHARE = 0.2
 """A group's density is that of its densest fifth: a maximum would be mostly luck."""
 _PASS_SHARE = 0.05
@@ -66,7 +68,8 @@ class Landscape:
         self._profiles = self._measure(points, skip=1)
         # The more balls of a size there is room for, the emptier the emptiest is by chance.
         self._luck = (1 + np.log(len(points) / self._counts)) * _clumping(self._profiles)
-        _, neighbors = nearest_neighbors(self._tree, points, _BORDER_NEIGHBORS + 1)
+        reach = _BORDER_NEIGHBORS if points.shape[1] > 1 else _BORDER_NEIGHBORS_ON_A_LINE
+        _, neighbors = nearest_neighbors(self._tree, points, min(reach + 1, len(points)))
         self._groups = _basins(self._profiles[:, _TYPICAL], neighbors[:, : _UPHILL_NEIGHBORS + 1])
         self._members = {
             g: self._profiles[self._groups == g] for g in range(self._groups.max() + 1)
