@@ -1,7 +1,8 @@
 """The calls that `import clusterlab` offers."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,18 +10,22 @@ from numpy.typing import ArrayLike
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.registry import AUTO, algorithm_named
+from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import SEED, Settings, complete
+from clusterlab.base.parameters import SEED, Settings
 from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry import silhouette as silhouettes
-from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
+from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.results.result import Result, run, start
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.table import Table
+
+if TYPE_CHECKING:
+    from clusterlab.analysis.auto.recommendation import Recommendation
 
 
 def cluster(
@@ -29,7 +34,7 @@ def cluster(
     """Cluster an array, a data frame or the table in a file.
 
     `options` are the algorithm's parameters, and `columns`, `scale`, `missing`, `log`,
-    `components`, `leave_out` and the import options. `numbers` renumbers the clusters.
+    `components`, `weigh`, `leave_out` and the import options. `numbers` renumbers the clusters.
     """
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 
@@ -61,21 +66,28 @@ def silhouette(points: ArrayLike, labels: ArrayLike, metric: str = METRIC.defaul
     return values
 
 
-def features_of(
+def request_of(
     table: Table,
     *,
-    columns: Sequence[str] | None = None,
-    log: Sequence[str] = (),
     leave_out: Sequence[int] = (),
-    metric: Metric = EUCLIDEAN,
+    metric: str | None = None,
     **choices: Any,
-) -> Features:
-    """`choices` are `scale`, `missing` and `components`; `leave_out` is rows from 0, or a mask."""
-    if choices.get("components") and "components" in metric.fixed:
-        raise Refusal(f"{metric.name} distance needs the columns themselves, not components.")
-    removed = _rows(leave_out, table.rows)
-    chosen = table.default_columns if columns is None else _names(columns)
-    return prepare(table, Preparation(chosen, log=_names(log), **choices), removed, metric)
+) -> Request:
+    """`choices` are fields of `Preparation`; `leave_out` is rows from 0, or a mask."""
+    measure = metric_of({METRIC.name: metric})
+    if choices.get("components") and "components" in measure.fixed:
+        raise Refusal(f"{measure.name} distance needs the columns themselves, not components.")
+    named = {name: _names(choices[name]) for name in ("columns", "log") if name in choices}
+    preparation = Preparation(**{"columns": table.default_columns} | choices | named)
+    settled = (*choices, *[METRIC.name] * bool(metric))
+    return Request(table, preparation, _rows(leave_out, table.rows), measure, settled)
+
+
+def advice_on(request: Request, options: Settings) -> "Recommendation":
+    """`options` give the order. A seed is welcome, and changes nothing."""
+    from clusterlab.analysis.auto.recommendation import recommend
+
+    return recommend(replace(request, order=Order.of(options)))
 
 
 def settings_for(algorithm: Algorithm, options: Settings) -> Settings:
@@ -89,13 +101,12 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
 
     reading = take(*vars(AUTOMATIC))
     choices = take(*vars(Preparation()), "leave_out")
-    metric = metric_of(options)
-    features = features_of(as_table(points, ImportOptions(**reading)), metric=metric, **choices)
+    table = as_table(points, ImportOptions(**reading))
+    request = request_of(table, metric=options.get(METRIC.name), **choices)
     if name == AUTO:
-        from clusterlab.analysis.auto.recommendation import recommend
-
-        best = recommend(features.space, complete([SEED, METRIC], options, "Auto")[SEED.name]).best
-        name, options = best.algorithm, dict(best.settings)
+        best = advice_on(request, options).best
+        name, options, request = best.algorithm, dict(best.settings), best.applied_to(request)
+    features = request.features()
     algorithm = algorithm_named(name)
     return features, algorithm, settings_for(algorithm, options)
 

@@ -68,7 +68,7 @@ def estimates_note(features: Features, algorithm: Algorithm) -> Caution | None:
     )
 
 
-def is_skewed(column: Column) -> bool:
+def is_skewed(column: Column, least: float = BAD_SKEW) -> bool:
     """True if a long tail of high values would pass for clusters, and a logarithm would help."""
     if column.values is None or is_categorical(column):
         return False
@@ -77,7 +77,7 @@ def is_skewed(column: Column) -> bool:
     if len(values) < 20 or values.min() < 0 or len(np.unique(values)) < 10:
         return False
     skew = _skewness(values)
-    return skew > BAD_SKEW and abs(_skewness(fit_log(values).apply(values))) < 0.7 * skew
+    return skew > least and abs(_skewness(fit_log(values).apply(values))) < 0.7 * skew
 
 
 def _extremes(features: Features) -> Iterator[Caution]:

@@ -147,7 +147,8 @@ def without(settings: Settings, *names: str) -> Settings:
 
 def flag(name: str) -> str:
     """The command's option that sets a parameter."""
-    return {"k": "-k", "centroids": "--centroid"}.get(name, "--" + name.replace("_", "-"))
+    own = {"k": "-k", "centroids": "--centroid", "k_from": "--from", "k_to": "--to"}
+    return own.get(name, "--" + name.replace("_", "-"))
 
 
 def _is_finite(value: Any) -> bool:

@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from clusterlab.algorithms.algorithm import DEFAULT
-from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.api import features_of, settings_for
+from clusterlab.algorithms.registry import ALGORITHMS, AUTO
+from clusterlab.analysis.auto.request import ORDER_PARAMETERS, Order, Request
+from clusterlab.api import request_of, settings_for
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import (
     SEED,
@@ -27,9 +28,8 @@ from clusterlab.base.parameters import (
 from clusterlab.base.safe_writes import require_writable, same_file
 from clusterlab.base.wording import listing
 from clusterlab.document.project import SUFFIX
-from clusterlab.features.matrix import Features
-from clusterlab.features.preparation import PREPARATION_PARAMETERS
-from clusterlab.geometry.metrics import METRIC, metric_of
+from clusterlab.features.preparation import PREPARATION_PARAMETERS, Preparation
+from clusterlab.geometry.metrics import METRIC
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.sources import as_table
 from clusterlab.tables.table import Table
@@ -116,6 +116,8 @@ def add_clustering_options(
         users = [key for key in algorithms if key in ALGORITHMS and ALGORITHMS[key].takes(name)]
         if users and (with_k or not (parameter is K or isinstance(parameter, Positions))):
             _add_parameter(group, parameter, f" ({listing(users, 9)})")
+    for parameter in ORDER_PARAMETERS if AUTO in algorithms else ():
+        _add_parameter(group, parameter, "")
 
 
 def import_options(arguments: argparse.Namespace) -> ImportOptions:
@@ -132,21 +134,21 @@ def read(arguments: argparse.Namespace) -> Table:
     return as_table(arguments.file, import_options(arguments))
 
 
-def features(arguments: argparse.Namespace) -> Features:
-    names = ["columns", "log", "leave_out", *(p.name for p in PREPARATION_PARAMETERS)]
-    metric = metric_of(vars(arguments))
-    return features_of(read(arguments), metric=metric, **_given(arguments, names))
+def request(arguments: argparse.Namespace) -> Request:
+    names = [*vars(Preparation()), "leave_out", METRIC.name]
+    return request_of(read(arguments), **_given(arguments, names))
 
 
 def settings(arguments: argparse.Namespace) -> Settings:
     """The chosen algorithm's parameters. Giving another's is wrong usage."""
-    given = _given(arguments, _parameters())
+    given = _given(arguments, [*_parameters(), *(own.name for own in ORDER_PARAMETERS)])
     algorithm = ALGORITHMS.get(arguments.algorithm)
-    own = algorithm.parameters if algorithm else ()
+    own = algorithm.parameters if algorithm else ORDER_PARAMETERS
     taken = {SEED.name, METRIC.name, *(parameter.name for parameter in own)}
     if foreign := [flag(name) for name in given if name not in taken]:
         arguments.parser.error(f"--algorithm {arguments.algorithm} takes no {listing(foreign)}")
     if algorithm is None:
+        Order.of(given)  # like a senseless pairing below
         return given
     given = dict(settings_for(algorithm, given))
     algorithm.settings(given)  # refuses a senseless pairing before the file is read

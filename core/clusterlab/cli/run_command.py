@@ -2,21 +2,20 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
+from clusterlab.analysis.auto.request import Order
 from clusterlab.analysis.cautions import cautions, estimates_note
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.analysis.scores.stability import stability
-from clusterlab.base.parameters import SEED
+from clusterlab.api import advice_on
 from clusterlab.base.wording import count, listing, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
-from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export import labels
@@ -50,20 +49,15 @@ def execute(arguments: argparse.Namespace) -> None:
     options.check_targets([arguments.file], arguments.out, arguments.centers, arguments.save)
     for target in filter(None, (arguments.out, arguments.centers)):
         table_suffix(target)
-    features = options.features(arguments)
+    request = options.request(arguments)
     findings: dict[str, Any] = {}
     if name == AUTO:
-        from clusterlab.analysis.auto.recommendation import recommend
-
-        advice = recommend(features.space, settings.get(SEED.name, SEED.default))
+        advice = advice_on(request, settings)
+        findings["auto"] = advice.summary()
+        request = advice.best.applied_to(replace(request, order=Order.of(settings)))
         name, settings = advice.best.algorithm, advice.best.settings
-        findings["auto"] = {
-            "reason": advice.best.reason,
-            "clear": advice.clear,
-            "runners_up": [vars(candidate) for candidate in advice.runners_up],
-        }
-    dataset = Dataset(features.table).removing(np.array(arguments.leave_out, np.int64))
-    document = Document(dataset, features.preparation).adopting(name, settings)
+    features = request.features()
+    document = Document.of_request(request).adopting(name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
     findings |= _checks(arguments, result)
     summary = result.summary() | findings
@@ -94,7 +88,10 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     yield from summary["notes"]
     if auto := summary.get("auto"):
         yield f"Auto: {auto['reason']}"
-        yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
+        yield from (
+            f"  Runner-up, {ALGORITHMS[other['algorithm']].title}: {other['reason']}"
+            for other in auto["runners_up"]
+        )
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {summary['scale']})."
     clustered = set(features.table.unsplit(features.encoder.columns))

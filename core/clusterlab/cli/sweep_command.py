@@ -38,7 +38,7 @@ def execute(arguments: argparse.Namespace) -> None:
         )
     # The gap statistic costs ten more runs for each k.
     criteria = [c for c in criteria if c.key != "gap" or c is judge]
-    sweep = Sweep(options.features(arguments), algorithm, settings)
+    sweep = Sweep(options.request(arguments).features(), algorithm, settings)
     readings = {
         k: {criterion.key: criterion.measure(result) for criterion in criteria}
         for k, result in sweep.results(first, arguments.last)

@@ -8,6 +8,7 @@ from typing import Any
 
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
@@ -30,10 +31,38 @@ class Document:
     """Only what the user set."""
     view: View = field(default_factory=View)
     names: tuple[ClusterName, ...] = ()
+    settled: tuple[str, ...] = ()
+    """The choices of the preparation, and the distance, that the user made: Auto keeps them."""
+    order: Order = field(default_factory=Order)
+    """The segments that Auto is to give."""
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
         return cls(Dataset(table), Preparation(table.default_columns))
+
+    @classmethod
+    def of_request(cls, request: Request) -> Document:
+        dataset = Dataset(request.table).removing(request.removed)
+        return cls(
+            dataset, request.preparation, settled=tuple(request.settled), order=request.order
+        )
+
+    def request(self) -> Request:
+        """For Auto. What the user has not settled starts from its default again."""
+        dataset, table = self.dataset, self.dataset.table()
+        settled = {*self.settled, *(vars(self.preparation) if dataset.drawn else ()), "missing"}
+        own = {name: value for name, value in vars(self.preparation).items() if name in settled}
+        preparation = Preparation(**{"columns": table.default_columns} | own)
+        metric = self.metric if METRIC.name in settled else EUCLIDEAN
+        return Request(table, preparation, dataset.removed, metric, settled, self.order)
+
+    def advised(self, preparation: Preparation, algorithm: str, settings: Settings) -> Document:
+        """With Auto's choices, which the user has not settled."""
+        adopted = self.with_preparation(**vars(preparation)).adopting(algorithm, settings)
+        return replace(adopted, settled=self.settled)
+
+    def _settling(self, *names: str) -> Document:
+        return replace(self, settled=tuple(dict.fromkeys((*self.settled, *names))))
 
     @property
     def settings(self) -> Settings:
@@ -92,7 +121,8 @@ class Document:
         reread = replace(self, dataset=replace(self.dataset, source=table))
         if used == set(self.preparation.columns):
             return reread
-        return reread.with_preparation(columns=tuple(name for name in table.names if name in used))
+        columns = tuple(name for name in table.names if name in used)
+        return replace(reread.with_preparation(columns=columns), settled=self.settled)
 
     def with_settings_if_taken(self, **changes: Any) -> Document:
         """For a click on something that may have been drawn for the algorithm before this one."""
@@ -115,8 +145,9 @@ class Document:
             own[K.name] = len(placed)
         if own == self.settings:
             return self
+        changed = self._settling(METRIC.name) if METRIC.name in changes else self
         return replace(
-            self, settings_by_algorithm={**self.settings_by_algorithm, self.algorithm: own}
+            changed, settings_by_algorithm={**self.settings_by_algorithm, self.algorithm: own}
         )
 
     def options_of(self, choice: Choice) -> dict[str, str]:
@@ -147,7 +178,7 @@ class Document:
             switched = switched.with_settings(k=left.settings.get(K.name, next(iter(known), None)))
         own = switched.settings.keys() & {METRIC.name, *switched.method.names_of(Radius)}
         if not own and self.metric is not EUCLIDEAN and self.metric.name in switched.method.metrics:
-            return switched._measuring(self.metric)
+            return replace(switched._measuring(self.metric), settled=self.settled)
         return switched
 
     def _measuring(self, metric: Metric) -> Document:
@@ -170,18 +201,18 @@ class Document:
         return switched.with_settings(**settings)
 
     def with_preparation(self, **changes: Any) -> Document:
-        preparation = replace(self.preparation, **changes)
+        preparation, settled = replace(self.preparation, **changes), self._settling(*changes)
+        if preparation == self.preparation:
+            return self
         if preparation.columns == self.preparation.columns:
-            return replace(self, preparation=preparation)
+            return replace(settled, preparation=preparation)
         # Positions have one number a column, so they cannot outlive the columns.
         settings = {
             algorithm: without(own, *ALGORITHMS[algorithm].names_of(Positions))
             for algorithm, own in self.settings_by_algorithm.items()
         }
-        log = tuple(name for name in preparation.log if name in preparation.columns)
-        components = preparation.components if len(preparation.columns) > 1 else 0
-        preparation = replace(preparation, log=log, components=components)
-        return replace(self, preparation=preparation, settings_by_algorithm=settings)
+        preparation = preparation.of_columns(preparation.columns)
+        return replace(settled, preparation=preparation, settings_by_algorithm=settings)
 
     def cleared(self) -> Document:
         """An empty canvas, with the settings that do not depend on the data."""

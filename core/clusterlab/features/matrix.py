@@ -86,10 +86,8 @@ def prepare(
     encoder: Encoder | None = None,
 ) -> Features:
     """Fit the preparation to the rows that are not `removed`, unless its `encoder` is given."""
-    preparation, kept = replace(preparation, **metric.fixed), np.ones(table.rows, bool)
-    if removed is not None:
-        kept[removed] = False
-    rows = _rows_to_cluster(table, preparation, kept)
+    preparation, kept = replace(preparation, **metric.fixed), _kept(table, removed)
+    rows = rows_to_cluster(table, preparation, removed)
     gap_rows = int(np.count_nonzero(kept)) - len(rows)
     encoder = encoder or fit_encoder(table, preparation, rows, metric.coordinates)
     points = encoder.encode_rows(table, rows)
@@ -104,7 +102,15 @@ def prepare(
     return Features(table, preparation, encoder, rows, space, gap_rows, unmeasurable)
 
 
-def _rows_to_cluster(table: Table, preparation: Preparation, kept: Bools) -> Ints:
+def _kept(table: Table, removed: Ints | None) -> Bools:
+    kept = np.ones(table.rows, bool)
+    if removed is not None:
+        kept[removed] = False
+    return kept
+
+
+def rows_to_cluster(table: Table, preparation: Preparation, removed: Ints | None) -> Ints:
+    kept = _kept(table, removed)
     if not kept.any():
         raise Refusal("There are no points to cluster. Add some, or open a file.")
     if not preparation.columns:

@@ -1,6 +1,6 @@
 """The user's choices on how a table becomes points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clusterlab.base.parameters import Choice, Integer
 
@@ -56,3 +56,9 @@ class Preparation:
         for parameter in PREPARATION_PARAMETERS:
             value = parameter.check(getattr(self, parameter.name))
             object.__setattr__(self, parameter.name, value)
+
+    def of_columns(self, columns: tuple[str, ...]) -> "Preparation":
+        """The same choices for other columns, as far as they apply."""
+        log = tuple(filter(set(columns).__contains__, self.log))
+        components = self.components if len(columns) > 1 else 0
+        return replace(self, columns=columns, log=log, components=components)

@@ -1,4 +1,4 @@
-"""Short questions: a sample's size, a position, missing codes, an export's columns or size."""
+"""Short questions: a sample's size, a position, Auto's limits, missing codes, what to export."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from clusterlab.analysis.auto.request import FEWEST, LEAST_SHARE, ORDER_PARAMETERS, Order
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab.base.parameters import Integer, Settings
@@ -47,6 +48,29 @@ def ask_for_position(
     Question(parent, f"{tool} at a position", "OK").ask(use, form(*boxes))
     boxes[0].setFocus()
     boxes[0].selectAll()
+
+
+def ask_for_order(parent: QWidget, order: Order, then: Callable[[Settings], object]) -> None:
+    """The lowest value of each box stands for no limit."""
+    boxes = {}
+    for own in ORDER_PARAMETERS:
+        box = NumberBox(
+            own.label, own.help, ignore, (own.low, own.high), whole=own is not LEAST_SHARE
+        )
+        box.setSpecialValueText("any")
+        box.put(getattr(order, own.name) or own.low)
+        boxes[own] = box
+
+    def use() -> None:
+        values = {own: box.value() for own, box in boxes.items() if box.value() > own.low}
+        then(
+            {own.name: value if own is LEAST_SHARE else int(value) for own, value in values.items()}
+        )
+
+    words = label("The segments that Auto should give:")
+    Question(parent, "Limits for Auto", "Find segments").ask(use, words, form(*boxes.values()))
+    boxes[FEWEST].setFocus()
+    boxes[FEWEST].selectAll()
 
 
 def ask_for_extras(

@@ -58,6 +58,6 @@ def _warm_up() -> None:
     import_module("clusterlab.algorithms.warmup").warm_up()
     raster.warm_up()
     import_module("clusterlab.analysis.auto.recommendation").recommend(
-        SAMPLES["moons"].document(size=200).features().space
+        SAMPLES["moons"].document(size=200).request()
     )
     gc.freeze()  # the libraries' objects would make each full collection a visible pause

@@ -6,7 +6,7 @@ import clusterlab
 from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.api import features_of
+from clusterlab.api import request_of
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import SavedFrame
 from clusterlab.tables.reading import from_frame
@@ -27,7 +27,7 @@ def result_with():
             table = Table.of_numbers({name: np.array(v, float) for name, v in cells.items()})
         else:
             table = from_frame(pl.DataFrame(cells))
-        features, labels = features_of(table, **options), np.array(labels, np.int32)
+        features, labels = request_of(table, **options).features(), np.array(labels, np.int32)
         frame = SavedFrame(
             iteration=0,
             stop=Stop.FINISHED,

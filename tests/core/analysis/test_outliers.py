@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from sklearn.neighbors import LocalOutlierFactor
 
 from clusterlab.analysis.outliers import outliers
-from clusterlab.api import features_of
+from clusterlab.api import request_of
 from clusterlab.geometry.metrics import HAVERSINE
 from clusterlab.tables.table import Table
 
 
 def judged(points, **options):
     table = Table.of_numbers({f"x{j}": column for j, column in enumerate(np.array(points).T * 1.0)})
-    return outliers(features_of(table, **options))
+    return outliers(request_of(table, **options).features())
 
 
 def bell(rows, columns=2, seed=0):

@@ -11,7 +11,7 @@ from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
-from clusterlab.api import features_of
+from clusterlab.api import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
@@ -76,7 +76,7 @@ def test_a_category_is_estimated_from_numbers_and_a_number_from_categories():
     size = in_a_line()[:, 0]
     frame = pl.DataFrame({"a": [None] * 3 + [*words[3:]], "b": [*words], "size": size})
     frame[[3, 4, 5], "size"] = None
-    features = features_of(from_frame(frame), columns=frame.columns)
+    features = request_of(from_frame(frame), columns=frame.columns).features()
     positions, titles = features.encoder.decode(features.points), features.encoder.titles
     assert [titles[place] for place in positions[:3, :3].argmax(axis=1)] == [
         f"a={word}" for word in words[:3]
@@ -89,7 +89,7 @@ def test_estimates_are_as_close_as_those_of_the_nearest_neighbors():
     points = random.normal(size=(900, 2)) @ random.normal(size=(2, 8))
     points += 0.5 * random.normal(size=points.shape)
     holed = punched(points)
-    features = features_of(table_of(holed), scale="none")
+    features = request_of(table_of(holed), scale="none").features()
     ours, theirs = features.encoder.decode(features.points), KNNImputer().fit_transform(holed)
     assert ours[~np.isnan(holed)] == pytest.approx(points[~np.isnan(holed)])
     assert np.linalg.norm(ours - points) < 1.05 * np.linalg.norm(theirs - points)
@@ -106,19 +106,19 @@ def test_more_than_half_must_be_present_in_any_order(seed, rows, columns, levels
     random = np.random.default_rng(seed)
     points = random.integers(1, levels + 1, (rows, columns)).astype(float)
     points[1:][random.random((rows - 1, columns)) < 0.35] = np.nan
-    features = features_of(table_of(points), metric=metric)
+    features = request_of(table_of(points), metric=metric).features()
     present = (~np.isnan(points)).sum(axis=1)
     assert features.rows.tolist() == np.flatnonzero(2 * present > columns).tolist()
     assert features.estimated.tolist() == (present[features.rows] < columns).tolist()
     assert np.isfinite(features.points).all()
-    backward = features_of(table_of(points[::-1]), metric=metric)
+    backward = request_of(table_of(points[::-1]), metric=metric).features()
     assert np.array_equal(backward.points[::-1], features.points)
 
 
 def test_a_sample_of_a_long_table_does_not_depend_on_the_order():
     random = np.random.default_rng(0)
     points, order = punched(random.integers(0, 3, (9000, 5)) * 1.0), random.permutation(9000)
-    whole, shuffled = (features_of(table_of(own)).points for own in (points, points[order]))
+    whole, shuffled = (request_of(table_of(own)).features().points for own in (points, points[order]))
     assert np.array_equal(whole[order], shuffled)
 
 
@@ -126,7 +126,7 @@ def test_a_column_that_only_left_out_rows_have_is_named():
     points = in_a_line()
     points[1:, 0] = points[0, 1:] = np.nan
     with pytest.raises(Refusal, match='"x0" has values only in rows that are mostly gaps'):
-        features_of(table_of(points))
+        request_of(table_of(points)).features()
 
 
 @pytest.mark.parametrize("missing", ["estimate", "median"])

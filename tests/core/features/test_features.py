@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
 import clusterlab
 from clusterlab.analysis.cautions import cautions, is_skewed
-from clusterlab.api import features_of
+from clusterlab.api import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.features.categories import groups_of
 from clusterlab.features.pca import principal_axes
@@ -37,7 +37,7 @@ def numbers(seed, rows=60, columns=3):
 @given(seed=seeds)
 def test_scaling_is_scikit_learns_but_for_the_origin(scale, scaler, seed):
     values, table = numbers(seed)
-    ours, theirs = features_of(table, scale=scale).points, scaler.fit_transform(values)
+    ours, theirs = request_of(table, scale=scale).features().points, scaler.fit_transform(values)
     np.testing.assert_allclose(ours - ours[0], theirs - theirs[0], atol=1e-8)
 
 
@@ -46,7 +46,7 @@ def test_scaling_is_scikit_learns_but_for_the_origin(scale, scaler, seed):
 )
 def test_points_lead_back_to_the_users_units(seed, scale, log):
     values, table = numbers(seed)
-    features = features_of(table, scale=scale, log=["c0"] * log)
+    features = request_of(table, scale=scale, log=["c0"] * log).features()
     np.testing.assert_allclose(features.encoder.decode(features.points), values, rtol=1e-8)
 
 
@@ -55,8 +55,8 @@ def test_the_order_of_rows_changes_not_one_bit(seed, scale):
     values, table = numbers(seed)
     order = np.random.default_rng(seed).permutation(len(values))
     shuffled = Table.of_numbers({c.name: c.values[order] for c in table.columns})
-    points = features_of(table, scale=scale).points
-    assert np.array_equal(features_of(shuffled, scale=scale).points, points[order])
+    points = request_of(table, scale=scale).features().points
+    assert np.array_equal(request_of(shuffled, scale=scale).features().points, points[order])
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "gmm", "meanshift", "dbscan", "hierarchical"])
@@ -71,7 +71,7 @@ def test_odd_units_and_offsets_give_the_same_partition(data, algorithm, unit, of
 def test_components_are_scikit_learns():
     values, table = numbers(1, columns=5)
     theirs = decomposition.PCA(2).fit_transform(preprocessing.scale(values))
-    ours = features_of(table, components=2).points
+    ours = request_of(table, components=2).features().points
     np.testing.assert_allclose(pairwise_distances(ours), pairwise_distances(theirs), atol=1e-6)
 
 
@@ -80,7 +80,7 @@ def test_a_category_counts_as_one_column_however_many_values_it_has():
     frame = pl.DataFrame(
         {"size": random.normal(size=300), "town": random.choice(list("ABCDEFG"), 300)}
     )
-    features = features_of(from_frame(frame), columns=["size", "town"])
+    features = request_of(from_frame(frame), columns=["size", "town"]).features()
     variances = features.points.var(axis=0)
     assert len(variances) == 8
     assert variances[1:].sum() == pytest.approx(variances[0])
@@ -95,15 +95,15 @@ def test_words_are_one_value_in_any_case_and_short_codes_are_not():
 
 def test_only_gaps_in_used_columns_leave_a_row_out_and_they_can_be_filled():
     table = Table.of_numbers({"a": np.array([1, np.nan, 3, 10]), "b": np.array([np.nan, 1, 2, 3])})
-    assert features_of(table, columns=["a"]).rows.tolist() == [0, 2, 3]
-    filled = features_of(table, missing="median")
+    assert request_of(table, columns=["a"]).features().rows.tolist() == [0, 2, 3]
+    filled = request_of(table, missing="median").features()
     np.testing.assert_allclose(filled.encoder.decode(filled.points)[:2], [[1, 2], [3, 1]])
 
 
 def test_a_logarithm_does_not_depend_on_the_unit():
     values = np.append(np.random.default_rng(0).lognormal(size=99), 0.0)
     plain, tiny = (Table.of_numbers({"a": values * unit}) for unit in (1, 1e-6))
-    np.testing.assert_allclose(*(features_of(t, log=["a"]).points for t in (plain, tiny)))
+    np.testing.assert_allclose(*(request_of(t, log=["a"]).features().points for t in (plain, tiny)))
 
 
 @pytest.mark.parametrize(
@@ -117,14 +117,14 @@ def test_a_logarithm_does_not_depend_on_the_unit():
 )
 def test_what_cannot_be_clustered_is_refused_with_its_cause(columns, words):
     with pytest.raises(Refusal, match=words):
-        features_of(Table.of_numbers({name: np.array(v, float) for name, v in columns.items()}))
+        request_of(Table.of_numbers({name: np.array(v, float) for name, v in columns.items()})).features()
 
 
 def test_a_column_that_decides_by_its_units_is_named_and_the_mend_works(data):
     table = read_table(data / "mixed_units.csv")
-    (caution,) = cautions(features_of(table, scale="none"))
+    (caution,) = cautions(request_of(table, scale="none").features())
     assert '"revenue"' in caution.message
-    assert not cautions(features_of(table, **caution.mends[0].changes))
+    assert not cautions(request_of(table, **caution.mends[0].changes).features())
 
 
 def test_a_long_tail_that_takes_over_the_clusters_is_named():
@@ -141,14 +141,14 @@ def test_a_table_of_long_tails_is_offered_its_logarithms():
     table = Table.of_numbers(
         dict(zip("abc", np.random.default_rng(0).lognormal(0, 1.5, (3, 300)), strict=True))
     )
-    (caution,) = cautions(features_of(table))
-    assert not cautions(features_of(table, **caution.mends[0].changes))
+    (caution,) = cautions(request_of(table).features())
+    assert not cautions(request_of(table, **caution.mends[0].changes).features())
 
 
 def test_many_rows_lost_to_gaps_are_counted(data):
-    (caution,) = cautions(features_of(table := read_table(data / "customers.csv"), missing="skip"))
+    (caution,) = cautions(request_of(table := read_table(data / "customers.csv"), missing="skip").features())
     assert "72 of 1,200" in caution.message
-    assert not cautions(features_of(table, **caution.mends[0].changes))
+    assert not cautions(request_of(table, **caution.mends[0].changes).features())
 
 
 def test_a_wide_table_has_scikit_learns_components():

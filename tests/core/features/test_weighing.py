@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from clusterlab.api import features_of
+from clusterlab.api import request_of
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 
@@ -23,12 +23,12 @@ def variances(features):
 
 
 def test_a_rare_answer_counts_no_more_than_a_common_one(table):
-    features = features_of(table, columns=table.names)
+    features = request_of(table, columns=table.names).features()
     common, rare, _ = features.encoder.parts
     assert common.weight == rare.weight
     assert np.mean(variances(features)[:2]) == pytest.approx(variances(features)[2])
 
 
 def test_each_column_can_be_given_the_variance_of_a_measurement(table):
-    found = variances(features_of(table, columns=table.names, weigh="columns"))
+    found = variances(request_of(table, columns=table.names, weigh="columns").features())
     assert found == pytest.approx([found[2]] * 3)

@@ -40,7 +40,7 @@ def draw(space: Space, seed: int) -> Sample:
     n, d = space.points.shape
     most = _ROWS_IN_FEW_COLUMNS if d <= _FEW_COLUMNS else _ROWS_IN_MANY_COLUMNS
     distinct = distinct_rows(space)
-    pool = distinct.first_rows() if _are_copies(distinct) else np.argsort(distinct.of_row)
+    pool = distinct.first_rows() if are_copies(distinct) else np.argsort(distinct.of_row)
     rows = pool[random.choice(len(pool), min(len(pool), most), replace=False)]
     if len(rows) < n:
         space, rows = space.part(rows), np.arange(len(rows))
@@ -48,7 +48,7 @@ def draw(space: Space, seed: int) -> Sample:
     return Sample(space, rows, columns, main_components(columns), n)
 
 
-def _are_copies(distinct: DistinctRows) -> bool:
+def are_copies(distinct: DistinctRows) -> bool:
     """Most rows come again, though two columns are too finely measured for that to be chance."""
     if len(distinct) < _FEW_DISTINCT or np.median(distinct.counts) < 2:
         return False

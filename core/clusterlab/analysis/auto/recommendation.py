@@ -1,113 +1,179 @@
-"""Auto's answer: a method with its settings, the reason, and the runners-up.
+"""Auto's answer: a preparation and a method with its settings, the verdict, and the runners-up.
 
-It first sketches the groups without committing to a method (`sketch`), and then looks for the
-most familiar method that reproduces them (`trials`).
+In up to three columns it sketches the groups' shapes, and finds a method that reproduces them
+(`sketch`, `trials`). In a table of more, methods and preparations vote (`entries`, `vote`).
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from typing import Any
 
-from sklearn.metrics import adjusted_rand_score
+import numpy as np
 
-from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.auto.auto_sample import Sample, draw
-from clusterlab.analysis.auto.sketch import Evidence, Sketch, sketch_groups
-from clusterlab.analysis.auto.trials import Trial, attempt, best_trial, other_readings, try_methods
+from clusterlab.analysis.auto.auto_sample import draw
+from clusterlab.analysis.auto.confirmation import confirmer
+from clusterlab.analysis.auto.continuum import has_groups
+from clusterlab.analysis.auto.entries import Entry, center_method, entries_for
+from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views, views_of
+from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_runner_up
+from clusterlab.analysis.auto.request import Request
+from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
+from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
+from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand, ks_to_try, leap_in_tree, ranked
+from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count
-from clusterlab.geometry.metrics import EUCLIDEAN
+from clusterlab.base.parameters import SEED
+from clusterlab.features.categories import is_categorical
+from clusterlab.features.matrix import prepare
+from clusterlab.features.preparation import Preparation
+from clusterlab.geometry.distinct_rows import distinct_rows
+from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, metric_of
 from clusterlab.geometry.space import Space
 
-_ALIKE = 0.9
-"""Two results that agree this well (adjusted Rand) tell the same story."""
-_FINDINGS = {
-    Evidence.GAPS: "Sparse gaps divide the rows into {groups}",
-    Evidence.MIXTURE: "The rows fit {groups} clearly better than fewer, with little gain from more",
-    Evidence.UNEVENNESS: "The rows fall into {groups} that run into each other",
-}
+_RUNNERS_UP = 3
+_NEIGHBORS = 5
+_MOST_MINGLING = 0.02
+"""Between clear groups, no more than this share of neighbors are in different ones."""
 
 
 @dataclass(frozen=True)
 class Candidate:
+    preparation: Preparation
     algorithm: str
     settings: dict[str, Any]
     """Plain JSON values, for the whole data."""
     clusters: int
     reason: str
 
+    def applied_to(self, request: Request) -> Request:
+        return replace(request, preparation=self.preparation, metric=metric_of(self.settings))
+
 
 @dataclass(frozen=True)
 class Recommendation:
+    verdict: Verdict
     best: Candidate
+    """With no groups it has one cluster, unless more were ordered."""
     runners_up: tuple[Candidate, ...]
-    """Two or three with other results; fewer only if there are hardly any distinct rows."""
-    clear: bool
-    """False if there are no clear clusters. `best` is then k-means with k = 1."""
+    """Up to three with other results."""
+
+    @property
+    def has_groups(self) -> bool:
+        return self.verdict is not Verdict.NONE
+
+    def summary(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return {
+            "verdict": str(self.verdict),
+            "reason": self.best.reason,
+            "preparation": asdict(self.best.preparation),
+            "runners_up": [asdict(candidate) for candidate in self.runners_up],
+        }
 
 
-def recommend(space: Space, seed: int = 0) -> Recommendation:
-    if space.metric is not EUCLIDEAN:
-        raise Refusal(f"Auto does not work with {space.metric.name} distance. Choose a method.")
-    sample = draw(space, seed)
+@dataclass(frozen=True)
+class _Finding:
+    verdict: Verdict
+    merit: str = ""
+    """What the first entry's method does with the groups."""
+    entries: tuple[Entry, ...] = ()
+    """The best first."""
+
+
+def recommend(request: Request) -> Recommendation:
+    views = views_of(request)
+    main, noise = views.main, len(views.noise)
+    are_numbers = not any(is_categorical(main.table[name]) for name in main.encoder.columns)
+    shapes = None
+    if main.points.shape[1] <= FEW_COLUMNS and are_numbers and main.metric is EUCLIDEAN:
+        shapes = _by_shape(request, main.preparation)
+    if shapes and shapes.entries and request.order.is_met_by(shapes.entries[0].labels):
+        finding = shapes
+    else:
+        finding = _by_vote(request, views, shapes)
+    is_ordered = request.order.k_from > 1
+    fitting = (entry for entry in finding.entries if request.order.is_met_by(entry.labels))
+    holds = confirmer(request, views, by_vote=finding is not shapes)
+    chosen = list(islice(_unlike(fitting, holds), 1 + _RUNNERS_UP))
+    if is_ordered and not chosen:
+        raise Refusal(f"No method gave {request.order}. Allow other numbers, or smaller segments.")
+    if is_ordered or (chosen and finding.verdict is not Verdict.NONE and request.order.k_to != 1):
+        verdict, best = finding.verdict, chosen.pop(0)
+        reason = why_best(best, verdict, finding.merit, request, noise)
+    else:
+        verdict, best, reason = Verdict.NONE, _one_cluster(request, main.space), ONE_CLOUD
+    others = (_candidate(own, why_runner_up(own, best, request, noise)) for own in chosen)
+    return Recommendation(verdict, _candidate(best, reason), tuple(islice(others, _RUNNERS_UP)))
+
+
+def _by_shape(request: Request, preparation: Preparation) -> _Finding:
+    seed = SEED.default
+    sample = draw(prepare(request.table, preparation, request.removed).space, seed)
     sketch = sketch_groups(sample, seed)
     if sketch is None or not (scores := try_methods(sketch, sample, seed)):
-        return _no_clusters(sample, seed)
-    best = best_trial(scores)
+        return _Finding(Verdict.NONE)
+    best, shuffled = best_trial(scores), sample.space.part(sample.rows)
     others = [*scores, *filter(None, (attempt(p, sample, seed) for p in other_readings(sketch)))]
-    chosen = _runners_up(best, others, sketch)
-    runners_up = tuple(_candidate(trial, _how_it_differs(trial, best)) for trial in chosen)
-    reason = _why_best(best, sketch, scores[best])
-    return Recommendation(_candidate(best, reason), runners_up, clear=True)
-
-
-def _runners_up(best: Trial, trials: list[Trial], sketch: Sketch) -> list[Trial]:
-    """Unlike results that suit the sketch best; failing those, other numbers of clusters."""
-    ranked = sorted(trials, key=lambda t: (t.clusters not in sketch.other_ks, -t.agreement(sketch)))
-    chosen = [best]
-    for trial in ranked:
-        if len(chosen) <= 3 and trial.clusters > 1 and all(_differ(trial, c) for c in chosen):
-            chosen.append(trial)
-    for trial in ranked:
-        if len(chosen) <= 2 and trial.clusters not in {1, *(c.clusters for c in chosen)}:
-            chosen.append(trial)
-    return chosen[1:]
-
-
-def _differ(a: Trial, b: Trial) -> bool:
-    reads_alike = (a.algorithm, a.clusters) == (b.algorithm, b.clusters)
-    return not reads_alike and adjusted_rand_score(a.labels, b.labels) < _ALIKE
-
-
-def _no_clusters(sample: Sample, seed: int) -> Recommendation:
-    reason = (
-        "There are no clear clusters: no gap divides the rows, "
-        "and no set of groups describes them clearly better than one."
+    others.sort(key=lambda trial: (trial.clusters not in sketch.other_ks, -trial.agreement(sketch)))
+    entries = (
+        Entry(preparation, t.algorithm, t.settings, t.labels, shuffled) for t in (best, *others)
     )
-    slices = filter(None, (attempt(("kmeans", {"k": k}), sample, seed) for k in (2, 3)))
-    best = Candidate("kmeans", {"k": 1, "seed": seed}, 1, reason)
-    runners_up = tuple(
-        _candidate(trial, f"Cuts the rows into {trial.clusters} slices, with arbitrary borders.")
-        for trial in slices
+    is_clear = sketch.evidence is not Evidence.UNEVENNESS and _are_apart(shuffled, best.labels)
+    merit = "finds them" if scores[best] >= ALIKE else "comes closest to them"
+    return _Finding(Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries))
+
+
+def _by_vote(request: Request, views: Views, shapes: _Finding | None) -> _Finding:
+    """`shapes` has the last word on whether there are groups."""
+    space = views.main.space
+    leap = leap_in_tree(space)
+    entries = entries_for(
+        views, ks_to_try(space, request.order, leap), request.is_open("components")
     )
-    return Recommendation(best, runners_up, clear=False)
+    entries = ranked(entries, space, leap, request.order)
+    best = next((entry for entry in entries if request.order.is_met_by(entry.labels)), None)
+    merit = f"draws the borders that {len(entries)} tries support best"
+    if best is None or not (bool(shapes.entries) if shapes else has_groups(views)):
+        return _Finding(Verdict.NONE, merit, tuple(entries))
+    rivals = [entry for entry in entries if entry.clusters == best.clusters and entry is not best]
+    seconded = any(adjusted_rand(best.labels, rival.labels) >= ALIKE for rival in rivals)
+    is_clear = seconded and _are_apart(space, best.labels)
+    return _Finding(Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries))
 
 
-def _candidate(trial: Trial, reason: str) -> Candidate:
-    return Candidate(trial.algorithm, trial.settings, trial.clusters, reason)
+def _are_apart(space: Space, labels: Labels) -> bool:
+    distinct = distinct_rows(space)
+    labels = labels[distinct.first_rows()]
+    nearest = min(_NEIGHBORS + 1, np.bincount(labels[labels != NOISE]).min(initial=len(labels)))
+    found = distinct.among_nearest(max(1, int(nearest)), lambda _, indices: labels[indices])
+    own, theirs = labels[:, None], np.concatenate(found)
+    mingled = (own != theirs) & (own != NOISE) & (theirs != NOISE)
+    return bool(mingled.sum() <= _MOST_MINGLING * len(labels) * (nearest - 1))
 
 
-def _why_best(best: Trial, sketch: Sketch, agreement: float) -> str:
-    finding = _FINDINGS[sketch.evidence].format(groups=count(sketch.k, "group"))
-    verb = "finds them" if agreement >= _ALIKE else "comes closest to them"
-    caveat = "" if best.clusters == sketch.k else f", with {count(best.clusters, 'cluster')}"
-    return f"{finding}, and {ALGORITHMS[best.algorithm].title} {verb}{caveat}."
+def _unlike(entries: Iterable[Entry], holds: Callable[[Entry], bool]) -> Iterator[Entry]:
+    """Those that hold on the whole table, and neither read nor look like one before."""
+    chosen: list[Entry] = []
+    for entry in entries:
+        if entry.clusters > 1 and all(_differ(entry, other) for other in chosen) and holds(entry):
+            chosen.append(entry)
+            yield entry
 
 
-def _how_it_differs(trial: Trial, best: Trial) -> str:
-    agreement = max(0.0, adjusted_rand_score(best.labels, trial.labels))
-    if trial.clusters == best.clusters:
-        view = "Draws other borders between"
-    else:
-        view = f"Gives a {'finer' if trial.clusters > best.clusters else 'coarser'} view with"
-    clusters = count(trial.clusters, "cluster")
-    return f"{view} {clusters}, and agrees {agreement:.0%} with the first choice."
+def _differ(a: Entry, b: Entry) -> bool:
+    if a.clusters != b.clusters:
+        return True
+    return a.algorithm != b.algorithm and adjusted_rand(a.labels, b.labels) < ALIKE
+
+
+def _one_cluster(request: Request, space: Space) -> Entry:
+    name = center_method(request.metric)
+    settings = {"k": 1} | (
+        {} if request.metric is EUCLIDEAN else {METRIC.name: request.metric.name}
+    )
+    return Entry(request.preparation, name, settings, np.zeros(len(space.points), np.int32), space)
+
+
+def _candidate(entry: Entry, reason: str) -> Candidate:
+    return Candidate(entry.preparation, entry.algorithm, entry.settings, entry.clusters, reason)

@@ -22,6 +22,7 @@ def from_format_1(record: Record) -> Record:
         **{key: record[key] for key in ("preparation", "algorithm", "view", "names")},
         "dataset": {"source": table, **record["edits"]},
         "settings_by_algorithm": settings,
+        "settled": [*record["preparation"], "metric"],
     }
     coursework = record["coursework"]
     return {"rows": rows, "document": document, "result": result, "coursework": coursework}

@@ -1,16 +1,19 @@
 """Choose an algorithm, or have one chosen, and set it up."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.auto.request import Order
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count
-from clusterlab.features.matrix import Features
-from clusterlab.geometry.metrics import EUCLIDEAN
+from clusterlab.document.document import Document
 from clusterlab_gui.canvas.toolbox import Toolbox
+from clusterlab_gui.dialogs.short_forms import ask_for_order
 from clusterlab_gui.panels.method.parameter_form import Form
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.notices import Notice, Offer, Tone
@@ -36,7 +39,7 @@ class AlgorithmPanel(QWidget):
             name: button(algorithm.title, algorithm.summary, partial(self.switch, name), "tight")
             for name, algorithm in ALGORITHMS.items()
         }
-        tip = "Pick the method and its settings from the data alone, and say why."
+        tip = "Pick the preparation, the method and its settings from the data alone, and say why."
         self.auto = button("Auto", tip, self.choose_for_me, "tight")
         choices, grid = [*self.buttons.values(), self.auto], QGridLayout()
         grid.setSpacing(3)
@@ -60,10 +63,27 @@ class AlgorithmPanel(QWidget):
         self._follow()
 
     def choose_for_me(self) -> None:
-        document = self._workspace.document.adopting(DEFAULT, {})  # Auto measures straight lines
+        document = self._workspace.document
         self._advice.drop()
-        self._advice.want(document, lambda: _recommend(document.features()))
+        self._advice.want(document, lambda: _recommend(document))
         self.auto.setChecked(True)
+
+    def _order(self, limits: Settings) -> None:
+        workspace = self._workspace
+        try:
+            workspace.apply(
+                replace(workspace.document, order=Order.of(limits)), "Set Auto's limits"
+            )
+        except Refusal as refusal:
+            workspace.tell(Notice(str(refusal), Tone.PROBLEM, (self._limits(),)))
+        else:
+            self.choose_for_me()
+
+    def _limits(self) -> Offer:
+        order = self._workspace.document.order
+        title = "Set limits…" if order == Order() else f"Limits: {order}…"
+        tip = "Say how many segments you want, and how small one may be."
+        return Offer(title, partial(ask_for_order, self, order, self._order), tip)
 
     def _advised(self) -> None:
         if self._advice.busy:
@@ -71,25 +91,25 @@ class AlgorithmPanel(QWidget):
         advice, refusal = self._advice.value, self._advice.refusal
         if advice is not None:
             self._adopt(advice, advice.best)
+        elif refusal and self._workspace.document.order != Order():
+            self._workspace.tell(Notice(str(refusal), Tone.PROBLEM, (self._limits(),)))
         elif not self._advice.stopped:
             self._workspace.complain(refusal)
         self._follow()
 
     def _adopt(self, advice: "Recommendation", candidate: "Candidate") -> None:
-        workspace, metric = self._workspace, self._workspace.document.metric
-        workspace.apply(
-            workspace.document.adopting(candidate.algorithm, candidate.settings), "Auto"
-        )
+        workspace = self._workspace
+        choice = candidate.preparation, candidate.algorithm, candidate.settings
+        workspace.apply(workspace.document.advised(*choice), "Auto")
         workspace.rerun(None)
         others = [other for other in (advice.best, *advice.runners_up) if other is not candidate]
-        offers = tuple(
+        offers = [
             Offer(_title(other), partial(self._adopt, advice, other), other.reason)
             for other in others
-        )
-        tone = Tone.NEWS if advice.clear else Tone.CAUTION
+        ]
+        tone = Tone.NEWS if advice.has_groups else Tone.CAUTION
         also = " Also worth a look:" if offers else ""
-        by = "" if metric is EUCLIDEAN else f" Auto goes by straight lines, not {metric.name}."
-        workspace.tell(Notice(f"{_title(candidate)}.{by} {candidate.reason}{also}", tone, offers))
+        workspace.tell(Notice(f"{candidate.reason}{also}", tone, (*offers, self._limits())))
 
     def _follow(self) -> None:
         document = self._workspace.document
@@ -107,10 +127,10 @@ class AlgorithmPanel(QWidget):
             form.setVisible(name == current)
 
 
-def _recommend(features: Features) -> "Recommendation":
+def _recommend(document: Document) -> "Recommendation":
     from clusterlab.analysis.auto.recommendation import recommend
 
-    return recommend(features.space)
+    return recommend(document.request())
 
 
 def _title(candidate: "Candidate") -> str:

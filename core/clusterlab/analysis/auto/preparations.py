@@ -1,0 +1,157 @@
+"""The ways to prepare a table that Auto tries: which columns, logarithms, scaling and distance."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from clusterlab.analysis.auto.auto_sample import are_copies
+from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
+from clusterlab.analysis.auto.request import Request
+from clusterlab.analysis.auto.table_sample import sample_of
+from clusterlab.analysis.cautions import is_skewed
+from clusterlab.base.arrays import Ints
+from clusterlab.base.errors import Refusal
+from clusterlab.features.encoder import Measure
+from clusterlab.features.matrix import Features, prepare, rows_to_cluster
+from clusterlab.features.preparation import Preparation
+from clusterlab.geometry.distinct_rows import distinct_rows
+from clusterlab.geometry.metrics import COSINE, Metric
+from clusterlab.tables.table import Table
+
+FEW_COLUMNS = 3
+"""In so few, groups have shapes that can be seen."""
+_MOST_ROWS, _LEAST_ROWS, _MOST_CELLS = 2_000, 400, 500_000
+_LEAST_NOISE = 1 / 3
+"""A smaller share of noise does little harm, and its columns may matter to the user."""
+_CHANCE_OF_NOISE = 0.05
+_SKEWED = 1.0
+_MANY_ANSWERS = 0.25
+_CATEGORIES_THAT_LEAD = 0.6
+"""For each measurement. Fewer categories are only tried beside the measurements."""
+_LEAST_COLUMNS_FOR_PROPORTIONS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """The same sample of rows, prepared in several ways."""
+
+    main: Features
+    """Every result is judged in this one."""
+    others: list[Features]
+    """With other columns, or another distance."""
+    rescaled: list[Features]
+    """The main one with other weights for its columns."""
+    evidence: ColumnEvidence
+    noise: set[str]
+    """The columns that were left out as noise."""
+    whole_rows: int
+    """How many rows the sample was taken from."""
+
+    @property
+    def are_answers(self) -> bool:
+        """Whether much of the main view is categories and flags, which are never bell-shaped."""
+        is_scale = dict(zip(self.evidence.names, self.evidence.is_scale, strict=True))
+        return bool(
+            np.mean([not is_scale[name] for name in self.main.encoder.columns]) > _MANY_ANSWERS
+        )
+
+
+def views_of(request: Request) -> Views:
+    preparation = request.preparation
+    if request.is_open("columns"):
+        preparation = replace(preparation, columns=_usable_columns(request.table))
+    fixed = replace(preparation, **request.metric.fixed)
+    rows = rows_to_cluster(request.table, fixed, request.removed)
+    every = _prepared_sample(request, preparation, rows)
+    evidence, main, noise, others = column_evidence(every), every, set[str](), []
+    if request.is_open("columns") and len(evidence.names) > FEW_COLUMNS:
+        noise = _noise(evidence) - set(() if request.is_open("log") else preparation.log)
+        main = _alike(every, tuple(name for name in evidence.names if name not in noise)) or every
+    numbers, columns = _numbers(main), main.preparation.columns
+    if request.is_open("columns") and 1 < len(numbers) < len(columns):
+        others = [view for view in [_alike(main, numbers)] if view]
+        if others and len(columns) - len(numbers) < _CATEGORIES_THAT_LEAD * len(numbers):
+            main, others = others[0], [main]
+    others += filter(None, [_as_proportions(main, request)])
+    noise = noise.difference(columns)
+    return Views(main, others, _rescaled(main, request), evidence, noise, len(rows))
+
+
+def _prepared_sample(request: Request, preparation: Preparation, rows: Ints) -> Features:
+    most = min(max(_MOST_CELLS // len(preparation.columns), _LEAST_ROWS), _MOST_ROWS)
+    sample = sample_of(request.table, preparation.columns, rows, most)
+    if request.is_open("log"):
+        # Whoever turns scaling off means the units as they are.
+        rescaled = request.is_open("scale") or preparation.scale != "none"
+        skewed = (own.name for own in sample.columns if rescaled and is_skewed(own, _SKEWED))
+        preparation = replace(preparation, log=tuple(skewed))
+    # The sample may lack the few rows in which a column has its values.
+    if len(filled := tuple(own.name for own in sample.columns if not own.gaps.all())) < len(
+        sample.columns
+    ):
+        preparation = preparation.of_columns(filled)
+    features = prepare(sample, preparation, metric=request.metric)
+    distinct = distinct_rows(features.space)
+    return features.part(np.sort(distinct.first_rows())) if are_copies(distinct) else features
+
+
+def _usable_columns(table: Table) -> tuple[str, ...]:
+    """A lone category only describes the clusters: it would be a split that is known already."""
+    names = {*table.default_columns, *(table.categories if len(table.categories) > 1 else ())}
+    return tuple(name for name in table.names if name in names)
+
+
+def _noise(evidence: ColumnEvidence) -> set[str]:
+    is_noise = (evidence.chance > _CHANCE_OF_NOISE) & ~evidence.has_peaks
+    if is_noise.mean() < _LEAST_NOISE or not evidence.has_structure:
+        return set()
+    return {name for name, noise in zip(evidence.names, is_noise, strict=True) if noise}
+
+
+def _rescaled(main: Features, request: Request) -> list[Features]:
+    columns, views = main.preparation.columns, []
+    numbers = len(_numbers(main))
+    if numbers and request.is_open("scale"):
+        views.append(_alike(main, columns, scale="minmax", **_unlogged(request)))
+    if len(columns) - numbers > 1 and request.is_open("weigh"):
+        views.append(_alike(main, columns, weigh="columns"))
+    return [view for view in views if view]
+
+
+def _as_proportions(main: Features, request: Request) -> Features | None:
+    numbers = _numbers(main)
+    if len(numbers) < _LEAST_COLUMNS_FOR_PROPORTIONS or not request.is_open("metric"):
+        return None
+    if any(
+        (values < 0).any() for name in numbers if (values := main.table[name].values) is not None
+    ):
+        return None
+    columns = numbers if request.is_open("columns") else main.preparation.columns
+    return _alike(main, columns, COSINE, **_unlogged(request))
+
+
+def _numbers(view: Features) -> tuple[str, ...]:
+    return tuple(part.name for part in view.encoder.parts if isinstance(part, Measure))
+
+
+def _unlogged(request: Request) -> dict[str, Any]:
+    return {"log": ()} if request.is_open("log") else {}
+
+
+def _alike(
+    view: Features, columns: tuple[str, ...], metric: Metric | None = None, **changes: Any
+) -> Features | None:
+    """The same rows prepared in another way, unless that would leave some out."""
+    preparation = replace(view.preparation.of_columns(columns), **changes)
+    metric = metric or view.metric
+    if (preparation, metric) == (view.preparation, view.metric):
+        return view
+    with suppress(Refusal):
+        other = prepare(
+            view.table, preparation, np.setdiff1d(np.arange(view.table.rows), view.rows), metric
+        )
+        if len(other.rows) == len(view.rows):
+            return other
+    return None
