@@ -77,8 +77,8 @@ def request_of(
     measure = metric_of({METRIC.name: metric})
     if choices.get("components") and "components" in measure.fixed:
         raise Refusal(f"{measure.name} distance needs the columns themselves, not components.")
-    named = {name: _names(choices[name]) for name in ("columns", "log") if name in choices}
-    preparation = Preparation(**{"columns": table.default_columns} | choices | named)
+    choices |= {name: _names(choices[name]) for name in ("columns", "log") if name in choices}
+    preparation = replace(Preparation(table.default_columns), **choices)
     settled = (*choices, *[METRIC.name] * bool(metric))
     return Request(table, preparation, _rows(leave_out, table.rows), measure, settled)
 

@@ -52,7 +52,7 @@ class Document:
         dataset, table = self.dataset, self.dataset.table()
         settled = {*self.settled, *(vars(self.preparation) if dataset.drawn else ()), "missing"}
         own = {name: value for name, value in vars(self.preparation).items() if name in settled}
-        preparation = Preparation(**{"columns": table.default_columns} | own)
+        preparation = replace(Preparation(table.default_columns), **own)
         metric = self.metric if METRIC.name in settled else EUCLIDEAN
         return Request(table, preparation, dataset.removed, metric, settled, self.order)
 

@@ -106,19 +106,21 @@ def test_more_than_half_must_be_present_in_any_order(seed, rows, columns, levels
     random = np.random.default_rng(seed)
     points = random.integers(1, levels + 1, (rows, columns)).astype(float)
     points[1:][random.random((rows - 1, columns)) < 0.35] = np.nan
-    features = request_of(table_of(points), metric=metric).features()
+    features = request_of(table_of(points), metric=metric.name).features()
     present = (~np.isnan(points)).sum(axis=1)
     assert features.rows.tolist() == np.flatnonzero(2 * present > columns).tolist()
     assert features.estimated.tolist() == (present[features.rows] < columns).tolist()
     assert np.isfinite(features.points).all()
-    backward = request_of(table_of(points[::-1]), metric=metric).features()
+    backward = request_of(table_of(points[::-1]), metric=metric.name).features()
     assert np.array_equal(backward.points[::-1], features.points)
 
 
 def test_a_sample_of_a_long_table_does_not_depend_on_the_order():
     random = np.random.default_rng(0)
     points, order = punched(random.integers(0, 3, (9000, 5)) * 1.0), random.permutation(9000)
-    whole, shuffled = (request_of(table_of(own)).features().points for own in (points, points[order]))
+    whole, shuffled = (
+        request_of(table_of(own)).features().points for own in (points, points[order])
+    )
     assert np.array_equal(whole[order], shuffled)
 
 

@@ -117,7 +117,9 @@ def test_a_logarithm_does_not_depend_on_the_unit():
 )
 def test_what_cannot_be_clustered_is_refused_with_its_cause(columns, words):
     with pytest.raises(Refusal, match=words):
-        request_of(Table.of_numbers({name: np.array(v, float) for name, v in columns.items()})).features()
+        request_of(
+            Table.of_numbers({name: np.array(v, float) for name, v in columns.items()})
+        ).features()
 
 
 def test_a_column_that_decides_by_its_units_is_named_and_the_mend_works(data):
@@ -146,7 +148,9 @@ def test_a_table_of_long_tails_is_offered_its_logarithms():
 
 
 def test_many_rows_lost_to_gaps_are_counted(data):
-    (caution,) = cautions(request_of(table := read_table(data / "customers.csv"), missing="skip").features())
+    (caution,) = cautions(
+        request_of(table := read_table(data / "customers.csv"), missing="skip").features()
+    )
     assert "72 of 1,200" in caution.message
     assert not cautions(request_of(table, **caution.mends[0].changes).features())
 

@@ -71,7 +71,8 @@ def _looseness(scores: Floats) -> Floats:
             space = Space(np.ascontiguousarray(points))
             fit = kmeans.ALGORITHM.last_frame(space, k=min(k, distinct), restarts=2, relocate=False)
             shares.append((fit.objective or 0.0) / np.square(points).sum())
-    return np.log(np.array(shares) + 1e-3)
+    looseness: Floats = np.log(np.array(shares) + 1e-3)
+    return looseness
 
 
 def _standard(values: Floats) -> Floats:

@@ -55,7 +55,7 @@ class Entry:
 
 def entries_for(views: Views, ks: Sequence[int], may_reduce: bool) -> list[Entry]:
     """The most familiar come first. `may_reduce` allows for principal components."""
-    main, entries = views.main, []
+    main, entries = views.main, list[Entry]()
     for view in (main, *views.others, *views.rescaled):
         is_wide = may_reduce and view.points.shape[1] > _MOST_PLAIN_COLUMNS
         narrow = _narrowed(view, _COMPONENTS_OF_MORE) if is_wide else view

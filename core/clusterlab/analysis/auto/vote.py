@@ -103,7 +103,7 @@ def adjusted_rand(some: Labels, others: Labels) -> float:
 
 def crispness(whitened: Floats, labels: Labels) -> float:
     """The mean probability of a row's own cluster, by a linear discriminant fitted without it."""
-    labels, rows = np.unique(labels, return_inverse=True)[1], np.arange(len(labels))
+    labels, rows = np.unique(labels, return_inverse=True)[1].astype(np.int32), np.arange(len(labels))
     sizes = np.bincount(labels)
     means = np.eye(len(sizes))[labels].T @ whitened / sizes[:, None]
     within = (1 + _LEAST_SPREAD) * np.eye(whitened.shape[1]) - (means.T * sizes) @ means / len(rows)
