@@ -15,7 +15,8 @@ from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 
 SEEDS = range(6)
-SIZES = [(200, 8), (10_000, 50), (1_000_000, 20), (500, 5_000), (20_000, 1_000)]
+SIZES = [(200, 8), (10_000, 50), (1_000_000, 20), (500, 5_000), (20_000, 1_000), (300, 16_000)]
+SIZES_IN_WORDS = [(10_000, 50), (1_000_000, 20), (500, 5_000)]
 
 
 def groups(rng, n, k):
@@ -102,13 +103,16 @@ def generated():
 
 
 def times():
-    for rows, columns in SIZES:
-        points = blobs(np.random.default_rng(0), rows, columns, 5)[0]
-        request = request_of(as_table(points, AUTOMATIC))
-        start = time.process_time()
-        best = advice_on(request, {}).best
-        seconds = time.process_time() - start
-        print(f"{rows:>9,} x {columns:<5,} {seconds:5.1f} s  {best.algorithm}, {best.clusters}")
+    for kind, sizes in ("numbers", SIZES), ("words", SIZES_IN_WORDS):
+        for rows, columns in sizes:
+            cells = blobs(np.random.default_rng(0), rows, columns, 5)[0]
+            if kind == "words":
+                cells = pl.DataFrame(np.array(["red", "green", "blue"])[np.digitize(cells, [-1, 1])], orient="row")
+            request = request_of(as_table(cells, AUTOMATIC))
+            start = time.process_time()
+            best = advice_on(request, {}).best
+            seconds = time.process_time() - start
+            print(f"{rows:>9,} x {columns:<6,} {kind:8}{seconds:5.1f} s  {best.algorithm}, {best.clusters}")
 
 
 def labeled(folder):

@@ -88,7 +88,7 @@ def test_auto_adopts_its_choice_and_says_when_there_is_nothing(app):
     app.sample("circles")
     app.click(app.window.algorithms.auto)
     assert app.shown.finished.sizes.tolist() == [250, 250]
-    assert app.notice.startswith(ALGORITHMS[app.document.algorithm].title)
+    assert f"2 clear groups. {app.document.method.title} finds them" in app.notice
     app.sample("uniform")
     app.click(app.window.algorithms.auto)
     assert "no clear clusters" in app.notice

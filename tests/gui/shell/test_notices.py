@@ -33,10 +33,10 @@ def test_more_turns_to_the_next_notice_and_closes_none(app, bar):
 
 def test_auto_s_reasons_leave_a_caution_in_sight(app, bar):
     app.click(app.window.algorithms.auto)
-    assert "3 clusters" in bar.reply.text.text()
+    assert "3 clear groups" in bar.reply.text.text()
     assert "10 of 90" in app.notice
     app.click(bar.reply.close_button)
-    assert ("3 clusters" in app.notice, "10 of 90" in app.notice) == (False, True)
+    assert ("3 clear groups" in app.notice, "10 of 90" in app.notice) == (False, True)
 
 
 def test_a_reply_sweeps_away_only_the_reply_before(app, bar):

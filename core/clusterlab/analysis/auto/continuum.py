@@ -7,6 +7,7 @@ from scipy import special, stats
 
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.analysis.auto.entries import principal_components
+from clusterlab.analysis.auto.informative_columns import has_peaks
 from clusterlab.analysis.auto.preparations import Views
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
@@ -28,6 +29,10 @@ def has_groups(views: Views) -> bool:
     evidence = views.evidence
     if evidence.has_peaks.any() or (evidence.is_related & ~evidence.is_scale).any():
         return True
+    if views.main.points.shape[1] > _MOST_COLUMNS:  # groups may differ a little in each of many
+        components = principal_components(views.main.space)[:, :_MOST_COMPONENTS]
+        if any(map(has_peaks, components.T)):
+            return True
     if not evidence.has_structure:
         return False
     work.report("Comparing with one cloud")

@@ -68,7 +68,7 @@ def entries_for(views: Views, ks: Sequence[int], may_reduce: bool) -> list[Entry
     if views.are_answers:
         entries += _classes(main, ks)
         # Only a sum of several answers is bell-shaped: a Gaussian would collapse on any one.
-        sums = len(main.preparation.columns) // _ANSWERS_PER_COMPONENT
+        sums = len(main.encoder.columns) // _ANSWERS_PER_COMPONENT
         components = {"tied": min(_MOST_TIED, rows // _ROWS_PER_FULL, sums)}
     else:
         components = {

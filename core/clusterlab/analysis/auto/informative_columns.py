@@ -55,7 +55,7 @@ def column_evidence(features: Features) -> ColumnEvidence:
         for block, number in zip(blocks, is_number, strict=True)
     ]
     peaks = [
-        number and _has_peaks(block[:, 0]) for block, number in zip(blocks, is_number, strict=True)
+        number and has_peaks(block[:, 0]) for block, number in zip(blocks, is_number, strict=True)
     ]
     names = features.encoder.columns
     is_scale = is_number & [_takes_many_values(block[:, 0]) for block in blocks]
@@ -68,7 +68,9 @@ def _takes_many_values(values: Floats) -> bool:
 
 
 def _rank_powers(values: Floats, degree: int) -> Floats:
-    ranks = stats.rankdata(values, nan_policy="omit") / len(values) - 0.5
+    ordered = np.sort(values)
+    ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / (2 * len(values))
+    ranks = np.where(np.isnan(values), np.nan, ranks - 0.5)
     powers: Floats = ranks[:, None] ** np.arange(1, degree + 1)
     return powers
 
@@ -104,7 +106,7 @@ def _chance_of_relations(bases: list[Floats]) -> Floats:
     return chances
 
 
-def _has_peaks(values: Floats) -> bool:
+def has_peaks(values: Floats) -> bool:
     """Whether a histogram has a valley that is deep, and too well filled around to be chance."""
     values = np.sort(values[~np.isnan(values)])
     low, high = values[len(values) // 100], values[-1 - len(values) // 100]

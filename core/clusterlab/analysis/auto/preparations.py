@@ -44,8 +44,8 @@ class Views:
     rescaled: list[Features]
     """The main one with other weights for its columns."""
     evidence: ColumnEvidence
-    noise: set[str]
-    """The columns that were left out as noise."""
+    noise: int
+    """How many columns were left out as noise."""
     whole_rows: int
     """How many rows the sample was taken from."""
 
@@ -59,23 +59,22 @@ class Views:
 
 
 def views_of(request: Request) -> Views:
-    preparation = request.preparation
-    if request.is_open("columns"):
-        preparation = replace(preparation, columns=_usable_columns(request.table))
+    preparation = replace(request.preparation, columns=usable_columns(request))
     fixed = replace(preparation, **request.metric.fixed)
     rows = rows_to_cluster(request.table, fixed, request.removed)
     every = _prepared_sample(request, preparation, rows)
-    evidence, main, noise, others = column_evidence(every), every, set[str](), []
+    evidence, main, others = column_evidence(every), every, []
     if request.is_open("columns") and len(evidence.names) > FEW_COLUMNS:
-        noise = _noise(evidence) - set(() if request.is_open("log") else preparation.log)
-        main = _alike(every, tuple(name for name in evidence.names if name not in noise)) or every
-    numbers, columns = _numbers(main), main.preparation.columns
+        logged = () if request.is_open("log") else preparation.log
+        kept = {*every.table.unsplit(_informative(evidence)), *logged}
+        main = _alike(every, tuple(filter(kept.__contains__, every.preparation.columns))) or every
+    noise = len(every.preparation.columns) - len(main.preparation.columns)
+    numbers, columns = _numbers(main), main.encoder.columns
     if request.is_open("columns") and 1 < len(numbers) < len(columns):
         others = [view for view in [_alike(main, numbers)] if view]
         if others and len(columns) - len(numbers) < _CATEGORIES_THAT_LEAD * len(numbers):
             main, others = others[0], [main]
     others += filter(None, [_as_proportions(main, request)])
-    noise = noise.difference(columns)
     return Views(main, others, _rescaled(main, request), evidence, noise, len(rows))
 
 
@@ -97,17 +96,21 @@ def _prepared_sample(request: Request, preparation: Preparation, rows: Ints) -> 
     return features.part(np.sort(distinct.first_rows())) if are_copies(distinct) else features
 
 
-def _usable_columns(table: Table) -> tuple[str, ...]:
+def usable_columns(request: Request) -> tuple[str, ...]:
     """A lone category only describes the clusters: it would be a split that is known already."""
-    names = {*table.default_columns, *(table.categories if len(table.categories) > 1 else ())}
+    if not request.is_open("columns"):
+        return request.preparation.columns
+    table = request.table
+    several = len(table.split(table.categories)) > 1
+    names = {*table.default_columns, *(table.categories if several else ())}
     return tuple(name for name in table.names if name in names)
 
 
-def _noise(evidence: ColumnEvidence) -> set[str]:
+def _informative(evidence: ColumnEvidence) -> list[str]:
     is_noise = (evidence.chance > _CHANCE_OF_NOISE) & ~evidence.has_peaks
     if is_noise.mean() < _LEAST_NOISE or not evidence.has_structure:
-        return set()
-    return {name for name, noise in zip(evidence.names, is_noise, strict=True) if noise}
+        return evidence.names
+    return [name for name, noise in zip(evidence.names, is_noise, strict=True) if not noise]
 
 
 def _rescaled(main: Features, request: Request) -> list[Features]:
@@ -115,7 +118,7 @@ def _rescaled(main: Features, request: Request) -> list[Features]:
     numbers = len(_numbers(main))
     if numbers and request.is_open("scale"):
         views.append(_alike(main, columns, scale="minmax", **_unlogged(request)))
-    if len(columns) - numbers > 1 and request.is_open("weigh"):
+    if len(main.encoder.columns) - numbers > 1 and request.is_open("weigh"):
         views.append(_alike(main, columns, weigh="columns"))
     return [view for view in views if view]
 

@@ -4,12 +4,15 @@ In up to three columns it sketches the groups' shapes, and finds a method that r
 (`sketch`, `trials`). In a table of more, methods and preparations vote (`entries`, `vote`).
 """
 
+from clusterlab.analysis.auto.table_sample import affordable_columns
+from clusterlab.analysis.auto.preparations import usable_columns
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from clusterlab.analysis.auto.auto_sample import draw
 from clusterlab.analysis.auto.confirmation import confirmer
@@ -82,8 +85,28 @@ class _Finding:
 
 
 def recommend(request: Request) -> Recommendation:
+    columns = usable_columns(request)
+    some = affordable_columns(request.table, columns)
+    # Thousands of small matrices: more threads only wait for each other, and round differently.
+    with threadpool_limits(1, "blas"):
+        return _recommend(request) if some == columns else _from_some(request, some, columns)
+
+
+def _from_some(request: Request, some: tuple[str, ...], columns: tuple[str, ...]) -> Recommendation:
+    """Chosen on some of the columns, and so with nothing that is chosen column by column."""
+    settled = {*request.settled, "columns", "log"}
+    narrow = replace(request, preparation=request.preparation.of_columns(some), settled=settled)
+    advice = _recommend(narrow)
+    best, *others = (
+        replace(own, preparation=replace(own.preparation, columns=columns, log=request.preparation.log))
+        for own in (advice.best, *advice.runners_up)
+    )
+    return Recommendation(advice.verdict, best, tuple(others))
+
+
+def _recommend(request: Request) -> Recommendation:
     views = views_of(request)
-    main, noise = views.main, len(views.noise)
+    main, noise = views.main, views.noise
     are_numbers = not any(is_categorical(main.table[name]) for name in main.encoder.columns)
     shapes = None
     if main.points.shape[1] <= FEW_COLUMNS and are_numbers and main.metric is EUCLIDEAN:

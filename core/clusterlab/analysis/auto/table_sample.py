@@ -1,5 +1,6 @@
-"""The rows of a table that Auto tries things on."""
+"""The rows and columns of a table that Auto tries things on."""
 
+from clusterlab.features.fitting import MOST_LEVELS
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,9 @@ from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.tables.table import Column, Table
 
 _SORTING_COLUMNS = 16
+_MOST_COORDINATES = 5_000
+_LEAST_COST_OF_WORDS = 10
+"""Preparing a column of words takes as long as so many of numbers."""
 
 
 def sample_of(table: Table, columns: Sequence[str], rows: Ints, most: int) -> Table:
@@ -18,6 +22,20 @@ def sample_of(table: Table, columns: Sequence[str], rows: Ints, most: int) -> Ta
     keys = np.column_stack([_sort_key(table[columns[place]])[rows] for place in sorting])
     chosen = np.random.default_rng(0).permutation(evenly(rows[in_slanted_order(keys)], most))
     return Table(columns=tuple(table[name].part(chosen) for name in columns))
+
+
+def affordable_columns(table: Table, columns: Sequence[str]) -> tuple[str, ...]:
+    """All of them, or of a very wide table as many as there is time for, at even intervals."""
+    some = evenly(np.arange(len(columns)), 50)
+    cost = np.mean([_cost(table[name]) for name in table.split(columns[place] for place in some)] or 1)
+    places = evenly(np.arange(len(columns)), int(_MOST_COORDINATES / cost))
+    return tuple(columns[place] for place in places)
+
+
+def _cost(column: Column) -> int:
+    if column.values is not None:
+        return 1
+    return max(_LEAST_COST_OF_WORDS, min(column.cells.head(1000).n_unique(), MOST_LEVELS))
 
 
 def _sort_key(column: Column) -> Floats:

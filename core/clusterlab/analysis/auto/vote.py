@@ -28,7 +28,6 @@ _MOST_IN_ONE = 0.9
 _COMPONENTS, _ROWS_PER_COMPONENT = 20, 8
 _LEAST_SPREAD = 0.02
 """Of the whole variance in any direction: a category can leave a cluster with none."""
-_LEAP = 2.0
 _FINALISTS = 3
 
 
@@ -43,11 +42,16 @@ def ks_to_try(space: Space, order: Order, leap: int | None) -> list[int]:
 
 
 def leap_in_tree(space: Space) -> int | None:
-    """The most groups that Ward's tree can only join at twice the height of any merge within."""
+    """The most groups that Ward's tree joins only far above any merge within them.
+
+    Far is twice as high for two groups, and less for more, whose heights lie closer together.
+    """
     distinct = distinct_rows(space)
     most = min(len(distinct) // _ROWS_PER_CLEAR_GROUP, MOST_SEGMENTS)
     heights = ward_links(distinct.points, distinct.counts).lengths[::-1][: max(most, 2)]
-    leaps = np.flatnonzero(heights[:-1] > _LEAP * heights[1:])
+    leaps = np.flatnonzero(
+        heights[:-1] > (1 + np.sqrt(2 / np.arange(2, len(heights) + 1))) * heights[1:]
+    )
     return int(leaps[-1]) + 2 if len(leaps) else None
 
 
@@ -103,7 +107,10 @@ def adjusted_rand(some: Labels, others: Labels) -> float:
 
 def crispness(whitened: Floats, labels: Labels) -> float:
     """The mean probability of a row's own cluster, by a linear discriminant fitted without it."""
-    labels, rows = np.unique(labels, return_inverse=True)[1].astype(np.int32), np.arange(len(labels))
+    labels, rows = (
+        np.unique(labels, return_inverse=True)[1].astype(np.int32),
+        np.arange(len(labels)),
+    )
     sizes = np.bincount(labels)
     means = np.eye(len(sizes))[labels].T @ whitened / sizes[:, None]
     within = (1 + _LEAST_SPREAD) * np.eye(whitened.shape[1]) - (means.T * sizes) @ means / len(rows)

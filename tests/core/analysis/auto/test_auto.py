@@ -15,23 +15,28 @@ from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.sketch import Evidence, Sketch
 from clusterlab.analysis.auto.trials import plans_for
 from clusterlab.analysis.auto.valleys import Landscape
+from clusterlab.api import request_of
 from clusterlab.base import work
+from clusterlab.results.result import run
+from clusterlab.tables.import_options import AUTOMATIC
+from clusterlab.tables.sources import as_table
 from clusterlab.base.errors import Stopped
 from clusterlab.geometry.space import Space
 
 
-def space_of(points):
-    points = np.array(points, float)
-    return Space(points - points.mean(axis=0))
+def request_for(points):
+    table = as_table(np.array(points, float), AUTOMATIC)
+    return request_of(table, scale="none", columns=table.names)
 
 
-def labels_of(candidate, space):
-    return ALGORITHMS[candidate.algorithm].last_frame(space, **candidate.settings).labels()
+def labels_of(candidate, request):
+    features = candidate.applied_to(request).features()
+    return run(features, ALGORITHMS[candidate.algorithm], candidate.settings).row_labels
 
 
 def agreement(points, truth):
-    space = space_of(points)
-    return adjusted_rand_score(truth, labels_of(recommend(space).best, space))
+    request = request_for(points)
+    return adjusted_rand_score(truth, labels_of(recommend(request).best, request))
 
 
 def crossing_needles():
@@ -87,39 +92,39 @@ def test_says_so_when_there_are_no_clusters(kind, columns):
         "stretched Gaussian": rng.normal(size=shape) @ rng.normal(size=(columns, columns)),
         "ratings": rng.integers(1, 6, shape),
     }[kind]
-    recommendation = recommend(space_of(points))
-    assert not recommendation.clear
+    recommendation = recommend(request_for(points))
+    assert not recommendation.has_groups
     assert (recommendation.best.algorithm, recommendation.best.settings["k"]) == ("kmeans", 1)
     assert "no clear clusters" in recommendation.best.reason
 
 
 def test_one_outlier_is_not_a_cluster():
     points = np.vstack([np.random.default_rng(0).normal(size=(300, 2)), [[50, 50]]])
-    assert not recommend(space_of(points)).clear
+    assert not recommend(request_for(points)).has_groups
 
 
 @pytest.mark.parametrize("name", ["moons", "forty columns", "ratings"])
 def test_candidates_differ_and_run_as_ordinary_settings(name):
-    space = space_of(KNOWN[name]()[0])
-    recommendation = recommend(space)
+    request = request_for(KNOWN[name]()[0])
+    recommendation = recommend(request)
     candidates = [recommendation.best, *recommendation.runners_up]
-    assert recommendation.clear
+    assert recommendation.has_groups
     assert len(recommendation.runners_up) in (2, 3)
-    assert len({labels_of(candidate, space).tobytes() for candidate in candidates}) == len(
+    assert len({labels_of(candidate, request).tobytes() for candidate in candidates}) == len(
         candidates
     )
     for candidate in candidates:
         assert json.loads(json.dumps(candidate.settings)) == candidate.settings
-        assert labels_of(candidate, space).max() + 1 == candidate.clusters
+        assert labels_of(candidate, request).max() + 1 == candidate.clusters
 
 
 @settings(max_examples=15)
 @given(seed=st.integers(0, 1000), rows=st.integers(1, 24), columns=st.integers(1, 4))
 def test_any_tiny_table_gets_settings_that_run(seed, rows, columns):
-    space = space_of(np.random.default_rng(seed).integers(0, 1 + seed % 7, (rows, columns)))
-    recommendation = recommend(space, seed)
-    assert labels_of(recommendation.best, space).max() + 1 == recommendation.best.clusters
-    assert recommendation.clear == (recommendation.best.clusters > 1)
+    request = request_for(np.random.default_rng(seed).integers(0, 1 + seed % 7, (rows, columns)))
+    recommendation = recommend(request)
+    assert labels_of(recommendation.best, request).max() + 1 == recommendation.best.clusters
+    assert recommendation.has_groups == (recommendation.best.clusters > 1)
 
 
 def test_it_looks_at_the_same_rows_in_any_row_order():
@@ -150,4 +155,4 @@ def test_can_be_stopped():
     control = work.Control()
     control.stop.set()
     with work.controlled_by(control), pytest.raises(Stopped):
-        recommend(space_of(KNOWN["moons"]()[0]))
+        recommend(request_for(KNOWN["moons"]()[0]))
