@@ -98,7 +98,9 @@ def generated():
             cells, truth = kind(rng, int(rng.choice([200, 600, 1500])))
             result = clusterlab.cluster(pl.DataFrame(cells, orient="row"), "auto")
             found = result.row_labels
-            scores.append(result.clusters == 1 if truth is None else adjusted_rand_score(truth, found))
+            scores.append(
+                result.clusters == 1 if truth is None else adjusted_rand_score(truth, found)
+            )
         print(f"{kind.__name__:14} {np.mean(scores):.2f}  ", *(f"{own:.2f}" for own in scores))
 
 
@@ -107,12 +109,14 @@ def times():
         for rows, columns in sizes:
             cells = blobs(np.random.default_rng(0), rows, columns, 5)[0]
             if kind == "words":
-                cells = pl.DataFrame(np.array(["red", "green", "blue"])[np.digitize(cells, [-1, 1])], orient="row")
+                cells = pl.DataFrame(
+                    np.array(["red", "green", "blue"])[np.digitize(cells, [-1, 1])], orient="row"
+                )
             request = request_of(as_table(cells, AUTOMATIC))
             start = time.process_time()
             best = advice_on(request, {}).best
             seconds = time.process_time() - start
-            print(f"{rows:>9,} x {columns:<6,} {kind:8}{seconds:5.1f} s  {best.algorithm}, {best.clusters}")
+            print(f"{rows:>9,} x {columns:<6,} {kind:8}{seconds:5.1f} s  {best.clusters} clusters")
 
 
 def labeled(folder):

@@ -7,7 +7,7 @@ of its own. One that does neither is noise, however much it varies.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats
@@ -69,7 +69,9 @@ def _takes_many_values(values: Floats) -> bool:
 
 def _rank_powers(values: Floats, degree: int) -> Floats:
     ordered = np.sort(values)
-    ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / (2 * len(values))
+    ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / (
+        2 * len(values)
+    )
     ranks = np.where(np.isnan(values), np.nan, ranks - 0.5)
     powers: Floats = ranks[:, None] ** np.arange(1, degree + 1)
     return powers

@@ -18,7 +18,6 @@ from clusterlab.features.matrix import Features, prepare, rows_to_cluster
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import COSINE, Metric
-from clusterlab.tables.table import Table
 
 FEW_COLUMNS = 3
 """In so few, groups have shapes that can be seen."""

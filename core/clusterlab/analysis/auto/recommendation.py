@@ -4,8 +4,6 @@ In up to three columns it sketches the groups' shapes, and finds a method that r
 (`sketch`, `trials`). In a table of more, methods and preparations vote (`entries`, `vote`).
 """
 
-from clusterlab.analysis.auto.table_sample import affordable_columns
-from clusterlab.analysis.auto.preparations import usable_columns
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
@@ -18,10 +16,11 @@ from clusterlab.analysis.auto.auto_sample import draw
 from clusterlab.analysis.auto.confirmation import confirmer
 from clusterlab.analysis.auto.continuum import has_groups
 from clusterlab.analysis.auto.entries import Entry, center_method, entries_for
-from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views, views_of
+from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views, usable_columns, views_of
 from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_runner_up
 from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
+from clusterlab.analysis.auto.table_sample import affordable_columns
 from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
 from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand, ks_to_try, leap_in_tree, ranked
 from clusterlab.base.arrays import NOISE, Labels
@@ -98,7 +97,9 @@ def _from_some(request: Request, some: tuple[str, ...], columns: tuple[str, ...]
     narrow = replace(request, preparation=request.preparation.of_columns(some), settled=settled)
     advice = _recommend(narrow)
     best, *others = (
-        replace(own, preparation=replace(own.preparation, columns=columns, log=request.preparation.log))
+        replace(
+            own, preparation=replace(own.preparation, columns=columns, log=request.preparation.log)
+        )
         for own in (advice.best, *advice.runners_up)
     )
     return Recommendation(advice.verdict, best, tuple(others))

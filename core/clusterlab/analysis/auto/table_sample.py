@@ -1,12 +1,12 @@
 """The rows and columns of a table that Auto tries things on."""
 
-from clusterlab.features.fitting import MOST_LEVELS
 from collections.abc import Sequence
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.features.categories import groups_of
+from clusterlab.features.fitting import MOST_LEVELS
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.tables.table import Column, Table
 
@@ -27,7 +27,9 @@ def sample_of(table: Table, columns: Sequence[str], rows: Ints, most: int) -> Ta
 def affordable_columns(table: Table, columns: Sequence[str]) -> tuple[str, ...]:
     """All of them, or of a very wide table as many as there is time for, at even intervals."""
     some = evenly(np.arange(len(columns)), 50)
-    cost = np.mean([_cost(table[name]) for name in table.split(columns[place] for place in some)] or 1)
+    cost = np.mean(
+        [_cost(table[name]) for name in table.split(columns[place] for place in some)] or 1
+    )
     places = evenly(np.arange(len(columns)), int(_MOST_COORDINATES / cost))
     return tuple(columns[place] for place in places)
 

@@ -17,11 +17,11 @@ from clusterlab.analysis.auto.trials import plans_for
 from clusterlab.analysis.auto.valleys import Landscape
 from clusterlab.api import request_of
 from clusterlab.base import work
+from clusterlab.base.errors import Stopped
+from clusterlab.geometry.space import Space
 from clusterlab.results.result import run
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
-from clusterlab.base.errors import Stopped
-from clusterlab.geometry.space import Space
 
 
 def request_for(points):

@@ -112,7 +112,9 @@ def test_several_answers_in_a_cell_are_adopted_as_one_column():
 NOTHING = {
     "correlated": lambda rng: rng.normal(size=(500, 8)) @ rng.normal(size=(8, 8)),
     "skewed": lambda rng: np.exp(rng.normal(size=(500, 1)) + rng.normal(size=(500, 6))),
-    "one attitude": lambda rng: (rng.normal(3, 1, (500, 1)) + rng.normal(size=(500, 9))).round().clip(1, 5),
+    "one attitude": lambda rng: (
+        (rng.normal(3, 1, (500, 1)) + rng.normal(size=(500, 9))).round().clip(1, 5)
+    ),
     "dice": lambda rng: rng.choice(COLORS, (500, 8)),
     "copies": lambda rng: rng.normal(size=(150, 6)).repeat(8, axis=0),
 }
@@ -164,8 +166,8 @@ def test_an_order_that_cannot_be_met_is_refused(order):
 
 def test_the_command_saves_ordinary_settings_that_give_its_labels(tmp_path, capsys):
     frame(long_tails()[0]).write_csv(source := tmp_path / "in.csv")
-    words = f"--algorithm auto --from 3 --to 5 --min-share 5 --scale robust --json --save {tmp_path / 'p'}"
-    assert main(["run", str(source), *words.split()]) == 0
+    words = "--algorithm auto --from 3 --to 5 --min-share 5 --scale robust --json --save"
+    assert main(["run", str(source), *words.split(), str(tmp_path / "p")]) == 0
     summary = json.loads(capsys.readouterr().out)
     again = clusterlab.cluster(
         source, summary["algorithm"], **summary["auto"]["preparation"], **summary["parameters"]
@@ -185,7 +187,9 @@ def test_a_very_wide_table_is_judged_on_some_columns_and_clustered_on_all(monkey
 
 def test_a_pair_of_categories_is_tested_by_chi_square():
     first, second = np.random.default_rng(3).integers(0, 3, (2, 2000))
-    evidence = column_evidence(request_of(as_table(frame(COLORS[[first, second]].T), AUTOMATIC)).features())
+    evidence = column_evidence(
+        request_of(as_table(frame(COLORS[[first, second]].T), AUTOMATIC)).features()
+    )
     wanted = stats.chi2_contingency(stats.contingency.crosstab(first, second).count).pvalue
     assert evidence.chance == pytest.approx([2 * wanted] * 2, rel=0.01)
 
@@ -197,7 +201,9 @@ def test_crispness_is_near_scikit_learns_left_out_probability():
     chances = cross_val_predict(
         LinearDiscriminantAnalysis(), whitened, labels, cv=LeaveOneOut(), method="predict_proba"
     )
-    assert crispness(whitened, labels) == pytest.approx(chances[np.arange(150), labels].mean(), abs=0.015)
+    assert crispness(whitened, labels) == pytest.approx(
+        chances[np.arange(150), labels].mean(), abs=0.015
+    )
 
 
 @given(st.lists(st.tuples(st.integers(-1, 4), st.integers(-1, 4)), min_size=1, max_size=40))
