@@ -25,8 +25,6 @@ TOLERANCE = 0.01
 
 _MOST_SEARCH_TERMS = 2e10
 """Well under a minute of neighbor searches on the whole data."""
-_MOST_COLUMNS_FOR_DENSITY = 20
-_MOST_COLUMNS_FOR_ELLIPSES = 100
 _MOST_SCALED_NEIGHBORS = 100
 _CORE_SHARES = 1 - np.geomspace(0.3, 0.03, 7)
 """Between shapes that nearly touch, only a narrow range of radii works."""
@@ -94,8 +92,7 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
     k, rows, columns = sketch.k, sample.whole_rows, sample.space.points.shape[1]
     is_whole = sample.share == 1
     yield "kmeans", {"k": k}
-    shapes = ("full", "tied") if columns <= _MOST_COLUMNS_FOR_ELLIPSES else ()
-    for covariance in (*shapes, "diagonal"):
+    for covariance in ("full", "tied", "diagonal"):
         yield "gmm", {"k": k, "covariance": covariance}
     if rows * search_terms(rows, columns) > _MOST_SEARCH_TERMS:
         return
@@ -105,8 +102,7 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
         yield "genie", {"k": k, "gini_threshold": threshold}
     if is_whole:
         yield "hierarchical", {"k": k, "linkage": "single"}
-    if columns <= _MOST_COLUMNS_FOR_DENSITY:
-        yield from _density_plans(sketch, sample)
+    yield from _density_plans(sketch, sample)
     if is_whole:  # a fixed number of neighbors reaches less far among more rows
         for neighbors in (15, 6, 40):
             yield "spectral", {"k": k, "neighbors": neighbors}

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -137,7 +138,7 @@ def test_settings_from_a_sample_hold_on_the_whole():
 
 
 def test_a_huge_table_is_offered_only_what_can_run():
-    sample = draw(Space(np.random.default_rng(0).random((200_000, 12))), 0)
+    sample = replace(draw(Space(np.random.default_rng(0).random((200, 3))), 0), whole_rows=10**8)
     labels = np.arange(len(sample.rows)) % 2
     sketch = Sketch(labels, Evidence.GAPS, np.zeros(len(labels), bool), ())
     assert {algorithm for algorithm, _ in plans_for(sketch, sample)} == {"kmeans", "gmm"}
