@@ -191,7 +191,9 @@ def _long_tails(features: Features) -> Iterator[Caution]:
     plain = [name for name in preparation.columns if name not in logged]
     skewed = [name for name in plain if is_skewed(features.table[name])]
     many = len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns)
-    if many and "log" not in features.metric.fixed:
+    # Within a range of 1, or as a direction, no row can lie far out.
+    bounded = preparation.scale == "minmax" or features.metric.coordinates is Coordinates.FROM_ZERO
+    if many and not bounded and "log" not in features.metric.fixed:
         yield Caution(
             f"{len(skewed):,} columns have a few very large values, which will take clusters "
             "for themselves.",

@@ -6,7 +6,7 @@ from functools import cache
 from clusterlab.analysis.auto.entries import Entry
 from clusterlab.analysis.auto.preparations import Views
 from clusterlab.analysis.auto.request import Request
-from clusterlab.analysis.auto.table_sample import sample_of
+from clusterlab.analysis.auto.table_sample import part_of, sample_rows
 from clusterlab.analysis.auto.vote import divides
 from clusterlab.base import work
 from clusterlab.base.errors import Refusal
@@ -30,8 +30,8 @@ def confirmer(request: Request, views: Views, by_vote: bool) -> Callable[[Entry]
         if views.whole_rows <= most:
             return prepare(table, preparation, request.removed, metric)
         rows = rows_to_cluster(table, preparation, request.removed)
-        most = max(most, len(views.main.rows))
-        return prepare(sample_of(table, preparation.columns, rows, most), preparation, None, metric)
+        rows = sample_rows(table, preparation.columns, rows, max(most, len(views.main.rows)))
+        return prepare(part_of(table, preparation.columns, rows), preparation, None, metric)
 
     def holds(entry: Entry) -> bool:
         nonlocal runs

@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.analysis.auto.auto_sample import are_copies
 from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
 from clusterlab.analysis.auto.request import Request
-from clusterlab.analysis.auto.table_sample import sample_of
+from clusterlab.analysis.auto.table_sample import part_of, sample_rows
 from clusterlab.analysis.cautions import is_skewed
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
@@ -18,6 +18,7 @@ from clusterlab.features.matrix import Features, prepare, rows_to_cluster
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import COSINE, Metric
+from clusterlab.tables.table import Table
 
 FEW_COLUMNS = 3
 """In so few, groups have shapes that can be seen."""
@@ -45,6 +46,8 @@ class Views:
     evidence: ColumnEvidence
     noise: int
     """How many columns were left out as noise."""
+    source_rows: Ints
+    """(s,) the sample's rows in the table."""
     whole_rows: int
     """How many rows the sample was taken from."""
 
@@ -61,7 +64,9 @@ def views_of(request: Request) -> Views:
     preparation = replace(request.preparation, columns=usable_columns(request))
     fixed = replace(preparation, **request.metric.fixed)
     rows = rows_to_cluster(request.table, fixed, request.removed)
-    every = _prepared_sample(request, preparation, rows)
+    most = min(max(_MOST_CELLS // len(preparation.columns), _LEAST_ROWS), _MOST_ROWS)
+    chosen = sample_rows(request.table, preparation.columns, rows, most)
+    every = _prepared(part_of(request.table, preparation.columns, chosen), request, preparation)
     evidence, main, others = column_evidence(every), every, []
     if request.is_open("columns") and len(evidence.names) > FEW_COLUMNS:
         logged = () if request.is_open("log") else preparation.log
@@ -74,12 +79,12 @@ def views_of(request: Request) -> Views:
         if others and len(columns) - len(numbers) < _CATEGORIES_THAT_LEAD * len(numbers):
             main, others = others[0], [main]
     others += filter(None, [_as_proportions(main, request)])
-    return Views(main, others, _rescaled(main, request), evidence, noise, len(rows))
+    return Views(
+        main, others, _rescaled(main, request), evidence, noise, chosen[main.rows], len(rows)
+    )
 
 
-def _prepared_sample(request: Request, preparation: Preparation, rows: Ints) -> Features:
-    most = min(max(_MOST_CELLS // len(preparation.columns), _LEAST_ROWS), _MOST_ROWS)
-    sample = sample_of(request.table, preparation.columns, rows, most)
+def _prepared(sample: Table, request: Request, preparation: Preparation) -> Features:
     if request.is_open("log"):
         # Whoever turns scaling off means the units as they are.
         rescaled = request.is_open("scale") or preparation.scale != "none"

@@ -21,10 +21,10 @@ class Verdict(StrEnum):
 _FINDINGS = {
     Verdict.CLEAR: "The rows fall into {k} clear groups",
     Verdict.OVERLAPPING: "The rows fall into {k} groups that run into each other",
-    Verdict.NONE: "The rows are one cloud, so these {k} segments have arbitrary borders",
+    Verdict.NONE: "There are no clear clusters, so the {k} segments have arbitrary borders",
 }
 ONE_CLOUD = (
-    "There are no clear clusters: the rows are one cloud. "
+    "There are no clear clusters: nothing tells the rows from one cloud. "
     "It can still be cut into segments, whose borders are arbitrary."
 )
 

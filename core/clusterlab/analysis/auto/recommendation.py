@@ -155,9 +155,9 @@ def _by_vote(request: Request, views: Views, shapes: _Finding | None) -> _Findin
     entries = entries_for(
         views, ks_to_try(space, request.order, leap), request.is_open("components")
     )
-    entries = ranked(entries, space, leap, request.order)
+    entries = ranked(entries, views, leap, request.order)
     best = next((entry for entry in entries if request.order.is_met_by(entry.labels)), None)
-    merit = f"draws the borders that {len(entries)} tries support best"
+    merit = f"wins a vote among {len(entries)} tries"
     if best is None or not (bool(shapes.entries) if shapes else has_groups(views)):
         return _Finding(Verdict.NONE, merit, tuple(entries))
     rivals = [entry for entry in entries if entry.clusters == best.clusters and entry is not best]

@@ -16,12 +16,15 @@ _LEAST_COST_OF_WORDS = 10
 """Preparing a column of words takes as long as so many of numbers."""
 
 
-def sample_of(table: Table, columns: Sequence[str], rows: Ints, most: int) -> Table:
-    """These columns of some of `rows`. Neither the rows nor their order depend on the table's."""
+def sample_rows(table: Table, columns: Sequence[str], rows: Ints, most: int) -> Ints:
+    """Some of `rows`, shuffled. Neither which they are nor their order depends on the table's."""
     sorting = evenly(np.arange(len(columns)), _SORTING_COLUMNS)
     keys = np.column_stack([_sort_key(table[columns[place]])[rows] for place in sorting])
-    chosen = np.random.default_rng(0).permutation(evenly(rows[in_slanted_order(keys)], most))
-    return Table(columns=tuple(table[name].part(chosen) for name in columns))
+    return np.random.default_rng(0).permutation(evenly(rows[in_slanted_order(keys)], most))
+
+
+def part_of(table: Table, columns: Sequence[str], rows: Ints) -> Table:
+    return Table(columns=tuple(table[name].part(rows) for name in columns))
 
 
 def affordable_columns(table: Table, columns: Sequence[str]) -> tuple[str, ...]:

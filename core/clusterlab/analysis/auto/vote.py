@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from clusterlab.algorithms.trees.ward import ward_links
 from clusterlab.analysis.auto.entries import Entry, principal_components
+from clusterlab.analysis.auto.preparations import Views
 from clusterlab.analysis.auto.request import MOST_SEGMENTS, Order
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Labels
@@ -25,6 +26,8 @@ _NEAR = 1.5
 _WEIGHT_OF_CRISPNESS, _WEIGHT_OF_EVENNESS = 1.5, 0.5
 _MOST_IN_ONE = 0.9
 """A result that has more of the rows in one cluster has only set outliers apart."""
+_SPECK = 0.05
+"""Of the mean size: a result with a smaller cluster comes after those that have none."""
 _COMPONENTS, _ROWS_PER_COMPONENT = 20, 8
 _LEAST_SPREAD = 0.02
 """Of the whole variance in any direction: a category can leave a cluster with none."""
@@ -55,13 +58,17 @@ def leap_in_tree(space: Space) -> int | None:
     return int(leaps[-1]) + 2 if len(leaps) else None
 
 
-def ranked(entries: Sequence[Entry], space: Space, leap: int | None, order: Order) -> list[Entry]:
+def ranked(entries: Sequence[Entry], views: Views, leap: int | None, order: Order) -> list[Entry]:
     """The best first. Rough fits can be lucky, so the leaders run in full and are ranked again."""
+    space, in_table_order = views.main.space, np.argsort(views.source_rows)
+
+    def in_full(entry: Entry) -> Entry:
+        """Random starts depend on the order of the rows."""
+        labels = entry.labels_in(entry.space.part(in_table_order))
+        return replace(entry, labels=labels[np.argsort(in_table_order)])
+
     wanted = (entry for entry in _by_score(entries, space, leap) if order.is_met_by(entry.labels))
-    full = {
-        entry: replace(entry, labels=entry.labels_in(entry.space))
-        for entry in islice(wanted, _FINALISTS)
-    }
+    full = {entry: in_full(entry) for entry in islice(wanted, _FINALISTS)}
     again = _by_score([full.get(entry, entry) for entry in entries], space, leap)
     return sorted(again, key=lambda entry: entry not in full.values())
 
@@ -83,8 +90,11 @@ def _by_score(entries: Sequence[Entry], space: Space, leap: int | None) -> list[
     ]
     at_leap = agreements[np.ix_(ks == leap, ks == leap)]
     leads = (ks == leap) & (at_leap.size > 1 and np.nanmedian(at_leap) >= ALIKE)
+    has_speck = [
+        np.bincount(e.labels).min() * e.clusters < _SPECK * len(e.labels) for e in dividing
+    ]
     # Rounding lets the more familiar of two equal results come first.
-    order = np.lexsort((-np.round(scores, 9), ~leads))
+    order = np.lexsort((-np.round(scores, 9), has_speck, ~leads))
     return [dividing[place] for place in order]
 
 
