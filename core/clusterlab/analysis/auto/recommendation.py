@@ -35,8 +35,8 @@ from clusterlab.geometry.space import Space
 
 _RUNNERS_UP = 3
 _NEIGHBORS = 5
-_MOST_MINGLING = 0.02
-"""Between clear groups, no more than this share of neighbors are in different ones."""
+_MOST_MINGLING, _OF_A_PLAIN_CUT = 0.02, 0.2
+"""Between clear groups: the most neighbors in different ones, of all and of those a cut parts."""
 
 
 @dataclass(frozen=True)
@@ -143,8 +143,13 @@ def _by_shape(request: Request, preparation: Preparation) -> _Finding:
     entries = (
         Entry(preparation, t.algorithm, t.settings, t.labels, shuffled) for t in (best, *others)
     )
-    is_clear = sketch.evidence is not Evidence.UNEVENNESS and _are_apart(shuffled, best.labels)
-    merit = "finds them" if scores[best] >= ALIKE else "comes closest to them"
+    is_found = scores[best] >= ALIKE
+    is_clear = (
+        is_found
+        and sketch.evidence is not Evidence.UNEVENNESS
+        and _are_apart(shuffled, best.labels)
+    )
+    merit = "finds them" if is_found else "comes closest to them"
     return _Finding(Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries))
 
 
@@ -173,7 +178,9 @@ def _are_apart(space: Space, labels: Labels) -> bool:
     found = distinct.among_nearest(max(1, int(nearest)), lambda _, indices: labels[indices])
     own, theirs = labels[:, None], np.concatenate(found)
     mingled = (own != theirs) & (own != NOISE) & (theirs != NOISE)
-    return bool(mingled.sum() <= _MOST_MINGLING * len(labels) * (nearest - 1))
+    # Among many rows, even a cut through the thick of them parts a small share.
+    most = min(_MOST_MINGLING, _OF_A_PLAIN_CUT * np.sqrt(labels.max() / len(labels)))
+    return bool(mingled.sum() <= most * len(labels) * (nearest - 1))
 
 
 def _unlike(entries: Iterable[Entry], holds: Callable[[Entry], bool]) -> Iterator[Entry]:

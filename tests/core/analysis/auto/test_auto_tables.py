@@ -127,9 +127,11 @@ def test_one_cloud_is_one_cluster_with_segments_on_offer(name):
     assert min(other.clusters for other in found.runners_up) > 1
 
 
-def test_tells_clear_groups_from_those_that_run_into_each_other():
-    noise, sides = np.random.default_rng(0).normal(size=(900, 6)), np.arange(900)[:, None] % 2
-    verdicts = [advice(noise + apart * sides).verdict for apart in (4, 1.3)]
+@pytest.mark.parametrize(("rows", "columns"), [(900, 6), (4000, 2)])
+def test_tells_clear_groups_from_those_that_run_into_each_other(rows, columns):
+    noise = np.random.default_rng(0).normal(size=(rows, columns))
+    sides = np.arange(rows)[:, None] % 2 / np.sqrt(columns)
+    verdicts = [advice(noise + apart * sides).verdict for apart in (8, 3.2)]
     assert verdicts == ["clear", "overlapping"]
 
 
