@@ -5,6 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from clusterlab.analysis.auto.request import ORDER_PARAMETERS
+
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -32,6 +34,7 @@ from clusterlab_gui.window.startup import create_application
 def reference() -> str:
     sections = {
         "Preparation": ("", PREPARATION_PARAMETERS),
+        "Auto (`auto`)": ("", ORDER_PARAMETERS),
         **{
             f"{a.title} (`{a.name}`)": (f"{a.summary}\n\n", a.parameters)
             for a in ALGORITHMS.values()

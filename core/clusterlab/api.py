@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,9 +23,6 @@ from clusterlab.results.result import Result, run, start
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.table import Table
-
-if TYPE_CHECKING:
-    from clusterlab.analysis.auto.recommendation import Recommendation
 
 
 def cluster(
@@ -83,13 +80,6 @@ def request_of(
     return Request(table, preparation, _rows(leave_out, table.rows), measure, settled)
 
 
-def advice_on(request: Request, options: Settings) -> "Recommendation":
-    """`options` give the order. A seed is welcome, and changes nothing."""
-    from clusterlab.analysis.auto.recommendation import recommend
-
-    return recommend(replace(request, order=Order.of(options)))
-
-
 def settings_for(algorithm: Algorithm, options: Settings) -> Settings:
     """A seed is welcome everywhere, though only methods with randomness use it."""
     return {k: v for k, v in options.items() if k != SEED.name or algorithm.takes(k)}
@@ -104,7 +94,9 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
     table = as_table(points, ImportOptions(**reading))
     request = request_of(table, metric=options.get(METRIC.name), **choices)
     if name == AUTO:
-        best = advice_on(request, options).best
+        from clusterlab.analysis.auto.recommendation import recommend
+
+        best = recommend(replace(request, order=Order.of(options))).best
         name, options, request = best.algorithm, dict(best.settings), best.applied_to(request)
     features = request.features()
     algorithm = algorithm_named(name)

@@ -10,7 +10,8 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
-from clusterlab.api import advice_on, request_of
+from clusterlab.analysis.auto.recommendation import recommend
+from clusterlab.api import request_of
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 
@@ -114,7 +115,7 @@ def times():
                 )
             request = request_of(as_table(cells, AUTOMATIC))
             start = time.process_time()
-            best = advice_on(request, {}).best
+            best = recommend(request).best
             seconds = time.process_time() - start
             print(f"{rows:>9,} x {columns:<6,} {kind:8}{seconds:5.1f} s  {best.clusters} clusters")
 

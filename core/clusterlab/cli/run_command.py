@@ -12,7 +12,6 @@ from clusterlab.analysis.cautions import cautions, estimates_note
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.analysis.scores.stability import stability
-from clusterlab.api import advice_on
 from clusterlab.base.wording import count, listing, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
@@ -52,12 +51,15 @@ def execute(arguments: argparse.Namespace) -> None:
     request = options.request(arguments)
     findings: dict[str, Any] = {}
     if name == AUTO:
-        advice = advice_on(request, settings)
+        from clusterlab.analysis.auto.recommendation import recommend
+
+        request = replace(request, order=Order.of(settings))
+        advice = recommend(request)
         findings["auto"] = advice.summary()
-        request = advice.best.applied_to(replace(request, order=Order.of(settings)))
+        request = advice.best.applied_to(request)
         name, settings = advice.best.algorithm, advice.best.settings
     features = request.features()
-    document = Document.of_request(request).adopting(name, settings)
+    document = Document.of_request(request).advised(request.preparation, name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
     findings |= _checks(arguments, result)
     summary = result.summary() | findings

@@ -14,6 +14,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
+from clusterlab.features.categories import is_categorical
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
@@ -57,7 +58,7 @@ class Document:
         return Request(table, preparation, dataset.removed, metric, settled, self.order)
 
     def advised(self, preparation: Preparation, algorithm: str, settings: Settings) -> Document:
-        """With Auto's choices, which the user has not settled."""
+        """With choices that Auto made, or that were made before: the user has not settled them."""
         adopted = self.with_preparation(**vars(preparation)).adopting(algorithm, settings)
         return replace(adopted, settled=self.settled)
 
@@ -115,14 +116,28 @@ class Document:
         return self._reread(rereading.with_plain_categories(self.dataset.source, name, plain))
 
     def _reread(self, table: Table) -> Document:
-        """A column that becomes a measurement is ticked, and one that ceases to be is unticked."""
-        before, after = set(self.dataset.source.default_columns), set(table.default_columns)
-        used = set(self.preparation.columns) - (before - after) | (after - before)
+        """A column that becomes a default one is ticked, and one that ceases to be is unticked."""
+        old, preparation = self.dataset.source, self.preparation
+        changed = {column.name for column in table.columns if column is not old[column.name]}
+        before, after = (changed.intersection(own.default_columns) for own in (old, table))
+        known = {column.name for column in (*table.columns, *table.split_columns)}
+        ticked = [name if name in known else old.unsplit([name])[0] for name in preparation.columns]
+        used = set(ticked) - (before - after) | (after - before)
+        columns = (
+            tuple(dict.fromkeys(ticked))
+            if used == set(ticked)
+            else tuple(
+                name for name in (*table.names, *sorted(known - set(table.names))) if name in used
+            )
+        )
+        log = tuple(name for name in preparation.log if not is_categorical(table[name]))
         reread = replace(self, dataset=replace(self.dataset, source=table))
-        if used == set(self.preparation.columns):
-            return reread
-        columns = tuple(name for name in table.names if name in used)
-        return replace(reread.with_preparation(columns=columns), settled=self.settled)
+        if any(
+            table[name].answers != old[name].answers
+            for name in changed & set(table.unsplit(columns))
+        ):
+            reread = reread._unplaced()
+        return replace(reread.with_preparation(columns=columns, log=log), settled=self.settled)
 
     def with_settings_if_taken(self, **changes: Any) -> Document:
         """For a click on something that may have been drawn for the algorithm before this one."""
@@ -206,13 +221,15 @@ class Document:
             return self
         if preparation.columns == self.preparation.columns:
             return replace(settled, preparation=preparation)
-        # Positions have one number a column, so they cannot outlive the columns.
+        return replace(settled._unplaced(), preparation=preparation.of_columns(preparation.columns))
+
+    def _unplaced(self) -> Document:
+        """Positions have one number a coordinate, so they cannot outlive the columns."""
         settings = {
             algorithm: without(own, *ALGORITHMS[algorithm].names_of(Positions))
             for algorithm, own in self.settings_by_algorithm.items()
         }
-        preparation = preparation.of_columns(preparation.columns)
-        return replace(settled, preparation=preparation, settings_by_algorithm=settings)
+        return replace(self, settings_by_algorithm=settings)
 
     def cleared(self) -> Document:
         """An empty canvas, with the settings that do not depend on the data."""

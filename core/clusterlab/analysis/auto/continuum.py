@@ -9,6 +9,7 @@ from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.analysis.auto.entries import principal_components
 from clusterlab.analysis.auto.informative_columns import has_peaks
 from clusterlab.analysis.auto.preparations import Views
+from clusterlab.analysis.auto.table_sample import without_estimates
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.geometry.even_samples import evenly
@@ -29,14 +30,15 @@ def has_groups(views: Views) -> bool:
     evidence = views.evidence
     if evidence.has_peaks.any() or (evidence.is_related & ~evidence.is_scale).any():
         return True
-    if views.main.points.shape[1] > _MOST_COLUMNS:  # groups may differ a little in each of many
-        components = principal_components(views.main.space)[:, :_MOST_COMPONENTS]
+    space = without_estimates(views.main)
+    if space.points.shape[1] > _MOST_COLUMNS:  # groups may differ a little in each of many
+        components = principal_components(space)[:, :_MOST_COMPONENTS]
         if any(map(has_peaks, components.T)):
             return True
     if not evidence.has_structure:
         return False
     work.report("Comparing with one cloud")
-    points = views.main.points[:_MOST_ROWS]
+    points = space.points[:_MOST_ROWS]
     points = points[:, np.ptp(points, axis=0) > 0]
     points = points[:, evenly(np.arange(points.shape[1]), _MOST_COLUMNS)]
     scores = _standard(special.ndtri(stats.rankdata(points, axis=0) / (len(points) + 1)))

@@ -67,7 +67,8 @@ def views_of(request: Request) -> Views:
     most = min(max(_MOST_CELLS // len(preparation.columns), _LEAST_ROWS), _MOST_ROWS)
     chosen = sample_rows(request.table, preparation.columns, rows, most)
     every = _prepared(part_of(request.table, preparation.columns, chosen), request, preparation)
-    evidence, main, others = column_evidence(every), every, []
+    evidence = column_evidence(_alike(every, every.preparation.columns, components=0) or every)
+    main, others = every, []
     if request.is_open("columns") and len(evidence.names) > FEW_COLUMNS:
         logged = () if request.is_open("log") else preparation.log
         kept = {*every.table.unsplit(_informative(evidence)), *logged}
@@ -91,10 +92,9 @@ def _prepared(sample: Table, request: Request, preparation: Preparation) -> Feat
         skewed = (own.name for own in sample.columns if rescaled and is_skewed(own, _SKEWED))
         preparation = replace(preparation, log=tuple(skewed))
     # The sample may lack the few rows in which a column has its values.
-    if len(filled := tuple(own.name for own in sample.columns if not own.gaps.all())) < len(
-        sample.columns
-    ):
-        preparation = preparation.of_columns(filled)
+    if any(own.gaps.all() for own in sample.columns):
+        filled = (own.name for own in sample.columns if not own.gaps.all())
+        preparation = preparation.of_columns(tuple(filled))
     features = prepare(sample, preparation, metric=request.metric)
     distinct = distinct_rows(features.space)
     return features.part(np.sort(distinct.first_rows())) if are_copies(distinct) else features

@@ -20,7 +20,7 @@ from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views, usable_col
 from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_runner_up
 from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
-from clusterlab.analysis.auto.table_sample import affordable_columns
+from clusterlab.analysis.auto.table_sample import affordable_columns, without_estimates
 from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
 from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand, ks_to_try, leap_in_tree, ranked
 from clusterlab.base.arrays import NOISE, Labels
@@ -86,21 +86,24 @@ class _Finding:
 def recommend(request: Request) -> Recommendation:
     columns = usable_columns(request)
     some = affordable_columns(request.table, columns)
+    tried = request
+    if some != columns:  # so nothing can be chosen column by column
+        whole, settled = (
+            request.preparation.of_columns(columns),
+            {*request.settled, "columns", "log"},
+        )
+        request = replace(request, preparation=whole, settled=settled)
+        tried = replace(request, preparation=whole.of_columns(some))
     # Thousands of small matrices: more threads only wait for each other, and round differently.
     with threadpool_limits(1, "blas"):
-        return _recommend(request) if some == columns else _from_some(request, some, columns)
-
-
-def _from_some(request: Request, some: tuple[str, ...], columns: tuple[str, ...]) -> Recommendation:
-    """Chosen on some of the columns, and so with nothing that is chosen column by column."""
-    settled = {*request.settled, "columns", "log"}
-    narrow = replace(request, preparation=request.preparation.of_columns(some), settled=settled)
-    advice = _recommend(narrow)
+        advice = _recommend(tried)
+    # The sample may have lacked some of the columns that are settled.
+    own = {
+        name: vars(request.preparation)[name] for name in {"columns", "log"} & {*request.settled}
+    }
     best, *others = (
-        replace(
-            own, preparation=replace(own.preparation, columns=columns, log=request.preparation.log)
-        )
-        for own in (advice.best, *advice.runners_up)
+        replace(candidate, preparation=replace(candidate.preparation, **own))
+        for candidate in (advice.best, *advice.runners_up)
     )
     return Recommendation(advice.verdict, best, tuple(others))
 
@@ -133,7 +136,7 @@ def _recommend(request: Request) -> Recommendation:
 
 def _by_shape(request: Request, preparation: Preparation) -> _Finding:
     seed = SEED.default
-    sample = draw(prepare(request.table, preparation, request.removed).space, seed)
+    sample = draw(without_estimates(prepare(request.table, preparation, request.removed)), seed)
     sketch = sketch_groups(sample, seed)
     if sketch is None or not (scores := try_methods(sketch, sample, seed)):
         return _Finding(Verdict.NONE)

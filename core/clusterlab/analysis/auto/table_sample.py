@@ -7,10 +7,14 @@ import numpy as np
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.features.categories import groups_of
 from clusterlab.features.fitting import MOST_LEVELS
+from clusterlab.features.gaps import gap_counts
+from clusterlab.features.matrix import Features
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
+from clusterlab.geometry.space import Space
 from clusterlab.tables.table import Column, Table
 
 _SORTING_COLUMNS = 16
+_ENOUGH_ROWS = 200
 _MOST_COORDINATES = 5_000
 _LEAST_COST_OF_WORDS = 10
 """Preparing a column of words takes as long as so many of numbers."""
@@ -25,6 +29,19 @@ def sample_rows(table: Table, columns: Sequence[str], rows: Ints, most: int) -> 
 
 def part_of(table: Table, columns: Sequence[str], rows: Ints) -> Table:
     return Table(columns=tuple(table[name].part(rows) for name in columns))
+
+
+def without_estimates(features: Features) -> Space:
+    """The complete rows, if they are many: estimates pile up, and would pass for groups."""
+    complete = np.flatnonzero(
+        gap_counts(features.table, features.encoder.columns)[features.rows] == 0
+    )
+    are_enough = len(complete) >= min(_ENOUGH_ROWS, len(features.rows) / 2)
+    return (
+        features.space.part(complete)
+        if are_enough and len(complete) < len(features.rows)
+        else features.space
+    )
 
 
 def affordable_columns(table: Table, columns: Sequence[str]) -> tuple[str, ...]:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -14,8 +15,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 import clusterlab
 from clusterlab.analysis.auto import table_sample
 from clusterlab.analysis.auto.informative_columns import column_evidence
+from clusterlab.analysis.auto.recommendation import recommend
+from clusterlab.analysis.auto.request import Order
 from clusterlab.analysis.auto.vote import adjusted_rand, crispness
-from clusterlab.api import advice_on, request_of
+from clusterlab.api import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.storage.project_file import open_project
@@ -31,7 +34,8 @@ def frame(cells, prefix="m"):
 
 def advice(cells, order=(), **choices):
     cells = cells if isinstance(cells, pl.DataFrame) else frame(cells)
-    return advice_on(request_of(as_table(cells, AUTOMATIC), **choices), dict(order))
+    request = request_of(as_table(cells, AUTOMATIC), **choices)
+    return recommend(replace(request, order=Order.of(dict(order))))
 
 
 def blobs(rows=400, columns=8, k=4):
@@ -94,6 +98,14 @@ def test_keeps_the_users_distance(metric):
     assert adjusted_rand_score(truth, result.labels) > 0.95
 
 
+@pytest.mark.parametrize("components", [2, 5])
+def test_keeps_the_users_components(components):
+    cells, truth = blobs()
+    result = clusterlab.cluster(cells, "auto", components=components)
+    assert result.features.points.shape[1] == components
+    assert adjusted_rand_score(truth, result.labels) > 0.95
+
+
 def test_a_lone_category_only_describes():
     cells, truth = blobs()
     table = frame(cells).with_columns(region=COLORS[truth % 3])
@@ -109,6 +121,10 @@ def test_several_answers_in_a_cell_are_adopted_as_one_column():
     assert adjusted_rand_score(truth, result.row_labels) > 0.85
 
 
+def with_gaps(rng, points):
+    return np.where(rng.random(points.shape) < 0.15, np.nan, points)
+
+
 NOTHING = {
     "correlated": lambda rng: rng.normal(size=(500, 8)) @ rng.normal(size=(8, 8)),
     "skewed": lambda rng: np.exp(rng.normal(size=(500, 1)) + rng.normal(size=(500, 6))),
@@ -116,6 +132,8 @@ NOTHING = {
         (rng.normal(3, 1, (500, 1)) + rng.normal(size=(500, 9))).round().clip(1, 5)
     ),
     "dice": lambda rng: rng.choice(COLORS, (500, 8)),
+    "three columns with gaps": lambda rng: with_gaps(rng, rng.normal(size=(900, 3))),
+    "correlated with gaps": lambda rng: with_gaps(rng, NOTHING["correlated"](rng)),
     "copies": lambda rng: rng.normal(size=(150, 6)).repeat(8, axis=0),
 }
 
@@ -137,7 +155,8 @@ def test_tells_clear_groups_from_those_that_run_into_each_other(rows, columns):
 
 def test_neither_the_seed_nor_the_order_of_the_rows_changes_the_advice():
     cells = datasets.load_wine().data
-    assert advice(cells, {"seed": 7}) == advice(cells)
+    first, second = (clusterlab.cluster(cells, "auto", seed=seed).labels for seed in (1, 7))
+    assert (first == second).all()
     assert advice(cells[::-1]).best == advice(cells).best
 
 
