@@ -12,14 +12,17 @@ from clusterlab.export.sql_estimates import estimated_row, gap_count, typical_ro
 from clusterlab.export.sql_sums import total
 from clusterlab.export.sql_text import identifier, in_any_case, quoted
 from clusterlab.features.categories import LONGEST_CODE, NO_AND_YES, level_key
-from clusterlab.features.encoder import Category, Measure
+from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
+from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 
+# A row's steps follow one another in a WITH, since SQLite's parser allows little nesting.
+# Without DISTINCT, it works the coordinates out again wherever they are named.
 _QUERY = """\
 -- Gives each row the cluster of its nearest {center}, or NULL if {unlabeled}.
 -- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
@@ -30,15 +33,20 @@ _QUERY = """\
 SELECT r.*{names}{mark}
 FROM (
   SELECT r.*, (
+    WITH cells AS (
+      SELECT {cells}
+    ), own AS (
+      SELECT DISTINCT {own}
+      FROM cells
+    ){estimates}, distances AS (
+      SELECT c.cluster_number, c.tie_order,
+        {distance} AS distance
+      FROM {row} CROSS JOIN clusterlab_centroids AS c
+    )
     SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (
       ORDER BY distance + ABS(distance) * 1e-12 * tie_order, tie_order -- rounding decides no tie
     )
-    FROM (
-      SELECT c.cluster_number, c.tie_order,
-        {distance} AS distance
-      FROM clusterlab_centroids AS c{estimates}
-    ) AS distances
-    WHERE distance IS NOT NULL
+    FROM distances WHERE distance IS NOT NULL
   ) AS {label}
   FROM {table} AS r
 ) AS r;
@@ -56,27 +64,28 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         f"({number}, {order}, {', '.join(map(repr, center))})"
         for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
     )
-    options = ImportOptions(**table.options)
-    bounds = bounds_for_new_rows(table, encoder.columns, options)
-    scaled: list[str] = []
-    for part in encoder.parts:
-        column, source = table[part.name], table[table.unsplit([part.name])[0]]
-        codes = options.codes_of(source.name)
-        if column.answers:
-            scaled += _answer_coordinates(part, answer_number(column, source, codes))
-        else:
-            scaled += _coordinates(part, column, codes, bounds.get(part.name, Bounds()))
+    cells = list(_cells(table, encoder))
+    scaled = [
+        coordinate
+        for at, part in enumerate(encoder.parts)
+        for coordinate in _coordinates(part, table[part.name], f"v{at}")
+    ]
+    own = [f"{coordinate} AS x{place}" for place, coordinate in enumerate(scaled)]
+    row = [f"own.x{place}" for place in range(len(scaled))]
     label, typical, estimates, mark = _unused("cluster", table), "", "", ""
     if encoder.typical:
-        gaps = gap_count([scaled[span.start] for span in encoder.spans.values()])
+        ticks = {
+            at for at, name in enumerate(encoder.columns) if isinstance(table[name].answers, Tick)
+        }
+        others = [at for at in range(len(cells)) if at not in ticks]
+        gaps = gap_count([f"v{at}" for at in others])
         is_estimated = f"{gaps} BETWEEN 1 AND {most_gaps(features.preparation)}"
-        typical = typical_rows(encoder.typical)
-        estimates = estimated_row(encoder.typical, scaled, is_estimated)
+        own.append(f"CASE WHEN {is_estimated} THEN 1 ELSE 0 END AS is_estimated")
+        typical, estimates = typical_rows(encoder.typical), estimated_row(encoder.typical)
+        row = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(row)]
         if result.estimated:
-            mark = f",\n  CASE WHEN r.{label} IS NOT NULL THEN {gaps} END"
-            mark += f" AS {_unused(GAPS_ESTIMATED, table)}"
-        scaled = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(scaled)]
-    distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(scaled)], total)
+            mark = _mark(label, [cells[at] for at in others], table)
+    distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(row)], total)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
         raise Refusal(f"SQL cannot measure {metric.name} distance{on}. Label a file instead.")
@@ -88,7 +97,10 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         center=f"{result.algorithm.title} {result.algorithm.center_noun}",
         unlabeled="half of it or more is gaps" if typical else "it has an unfilled gap",
         typical=typical,
+        cells=",\n        ".join(f"{cell} AS v{at}" for at, cell in enumerate(cells)),
+        own=",\n        ".join(own),
         estimates=estimates,
+        row="own CROSS JOIN estimates AS e" if estimates else "own",
         distance=distance,
         label=label,
         mark=mark,
@@ -97,39 +109,38 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     )
 
 
-def _coordinates(
-    part: Measure | Category, column: Column, codes: Sequence[str], bounds: Bounds
-) -> Iterator[str]:
-    """The part's `read` and `encode`, in SQL. Gaps are `codes`, and what `bounds` exclude."""
-    if column.kind is Kind.DATE or column.duration:
-        held = "durations" if column.duration else "dates"
-        raise Refusal(
-            f'"{part.name}" holds {held}, which every database counts in its own way. '
-            "Cluster without it, or label a file instead."
-        )
-    cell = f"r.{identifier(part.name)}"
-    number = _within(cell, replace(bounds, codes=(*_numbers_among(codes), *bounds.codes)))
-    if isinstance(part, Measure):
-        yield _measure(part, number)
-    elif part.by_value:
-        yield from _levels(part, number, {})
-    else:
-        text = f"TRIM({cell})"
-        for code in ("", *codes):
-            text = f"NULLIF({text}, {quoted(code)})"
-        yield from _levels(part, text, _spellings(column))
+def _cells(table: Table, encoder: Encoder) -> Iterator[str]:
+    """Each part's number or text, or NULL for what is read as a gap."""
+    options = ImportOptions(**table.options)
+    bounds = bounds_for_new_rows(table, encoder.columns, options)
+    for part in encoder.parts:
+        column, source = table[part.name], table[table.unsplit([part.name])[0]]
+        cell, codes = f"r.{identifier(part.name)}", options.codes_of(source.name)
+        if column.kind is Kind.DATE or column.duration:
+            held = "durations" if column.duration else "dates"
+            raise Refusal(
+                f'"{part.name}" holds {held}, which every database counts in its own way. '
+                "Cluster without it, or label a file instead."
+            )
+        if column.answers:
+            yield answer_number(column, source, codes)
+        elif isinstance(part, Measure) or part.by_value:
+            own = bounds.get(part.name, Bounds())
+            yield _within(cell, replace(own, codes=(*_numbers_among(codes), *own.codes)))
+        else:
+            text, gaps = f"TRIM({cell})", ", ".join(map(quoted, ["", *codes]))
+            yield f"CASE WHEN {text} NOT IN ({gaps}) THEN {text} END"
 
 
-def _answer_coordinates(part: Measure | Category, number: str) -> Iterator[str]:
+def _coordinates(part: Measure | Category, column: Column, value: str) -> Iterator[str]:
+    """The part's `read` and `encode`, in SQL."""
     if isinstance(part, Measure):
-        yield _measure(part, number)
+        yield _measure(part, value)
+    elif column.answers:
+        numbers = tuple(str(NO_AND_YES.index(level)) for level in part.levels)
+        yield from _levels(replace(part, levels=numbers, fill=None), value, {})
     else:
-        numbers = {level: str(at) for at, level in enumerate(NO_AND_YES)}
-        yield from _levels(
-            replace(part, levels=tuple(map(numbers.__getitem__, part.levels)), fill=None),
-            number,
-            {},
-        )
+        yield from _levels(part, value, {} if part.by_value else _spellings(column))
 
 
 def _measure(part: Measure, value: str) -> str:
@@ -175,6 +186,12 @@ def _names(label: str, titles: Sequence[str], table: Table) -> str:
         return ""
     cases = "".join(f"\n    WHEN {j} THEN {quoted(title)}" for j, title in enumerate(titles))
     return f",\n  CASE r.{label}{cases}\n  END AS {_unused('cluster_name', table)}"
+
+
+def _mark(label: str, cells: Sequence[str], table: Table) -> str:
+    """From the cells themselves: the subquery that names them can give only one column."""
+    name = _unused(GAPS_ESTIMATED, table)
+    return f",\n  CASE WHEN r.{label} IS NOT NULL THEN {gap_count(cells)} END AS {name}"
 
 
 def _plus(value: str, amount: float) -> str:

@@ -186,3 +186,24 @@ def test_gaps_that_only_new_rows_have(shop, metric, columns):
     assert [row[-1] for row in labeled] == expected.tolist()
     present = [sum(row[table.names.index(name)] is not None for name in columns) for row in rows]
     assert np.array_equal(expected.mask, 2 * np.array(present) <= len(columns))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "gower"])
+@pytest.mark.parametrize("questions", [1, 20])
+def test_a_survey_with_lists_fits_the_parser(tmp_path, write_csv, opened, metric, questions):
+    random, ways = np.random.default_rng(0), ["Email", "Phone", "Shop", "Web"]
+
+    def answers():
+        chosen = ";".join(random.permutation(ways)[: random.integers(4)])
+        return [*random.choice(["Never", "Rarely", "Sometimes", "Often", "Always", ""], 2), chosen]
+
+    names = [f"{name}{at}" for at in range(questions) for name in ("Buys", "Asks", "Ways")]
+    rows = [[cell for _ in range(questions) for cell in answers()] for _ in range(60)]
+    document = opened(write_csv(tmp_path / "survey.csv", [names, *rows]))
+    document = document.with_preparation(columns=tuple(names))
+    document = document.adopting("kmedoids", {"k": 3, "metric": metric})
+    result = document.run()
+    assert len(result.features.encoder.columns) == 6 * questions
+    labeled = answer_on_the_source(document, result)[1]
+    assert [row[len(names)] for row in labeled] == result.labels.tolist()
+    assert as_sql(document, result).count("';email;'") == questions
