@@ -83,8 +83,7 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         own.append(f"CASE WHEN {is_estimated} THEN 1 ELSE 0 END AS is_estimated")
         typical, estimates = typical_rows(encoder.typical), estimated_row(encoder.typical)
         row = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(row)]
-        if result.estimated:
-            mark = _mark(label, [cells[at] for at in others], table)
+        mark = _mark(label, [cells[at] for at in others], table)
     distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(row)], total)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)

@@ -101,8 +101,8 @@ def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, 
 def test_awkward_names_stay_text(awkward):
     document, result = awkward
     columns, rows = answer_on_the_source(document, result)
-    assert columns == [*document.dataset.source.names, "cluster", "cluster_name"]
-    assert [row[-2:] for row in rows] == [(j, document.names[j].text) for j in result.labels]
+    assert columns == [*document.dataset.source.names, "cluster", "cluster_name", "gaps_estimated"]
+    assert [row[-3:-1] for row in rows] == [(j, document.names[j].text) for j in result.labels]
 
 
 def test_a_column_named_cluster_is_kept_apart():
@@ -120,7 +120,7 @@ def test_many_columns_or_clusters(columns, k):
     document, result = of_numbers(points, k)
     query = as_sql(document, result)
     _, rows = answer(query, "points", document.dataset.source.names, points[:20].tolist())
-    assert [row[-1] for row in rows] == result.labels[:20].tolist()
+    assert [row[columns] for row in rows] == result.labels[:20].tolist()
     assert len(query) < 40 * (k + 3 + 10) * (columns + 1)
     skipping = document.with_preparation(missing="skip")
     assert len(as_sql(skipping, skipping.run())) < 40 * (k + 3) * (columns + 1)
@@ -162,7 +162,7 @@ def test_rounding_decides_no_tie_between_medoids(metric):
     document = document.adopting("kmedoids", {"k": 4, "metric": metric})
     result, names = document.run(), document.dataset.source.names
     rows = answer(as_sql(document, result), "points", names, ratings.tolist())[1]
-    assert [row[-1] for row in rows] == result.labels.tolist()
+    assert [row[len(names)] for row in rows] == result.labels.tolist()
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "gower"])
@@ -182,10 +182,12 @@ def test_gaps_that_only_new_rows_have(shop, metric, columns):
     ]
     expected = result.predict(pl.DataFrame(rows, table.names, orient="row"))
     names, labeled = answer(as_sql(document, result), "shop", table.names, rows)
-    assert (result.estimated, names[-1]) == (0, "cluster")
-    assert [row[-1] for row in labeled] == expected.tolist()
+    assert (result.estimated, names[-2:]) == (0, ["cluster", "gaps_estimated"])
+    assert [row[-2] for row in labeled] == expected.tolist()
     present = [sum(row[table.names.index(name)] is not None for name in columns) for row in rows]
     assert np.array_equal(expected.mask, 2 * np.array(present) <= len(columns))
+    marks = np.ma.array(len(columns) - np.array(present), mask=expected.mask)
+    assert [row[-1] for row in labeled] == marks.tolist()
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "gower"])
