@@ -8,15 +8,14 @@ from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
 from clusterlab.export.sql_answers import answer_number
-from clusterlab.export.sql_estimates import estimated_row, gap_count, typical_rows
+from clusterlab.export.sql_estimates import estimated_row, gap_count, is_estimated, typical_rows
 from clusterlab.export.sql_sums import total
 from clusterlab.export.sql_text import identifier, in_any_case, quoted
 from clusterlab.features.categories import LONGEST_CODE, NO_AND_YES, level_key
 from clusterlab.features.encoder import Category, Encoder, Measure
-from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps
+from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
@@ -64,26 +63,22 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         f"({number}, {order}, {', '.join(map(repr, center))})"
         for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
     )
-    cells = list(_cells(table, encoder))
-    scaled = [
-        coordinate
-        for at, part in enumerate(encoder.parts)
-        for coordinate in _coordinates(part, table[part.name], f"v{at}")
-    ]
+    cells = dict(zip(encoder.columns, _cells(table, encoder), strict=True))
+    aliases = {name: f"v{at}" for at, name in enumerate(cells)}
+    scaled = [x for p in encoder.parts for x in _coordinates(p, table[p.name], aliases[p.name])]
     own = [f"{coordinate} AS x{place}" for place, coordinate in enumerate(scaled)]
     row = [f"own.x{place}" for place in range(len(scaled))]
     label, typical, estimates, mark = _unused("cluster", table), "", "", ""
     if encoder.typical:
-        ticks = {
-            at for at, name in enumerate(encoder.columns) if isinstance(table[name].answers, Tick)
-        }
-        others = [at for at in range(len(cells)) if at not in ticks]
-        gaps = gap_count([f"v{at}" for at in others])
-        is_estimated = f"{gaps} BETWEEN 1 AND {most_gaps(features.preparation)}"
-        own.append(f"CASE WHEN {is_estimated} THEN 1 ELSE 0 END AS is_estimated")
+        ticks = {name: aliases[name] for name in ticks_among(table, encoder.columns)}
+        others, most = (
+            [name for name in cells if name not in ticks],
+            most_gaps(features.preparation),
+        )
+        own.append(is_estimated([aliases[name] for name in others], [*ticks.values()], most))
         typical, estimates = typical_rows(encoder.typical), estimated_row(encoder.typical)
         row = [f"COALESCE({text}, e.x{place})" for place, text in enumerate(row)]
-        mark = _mark(label, [cells[at] for at in others], table)
+        mark = _mark(label, [cells[name] for name in others], table)
     distance = metric.sql([(text, f"c.x{place}") for place, text in enumerate(row)], total)
     if not distance or (encoder.axes is not None and metric not in (EUCLIDEAN, COSINE)):
         on = " on components" * (encoder.axes is not None)
@@ -94,9 +89,9 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         coordinates=", ".join(f"x{place}" for place in range(len(scaled))),
         centroids=",\n    ".join(centroids),
         center=f"{result.algorithm.title} {result.algorithm.center_noun}",
-        unlabeled="half of it or more is gaps" if typical else "it has an unfilled gap",
+        unlabeled="it is blank, or half or more gaps" if typical else "it has an unfilled gap",
         typical=typical,
-        cells=",\n        ".join(f"{cell} AS v{at}" for at, cell in enumerate(cells)),
+        cells=",\n        ".join(f"{cell} AS {aliases[name]}" for name, cell in cells.items()),
         own=",\n        ".join(own),
         estimates=estimates,
         row="own CROSS JOIN estimates AS e" if estimates else "own",

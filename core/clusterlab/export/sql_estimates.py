@@ -36,6 +36,14 @@ def gap_count(values: Sequence[str]) -> str:
     return f"({total(terms or ['0'])})"
 
 
+def is_estimated(values: Sequence[str], ticks: list[str], most_gaps: int) -> str:
+    """A column for `own`: whether the row has gaps, and is one of the `usable_rows`."""
+    most = str(most_gaps)
+    if 0 < len(values) <= most_gaps:  # all may be gaps, but not if nothing is ticked either
+        most = f"CASE WHEN {total(ticks)} > 0 THEN {most} ELSE {len(values) - 1} END"
+    return f"CASE WHEN {gap_count(values)} BETWEEN 1 AND {most} THEN 1 ELSE 0 END AS is_estimated"
+
+
 def typical_rows(typical: TypicalRows) -> str:
     """A further table for the query's WITH."""
     rows = zip(typical.rarities.tolist(), typical.rows.tolist(), strict=True)

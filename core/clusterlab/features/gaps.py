@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab.base.arrays import Bools, Ints
 from clusterlab.features.preparation import Preparation
+from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.table import Table
 
 GAPS_ESTIMATED = "gaps_estimated"
@@ -34,4 +35,22 @@ def estimates_gaps(preparation: Preparation) -> bool:
 
 def usable_rows(table: Table, preparation: Preparation) -> Bools:
     """(rows,)"""
-    return gap_counts(table, preparation.columns) <= most_gaps(preparation)
+    counts = gap_counts(table, preparation.columns)
+    usable = counts <= most_gaps(preparation)
+    if estimates_gaps(preparation):
+        usable &= ~_blank_rows(table, preparation.columns, counts)
+    return usable
+
+
+def ticks_among(table: Table, names: Sequence[str]) -> list[str]:
+    """The boxes and the options of lists. A blank in them is "no", and never a gap."""
+    return [name for name in table.split(names) if isinstance(table[name].answers, Tick)]
+
+
+def _blank_rows(table: Table, names: Sequence[str], counts: Ints) -> Bools:
+    """Only gaps and nothing ticked. Where there are only ticks, that is "none of these"."""
+    ticks = ticks_among(table, names)
+    blank: Bools = counts == max(len(table.split(names)) - len(ticks), 1)
+    for name in ticks:
+        blank &= table[name].values == 0
+    return blank

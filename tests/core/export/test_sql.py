@@ -209,3 +209,23 @@ def test_a_survey_with_lists_fits_the_parser(tmp_path, write_csv, opened, metric
     labeled = answer_on_the_source(document, result)[1]
     assert [row[len(names)] for row in labeled] == result.labels.tolist()
     assert as_sql(document, result).count("';email;'") == questions
+
+
+@pytest.mark.parametrize(("scales", "left_out"), [(["Buys", "Asks"], [0]), ([], [])])
+def test_a_blank_respondent_is_left_out_unless_all_are_ticks(
+    tmp_path, write_csv, opened, scales, left_out
+):
+    random, ways = np.random.default_rng(0), ["Email", "Phone", "Shop", "Web"]
+    rows = [["", "", "", "", "", ""], ["", "", "", "x", "", ""], ["", "", "", "", "", "Web"]]
+    rows += [["Often", "", "", "", "", ""]]
+    for _ in range(60):
+        often = random.choice(["Never", "Rarely", "Sometimes", "Often", "Always"], 2)
+        chosen = ";".join(random.permutation(ways)[: random.integers(4)])
+        rows.append([*often, *random.choice(["x", ""], 3), chosen])
+    names = ["ID", "Buys", "Asks", "Car", "Bike", "Bus", "Ways"]
+    path = write_csv(tmp_path / "s.csv", [names, *([f"R{at}", *r] for at, r in enumerate(rows))])
+    document = opened(path).with_preparation(columns=(*scales, *names[3:])).with_settings(k=3)
+    result = document.run()
+    assert np.flatnonzero(np.ma.getmaskarray(result.labels)).tolist() == left_out
+    assert result.predict(path).tolist() == result.labels.tolist()
+    assert [row[7] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()

@@ -11,7 +11,7 @@ from clusterlab.base.parameters import SEED, Choice, Parameter, Positions, Radiu
 from clusterlab.base.wording import count, listing, number
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.encoder import Category
-from clusterlab.features.gaps import estimates_gaps, gap_counts
+from clusterlab.features.gaps import estimates_gaps, gap_counts, ticks_among
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import Coordinates
 from clusterlab.results.result import Result
@@ -132,6 +132,9 @@ def _gaps(result: Result) -> Iterator[str]:
         why = "a gap in a clustered column"
         if estimates_gaps(features.preparation):
             why = "gaps in half or more of the clustered columns"
+            why += ", or no answer at all" * bool(
+                ticks_among(features.table, features.encoder.columns)
+            )
         yield f"{count(features.gap_rows, 'row')} left out for {why}"
 
 
