@@ -146,7 +146,10 @@ def settings(arguments: argparse.Namespace) -> Settings:
     own = algorithm.parameters if algorithm else ORDER_PARAMETERS
     taken = {SEED.name, METRIC.name, *(parameter.name for parameter in own)}
     if foreign := [flag(name) for name in given if name not in taken]:
-        arguments.parser.error(f"--algorithm {arguments.algorithm} takes no {listing(foreign)}")
+        hint = ", but --from and --to" if algorithm is None and K.name in given else ""
+        arguments.parser.error(
+            f"--algorithm {arguments.algorithm} takes no {listing(foreign)}{hint}"
+        )
     if algorithm is None:
         Order.of(given)  # like a senseless pairing below
         return given

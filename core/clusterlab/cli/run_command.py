@@ -90,10 +90,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     yield from summary["notes"]
     if auto := summary.get("auto"):
         yield f"Auto: {auto['reason']}"
-        yield from (
-            f"  Runner-up, {ALGORITHMS[other['algorithm']].title}: {other['reason']}"
-            for other in auto["runners_up"]
-        )
+        yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {summary['scale']})."
     clustered = set(features.table.unsplit(features.encoder.columns))

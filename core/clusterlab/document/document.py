@@ -16,7 +16,7 @@ from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.matrix import Features, prepare
-from clusterlab.features.preparation import Preparation
+from clusterlab.features.preparation import COMPONENTS, Preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
 from clusterlab.results.result import Result, run
 from clusterlab.tables import rereading
@@ -188,6 +188,8 @@ class Document:
         if self.method.takes(K.name) and K.name not in self.settings:
             left = self.with_settings(k=K.default)
         switched = replace(left, algorithm=name)
+        if COMPONENTS.name not in self.settled:  # Auto chose them for the method that is left
+            switched = replace(switched, preparation=replace(self.preparation, components=0))
         if switched.method.takes(K.name) and K.name not in switched.settings:
             known = [own[K.name] for own in left.settings_by_algorithm.values() if K.name in own]
             switched = switched.with_settings(k=left.settings.get(K.name, next(iter(known), None)))

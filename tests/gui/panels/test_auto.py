@@ -56,5 +56,12 @@ def test_limits_are_met_and_stay_set(app, spending):
 def test_limits_that_cannot_be_met_can_be_changed(app, spending):
     set_limits(app, "Set limits", "2", "2", "45")
     assert "No method gave 2 segments" in app.notice
-    set_limits(app, "Limits", "2", "2", "0")
+    set_limits(app, "Change limits", "2", "2", "0")
     assert app.shown.finished.clusters == 2
+
+
+def test_the_verdict_stays_when_the_limits_are_canceled(app, spending):
+    take_offer(app, "Set limits")
+    app.dialog().reject()
+    app.settle()
+    assert "3 clear groups" in app.notice

@@ -55,13 +55,19 @@ def are_copies(distinct: DistinctRows) -> bool:
     return sum(2 * len(np.unique(column)) > len(distinct) for column in distinct.points.T) > 1
 
 
-def _unrounded(points: Floats, random: np.random.Generator) -> Floats:
-    """Spread each rating or count over its step, or every repeated value would be a peak."""
+def rounding_steps(points: Floats) -> Floats:
+    """(d,) the step of each column that repeats its values, or else 0. It may have NaN."""
     steps = np.zeros(points.shape[1])
     for column, values in enumerate(points.T):
-        levels = np.unique(values)
+        levels = np.unique(values[~np.isnan(values)])
         if 1 < len(levels) <= len(values) / 2:
             steps[column] = np.quantile(np.diff(levels), 0.25, method="lower")
+    return steps
+
+
+def _unrounded(points: Floats, random: np.random.Generator) -> Floats:
+    """Spread each rating or count over its step, or every repeated value would be a peak."""
+    steps = rounding_steps(points)
     if len(np.unique(points, axis=0)) <= points.shape[1] + 1:
         steps /= 100  # too few spots to be a grid: they are piles
     return points + steps * random.uniform(-0.5, 0.5, points.shape)

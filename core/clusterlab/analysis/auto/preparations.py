@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from clusterlab.analysis.auto.auto_sample import are_copies
+from clusterlab.analysis.auto.auto_sample import are_copies, rounding_steps
 from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
 from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.table_sample import part_of, sample_rows
@@ -17,7 +18,8 @@ from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features, prepare, rows_to_cluster
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
-from clusterlab.geometry.metrics import COSINE, Metric
+from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, Metric
+from clusterlab.geometry.space import Space
 from clusterlab.tables.table import Table
 
 FEW_COLUMNS = 3
@@ -50,6 +52,21 @@ class Views:
     """(s,) the sample's rows in the table."""
     whole_rows: int
     """How many rows the sample was taken from."""
+
+    @cached_property
+    def smooth(self) -> Space:
+        """The main view with each rating and count spread over its step, as a measurement is.
+
+        A border between two and three returns is crisp, but it is no gap between groups.
+        """
+        main, random = self.main, np.random.default_rng(0)
+        if main.encoder.axes is not None or main.metric is not EUCLIDEAN:
+            return main.space
+        steps = rounding_steps(main.space.observed)
+        for name, is_scale in zip(self.evidence.names, self.evidence.is_scale, strict=True):
+            if not is_scale and name in main.encoder.spans:
+                steps[main.encoder.spans[name]] = 0
+        return Space(main.points + steps * random.uniform(-0.5, 0.5, main.points.shape))
 
     @property
     def are_answers(self) -> bool:

@@ -23,6 +23,7 @@ _FINDINGS = {
     Verdict.OVERLAPPING: "The rows fall into {k} groups that run into each other",
     Verdict.NONE: "There are no clear clusters, so the {k} segments have arbitrary borders",
 }
+_OF_CATEGORIES = "column of categories", "columns of categories"
 ONE_CLOUD = (
     "There are no clear clusters: nothing tells the rows from one cloud. "
     "It can still be cut into segments, whose borders are arbitrary."
@@ -38,16 +39,17 @@ def why_best(best: Entry, verdict: Verdict, merit: str, request: Request, noise:
 
 def why_runner_up(entry: Entry, best: Entry, request: Request, noise: int) -> str:
     how = _how_prepared(entry, request, noise)
-    prepared = f" With {how}." if how else ""
+    prepared = f", with {how}" if how else ""
+    method = ALGORITHMS[entry.algorithm].title
     if best.clusters == 1:
-        return f"Cuts the rows into {entry.clusters} segments, with arbitrary borders.{prepared}"
+        return f"{method} cuts the rows into {entry.clusters} arbitrary segments{prepared}."
     if entry.clusters == best.clusters:
-        view = "Draws other borders between"
+        view = "draws other borders between"
     else:
-        view = f"Gives a {'finer' if entry.clusters > best.clusters else 'coarser'} view with"
+        view = f"gives a {'finer' if entry.clusters > best.clusters else 'coarser'} view of"
     agreement = max(0.0, adjusted_rand(best.labels, entry.labels))
     clusters = count(entry.clusters, "cluster")
-    return f"{view} {clusters}, and agrees about {agreement:.0%} with the first choice.{prepared}"
+    return f"{method} {view} {clusters}{prepared}. It agrees {agreement:.0%} with the first choice."
 
 
 def _how_prepared(entry: Entry, request: Request, noise: int) -> str:
@@ -57,12 +59,8 @@ def _how_prepared(entry: Entry, request: Request, noise: int) -> str:
         usual = set(table.default_columns)
         added = [name for name in own.columns if name not in usual]
         if categories := [name for name in usual - set(own.columns) if is_categorical(table[name])]:
-            steps += (
-                []
-                if noise
-                else [f"{_named(sorted(categories), 'category', 'categories')} left out"]
-            )
-        steps += [f"{_named(added, 'category', 'categories')} added"] * bool(added)
+            steps += [] if noise else [f"{_named(sorted(categories), *_OF_CATEGORIES)} left out"]
+        steps += [f"{_named(added, *_OF_CATEGORIES)} added"] * bool(added)
         steps += [f"{count(noise, 'column')} of noise left out"] * bool(noise)
     if request.is_open("log") and own.log:
         steps.append(f"logarithms of {_named(list(own.log), 'long-tailed column')}")

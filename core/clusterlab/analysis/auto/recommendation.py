@@ -6,7 +6,7 @@ In up to three columns it sketches the groups' shapes, and finds a method that r
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from clusterlab.analysis.auto.continuum import has_groups
 from clusterlab.analysis.auto.entries import Entry, center_method, entries_for
 from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views, usable_columns, views_of
 from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_runner_up
-from clusterlab.analysis.auto.request import Request
+from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
 from clusterlab.analysis.auto.table_sample import affordable_columns, without_estimates
 from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
@@ -123,9 +123,10 @@ def _recommend(request: Request) -> Recommendation:
     fitting = (entry for entry in finding.entries if request.order.is_met_by(entry.labels))
     holds = confirmer(request, views, by_vote=finding is not shapes)
     chosen = list(islice(_unlike(fitting, holds), 1 + _RUNNERS_UP))
-    if is_ordered and not chosen:
-        raise Refusal(f"No method gave {request.order}. Allow other numbers, or smaller segments.")
-    if is_ordered or (chosen and finding.verdict is not Verdict.NONE and request.order.k_to != 1):
+    has_groups_to_give = finding.verdict is not Verdict.NONE and request.order != Order()
+    if not chosen and (is_ordered or has_groups_to_give):
+        raise Refusal(f"No method gave {request.order}. Loosen the limits.")
+    if is_ordered or (chosen and finding.verdict is not Verdict.NONE):
         verdict, best = finding.verdict, chosen.pop(0)
         reason = why_best(best, verdict, finding.merit, request, noise)
     else:
@@ -158,13 +159,14 @@ def _by_shape(request: Request, preparation: Preparation) -> _Finding:
 
 def _by_vote(request: Request, views: Views, shapes: _Finding | None) -> _Finding:
     """`shapes` has the last word on whether there are groups."""
-    space = views.main.space
+    space = views.smooth
     leap = leap_in_tree(space)
     entries = entries_for(
         views, ks_to_try(space, request.order, leap), request.is_open("components")
     )
     entries = ranked(entries, views, leap, request.order)
-    best = next((entry for entry in entries if request.order.is_met_by(entry.labels)), None)
+    fitting = (entry for entry in entries if request.order.is_met_by(entry.labels))
+    best = next(chain(fitting, entries), None)
     merit = f"wins a vote among {len(entries)} tries"
     if best is None or not (bool(shapes.entries) if shapes else has_groups(views)):
         return _Finding(Verdict.NONE, merit, tuple(entries))

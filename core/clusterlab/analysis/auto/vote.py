@@ -60,7 +60,7 @@ def leap_in_tree(space: Space) -> int | None:
 
 def ranked(entries: Sequence[Entry], views: Views, leap: int | None, order: Order) -> list[Entry]:
     """The best first. Rough fits can be lucky, so the leaders run in full and are ranked again."""
-    space, in_table_order = views.main.space, np.argsort(views.source_rows)
+    space, in_table_order = views.smooth, np.argsort(views.source_rows)
 
     def in_full(entry: Entry) -> Entry:
         """Random starts depend on the order of the rows."""

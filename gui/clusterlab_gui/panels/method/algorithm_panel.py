@@ -75,15 +75,24 @@ class AlgorithmPanel(QWidget):
                 replace(workspace.document, order=Order.of(limits)), "Set Auto's limits"
             )
         except Refusal as refusal:
-            workspace.tell(Notice(str(refusal), Tone.PROBLEM, (self._limits(),)))
+            self._tell(str(refusal), Tone.PROBLEM)
         else:
             self.choose_for_me()
 
-    def _limits(self) -> Offer:
+    def _tell(self, words: str, tone: Tone, *offers: Offer) -> None:
+        """With the way to the limits. The notice is there again if the user cancels."""
         order = self._workspace.document.order
-        title = "Set limits…" if order == Order() else f"Limits: {order}…"
-        tip = "Say how many segments you want, and how small one may be."
-        return Offer(title, partial(ask_for_order, self, order, self._order), tip)
+
+        def ask() -> None:
+            self._tell(words, tone, *offers)
+            ask_for_order(self, order, self._order)
+
+        limits = Offer(
+            "Set limits…", ask, "Say how many segments you want, and how small one may be."
+        )
+        if order != Order():
+            limits = Offer("Change limits…", ask, f"You asked for {order}.")
+        self._workspace.tell(Notice(words, tone, (*offers, limits)))
 
     def _advised(self) -> None:
         if self._advice.busy:
@@ -92,7 +101,7 @@ class AlgorithmPanel(QWidget):
         if advice is not None:
             self._adopt(advice, advice.best)
         elif refusal and self._workspace.document.order != Order():
-            self._workspace.tell(Notice(str(refusal), Tone.PROBLEM, (self._limits(),)))
+            self._tell(str(refusal), Tone.PROBLEM)
         elif not self._advice.stopped:
             self._workspace.complain(refusal)
         self._follow()
@@ -109,7 +118,7 @@ class AlgorithmPanel(QWidget):
         ]
         tone = Tone.NEWS if advice.has_groups else Tone.CAUTION
         also = " Also worth a look:" if offers else ""
-        workspace.tell(Notice(f"{candidate.reason}{also}", tone, (*offers, self._limits())))
+        self._tell(f"{candidate.reason}{also}", tone, *offers)
 
     def _follow(self) -> None:
         document = self._workspace.document

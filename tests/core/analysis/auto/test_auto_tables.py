@@ -21,6 +21,7 @@ from clusterlab.analysis.auto.vote import adjusted_rand, crispness
 from clusterlab.api import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
+from clusterlab.document.document import Document
 from clusterlab.document.storage.project_file import open_project
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
@@ -244,3 +245,24 @@ def test_any_small_table_of_words_numbers_and_gaps_gets_settings_that_run(seed, 
         cells[f"m{place}"] = [None if rng.random() < 0.1 else cell for cell in own.tolist()]
     table = pl.DataFrame(cells)
     assert clusterlab.cluster(table, "auto").clusters == advice(table).best.clusters
+
+
+def test_a_small_count_beside_the_measurements_slices_no_group():
+    cells, truth = blobs(900, 4)
+    table = frame(cells).with_columns(returns=np.random.default_rng(0).poisson(1, 900))
+    assert adjusted_rand_score(truth, clusterlab.cluster(table, "auto").labels) > 0.95
+
+
+def test_groups_that_the_limits_rule_out_are_not_called_one_cloud():
+    with pytest.raises(Refusal, match="Loosen the limits"):
+        clusterlab.cluster(
+            datasets.make_blobs([300, 60], 5, random_state=0)[0], "auto", min_share=45
+        )
+
+
+def test_autos_components_stay_with_its_method_and_the_users_go_along():
+    document = Document.of_table(as_table(blobs()[0], AUTOMATIC))
+    advised = document.advised(replace(document.preparation, components=3), "gmm", {"k": 4})
+    assert advised.with_algorithm("latent").preparation.components == 0
+    own = advised.with_preparation(components=2)
+    assert own.with_algorithm("latent").preparation.components == 2
