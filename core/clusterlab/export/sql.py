@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
@@ -16,6 +15,7 @@ from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
+from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
@@ -200,11 +200,7 @@ def _within(value: str, bounds: Bounds) -> str:
 
 
 def _numbers_among(codes: Sequence[str]) -> list[float]:
-    numbers = []
-    for code in codes:
-        with suppress(ValueError):
-            numbers.append(float(code.replace(",", ".")))
-    return [number for number in numbers if math.isfinite(number)]
+    return [number for number in map(bare_number, codes) if not math.isnan(number)]
 
 
 def _unused(name: str, table: Table) -> str:

@@ -12,14 +12,15 @@ import numpy as np
 from clusterlab.algorithms.models import Model
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, listing, number
 from clusterlab.features.categories import groups_of, level_key
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import OtherUnits, SameScale
 from clusterlab.results.unit_check import SameUnits
 from clusterlab.tables.answer_forms import Scale
-from clusterlab.tables.cells.answers.answer_cells import answered
+from clusterlab.tables.cells.answers.answer_cells import answered, with_bare_numbers
+from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
@@ -152,15 +153,16 @@ class NewRows:
 
     def _answered(self, batch: Table) -> Iterator[Column]:
         """An array has the numbers already, and so has a column whose levels were just given."""
-        columns = [batch[name] for name in self._answers if name not in self._levels]
-        columns = [
-            c
-            for c in columns
-            if c.source_cells is not None or not isinstance(self._answers[c.name], Scale)
-        ]
+        columns = []
+        for name, answers in self._answers.items():
+            if isinstance(answers, Scale) and batch[name].source_cells is None:
+                yield self._within_scale(batch[name], answers)
+            elif name not in self._levels:
+                columns.append(batch[name])
         for read, tally in zip(columns, tallies([c.cells for c in columns]), strict=True):
             name = read.name
             column = answered(read, tally, self._answers[name], self._options.codes_of(name))
+            column = with_bare_numbers(column, tally) if self._force else column
             unknown = column.unparsed
             if column.flags:
                 has_none = ~np.any([flag.values == 1 for flag in column.flags], axis=0)
@@ -172,6 +174,19 @@ class NewRows:
                     f'"{name}" has answers of another scale: {self._unseen[name].listed()}.'
                 )
             yield column
+
+    def _within_scale(self, column: Column, scale: Scale) -> Column:
+        """A few numbers past its ends are gaps, as unknown words are."""
+        assert column.values is not None
+        values, low, high = column.values, min(scale.levels), max(scale.levels)
+        is_code = np.isin(values, [*map(bare_number, self._options.codes_of(column.name))])
+        is_off = ((values < low) | (values > high)) & ~is_code & (not self._force)
+        if len(off := np.flatnonzero(is_off)) > len(values) / 4:
+            raise OtherUnits(
+                f'"{column.name}" is on another scale: it has {number(values[off[0]])} '
+                f"here, but its answers count from {number(low)} to {number(high)}."
+            )
+        return column.without_extremes(np.flatnonzero(is_off | is_code))
 
     def _worded(self, column: Column) -> Column:
         """A "3+" among 1s and 2s is still a value, and so is a "None" that was an answer."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterlab.tables.answer_forms import Answers, Choices, Scale, Tick
 from clusterlab.tables.cells.answers.numbered_scales import numbered
-from clusterlab.tables.cells.answers.spellings import is_no_answer, plain, words_of
+from clusterlab.tables.cells.answers.spellings import bare_number, is_no_answer, plain, words_of
 from clusterlab.tables.cells.answers.tallies import Tally
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
 from clusterlab.tables.table import Column, Extremes, Kind
@@ -37,6 +37,16 @@ def _on_scale(column: Column, tally: Tally, scale: Scale, codes: Collection[str]
     unparsed = np.flatnonzero(np.isnan(values) & ~tally.by_row(declines))
     read = replace(as_words(column), values=values, gaps=np.isnan(values), unparsed=unparsed)
     return replace(read, kind=Kind.NUMBER, reason="", answers=scale)
+
+
+def with_bare_numbers(column: Column, tally: Tally) -> Column:
+    """A column on a scale, with each unknown answer that is a number taken as that number."""
+    if column.values is None or not len(rows := column.unparsed):
+        return column
+    values = column.values.copy()
+    values[rows] = tally.by_row(lambda text, _: bare_number(text))[rows]
+    gaps = np.isnan(values)
+    return replace(column, values=values, gaps=gaps, unparsed=rows[gaps[rows]])
 
 
 def _as_ticks(column: Column, tally: Tally, tick: Tick, codes: Collection[str]) -> Column:

@@ -1,5 +1,6 @@
 """When two answers are the same, and which ones decline to answer."""
 
+import math
 import re
 import unicodedata
 
@@ -18,6 +19,15 @@ _NO_ANSWER = re.compile(
 def is_no_answer(text: str) -> bool:
     """Such as "Don't know", "Prefer not to say" and "Not applicable"."""
     return bool(_NO_ANSWER.fullmatch(text))
+
+
+def bare_number(text: str) -> float:
+    """NaN unless the text is a finite number and no more."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return number if math.isfinite(number) else math.nan
 
 
 def plain(text: str) -> str:

@@ -148,6 +148,37 @@ def test_an_array_of_new_rows_holds_the_numbers_of_scales_and_ticks():
     assert result.predict([[1, 1], [2, 0], [3, 1]]).tolist() == result.row_labels[:3].tolist()
 
 
+@pytest.fixture
+def ratings():
+    """A result on words, and the numbers that these stand for."""
+    numbers = np.random.default_rng(0).integers(1, 6, (40, 3))
+    words = pl.DataFrame(np.array(AGREE)[numbers - 1], ["a", "b", "c"])
+    return clusterlab.cluster(words, k=4, missing_codes=["9"]), numbers
+
+
+def test_an_array_must_keep_to_the_scale(ratings):
+    result, numbers = ratings
+    assert result.predict(numbers).tolist() == result.labels.tolist()
+    for rows in numbers * 20, numbers[:1] * 20, numbers - 3:
+        with pytest.raises(Refusal, match="count from 1 to 5"):
+            result.predict(rows)
+    forced = result.label_points(result.features.encoder.encode(numbers * 20.0))
+    assert result.predict(numbers * 20, force=True).tolist() == forced.tolist()
+    assert result.predict([[9, 9, 9]]).tolist() == [None]
+    assert result.predict([[77, 77, 1], *numbers]).tolist() == [None, *result.labels]
+
+
+def test_force_takes_bare_numbers_as_a_scales_values(ratings, tmp_path, write_csv):
+    result, numbers = ratings
+    frame = pl.DataFrame(numbers, ["a", "b", "c"])
+    for rows in frame, frame.cast(float), write_csv(tmp_path / "n.csv", ["abc", *numbers]):
+        with pytest.raises(Refusal, match="--force"):
+            result.predict(rows)
+        assert result.predict(rows, force=True).tolist() == result.labels.tolist()
+    mixed = pl.DataFrame({"a": ["Agree", "9"], "b": ["2", "Often"], "c": ["5", "1"]})
+    assert result.predict(mixed, force=True).tolist() == [*result.predict([[4, 2, 5]]), None]
+
+
 def test_with_plain_words_new_rows_are_read_as_plainly():
     rows = pl.DataFrame({"pain": ["None", "Mild", "Moderate", "Severe"] * 10})
     result = clusterlab.cluster(rows, k=3, plain_words=True)
