@@ -19,7 +19,8 @@ from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry import silhouette as silhouettes
 from clusterlab.geometry.metrics import METRIC, metric_of
-from clusterlab.results.result import Result, run, start
+from clusterlab.results.result import Result
+from clusterlab.results.running import run, start
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.table import Table

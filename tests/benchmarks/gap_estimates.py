@@ -16,6 +16,7 @@ from sklearn.impute import IterativeImputer, KNNImputer, SimpleImputer
 
 import clusterlab
 from clusterlab.features.fitting import with_typical_rows
+from clusterlab.features.gaps import row_gaps
 from clusterlab.tables.reading import read_table
 from clusterlab.tables.sources import table_of_array
 
@@ -59,7 +60,7 @@ def agreements(result):
     ours = with_typical_rows(encoder, holed, rows, features.metric.coordinates)
     fills = [ours.filled_rows(holed, rows)]
     fills += [peer.fit_transform(encoder.scaled_rows(holed, rows)) for peer in PEERS]
-    judged = features.estimated_in(holed)[rows]
+    judged = row_gaps(holed, features.preparation).estimated[rows]
     known = result.point_labels[judged]
     return [(result.label_points(own[judged].copy()) == known).mean() for own in fills]
 

@@ -18,7 +18,8 @@ from clusterlab.cli.output import aligned, show
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export import labels
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 
 _MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 30, 8
 

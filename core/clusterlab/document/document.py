@@ -18,7 +18,8 @@ from clusterlab.features.categories import is_categorical
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import COMPONENTS, Preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 from clusterlab.tables import rereading
 from clusterlab.tables.table import Table
 

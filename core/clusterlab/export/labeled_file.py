@@ -15,7 +15,7 @@ from clusterlab.base.safe_writes import same_file
 from clusterlab.base.work import report
 from clusterlab.document.project import Project
 from clusterlab.export.labels import label_columns
-from clusterlab.features.gaps import GAPS_ESTIMATED
+from clusterlab.features.gaps import GAPS_ESTIMATED, row_gaps
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
@@ -72,14 +72,15 @@ def _write(
     def frames() -> Iterator["pl.DataFrame"]:
         nonlocal estimated
         for batch in chain([first], batches):
-            labels = result.label_rows(batch)
+            gaps = row_gaps(batch, result.features.preparation)
+            labels = result.label_rows(batch, gaps)
             added = label_columns(labels, result, project.document.names)
-            own = int((result.features.estimated_in(batch) & (labels != UNLABELED)).sum())
+            own = int((gaps.estimated & (labels != UNLABELED)).sum())
             if own and not (marked or estimated or batch is first):
                 raise _LateEstimate
             estimated += own
             if marked or estimated:
-                added[GAPS_ESTIMATED] = result.gaps_estimated(batch, labels)
+                added[GAPS_ESTIMATED] = gaps.marks(labels)
             tally[:] += np.bincount(labels - UNLABELED, minlength=len(tally))
             report(f"Labeled {tally.sum():,} rows of {source.name}")
             yield labeled(batch, added)

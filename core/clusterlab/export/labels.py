@@ -15,7 +15,7 @@ from clusterlab.base.arrays import NOISE, UNLABELED, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import ClusterName, given_titles
 from clusterlab.document.document import Document
-from clusterlab.features.gaps import GAPS_ESTIMATED
+from clusterlab.features.gaps import GAPS_ESTIMATED, row_gaps
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import with_steps
 from clusterlab.tables.table import Table
@@ -47,7 +47,8 @@ def labeled_rows(document: Document, result: Result, extras: Collection[str] = (
     features, rows = result.features, document.dataset.exported_rows()
     added = label_columns(result.row_labels[rows], result, document.names)
     if result.estimated:
-        added[GAPS_ESTIMATED] = result.gaps_estimated(features.table, result.row_labels)[rows]
+        gaps = row_gaps(features.table, features.preparation)
+        added[GAPS_ESTIMATED] = gaps.marks(result.row_labels)[rows]
     point_of_row = np.full(features.table.rows, np.nan)
     point_of_row[features.rows] = np.arange(len(features.rows))
     points = pl.Series(point_of_row[rows], nan_to_null=True).cast(pl.Int64)

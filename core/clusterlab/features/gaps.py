@@ -1,16 +1,36 @@
 """Which rows have gaps, and which of those still get a label."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clusterlab.base.arrays import Bools, Ints
+from clusterlab.base.arrays import UNLABELED, Bools, Ints, Labels
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.table import Table
 
+if TYPE_CHECKING:
+    import polars as pl
+
 GAPS_ESTIMATED = "gaps_estimated"
 """The column that marks such rows in an export."""
+
+
+@dataclass(frozen=True, eq=False)
+class RowGaps:
+    """Each array is (rows,)."""
+
+    counts: Ints
+    usable: Bools
+    estimated: Bools
+
+    def marks(self, labels: Labels) -> "pl.Series":
+        """How many estimates each of the (rows,) `labels` rests on; null for a left-out row."""
+        import polars as pl
+
+        return pl.Series(self.counts).scatter(np.flatnonzero(labels == UNLABELED), None)
 
 
 def gap_counts(table: Table, names: Sequence[str]) -> Ints:
@@ -33,13 +53,19 @@ def estimates_gaps(preparation: Preparation) -> bool:
     return preparation.missing == "estimate" and most_gaps(preparation) > 0
 
 
-def usable_rows(table: Table, preparation: Preparation) -> Bools:
-    """(rows,)"""
+def row_gaps(table: Table, preparation: Preparation) -> RowGaps:
+    """For any table with the clustered columns."""
     counts = gap_counts(table, preparation.columns)
     usable = counts <= most_gaps(preparation)
-    if estimates_gaps(preparation):
-        usable &= ~_blank_rows(table, preparation.columns, counts)
-    return usable
+    if not estimates_gaps(preparation):
+        return RowGaps(counts, usable, np.zeros(table.rows, bool))
+    usable &= ~_blank_rows(table, preparation.columns, counts)
+    return RowGaps(counts, usable, usable & (counts > 0))
+
+
+def usable_rows(table: Table, preparation: Preparation) -> Bools:
+    """(rows,)"""
+    return row_gaps(table, preparation).usable
 
 
 def ticks_among(table: Table, names: Sequence[str]) -> list[str]:

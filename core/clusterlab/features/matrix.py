@@ -11,7 +11,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.fitting import fit_encoder, with_typical_rows
-from clusterlab.features.gaps import estimates_gaps, gap_counts, usable_rows
+from clusterlab.features.gaps import estimates_gaps, row_gaps, usable_rows
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.column_layout import ColumnLayout, OneHot
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
@@ -51,13 +51,7 @@ class Features:
     @cached_property
     def estimated(self) -> Bools:
         """(n,) the points that rest in part on estimates."""
-        return self.estimated_in(self.table)[self.rows]
-
-    def estimated_in(self, table: Table) -> Bools:
-        """(rows,) those of any table with the clustered columns whose gaps are estimated."""
-        if not estimates_gaps(self.preparation):
-            return np.zeros(table.rows, bool)
-        return (gap_counts(table, self.encoder.columns) > 0) & usable_rows(table, self.preparation)
+        return row_gaps(self.table, self.preparation).estimated[self.rows]
 
     @cached_property
     def encoder_for_new_rows(self) -> Encoder:

@@ -1,7 +1,7 @@
 """A finished run, and everything that follows from it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,14 +12,14 @@ from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.algorithms.frame import Caption, Frame
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import K, Positions, Settings
+from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import LARGEST_VALUE
-from clusterlab.features.gaps import GAPS_ESTIMATED, gap_counts, usable_rows
+from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
 from clusterlab.features.matrix import Features
-from clusterlab.geometry.metrics import Coordinates, metric_of
+from clusterlab.geometry.metrics import Coordinates
 from clusterlab.geometry.silhouette import Silhouette, score
 from clusterlab.results.notebook_view import summary_html
 from clusterlab.results.numbering import carry_numbers, renumber
@@ -174,12 +174,13 @@ class Result:
 
         return NewRows(self.features, self.final.model(), source, options, force)
 
-    def label_rows(self, table: Table) -> Labels:
+    def label_rows(self, table: Table, gaps: RowGaps | None = None) -> Labels:
         """(rows,) for a table with the clustered columns; UNLABELED where a row is left out."""
         features = self.features
-        rows = np.flatnonzero(usable_rows(table, features.preparation))
+        gaps = gaps or row_gaps(table, features.preparation)
+        rows = np.flatnonzero(gaps.usable)
         skips_gaps = features.gaps_skipped_by(self.algorithm)
-        estimates = not skips_gaps and features.estimated_in(table).any()
+        estimates = not skips_gaps and gaps.estimated.any()
         encoder = features.encoder_for_new_rows if estimates else features.encoder
         with np.errstate(over="ignore", invalid="ignore"):
             points = (encoder.scaled_rows if skips_gaps else encoder.encode_rows)(table, rows)
@@ -206,15 +207,10 @@ class Result:
             {"cluster": pl.Series(self.row_labels).replace(UNLABELED, None)},
         )
         if self.estimated:
-            added[GAPS_ESTIMATED] = self.gaps_estimated(table, self.row_labels)
+            added[GAPS_ESTIMATED] = row_gaps(table, self.features.preparation).marks(
+                self.row_labels
+            )
         return with_numbers(labeled(table, added), table)
-
-    def gaps_estimated(self, table: Table, labels: Labels) -> "pl.Series":
-        """How many estimates each of the (rows,) `labels` rests on; null for a left-out row."""
-        import polars as pl
-
-        counts = pl.Series(gap_counts(table, self.features.encoder.columns))
-        return counts.scatter(np.flatnonzero(labels == UNLABELED), None)
 
     def center_table(self) -> list[list[str]]:
         """A header, and then each cluster's number, size and center, as text."""
@@ -300,36 +296,6 @@ class Result:
             "stop": str(self.final.stop),
             **({objective: self.final.objective} if objective else {}),
         }
-
-
-def start(
-    features: Features, algorithm: Algorithm, given: Settings
-) -> tuple[Settings, Iterator[Frame]]:
-    """The settings as they will be used, and the run itself, not yet begun."""
-    settings = algorithm.settings(given)
-    if metric_of(settings) is not features.metric:
-        own, other = metric_of(settings).name, features.metric.name
-        how = "is set to" if other in algorithm.metrics else "works with"
-        raise Refusal(f"{algorithm.title} {how} {own} distance, not {other}.")
-    placed = {name: settings[name] for name in algorithm.names_of(Positions) if settings[name]}
-    for name, spots in placed.items():
-        if given.get(K.name) not in (None, len(spots)):
-            raise Refusal(f"k is {given[K.name]}, but {len(spots)} {name} are given. Leave k out.")
-        settings[name] = features.encoder.encode(np.array(spots))
-        if not features.metric.can_measure(settings[name]).all():
-            raise Refusal(f"One of the {name} is {features.metric.unmeasurable}. Move it.")
-    used, frames = algorithm.start(features.space, settings)
-    return {**used, **placed}, frames
-
-
-def run(features: Features, algorithm: Algorithm, given: Settings) -> Result:
-    used, steps = start(features, algorithm, given)
-    frames = []
-    for frame in steps:
-        checkpoint()
-        frames.append(frame)
-    numbers = np.arange(frames[-1].labels().max() + 1, dtype=np.int32)
-    return Result(features, algorithm, dict(given), used, tuple(frames), numbers)
 
 
 def _cell(value: float) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.algorithms.frame import OutcomeFrame
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -10,7 +10,8 @@ from clusterlab.base.work import linger, report
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 from clusterlab.results.saved_result import with_steps
 from clusterlab_gui.plotting import raster
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS

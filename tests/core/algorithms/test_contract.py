@@ -16,6 +16,7 @@ from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.probe import probe
+from clusterlab.results.running import run
 from clusterlab.tables.table import Table
 from clusterlab.teaching.explain.result_step import ResultStep, explain_step
 
@@ -106,7 +107,7 @@ def test_it_can_be_stopped(document):
     features, control = document.features(), work.Control()
     control.stop.set()
     with pytest.raises(Stopped), work.controlled_by(control):
-        clusterlab.results.result.run(features, document.method, document.settings)
+        run(features, document.method, document.settings)
 
 
 @pytest.mark.parametrize(("name", "metric"), [pair for pair in PAIRINGS if pair[0] != "slices"])

@@ -14,7 +14,8 @@ from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 
 GAP_REFERENCES = 10
 GAP_REFERENCE_ROWS = 3000

@@ -14,7 +14,8 @@ from clusterlab.base.parameters import Radius, Settings
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.results.result import Result, run, start
+from clusterlab.results.result import Result
+from clusterlab.results.running import run, start
 
 RADIUS_FACTORS = np.geomspace(4, 0.25, 17)
 _REHEARSAL_ROWS = 1200

@@ -10,7 +10,8 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED
 from clusterlab.base.work import report
 from clusterlab.results.numbering import overlaps
-from clusterlab.results.result import Result, run
+from clusterlab.results.result import Result
+from clusterlab.results.running import run
 
 ROUNDS = 20
 MOST_CLUSTERS = 200

@@ -11,7 +11,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC
-from clusterlab.results.result import start
+from clusterlab.results.running import start
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.parameter_fields import (

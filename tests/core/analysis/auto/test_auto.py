@@ -20,7 +20,7 @@ from clusterlab.api import request_of
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
 from clusterlab.geometry.space import Space
-from clusterlab.results.result import run
+from clusterlab.results.running import run
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 
