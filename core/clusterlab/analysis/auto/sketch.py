@@ -34,6 +34,8 @@ _LEAST_HOMOGENEITY = 0.75
 _MOST_IN_TILES = 0.15
 _MOST_CUT = 2.0
 """A mixture's borders may part this many times as many neighbors as the valleys do."""
+_THIN = 1.5
+"""Times what can be gained on an evenly filled box. A triangle allows 1.4."""
 _ALWAYS_TRIED = 12
 _MOST_COMPONENTS = 120
 
@@ -69,8 +71,7 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
     landscape = Landscape(points) if n >= LEAST_ROWS else None
     whole = Level(np.zeros(n, np.int64), _SLIGHT_VALLEY, np.inf)
     levels = landscape.levels(_SLIGHT_VALLEY) if landscape else [whole]
-    clear = next(level for level in levels if level.high > _CLEAR_VALLEY)
-    gaps = max(filter(_divides, levels), key=_steadiness) if _divides(clear) else None
+    clear, gaps = _clear_and_steadiest(points, levels)
     fits = steady_fits(points, _ks_to_try(levels[0].k, n), seed)
     skew = gain_of_skew(sample.columns)
     fit = next((fit for fit in fits if _is_plausible(fit, skew, clear, gaps)), None)
@@ -84,12 +85,49 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
         evidence = Evidence.UNEVENNESS
     else:
         labels, evidence = compact_groups(points, sample.columns, seed), Evidence.UNEVENNESS
+    if labels is None and n >= LEAST_LINKED_ROWS and _lie_on_curves(fits, skew, d):
+        labels = loosely_linked_groups(points, seed)
     if labels is None:
         return None
     strays = landscape.strays(labels) if landscape else np.zeros(n, bool)
     k = int(labels.max()) + 1
     supported = {clear.k, *(fit.k for fit in fits[:2] if fit.k <= 2 * k)}
     return Sketch(labels, evidence, strays, tuple(sorted(supported - {1, k})))
+
+
+def _clear_and_steadiest(points: Floats, levels: list[Level]) -> tuple[Level, Level | None]:
+    """The finest level whose valleys are all clear and, if that has groups, the steadiest one."""
+    clear = next(level for level in levels if level.high > _CLEAR_VALLEY)
+    if not _divides(clear):
+        return clear, None
+    steadiest = max(filter(_divides, levels), key=_steadiness)
+    certain = next(level for level in levels if level.high > _CERTAIN_VALLEY)
+    if (
+        _divides(certain)
+        and certain.low == steadiest.high
+        and _cuts_a_sheet(points, steadiest, certain)
+    ):
+        return certain, certain
+    return clear, steadiest
+
+
+def _cuts_a_sheet(points: Floats, fine: Level, coarse: Level) -> bool:
+    """Whether the added borders are broad and run between flat pieces: a shape is just thin there."""
+    pairs = np.unique(np.c_[coarse.labels, fine.labels], axis=0)
+    is_cut = (np.bincount(pairs[:, 0]) > 1)[coarse.labels]
+    rows, pieces = points[is_cut], np.unique(fine.labels[is_cut], return_inverse=True)[1]
+    cross_section = len(rows) ** (1 - 1 / points.shape[1])
+    is_broad = parted_neighbors(rows, pieces)[0] > cross_section
+    return is_broad and share_in_tiles(rows, pieces) > _MOST_IN_TILES
+
+
+def _lie_on_curves(fits: list[Fit], skew: float, columns: int) -> bool:
+    """Whether tiles, which need not be groups, fit far better than any one cloud could.
+
+    Half of BIC's price still covers what they gain by chance.
+    """
+    most = skew + _THIN * GAIN_OF_FLATNESS * columns
+    return any(fit.gain - fit.price / 2 > most for fit in fits)
 
 
 def _divides(level: Level) -> bool:
