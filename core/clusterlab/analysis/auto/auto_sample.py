@@ -8,12 +8,9 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
 from clusterlab.geometry.space import Space
 
-_FEW_COLUMNS = 3
-_ROWS_IN_FEW_COLUMNS = 10_000
-_ROWS_IN_MANY_COLUMNS = 3_000
+_MOST_ROWS = 10_000
 _FEW_DISTINCT = 50
 """With fewer distinct rows, each pile of them may be a group."""
-_MOST_COMPONENTS = 8
 _ROWS_PER_COMPONENT = 10
 
 
@@ -26,7 +23,7 @@ class Sample:
     columns: Floats
     """(s, d) those rows with rounding undone."""
     view: Floats
-    """(s, up to 8) the main principal components of `columns`."""
+    """(s, up to d) `columns` on a standard scale, or their main components if those are fewer."""
     whole_rows: int
     """How many rows the whole space has."""
 
@@ -37,15 +34,14 @@ class Sample:
 
 def draw(space: Space, seed: int) -> Sample:
     random = np.random.default_rng(seed)
-    n, d = space.points.shape
-    most = _ROWS_IN_FEW_COLUMNS if d <= _FEW_COLUMNS else _ROWS_IN_MANY_COLUMNS
+    n = len(space.points)
     distinct = distinct_rows(space)
     pool = distinct.first_rows() if are_copies(distinct) else np.argsort(distinct.of_row)
-    rows = pool[random.choice(len(pool), min(len(pool), most), replace=False)]
+    rows = pool[random.choice(len(pool), min(len(pool), _MOST_ROWS), replace=False)]
     if len(rows) < n:
         space, rows = space.part(rows), np.arange(len(rows))
     columns = _unrounded(space.points[rows], random)
-    return Sample(space, rows, columns, main_components(columns), n)
+    return Sample(space, rows, columns, _view(columns), n)
 
 
 def are_copies(distinct: DistinctRows) -> bool:
@@ -73,11 +69,21 @@ def _unrounded(points: Floats, random: np.random.Generator) -> Floats:
     return points + steps * random.uniform(-0.5, 0.5, points.shape)
 
 
+def _view(columns: Floats) -> Floats:
+    """Not turned if it need not be: within a group, the user's columns are often independent."""
+    components = main_components(columns)
+    if components.shape != columns.shape:
+        return components
+    centered = columns - columns.mean(axis=0)
+    view: Floats = centered * (np.linalg.norm(components) / np.linalg.norm(centered))
+    return view
+
+
 def main_components(points: Floats) -> Floats:
     """Densities and full covariances mean little in more columns than the rows can fill."""
     centered = points - points.mean(axis=0)
     scores, spreads, _ = np.linalg.svd(centered, full_matrices=False)
-    most = min(max(2, len(points) // _ROWS_PER_COMPONENT), _MOST_COMPONENTS)
+    most = max(2, len(points) // _ROWS_PER_COMPONENT)
     kept = min(most, int((spreads > 1e-7 * spreads[0]).sum()))
     scale = np.sqrt(len(points)) / (spreads[0] or 1.0)
     return np.ascontiguousarray(scores[:, :kept] * spreads[:kept] * scale)

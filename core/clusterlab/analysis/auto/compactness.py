@@ -25,11 +25,9 @@ _LEAST_GAP = 0.05
 LookAlike = Callable[[Generator], Floats]
 
 
-def compact_groups(points: Floats, columns: Floats, seed: int) -> Ints | None:
-    """(n,) labels with the best silhouette among those that beat chance, if any do.
-
-    `points` are the (n, d) principal components of the same shuffled rows as `columns`.
-    """
+def compact_groups(columns: Floats, seed: int) -> Ints | None:
+    """(n,) labels of (n, d) shuffled rows: the best silhouette among those that beat chance."""
+    points = main_components(columns)
     chosen = _ordinary_rows(points)[:_MOST_ROWS]
     rows = points[chosen]
     ks = range(2, min(_MOST_GROUPS, len(rows) // _ROWS_PER_GROUP) + 1)

@@ -74,7 +74,9 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
     clear, gaps = _clear_and_steadiest(points, levels)
     fits = steady_fits(points, _ks_to_try(levels[0].k, n), seed)
     skew = gain_of_skew(sample.columns)
-    fit = next((fit for fit in fits if _is_plausible(fit, skew, clear, gaps)), None)
+    separated = (gaps if gaps and gaps.k < clear.k else clear).labels
+    firm = ~landscape.strays(separated) if landscape else np.ones(n, bool)
+    fit = next((fit for fit in fits if _is_plausible(fit, skew, separated, firm)), None)
     labels: Ints | None
     if fit and _describes_better(points, fit, clear, gaps):
         labels, evidence = fit.labels, Evidence.MIXTURE
@@ -84,7 +86,7 @@ def sketch_groups(sample: Sample, seed: int) -> Sketch | None:
         labels = loosely_linked_groups(points, seed) if n >= LEAST_LINKED_ROWS else fit.labels
         evidence = Evidence.UNEVENNESS
     else:
-        labels, evidence = compact_groups(points, sample.columns, seed), Evidence.UNEVENNESS
+        labels, evidence = compact_groups(sample.columns, seed), Evidence.UNEVENNESS
     if labels is None and n >= LEAST_LINKED_ROWS and _lie_on_curves(fits, skew, d):
         labels = loosely_linked_groups(points, seed)
     if labels is None:
@@ -101,18 +103,15 @@ def _clear_and_steadiest(points: Floats, levels: list[Level]) -> tuple[Level, Le
     if not _divides(clear):
         return clear, None
     steadiest = max(filter(_divides, levels), key=_steadiness)
-    certain = next(level for level in levels if level.high > _CERTAIN_VALLEY)
-    if (
-        _divides(certain)
-        and certain.low == steadiest.high
-        and _cuts_a_sheet(points, steadiest, certain)
-    ):
-        return certain, certain
+    coarser = next((level for level in levels if level.low == steadiest.high), steadiest)
+    is_certain = coarser.k < steadiest.k and coarser.high > _CERTAIN_VALLEY and _divides(coarser)
+    if is_certain and _cuts_a_sheet(points, steadiest, coarser):
+        return coarser, coarser
     return clear, steadiest
 
 
 def _cuts_a_sheet(points: Floats, fine: Level, coarse: Level) -> bool:
-    """Whether the added borders are broad and run between flat pieces: a shape is just thin there."""
+    """Whether the added borders are broad and part flat pieces: one shape is just thin there."""
     pairs = np.unique(np.c_[coarse.labels, fine.labels], axis=0)
     is_cut = (np.bincount(pairs[:, 0]) > 1)[coarse.labels]
     rows, pieces = points[is_cut], np.unique(fine.labels[is_cut], return_inverse=True)[1]
@@ -152,15 +151,17 @@ def _ks_to_try(peaks: int, rows: int) -> list[int]:
     return [k for k in ks if k <= most]
 
 
-def _is_plausible(fit: Fit, skew: float, clear: Level, gaps: Level | None) -> bool:
-    """A mixture may split what valleys leave together, but not join what they keep apart."""
-    separated = gaps if gaps and gaps.k < clear.k else clear
+def _is_plausible(fit: Fit, skew: float, separated: Ints, firm: Bools) -> bool:
+    """A mixture may split what valleys leave together, but not join what they keep apart.
+
+    Only `firm` rows count: a thin background goes to whichever peak is nearest.
+    """
     return (
         fit.steadiness >= _STEADY
         and fit.worth > skew
         and fit.certainty >= _LEAST_CERTAINTY
         and _count(fit.labels) > 1
-        and homogeneity_score(separated.labels, fit.labels) >= _LEAST_HOMOGENEITY
+        and homogeneity_score(separated[firm], fit.labels[firm]) >= _LEAST_HOMOGENEITY
     )
 
 

@@ -23,8 +23,13 @@ _FITTED_ROWS = 3_000
 _ROWS_PER_COMPONENT = 100
 _MOST_RESTARTED = 12
 """With more components, a second start takes ten times as long as the first, and seldom wins."""
+_ROWS_TO_TILT = 50
+"""With fewer rows for each component, upright ellipses are tried too: they cost less."""
+_ELONGATED = 1.5
+"""A rounder group's longest direction is chosen by chance, and so is its outline along it."""
 _FLAT_KURTOSIS = 2.25
 """A uniform spread has 1.8, and a bell 3, or somewhat less with one tail cut off."""
+_FLAT_DEVIATIONS = 1.3
 _DIP_DEVIATIONS = 2.5
 _DIP_DEPTH = 0.8
 _SPECK = 0.1
@@ -74,14 +79,15 @@ def _fit_all(points: Floats, ks: list[int], seed: int) -> list[Fit]:
     frames = []
     for done, k in enumerate(ks):
         restarts = 2 if k <= _MOST_RESTARTED else 1
-        for covariance in ("tied", "full"):
+        is_scarce = 1 < k <= _MOST_RESTARTED and rows < _ROWS_TO_TILT * k
+        for covariance in ("tied", "full", "diagonal") if is_scarce else ("tied", "full"):
             work.report("Fitting mixtures", done / len(ks))
             try:
                 frame = last_fit(space, k=k, covariance=covariance, restarts=restarts, **rough)
             except Refusal:  # more components than distinct rows
                 continue
             # An ellipse around a handful of points collapses on them, and is then absurdly likely.
-            may_collapse = k > 1 and covariance == "full"
+            may_collapse = k > 1 and covariance != "tied"
             if not may_collapse or np.bincount(frame.labels()).min() > 2 * columns + 2:
                 frames.append(frame)
     single = frames[0]
@@ -118,7 +124,7 @@ def share_in_tiles(points: Floats, labels: Ints) -> float:
         if _dips((np.vstack([groups[a], groups[b]]) - means[a]) @ across):
             continue
         for label in (a, b):
-            if _is_flat(groups[label] @ across) or _is_flat(_lengthwise(groups[label])):
+            if _is_flat(groups[label] @ across) or _is_a_bar(groups[label]):
                 tiles.add(label)
     return sum(len(groups[label]) for label in tiles) / len(points)
 
@@ -131,12 +137,17 @@ def _dips(places: Floats) -> bool:
     return bool(low < _DIP_DEPTH * high and high - low >= _DIP_DEVIATIONS * np.sqrt(high + low))
 
 
-def _lengthwise(rows: Floats) -> Floats:
+def _is_a_bar(rows: Floats) -> bool:
+    """Whether the rows are elongated, and evenly spread along their length."""
     centered = rows - rows.mean(axis=0)
-    places: Floats = centered @ np.linalg.eigh(centered.T @ centered)[1][:, -1]
-    return places
+    squares, axes = np.linalg.eigh(centered.T @ centered)
+    return bool(squares[-1] > _ELONGATED**2 * squares[0]) and _is_flat(centered @ axes[:, -1])
 
 
 def _is_flat(values: Floats) -> bool:
-    squares = (values - values.mean()) ** 2
-    return bool((squares**2).mean() < _FLAT_KURTOSIS * squares.mean() ** 2)
+    """By kurtosis, which among few values must also be lower than a bell's is by chance."""
+    n, squares = len(values), (values - values.mean()) ** 2
+    expected = 3 * (n - 1) / (n + 1)
+    deviation = math.sqrt(24 * n * (n - 2) * (n - 3) / ((n + 1) ** 2 * (n + 3) * (n + 5)))
+    most = min(_FLAT_KURTOSIS, expected - _FLAT_DEVIATIONS * deviation)
+    return bool((squares**2).mean() < most * squares.mean() ** 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ _MOST_SEARCH_TERMS = 2e10
 _MOST_SCALED_NEIGHBORS = 100
 _CORE_SHARES = 1 - np.geomspace(0.3, 0.03, 7)
 """Between shapes that nearly touch, only a narrow range of radii works."""
+_FINER_RADII = (0.96, 1.02, 1.04, 1.06, 1.09)
 _ROW_COUNTS = ("min_samples", "min_cluster_size")
 
 
@@ -55,8 +57,8 @@ class Trial:
 
 def try_methods(sketch: Sketch, sample: Sample, seed: int) -> dict[Trial, float]:
     """Each trial's agreement with the sketch, up to one that no other could displace."""
-    scores = {}
-    for plan in plans_for(sketch, sample):
+    scores: dict[Trial, float] = {}
+    for plan in chain(plans_for(sketch, sample), _finer_radii(scores, sample)):
         trial = attempt(plan, sample, seed)
         if trial and trial.divides:
             scores[trial] = trial.agreement(sketch)
@@ -125,6 +127,15 @@ def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
         for eps in np.unique(np.quantile(radii, _CORE_SHARES)):
             if eps > 0:
                 yield "dbscan", {"eps": float(f"{eps:.3g}"), "min_samples": min_samples}
+
+
+def _finer_radii(scores: dict[Trial, float], sample: Sample) -> Iterator[Plan]:
+    """Around DBSCAN's best radius so far: it does best just before two groups join."""
+    tried = [trial for trial in scores if trial.algorithm == "dbscan"]
+    if tried and sample.share == 1:  # on a sample, that point is not known so exactly
+        settings = max(tried, key=scores.__getitem__).settings
+        for factor in _FINER_RADII:
+            yield "dbscan", settings | {"eps": float(f"{settings['eps'] * factor:.3g}")}
 
 
 def other_readings(sketch: Sketch) -> Iterator[Plan]:

@@ -129,7 +129,7 @@ def test_any_tiny_table_gets_settings_that_run(seed, rows, columns):
 
 
 def test_it_looks_at_the_same_rows_in_any_row_order():
-    points = np.random.default_rng(0).integers(0, 5, (4000, 4)).astype(float)
+    points = np.random.default_rng(0).integers(0, 5, (12_000, 3)).astype(float)
     assert (draw(Space(points), 0).view == draw(Space(points[::-1].copy()), 0).view).all()
 
 

@@ -44,6 +44,27 @@ def test_a_method_reproduces_shapes_that_touch_or_differ_in_density(shape, evide
     assert adjusted_rand_score(truth[sample.rows], best.labels) > 0.85
 
 
+def test_a_shell_that_is_thin_around_its_middle_stays_whole():
+    rng = np.random.default_rng(5)
+    tilt, turn = rng.uniform(0, np.pi, 400), rng.uniform(0, 2 * np.pi, 400)
+    shell = np.c_[np.sin(tilt) * np.cos(turn), np.sin(tilt) * np.sin(turn), np.cos(tilt)]
+    sample = sample_of(rng.normal(np.vstack([shell, np.zeros((400, 3))]), 0.03))
+    assert adjusted_rand_score(sample.rows < 400, sketch_groups(sample, 0).labels) == 1
+
+
+def test_small_dense_groups_are_told_from_the_thin_cloud_around_them():
+    truth = np.arange(120) % 3
+    centers, spreads = np.array([[0, 0], [4, 0], [7, 0]]), np.array([3, 0.4, 0.7])
+    sample = sample_of(np.random.default_rng(0).normal(centers[truth], spreads[truth, None]))
+    assert adjusted_rand_score(truth[sample.rows], sketch_groups(sample, 0).labels) > 0.75
+
+
+def test_rings_that_cross_are_not_one_cloud():
+    spots = np.exp(2j * np.pi * np.arange(70) / 70) + np.array([[0], [1], [2.05]])
+    sketch = sketch_groups(sample_of(np.c_[spots.real.ravel(), spots.imag.ravel()]), 0)
+    assert sketch.evidence is Evidence.UNEVENNESS
+
+
 @pytest.mark.parametrize("columns", [1, 2, 3])
 @pytest.mark.parametrize("kind", ["lognormal", "exponential", "laplace"])
 def test_noise_with_long_tails_has_no_groups(kind, columns):
