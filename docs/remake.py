@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from clusterlab.analysis.auto.request import ORDER_PARAMETERS
+from clusterlab.analysis.auto.request import MOST, ORDER_PARAMETERS
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
@@ -50,6 +50,7 @@ def reference() -> str:
 
 def _row(parameter: Parameter) -> str:
     default = {None: "estimated", (): "none"}.get(parameter.default, f"`{parameter.default}`")
+    default = "no limit" if parameter is MOST else default
     option, takes = f"`{flag(parameter.name)}`", parameter.allowed
     if isinstance(parameter, Switch):
         option += f", `--no-{flag(parameter.name)[2:]}`"

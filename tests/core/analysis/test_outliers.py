@@ -67,4 +67,4 @@ def test_among_many_rows_strays_are_flagged_and_a_small_cluster_is_not():
 def test_neighbors_across_the_date_line_are_near():
     places = bell(100) * 0.01 + [0, 179.975]
     places[0] = 0, -179.999
-    assert not judged(places, metric=HAVERSINE).flagged[0]
+    assert not judged(places, metric=HAVERSINE.name).flagged[0]

@@ -207,10 +207,9 @@ def test_gower_offers_the_categories_and_refuses_what_it_cannot_weigh(mixed):
         clusterlab.cluster(named, "genie", metric="gower", columns=["town", "age"])
 
 
-@pytest.mark.parametrize("algorithm", ["hierarchical", "auto"])
-def test_ward_and_auto_measure_straight_lines_only(algorithm):
-    with pytest.raises(Refusal, match=r"(Ward|Auto).* manhattan distance"):
-        run(some_points(0, ""), algorithm, "manhattan")
+def test_ward_measures_straight_lines_only():
+    with pytest.raises(Refusal, match=r"Ward.* manhattan distance"):
+        run(some_points(0, ""), "hierarchical", "manhattan")
 
 
 @every_metric

@@ -38,6 +38,7 @@ def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
     for name, source in {
         "customers": "customers",
         "march": "customers",
+        "survey": "customers",
         "retail": "retail",
     }.items():
         shutil.copy(data / f"{source}.csv", f"{name}.csv")
