@@ -1,14 +1,17 @@
 """How the clusters differ, column by column: as a heat map, and as distributions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
+from clusterlab.analysis.profiles.answer_shares import AnswerShare
 from clusterlab.analysis.profiles.cluster_profiles import Profiles
 from clusterlab.analysis.profiles.column_profiles import ColumnProfile
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Log
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, percent
 from clusterlab.features.encoder import Measure
 from clusterlab.tables.row_titles import value_text
 from clusterlab_gui.charts.chart import Chart
@@ -33,8 +36,13 @@ class ProfileChart(Chart):
 
     def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
         self._profiles, self._moment = profiles, moment
-        self.set_message("" if profiles.columns else "There is no column of numbers.", axes=False)
+        self.set_message(
+            "" if self.lines_of(profiles) else "There is no column of numbers.", axes=False
+        )
         self._ask_for_room()
+
+    def lines_of(self, profiles: Profiles) -> Sequence[ColumnProfile | AnswerShare]:
+        return profiles.columns
 
     def height_for(self, columns: int, clusters: int, width: int) -> float:
         raise NotImplementedError
@@ -45,7 +53,10 @@ class ProfileChart(Chart):
 
     def _ask_for_room(self) -> None:
         if (profiles := self._profiles) is not None:
-            columns, clusters = min(len(profiles.columns), _MOST_COLUMNS), len(profiles.clusters)
+            columns, clusters = (
+                min(len(self.lines_of(profiles)), _MOST_COLUMNS),
+                len(profiles.clusters),
+            )
             self.setMinimumHeight(round(self.height_for(columns, clusters, self.width() - 16)) + 20)
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
@@ -70,6 +81,10 @@ class HeatMap(ProfileChart):
     def __init__(self) -> None:
         super().__init__("Heat map of cluster means")
 
+    def lines_of(self, profiles: Profiles) -> Sequence[ColumnProfile | AnswerShare]:
+        lines: list[ColumnProfile | AnswerShare] = [*profiles.columns, *profiles.answers]
+        return sorted(lines, key=lambda line: -line.telling)
+
     def height_for(self, columns: int, clusters: int, width: int) -> float:
         return em(self, 1.2) * (columns + 3.2)
 
@@ -78,7 +93,8 @@ class HeatMap(ProfileChart):
     ) -> None:
         theme, table = self.theme, moment.result.features.table
         line = painter.fontMetrics().height()
-        columns = profiles.columns[: max(int(room.height() / (1.2 * line)) - 3, 1)]
+        every = self.lines_of(profiles)
+        columns = every[: max(int(room.height() / (1.2 * line)) - 3, 1)]
         names = [column.name + ("" if column.clustered else " *") for column in columns]
         widest = max(map(painter.fontMetrics().horizontalAdvance, names))
         left = min(widest + line, room.width() / 3)
@@ -100,13 +116,18 @@ class HeatMap(ProfileChart):
                 strength = 0.8 * min(abs(float(contrast)) / _FULL_CONTRAST, 1)
                 fill = mix(theme.window, _HIGH if contrast > 0 else _LOW, strength)
                 painter.fillRect(box, QColor(fill))
-                _write(painter, box, value_text(table[column.name], mean, 3), theme.ink)
+                if isinstance(column, AnswerShare):
+                    text = "" if np.isnan(mean) else percent(mean)
+                else:
+                    text = value_text(table[column.name], mean, 3)
+                _write(painter, box, text, theme.ink)
         for row, name in enumerate(names):
             box = QRectF(0, 1.7 * line + row * height, left - 8, height - 2)
             _write(painter, box, name, theme.ink, _RIGHT)
-        note = "Means: orange is above the whole, blue below."
+        what = "Means and shares" if profiles.answers else "Means"
+        note = f"{what}: orange is above the whole, blue below."
         note += "" if all(column.clustered for column in columns) else "  * Not clustered."
-        hidden = len(profiles.columns) - len(columns), len(profiles.clusters) - len(clusters)
+        hidden = len(every) - len(columns), len(profiles.clusters) - len(clusters)
         self._footnote(painter, note, *hidden)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.analysis.profiles.answer_shares import AnswerShare, answer_shares
 from clusterlab.analysis.profiles.associations import Association, associations
 from clusterlab.analysis.profiles.column_profiles import ColumnProfile, profile_columns
 from clusterlab.analysis.profiles.members import members_of
@@ -36,6 +37,7 @@ class Profiles:
     """The most telling first."""
     clusters: tuple[ClusterProfile, ...]
     """By cluster number."""
+    answers: tuple[AnswerShare, ...] = ()
 
 
 def describe(result: Result) -> Profiles:
@@ -59,7 +61,7 @@ def describe(result: Result) -> Profiles:
         )
         for cluster, points in enumerate(members)
     )
-    return Profiles(columns, tuple(clusters))
+    return Profiles(columns, tuple(clusters), answer_shares(result))
 
 
 def _typical_rows(result: Result, members: list[Ints]) -> list[Ints]:
