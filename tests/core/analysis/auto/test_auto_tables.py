@@ -14,7 +14,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import clusterlab
 from clusterlab.analysis.auto import table_sample
+from clusterlab.analysis.auto.confirmation import confirmer
+from clusterlab.analysis.auto.entries import entries_for
 from clusterlab.analysis.auto.informative_columns import column_evidence
+from clusterlab.analysis.auto.preparations import views_of
 from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.request import Order
 from clusterlab.analysis.auto.vote import adjusted_rand, crispness
@@ -105,6 +108,14 @@ def test_keeps_the_users_components(components):
     result = clusterlab.cluster(cells, "auto", components=components)
     assert result.features.points.shape[1] == components
     assert adjusted_rand_score(truth, result.labels) > 0.95
+
+
+def test_of_a_sampled_table_a_mixture_holds_only_if_it_comes_again():
+    clear, cloud = blobs(2500, 5)[0], np.random.default_rng(0).normal(size=(2500, 5))
+    for cells, wanted in (clear, True), (cloud, False):
+        views = views_of(request := request_of(as_table(cells, AUTOMATIC)))
+        mixture = next(e for e in entries_for(views, [4], True) if e.algorithm == "gmm")
+        assert confirmer(request, views, by_vote=True)(mixture) == wanted
 
 
 def test_a_lone_category_only_describes():
