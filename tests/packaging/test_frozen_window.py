@@ -99,7 +99,7 @@ def test_each_algorithm_exports_the_labels_of_the_command(lab, desktop, table):
     exports, child_seconds = {}, {}
     for number, algorithm in enumerate(ALGORITHMS, start=1):
         before = desktop.seconds_in_children()
-        desktop.press(f"alt+{number}", "ctrl+r")
+        desktop.press(f"alt+{number % 10}", "ctrl+r")
         exports[algorithm] = desktop.export(lab.desk / f"window-{algorithm}.csv")
         child_seconds[algorithm] = desktop.seconds_in_children() - before
         desktop.press("alt+c", "c")  # clear the result, or the next would take over its numbers
