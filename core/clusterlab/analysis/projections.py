@@ -164,9 +164,9 @@ def _column_axis(features: Features, name: str, measure: Measure | None) -> tupl
 
 def _pca(features: Features) -> Layout:
     points, encoder = features.points, features.encoder
-    axes, shares = principal_axes(points)
+    axes, shares = principal_axes(points, most=2)
     matrix = np.zeros((points.shape[1], 2))
-    matrix[:, : len(axes)] = axes[:2].T
+    matrix[:, : len(axes)] = axes.T
     if encoder.axes is not None:  # the shares are of the columns, not of the kept components
         everything = encoder.filled_rows(features.table, features.rows)
         shares = shares * points.var(axis=0).sum() / (everything.var(axis=0).sum() or 1.0)

@@ -47,7 +47,7 @@ def fit_encoder(table: Table, preparation: Preparation, rows: Ints, wanted: Coor
         raise Refusal(f"{width} columns cannot give {preparation.components} components.")
     scaled = encoder.encode_rows(table, rows)
     origin = np.zeros(width) if wanted is Coordinates.FROM_ZERO else scaled.mean(axis=0)
-    axes = principal_axes(scaled, origin)[0][: preparation.components]
+    axes = principal_axes(scaled, origin, preparation.components)[0]
     return replace(encoder, axes=axes, origin=origin)
 
 
