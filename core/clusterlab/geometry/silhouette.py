@@ -14,9 +14,8 @@ from clusterlab.geometry.space import Space
 from clusterlab.jit.lanes import LANES
 
 EXACT_ROWS = 50_000
-_SAMPLED_PAIRS = 3e9
-"""A sample is as large as this many distances allow, within the next two bounds."""
-_LEAST_SAMPLE, _MOST_SAMPLE = 1_000, 20_000
+_SAMPLED_PAIRS, _LEAST_SAMPLE = 1.5e8, 1_000
+"""A sample is as large as this many distances allow, and has at least this many rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,11 @@ class _Clusters:
             return rival_centroids(self.points[start:stop], own, self.centroids)
 
         size = work.chunk_size(3 * self.centroids.size, most=32_768)
-        self.rivals, self.leanings = np.hstack(work.in_chunks(rivals, len(rows), size))
+        self.rivals, home, away = np.hstack(work.in_chunks(rivals, len(rows), size))
+        # With its cluster's radius added, the way to a centroid is close to a mean distance.
+        radii = np.square(np.add.reduceat(np.sqrt(home), starts[:-1]) / self.sizes)
+        home, away = home + radii[self.labels], away + radii[self.rivals.astype(np.int64)]
+        self.leanings = home / (home + away + 1e-300)
 
     @staticmethod
     def of(space: Space, labels: NDArray[np.integer[Any]]) -> "_Clusters | None":
@@ -85,7 +88,7 @@ class _Clusters:
     def sample(self) -> Ints:
         """Members of every cluster, spread evenly from its heart to its rim."""
         affordable = _SAMPLED_PAIRS / (len(self.rows) * max(1, self.points.shape[1] / 4))
-        wanted = np.clip(affordable, _LEAST_SAMPLE, _MOST_SAMPLE)
+        wanted = max(affordable, _LEAST_SAMPLE)
         shares = np.maximum(self.sizes / len(self.rows), 1 / (4 * len(self.sizes)))
         counts = np.minimum(np.ceil(wanted * shares).astype(np.int64), self.sizes)
         own = np.arange(len(counts)).repeat(counts)

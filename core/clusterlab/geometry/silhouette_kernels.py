@@ -51,11 +51,11 @@ def _pack_means(
 
 @eager_kernel
 def rival_centroids(points: Floats, labels: Floats, centroids: Floats) -> Floats:
-    """(2, n): the nearest centroid but a point's own, and how far toward it it lies, from 0 to 1.
+    """(3, n): the nearest centroid but a point's own; squared distances to its own and to that.
 
     `labels` is (n, 1).
     """
-    found = np.empty((2, len(points) + LANES))
+    found = np.empty((3, len(points) + LANES))
     pack, own = zero_pack(points.shape[1]), zero_pack(1)
     for first in range(0, len(points), LANES):
         fill_pack(points, first, pack)
@@ -67,5 +67,6 @@ def rival_centroids(points: Floats, labels: Floats, centroids: Floats) -> Floats
             distances = where(load(own[0]) == cluster, np.inf, distances)
             rival, away = where(distances < away, cluster, rival), minimum(distances, away)
         store(found[0][first:], rival)
-        store(found[1][first:], home / (home + away + 1e-300))
+        store(found[1][first:], home)
+        store(found[2][first:], away)
     return found[:, : len(points)]

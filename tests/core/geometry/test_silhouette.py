@@ -41,7 +41,7 @@ def test_under_two_clusters_is_undefined(labels):
 
 def test_a_sample_covers_every_cluster_and_is_weighted_by_size(monkeypatch):
     monkeypatch.setattr(module, "EXACT_ROWS", 5000)
-    monkeypatch.setattr(module, "_MOST_SAMPLE", 1000)
+    monkeypatch.setattr(module, "_SAMPLED_PAIRS", 0)
     centers = [[0, 0], [2, 0], [50, 50], [-50, 50]]
     points, labels = make_blobs([9000, 3000, 60, 2], centers=centers, random_state=0)
     exact, result = silhouette(Space(points), labels), score(Space(points), labels)
@@ -50,5 +50,5 @@ def test_a_sample_covers_every_cluster_and_is_weighted_by_size(monkeypatch):
     assert sampled.sum() < 1200
     assert set(labels[sampled]) == {0, 1, 2, 3}
     np.testing.assert_allclose(result.values[sampled], exact[sampled])
-    assert result.mean == pytest.approx(exact.mean(), abs=0.003)
+    assert result.mean == pytest.approx(exact.mean(), abs=0.001)
     assert score(Space(points[::-1].copy()), labels[::-1]).mean == pytest.approx(result.mean)

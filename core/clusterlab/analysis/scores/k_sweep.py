@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.analysis.scores.scatter import Scatter, scatter_of
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import K, Positions, Settings, without
 from clusterlab.base.work import report
@@ -97,23 +97,14 @@ def _silhouette(result: Result) -> Reading | None:
     return None if result.silhouette is None else Reading(result.silhouette)
 
 
-def _within(result: Result) -> float:
-    """The inertia about the clusters' means: squared lines, or city blocks, by the metric."""
-    space, metric = result.features.space, result.features.metric
-    means = metric.embed(metric.means(space.points, result.means))
-    return float((np.abs(space.embedded - means[result.point_labels]) ** metric.power).sum())
-
-
-def _index(key: str, title: str, advice: str, best: Callable[[Readings], int]) -> Criterion:
+def _index(index: Callable[[Scatter], float]) -> Callable[[Result], Reading | None]:
     def measure(result: Result) -> Reading | None:
-        points = result.features.points
-        if not 1 < result.clusters < len(points) or result.clusters > K.high:  # k² in memory
+        rows = len(result.point_labels)
+        if not 1 < result.clusters < rows or result.clusters > K.high:  # k² in memory
             return None
-        index = getattr(import_module("sklearn.metrics"), f"{key}_score")
-        # scikit-learn takes distances under 1e-8 for zero, whatever the units.
-        return Reading(float(index(points / points.std(), result.point_labels)))
+        return Reading(index(scatter_of(result)))
 
-    return Criterion(key, title, advice, measure, best, straight_only=True)
+    return measure
 
 
 def _information(key: str, cost: Callable[[int], float]) -> Criterion:
@@ -129,7 +120,7 @@ def _information(key: str, cost: Callable[[int], float]) -> Criterion:
 
 def _gap(result: Result) -> Reading | None:
     """Tibshirani, Walther and Hastie (2001), with the reference box along the principal axes."""
-    features, own = result.features, _within(result)
+    features, own = result.features, scatter_of(result).inertia
     rows = min(len(features.points), GAP_REFERENCE_ROWS)
     if own <= 0 or result.clusters >= rows:
         return None
@@ -139,7 +130,8 @@ def _gap(result: Result) -> Reading | None:
     for _ in range(GAP_REFERENCES):
         even = (random.random((rows, turned.shape[1])) - 0.5) * np.ptp(turned, axis=0)
         reference = replace(features, space=Space(even), rows=np.arange(rows))
-        logs.append(np.log(_within(run(reference, result.algorithm, result.given)) / rows))
+        clustered = run(reference, result.algorithm, result.given)
+        logs.append(np.log(scatter_of(clustered).inertia / rows))
     gap = np.mean(logs) - np.log(own / len(turned))
     return Reading(float(gap), float(np.std(logs) * np.sqrt(1 + 1 / GAP_REFERENCES)))
 
@@ -173,11 +165,25 @@ CRITERIA = {
             "inertia",
             "Elbow (inertia)",
             "Look for where the bars stop falling fast.",
-            lambda result: Reading(_within(result)),
+            lambda result: Reading(scatter_of(result).inertia),
             _elbow,
         ),
-        _index("calinski_harabasz", "Calinski-Harabasz", "Higher is better.", _highest),
-        _index("davies_bouldin", "Davies-Bouldin", "Lower is better.", _lowest),
+        Criterion(
+            "calinski_harabasz",
+            "Calinski-Harabasz",
+            "Higher is better.",
+            _index(Scatter.calinski_harabasz),
+            _highest,
+            straight_only=True,
+        ),
+        Criterion(
+            "davies_bouldin",
+            "Davies-Bouldin",
+            "Lower is better.",
+            _index(Scatter.davies_bouldin),
+            _lowest,
+            straight_only=True,
+        ),
         Criterion(
             "gap",
             "Gap statistic",
