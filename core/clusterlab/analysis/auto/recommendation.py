@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clusterlab.analysis.auto.confirmation import confirmer
 from clusterlab.analysis.auto.entries import Entry, center_method
@@ -16,6 +15,7 @@ from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_r
 from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.auto.table_sample import affordable_columns
 from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.errors import Refusal
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, metric_of
@@ -69,7 +69,7 @@ def recommend(request: Request) -> Recommendation:
         request = replace(request, preparation=whole, settled=settled)
         tried = replace(request, preparation=whole.of_columns(some))
     # Thousands of small matrices: more threads only wait for each other, and round differently.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         advice = _recommend(tried)
     # The sample may have lacked some of the columns that are settled.
     by_column = {"columns", "log"}.intersection(request.settled)

@@ -1,0 +1,39 @@
+"""Matrix products on one thread each, so that `work.in_chunks` can spread them over the cores.
+
+The library's own threads would fight ours, and round differently on each number of cores.
+"""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
+
+_lock = threading.Lock()
+_limits = ExitStack()
+_users = 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit is the whole process's, so it lasts until the last job that asked for it ends."""
+    global _users
+    with _lock:
+        if not _users:
+            _limits.enter_context(_libraries("scipy.linalg" in sys.modules).limit(limits=1))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limits.close()
+
+
+@cache
+def _libraries(with_scipy: bool) -> ThreadpoolController:
+    """Looking for them takes a while, and scipy brings one of its own."""
+    return ThreadpoolController().select(user_api="blas")
