@@ -1,4 +1,4 @@
-"""Array types, the two labels that are not clusters, and two small calculations."""
+"""Array types, the two labels that are not clusters, and a small calculation."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,6 @@ Labels = NDArray[np.int32]
 NOISE = -1
 UNLABELED = -2
 """A row that was left out, or a point that the run has not reached yet."""
-
-
-def standard_deviation(values: Floats) -> float:
-    """Right even where the squares are too small for a float; scaling by 2ⁿ changes no digit."""
-    power = np.frexp(max(-values.min(), values.max()))[1]
-    return float(np.ldexp(np.ldexp(values, -power).std(), power))
 
 
 def leading(values: Floats, most: int) -> list[int]:

@@ -11,9 +11,10 @@ from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
-from clusterlab.base.work import checkpoint
+from clusterlab.base.work import checkpoint, chunk_size, in_chunks
 from clusterlab.features.categories import groups_of, level_key
 from clusterlab.features.typical_rows import TypicalRows
+from clusterlab.tables.blocks import in_tiles
 from clusterlab.tables.table import Column, Table
 
 
@@ -33,15 +34,19 @@ class Measure:
 
     def read(self, column: Column, rows: Ints | slice) -> Floats:
         """(m, 1) in the user's units."""
+        return self.values(column, rows)[:, None]
+
+    def values(self, column: Column, rows: Ints | slice) -> Floats:
         if column.values is None:
             raise Refusal(f'The column "{self.name}" must hold numbers, but it holds text.')
         values = column.values[rows]
-        if self.fill is not None:
-            values = np.where(np.isnan(values), self.fill, values)
-        return values[:, None]
+        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
 
     def encode(self, values: Floats) -> Floats:
-        return ((self.log.apply(values) if self.log else values) - self.center) / self.spread
+        return (self.unscaled(values) - self.center) / self.spread
+
+    def unscaled(self, values: Floats) -> Floats:
+        return self.log.apply(values) if self.log else values
 
     def decode(self, coordinates: Floats) -> Floats:
         values = coordinates * self.spread + self.center
@@ -129,11 +134,31 @@ class Encoder:
     def scaled_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, width) scaled columns, with NaN for a gap that has no `fill`."""
         chosen = slice(None) if len(rows) == table.rows else rows
-        scaled = np.empty((len(self.titles), len(rows)))
+        columns: list[Floats] = []
         for part in self.parts:
-            checkpoint()
-            scaled[self.spans[part.name]] = part.encode(part.read(table[part.name], chosen)).T
-        return scaled.T
+            if isinstance(part, Measure):
+                columns.append(part.unscaled(part.values(table[part.name], chosen)))
+            else:
+                checkpoint()
+                columns.extend(part.encode(part.read(table[part.name], chosen)).T)
+        scaled, (centers, spreads) = np.empty((len(rows), len(columns))), self._scaling
+
+        def scale(some: slice, own: slice) -> None:
+            tile = np.array([column[some] for column in columns[own]])
+            tile -= centers[own, None]
+            tile /= spreads[own, None]
+            scaled[some, own] = tile.T
+
+        in_tiles(scale, *scaled.shape)
+        return scaled
+
+    @cached_property
+    def _scaling(self) -> tuple[Floats, Floats]:
+        """Each title's center and spread. A category scales its own levels."""
+        widths = [1 if isinstance(part, Measure) else len(part.levels) for part in self.parts]
+        centers = [part.center if isinstance(part, Measure) else 0.0 for part in self.parts]
+        spreads = [part.spread if isinstance(part, Measure) else 1.0 for part in self.parts]
+        return np.repeat(centers, widths), np.repeat(spreads, widths)
 
     def encode(self, positions: Floats) -> Floats:
         """(m, d) points for (m, width) positions in the user's units."""
@@ -142,13 +167,23 @@ class Encoder:
                 f"A position needs {count(len(self.titles), 'number')} "
                 f"({listing(self.titles)}), not {positions.shape[1]}."
             )
-        blocks = [part.encode(positions[:, self.spans[part.name]]) for part in self.parts]
-        return self._reduce(np.hstack(blocks))
+        centers, spreads = self._scaling
+        scaled = (positions - centers) / spreads
+        for part, span in self._not_linear():
+            scaled[:, span] = part.encode(positions[:, span])
+        return self._reduce(scaled)
 
     def decode(self, points: Floats) -> Floats:
         """(m, width) in the user's units; for a category, the share of each level."""
-        scaled = self.expand(points)
-        return np.hstack([part.decode(scaled[:, self.spans[part.name]]) for part in self.parts])
+        scaled, (centers, spreads) = self.expand(points), self._scaling
+        positions = scaled * spreads + centers
+        for part, span in self._not_linear():
+            positions[:, span] = part.decode(scaled[:, span])
+        return positions
+
+    def _not_linear(self) -> list[tuple[Measure | Category, slice]]:
+        """The parts that `_scaling` alone does not describe."""
+        return [(p, self.spans[p.name]) for p in self.parts if isinstance(p, Category) or p.log]
 
     def expand(self, points: Floats) -> Floats:
         """(m, width) scaled columns: the points themselves, unless they are components."""
@@ -159,5 +194,11 @@ class Encoder:
     def _reduce(self, scaled: Floats) -> Floats:
         if self.axes is None or self.origin is None:
             return np.ascontiguousarray(scaled)
-        # Not BLAS, whose rounding depends on a row's place: identical rows must stay identical.
-        return np.ascontiguousarray(np.einsum("nw,cw->nc", scaled - self.origin, self.axes))
+        axes, origin = np.ascontiguousarray(self.axes), self.origin
+
+        def project(start: int, stop: int) -> Floats:
+            # Not BLAS, whose rounding depends on a row's place: identical rows must stay identical.
+            centered = np.subtract(scaled[start:stop], origin, order="C")
+            return np.asarray(np.einsum("nw,cw->nc", centered, axes))
+
+        return np.concatenate(in_chunks(project, len(scaled), chunk_size(20 * axes.size)))

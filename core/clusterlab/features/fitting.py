@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from clusterlab.base.arrays import Floats, Ints, standard_deviation
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
@@ -14,15 +15,16 @@ from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import gap_counts
 from clusterlab.features.pca import principal_axes
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.scaling import centers_and_spreads
 from clusterlab.features.typical_rows import fit_typical_rows
 from clusterlab.geometry.metrics import Coordinates
+from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.table import Column, Kind, Table
 
 MOST_LEVELS = 50
 MOST_COMPARED_LEVELS = 200
 """Where a mismatch must be exact, no level can be dropped."""
 LARGEST_VALUE = 1e100  # sums of squares must stay finite
-_ROWS_FOR_A_CENTER = 50_000
 
 Part = Measure | Category
 
@@ -80,13 +82,10 @@ def _one_of(part: Part, columns: int) -> Part:
 def _fit_parts(
     table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
 ) -> tuple[Part, ...]:
-    columns = [table[name] for name in table.split(preparation.columns)]
+    columns = table.parts_of(preparation.columns)
     chosen = slice(None) if len(rows) == table.rows else rows
-    measures = {
-        column.name: _fit_measure(column, chosen, preparation, wanted)
-        for column in columns
-        if not is_categorical(column)
-    }
+    numbers = [column for column in columns if not is_categorical(column)]
+    measures = {own.name: own for own in _fit_measures(table, numbers, chosen, preparation, wanted)}
     if len(measures) == len(columns):
         _require_measurable(measures.values(), table, chosen)
         return tuple(measures.values())
@@ -133,53 +132,42 @@ def _require_measurable(measures: Iterable[Measure], table: Table, rows: Ints | 
         raise Refusal("The rows differ by less than 1e-100, too little to measure. Scale them.")
 
 
-def _fit_measure(
-    column: Column, rows: Ints | slice, preparation: Preparation, wanted: Coordinates
-) -> Measure:
-    checkpoint()
-    measure = Measure(column.name)
+def _fit_measures(
+    table: Table,
+    columns: Sequence[Column],
+    rows: Ints | slice,
+    preparation: Preparation,
+    wanted: Coordinates,
+) -> list[Measure]:
+    names, logged = [column.name for column in columns], set(preparation.log)
+    known = [column.values[rows] for column in columns if column.values is not None]
+    with_gaps = {column.name for column in table.with_gaps(names)}
+    known = [v[~np.isnan(v)] if n in with_gaps else v for n, v in zip(names, known, strict=True)]
+    fills: list[float | None] = [None] * len(names)
     if preparation.missing == "median":
-        measure = replace(measure, fill=float(np.nanmedian(measure.read(column, rows))))
-    values = _known(measure, column, rows)
-    if column.name in preparation.log:
-        log = fit_log(np.append(values, 0) if wanted is Coordinates.FROM_ZERO else values)
-        measure, values = replace(measure, log=log), log.apply(values)
-    low, high = float(values.min()), float(values.max())
-    if max(-low, high) > LARGEST_VALUE:
-        raise Refusal(f'"{column.name}" holds a number beyond 1e100. Correct it or leave it out.')
-    if high - low <= 8 * np.spacing(max(-low, high)):  # constant but for rounding
-        return replace(measure, center=low)
-    center, spread = _center_and_spread(values, low, high, preparation.scale)
-    return replace(measure, center=center, spread=spread)
+        fills = for_each_column(lambda block: np.median(block, axis=1).tolist(), known)
+    logs: dict[str, Log] = {}
+    for at, (name, fill) in enumerate(zip(names, fills, strict=True)):
+        if fill is not None and name in with_gaps:
+            known[at] = Measure(name, fill=fill).values(columns[at], rows)
+        if name in logged:
+            checkpoint()
+            from_zero = wanted is Coordinates.FROM_ZERO
+            logs[name] = fit_log(np.append(known[at], 0) if from_zero else known[at])
+            known[at] = logs[name].apply(known[at])
+    measures = []
+    scalings = for_each_column(partial(centers_and_spreads, scale=preparation.scale), known)
+    for name, fill, (center, spread, size) in zip(names, fills, scalings, strict=True):
+        if size > LARGEST_VALUE:
+            raise Refusal(f'"{name}" holds a number beyond 1e100. Correct it or leave it out.')
+        measures.append(Measure(name, center, spread, logs.get(name), fill))
+    return measures
 
 
 def _known(measure: Measure, column: Column, rows: Ints | slice) -> Floats:
     """Without the gaps that are yet to be estimated."""
-    values, gaps = measure.read(column, rows)[:, 0], column.gaps[rows]
+    values, gaps = measure.values(column, rows), column.gaps[rows]
     return values[~gaps] if measure.fill is None and gaps.any() else np.ascontiguousarray(values)
-
-
-def _center_and_spread(values: Floats, low: float, high: float, scale: str) -> tuple[float, float]:
-    """Neither depends on the order of the rows, not even in the last bit."""
-    if scale == "none" and len(values) > _ROWS_FOR_A_CENTER:
-        return _coarse_mean(values, high - low), 1.0
-    ordered = np.sort(values)
-    median = float(ordered[len(ordered) // 2])
-    if scale == "none":
-        return median, 1.0
-    if scale == "minmax":
-        return median, high - low
-    deviations = ordered - median
-    if scale == "robust":
-        lower, upper = np.quantile(deviations, [0.25, 0.75])
-        return median, float(upper - lower or standard_deviation(deviations))
-    return median + float(deviations.mean()), standard_deviation(deviations)
-
-
-def _coarse_mean(values: Floats, extent: float) -> float:
-    """Near the mean, which is all that centering needs, and quicker than sorting."""
-    grid = 2.0 ** (np.floor(np.log2(extent)) - 12)
-    return float(np.round(values.mean() / grid) * grid)
 
 
 def _fit_category(

@@ -36,9 +36,8 @@ class RowGaps:
 def gap_counts(table: Table, names: Sequence[str]) -> Ints:
     """(rows,) in how many of these columns each row has a gap."""
     counts = np.zeros(table.rows, np.int64)
-    for name in names:
-        if (gaps := table[name].gaps).any():
-            counts += gaps
+    for column in table.with_gaps(names):
+        counts += column.gaps
     return counts
 
 
@@ -59,7 +58,8 @@ def row_gaps(table: Table, preparation: Preparation) -> RowGaps:
     usable = counts <= most_gaps(preparation)
     if not estimates_gaps(preparation):
         return RowGaps(counts, usable, np.zeros(table.rows, bool))
-    usable &= ~_blank_rows(table, preparation.columns, counts)
+    if counts.any():
+        usable &= ~_blank_rows(table, preparation.columns, counts)
     return RowGaps(counts, usable, usable & (counts > 0))
 
 

@@ -124,9 +124,9 @@ def rows_to_cluster(table: Table, preparation: Preparation, removed: Ints | None
 
 
 def _require_values(table: Table, preparation: Preparation, rows: Bools, fault: str) -> None:
-    for name in preparation.columns:
-        if not (rows & ~table[name].gaps).any():
-            raise Refusal(f'The column "{name}" {fault}. Cluster without it.')
+    for column in table.with_gaps(preparation.columns):
+        if not np.count_nonzero(rows & ~column.gaps):
+            raise Refusal(f'The column "{column.name}" {fault}. Cluster without it.')
 
 
 def _layout(encoder: Encoder, table: Table, rows: Ints) -> ColumnLayout | None:

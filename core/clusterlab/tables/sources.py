@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
+from clusterlab.tables.blocks import in_tiles
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Column, Kind, Table
 
 _FOR_FRAMES = (
     "missing_codes",
@@ -51,8 +52,21 @@ def as_table(rows: Any, options: ImportOptions) -> Table:
 
 
 def table_of_array(rows: ArrayLike, names: Sequence[str] = ()) -> Table:
-    columns = as_matrix(rows).T.copy()
-    return Table.of_numbers(dict(zip(names or array_names(len(columns)), columns, strict=True)))
+    matrix = as_matrix(rows)
+    values, gaps = np.empty(matrix.shape[::-1]), np.empty(matrix.shape[::-1], bool)
+
+    def turn(some: slice, columns: slice) -> None:
+        own = values[columns, some]
+        own[:] = matrix[some, columns].T
+        gaps[columns, some] = missing = ~np.isfinite(own)
+        if missing.any():
+            own[missing] = np.nan
+
+    in_tiles(turn, *matrix.shape)
+    named = zip(names or array_names(len(values)), values, gaps, strict=True)
+    return Table(
+        columns=tuple(Column(name=n, kind=Kind.NUMBER, values=v, gaps=g) for n, v, g in named)
+    )
 
 
 def array_names(width: int) -> list[str]:

@@ -48,8 +48,11 @@ class DurationForm(StrEnum):
     """As `MINUTES`, but a number without a colon is seconds."""
 
 
+_NO_ROWS = np.empty(0, np.int64)
+
+
 def _no_rows() -> Ints:
-    return np.empty(0, np.int64)
+    return _NO_ROWS
 
 
 def outnumber(categories: int, measurements: int) -> bool:
@@ -66,6 +69,9 @@ class Extremes:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+
+_NO_EXTREMES = Extremes()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,7 +91,7 @@ class Column:
     """The cells as the source had them; None if the source gave plain numbers."""
     unparsed: Annotated[Ints, Shape("n", below="rows")] = field(default_factory=_no_rows)
     """The rows whose cell is neither a number nor a spelling of missing, in a column of numbers."""
-    extremes: Extremes = field(default_factory=Extremes)
+    extremes: Extremes = _NO_EXTREMES
     bare: bool = False
     """It is known that no number in `source_cells` has a unit, a currency or a percent sign."""
     duration: DurationForm | None = None
@@ -109,7 +115,7 @@ class Column:
             gaps=self.gaps[rows],
             source_cells=None if self.source_cells is None else self.source_cells[rows],
             unparsed=_no_rows(),
-            extremes=Extremes(),
+            extremes=_NO_EXTREMES,
             formats=None,
         )
 
@@ -127,7 +133,7 @@ class Column:
             return self
         values, gaps = self.values.copy(), self.gaps.copy()
         values[self.extremes.rows], gaps[self.extremes.rows] = self.extremes.values, False
-        kept = replace(self, values=values, gaps=gaps, extremes=Extremes())
+        kept = replace(self, values=values, gaps=gaps, extremes=_NO_EXTREMES)
         return replace(kept, kind=Kind.NUMBER, reason="")
 
     @property
@@ -138,11 +144,14 @@ class Column:
             return self.source_cells.alias(self.name)
         return pl.Series(self.name, self.values, pl.Float64, nan_to_null=True)
 
-    @cached_property
+    @property
     def flags(self) -> tuple[Column, ...]:
         """One for each option, if its cells hold several answers."""
-        if not isinstance(self.answers, Choices):
-            return ()
+        return self._flags if isinstance(self.answers, Choices) else ()
+
+    @cached_property
+    def _flags(self) -> tuple[Column, ...]:
+        assert isinstance(self.answers, Choices)
         flag = Column(name="", kind=Kind.CATEGORY, reason=self.reason, values=None, gaps=self.gaps)
         return tuple(
             replace(flag, name=f"{self.name}: {option}", values=1.0 * own, answers=Tick(option))
@@ -238,6 +247,15 @@ class Table:
         """By name, each with the column that it comes from."""
         return {flag.name: (flag, column) for column in self.columns for flag in column.flags}
 
+    @cached_property
+    def _complete(self) -> set[str]:
+        return {column.name for column in self.columns if not np.count_nonzero(column.gaps)}
+
+    def with_gaps(self, names: Iterable[str]) -> list[Column]:
+        """Those of these columns that have any."""
+        others = (self[name] for name in names if name not in self._complete)
+        return [column for column in others if np.count_nonzero(column.gaps)]
+
     @property
     def split_columns(self) -> list[Column]:
         """With its flags in place of a column of several answers."""
@@ -245,7 +263,12 @@ class Table:
 
     def split(self, names: Iterable[str]) -> list[str]:
         """The names of these among `split_columns`."""
-        return [*{own.name: None for name in names for own in self[name].flags or [self[name]]}]
+        return [column.name for column in self.parts_of(names)]
+
+    def parts_of(self, names: Iterable[str]) -> list[Column]:
+        """These among `split_columns`, each once."""
+        columns = map(self.__getitem__, names)
+        return [*{own.name: own for column in columns for own in column.flags or [column]}.values()]
 
     def unsplit(self, names: Iterable[str]) -> list[str]:
         """With the name of its own column in place of a flag's."""
