@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -50,6 +49,11 @@ class Space:
     def embedded(self) -> Floats:
         """(n, e) the points as the kernels measure them."""
         return self.metric.embed(self.points)
+
+    @cached_property
+    def memory(self) -> dict[object, dict[Any, Any]]:
+        """What each `remembered` function has found here."""
+        return {}
 
     @property
     def tree(self) -> KdTree:
@@ -98,14 +102,13 @@ def _distinct(rows: Floats) -> int:
 
 def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concatenate[Space, P], T]:
     """Keep the last few results for each space, for as long as that space lives."""
-    results: WeakKeyDictionary[Space, dict[Any, T]] = WeakKeyDictionary()
     lock = threading.Lock()
 
     @wraps(compute)
     def recall(space: Space, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (args, tuple(kwargs.items()))
         with lock:
-            known = results.setdefault(space, {})
+            known: dict[Any, T] = space.memory.setdefault(compute, {})
             if key in known:
                 return known[key]
         result = compute(space, *args, **kwargs)

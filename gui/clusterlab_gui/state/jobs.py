@@ -168,8 +168,7 @@ class Derived(Generic[T]):
         """The latest value that `work` has yielded for `key`."""
         if key != self._key:
             self.drop()
-            self._key, self.busy = key, True
-            self._jobs.submit(self, Job(self._title, self._take, self._finish), work)
+            self._start(key, work)
         return self.value
 
     def drop(self) -> None:
@@ -181,6 +180,10 @@ class Derived(Generic[T]):
         """Nobody is looking: give up unfinished work, and keep what is finished."""
         if self.busy or self.stopped:
             self.drop()
+
+    def _start(self, key: object, work: Callable[[], Iterable[T]]) -> None:
+        self._key, self.busy = key, True
+        self._jobs.submit(self, Job(self._title, self._take, self._finish), work)
 
     def _take(self, value: T) -> None:
         self.value = value

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.analysis.projections import Layout, View, lay_out
+from clusterlab.base.parameters import Settings
 from clusterlab.base.work import linger, report
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
@@ -17,7 +18,7 @@ from clusterlab_gui.plotting import raster
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
 from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
 from clusterlab_gui.state.coloring import OUTLIERS, color_by
-from clusterlab_gui.state.jobs import Derived, Jobs
+from clusterlab_gui.state.recent_values import RecentValues, Remembered
 from clusterlab_gui.state.stable_numbers import StableNumbers
 
 QUICK_TO_SCORE = 3000
@@ -27,15 +28,16 @@ _NOT_SCORED = Judgment("Silhouette: stopped. Run works it out.", [], no_rows(), 
 
 
 class Pipeline:
-    """Each stage keeps its last value, so that a change redoes only what depends on it."""
+    """A change redoes only what depends on it, and only what was not on show lately."""
 
-    def __init__(self, jobs: Jobs, changed: Callable[[], None]) -> None:
-        self.features = Derived[Features](jobs, "", changed)
-        self.layout = Derived[Layout](jobs, "Drawing", changed)
-        self.result = Derived[Result](jobs, "Clustering", changed)
-        self.moment = Derived[Moment](jobs, "", changed)
-        self.judgment = Derived[Judgment](jobs, "Scoring", changed)
-        self.coloring = Derived[Coloring](jobs, "Coloring", changed)
+    def __init__(self, recent: RecentValues, changed: Callable[[], None]) -> None:
+        self.features = Remembered[Features](recent, "", changed)
+        self.layout = Remembered[Layout](recent, "Drawing", changed)
+        self.result = Remembered[Result](recent, "Clustering", changed)
+        self.moment = Remembered[Moment](recent, "", changed)
+        self.judgment = Remembered[Judgment](recent, "Scoring", changed)
+        self.coloring = Remembered[Coloring](recent, "Coloring", changed)
+        self._given: Settings = {}
         self._opened: Project | None = None
         self._stable_numbers = StableNumbers()
 
@@ -117,15 +119,24 @@ class Pipeline:
         opened, number = self._opened, self._stable_numbers.rule_for(document)
         saved = opened.result if opened and opened.document.runs_like(document) else None
 
-        def work() -> Iterator[Result]:
+        def work(known: Result | None) -> Iterator[Result]:
             report(f"Running {algorithm.title}")
-            if saved is not None and saved.features is features:
+            if saved is None or saved.features is not features:
+                if known is None or known.final.restored:
+                    yield number(run(features, algorithm, settings))
+                else:
+                    yield _restated(known, settings, number)
+            elif known is not None and _reads_the_same(known, saved):
+                yield known
+            else:
                 yield saved
                 yield with_steps(saved)
-            else:
-                yield number(run(features, algorithm, settings))
 
-        result = self.result.stream((features, algorithm.name, settings), work)
+        if settings != self._given:  # a default that is spelled out gives the same run, restated
+            self._given = settings
+            self.result.drop()
+        defaults = {parameter.name: parameter.default for parameter in algorithm.parameters}
+        result = self.result.revise((features, algorithm.name, {**defaults, **settings}), work)
         if result is not None:
             self._stable_numbers.note(document, result)
         return result
@@ -145,6 +156,20 @@ class Pipeline:
             self.coloring.drop()
             return None
         return self.coloring.want((features, name), lambda: color_by(features, name))
+
+
+def _restated(known: Result, given: Settings, number: Callable[[Result], Result]) -> Result:
+    """What running again would give: the same clusters, with the numbers that are due now."""
+    result = number(replace(known.numbered(range(known.clusters)), given=dict(given)))
+    if _reads_the_same(result, known):
+        return known
+    if "score" in vars(known):  # it is worked out, and does not depend on the numbers
+        vars(result)["score"] = known.score
+    return result
+
+
+def _reads_the_same(one: Result, other: Result) -> bool:
+    return one.given == other.given and np.array_equal(one.point_labels, other.point_labels)
 
 
 def _is_plain(result: Result | None) -> bool:

@@ -21,6 +21,7 @@ from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Tone
 from clusterlab_gui.state.pipeline import QUICK_TO_SCORE, Pipeline
+from clusterlab_gui.state.recent_values import RecentValues
 from clusterlab_gui.state.result_requests import ResultRequests
 
 T = TypeVar("T")
@@ -56,7 +57,8 @@ class Workspace(QObject):
         """Once true, every change is clustered at once."""
         self.cursor: int | None = None
         """The frame on show; None keeps to the last."""
-        self._pipeline = Pipeline(self.jobs, self._refresh)
+        self.recent = RecentValues(self.jobs)
+        self._pipeline = Pipeline(self.recent, self._refresh)
         self._held: tuple[Edit, str, object] | None = None
         self.requests = ResultRequests(
             lambda message: self.tell(Notice(message, Tone.PROBLEM, lasting=True))
@@ -76,6 +78,7 @@ class Workspace(QObject):
         self.pins = project.pins
         self.live, self.cursor, self._held = project.result is not None, None, None
         self.interrupted.emit()
+        self.recent.clear()
         self._pipeline.start_from(project)
         display = replace(self._wanted.display, color_by="")
         self._wanted = replace(self._wanted, display=display, selection=Selection())
@@ -99,6 +102,7 @@ class Workspace(QObject):
             self.cursor = 0
         elif document.dataset is not before.dataset and document.preparation == before.preparation:
             document = self._keeping_centroids(document)
+        self.recent.before_change(gesture)
         self.history.record(document, label, gesture)
         self._after_edit()
 
@@ -246,6 +250,7 @@ class Workspace(QObject):
     def _travel(self, move: Callable[[], None]) -> None:
         self.interrupted.emit()
         self.release()
+        self.recent.before_change()
         move()
         self._after_edit()
 

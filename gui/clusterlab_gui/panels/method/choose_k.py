@@ -17,7 +17,7 @@ from clusterlab.base.wording import number
 from clusterlab_gui.charts.bars import Bar, BarChart
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix
 from clusterlab_gui.widgets.controls import Chooser, label
@@ -30,7 +30,7 @@ Scores = dict[int, Reading | None]
 class ChooseK(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._scores = Derived[Scores](workspace.jobs, "Trying each k", self.refresh)
+        self._scores = Remembered[Scores](workspace.recent, "Trying each k", self.refresh)
         self._sweep: tuple[object, Sweep] | None = None
         self._chosen = ""
         self.best: int | None = None
@@ -71,7 +71,7 @@ class ChooseK(Page):
         sweep, criterion = self._sweep[1], CRITERIA[self.criterion.value]
         first, last = int(self.first.value()), int(self.last.value())
         scores = self._scores.stream(
-            (sweep, criterion, first, last), lambda: _score(sweep, criterion, first, last)
+            (*runs, criterion, first, last), lambda: _score(sweep, criterion, first, last)
         )
         if self._scores.refusal is not None and not scores:
             self._say(str(self._scores.refusal))

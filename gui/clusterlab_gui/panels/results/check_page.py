@@ -17,7 +17,7 @@ from clusterlab.tables.table import Kind
 from clusterlab_gui.charts.bars import Bar, BarChart
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, label
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
@@ -33,8 +33,10 @@ _MOST_CROSSED = 100
 class CheckPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._stability = Derived[Stability](workspace.jobs, "Checking stability", self.refresh)
-        self._agreement = Derived[Agreement](workspace.jobs, "Comparing", self.refresh)
+        self._stability = Remembered[Stability](
+            workspace.recent, "Checking stability", self.refresh
+        )
+        self._agreement = Remembered[Agreement](workspace.recent, "Comparing", self.refresh)
         self.against = Chooser("Check", _ABOUT, lambda _: self.refresh())
         self.chart = BarChart("Stability of each cluster", "Cluster")
         self.cross = Grid("Cross table")

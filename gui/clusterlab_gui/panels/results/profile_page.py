@@ -13,7 +13,7 @@ from clusterlab_gui.charts.profile_charts import Distributions, HeatMap, Profile
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend
 from clusterlab_gui.shown import Moment, Shown
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.layouts import Scroll, column, holder
@@ -26,7 +26,9 @@ class ProfilePage(Page):
     def __init__(self, workspace: Workspace, legend: Legend) -> None:
         super().__init__(workspace)
         self._legend = legend
-        self._profiles = Derived[Profiles](workspace.jobs, "Describing the clusters", self.refresh)
+        self._profiles = Remembered[Profiles](
+            workspace.recent, "Describing the clusters", self.refresh
+        )
         self._html = ""
         self.tabs, self._charts = tab_bar("Profile charts", _TABS), Pages()
         self.tabs.currentChanged.connect(self.refresh)
