@@ -6,6 +6,7 @@ import pytest
 
 from clusterlab.document.cluster_names import renamed
 from clusterlab.document.document import Document
+from clusterlab.geometry import point_index
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import read_table
 
@@ -77,3 +78,14 @@ def awkward(tmp_path_factory, write_csv, opened):
     for cluster, text in enumerate(AWKWARD):
         names = renamed(names, result, cluster, text)
     return replace(document, names=names), result
+
+
+@pytest.fixture(scope="module", params=["tree", "all products", "products in blocks"])
+def each_search(request):
+    """Every way to search, whatever the size of the points."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(point_index, "products_pay", lambda tree: request.param != "tree")
+        patch.setattr(point_index, "_TILE", 96)
+        if request.param == "products in blocks":
+            patch.setattr(point_index, "_MOST_PAIRS", 0)
+        yield

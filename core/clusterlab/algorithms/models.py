@@ -10,10 +10,10 @@ import numpy as np
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
-from clusterlab.geometry.kd_tree import EVERYWHERE, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
-from clusterlab.geometry.neighbors import nearest_places
+from clusterlab.geometry.nearest_point import nearest_rows
 from clusterlab.geometry.packed_points import nearest_centers
+from clusterlab.geometry.point_index import PointIndex
 from clusterlab.geometry.space import Space
 
 NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."
@@ -85,10 +85,9 @@ class NearestRow(Model):
             near = distances <= distances.min() * (1 + 1e-9)
             known, labels = known[near], labels[near]
         metric = self.metric
-        tree, reach = build_tree(metric.embed(known), metric.power), metric.length(self.farthest)
-        everyone, anywhere = np.ones(len(known), np.bool_), np.full(len(points), EVERYWHERE)
-        places = nearest_places(tree, metric.embed(points), reach, everyone, anywhere)
-        return np.where(places < 0, NOISE, labels[tree.rows[places]]).astype(np.int32)
+        index = PointIndex.of(metric.embed(known), metric.power)
+        rows = nearest_rows(index, metric.embed(points), metric.length(self.farthest))
+        return np.where(rows < 0, NOISE, labels[rows]).astype(np.int32)
 
     def neighbors(self, point: Floats) -> tuple[Labels, Floats]:
         return self.labels, self.metric.paired(self.points, point[None])

@@ -5,10 +5,14 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Integer, Settings
 from clusterlab.geometry.distinct_rows import DistinctRows
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
-from clusterlab.geometry.neighbors import search_terms
 
 _MOST_SEARCH_TERMS = 5e11
 """A few minutes of nearest-neighbor searches."""
+
+
+def search_terms(m: int, d: int) -> int:
+    """About how many differences one search of a tree of m points in d columns adds up."""
+    return d * min(m, 40 << min(d, 40))
 
 
 def require_searchable(rows: DistinctRows, method: str, passes: int = 1) -> None:

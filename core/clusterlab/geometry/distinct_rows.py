@@ -1,23 +1,21 @@
 """The distinct rows of a space, and what the tree and graph methods work out from them once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from clusterlab.base import work
-from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.geometry.even_samples import evenly
 from clusterlab.geometry.links import Links
 from clusterlab.geometry.metrics import Metric
-from clusterlab.geometry.neighbors import nearest_neighbors, searches_per_slice
+from clusterlab.geometry.neighbors import neighbor_table
+from clusterlab.geometry.point_index import PointIndex
 from clusterlab.geometry.space import Space, remembered
 from clusterlab.geometry.spanning_tree import spanning_tree
 
-T = TypeVar("T")
-
-_KEPT_BITS = 36
+_DROPPED_BITS = 17
+_SAMPLED_VALUES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,58 +39,63 @@ class DistinctRows:
         rows[self.of_row[::-1]] = np.arange(len(self.of_row))[::-1]
         return rows
 
-    def links(self, core_lengths: Floats | None = None) -> Links:
-        """The minimum spanning tree, with the metric's distances. See `spanning_tree`."""
-        links = spanning_tree(self.points, core_lengths, self.metric.power)
-        return Links(links.ends, self.metric.distances(links.lengths))
+    def links(self, min_samples: int = 1) -> tuple[Links, Floats]:
+        """`spanning_tree`, in the metric's distances."""
+        index = PointIndex.of(self.points, self.metric.power)
+        (ends, lengths), cores = spanning_tree(index, self.counts, min_samples)
+        return Links(ends, self.metric.distances(lengths)), self.metric.distances(cores)
 
-    def among_nearest(self, k: int, digest: Callable[[Floats, Ints], T]) -> list[T]:
-        """`digest(lengths, indices)` of the k nearest (itself too), for each chunk of them.
-
-        Both arguments are (chunk, k), nearest first; the whole (m, k) is never held at once.
-        """
-        work.report("Finding nearest neighbors")
-        tree = build_tree(self.points, self.metric.power)
-        return work.in_chunks(
-            lambda start, stop: digest(*nearest_neighbors(tree, self.points[start:stop], k)),
-            len(self),
-            max(1, searches_per_slice(*self.points.shape) // k),
-        )
-
-    def core_lengths(self, min_samples: int) -> Floats:
-        """(m,) how far around each one `min_samples` rows reach, its own included."""
-
-        def radius(lengths: Floats, indices: Ints) -> Floats:
-            enough = (self.counts[indices].cumsum(axis=1) >= min_samples).argmax(axis=1)
-            return np.take_along_axis(lengths, enough[:, None], axis=1)[:, 0]
-
-        return np.concatenate(self.among_nearest(min(min_samples, len(self)), radius))
+    def nearest(self, k: int) -> tuple[Floats, Ints]:
+        """(m, k) each: the distances and indices of the k nearest to each, itself first."""
+        lengths, indices = neighbor_table(self.points, k, self.metric.power)
+        return self.metric.distances(lengths), indices
 
 
 @remembered
 def distinct_rows(space: Space) -> DistinctRows:
     work.report("Finding identical rows")
-    points = space.embedded
-    order = np.argsort(points[:, 0])
-    if not np.diff(points[order, 0]).all():  # else the first column settles the order
-        for column in points.T[::-1]:
-            work.checkpoint()
-            order = order[np.argsort(column[order], kind="stable")]
-    rows = points[order]
-    is_new = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
-    of_row = np.empty(len(rows), np.int64)
+    order, is_new = in_sorted_order(space.embedded)
+    of_row = np.empty(len(order), np.int64)
     of_row[order] = np.cumsum(is_new) - 1
-    return DistinctRows(_without_residue(rows[is_new]), space.metric, np.bincount(of_row), of_row)
+    points = _without_residue(space.embedded, order[is_new])
+    return DistinctRows(points, space.metric, np.bincount(of_row), of_row)
 
 
 @remembered
 def shortest_links(space: Space) -> Links:
-    return distinct_rows(space).links()
+    return distinct_rows(space).links()[0]
 
 
-def _without_residue(points: Floats) -> Floats:
+def in_sorted_order(points: Floats) -> tuple[Ints, Bools]:
+    """(n,) each: the rows sorted column by column, and which differ from the one before."""
+    order, tied = np.arange(len(points)), np.arange(len(points))
+    is_new = order == 0
+    for column in points.T:
+        work.checkpoint()
+        values, starts = column[order[tied]], is_new[tied]
+        if not (values[1:] != values[:-1])[~starts[1:]].any():
+            continue
+        by_value, runs = np.argsort(values), starts.cumsum(dtype=np.min_scalar_type(starts.sum()))
+        work.checkpoint()
+        by_value = by_value[np.argsort(runs[by_value], kind="stable")]
+        order[tied], values = order[tied[by_value]], values[by_value]
+        starts[1:] |= values[1:] != values[:-1]
+        is_new[tied] = starts
+        if not len(tied := tied[~(starts & np.append(starts[1:], True))]):
+            break
+    return order, is_new
+
+
+def _without_residue(points: Floats, rows: Ints) -> Floats:
     """Drop the last bits, where scaling leaves a trace of the row order that would break ties."""
-    middle = len(points) // 2
-    fractions, exponents = np.frexp(points - np.partition(points, middle, axis=0)[middle])
-    rounded: Floats = np.ldexp(np.rint(np.ldexp(fractions, _KEPT_BITS)), exponents - _KEPT_BITS)
+    sample = points[evenly(rows, max(_SAMPLED_VALUES // points.shape[1], 9))]
+    middle = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
+    rounded = np.empty((len(rows), points.shape[1]))
+
+    def round_off(start: int, stop: int) -> None:
+        shifted = points.take(rows[start:stop], axis=0) - middle
+        enlarged = shifted * (2.0**_DROPPED_BITS + 1)  # Veltkamp's split
+        np.subtract(enlarged, enlarged - shifted, out=rounded[start:stop])
+
+    work.in_chunks(round_off, len(rows), work.chunk_size(4000 * points.shape[1]))
     return rounded

@@ -12,13 +12,11 @@ from clusterlab.jit.lanes import (
     LANES,
     Lanes,
     Mask,
-    bits,
     first_lanes,
     load,
     maximum,
     minimum,
     spread,
-    store,
     total,
 )
 
@@ -83,6 +81,12 @@ def leaves_of(tree: KdTree) -> Ints:
     nodes, leaves = np.flatnonzero((sizes > 0) & (sizes <= LANES)), np.empty(len(tree.packs), int)
     leaves[tree.spans[nodes, 0] // LANES] = nodes
     return leaves
+
+
+def queries_per_chunk(tree: KdTree, most: int = 1024) -> int:
+    """A search visits the points near a surface, which in many columns is all of them."""
+    rows, columns = tree.points.shape
+    return work.chunk_size(30 * columns * rows ** (1 - 1 / max(columns, 2)), most)
 
 
 def least_by_node(tree: KdTree, values: Floats) -> Floats:
@@ -172,29 +176,9 @@ def leaf_within(tree: KdTree, leaf: int, point: Floats, limit: float) -> Mask:
 
 
 @inner
-def lanes_nearer(tree: KdTree, leaf: int, point: Floats, limit: float, distances: Floats) -> int:
-    """A bit for each point of a leaf that is nearer than `limit`. Fills (32,) `distances`."""
-    measured = leaf_distances(tree, leaf, point)
-    store(distances, measured)
-    return bits((measured < limit) & first_lanes(size_of(tree, leaf)))
-
-
-@inner
 def push_children(stack: Ints, height: int, node: int) -> int:
     """The left one goes on top, so that memory is read forward. Returns the new height."""
     stack[height], stack[height + 1] = 2 * node + 1, 2 * node
-    return height + 2
-
-
-@inner
-def push_nearer_last(
-    tree: KdTree, node: int, point: Floats, stack: Ints, gaps: Floats, height: int
-) -> int:
-    """Put a node's children on the stack, with their powered gaps. Returns the new height."""
-    left, right = box_range(tree, 2 * node, point)[0], box_range(tree, 2 * node + 1, point)[0]
-    nearer = 2 * node + (right < left)
-    stack[height], gaps[height] = nearer ^ 1, max(left, right)
-    stack[height + 1], gaps[height + 1] = nearer, min(left, right)
     return height + 2
 
 

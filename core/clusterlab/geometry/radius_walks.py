@@ -11,9 +11,9 @@ from clusterlab.geometry.kd_tree import (
     box_range,
     leaf_within,
     push_children,
+    queries_per_chunk,
     size_of,
 )
-from clusterlab.geometry.neighbors import queries_per_chunk
 from clusterlab.geometry.packed_points import powered
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, lowest_bit

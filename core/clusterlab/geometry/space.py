@@ -13,8 +13,8 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.geometry.column_layout import ColumnLayout
-from clusterlab.geometry.kd_tree import KdTree, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
+from clusterlab.geometry.point_index import PointIndex
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -56,9 +56,9 @@ class Space:
         return {}
 
     @property
-    def tree(self) -> KdTree:
+    def index(self) -> PointIndex:
         """Of the embedded points. An estimate, a run and each move of a slider share it."""
-        return _tree_of(self)
+        return _index_of(self)
 
     def part(self, points: Ints) -> "Space":
         describe = self.describe and partial(self._layout_of, points)
@@ -122,6 +122,6 @@ def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concaten
 
 
 @remembered
-def _tree_of(space: Space) -> KdTree:
+def _index_of(space: Space) -> PointIndex:
     work.report("Indexing the points")
-    return build_tree(space.embedded, space.metric.power)
+    return PointIndex.of(space.embedded, space.metric.power)

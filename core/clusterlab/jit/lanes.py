@@ -7,7 +7,7 @@ it is a small array. The operators + - * / < <= == & | work as in numpy, with sc
 
 import numpy as np
 
-from clusterlab.base.arrays import Bools, Floats
+from clusterlab.base.arrays import Bools, Floats, Singles
 
 LANES = 32
 Lanes = Floats
@@ -17,6 +17,11 @@ Mask = Bools
 def load(values: Floats) -> Lanes:
     """The first 32 of `values`, which must be contiguous and that long."""
     return values[:LANES].copy()
+
+
+def widened(values: Singles) -> Lanes:
+    """`load`, from single precision."""
+    return values[:LANES].astype(np.float64)
 
 
 def store(values: Floats, lanes: Lanes) -> None:

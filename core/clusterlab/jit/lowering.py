@@ -38,6 +38,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 NUMBERS = VectorType("Lanes", ir.DoubleType())
 MASK = VectorType("Mask", ir.IntType(1))
 FLOATS = types.Array(types.float64, 1, "C")
+SINGLES = types.Array(types.float32, 1, "C")
 INTS = types.Array(types.int64, 1, "C")
 
 
@@ -105,6 +106,11 @@ def _load(builder: Any, pointer: Any) -> Any:
     return builder.load(builder.bitcast(pointer, _DOUBLES.as_pointer()), align=8)
 
 
+def _widened(builder: Any, pointer: Any) -> Any:
+    singles = builder.bitcast(pointer, ir.VectorType(ir.FloatType(), LANES).as_pointer())
+    return builder.fpext(builder.load(singles, align=4), _DOUBLES)
+
+
 def _store(builder: Any, pointer: Any, vector: Any) -> None:
     builder.store(vector, builder.bitcast(pointer, _DOUBLES.as_pointer()), align=8)
 
@@ -163,6 +169,7 @@ _define(operator.eq, _COMPARISON, _instruction("fcmp_ordered", "=="))
 _define(operator.and_, MASK(MASK, MASK), _instruction("and_"))
 _define(operator.or_, MASK(MASK, MASK), _instruction("or_"))
 _define(lanes.load, NUMBERS(FLOATS), _load)
+_define(lanes.widened, NUMBERS(SINGLES), _widened)
 _define(lanes.store, types.none(FLOATS, NUMBERS), _store)
 _define(lanes.spread, NUMBERS(NUMBERS), lambda builder, vector: vector)
 _define(lanes.first_lanes, MASK(NUMBERS), _first_lanes)

@@ -28,10 +28,10 @@ _MOST_QUERIES = 2_000
 @remembered
 def k_distances(space: Space, min_samples: int) -> Floats:
     """Sorted: the least eps that makes each point a core point. An even sample on big data."""
-    tree = space.tree
+    points = space.index.tree.points
     work.report("Measuring neighborhoods")
-    places = np.sort(evenly(in_slanted_order(tree.points), _MOST_QUERIES))
-    lengths = kth_distances(tree, tree.points[places], min(min_samples, len(tree.points)))
+    places = np.sort(evenly(in_slanted_order(points), _MOST_QUERIES))
+    lengths = kth_distances(space.index, places, min(min_samples, len(points)))
     return np.sort(space.metric.distances(lengths))
 
 
@@ -81,7 +81,7 @@ def _spacing(space: Space) -> float:
 
 
 def frames(space: Space, *, eps: float, min_samples: int) -> Iterator[DbscanFrame]:
-    growth = grow(space.tree, space.metric.length(space.forgiving(eps)), min_samples)
+    growth = grow(space.index, space.metric.length(space.forgiving(eps)), min_samples)
     frame = partial(DbscanFrame, radius=eps, growth=growth, space=space)
     cores, within = np.count_nonzero(growth.core), f"{number(eps, 3)} {space.metric.unit}".strip()
     yield frame(

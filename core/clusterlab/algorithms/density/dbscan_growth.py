@@ -7,8 +7,8 @@ import numpy as np
 from clusterlab.algorithms.density.dbscan_kernels import connect_cores
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Bools, Ints, Labels
-from clusterlab.geometry.kd_tree import KdTree
-from clusterlab.geometry.neighbors import nearest_places
+from clusterlab.geometry.nearest_point import nearest_eligible
+from clusterlab.geometry.point_index import PointIndex
 from clusterlab.geometry.radius_walks import hops_from
 
 _MOST_TRACED = 24_000
@@ -27,13 +27,14 @@ class Growth:
     """(clusters + 1,) the wave that began each cluster, and then the number of waves."""
 
 
-def grow(tree: KdTree, radius: float, min_samples: int) -> Growth:
-    labels, regions = connect_cores(tree, radius, min_samples)
+def grow(index: PointIndex, radius: float, min_samples: int) -> Growth:
+    tree, index = index.tree, index.with_all_pairs()
+    labels, regions = connect_cores(index, radius, min_samples)
     core, clusters = labels != NOISE, int(labels.max()) + 1
 
     work.report("Attaching border points")
     border = np.flatnonzero(~core & (regions != 0) & (clusters > 0))
-    anchors = nearest_places(tree, tree.points.take(border, axis=0), radius, core, regions[border])
+    anchors = nearest_eligible(index, border, radius, core, regions)
     border, anchors = border[anchors >= 0], anchors[anchors >= 0]
     labels[border] = labels[anchors]
 

@@ -14,20 +14,21 @@ from clusterlab.geometry.kd_tree import (
     STACK,
     KdTree,
     box_ranges,
-    leaf_within,
     leaves_of,
     push_children,
     regions_of,
     size_of,
 )
 from clusterlab.geometry.links import find_root
-from clusterlab.geometry.neighbors import queries_per_chunk
 from clusterlab.geometry.packed_points import powered
+from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.queries import Queries, has_products, lanes_within
 from clusterlab.jit.atomic import replace_if
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, count_bits, first_lanes, lowest_bit
 
 _MIXED, _NO_CORES = -1, -2
+_AT_ONCE = 128 * LANES
 _BOXES_HELP = 16
 """In more columns than this, the box of a small node rules out too little to be worth a look."""
 
@@ -45,12 +46,13 @@ class Forest(NamedTuple):
     """(nodes,) a point in the one set that has all the node's cores; or _MIXED, or _NO_CORES."""
 
 
-def connect_cores(tree: KdTree, radius: float, min_samples: int) -> tuple[Labels, Ints]:
+def connect_cores(index: PointIndex, radius: float, min_samples: int) -> tuple[Labels, Ints]:
     """(n,) each, by place: the clusters of the core points, and where the others have neighbors.
 
     Clusters are numbered by their first row, and other points are noise. For each of those, the
     second array holds the tree's regions with a neighbor in them: 0 for a point that is alone.
     """
+    tree = index.tree
     rows, leaves, limit = len(tree.rows), leaves_of(tree), powered(radius, tree.power)
     regions = np.zeros(rows, np.int64)
     forest = Forest(
@@ -59,17 +61,18 @@ def connect_cores(tree: KdTree, radius: float, min_samples: int) -> tuple[Labels
         cores=np.empty(len(leaves), np.int64),
         delegates=np.full(len(tree.spans), _MIXED),
     )
-    size = max(queries_per_chunk(tree) // 8, 1)
+
+    def find(queries: Queries, places: Ints) -> None:
+        own = leaves[places[::LANES] // LANES]
+        _find_cores(tree, queries, own, limit, min_samples, regions, forest)
+
+    def connect(queries: Queries, places: Ints) -> None:
+        _connect(tree, queries, leaves[places[::LANES] // LANES], limit, forest)
+
     work.report("Finding core points")
-    work.in_chunks(
-        lambda start, stop: _find_cores(
-            tree, leaves[start:stop], limit, min_samples, regions, forest
-        ),
-        len(leaves),
-        size,
-    )
+    index.search_from(np.arange(rows), find, _AT_ONCE)
     work.report("Connecting core points")
-    work.in_chunks(lambda a, b: _connect(tree, leaves[a:b], limit, forest), len(leaves), size)
+    index.search_from(np.arange(rows), connect, _AT_ONCE, earlier_only=True)
     labels, first_rows = np.empty(rows, np.int32), np.empty(rows, np.int64)
     clusters = _number_sets(forest.parents, tree.rows, labels, first_rows)
     numbers = np.append(first_rows[:clusters].argsort().argsort(), NOISE).astype(np.int32)
@@ -91,17 +94,24 @@ def _push_surroundings(stack: Ints, leaf: int, earlier_only: bool) -> int:
 
 @kernel
 def _find_cores(
-    tree: KdTree, leaves: Ints, limit: float, min_samples: int, regions: Ints, forest: Forest
+    tree: KdTree,
+    queries: Queries,
+    leaves: Ints,
+    limit: float,
+    min_samples: int,
+    regions: Ints,
+    forest: Forest,
 ) -> None:
     stack, counts = np.empty(STACK, np.int64), np.empty(LANES, np.int64)
     for leaf in leaves:
-        cores = _count_neighbors(tree, leaf, limit, min_samples, regions, counts, stack)
-        _group_cores(tree, leaf, cores, limit, forest)
+        cores = _count_neighbors(tree, queries, leaf, limit, min_samples, regions, counts, stack)
+        _group_cores(tree, queries, leaf, cores, limit, forest)
 
 
 @inner
 def _count_neighbors(
     tree: KdTree,
+    queries: Queries,
     leaf: int,
     limit: float,
     min_samples: int,
@@ -119,7 +129,8 @@ def _count_neighbors(
     while height >= 0 and short:
         node = stack[height]
         touching, covering = short, 0
-        if size_of(tree, node) > 2 * LANES or tree.packs.shape[1] <= _BOXES_HELP:
+        is_worth_a_look = size_of(tree, node) > 2 * LANES or tree.packs.shape[1] <= _BOXES_HELP
+        if is_worth_a_look and not has_products(queries):
             least, greatest = box_ranges(tree, node, tree.packs[start // LANES])
             touching, covering = bits(least <= limit) & short, bits(greatest <= limit)
         if touching & ~covering and size_of(tree, node) > LANES:
@@ -130,7 +141,7 @@ def _count_neighbors(
             touching &= touching - 1
             found = size_of(tree, node)
             if not covering >> lane & 1:
-                found = count_bits(bits(leaf_within(tree, node, tree.points[start + lane], limit)))
+                found = count_bits(lanes_within(tree, node, queries, start + lane, limit))
             counts[lane] += found
             regions[start + lane] |= here if found > (node == leaf) else 0
             short &= ~((counts[lane] >= min_samples) << lane)
@@ -139,7 +150,9 @@ def _count_neighbors(
 
 
 @inner
-def _group_cores(tree: KdTree, leaf: int, cores: int, limit: float, forest: Forest) -> None:
+def _group_cores(
+    tree: KdTree, queries: Queries, leaf: int, cores: int, limit: float, forest: Forest
+) -> None:
     """Connect the core points of one leaf with each other."""
     start = tree.spans[leaf, 0]
     forest.cores[start // LANES] = left = cores
@@ -148,8 +161,8 @@ def _group_cores(tree: KdTree, leaf: int, cores: int, limit: float, forest: Fore
         root = start + lowest_bit(left)
         group = waiting = left & -left
         while waiting and group != left:
-            point = tree.points[start + lowest_bit(waiting)]
-            reached = bits(leaf_within(tree, leaf, point, limit)) & left & ~group
+            place = start + lowest_bit(waiting)
+            reached = lanes_within(tree, leaf, queries, place, limit) & left & ~group
             group, waiting = group | reached, waiting & (waiting - 1) | reached
         forest.delegates[leaf] = root if group == cores else _MIXED
         left, members = left & ~group, group
@@ -160,21 +173,25 @@ def _group_cores(tree: KdTree, leaf: int, cores: int, limit: float, forest: Fore
 
 
 @kernel
-def _connect(tree: KdTree, leaves: Ints, limit: float, forest: Forest) -> None:
+def _connect(tree: KdTree, queries: Queries, leaves: Ints, limit: float, forest: Forest) -> None:
     stack = np.empty(STACK, np.int64)
     for leaf in leaves:
-        _connect_to_earlier(tree, leaf, limit, forest, stack)
+        _connect_to_earlier(tree, queries, leaf, limit, forest, stack)
 
 
 @inner
-def _connect_to_earlier(tree: KdTree, leaf: int, limit: float, forest: Forest, stack: Ints) -> None:
+def _connect_to_earlier(
+    tree: KdTree, queries: Queries, leaf: int, limit: float, forest: Forest, stack: Ints
+) -> None:
     start = tree.spans[leaf, 0]
     cores = forest.cores[start // LANES]
     height = _push_surroundings(stack, leaf, True) if cores else 0
     while height:
         height -= 1
         node = stack[height]
-        lanes = cores & bits(box_ranges(tree, node, tree.packs[start // LANES])[0] <= limit)
+        lanes = cores
+        if not has_products(queries):
+            lanes &= bits(box_ranges(tree, node, tree.packs[start // LANES])[0] <= limit)
         delegate = _delegate(tree, node, forest) if lanes else _NO_CORES
         if delegate >= 0:
             lanes = _not_in_set(forest, start, lanes, delegate)
@@ -183,12 +200,12 @@ def _connect_to_earlier(tree: KdTree, leaf: int, limit: float, forest: Forest, s
         if size_of(tree, node) > LANES:
             height = push_children(stack, height, node)
         else:
-            _connect_leaves(tree, start, lanes, node, limit, forest)
+            _connect_leaves(tree, queries, start, lanes, node, limit, forest)
 
 
 @inner
 def _connect_leaves(
-    tree: KdTree, start: int, lanes: int, other: int, limit: float, forest: Forest
+    tree: KdTree, queries: Queries, start: int, lanes: int, other: int, limit: float, forest: Forest
 ) -> None:
     """Unite `lanes` of the leaf at `start` with their core neighbors in the leaf `other`."""
     other_start = tree.spans[other, 0]
@@ -196,7 +213,7 @@ def _connect_leaves(
     while lanes:
         place = start + lowest_bit(lanes)
         lanes &= lanes - 1
-        found = bits(leaf_within(tree, other, tree.points[place], limit)) & cores
+        found = lanes_within(tree, other, queries, place, limit) & cores
         if found and is_one_set:
             found, lanes = found & -found, lanes & ~forest.groups[place]
         while found:

@@ -81,8 +81,8 @@ def _reachability_tree(space: Space, min_samples: int) -> tuple[Dendrogram, Floa
             mend=quickest_method(space.metric),
         )
     require_searchable(distinct, "HDBSCAN", passes=4)
-    cores = distinct.core_lengths(min_samples)
-    return Dendrogram.along(distinct.links(cores), distinct), space.metric.distances(cores)
+    links, cores = distinct.links(min_samples)
+    return Dendrogram.along(links, distinct), cores
 
 
 def _reach(tree: Dendrogram, distinct_labels: Ints) -> float:

@@ -72,7 +72,7 @@ def frames(
     space: Space, *, bandwidth: float, quantile: float, bin_seeding: bool, max_iter: int
 ) -> Iterator[MeanShiftFrame]:
     points, radius = space.points, space.forgiving(bandwidth)
-    tree = space.tree
+    tree = space.index.tree
     work.report("Placing windows")
     sums = node_sums(tree)
     windows = _bin_means(space, bandwidth) if bin_seeding else tree.points.copy()

@@ -11,9 +11,9 @@ from clusterlab.geometry.kd_tree import (
     box_range,
     leaf_within,
     push_children,
+    queries_per_chunk,
     size_of,
 )
-from clusterlab.geometry.neighbors import queries_per_chunk
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,
@@ -42,7 +42,7 @@ def window_means(tree: KdTree, sums: Floats, windows: Floats, radius: float) -> 
     work.in_chunks(
         lambda a, b: _means(tree, sums, windows[a:b], radius * radius, means[a:b], counts[a:b]),
         len(windows),
-        min(queries_per_chunk(tree), 256),
+        queries_per_chunk(tree, 256),
     )
     return means, counts
 

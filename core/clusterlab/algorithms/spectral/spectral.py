@@ -17,9 +17,9 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Integer, K
 from clusterlab.base.wording import count
 from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
-from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.metrics import METRIC
 from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.point_index import PointIndex
 from clusterlab.geometry.space import Space
 
 Graph = Any
@@ -94,9 +94,7 @@ def neighbor_graph(distinct: DistinctRows, neighbors: int) -> Graph:
     """Link each row to its nearest. A link fades with its length, relative to the longest."""
     from scipy.sparse import csr_array, diags_array
 
-    chunks = distinct.among_nearest(neighbors + 1, lambda *found: found)
-    lengths, indices = (np.concatenate(part) for part in zip(*chunks, strict=True))
-    distances = distinct.metric.distances(lengths)
+    distances, indices = distinct.nearest(neighbors + 1)
     farthest = np.maximum(distances[:, -1:], np.finfo(float).tiny)
     counts = distinct.counts.astype(np.float64)
     weights = np.exp(-((2 * distances / farthest) ** 2)) * counts[:, None] * counts[indices]
@@ -147,12 +145,13 @@ def _largest_islands(distinct: DistinctRows, islands: Ints, k: int) -> Ints:
     """Every cut between islands is free, so the k largest stay and the rest join the nearest."""
     by_size = np.argsort(-np.bincount(islands, distinct.counts), kind="stable")
     ranks: Ints = np.argsort(by_size)[islands]
-    kept = ranks < k
-    tree, labels = build_tree(distinct.points[kept], distinct.metric.power), ranks.copy()
-    for island in range(k, len(by_size)):
-        work.checkpoint()
-        lengths, nearest = nearest_neighbors(tree, distinct.points[ranks == island], 1)
-        labels[ranks == island] = ranks[kept][nearest[lengths.argmin(), 0]]
+    if (kept := ranks < k).all():
+        return ranks
+    index, labels = PointIndex.of(distinct.points[kept], distinct.metric.power), ranks.copy()
+    lengths, nearest = nearest_neighbors(index, distinct.points[~kept], 1)
+    order = np.lexsort((lengths[:, 0], ranks[~kept]))
+    closest = order[np.unique(ranks[~kept][order], return_index=True)[1]]
+    labels[~kept] = ranks[kept][nearest[closest, 0]][ranks[~kept] - k]
     return labels
 
 

@@ -10,11 +10,11 @@ from clusterlab.algorithms.worked_arithmetic import Group, Link, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, figure
-from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.metrics import Metric
 from clusterlab.geometry.neighbors import nearest_neighbors
 from clusterlab.geometry.packed_points import packed
 from clusterlab.geometry.pairwise import distance_rows
+from clusterlab.geometry.point_index import PointIndex
 
 
 def explain_merge(
@@ -71,7 +71,7 @@ def _closeness(step: ExplainedStep, frame: TreeFrame, linkage: str, a: Ints, b: 
 
 
 def _nearest_pair(a: Floats, b: Floats, metric: Metric) -> tuple[int, int]:
-    lengths, partners = nearest_neighbors(build_tree(a, metric.power), b, 1)
+    lengths, partners = nearest_neighbors(PointIndex.of(a, metric.power), b, 1)
     in_b = int(lengths.argmin())
     return int(partners[in_b, 0]), in_b
 

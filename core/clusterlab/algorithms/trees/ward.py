@@ -1,42 +1,51 @@
-"""Ward's linkage in linear memory: a chain of nearest neighbors over a k-d tree of centroids."""
+"""Ward's linkage in linear memory: many chains of nearest neighbors at once, among centroids.
+
+A merge brings no cluster nearer to a third. So a cluster's nearest stays that until one of the two
+merges, and any two that are nearest to each other can merge at once.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from clusterlab.base import work
-from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.kd_tree import (
-    ROOT,
-    STACK,
-    KdTree,
-    build_tree,
-    lanes_nearer,
-    leaf_distances,
-    least_by_node,
-    leaves_of,
-    push_nearer_last,
-    size_of,
-)
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.kd_tree import ROOT, STACK, KdTree, least_by_node, leaves_of, size_of
 from clusterlab.geometry.links import Links, blank_links
-from clusterlab.geometry.neighbors import searches_per_slice
+from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.queries import Queries, lanes_nearer, push_nearer_last, settled
 from clusterlab.jit.compiler import inner, kernel
-from clusterlab.jit.lanes import LANES, lowest_bit, store
+from clusterlab.jit.lanes import LANES, lowest_bit
 
 _REBUILD_AFTER = 0.3
 """Merges thin the tree out and blur its boxes, so it is rebuilt when this share of it is gone."""
+_NOBODY = -1
 
 
 class _Clusters(NamedTuple):
-    """The clusters at a tree's places. An empty place has size 0, and its lane lies at infinity."""
+    """(m,) each, by place. An empty place has size 0."""
 
     names: Ints
-    """(m,) one of the points in each cluster."""
+    """One of the points in each cluster."""
     sizes: Floats
-    """(m,)"""
-    untouched: Bools
-    """(m,) holds a cluster that has not merged since the tree was built."""
-    node_sizes: Floats
+    nearest: Ints
+    """The cluster that was cheapest to merge with when this one last searched, or _NOBODY."""
+    nearest_sizes: Floats
+    """Its size then, which tells whether it has merged since."""
+    costs: Floats
+    followers: Ints
+    """The cluster before this one in a chain, or _NOBODY."""
+
+    def at(self, places: Ints) -> "_Clusters":
+        """Those at `places`, in that order."""
+        moved = np.full(len(self.sizes) + 1, _NOBODY)
+        moved[places] = np.arange(len(places))
+        kept = _Clusters._make(values[places] for values in self)
+        return kept._replace(nearest=moved[kept.nearest], followers=moved[kept.followers])
+
+
+class _Nodes(NamedTuple):
+    sizes: Floats
     """(nodes,) the size of the smallest cluster under a node; infinite if there is none."""
     leaves: Ints
     """The node of each pack."""
@@ -44,61 +53,89 @@ class _Clusters(NamedTuple):
 
 def ward_links(points: Floats, counts: Ints) -> Links:
     """The merges of (m, d) points that stand for (m,) `counts` rows each, with scipy's heights."""
-    m, d = points.shape
-    links, merged = blank_links(m), 0
-    centroids, names, sizes = points, np.arange(m), counts.astype(np.float64)
-    while merged < m - 1:
-        tree = build_tree(centroids)
-        names, sizes, untouched = names[tree.rows], sizes[tree.rows], np.ones(len(names), np.bool_)
-        clusters = _Clusters(names, sizes, untouched, least_by_node(tree, sizes), leaves_of(tree))
-        goal = merged + max(1, int(_REBUILD_AFTER * len(names)))
-        chain, length = np.zeros(2 * len(names), np.int64), 0
-        searches = searches_per_slice(len(names), d)
-        while merged < goal:
-            work.report("Merging clusters", merged / m)
-            length, merged = _follow_chain(
-                tree, clusters, chain, length, links, merged, goal, searches
-            )
-        left = sizes > 0
-        centroids, names, sizes = tree.points[left], names[left], sizes[left]
+    m, nobody = len(points), np.full(len(points), _NOBODY)
+    sizes = counts.astype(np.float64)
+    clusters = _Clusters(np.arange(m), sizes, nobody, np.zeros(m), np.zeros(m), nobody)
+    links = blank_links(m)
+    while len(points) > 1:
+        index = PointIndex.of(points)
+        clusters = clusters.at(index.tree.rows)
+        _merge_some(index, clusters, links, m - len(points))
+        left = np.flatnonzero(clusters.sizes)
+        points, clusters = index.tree.points[left], clusters.at(left)
     return links.shortest_first()
 
 
+def _merge_some(index: PointIndex, clusters: _Clusters, links: Links, merged: int) -> None:
+    tree, all_merges = index.tree, len(links.lengths)
+    nodes = _Nodes(least_by_node(tree, clusters.sizes), leaves_of(tree))
+    goal = merged + max(1, int(_REBUILD_AFTER * len(tree.rows)))
+    if all_merges - merged < LANES:
+        goal = all_merges
+    tips = np.empty(0, np.int64)
+    while merged < goal:
+        work.report("Merging clusters", merged / all_merges)
+        tips = tips if len(tips) else _unsure(clusters)
+        index.search_from(tips, lambda queries, some: _search(tree, queries, some, clusters, nodes))
+        tips, grown = _advance(tree, tips, clusters, nodes, links, merged)
+        index.moved(grown)
+        tips, merged = np.unique(tips), merged + len(grown)
+
+
+def _unsure(clusters: _Clusters) -> Ints:
+    """Those that do not know their nearest; all, should rounding have left no pair to merge."""
+    is_known = (clusters.nearest != _NOBODY) & (
+        clusters.sizes[clusters.nearest] == clusters.nearest_sizes
+    )
+    unsure = np.flatnonzero((clusters.sizes > 0) & ~is_known)
+    return unsure if len(unsure) else np.flatnonzero(clusters.sizes)
+
+
+@inner
+def _knows_nearest(clusters: _Clusters, place: int) -> bool:
+    nearest = clusters.nearest[place]
+    return bool(nearest != _NOBODY and clusters.sizes[nearest] == clusters.nearest_sizes[place])
+
+
 @kernel
-def _follow_chain(
-    tree: KdTree,
-    clusters: _Clusters,
-    chain: Ints,
-    length: int,
-    links: Links,
-    merged: int,
-    goal: int,
-    searches: int,
-) -> tuple[int, int]:
-    """Walk from each cluster to its nearest, and merge two that are nearest to each other."""
-    stack, gaps, squares = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
-    for _ in range(searches):
-        while length and clusters.sizes[chain[length - 1]] == 0:
-            length -= 1
-        if length == 0:
-            # Starting from a grown cluster would snowball it, and large ones search far.
-            while not clusters.untouched[chain[0]]:
-                chain[0] += 1
-            length = 1
-        tip, previous = chain[length - 1], chain[max(length - 2, 0)]
-        nearest, cost = _nearest(tree, clusters, tip, previous, stack, gaps, squares)
-        if nearest != previous:
-            chain[length] = nearest
-            length += 1
+def _advance(
+    tree: KdTree, tips: Ints, clusters: _Clusters, nodes: _Nodes, links: Links, merged: int
+) -> tuple[Ints, Ints]:
+    """Merge each tip that ends its chain. Returns who searches next, and the merged clusters."""
+    waiting, grown = np.empty(3 * len(tips), np.int64), np.empty(len(tips), np.int64)
+    waits = merges = 0
+    for tip in tips:
+        other = clusters.nearest[tip]
+        if not _knows_nearest(clusters, tip):  # an earlier tip has just taken it, or its nearest
             continue
-        links.ends[merged, 0], links.ends[merged, 1] = clusters.names[tip], clusters.names[nearest]
-        links.lengths[merged] = np.sqrt(cost)
-        _merge(tree, clusters, tip, nearest)
-        length -= 2
-        merged += 1
-        if merged == goal:
-            break
-    return length, merged
+        if not _knows_nearest(clusters, other):
+            clusters.followers[other], waiting[waits] = tip, other
+            waits += 1
+        elif clusters.costs[other] < clusters.costs[tip]:
+            clusters.followers[other] = tip
+        else:
+            links.ends[merged + merges, 0] = clusters.names[tip]
+            links.ends[merged + merges, 1] = clusters.names[other]
+            links.lengths[merged + merges] = np.sqrt(clusters.costs[tip])
+            waiting[waits], waiting[waits + 1] = clusters.followers[tip], clusters.followers[other]
+            grown[merges] = _merge(tree, clusters, nodes, tip, other)
+            waits, merges = waits + 2, merges + 1
+    kept = 0
+    for place in waiting[:waits]:
+        if place != _NOBODY and clusters.sizes[place] and not _knows_nearest(clusters, place):
+            waiting[kept] = place
+            kept += 1
+    return waiting[:kept], grown[:merges]
+
+
+@kernel
+def _search(tree: KdTree, queries: Queries, some: Ints, clusters: _Clusters, nodes: _Nodes) -> None:
+    stack, gaps, squares = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
+    for tip in some:
+        nearest, clusters.costs[tip] = _nearest(
+            tree, queries, tip, clusters.sizes, nodes, stack, gaps, squares
+        )
+        clusters.nearest[tip], clusters.nearest_sizes[tip] = nearest, clusters.sizes[nearest]
 
 
 @inner
@@ -110,42 +147,41 @@ def _cost(square: float, size: float, other_size: float) -> float:
 @inner
 def _nearest(
     tree: KdTree,
-    clusters: _Clusters,
+    queries: Queries,
     tip: int,
-    previous: int,
+    sizes: Floats,
+    nodes: _Nodes,
     stack: Ints,
     gaps: Floats,
     squares: Floats,
 ) -> tuple[int, float]:
-    """The place that is cheapest to merge with `tip`. `previous` wins ties, so chains end."""
-    spot, size, nearest, least = tree.points[tip], clusters.sizes[tip], previous, np.inf
-    if previous != tip and clusters.sizes[previous] > 0:
-        store(squares, leaf_distances(tree, clusters.leaves[previous // LANES], spot))
-        least = _cost(squares[previous % LANES], size, clusters.sizes[previous])
+    """The place that is cheapest to merge with `tip`, and the cost."""
+    size, nearest, least = sizes[tip], _NOBODY, np.inf
     stack[0], gaps[0], height = ROOT, 0.0, 1
     while height:
         height -= 1
         node = stack[height]
-        if clusters.node_sizes[node] == np.inf:
+        if nodes.sizes[node] == np.inf:
             continue
-        reach = least / _cost(1.0, size, clusters.node_sizes[node])
+        reach = least / _cost(1.0, size, nodes.sizes[node])
         if gaps[height] > reach:
             continue
         if size_of(tree, node) > LANES:
-            height = push_nearer_last(tree, node, spot, stack, gaps, height)
+            height = push_nearer_last(tree, node, queries, tip, stack, gaps, height)
             continue
-        found = lanes_nearer(tree, node, spot, reach, squares)
+        found = lanes_nearer(tree, node, queries, tip, reach, squares)
         while found:
             lane = lowest_bit(found)
             other, found = tree.spans[node, 0] + lane, found & (found - 1)
-            cost = _cost(squares[lane], size, clusters.sizes[other])
-            if cost < least and other != tip:
-                nearest, least = other, cost
+            if sizes[other] and other != tip and _cost(squares[lane], size, sizes[other]) < least:
+                cost = _cost(settled(tree, other, queries, tip, squares[lane]), size, sizes[other])
+                if cost < least:
+                    nearest, least = other, cost
     return nearest, least
 
 
 @inner
-def _merge(tree: KdTree, clusters: _Clusters, kept: int, gone: int) -> None:
+def _merge(tree: KdTree, clusters: _Clusters, nodes: _Nodes, kept: int, gone: int) -> int:
     """Put the joint centroid in the larger cluster's place, and widen the boxes above it."""
     sizes, boxes = clusters.sizes, tree.boxes
     if sizes[gone] > sizes[kept]:
@@ -155,27 +191,27 @@ def _merge(tree: KdTree, clusters: _Clusters, kept: int, gone: int) -> None:
         value = tree.points[kept, column]
         value += share * (tree.points[gone, column] - value)
         tree.points[kept, column] = tree.packs[kept // LANES, column, kept % LANES] = value
-        node = clusters.leaves[kept // LANES]
+        node = nodes.leaves[kept // LANES]
         while node and not boxes[node, 0, column] <= value <= boxes[node, 1, column]:
             boxes[node, 0, column] = min(boxes[node, 0, column], value)
             boxes[node, 1, column] = max(boxes[node, 1, column], value)
             node //= 2
-    tree.packs[gone // LANES, 0, gone % LANES] = np.inf
     sizes[kept] += sizes[gone]
     sizes[gone] = 0.0
-    clusters.untouched[kept] = clusters.untouched[gone] = False
-    _update_node_sizes(clusters, kept // LANES)
-    _update_node_sizes(clusters, gone // LANES)
+    for place in (kept, gone):
+        clusters.nearest[place] = clusters.followers[place] = _NOBODY
+        _update_node_sizes(sizes, nodes, place // LANES)
+    return kept
 
 
 @inner
-def _update_node_sizes(clusters: _Clusters, pack: int) -> None:
+def _update_node_sizes(sizes: Floats, nodes: _Nodes, pack: int) -> None:
     """From a leaf upward. With stale sizes, a large cluster would search all that it emptied."""
-    node, least = clusters.leaves[pack], np.inf
-    for size in clusters.sizes[pack * LANES : (pack + 1) * LANES]:
+    node, least = nodes.leaves[pack], np.inf
+    for size in sizes[pack * LANES : (pack + 1) * LANES]:
         if 0 < size < least:
             least = size
-    while node and clusters.node_sizes[node] != least:
-        clusters.node_sizes[node] = least
-        least = min(least, clusters.node_sizes[node ^ 1])
+    while node and nodes.sizes[node] != least:
+        nodes.sizes[node] = least
+        least = min(least, nodes.sizes[node ^ 1])
         node //= 2

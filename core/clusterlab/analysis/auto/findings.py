@@ -100,8 +100,7 @@ def _are_apart(space: Space, labels: Labels) -> bool:
     distinct = distinct_rows(space)
     labels = labels[distinct.first_rows()]
     nearest = min(_NEIGHBORS + 1, np.bincount(labels[labels != NOISE]).min(initial=len(labels)))
-    found = distinct.among_nearest(max(1, int(nearest)), lambda _, indices: labels[indices])
-    own, theirs = labels[:, None], np.concatenate(found)
+    own, theirs = labels[:, None], labels[distinct.nearest(max(1, int(nearest)))[1]]
     mingled = (own != theirs) & (own != NOISE) & (theirs != NOISE)
     # Among many rows, even a cut through the thick of them parts a small share.
     most = min(_MOST_MINGLING, _OF_A_PLAIN_CUT * np.sqrt(labels.max() / len(labels)))

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.algorithms.work_limits import search_terms
 from clusterlab.analysis.auto.auto_sample import Sample
 from clusterlab.analysis.auto.sketch import Sketch
 from clusterlab.analysis.auto.steady_mixtures import sizable_groups
@@ -16,7 +17,7 @@ from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.distinct_rows import distinct_rows
-from clusterlab.geometry.neighbors import search_terms
+from clusterlab.geometry.neighbors import kth_distances
 
 Plan = tuple[str, dict[str, Any]]
 """An algorithm, and its settings for the whole data."""
@@ -114,7 +115,7 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
 
 
 def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
-    distinct = distinct_rows(sample.space)
+    distinct_rows(sample.space)
     smallest = max(5, int(np.bincount(sketch.labels).min()) // 2)
     for neighbors in (5, 10, 20):
         if neighbors >= len(sample.rows):
@@ -123,7 +124,7 @@ def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
         if min_samples <= _MOST_SCALED_NEIGHBORS:
             size = round(smallest / sample.share)
             yield "hdbscan", {"min_cluster_size": size, "min_samples": min_samples}
-        radii = distinct.core_lengths(neighbors)[distinct.of_row]
+        radii = kth_distances(sample.space.index, np.arange(len(sample.rows)), neighbors)
         for eps in np.unique(np.quantile(radii, _CORE_SHARES)):
             if eps > 0:
                 yield "dbscan", {"eps": float(f"{eps:.3g}"), "min_samples": min_samples}

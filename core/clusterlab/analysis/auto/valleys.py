@@ -15,8 +15,8 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.kd_tree import build_tree
 from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.point_index import PointIndex
 
 _COUNTS = np.array([2, 4, 8, 16, 32, 64, 128])
 """The rows in a ball, at each scale at which density is measured."""
@@ -63,13 +63,13 @@ class Landscape:
     """
 
     def __init__(self, points: Floats) -> None:
-        self._tree = build_tree(points)
+        self._index = PointIndex.of(points)
         self._counts = _COUNTS[: np.searchsorted(_COUNTS, len(points))]
         self._profiles = self._measure(points, skip=1)
         # The more balls of a size there is room for, the emptier the emptiest is by chance.
         self._luck = (1 + np.log(len(points) / self._counts)) * _clumping(self._profiles)
         reach = _BORDER_NEIGHBORS if points.shape[1] > 1 else _BORDER_NEIGHBORS_ON_A_LINE
-        _, neighbors = nearest_neighbors(self._tree, points, min(reach + 1, len(points)))
+        _, neighbors = nearest_neighbors(self._index, points, min(reach + 1, len(points)))
         self._groups = _basins(self._profiles[:, _TYPICAL], neighbors[:, : _UPHILL_NEIGHBORS + 1])
         self._members = {
             g: self._profiles[self._groups == g] for g in range(self._groups.max() + 1)
@@ -116,7 +116,7 @@ class Landscape:
 
         def measure(start: int, stop: int) -> Floats:
             k = int(self._counts[-1]) + skip
-            distances = nearest_neighbors(self._tree, spots[start:stop], k)[0][:, skip:]
+            distances = nearest_neighbors(self._index, spots[start:stop], k)[0][:, skip:]
             squares = np.cumsum(distances**2, axis=1)[:, self._counts - 1] / self._counts
             profiles: Floats = np.log(squares + 1e-24) / 2
             return profiles

@@ -5,8 +5,7 @@ import numpy as np
 from clusterlab.algorithms.spectral import spectral
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.distinct_rows import distinct_rows
-from clusterlab.geometry.kd_tree import build_tree
-from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.neighbors import neighbor_table
 from clusterlab.geometry.space import Space
 
 _CLOSE_NEIGHBORS = 6
@@ -18,7 +17,7 @@ LEAST_LINKED_ROWS = 4 * _LINKS
 
 def parted_neighbors(points: Floats, *labelings: Ints) -> list[int]:
     """For each labeling of (n, d) points, how many close neighbors it puts in different groups."""
-    _, near = nearest_neighbors(build_tree(points), points, min(_CLOSE_NEIGHBORS + 1, len(points)))
+    _, near = neighbor_table(points, min(_CLOSE_NEIGHBORS + 1, len(points)))
     return [int((labels[near] != labels[:, None]).sum()) for labels in labelings]
 
 

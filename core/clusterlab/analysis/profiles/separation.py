@@ -7,8 +7,7 @@ from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.encoder import Measure
-from clusterlab.geometry.kd_tree import build_tree
-from clusterlab.geometry.neighbors import nearest_neighbors
+from clusterlab.geometry.neighbors import neighbor_table
 from clusterlab.results.result import Result
 
 _COLUMNS_PAIRED = 1000
@@ -63,5 +62,5 @@ def _promising_pairs(values: Floats, labels: Labels) -> Ints:
 
 def _neighbor_agreement(xy: Floats, labels: Labels) -> float:
     xy = np.ascontiguousarray(xy)
-    _, neighbors = nearest_neighbors(build_tree(xy), xy, min(_NEIGHBORS + 1, len(xy)))
+    _, neighbors = neighbor_table(xy, min(_NEIGHBORS + 1, len(xy)))
     return float((labels[neighbors] == labels[:, None]).mean())

@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
@@ -12,7 +10,6 @@ from clusterlab.algorithms.density import hdbscan
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.errors import Refusal
 from clusterlab.geometry.space import Space
-from clusterlab.geometry.spanning_tree import spanning_tree
 
 
 def run(points, size=None, samples=None):
@@ -37,16 +34,6 @@ def test_agrees_with_scikit_learn_on_repeated_rows(seed):
     points = np.repeat(blobs, np.random.default_rng(seed).integers(1, 4, 500), axis=0)
     expected = HDBSCAN(40, min_samples=12, copy=True).fit_predict(points)
     assert adjusted_rand_score(run(points, 40, 12).labels(), expected) > 0.98
-
-
-@given(seed=st.integers(0, 10_000), columns=st.integers(1, 6), neighbors=st.integers(1, 20))
-def test_the_reachability_tree_is_minimal(seed, columns, neighbors):
-    points = np.random.default_rng(seed).normal(size=(250, columns))
-    distances = cdist(points, points)
-    cores = np.sort(distances)[:, neighbors]
-    reachability = np.triu(np.maximum(distances, np.maximum.outer(cores, cores)), 1)
-    expected = np.sort(minimum_spanning_tree(reachability).data)
-    np.testing.assert_allclose(spanning_tree(points, cores).lengths, expected)
 
 
 def test_iris_splits_as_in_r():

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from point_clouds import clouds
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.algorithms.trees.hierarchical import MOST_PAIRWISE_ROWS, dendrogram_of
@@ -40,6 +42,22 @@ def test_a_grid_full_of_ties_gives_a_valid_tree(linkage):
     tree = dendrogram_of(Space(np.indices((30, 30)).reshape(2, -1).T / 10), linkage)
     assert hierarchy.is_valid_linkage(np.c_[tree.children, tree.heights, tree.sizes])
     assert tree.sizes[-1] == 900
+
+
+@pytest.mark.usefixtures("each_search")
+@given(clouds())
+def test_ward_merges_the_cheapest_pair_at_each_step_even_among_ties(points):
+    points = np.unique(points, axis=0)[:200]
+    tree = dendrogram_of(Space(points), "ward")
+    groups = dict(enumerate(points[:, None]))
+    for merge, (a, b) in enumerate(tree.children):
+        sizes = np.array([len(group) for group in groups.values()])
+        centers = np.array([group.mean(axis=0) for group in groups.values()])
+        costs = cdist(centers, centers) * np.sqrt(2 / np.add.outer(1 / sizes, 1 / sizes))
+        np.fill_diagonal(costs, np.inf)
+        chosen = costs[list(groups).index(a), list(groups).index(b)]
+        assert (chosen, tree.heights[merge]) == pytest.approx((costs.min(),) * 2)
+        groups[len(points) + merge] = np.vstack([groups.pop(a), groups.pop(b)])
 
 
 def test_ward_heights_add_up_to_the_inertia_of_many_rows():
