@@ -4,12 +4,23 @@ import polars as pl
 
 from clusterlab.tables.cells.numbers import is_missing, is_number
 
-_OPENING = r"\s*[-+=@]"
+
+def _opening(ends: str = "") -> str:
+    """How a would-be formula begins, in a cell that stops at one of `ends`. Never a plain -1.5."""
+    marks = "." if "," in ends else ".,"
+    return rf"(?:\s*[+=@]|\s+-|-[0-9]*(?:[^0-9.,{ends}]|[{marks}][0-9]*[^0-9{ends}]))"
+
+
+def may_hold_formula(lines: str, separator: str) -> bool:
+    """One search of whole lines of CSV, which spares nearly all tables `guarded`."""
+    ends = separator + "\n"
+    pattern = f'(?:^|[{ends}]){_opening(ends)}|"{_opening()}'
+    return bool(pl.Series([lines]).str.contains(pattern).item())
 
 
 def guarded(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each would-be formula. -24% and a lone dash are harmless."""
-    at = cells.str.contains(f"^{_OPENING}").arg_true()
+    at = cells.str.contains(f"^{_opening()}").arg_true()
     suspects = cells.gather(at)
     harmless = (
         is_number(suspects) | is_missing(suspects) | suspects.str.contains(r"^[-+\s\p{Sc}]+$")

@@ -1,6 +1,6 @@
 """Which cells of text an export may store as numbers: those that lose nothing by it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -8,30 +8,73 @@ import polars as pl
 from clusterlab.base.arrays import Bools
 from clusterlab.base.work import checkpoint
 from clusterlab.tables.cells import decimal_marks, identifiers, kinds
-from clusterlab.tables.cells.numbers import bare_numbers, share_of_numbers
+from clusterlab.tables.cells.numbers import (
+    bare_numbers,
+    is_missing,
+    plain_numbers,
+    share_of_numbers,
+)
 from clusterlab.tables.formats.workbooks.sheet_styles import TEXT
-from clusterlab.tables.grid import as_mask, by_place, flattened, in_groups
 from clusterlab.tables.table import Kind, Table
+from clusterlab.tables.write.column_groups import (
+    Columns,
+    Group,
+    groups,
+    places_by,
+    text_columns,
+    true_at,
+)
 
 _CODE = r"^0\d+$|^\d{16,}$"
 _PHONE_NUMBER = r"^\d{3}(?: \d{3}){2,}$"
+_SOME_NUMBER = r"^\s*-?[\d.,]|[.,]\d"
 
 
-def text_numbers(columns: Sequence[pl.Series], decimal: str) -> Iterator[tuple[pl.Series, str]]:
-    """For each column: its numbers, null where a cell stays text, and its decimal mark if any."""
-    frame = by_place(columns)
-    for group in in_groups(frame, frame.columns):
-        checkpoint()
-        cells, rows = flattened(group), group.height
-        values = _numbers(cells, decimal)
+def is_plain(cells: pl.Series, mark: str) -> pl.Series:
+    """The numbers that are written as a program would show them: 12.5, but not 12.50 or 012."""
+    return cells.str.contains(rf"^-?(?:0|[1-9][0-9]{{0,10}})(?:[{mark}][0-9]{{0,19}}[1-9])?$")
+
+
+def text_numbers(cells: pl.Series, mark: str) -> pl.Series:
+    """Null where a cell stays text."""
+    values = plain_numbers(cells, mark)
+    if len(rest := (~is_plain(cells, mark)).arg_true()):
+        others = cells.gather(rest)
+        parts = others.str.contains(identifiers.PART_NUMBER)
+        values = values.scatter(rest, bare_numbers(others, mark).set(parts, None))
+    return values
+
+
+def number_marks(columns: Columns, decimal: str) -> dict[int, str]:
+    """For each column of text, the decimal mark of its numbers; empty if all of it stays text."""
+    marks = {}
+    for group in groups(columns):
         # Most columns are settled all at once, which counts when there are thousands.
-        doubtful = (values.is_null() & cells.is_not_null()) | cells.str.contains(" ", literal=True)
-        unsettled = as_mask(doubtful, group).any(axis=0) | _have_uneven_zeros(group, decimal)
-        for place, own in enumerate(group):
-            if unsettled[place]:
-                yield _column_numbers(own, decimal)
-            else:
-                yield values.slice(place * rows, rows), decimal
+        has_numbers, doubtful = _survey(group, decimal)
+        for place, has, in_doubt in zip(group.places, has_numbers, doubtful, strict=True):
+            marks[place] = _column_mark(columns[place], decimal) if in_doubt else decimal * int(has)
+    return marks
+
+
+def number_columns(
+    frame: pl.DataFrame, formats: Mapping[str, pl.Series], decimal: str
+) -> dict[int, pl.Series]:
+    """The columns of text in which every cell is a number that loses nothing, as numbers."""
+    text = text_columns(frame)
+    stored = {at: own for at in text if (own := formats_for(text[at], formats)) is not None}
+    for group in groups({at: text[at] for at in stored}):
+        padded = group.having(true_at(group.cells.str.contains(r"^0\d")))
+        for place in np.compress(padded, group.places):
+            del stored[place]
+    marks = number_marks({at: text[at] for at in text if at not in stored}, decimal)
+    found: dict[int, pl.Series] = {}
+    for group in groups({at: text[at] for at in stored}):
+        own = pl.concat([stored[at].cast(pl.String) for at in group.places])
+        found |= _complete(group, sheet_numbers(group.cells, own))
+    for mark, places in places_by(marks.items()).items():
+        for group in groups({at: text[at] for at in places} if mark else {}):
+            found |= _complete(group, text_numbers(group.cells, mark))
+    return found
 
 
 def source_formats(table: Table) -> dict[str, pl.Series]:
@@ -60,35 +103,60 @@ def sheet_numbers(cells: pl.Series, formats: pl.Series) -> pl.Series:
     return values.set(~(values.is_finite() & formats.ne_missing(TEXT)).fill_null(False), None)
 
 
-def _numbers(cells: pl.Series, decimal: str) -> pl.Series:
-    return bare_numbers(cells, decimal).set(
-        cells.str.contains(identifiers.PART_NUMBER).fill_null(False), None
-    )
+def _complete(group: Group, values: pl.Series) -> dict[int, pl.Series]:
+    """Those of its columns that have values for all their cells; whole numbers as integers."""
+    lost = group.having(true_at(values.is_null() & group.cells.is_not_null()))
+    complete = group.having(true_at(values.is_not_null())) & ~lost
+    fractional = group.having(true_at(group.cells.str.contains("[^-0-9]")))
+    return {
+        place: own if fractional[at] else own.cast(pl.Int64)
+        for at, (place, own) in enumerate(group.split(values).items())
+        if complete[at]
+    }
 
 
-def _column_numbers(cells: pl.Series, decimal: str) -> tuple[pl.Series, str]:
+def _survey(group: Group, decimal: str) -> tuple[Bools, Bools]:
+    """(columns,) each: whether it may hold numbers, and whether it then needs a closer look."""
+    plain = is_plain(group.cells, decimal)
+    has_numbers, rest = group.having(true_at(plain)), true_at(~plain)
+    if not len(rest):
+        return has_numbers, np.zeros_like(has_numbers)
+    has_numbers |= group.having(rest[true_at(group.cells.gather(rest).str.contains(_SOME_NUMBER))])
+    rest = rest[has_numbers[rest // group.rows]]
+    rest = rest[true_at(~is_missing(group.cells.gather(rest)))]
+    cells = group.cells.gather(rest)
+    odd = text_numbers(cells, decimal).is_null() | cells.str.contains(" ", literal=True)
+    doubtful = group.having(rest[true_at(odd)])
+    if _ends_in_zero(cells, decimal).any():
+        doubtful |= _have_uneven_zeros(group, decimal)
+    return has_numbers, doubtful & has_numbers
+
+
+def _column_mark(cells: pl.Series, decimal: str) -> str:
+    checkpoint()
+    if share_of_numbers(cells) <= 0.5:
+        return ""
     mark = decimal_marks.evidence(cells).mark_in(decimal)
-    if share_of_numbers(cells) > 0.5 and not _are_codes(cells, mark):
-        return _numbers(cells, mark), mark
-    return pl.Series(dtype=pl.Float64).extend_constant(None, len(cells)), ""
+    return "" if _are_codes(cells, mark) else mark
 
 
 def _are_codes(cells: pl.Series, decimal: str) -> bool:
     if cells.str.contains(_CODE).any() or cells.str.contains(_PHONE_NUMBER).all():
         return True
     # Versions and sections: 1.10 follows 1.9, and is not 1.1.
-    return bool(_have_uneven_zeros(cells.to_frame(), decimal)[0]) and (
+    return bool(_have_uneven_zeros(Group([0], cells), decimal)[0]) and (
         kinds.judge_text("", cells.drop_nulls()).kind is Kind.CATEGORY
     )
 
 
-def _have_uneven_zeros(group: pl.DataFrame, decimal: str) -> Bools:
+def _ends_in_zero(cells: pl.Series, decimal: str) -> pl.Series:
+    return cells.str.contains(rf"[{decimal}]\d+0$")
+
+
+def _have_uneven_zeros(group: Group, decimal: str) -> Bools:
     """(columns,) whether there is a 1.10 beside a 1.9: a last zero that is not there to align."""
-    cells = flattened(group)
-    ends_in_zero = as_mask(cells.str.contains(rf"[{decimal}]\d+0$"), group)
-    if not ends_in_zero.any():
-        return np.zeros(group.width, bool)
+    cells = group.cells
     decimals = cells.str.len_bytes() - cells.str.find(decimal, literal=True)
-    lengths = decimals.cast(pl.Float32).to_numpy().reshape(group.width, group.height)
+    lengths = decimals.cast(pl.Float32).to_numpy().reshape(-1, group.rows)
     uneven = np.fmin.reduce(lengths, axis=1) < np.fmax.reduce(lengths, axis=1)
-    return np.asarray(ends_in_zero.any(axis=0) & uneven)
+    return np.asarray(group.having(true_at(_ends_in_zero(cells, decimal))) & uneven)

@@ -1,40 +1,50 @@
 """A table's cells as a workbook holds them: a number with a format, a truth value, or text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
+import numpy as np
 import polars as pl
 
+from clusterlab.base.arrays import Ints
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.durations import MINUTES_A_DAY, parse_durations
 from clusterlab.tables.cells.numbers import other_mark
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
 from clusterlab.tables.table import DurationForm
-from clusterlab.tables.write.storable_numbers import sheet_numbers, text_numbers
+from clusterlab.tables.write.column_groups import true_at
+from clusterlab.tables.write.storable_numbers import is_plain, sheet_numbers, text_numbers
 
 _DAY, _MOMENT, _TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
 _ELAPSED = "[h]:mm:ss"
 _DAYS_TO_1970, _MARCH_1900 = 25_569, 61
-_LONGEST_WHOLE = 1e15
+_LONGEST_WHOLE, _SHOWN_WITH_EXPONENT = 1e15, 1e11
 
 
-def workbook_cells(
-    columns: Sequence[pl.Series], formats: Sequence[pl.Series | None], decimal: str
-) -> Iterator[pl.DataFrame]:
-    """For each column: `value` with its `format`, or else `truth`, or else `text`."""
-    pairs = list(zip(columns, formats, strict=True))
-    texts = [cells for cells, own in pairs if cells.dtype == pl.String and own is None]
-    from_text = text_numbers(texts, decimal)
-    for cells, own in pairs:
-        if own is not None:
-            yield _from_sheet(cells, own)
-        elif cells.dtype == pl.String:
-            yield _from_text(cells, *next(from_text))
-        else:
-            yield _from_typed(cells)
+class CellType(Enum):
+    NUMBER = auto()
+    TRUTH = auto()
+    TEXT = auto()
 
 
-def _from_sheet(cells: pl.Series, formats: pl.Series) -> pl.DataFrame:
+@dataclass(frozen=True)
+class Stored:
+    """Some cells that a workbook holds in one way. Empty cells are in none."""
+
+    type: CellType
+    at: Ints
+    """Their places among the cells that were given."""
+    text: pl.Series
+    """As the table has them."""
+    contents: pl.Series
+    """As the workbook has them: a number's digits, 0 or 1, or text."""
+    formats: pl.Series | None = None
+
+
+def from_sheet(cells: pl.Series, formats: pl.Series) -> Iterator[Stored]:
+    """Each with the type and the format that it had in the source."""
     formats = formats.cast(pl.String)
     stored = cells.set(formats.eq_missing(TEXT), None)
     values = sheet_numbers(cells, formats)
@@ -50,10 +60,21 @@ def _from_sheet(cells: pl.Series, formats: pl.Series) -> pl.DataFrame:
     return _cells(cells, values, formats, truth)
 
 
-def _from_text(cells: pl.Series, values: pl.Series, mark: str) -> pl.DataFrame:
+def from_text(cells: pl.Series, mark: str) -> Iterator[Stored]:
+    """Of columns whose numbers have this decimal mark, or that hold none if it is empty."""
     if not mark:  # 10:15:30 alone may be a score or a ratio
-        dated = cells.set(~cells.str.contains(r"^\d{4}-").fill_null(False), None)
-        return _cells(cells, *_days(dated)) if dated.count() else _cells(cells)
+        dated = cells.str.contains(r"^\d{4}-").fill_null(False)
+        yield from _cells(cells, *_days(cells.set(~dated, None))) if dated.any() else _cells(cells)
+        return
+    plain = is_plain(cells, mark)
+    text = cells.filter(plain)
+    digits = text if mark == "." else text.str.replace(mark, ".", literal=True)
+    yield Stored(CellType.NUMBER, true_at(plain), text, digits)
+    if len(rest := true_at(~plain)):
+        yield from (replace(own, at=rest[own.at]) for own in _dressed(cells.gather(rest), mark))
+
+
+def _dressed(cells: pl.Series, mark: str) -> Iterator[Stored]:
     # A number looks as it was written: 1,200.50 keeps its comma and its last zero.
     cell = pl.col("cell")
     decimals = cell.str.extract(rf"[{mark}](\d{{1,15}})$").str.replace_all(r"\d", "0")
@@ -66,10 +87,10 @@ def _from_text(cells: pl.Series, values: pl.Series, mark: str) -> pl.DataFrame:
     formats = cells.to_frame("cell").select(pl.when(dressed).then(code)).to_series()
     # Stored numbers no longer show the mark, which "1.250 €" relied on.
     text = decimal_marks.made_certain(cells, mark) if mark == "," else cells
-    return _cells(text, values, formats)
+    return _cells(text, text_numbers(cells, mark), formats)
 
 
-def _from_typed(cells: pl.Series) -> pl.DataFrame:
+def from_typed(cells: pl.Series) -> Iterator[Stored]:
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)
     text = as_text(cells)
@@ -81,9 +102,9 @@ def _from_typed(cells: pl.Series) -> pl.DataFrame:
         return _cells(text, *_days(text))
     if not cells.dtype.is_numeric():
         return _cells(text, truth=cells if cells.dtype == pl.Boolean else None)
-    values = text.cast(pl.Float64)
+    values = cells.cast(pl.Float64)
     kept = values.is_finite() if cells.dtype.is_float() else values.abs() < _LONGEST_WHOLE
-    return _cells(text, values.set(~kept.fill_null(False), None))
+    return _cells(text, values.set(~kept.fill_null(False), None), digits=text)
 
 
 def _cells(
@@ -91,8 +112,34 @@ def _cells(
     values: pl.Series | None = None,
     formats: pl.Series | None = None,
     truth: pl.Series | None = None,
-) -> pl.DataFrame:
-    return pl.DataFrame({"value": values, "format": formats, "truth": truth, "text": text})
+    digits: pl.Series | None = None,
+) -> Iterator[Stored]:
+    """Each cell is its value if it has one, or else its truth, or else its text."""
+    left = text.is_not_null()
+    if values is not None:
+        has = values.is_not_null()
+        digits = values.cast(pl.String) if digits is None else digits
+        digits, formats = digits.str.strip_suffix(".0"), _with_every_digit(values, formats)
+        own = None if formats is None else formats.filter(has)
+        yield Stored(CellType.NUMBER, true_at(has), text.filter(has), digits.filter(has), own)
+        left &= ~has
+    if truth is not None:
+        has = left & truth.is_not_null()
+        bits = truth.filter(has).cast(pl.UInt8).cast(pl.String)
+        yield Stored(CellType.TRUTH, true_at(has), text.filter(has), bits)
+        left &= ~has
+    text = text.filter(left)
+    yield Stored(CellType.TEXT, true_at(left), text, text)
+
+
+def _with_every_digit(values: pl.Series, formats: pl.Series | None) -> pl.Series | None:
+    """A format for the long whole numbers that have none."""
+    sizes = np.abs(values.to_numpy())
+    long = (sizes >= _SHOWN_WITH_EXPONENT) & (sizes < _LONGEST_WHOLE) & (sizes == np.floor(sizes))
+    if not long.any():
+        return formats
+    whole = pl.Series([None, "0"]).gather(long.astype(np.uint32))
+    return whole if formats is None else formats.fill_null(whole)
 
 
 def _days(text: pl.Series) -> tuple[pl.Series, pl.Series]:

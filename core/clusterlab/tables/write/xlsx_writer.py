@@ -1,134 +1,174 @@
-"""Writing a workbook in which numbers are numbers, and no text is ever a formula."""
+"""Writing a workbook in which numbers are numbers, and no text is ever a formula.
+
+XlsxWriter makes the book and its styles, and any small sheet. The sheet of rows is put into it.
+"""
 
 import io
-import tempfile
-from collections.abc import Iterable, Mapping
-from typing import Any, BinaryIO
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any, BinaryIO
 
+import numpy as np
 import polars as pl
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError, FileSizeError
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables.formats.workbooks.sheet_styles import BUILT_IN
-from clusterlab.tables.grid import by_place
-from clusterlab.tables.write.storable_numbers import formats_for
-from clusterlab.tables.write.xlsx_cells import workbook_cells
+from clusterlab.tables.write.column_groups import groups, places_by, text_columns, true_at
+from clusterlab.tables.write.storable_numbers import formats_for, number_marks
+from clusterlab.tables.write.xlsx_cells import CellType, Stored, from_sheet, from_text, from_typed
+from clusterlab.tables.write.xlsx_rows import RowsXml
 
-_Cell = tuple[float | None, str | None, bool | None, str | None]
+_Placed = list[tuple[list[int], Stored]]
+"""Cells, each lot with the places of the columns that it is counted along."""
 
-_ROWS, _COLUMNS, _CHARACTERS = 1_048_575, 16_384, 32_767
-_CELLS_AT_ONCE, _ROWS_FOR_A_WIDTH = 200_000, 1000
+_ROWS, _COLUMNS, _CHARACTERS, _BYTES = 1_048_575, 16_384, 32_767, 2**31 - 1
+_CELLS_AT_ONCE, _LEAST_ROWS = 100_000, 100
 _INSTEAD = "Export as CSV or Parquet instead."
-
-
-def check_fits(rows: int, columns: int) -> None:
-    for amount, most, noun in (rows, _ROWS, "rows"), (columns, _COLUMNS, "columns"):
-        if amount > most:
-            raise Refusal(f"Excel holds at most {most:,} {noun}, and there are more. {_INSTEAD}")
+_SHEET = (
+    '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+    '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+)
+_FROZEN_HEADER = (
+    '<sheetViews><sheetView workbookViewId="0">'
+    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+    '<selection pane="bottomLeft"/></sheetView></sheetViews>'
+)
 
 
 def write_xlsx(
     frames: Iterable[pl.DataFrame], file: BinaryIO, decimal: str, formats: Mapping[str, pl.Series]
 ) -> None:
-    # The archive is built in memory: XlsxWriter leaves it open if the disk fills up under it.
-    archive = io.BytesIO()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(archive, {"constant_memory": True, "tmpdir": scratch})
-        sheet = _Sheet(book)
-        try:
-            for frame in frames:
-                sheet.append(frame, decimal, formats)
-            book.close()
-        except FileSizeError as error:
-            raise Refusal(f"The table is too large for a workbook. {_INSTEAD}") from error
-        except FileCreateError as error:
-            raise OSError(str(error)) from error
-        finally:
-            sheet.release()
-    file.write(archive.getvalue())
+    others = io.BytesIO()
+    book = xlsxwriter.Workbook(others, {"in_memory": True})
+    name = f"xl/worksheets/sheet{book.add_worksheet('Clusters').index + 1}.xml"
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(name, "w") as part:
+            _write_meanwhile(_sheet(frames, _Styles(book), decimal, formats), part)
+        book.close()  # only now are all the styles known
+        with zipfile.ZipFile(others) as made:
+            for other in made.namelist():
+                if other != name:
+                    archive.writestr(other, made.read(other))
 
 
-class _AllDigits(float):
-    """XlsxWriter formats a number to 16 digits, and some need 17."""
-
-    def __format__(self, _: str) -> str:
-        return repr(self).removesuffix(".0")
-
-
-class _Sheet:
+class _Styles:
     def __init__(self, book: Any) -> None:
-        self._book, self._sheet = book, book.add_worksheet("Clusters")
-        self._styles: dict[str, Any] = {}
-        self._row = 0
+        self._book = book
+        self.bold = self._number({"bold": True})
+        self._known: dict[str, int] = {"": 0}
 
-    def append(self, frame: pl.DataFrame, decimal: str, formats: Mapping[str, pl.Series]) -> None:
-        done = max(self._row - 1, 0)
-        check_fits(done + frame.height, frame.width)
-        own = [formats_for(cells, formats, done) for cells in frame]
-        columns = list(workbook_cells(by_place(frame).get_columns(), own, decimal))
-        if not self._row:
-            self._write_header(frame.columns, columns)
-        step = max(_CELLS_AT_ONCE // max(frame.width, 1), 50)
-        for start in range(0, frame.height, step):
-            pieces = [column.slice(start, step).rows() for column in columns]
-            for row in zip(*pieces, strict=True):
-                report("Writing the rows", None if done else self._row / frame.height)
-                for place, cell in enumerate(row):
-                    self._write(place, cell)
-                self._row += 1
-
-    def release(self) -> None:
-        """Close the scratch file that XlsxWriter leaves open when a workbook is abandoned."""
-        self._sheet.row_data_fh.close()
-
-    def _write_header(self, names: list[str], columns: list[pl.DataFrame]) -> None:
-        bold = self._book.add_format({"bold": True})
-        for place, (name, column) in enumerate(zip(names, columns, strict=True)):
-            self._sheet.set_column(place, place, _width(name, column))
-            self._write_text(place, name, bold)
-        self._sheet.freeze_panes(1, 0)
-        self._row = 1
-
-    def _write(self, place: int, cell: _Cell) -> None:
-        value, code, truth, text = cell
-        if value is not None:
-            if code is None and 1e11 <= abs(value) < 1e15 and value.is_integer():
-                code = "0"  # or Excel would show it with an exponent
-            style = code and self._style(code)
-            self._sheet.write_number(self._row, place, _AllDigits(value), style)
-        elif truth is not None:
-            self._sheet.write_boolean(self._row, place, truth)
-        elif text is not None:
-            self._write_text(place, text)
-
-    def _style(self, code: str) -> Any:
-        if code not in self._styles:
+    def of_format(self, code: str) -> int:
+        if code not in self._known:
             number = code.removeprefix(BUILT_IN)
             is_built_in = number != code and number.isdecimal()
-            style = {"num_format": int(number) if is_built_in else code}
-            self._styles[code] = self._book.add_format(style)
-        return self._styles[code]
+            self._known[code] = self._number({"num_format": int(number) if is_built_in else code})
+        return self._known[code]
 
-    def _write_text(self, place: int, text: str, form: object = None) -> None:
-        if len(text) > _CHARACTERS:
-            raise Refusal(
-                f"A cell in row {self._row:,} has more than the {_CHARACTERS:,} characters "
-                f"that Excel holds. {_INSTEAD}"
-            )
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take this for its own markup, and write it unescaped.
-            self._sheet.write_rich_string(self._row, place, text[:1], text[1:2], text[2:])
-        else:
-            self._sheet.write_string(self._row, place, text, form)
+    def _number(self, style: Mapping[str, object]) -> int:
+        return int(self._book.add_format(style)._get_xf_index())
 
 
-def _width(name: str, column: pl.DataFrame) -> int:
+def _write_meanwhile(pieces: Iterable[bytes], part: IO[bytes]) -> None:
+    """Compressing a piece takes about as long as making the next."""
+    size = 0
+    with ThreadPoolExecutor(1, thread_name_prefix="compress") as compressor:
+        written = compressor.submit(part.write, b"")
+        for piece in pieces:
+            if (size := size + len(piece)) > _BYTES:
+                raise Refusal(f"The table is too large for a workbook. {_INSTEAD}")
+            written.result()
+            written = compressor.submit(part.write, piece)
+        written.result()
+
+
+def _sheet(
+    frames: Iterable[pl.DataFrame], styles: _Styles, decimal: str, formats: Mapping[str, pl.Series]
+) -> Iterator[bytes]:
+    total = sum(frame.height for frame in frames) if isinstance(frames, Sequence) else None
+    done, begun = 0, False
+    for frame in frames:
+        _check_fits(done + frame.height, frame.width)
+        for rows, placed in _stored(frame, decimal, formats, done):
+            report("Writing the rows", done / total if total else None)
+            if not begun:
+                yield _top(frame.columns, _widths(frame.columns, placed, rows), total, styles)
+            xml = RowsXml(done + 2, rows, frame.width)
+            for places, stored in placed:
+                _check_lengths(stored, done + 1, rows)
+                xml.add(places, stored, styles.of_format)
+            yield xml.encoded()
+            done, begun = done + rows, True
+    yield (b"" if begun else _top([], [], total, styles)) + b"</sheetData></worksheet>"
+
+
+def _stored(
+    frame: pl.DataFrame, decimal: str, formats: Mapping[str, pl.Series], done: int
+) -> Iterator[tuple[int, _Placed]]:
+    """Some rows at a time: how many, and their cells. `done` rows came before the frame."""
+    text = text_columns(frame)
+    own = {at: its for at in text if (its := formats_for(text[at], formats, done)) is not None}
+    marks = number_marks({at: text[at] for at in text if at not in own}, decimal)
+    alike = places_by((at, (at in own, marks.get(at))) for at in range(frame.width))
+    step = max(_CELLS_AT_ONCE // max(frame.width, 1), _LEAST_ROWS)
+    for start in range(0, max(frame.height, 1), step):
+        some, placed = frame.slice(start, step), []
+        for (has_formats, mark), places in alike.items():
+            for group in groups({at: some.to_series(at) for at in places}):
+                if has_formats:
+                    codes = [own[at].slice(start, step).cast(pl.String) for at in group.places]
+                    lots = from_sheet(group.cells, pl.concat(codes, rechunk=True))
+                else:
+                    lots = from_typed(group.cells) if mark is None else from_text(group.cells, mark)
+                placed += [(group.places, lot) for lot in lots if len(lot.at)]
+        yield some.height, placed
+
+
+def _top(names: list[str], widths: list[int], rows: int | None, styles: _Styles) -> bytes:
+    """All that precedes the table's first row."""
+    corner = xl_rowcol_to_cell(rows, len(names) - 1) if rows and names else ""
+    extent = f'<dimension ref="A1:{corner}"/>' if corner else ""
+    columns = "".join(
+        f'<col min="{at}" max="{at}" width="{width + 0.71}" customWidth="1"/>'
+        for at, width in enumerate(widths, 1)
+    )
+    columns = columns and f"<cols>{columns}</cols>"
+    text, header = pl.Series(names, dtype=pl.String), RowsXml(1, 1, len(names))
+    if names:
+        stored = Stored(CellType.TEXT, np.arange(len(names)), text, text)
+        _check_lengths(stored, 0, 1)
+        header.add(range(len(names)), stored, lambda _: styles.bold)
+    return f"{_SHEET}{extent}{_FROZEN_HEADER}{columns}<sheetData>".encode() + header.encoded()
+
+
+def _widths(names: list[str], placed: _Placed, rows: int) -> list[int]:
     """In characters. Excel shows #### for a number or a date that does not fit."""
-    some = column.head(_ROWS_FOR_A_WIDTH)
-    longest = max(map(len, filter(None, some["text"])), default=0)
-    codes = set(filter(None, some["format"]))
-    # Room for marks and a currency, and for the names of days and months.
-    added = max((6 + 10 * code.count("dddd") + 7 * code.count("mmmm") for code in codes), default=2)
-    return min(max(len(name) + 2, longest + added, 12), 40)
+    needed = np.array([len(name) + 2 for name in names], np.int64)
+    for places, stored in placed:
+        lengths = stored.text.str.len_chars() + 2
+        if (codes := stored.formats) is not None:
+            # Room for marks and a currency, and for the names of days and months.
+            named = 10 * codes.str.count_matches("dddd") + 7 * codes.str.count_matches("mmmm")
+            lengths += (named + 4).fill_null(0)
+        columns = np.asarray(places)[stored.at // rows]
+        np.maximum.at(needed, columns, lengths.to_numpy().astype(np.int64))
+    return [int(width) for width in needed.clip(12, 40)]
+
+
+def _check_fits(rows: int, columns: int) -> None:
+    for amount, most, noun in (rows, _ROWS, "rows"), (columns, _COLUMNS, "columns"):
+        if amount > most:
+            raise Refusal(f"Excel holds at most {most:,} {noun}, and there are more. {_INSTEAD}")
+
+
+def _check_lengths(stored: Stored, first: int, rows: int) -> None:
+    if stored.type is CellType.TEXT and len(
+        long := true_at(stored.text.str.len_chars() > _CHARACTERS)
+    ):
+        raise Refusal(
+            f"A cell in row {first + (stored.at[long] % rows).min():,} has more than the "
+            f"{_CHARACTERS:,} characters that Excel holds. {_INSTEAD}"
+        )

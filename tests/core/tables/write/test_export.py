@@ -17,9 +17,11 @@ from python_calamine import CalamineWorkbook
 from clusterlab.base import safe_writes
 from clusterlab.base.errors import Refusal
 from clusterlab.export.labels import write
+from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_table, read_text
-from clusterlab.tables.write import table_writer
+from clusterlab.tables.write import csv_writer, table_writer
 from clusterlab.tables.write.table_writer import clipboard_text, labeled, write_batches, write_frame
 
 SUFFIXES = [".csv", ".xlsx", ".parquet"]
@@ -79,6 +81,13 @@ def test_formulas_stay_text(tmp_path):
         assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
 
 
+@given(st.text('-+=@1.,; \t\n"A', min_size=1, max_size=6), st.sampled_from(",;\t"), st.booleans())
+def test_the_search_of_whole_lines_misses_no_formula(cell, separator, first):
+    frame = pl.DataFrame({"a": [cell if first else "-1.5"], "b": ["-2" if first else cell]})
+    text = frame.write_csv(separator=separator, include_header=False)
+    assert guarded(pl.Series([cell]))[0] == cell or may_hold_formula(text, separator)
+
+
 def test_numbers_are_numbers_but_codes_are_text(tmp_path):
     table = read_text("a;b;c;d;e\n000001;12345678901234567;1.234,5;2024-01-31;7\n100000;5;NA;;8\n")
     assert sheet_rows(exported(table, tmp_path / "out.xlsx"))[1:] == [
@@ -123,7 +132,7 @@ def test_text_in_a_source_with_types_stays_text(tmp_path):
 
 @pytest.mark.parametrize(("town", "mark"), [("Köln", "\ufeff"), ("Koeln", "")])
 def test_a_late_accent_gets_the_byte_order_mark(tmp_path, monkeypatch, town, mark):
-    monkeypatch.setattr(table_writer, "_BYTES_IN_MEMORY", 4)
+    monkeypatch.setattr(csv_writer, "_BYTES_IN_MEMORY", 4)
     batches = (pl.DataFrame({"town": [name]}) for name in ("Bonn", "Ulm", town, "Kiel"))
     write_batches(batches, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes().decode() == f"{mark}town\nBonn\nUlm\n{town}\nKiel\n"
@@ -133,7 +142,7 @@ def test_a_late_accent_gets_the_byte_order_mark(tmp_path, monkeypatch, town, mar
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
 def test_a_wide_table_is_not_looked_at_column_by_column(tmp_path, monkeypatch, suffix):
     looks = []
-    monkeypatch.setattr(table_writer.decimal_marks, "evidence", looks.append)
+    monkeypatch.setattr(decimal_marks, "evidence", looks.append)
     values = np.random.default_rng(0).random((30, 3000)).round(2)
     write_frame(pl.DataFrame(values).cast(pl.String), tmp_path / f"out{suffix}")
     read = pl.read_csv if suffix == ".csv" else pl.read_parquet

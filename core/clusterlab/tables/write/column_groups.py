@@ -1,0 +1,94 @@
+"""Many columns treated as one, since a query for each costs more than its cells do."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from clusterlab.base.arrays import Bools, Ints
+from clusterlab.base.work import checkpoint
+
+Key = TypeVar("Key", bound=Hashable)
+Columns = Mapping[int, pl.Series]
+"""Of equal length, by their place in a table."""
+
+_CELLS_A_GROUP = 500_000
+
+
+@dataclass(frozen=True)
+class Group:
+    places: list[int]
+    cells: pl.Series
+    """Column after column."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.cells) // len(self.places)
+
+    def split(self, cells: pl.Series) -> dict[int, pl.Series]:
+        """One value for each of its cells, as columns again."""
+        rows = self.rows
+        return {place: cells.slice(at * rows, rows) for at, place in enumerate(self.places)}
+
+    def having(self, cells: Ints) -> Bools:
+        """(columns,) whether one of these cells is in it."""
+        return np.bincount(cells // max(self.rows, 1), minlength=len(self.places)) > 0
+
+
+def places_by(keys: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
+    places = defaultdict(list)
+    for place, key in keys:
+        places[key].append(place)
+    return places
+
+
+def groups(columns: Columns) -> Iterator[Group]:
+    """Each is of one type."""
+    for alike in places_by((place, cells.dtype) for place, cells in columns.items()).values():
+        step = max(_CELLS_A_GROUP // max(len(columns[alike[0]]), 1), 1)
+        for start in range(0, len(alike), step):
+            checkpoint()
+            places = alike[start : start + step]
+            yield Group(places, pl.concat([columns[place] for place in places], rechunk=True))
+
+
+def text_columns(frame: pl.DataFrame) -> dict[int, pl.Series]:
+    places = (at for at, dtype in enumerate(frame.dtypes) if isinstance(dtype, pl.String))
+    return {place: frame.to_series(place) for place in places}
+
+
+def typed_columns(frame: pl.DataFrame) -> dict[int, pl.Series]:
+    places = (at for at, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pl.String))
+    return {place: frame.to_series(place) for place in places}
+
+
+def holding(columns: Columns, pattern: str) -> Iterator[int]:
+    """The places of the columns of text in which a cell has a match. It may have no anchor."""
+    for group in groups(columns):
+        if group.cells.str.join("").str.contains(pattern).item():  # one search clears most groups
+            found = group.having(true_at(group.cells.str.contains(pattern)))
+            yield from np.compress(found, group.places).tolist()
+
+
+def true_at(tested: pl.Series) -> Ints:
+    return tested.arg_true().to_numpy().astype(np.int64)
+
+
+def changed(columns: Columns, change: Callable[[pl.Series], pl.Series]) -> dict[int, pl.Series]:
+    """After a change to each cell. A group that `change` returns untouched is left out."""
+    new: dict[int, pl.Series] = {}
+    for group in groups(columns):
+        if (cells := change(group.cells)) is not group.cells:
+            new |= group.split(cells)
+    return new
+
+
+def replaced(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+    if not columns:
+        return frame
+    return pl.DataFrame(
+        [columns[at].alias(own.name) if at in columns else own for at, own in enumerate(frame)]
+    )

@@ -1,0 +1,92 @@
+"""A table as lines of text, in which a spreadsheet finds no formula."""
+
+import codecs
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from clusterlab.base.work import checkpoint
+from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
+from clusterlab.tables.cells.typed_columns import as_text
+from clusterlab.tables.write.certain_marks import columns_needing, unmistakable
+from clusterlab.tables.write.column_groups import changed, replaced, text_columns, typed_columns
+
+_CELLS_AT_ONCE = 5_000_000
+_BYTES_IN_MEMORY = 2**26
+
+
+def lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iterator[str]:
+    """The header, and then many lines at a time."""
+    frames = iter(frames)
+    if (first := next(frames, None)) is None:
+        return
+    # The names are quoted as one column, which is quicker than as a row of thousands.
+    names = guarded(pl.Series(first.columns)).to_frame()
+    header = names.write_csv(separator=separator, line_terminator=separator, include_header=False)
+    yield header.removesuffix(separator) + "\n"
+    if (separator, decimal) == (",", "."):
+        # Such a file is read rightly unless a column has decimal commas, which would be in quotes.
+        pieces = list(_guarded_lines([_with_plain_types(first)], separator))
+        if not (any('"' in piece for piece in pieces) and any(columns_needing(first, ","))):
+            yield from pieces
+            yield from _guarded_lines(map(_with_plain_types, frames), separator)
+            return
+    texts = (_as_text(frame, decimal) for frame in chain([first], frames))
+    yield from _guarded_lines(unmistakable(texts, separator, decimal), separator)
+
+
+def write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
+    """Text with an accent anywhere opens with the mark by which Excel knows UTF-8."""
+    accented = ""
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(folder)) as plain:
+        for piece in pieces:
+            if not piece.isascii():
+                accented = piece
+                file.write(codecs.BOM_UTF8)
+                break
+            plain.write(piece.encode())
+        plain.seek(0)
+        shutil.copyfileobj(plain, file)
+    for piece in chain([accented], pieces):
+        file.write(piece.encode())
+
+
+def _guarded_lines(frames: Iterable[pl.DataFrame], separator: str) -> Iterator[str]:
+    for frame in frames:
+        for some in frame.iter_slices(max(_CELLS_AT_ONCE // frame.width, 1)):
+            checkpoint()
+            text = _joined(some, separator)
+            if may_hold_formula(text, separator) and (safe := changed(text_columns(some), guarded)):
+                text = _joined(replaced(some, safe), separator)
+            yield text
+
+
+def _joined(frame: pl.DataFrame, separator: str) -> str:
+    return frame.write_csv(separator=separator, include_header=False)
+
+
+def _with_plain_types(frame: pl.DataFrame) -> pl.DataFrame:
+    """With only text and numbers, which polars writes as we would."""
+
+    def plain(cells: pl.Series) -> pl.Series:
+        return _without_nan(cells) if cells.dtype.is_numeric() else as_text(cells)
+
+    return replaced(frame, changed(typed_columns(frame), plain))
+
+
+def _as_text(frame: pl.DataFrame, decimal: str) -> pl.DataFrame:
+    def written(cells: pl.Series) -> pl.Series:
+        text = as_text(_without_nan(cells))
+        has_other_mark = decimal != "." and cells.dtype.is_numeric()
+        return text.str.replace(".", decimal, literal=True) if has_other_mark else text
+
+    return replaced(frame, changed(typed_columns(frame), written))
+
+
+def _without_nan(cells: pl.Series) -> pl.Series:
+    return cells.fill_nan(None) if cells.dtype.is_float() and cells.is_nan().any() else cells
