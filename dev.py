@@ -17,6 +17,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+COMPILE = "import clusterlab_gui.window.precompiling as p; p.finish(p.start(spare_cores=0))"
+    "from clusterlab_gui.window.precompiling import finish, start; finish(start(spare_cores=0))"
+)
 
 
 def call(*words: object, folder: Path | None = ROOT) -> None:
@@ -24,22 +27,25 @@ def call(*words: object, folder: Path | None = ROOT) -> None:
         sys.exit(status)
 
 
-def install(extra: str = "") -> None:
-    """Make .venv and fill it, unless it already fits pyproject.toml."""
+def install(extra: str = "") -> bool:
+    """Make .venv and fill it. False if it already fits pyproject.toml."""
     stamp = VENV / f"installed-{extra or 'app'}.txt"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
-        return
+        return False
     print("Installing into .venv. The first time takes a few minutes.", flush=True)
     has_pip = PYTHON.exists() and any(PYTHON.parent.glob("pip*"))  # uv makes one without
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
         sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt install python3-venv")
     call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
     stamp.write_text(wanted)
+    return True
 
 
 def run(*words: str) -> None:
-    install()
+    if install():
+        print("Compiling the methods for this processor.", flush=True)
+        call(PYTHON, "-c", COMPILE)
     call(PYTHON, ROOT / "main.py", *words, folder=None)
 
 

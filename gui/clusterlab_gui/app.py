@@ -16,6 +16,9 @@ def main(words: Sequence[str] | None = None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
+    from clusterlab_gui.window import precompiling
+
+    precompiling.start()  # they work while Qt is imported
     from clusterlab_gui.window.startup import create_application, open_window
 
     application = create_application()

@@ -180,6 +180,8 @@ class Shown:
     refusal: Refusal | None = None
     settled: bool = True
     """False while the points or the result are still being worked out."""
+    awaits_raster: bool = False
+    """True while many points are drawn one by one. Its end is a reason to repaint."""
 
     @property
     def problem(self) -> str:

@@ -18,8 +18,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from clusterlab import cli
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
-from clusterlab.algorithms.warmup import warm_up
-from clusterlab_gui.plotting import raster
+from clusterlab_gui.window import precompiling
 
 _ICON_PIXELS = 1024
 _TABLE_SHAPES = (3000, 2), (3000, 3), (1000, 24)
@@ -28,8 +27,7 @@ _TABLE_SHAPES = (3000, 2), (3000, 3), (1000, 24)
 def compile_kernels(folder: Path) -> None:
     """numba compiles for each mix of argument types, so do real jobs as well as the warm-up."""
     kernel_cache.collect_in(folder)
-    warm_up()
-    raster.warm_up()
+    precompiling.compile_share()
     with tempfile.TemporaryDirectory() as scratch, redirect_stdout(io.StringIO()):
         for words in _jobs(Path(scratch)):
             if cli.main(words):

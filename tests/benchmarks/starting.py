@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 SMALL_FILE = str(Path(__file__).parents[1] / "data" / "blobs.csv")
 
 BARE_WINDOW = """
@@ -51,6 +53,34 @@ for timer, slot in zip(timers, (beat, act)):
     timer.timeout.connect(slot); timer.start()
 application.exec()
 """
+FIRST_FILE = """
+import os, sys, time
+from clusterlab_gui.window import precompiling
+precompiling.start()
+from pathlib import Path
+import psutil
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from clusterlab_gui.window.startup import create_application, open_window
+application, window = create_application(), open_window(Path(sys.argv[1]))
+process, awaited = psutil.Process(), {"points": "layout", "result": "moment", "score": "scored"}
+def beat():
+    what = next(iter(awaited))
+    if getattr(window.workspace.shown, awaited[what]) is None:
+        return
+    window.canvas.viewport().repaint()
+    others = max((sum(child.cpu_times()[:2]) for child in process.children()), default=0)
+    print(f"  {what} after {time.time() - float(sys.argv[2]):.1f} s (processor time: "
+          f"window {time.process_time():.1f} s, busiest compiler {others:.1f} s)", flush=True)
+    del awaited[what]
+    if what == "points":
+        QTest.mouseClick(window.timeline.run, Qt.MouseButton.LeftButton)
+    if not awaited:
+        os._exit(0)
+timer = QTimer(interval=10)
+timer.timeout.connect(beat); timer.start()
+application.exec()
+"""
 OUR_COMMAND = "import sys; from clusterlab.cli import main; sys.exit(main())"
 FIVE_LINES = """
 import sys, numpy
@@ -80,6 +110,14 @@ def race(name, ours, theirs, baseline):
     print(f"{name}: {mine:.2f} s, {baseline} {other:.2f} s: {mine / other:.2f} of its time")
 
 
+def open_and_run(home, name, kernels):
+    """Run is pressed the moment that the points show."""
+    file = Path(home, "customers.csv")
+    np.savetxt(file, np.random.default_rng(0).lognormal(size=(9000, 17)), "%.4f", ",")
+    times = python(FIRST_FILE, file, str(time.time()), NUMBA_CACHE_DIR=f"{home}/{kernels}")
+    print(f"{name} with a file of 9,000 x 17:\n{times}", end="")
+
+
 def main():
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -91,6 +129,8 @@ def main():
         race("command", ours, [FIVE_LINES, SMALL_FILE], "a scikit-learn script")
         print("first launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
         print("second launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
+        open_and_run(home, "first launch", "no kernels")
+        open_and_run(home, "later launch", "kernels")
 
 
 if __name__ == "__main__":

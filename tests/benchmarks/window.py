@@ -17,7 +17,7 @@ if sys.platform == "linux" and not os.environ.get("DISPLAY"):
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +26,10 @@ from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
 from clusterlab_gui.canvas.hit_testing import point_at
 from clusterlab_gui.canvas.positions import Position
+from clusterlab_gui.charts.profile_charts import HeatMap
+from clusterlab_gui.dialogs.import_dialog import ImportDialog
+from clusterlab_gui.panels.results.profile_page import ProfilePage
+from clusterlab_gui.panels.results.view_bar import ViewBar
 from clusterlab_gui.window.startup import create_application, open_window
 
 STEPPED = "kmeans", "gmm", "meanshift", "dbscan"
@@ -94,15 +98,15 @@ class Bench:
             QTest.mouseMove(self.canvas.viewport(), self.pixel(xy))
         QTest.mouseRelease(self.canvas.viewport(), LEFT, pos=self.pixel(path[-1]))
 
-    def longest_stall(self, act):
+    def longest_stall(self, act, clock=time.perf_counter):
         """The longest time, in ms, that the event loop took no turn while `act`'s work was done."""
-        beats, heart = [time.perf_counter()], QTimer(interval=2)
-        heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+        began, beats, heart = time.perf_counter(), [clock()], QTimer(interval=2)
+        heart.timeout.connect(lambda: beats.append(clock()))
         heart.start()
         act()
         self.settle()
         pause(0.05)
-        return 1000 * np.diff(beats).max(), beats[-1] - beats[0]
+        return 1000 * np.diff(beats).max(), time.perf_counter() - began
 
 
 def drawing():
@@ -211,6 +215,83 @@ def stalls():
     print(f"hover 1M: {median_ms(lambda _: point_at(workspace.shown.layout, place)):.0f} ms")
 
 
+def wide():
+    """A stall here is the GUI thread's own processor time."""
+    bench, random = Bench(10), np.random.default_rng(2)
+    window, workspace = bench.window, bench.workspace
+    file = Path(os.environ["CLUSTERLAB_HOME"], "genes.csv")
+    file.parent.mkdir(exist_ok=True)
+    values = random.normal(size=(4, 5000))[random.integers(0, 4, 500)]
+    values += 3 * random.normal(size=values.shape)
+    header = ",".join(f"gene {column}" for column in range(5000))
+    np.savetxt(file, values, "%.3f", ",", header=header, comments="")
+
+    def scroll(bar):
+        bar.setValue(bar.maximum() // 2)
+
+    def tick():
+        grid = window.data.columns
+        QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(10, 15))
+
+    def dialog():
+        return window.findChild(ImportDialog)
+
+    bar = window.findChild(ViewBar)
+    acts = {
+        "open": lambda: window.opener.open(file),
+        "run": window.playback.run,
+        "step back": window.playback.back,
+        "step": window.playback.run,
+        "scroll the columns": lambda: scroll(window.data.columns.verticalScrollBar()),
+        "untick a column": tick,
+        "undo": workspace.undo,
+        "color menu": bar.color.showPopup,
+        "close the menu": bar.color.hidePopup,
+        "two columns": lambda: (bar.kind.setCurrentIndex(0), bar.kind.activated.emit(0)),
+        "axis menu": bar.x_column.showPopup,
+        "choose an axis": lambda: [
+            QTest.keyClick(bar.x_column.view(), key) for key in (Qt.Key.Key_End, Qt.Key.Key_Return)
+        ],
+        "select": lambda: workspace.select(np.arange(50)),
+        "table": lambda: window.views.turn_to("Table"),
+        "scroll the rows": lambda: scroll(window.views.table.grid.verticalScrollBar()),
+        "scroll across": lambda: scroll(window.views.table.grid.horizontalScrollBar()),
+        "search": lambda: window.views.table.search.setText("1.234"),
+        "profiles": lambda: window.views.turn_to("Profiles"),
+        "scroll the heat map": lambda: scroll(
+            window.findChild(HeatMap).parent().parent().verticalScrollBar()
+        ),
+        "distributions": lambda: window.findChild(ProfilePage).tabs.setCurrentIndex(1),
+        "another k": lambda: workspace.apply(workspace.document.with_settings(k=12), "Set k"),
+        "import dialog": window.opener.preview,
+        "scroll the preview": lambda: scroll(dialog().preview.horizontalScrollBar()),
+        "close the dialog": lambda: dialog().reject(),
+        "autosave": window.autosave.write,
+    }
+    for name, act in acts.items():
+        stall, seconds = bench.longest_stall(act, time.thread_time)
+        print(f"{name}, 500 x 5,000: done in {seconds:.2f} s, longest stall {stall:.0f} ms")
+
+
+def going_back():
+    bench = Bench(1_000_000)
+    window, workspace = bench.window, bench.workspace
+    bench.run("kmeans")
+    erased = bench.document.with_dataset(bench.document.dataset.removing(np.arange(1000)))
+    changes = {
+        "erase": lambda: workspace.apply(erased, "Erase"),
+        "another k": lambda: workspace.apply(workspace.document.with_settings(k=7), "Set k"),
+        "another method": lambda: window.algorithms.switch("gmm"),
+    }
+
+    def until_scored(act):
+        return timed(lambda: (act(), bench.until_repainted(), wait(lambda: workspace.shown.scored)))
+
+    for name, change in changes.items():
+        first, undo, redo = map(until_scored, (change, workspace.undo, workspace.redo))
+        print(f"{name} 1M, with its score: {first:.0f} ms, undo {undo:.0f} ms, redo {redo:.0f} ms")
+
+
 def drain(lane):
     wait(lane.submit(int).done)
 
@@ -266,7 +347,8 @@ def main():
         application.quit()
         sys.stdout.flush()
         os._exit(0)
-    for part in ("drawing", "following", "stalls", "stopping", "memory 1000000", "memory 10000000"):
+    parts = "drawing", "following", "stalls", "wide", "going_back", "stopping"
+    for part in (*parts, "memory 1000000", "memory 10000000"):
         with tempfile.TemporaryDirectory() as home:
             environment = {**os.environ, "CLUSTERLAB_HOME": home}
             subprocess.run([sys.executable, __file__, *part.split()], env=environment, check=True)

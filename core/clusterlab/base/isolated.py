@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -37,11 +38,9 @@ def call(function: Callable[..., T], *args: Any, small_rows: int = 300) -> T:
     if rows <= small_rows or multiprocessing.current_process().daemon:  # may have no children
         return function(*args)
 
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    child = context.Process(target=_serve, args=(theirs,), daemon=True)
-    with theirs, _main_script_hidden():
-        child.start()
+    ours, theirs = multiprocessing.Pipe()
+    with theirs:
+        child = start(_serve, theirs)
     # Sending blocks until the child is up, so a thread talks while this one watches for Stop.
     with ours, ThreadPoolExecutor(1, thread_name_prefix="isolated") as messenger:
         try:
@@ -53,6 +52,15 @@ def call(function: Callable[..., T], *args: Any, small_rows: int = 300) -> T:
             child.join()
     result: T = reply.result()
     return result
+
+
+def start(function: Callable[..., object], *args: Any) -> BaseProcess:
+    """`function(*args)` in a process of its own, which ends with this one at the latest."""
+    context = multiprocessing.get_context("spawn")
+    child = context.Process(target=_as_child, args=(function, *args), daemon=True)
+    with _main_script_hidden():
+        child.start()
+    return child
 
 
 @contextmanager
@@ -82,9 +90,13 @@ def _ask(connection: Connection, function: Callable[..., Any], args: tuple[Any, 
     return result
 
 
-def _serve(connection: Connection) -> None:
+def _as_child(function: Callable[..., object], *args: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    function(*args)
+
+
+def _serve(connection: Connection) -> None:
     try:
         function, args = connection.recv()
         connection.send((function(*args), None))

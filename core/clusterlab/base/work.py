@@ -92,6 +92,10 @@ def in_chunks(work: Callable[[int, int], T], total: int, size: int) -> list[T]:
     return [results[start] for start in range(0, total, size)]
 
 
+def cores() -> int:
+    return _threads
+
+
 def chunk_size(cost: float, most: int = 1_000_000) -> int:
     """How many items take about 10 ms, if each costs as much as `cost` columns of a distance."""
     return max(1, min(most, int(1e8 / max(cost, 1))))

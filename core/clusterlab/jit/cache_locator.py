@@ -42,10 +42,14 @@ class Locator:
         """Goes into the files' names, so that two versions never share a file."""
         return self._key
 
+    @property
+    def lock_file(self) -> Path:
+        return self._folder.path / f"{self._key}.lock"
+
     def delete_files(self) -> None:
         with suppress(OSError):
             self.ensure_cache_path()
-            for file in self._folder.path.glob(f"*{self._key}*"):
+            for file in self._folder.path.glob(f"*{self._key}*.nb?"):
                 file.unlink(missing_ok=True)
 
 

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.extending import typeof_impl
 
+from clusterlab.base.errors import Stopped
 from clusterlab.jit import cache_folder, lowering  # noqa: F401 (it registers itself with numba)
 from clusterlab.jit.cache_locator import Locator, source_version
+from clusterlab.jit.file_lock import locked
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"forceinline": True, "_nrt": False}
@@ -33,15 +36,18 @@ class Compiled:
         if folder := cache_folder.current():
             with suppress(OSError):  # a source file cannot be read
                 version = folder.build or source_version(function.__module__, __name__)
-                self._remedies.insert(0, Locator(function, folder, version).delete_files)
+                locator = Locator(function, folder, version)
+                self._remedies.insert(0, locator.delete_files)
                 self.dispatcher = _cached_dispatcher(function)
+                if folder.writable:
+                    _take_turns(self.dispatcher, locator.lock_file)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         for remedy in self._remedies:
             try:
                 return self.dispatcher(*args, **kwargs)
             except Exception as error:  # a damaged file can raise anything
-                if not _came_before_the_run(error):
+                if isinstance(error, Stopped) or not _came_before_the_run(error):
                     raise
                 remedy()
         return self.dispatcher(*args, **kwargs)
@@ -64,10 +70,26 @@ def _cached_dispatcher(function: Callable[..., Any]) -> Any:
         numba.config.CACHE_LOCATOR_CLASSES = theirs
 
 
+def _take_turns(dispatcher: Any, lock_file: Path) -> None:
+    """While another process compiles this kernel, wait to load it, and leave numba's lock free."""
+    load_or_compile = dispatcher.compile
+
+    def in_turn(signature: Any) -> Any:
+        with locked(lock_file):
+            return load_or_compile(signature)
+
+    dispatcher.compile = in_turn
+
+
 def _came_before_the_run(error: Exception) -> bool:
     """Loading, compiling and saving go through numba's Python code; a running kernel does not."""
     callee = error.__traceback__ and error.__traceback__.tb_next
     return callee is not None and callee.tb_frame.f_globals.get("__name__", "").startswith("numba.")
+
+
+def warm_up() -> None:
+    """numba imports most of itself for the first function that it compiles or loads."""
+    numba.njit(lambda: None)()
 
 
 def allow_calls_to(kernels: type) -> None:

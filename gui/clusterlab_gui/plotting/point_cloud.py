@@ -1,6 +1,7 @@
 """Draws every point: one by one when they are few, as a raster when they are many.
 
-Size and opacity follow one curve through both, so that the appearance does not jump.
+Size and opacity follow one curve through both, so that the appearance does not jump. The screen
+never waits for the raster's kernels: until they are compiled, it too gets the points one by one.
 """
 
 import math
@@ -10,13 +11,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
+from PySide6.QtWidgets import QWidget
 
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab_gui.plotting.markers import REACH, Marker, paint_marker, sprite
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.raster import rasterize
+from clusterlab_gui.plotting.raster_kernels import are_compiled
 
 FEW_POINTS = 2000
+_MOST_ONE_BY_ONE = 10_000
 _USUAL_AREA = 700 * 500
 _VECTOR_FILE_DENSITY = 3.0
 
@@ -52,7 +56,8 @@ class PointCloud:
     def draw(self, painter: QPainter, mapping: PixelMapping, radius: float, opacity: float) -> None:
         on_pixels = painter.paintEngine().type() is QPaintEngine.Type.Raster
         density = abs(painter.deviceTransform().m11()) if on_pixels else _VECTOR_FILE_DENSITY
-        if len(self.xy) <= FEW_POINTS:
+        on_screen = isinstance(painter.device(), QWidget)
+        if len(self.xy) <= FEW_POINTS or (on_screen and not are_compiled()):
             painter.save()
             painter.setOpacity(opacity)
             self._draw_each(painter, mapping, radius, density if on_pixels else None)
@@ -69,11 +74,12 @@ class PointCloud:
         self, painter: QPainter, mapping: PixelMapping, radius: float, density: float | None
     ) -> None:
         """In a mixed order, so that no cluster lies on top of another as a whole."""
-        pixels = mapping.pixels(self.xy)
+        stride = len(self.xy) // _MOST_ONE_BY_ONE + 1
+        pixels = mapping.pixels(self.xy[::stride])
         middle = mapping.size / 2
         seen = np.flatnonzero((np.abs(pixels - middle) < middle + 4 * radius).all(axis=1))
         seen = seen[np.argsort(seen * 0.6180339887 % 1)]
-        codes = self.codes[seen].tolist()
+        codes = self.codes[seen * stride].tolist()
         if density is None:
             for code, (x, y) in zip(codes, pixels[seen].tolist(), strict=True):
                 paint_marker(painter, self.markers[code], QPointF(x, y), radius)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from PySide6.QtGui import QImage
@@ -49,16 +48,6 @@ def rasterize(
     shade(sums, opacity, 255.0 if dark else 0.0, pixels)
     image.setDevicePixelRatio(density)
     return image
-
-
-@cache
-def warm_up() -> None:
-    """Compile, with the types that `rasterize` passes. Safe in a worker."""
-    codes, sums = np.zeros(1, np.int32), np.zeros((3, 3, 4), np.float32)
-    inks, stamps = np.zeros((1, 4), np.float32), np.zeros((1, 1, 1), np.float32)
-    stamp_markers(np.zeros((1, 2)), codes, inks, codes, stamps, np.zeros(2), np.ones(2), sums)
-    stamp_dots(np.zeros((1, 2)), codes, inks, stamps[0], np.zeros(2), np.ones(2), sums)
-    shade(sums, 1.0, 0.0, np.zeros((1, 1), np.uint32))
 
 
 def _stamps(markers: Sequence[Marker], radius: float, density: float) -> tuple[Labels, Singles]:

@@ -106,3 +106,16 @@ def shade(sums: Singles, opacity: float, deepest: float, image: NDArray[np.uint3
                 color = min(sums[y + margin, x + margin, channel] / weight, 255.0)
                 pixel = (pixel << 8) | int((color + (deepest - color) * depth) * alpha)
             image[y, x] = pixel
+
+
+def warm_up() -> None:
+    """Compile, with the types that `rasterize` passes. Safe in a worker."""
+    codes, sums = np.zeros(1, np.int32), np.zeros((3, 3, 4), np.float32)
+    inks, stamps = np.zeros((1, 4), np.float32), np.zeros((1, 1, 1), np.float32)
+    stamp_markers(np.zeros((1, 2)), codes, inks, codes, stamps, np.zeros(2), np.ones(2), sums)
+    stamp_dots(np.zeros((1, 2)), codes, inks, stamps[0], np.zeros(2), np.ones(2), sums)
+    shade(sums, 1.0, 0.0, np.zeros((1, 1), np.uint32))
+
+
+def are_compiled() -> bool:
+    return all(each.is_compiled for each in (stamp_markers, stamp_dots, shade))

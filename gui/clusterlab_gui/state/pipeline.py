@@ -14,10 +14,11 @@ from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
 from clusterlab.results.saved_result import with_steps
-from clusterlab_gui.plotting import raster
+from clusterlab_gui.plotting import raster_kernels
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
 from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
 from clusterlab_gui.state.coloring import OUTLIERS, color_by
+from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.recent_values import RecentValues, Remembered
 from clusterlab_gui.state.stable_numbers import StableNumbers
 
@@ -37,6 +38,7 @@ class Pipeline:
         self.moment = Remembered[Moment](recent, "", changed)
         self.judgment = Remembered[Judgment](recent, "Scoring", changed)
         self.coloring = Remembered[Coloring](recent, "Coloring", changed)
+        self._raster = Derived[None](recent.jobs, "", changed)
         self._given: Settings = {}
         self._opened: Project | None = None
         self._stable_numbers = StableNumbers()
@@ -87,6 +89,7 @@ class Pipeline:
             coloring=coloring,
             refusal=next(refusals, None),
             settled=settled,
+            awaits_raster=self._raster.busy,
         )
 
     def _features(self, document: Document) -> Features | None:
@@ -103,13 +106,10 @@ class Pipeline:
         if features is None:
             self.layout.drop()
             return None
-
-        def work() -> Layout:
-            if len(features.rows) > FEW_POINTS:
-                raster.warm_up()  # or it would compile in the middle of a repaint
-            return lay_out(features, view)
-
-        return self.layout.want((features, view), work)
+        layout = self.layout.want((features, view), lambda: lay_out(features, view))
+        if layout is not None and len(layout.xy) > FEW_POINTS:
+            self._raster.want("kernels", raster_kernels.warm_up)
+        return layout
 
     def _result(self, features: Features | None, document: Document) -> Result | None:
         if features is None:

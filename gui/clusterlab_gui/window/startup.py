@@ -12,9 +12,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from clusterlab import __version__
-from clusterlab.samples import SAMPLES
-from clusterlab_gui.plotting import raster
+from clusterlab.base.work import linger
 from clusterlab_gui.shell import error_log
+from clusterlab_gui.state.jobs import Jobs
+from clusterlab_gui.window import precompiling
 from clusterlab_gui.window.main_window import Window
 
 
@@ -33,6 +34,7 @@ def create_application() -> QApplication:
 
 
 def open_window(file: Path | None = None) -> Window:
+    precompiling.start()
     window = Window()
     sys.excepthook = partial(error_log.report, window.workspace)
     window.show()
@@ -48,16 +50,20 @@ def _begin(window: Window, file: Path | None) -> None:
     def go_on(_: object) -> None:
         if file is not None:
             window.opener.open(file)
-        workspace.jobs.run("warming up", "", _warm_up)
+        workspace.jobs.run("warming up", "", partial(_warm_up, workspace.jobs))
 
     window.autosave.offer()
     workspace.run_task("", partial(import_module, "polars"), go_on, "starting")
 
 
-def _warm_up() -> None:
-    import_module("clusterlab.algorithms.warmup").warm_up()
-    raster.warm_up()
-    import_module("clusterlab.analysis.auto.recommendation").recommend(
-        SAMPLES["moons"].document(size=200).request()
-    )
+def _warm_up(jobs: Jobs) -> None:
+    """Load the libraries and the kernels, giving way to whatever the user is waiting for."""
+    for step in (
+        lambda: import_module("clusterlab.jit.numba_backend").warm_up(),
+        lambda: precompiling.finish(precompiling.start()),
+        *precompiling.common_trials(),
+    ):
+        while len(jobs.running) > 1:
+            linger(0.05)
+        step()
     gc.freeze()  # the libraries' objects would make each full collection a visible pause

@@ -14,6 +14,7 @@ import pytest
 
 import clusterlab
 from clusterlab.jit.compiler import kernel
+from clusterlab.jit.file_lock import locked
 
 PACKAGING = Path(__file__).parents[3] / "resources" / "packaging"
 SOURCES = {
@@ -175,3 +176,23 @@ def test_a_frozen_app_needs_no_sources_to_use_its_shipped_kernels(launch, code, 
     next(shipped.glob("*.nbi")).write_bytes(b"damaged")
     assert launch(start, CLUSTERLAB_HOME=no_home) == (4, [], [])
     assert sorted(shipped.iterdir()) == files
+
+
+def test_a_kernel_that_another_process_is_compiling_is_waited_for_until_stop(launch):
+    [lock_file] = launch().saved[0].glob("*.lock")
+    stop_while_waiting = """
+from clusterlab.base import work
+from clusterlab.jit import file_lock
+from toy.whole import answer
+
+file_lock.sleep = lambda _: control.stop.set()
+with work.controlled_by(control := work.Control()):
+    try:
+        answer(2)
+    except work.Stopped:
+        print(-1)
+        raise SystemExit from None
+"""
+    with locked(lock_file):
+        assert launch(stop_while_waiting) == (-1, [], [])
+    assert launch(stop_while_waiting) == (4, [lock_file.parent], [])

@@ -1,7 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
+from driver import wait_until
 from PySide6.QtCore import QSize
 
+from clusterlab_gui.plotting import raster_kernels
 from clusterlab_gui.plotting.markers import Marker
 from clusterlab_gui.plotting.picture_files import image_of
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
@@ -33,3 +37,20 @@ def test_the_appearance_does_not_jump_where_markers_give_way_to_the_raster(app):
         app.settle()
         ink.append((255 - pixels(image_of(app.canvas, QSize(700, 500)))[..., :3]).sum())
     assert ink[1] == pytest.approx(ink[0], rel=0.05)
+
+
+def test_many_points_show_before_their_kernels_are_compiled(app, monkeypatch):
+    compiled, real = threading.Event(), raster_kernels.warm_up
+    monkeypatch.setattr(raster_kernels, "warm_up", lambda: compiled.wait() and real())
+    monkeypatch.setattr(raster_kernels.shade, "is_compiled", False)
+    try:
+        app.window.opener.sample("uniform", {"size": 9000})
+        wait_until(lambda: app.shown.layout)
+        early = pixels(app.canvas.grab().toImage())
+        assert not raster_kernels.are_compiled()
+    finally:
+        compiled.set()
+    app.settle()
+    final = pixels(app.canvas.grab().toImage())
+    assert not np.array_equal(early, final)
+    assert (255 - early).sum() == pytest.approx((255 - final).sum(), rel=0.1)

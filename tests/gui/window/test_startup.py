@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -38,10 +39,10 @@ def read(*given):
     opening.now = True
     return read_file(*given)
 
-def warm_up():
+def warm_up(jobs):
     try:
         halfway.wait()
-        real_warm_up()
+        real_warm_up(jobs)
     except AttributeError as error:
         errors.append(error)
     finally:
@@ -61,3 +62,28 @@ window.workspace.jobs.wait()
     words = [sys.executable, "-c", script, data / "retail.csv"]
     done = subprocess.run(words, capture_output=True, text=True, timeout=300)
     assert done.stdout.strip() == "30 []", done.stderr
+
+
+def test_other_processes_compile_on_the_first_launch_only(tmp_path):
+    (tmp_path / "few_trials.py").write_text("""
+from clusterlab_gui.window.precompiling import raster_kernels
+
+def compile_share(share, shares):
+    raster_kernels.warm_up()
+""")
+    script = """
+import few_trials
+from clusterlab_gui.window import precompiling
+
+precompiling.compile_share = few_trials.compile_share
+precompiling.finish(compilers := precompiling.start())
+print("compilers:", bool(compilers), flush=True)
+precompiling.raster_kernels.warm_up()
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DEBUG_CACHE": "1"}
+    for first in (True, False):
+        words = [sys.executable, "-c", script]
+        log = subprocess.check_output(words, env=environment, cwd=tmp_path, text=True, timeout=300)
+        theirs, ours = log.split(f"compilers: {first}")
+        assert theirs.count("data saved") == 3 * first
+        assert (ours.count("data loaded"), ours.count("data saved")) == (3, 0)
