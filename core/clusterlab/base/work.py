@@ -27,7 +27,8 @@ class Control:
 
 _control: ContextVar[Control | None] = ContextVar("control", default=None)
 _threads = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-_pool = ThreadPoolExecutor(_threads, thread_name_prefix="kernel")
+_pool = ThreadPoolExecutor(max(_threads - 1, 1), thread_name_prefix="kernel")
+"""Callers work too, so chunks within chunks get a helper only while a core is idle."""
 
 
 @contextmanager

@@ -9,12 +9,15 @@ from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.center_frame import NearestCenterFrame
 from clusterlab.algorithms.frame import Caption
 from clusterlab.algorithms.kmeans import kmeans_arithmetic
-from clusterlab.algorithms.kmeans.lloyd import Descent, Step, best_of, relocated
-from clusterlab.algorithms.kmeans.starts import STARTS, starts
+from clusterlab.algorithms.kmeans.assignment import Assigner
+from clusterlab.algorithms.kmeans.lloyd import Descent, Step
+from clusterlab.algorithms.kmeans.search import Found, Search
+from clusterlab.algorithms.kmeans.starts import STARTS
 from clusterlab.algorithms.models import matching
 from clusterlab.algorithms.work_limits import max_iter_parameter, restarts_parameter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.parameters import SEED, Choice, K, Number, Positions, Settings, Switch
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, METRIC, Metric
@@ -32,7 +35,6 @@ _PLACED = {
     "points": "on random points",
     "positions": "at random positions",
     "farthest": "each on the point farthest from those before",
-    "hand": "by hand",
 }
 
 
@@ -57,23 +59,30 @@ def frames(
     points, embed, random = space.embedded, space.metric.embed, np.random.default_rng(seed)
     space.require_distinct(k)
     tolerance = tol * float(points.var(axis=0).mean()) if tol else 0.0
-    if len(centroids):
-        start, supply = "hand", iter([matching(centroids, points)[0]])
-    else:
-        supply = starts(points, k, start, random)
-
-    def attempts() -> Iterator[Descent]:
-        for attempt in range(restarts):
-            work.report("Running k-means", attempt / restarts if restarts > 1 else None)
-            yield Descent(points, embed(next(supply)), max_iter, tolerance, embed)
-
-    winner = best_of(attempts())
-    winner = relocated(winner, random) if relocate else winner.finish()
-    opening = f"Placed {count(k, 'centroid')} {_PLACED[start]}"
-    opening += f", the best of {restarts:,} starts." if restarts > 1 else "."
+    search = Search(k, start, restarts, relocate, max_iter, tolerance, embed, random)
+    with one_blas_thread():  # once, rather than for each assignment
+        if len(centroids):
+            work.report("Running k-means")
+            winner = search.descent(Assigner(points, k), matching(centroids, points)[0]).finish()
+            opening = f"Placed {count(k, 'centroid')} by hand."
+        else:
+            found = search.run(points)
+            winner, opening = found.descent, _opening(search, found)
     *earlier, last = _timeline(space, winner, opening, centroids)
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
+
+
+def _opening(search: Search, found: Found) -> str:
+    placed, best = (
+        f"Placed {count(search.k, 'centroid')}",
+        f"the best of {search.restarts:,} starts",
+    )
+    smaller = f" on a sample of {found.rows:,} rows" if found.rows else ""
+    smaller += f" in the {found.directions:,} main directions" if found.directions else ""
+    if smaller:
+        return f"{placed} where {best} settled{smaller}."
+    return f"{placed} {_PLACED[search.start]}" + (f", {best}." if search.restarts > 1 else ".")
 
 
 def _timeline(

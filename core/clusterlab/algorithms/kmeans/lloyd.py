@@ -1,4 +1,4 @@
-"""The search behind k-means: Lloyd's two steps, restarts, and relocating a centroid."""
+"""The search behind k-means: Lloyd's two steps, in runs that can pause and be compared."""
 
 from __future__ import annotations
 
@@ -9,21 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.algorithms.frame import Stop
-from clusterlab.algorithms.kmeans.lloyd_kernels import reassign
+from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.work_limits import too_alike
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.geometry.metrics import EUCLIDEAN
-from clusterlab.geometry.packed_points import distance_table, packed, rank_centers, rows_per_scan
+from clusterlab.geometry.packed_points import distance_table, packed
 
 SETTLED = 1e-4
 """Runs are compared once an iteration gains less than this share of the inertia."""
 _BETTER = 1 - 1e-9
 """A rival must win by more than rounding."""
-_RELOCATIONS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
-"""The moves to try, as ranks: (among the least useful centroids, among the worst-fit clusters)."""
-_SMALL_TABLE = 300
-"""So few rows have many near-best solutions, and trying each move several times costs nothing."""
 
 
 class Step(NamedTuple):
@@ -42,7 +38,7 @@ class Descent:
 
     def __init__(
         self,
-        points: Floats,
+        assigner: Assigner,
         centers: Floats,
         max_iter: int,
         tolerance: float,
@@ -52,8 +48,9 @@ class Descent:
 
         `embed` takes a mean to the nearest spot where a center can be.
         """
-        self.points, self.centers, self._embed = points, centers, embed
-        self.labels = np.full(len(points), -1, np.int32)
+        self.points, self.centers = assigner.points, centers
+        self.assigner, self._embed = assigner, embed
+        self.labels = np.full(len(self.points), -1, np.int32)
         self.inertia = 0.0
         self.steps = [Step("start", 0, centers)]
         self.stop: Stop | None = None
@@ -62,14 +59,13 @@ class Descent:
         self._tolerance = tolerance
         self._iteration = 1
         self._assigned_to = centers
-        self._margins = np.zeros(len(points))
+        self._margins = np.zeros(len(self.points))
         self._tallies = np.zeros((len(centers), centers.shape[1] + 1))
-        self._chunk = rows_per_scan(centers)
         self._assign_and_mend()
 
-    def settle(self) -> Descent:
+    def settle(self, needless: Callable[[], bool] = lambda: False) -> Descent:
         """Iterate until little is left to gain."""
-        while self.stop is None and not self.settled:
+        while self.stop is None and not self.settled and not needless():
             self._iterate()
         return self
 
@@ -125,15 +121,10 @@ class Descent:
         return changed, mended
 
     def _assign(self) -> int:
-        def chunk(start: int, stop: int) -> tuple[Floats, int, float]:
-            rows = slice(start, stop)
-            labels, margins = self.labels[rows], self._margins[rows]
-            return reassign(self.points[rows], self._assigned_to, self.centers, labels, margins)
-
-        changed, gained = 0, 0.0
-        for tallies, count, inertia in work.in_chunks(chunk, len(self.points), self._chunk):
-            self._tallies = self._tallies + tallies
-            changed, gained = changed + count, gained + inertia
+        tallies, changed, gained = self.assigner.reassign(
+            self._assigned_to, self.centers, self.labels, self._margins
+        )
+        self._tallies = self._tallies + tallies
         self._assigned_to = self.centers
         self._add_inertia(gained)
         self.steps.append(Step("assign", self._iteration, self.centers, self.inertia, changed))
@@ -189,36 +180,3 @@ def best_of(descents: Iterable[Descent]) -> Descent:
         if rival.settle().inertia < best.inertia * _BETTER:
             best = rival
     return best
-
-
-def relocated(descent: Descent, random: np.random.Generator) -> Descent:
-    """Keep moving a centroid of little use to a cluster that fits badly, while that helps."""
-    while descent.finish().settled and (better := _better_by_relocating(descent, random)):
-        descent = better
-    return descent
-
-
-def _better_by_relocating(descent: Descent, random: np.random.Generator) -> Descent | None:
-    k = len(descent.centers)
-    if k == 1:
-        return None
-    labels, best, second = rank_centers(descent.points, descent.centers)
-    misfit = np.bincount(labels, best, k)
-    least_useful = np.argsort(np.bincount(labels, second - best, k), kind="stable")
-    worst_fit = np.argsort(-misfit, kind="stable")
-    rounds = 4 if len(labels) <= _SMALL_TABLE else 1
-    for use_rank, fit_rank in _RELOCATIONS * rounds:
-        if use_rank >= k or fit_rank >= k - 1:
-            continue
-        centroid = int(least_useful[use_rank])
-        host = worst_fit[worst_fit != centroid][fit_rank]
-        if not misfit[host] > 0:
-            continue
-        work.report("Relocating centroids")
-        members = np.flatnonzero(labels == host)
-        odds = best[members].cumsum()  # as in k-means++, far points are likelier
-        row = members[odds.searchsorted(random.random() * odds[-1])]
-        trial = descent.with_centroid_at(centroid, int(row)).settle()
-        if trial.inertia < descent.inertia * (1 - SETTLED):
-            return trial
-    return None

@@ -1,7 +1,8 @@
 """Where the centroids of k-means begin."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -17,12 +18,21 @@ STARTS = {
     "positions": "Random positions",
     "farthest": "Farthest point",
 }
-_MOST_ROWS = 100_000
-"""k-means++ looks at a random sample of a larger table."""
+MOST_ROWS = 100_000
+"""Starts are drawn from a random sample of a larger table, and compared on it."""
+
+Plan = Callable[[], Floats]
+"""Works out (k, d) centroids. Its random numbers are drawn already, so any thread may call it."""
 
 
 def starts(points: Floats, k: int, method: str, random: np.random.Generator) -> Iterator[Floats]:
     """An endless supply of (k, d) starts."""
+    return (plan() for plan in planned_starts(points, k, method, random))
+
+
+def planned_starts(
+    points: Floats, k: int, method: str, random: np.random.Generator
+) -> Iterator[Plan]:
     draw = {
         "k-means++": _plus_plus,
         "points": _random_points,
@@ -39,39 +49,45 @@ def random_rows(points: Floats, most: int, random: np.random.Generator) -> Float
     return points.take(random.choice(len(points), most, replace=False, shuffle=False), axis=0)
 
 
-def _plus_plus(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
-    points = random_rows(points, _MOST_ROWS, random)
+def _plus_plus(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
+    points = random_rows(points, MOST_ROWS, random)
     packs = packed(points)
-    gaps, pack_gaps = zero_pack(len(packs)), np.empty(len(packs))
-    while True:
-        draws = random.random((k, 2 + int(math.log(k))))
-        rows = [int(draws[0, 0] * len(points))]
+
+    def place(draws: Floats) -> Floats:
+        rows, gaps = [int(draws[0, 0] * len(points))], zero_pack(len(packs))
         gaps[:] = distance_table(packs, points[rows]).reshape(gaps.shape)
         gaps.flat[len(points) :] = 0
-        gaps.sum(axis=1, out=pack_gaps)
+        pack_gaps = gaps.sum(axis=1)
         for trials in draws[1:]:
             work.checkpoint()
             rows.append(add_centroid(points, packs, gaps, pack_gaps, trials))
-        yield points[rows]
+        return points[rows]
 
-
-def _random_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
     while True:
-        yield points[random.choice(len(points), k, replace=False)]
+        yield partial(place, random.random((k, 2 + int(math.log(k)))))
 
 
-def _random_positions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+def _random_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
+    while True:
+        yield points[random.choice(len(points), k, replace=False)].copy
+
+
+def _random_positions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
     low, high = np.array([(column.min(), column.max()) for column in points.T]).T
     while True:
-        yield random.uniform(low, high, (k, points.shape[1]))
+        yield random.uniform(low, high, (k, points.shape[1])).copy
 
 
-def _farthest_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
+def _farthest_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
     packs = packed(points)
-    while True:
-        rows, gaps = [int(random.integers(len(points)))], np.full(len(points), np.inf)
+
+    def place(first: int) -> Floats:
+        rows, gaps = [first], np.full(len(points), np.inf)
         while len(rows) < k:
             work.checkpoint()
             np.minimum(gaps, distance_table(packs, points[rows[-1:]])[0, : len(points)], out=gaps)
             rows.append(int(gaps.argmax()))
-        yield points[rows]
+        return points[rows]
+
+    while True:
+        yield partial(place, int(random.integers(len(points))))

@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from clusterlab.algorithms.frame import Stop
+from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.kmeans.lloyd import Descent
 from clusterlab.algorithms.kmeans.starts import starts
 from clusterlab.algorithms.mixture.components import Components
@@ -93,7 +94,7 @@ def has_distinct(sample: Floats, k: int) -> bool:
 
 def partitions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Descent]:
     """First a k-means solution, then, for variety, rough ones without end."""
-    supply = starts(points, k, "k-means++", random)
-    yield Descent(points, next(supply), 100, 0.0).settle()
+    supply, assigner = starts(points, k, "k-means++", random), Assigner(points, k)
+    yield Descent(assigner, next(supply), 100, 0.0).settle()
     for centers in supply:
-        yield Descent(points, centers, 1, 0.0).finish()
+        yield Descent(assigner, centers, 1, 0.0).finish()

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from clusterlab.algorithms.kmeans.lloyd import relocated
+from clusterlab.algorithms.kmeans.relocation import relocated
 from clusterlab.algorithms.kmeans.starts import random_rows
 from clusterlab.algorithms.mixture.covariances import constrained, variance_floors
 from clusterlab.algorithms.mixture.expectation_maximization import (

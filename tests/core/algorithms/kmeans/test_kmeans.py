@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, make_blobs
 
 from clusterlab.algorithms.frame import Stop
+from clusterlab.algorithms.kmeans import assignment, search
 from clusterlab.algorithms.kmeans.kmeans import ALGORITHM
 from clusterlab.algorithms.kmeans.starts import STARTS
 from clusterlab.base.arrays import UNLABELED
@@ -79,6 +80,59 @@ def test_every_frame_tells_the_truth(seed, start, k, ratings):
     assert [frame.stop for frame in frames] == [None] * (len(frames) - 1) + [Stop.CONVERGED]
     assert set(frames[-1].labels()) == set(range(k))
     np.testing.assert_array_equal(frames[-1].model().predict(points), frames[-1].labels())
+
+
+@given(seeds, st.sampled_from([10, 33, 70]), st.integers(1, 9), st.sampled_from([0, 1, 1e7]))
+def test_products_change_no_step(seed, columns, k, spacing):
+    random = np.random.default_rng(seed)  # whole numbers tie, and far groups lose digits
+    points = random.integers(2, size=(200, columns)) + spacing * random.integers(3, size=(200, 1))
+    outcomes = []
+    for least in (0, np.inf):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(assignment, "_LEAST_ROW_COST", 0)
+            patch.setattr(assignment, "_LEAST_COST", least)
+            frames = run(points, k=k, seed=seed, restarts=2)
+        outcomes.append([(frame.caption, frame.centers.tobytes()) for frame in frames])
+    assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize("far", [1e3, 1e30, 1e100])
+def test_products_take_a_centroid_far_outside_the_data(far, monkeypatch):
+    monkeypatch.setattr(assignment, "_LEAST_COST", 0)
+    points, truth = make_blobs(600, 100, centers=3, random_state=0)
+    start = [points[truth == 0][0], np.full(100, far), points[truth == 1][0]]
+    last = run(points, centroids=start)[-1]
+    np.testing.assert_array_equal(last.model().predict(points), last.labels())
+    assert last.objective == pytest.approx(inertia(points, last))
+
+
+@pytest.mark.parametrize("unit", [1e-90, 1, 1e90])
+def test_a_wide_table_is_searched_in_its_main_directions_and_finished_in_all(unit):
+    sizes = [900, 500, 300, 150, 70, 50, 30]
+    points, truth = make_blobs(sizes, 300, cluster_std=8, random_state=0)
+    points *= unit
+    first, *_, last = run(points, k=7)
+    assert first.caption.endswith("the best of 10 starts settled in the 32 main directions.")
+    assert len(set(zip(truth, last.labels(), strict=True))) == 7
+    assert last.objective == pytest.approx(inertia(points, last))
+    np.testing.assert_array_equal(last.model().predict(points), last.labels())
+    assert "k-means++" in run(points, k=7, restarts=1)[0].caption
+
+
+def test_starts_on_a_long_table_are_compared_on_a_sample(monkeypatch):
+    monkeypatch.setattr(search, "MOST_ROWS", 500)
+    points, truth = lattice(4, 5000)
+    first, *_, last = run(points, k=16)
+    assert first.caption.endswith("settled on a sample of 500 rows.")
+    assert len(set(zip(truth, last.labels(), strict=True))) == 16
+
+
+def test_a_sample_with_too_few_distinct_rows_is_not_used(monkeypatch):
+    monkeypatch.setattr(search, "MOST_ROWS", 20)
+    points = np.r_[np.zeros(5000), 1, 2, 3][:, None]
+    first, *_, last = run(points, k=4)
+    assert "sample" not in first.caption
+    assert last.objective == 0
 
 
 def test_an_empty_cluster_is_mended_in_a_step_of_its_own():
