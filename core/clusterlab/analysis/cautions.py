@@ -1,8 +1,9 @@
 """Signs that the preparation, not the data, is deciding the result; each with its mend."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import HAVERSINE, METRIC, Coordinates
 from clusterlab.results.result import Result
+from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, describe_extremes
 from clusterlab.tables.table import Column, Kind
 
@@ -70,14 +72,30 @@ def estimates_note(features: Features, algorithm: Algorithm) -> Caution | None:
 
 def is_skewed(column: Column, least: float = BAD_SKEW) -> bool:
     """True if a long tail of high values would pass for clusters, and a logarithm would help."""
-    if column.values is None or is_categorical(column):
-        return False
-    values = column.values[~column.gaps]
-    values = values[:: len(values) // 100_000 + 1]
-    if len(values) < 20 or values.min() < 0 or len(np.unique(values)) < 10:
-        return False
-    skew = _skewness(values)
-    return skew > least and abs(_skewness(fit_log(values).apply(values))) < 0.7 * skew
+    return bool(skewed_among([column], least))
+
+
+def skewed_among(columns: Iterable[Column], least: float = BAD_SKEW) -> list[str]:
+    """The names of those that `is_skewed`."""
+
+    def judge(block: Floats) -> list[bool]:
+        if block.shape[1] < 20:
+            return [False] * len(block)
+        skews, positive = np.zeros(len(block)), block.min(axis=1) >= 0
+        skews[positive] = _skewnesses(block[positive])
+        tailed = [at for at in np.flatnonzero(skews > least) if len(np.unique(block[at])) >= 10]
+        for at in tailed:
+            block[at] = fit_log(block[at]).apply(block[at])
+        helped = np.zeros(len(block), np.bool_)
+        helped[tailed] = np.abs(_skewnesses(block[tailed])) < 0.7 * skews[tailed]
+        return list(helped.tolist())
+
+    known = {}
+    for column in columns:
+        if column.values is not None and not is_categorical(column):
+            values = column.values[~column.gaps] if np.count_nonzero(column.gaps) else column.values
+            known[column.name] = values[:: len(values) // 100_000 + 1]
+    return list(compress(known, for_each_column(judge, list(known.values()))))
 
 
 def _extremes(features: Features) -> Iterator[Caution]:
@@ -188,8 +206,7 @@ def _long_tails(features: Features) -> Iterator[Caution]:
     """For a column or two, the tick beside it in the list of columns is enough."""
     preparation = features.preparation
     logged = set(preparation.log)
-    plain = [name for name in preparation.columns if name not in logged]
-    skewed = [name for name in plain if is_skewed(features.table[name])]
+    skewed = skewed_among(features.table[n] for n in preparation.columns if n not in logged)
     many = len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns)
     # Within a range of 1, or as a direction, no row can lie far out.
     bounded = preparation.scale == "minmax" or features.metric.coordinates is Coordinates.FROM_ZERO
@@ -219,6 +236,9 @@ def _largest_share(features: Features, amounts: Floats) -> tuple[str, float]:
     return name, float(shares[name] / (amounts.sum() or 1.0))
 
 
-def _skewness(values: Floats) -> float:
-    deviations = (values - values.mean()) / np.ptp(values)
-    return float((deviations**3).mean() / deviations.std() ** 3)
+def _skewnesses(block: Floats) -> Floats:
+    """Of (c, n) columns; NaN for a constant one."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        deviations = (block - block.mean(axis=1)[:, None]) / np.ptp(block, axis=1)[:, None]
+        squares = deviations * deviations
+        return np.asarray((squares * deviations).mean(axis=1) / squares.mean(axis=1) ** 1.5)

@@ -1,10 +1,12 @@
 """The `clusterlab` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
@@ -25,6 +27,17 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Loading libraries and wide tables makes many objects that all stay in use."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """0 for success and 1 for a refusal; wrong usage exits with 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -33,7 +46,8 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         try:
             arguments = build_parser().parse_args(attach_negative_values(words))
-            arguments.execute(arguments)
+            with _seldom_collecting():
+                arguments.execute(arguments)
         finally:
             print(end="", flush=True)  # so that a closed pipe shows here, and not at exit
     except BrokenPipeError:  # the reader has what it wanted, as with `| head`

@@ -110,7 +110,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     if "stability" in summary:
         yield f"Stability by cluster: {', '.join(f'{s:.2f}' for s in summary['stability'])}."
     yield ""
-    table = result.center_table()
+    table = result.center_table(_MOST_COLUMNS_SHOWN + 1)
     shown = [line[: _MOST_COLUMNS_SHOWN + 2] for line in table[: _MOST_CLUSTERS_SHOWN + 1]]
     yield from aligned(shown)
     if shown != table:

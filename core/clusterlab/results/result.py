@@ -15,7 +15,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
-from clusterlab.features.encoder import Measure
+from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
 from clusterlab.features.matrix import Features
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     import polars as pl
 
     from clusterlab.results.new_rows import NewRows
+
+_CELLS_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,24 +127,42 @@ class Result:
         of directions each move any other center off the mean that the profiles show, so where one
         of them was applied, it is that mean. Where there is only an estimate to give, it is NaN.
         """
+        return self._centers.copy()
+
+    @cached_property
+    def _centers(self) -> Floats:
         features, encoder = self.features, self.features.encoder
         if (rows := self.center_rows) is not None:
             unfilled = (replace(part, fill=None) for part in encoder.parts)
             return np.hstack([part.read(features.table[part.name], rows) for part in unfilled])
         centers = encoder.decode(self.space_centers)
         moved = encoder.axes is not None or features.metric.coordinates is Coordinates.FROM_ZERO
-        for part in encoder.parts:
-            column = features.table[part.name]
-            gaps = column.gaps[features.rows]
-            if moved or gaps.any() or (isinstance(part, Measure) and part.log):
-                checkpoint()
-                values = part.read(column, features.rows).copy()
-                values[gaps] = np.nan if isinstance(part, Measure) else 0  # none of the levels
-                means = np.column_stack([self.known_means(own) for own in values.T])
-                np.copyto(
-                    centers[:, encoder.spans[part.name]], means, where=self.sizes[:, None] > 0
-                )
+        table = features.table
+        with_gaps = {
+            c.name for c in table.with_gaps(encoder.columns) if c.gaps[features.rows].any()
+        }
+        parts = [
+            part
+            for part in encoder.parts
+            if moved or part.name in with_gaps or (isinstance(part, Measure) and part.log)
+        ]
+        step, held = max(1, _CELLS_AT_ONCE // len(features.rows)), np.flatnonzero(self.sizes)
+        every = range(centers.shape[1])
+        for start in range(0, len(parts), step):
+            checkpoint()
+            some = parts[start : start + step]
+            values = np.concatenate([self._given(part, part.name in with_gaps).T for part in some])
+            places = [at for part in some for at in every[encoder.spans[part.name]]]
+            centers[held[:, None], places] = self.known_means(values.T)[held]
         return centers
+
+    def _given(self, part: Measure | Category, has_gaps: bool) -> Floats:
+        """(n, titles) the clustered rows' values in the user's units, with no gap filled."""
+        column, rows = self.features.table[part.name], self.features.rows
+        values = part.read(column, rows)
+        if has_gaps:
+            values[column.gaps[rows]] = np.nan if isinstance(part, Measure) else 0  # no level
+        return values
 
     @cached_property
     def score(self) -> Silhouette | None:
@@ -212,11 +232,11 @@ class Result:
             )
         return with_numbers(labeled(table, added), table)
 
-    def center_table(self) -> list[list[str]]:
-        """A header, and then each cluster's number, size and center, as text."""
+    def center_table(self, most: int | None = None) -> list[list[str]]:
+        """A header, and then each cluster's number, size and center in `most` columns, as text."""
         names = [self.algorithm.center_noun, *self.center_names] if self.center_names else []
-        lines = [["cluster", "rows", *self.features.encoder.titles]]
-        for cluster, center in enumerate(self.centers):
+        lines = [["cluster", "rows", *self.features.encoder.titles[:most]]]
+        for cluster, center in enumerate(self.centers[:, :most]):
             lines.append([str(cluster), f"{self.sizes[cluster]:,}", *map(_cell, center)])
         for line, name in zip(lines, names, strict=False):
             line.insert(2, name)
@@ -234,19 +254,26 @@ class Result:
 
     def means(self, values: Floats) -> Floats:
         """(k, w) each cluster's mean of (n, w) `values`."""
-        sums = [self.totals(column) for column in values.T]
-        means: Floats = np.column_stack(sums) / self.sizes.clip(min=1)[:, None]
-        return means
+        return np.asarray(self.totals(values) / self.sizes.clip(min=1)[:, None])
 
     def known_means(self, values: Floats) -> Floats:
-        """(k,) of (n,) `values`, without the gaps; NaN for a cluster that has only gaps."""
-        sums, counts = self.totals(np.nan_to_num(values)), self.totals(~np.isnan(values))
-        return sums / np.where(counts > 0, counts, np.nan)
+        """As `totals`, but means without the gaps; NaN for a cluster that has only gaps."""
+        if (gaps := np.isnan(values)).any():
+            values, counts = np.where(gaps, 0, values), self.totals(~gaps)
+        else:
+            counts = self.sizes.reshape(-1, *[1] * (values.ndim - 1)).astype(float)
+        return self.totals(values) / np.where(counts > 0, counts, np.nan)
 
     def totals(self, values: Floats | Bools) -> Floats:
-        """(k,) each cluster's sum of (n,) `values`."""
-        sums = np.bincount(self.point_labels - NOISE, values, self.clusters + 1)
-        return np.asarray(sums[1:], float)
+        """(k,) each cluster's sum of (n,) `values`, or (k, w) of (n, w)."""
+        table = values.reshape(len(values), -1)
+        width = table.shape[1]
+        sums, step = np.zeros((self.clusters + 1, width)), max(1, _CELLS_AT_ONCE // width)
+        starts = (self.point_labels - NOISE) * np.int64(width)
+        for top in range(0, len(table), step):
+            places = starts[top : top + step, None] + np.arange(width)
+            np.add.at(sums.ravel(), places.ravel(), np.ravel(table[top : top + step].astype(float)))
+        return sums[1:].reshape(self.clusters, *values.shape[1:])
 
     def distances(self) -> Floats:
         """(n,) from each point to its cluster's center, in the clustered space; NaN for noise."""

@@ -14,6 +14,8 @@ LINE = "line"
 """The column of a grid's frame that holds each row's line in the file, counted from 1."""
 _CELLS_AT_ONCE = 50_000
 _CELLS_A_QUERY = 500_000
+_ROWS_A_CHUNK = 1000
+"""polars reads a file in chunks. Shorter ones cost more to step through than to join."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,11 @@ def on_lines(lines: Sequence[int]) -> str:
 
 def positions(frame: pl.DataFrame) -> list[str]:
     return [name for name in frame.columns if name != LINE]
+
+
+def without_lines(frame: pl.DataFrame) -> pl.DataFrame:
+    """`frame.drop` would run a query, at a cost for each column."""
+    return frame[positions(frame)]
 
 
 def text_schema(width: int) -> dict[str, type[pl.String]]:
@@ -75,7 +82,15 @@ def by_place(columns: Iterable[pl.Series]) -> pl.DataFrame:
 
 def flattened(frame: pl.DataFrame) -> pl.Series:
     """The cells, column after column. One query of them all costs far less than one for each."""
-    return pl.concat([cells for cells in frame if cells.name != LINE], rechunk=True)
+    return pl.concat(without_lines(frame).get_columns(), rechunk=True)
+
+
+def among(wanted: Bools, cells: pl.Series, test: Callable[[pl.Series], pl.Series | Bools]) -> Bools:
+    """A test of the `wanted` cells alone; False for the others."""
+    passed = np.zeros(len(cells), np.bool_)
+    if wanted.any():
+        passed[wanted] = np.asarray(test(cells if wanted.all() else cells.filter(wanted)))
+    return passed
 
 
 def in_groups(frame: pl.DataFrame, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
@@ -103,7 +118,7 @@ def changed(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl
 
 def numbered(frame: pl.DataFrame, first_line: int = 1) -> pl.DataFrame:
     lines = pl.int_range(first_line, first_line + frame.height, eager=True).alias(LINE)
-    return pl.DataFrame([lines, *frame])
+    return frame.clone().insert_column(0, lines)
 
 
 def joined(blocks: Iterable[Grid]) -> Grid:
@@ -114,6 +129,8 @@ def joined(blocks: Iterable[Grid]) -> Grid:
         limits.check_shape(rows, block.frame.width - 1)
         grids.append(block)
     frame = pl.concat([grid.frame for grid in grids], how="diagonal")
+    if frame.height < _ROWS_A_CHUNK * frame.n_chunks():
+        frame = frame.rechunk()
     notes = dict.fromkeys(note for grid in grids for note in grid.notes)
     return replace(grids[0], frame=frame, notes=tuple(notes))
 
@@ -136,7 +153,7 @@ def without_blank_rows(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFr
         step = max(1, min(8 * done, _CELLS_A_QUERY // len(blank)))
         some = frame[columns[done : done + step]]
         some = some if len(blank) == frame.height else some[blank]
-        blank = blank.gather(np.flatnonzero(~as_mask(has_text(flattened(some)), some).any(axis=1)))
+        blank = blank.gather(np.flatnonzero(~_filled(some).any(axis=1)))
         done += step
     if blank.is_empty():
         return frame
@@ -148,10 +165,18 @@ def filled_columns(frame: pl.DataFrame, columns: Sequence[str]) -> set[str]:
     filled: set[str] = set()
     for rows in (frame.head(10), frame):  # the first rows settle nearly every column
         for group in in_groups(rows, [name for name in columns if name not in filled]):
-            holds = as_mask(has_text(flattened(group)), group).any(axis=0)
+            holds = _filled(group).any(axis=0)
             filled.update(np.array(group.columns)[holds].tolist())
     return filled
 
 
-def has_text(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars() != ""
+def _filled(frame: pl.DataFrame) -> Bools:
+    return has_text(flattened(frame)).reshape(frame.width, frame.height).T
+
+
+def has_text(cells: pl.Series) -> Bools:
+    """More than white space."""
+    given = cells.is_not_null()
+    visible = (given & (cells >= "!") & (cells <= "~")).to_numpy()  # by the first letter, in ASCII
+    doubtful = given.to_numpy() & ~visible
+    return np.asarray(visible | among(doubtful, cells, lambda rest: rest.str.strip_chars() != ""))

@@ -10,7 +10,7 @@ import numpy as np
 
 from clusterlab.base.arrays import Floats
 from clusterlab.tables.cells.bookkeeping_names import Record, Use, record_named
-from clusterlab.tables.cells.identifiers import asked_for
+from clusterlab.tables.cells.identifiers import code_asked_for, have_digits
 from clusterlab.tables.table import Column, Kind
 
 _QUESTION = re.compile(r"(?i)^q\d|\?")
@@ -35,10 +35,12 @@ def _marked(column: Column, kind: Kind, reason: str) -> Column:
 
 
 def _unless_a_code(column: Column) -> Column:
-    if column.kind is not Kind.NUMBER or not len(values := _some_values(column)):
+    title = f"{column.name} {column.description}"
+    if column.kind is not Kind.NUMBER or not (code := code_asked_for(title)):
         return column
-    code = asked_for(f"{column.name} {column.description}", values)
-    return _marked(column, Kind.ID, code) if code else column
+    what, fewest, most = code
+    is_one = have_digits(_some_values(column), fewest, most)
+    return _marked(column, Kind.ID, what) if is_one else column
 
 
 def _records(columns: Sequence[Column]) -> dict[int, Record]:

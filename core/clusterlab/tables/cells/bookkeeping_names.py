@@ -6,7 +6,7 @@ The patterns are for a name in lower case, without accents, spaces or punctuatio
 import re
 from enum import Enum, StrEnum, auto
 
-from clusterlab.tables.cells.column_names import words_of
+from clusterlab.tables.cells.column_names import remembered_by_shape, words_of
 
 
 class Record(StrEnum):
@@ -101,6 +101,7 @@ _PATTERNS = [
 ]
 
 
+@remembered_by_shape
 def record_named(name: str) -> tuple[Record, Use] | None:
     """What a survey tool would record under this name."""
     letters = words_of(name).replace(" ", "")

@@ -2,8 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
+from typing import TypeVar
 
+T = TypeVar("T")
+
+_LONGEST = 200
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _THINGS = (
     "account|acct|case|client|cust|customer|emp|employee|household|individual|invoice|item"
     "|member|order|participant|passenger|patient|person|player|product|record|respondent|row"
@@ -72,15 +78,22 @@ _HINTS = {
 }  # fmt: skip
 
 
-def hints(name: str) -> set[str]:
+def remembered_by_shape(judge: Callable[[str], T]) -> Callable[[str], T]:
+    """For a test of names that takes one digit for another, so that x17 answers for x18."""
+    remembered = lru_cache(4096)(judge)
+    return wraps(judge)(lambda name: remembered(name[:_LONGEST].translate(_ZEROS)))
+
+
+@remembered_by_shape
+def hints(name: str) -> frozenset[str]:
     """The keys of `_HINTS` that fit a name. They go by whole words, so "paid" is no "id"."""
     words = words_of(name)
-    return {hint for hint, pattern in _HINTS.items() if pattern.fullmatch(words)}
+    return frozenset(hint for hint, pattern in _HINTS.items() if pattern.fullmatch(words))
 
 
 def words_of(name: str) -> str:
     """In lower case, without accents or punctuation: "DuréeTotale (s)" is "duree totale s"."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:200]))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:_LONGEST]))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", plain)
     return " ".join(re.findall(r"[^\W\d_]+|\d+|#", spaced.lower()))
 

@@ -7,22 +7,22 @@ from typing import TypeVar
 
 import polars as pl
 
-from clusterlab.base.arrays import Bools
 from clusterlab.base.work import in_chunks, report
 from clusterlab.tables.cells.dates import date_format
-from clusterlab.tables.cells.decimal_marks import Evidence, evidence, readings
+from clusterlab.tables.cells.decimal_marks import Evidence, evidence
 from clusterlab.tables.cells.durations import duration_form
+from clusterlab.tables.cells.glances import Glance, glances, sampled_evidence
 from clusterlab.tables.cells.kinds import MEASUREMENT, Verdict
-from clusterlab.tables.cells.numbers import SAMPLE_CELLS, is_missing, sample, share_of_numbers
+from clusterlab.tables.cells.numbers import SAMPLE_CELLS, sample, share_of_numbers
 from clusterlab.tables.cells.shorthand import Shorthand
 from clusterlab.tables.cells.suffixes import suffix_of, without_suffix
-from clusterlab.tables.grid import as_mask, by_place, flattened
 from clusterlab.tables.table import DurationForm
 
 T = TypeVar("T")
 
 _CELLS_A_THREAD = 100_000
-_PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+][0-9]+)?$"
+_FIRST_EVIDENCE = 10
+"""Cells of each column of plain numbers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,16 @@ class Notation:
     """Enough of its cells look like numbers that all are worth parsing."""
     plain: bool = False
     """A sample holds only numbers as a program writes them, so none of them is a code."""
+    few_words: bool = False
+    """A sample holds only words, which come up again and again."""
     missing_codes: tuple[str, ...] = ()
+
+
+_NOTATIONS = {
+    Glance.PLAIN_NUMBERS: Notation(numeric=True, plain=True),
+    Glance.FEW_WORDS: Notation(few_words=True),
+    Glance.WORDS: Notation(),
+}
 
 
 @dataclass(frozen=True)
@@ -60,13 +69,13 @@ class Look:
     evidence: Evidence = field(default_factory=Evidence)
 
 
-def in_blocks(work: Callable[[range], list[T]], frame: pl.DataFrame) -> list[T]:
+def in_blocks(work: Callable[[range], list[T]], columns: Sequence[pl.Series]) -> list[T]:
     """`work(places)` for some adjoining columns at a time, on several threads.
 
     A call to polars costs as much as a thousand cells, so short columns are best taken together.
     """
-    size = max(1, _CELLS_A_THREAD // frame.height)
-    blocks = in_chunks(lambda start, stop: work(range(start, stop)), frame.width, size)
+    size = max(1, _CELLS_A_THREAD // len(columns[0]))
+    blocks = in_chunks(lambda start, stop: work(range(start, stop)), len(columns), size)
     return list(chain.from_iterable(blocks))
 
 
@@ -76,47 +85,56 @@ def look_at_columns(
     codes: Sequence[tuple[str, ...]],
     declared: Mapping[int, Verdict],
 ) -> list[Look]:
-    """`codes` are each column's own spellings of missing."""
+    """`codes` are each column's own spellings of missing.
+
+    The evidence of a column of plain numbers is from a few cells, until `with_full_evidence`.
+    """
     columns = frame.get_columns()
 
     def look_at(places: range) -> list[Look]:
         report("Looking at the columns")
         texts = [place for place in places if columns[place].dtype == pl.String]
-        quick = dict(zip(texts, _at_a_glance([columns[place] for place in texts]), strict=True))
+        seen = dict(zip(texts, _at_a_glance([columns[at] for at in texts]), strict=True))
         return [
-            (quick[at] or _closely(columns[at], names[at], codes[at], declared.get(at)))
-            if at in quick
+            (seen[at] or _closely(columns[at], names[at], codes[at], declared.get(at)))
+            if at in seen
             else _typed(columns[at])
             for at in places
         ]
 
-    return in_blocks(look_at, frame)
+    return in_blocks(look_at, columns)
+
+
+def with_full_evidence(looks: Sequence[Look]) -> list[Look]:
+    columns = [look.numbers for look in looks]
+
+    def look_again(places: range) -> list[Look]:
+        report("Looking at the columns")
+        plain = [at for at in places if looks[at].notation.plain]
+        found = sampled_evidence([columns[at] for at in plain], SAMPLE_CELLS) if plain else []
+        changed = {}
+        for at, own in zip(plain, found, strict=True):
+            is_settled = own.mark or len(columns[at]) <= SAMPLE_CELLS
+            own = own if is_settled else evidence(columns[at])
+            changed[at] = Look(columns[at], looks[at].notation, own)
+        return [changed.get(at, looks[at]) for at in places]
+
+    return in_blocks(look_again, columns)
 
 
 def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
-    """For columns of plain numbers, and for short ones with no digits. None for the others."""
+    """None for the columns that need a closer look."""
     if not columns:
         return []
-    stride = (len(columns[0]) - 1) // SAMPLE_CELLS + 1
-    some = by_place(columns) if stride == 1 else by_place(columns).gather_every(stride)
-    cells = flattened(some)
-
-    def by_column(marked: pl.Series) -> Bools:
-        return as_mask(marked, some).T
-
-    plain, missing = by_column(cells.str.contains(_PLAIN)), by_column(is_missing(cells))
-    all_plain = (plain | missing).all(axis=1) & (2 * plain.sum(axis=1) > plain.shape[1])
-    wordy = (by_column(cells.str.contains(r"\d")).sum(axis=1) == 0) & (stride == 1)
-    point, _, either = (by_column(kind).sum(axis=1).tolist() for kind in readings(cells))
-    looks: list[Look | None] = []
-    for at, column in enumerate(columns):
-        if all_plain[at]:
-            found = Evidence(point=point[at], either=either[at])
-            found = found if found.mark or stride == 1 else evidence(column)
-            looks.append(Look(column, Notation(numeric=True, plain=True), found))
-        else:
-            looks.append(Look(column) if wordy[at] else None)
-    return looks
+    seen = glances(columns)
+    plain = [
+        own for own, glance in zip(columns, seen, strict=True) if glance is Glance.PLAIN_NUMBERS
+    ]
+    found = iter(sampled_evidence(plain, _FIRST_EVIDENCE) if plain else ())
+    return [
+        Look(cells, own, next(found) if own.plain else Evidence()) if own else None
+        for cells, own in zip(columns, map(_NOTATIONS.get, seen), strict=True)
+    ]
 
 
 def _typed(cells: pl.Series) -> Look:

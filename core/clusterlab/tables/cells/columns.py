@@ -1,8 +1,8 @@
 """Cells -> columns with values, gaps and a kind."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -10,46 +10,33 @@ import polars as pl
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import listing
 from clusterlab.base.work import report
-from clusterlab.tables.cells import currencies, kinds, percents
+from clusterlab.tables.cells import currencies, kinds
 from clusterlab.tables.cells.answers.answer_columns import (
     describe_answers,
     may_hold_answers,
     read_answers,
 )
-from clusterlab.tables.cells.answers.tallies import Tally, tallies
-from clusterlab.tables.cells.column_names import hints
-from clusterlab.tables.cells.column_notations import Field, in_blocks
+from clusterlab.tables.cells.answers.tallies import tallies
+from clusterlab.tables.cells.column_notations import Field, Notation, in_blocks
+from clusterlab.tables.cells.column_readings import (
+    Reading,
+    Remark,
+    judge_values,
+    judged,
+    read_parsed,
+    read_words,
+    unless_empty,
+)
 from clusterlab.tables.cells.extremes import find_extremes
-from clusterlab.tables.cells.formula_guards import unguarded
 from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.lookalikes import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
-from clusterlab.tables.cells.values import Parsed, parse_columns
+from clusterlab.tables.cells.values import parse_columns
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, DurationForm, Kind, outnumber
+from clusterlab.tables.table import Column, Kind, outnumber
 
 _Test = Callable[[Floats, list[Floats]], bool]
 """Of a column's values, beside those of the other columns."""
-
-
-class _Remark(StrEnum):
-    """A note, with a place for the columns that it is about."""
-
-    SUFFIX = "Read the numbers in {} without their units or flags."
-    BOUNDS = "In {}, read a bound as its number: <5 and 5+ are both 5."
-    MAGNITUDES = "In {}, read K as thousands, M as millions and B as billions."
-    DURATIONS = "Read the durations in {} as minutes: 1:30 is 1.5, and 1:01:30 is 61.5."
-    HOURS = "Read the durations in {} as minutes: 1:30 is 90."
-    PERCENTS = percents.NOTE
-
-
-@dataclass(frozen=True)
-class _Reading:
-    column: Column
-    verdict: Verdict
-    remarks: Collection[_Remark]
-    tally: Tally | None = None
-    """If it may hold answers in words."""
 
 
 def read_columns(
@@ -61,41 +48,52 @@ def read_columns(
         replace(f.notation, numeric=True) if f.name in wanted else f.notation for f in fields
     ]
 
-    def read(places: range) -> list[_Reading]:
+    def read(places: range) -> list[Reading]:
         report("Reading the columns")
-        parsed = parse_columns([all_cells[at] for at in places], [notations[at] for at in places])
-        readings = [
-            _read(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
-            for at, own in zip(places, parsed, strict=True)
-        ]
-        return _tallied(readings, options)
+        worded = [at for at in places if _has_only_words(notations[at])]
+        others = [at for at in places if not _has_only_words(notations[at])]
+        parsed = parse_columns([all_cells[at] for at in others], [notations[at] for at in others])
+        readings = {
+            at: read_parsed(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
+            for at, own in zip(others, parsed, strict=True)
+        }
+        for at, tally in zip(worded, tallies([all_cells[at] for at in worded]), strict=True):
+            readings[at] = read_words(all_cells[at], tally, fields[at])
+        return _tallied([readings[at] for at in places], options)
 
-    readings = in_blocks(read, frame)
+    readings = in_blocks(read, all_cells)
     _read_answers(readings, fields, options)
     if options.keep_extremes is not True:
         _set_extremes_aside(readings, fields, options)
     return _settled(readings, fields), _notes(readings)
 
 
-def _tallied(readings: list[_Reading], options: ImportOptions) -> list[_Reading]:
-    worded = [r for r in readings if may_hold_answers(_judged(r.column, r.verdict), options)]
-    found = dict(zip(map(id, worded), tallies([r.column.cells for r in worded]), strict=True))
-    return [replace(reading, tally=found.get(id(reading))) for reading in readings]
+def _has_only_words(notation: Notation) -> bool:
+    return notation.few_words and not notation.numeric and not notation.missing_codes
 
 
-def _read_answers(
-    readings: list[_Reading], fields: Sequence[Field], options: ImportOptions
-) -> None:
+def _tallied(readings: list[Reading], options: ImportOptions) -> list[Reading]:
+    """With a tally for just those that may hold answers."""
+    asked = [may_hold_answers(reading.column, options) for reading in readings]
+    lacking = [own.column.cells for own in compress(readings, asked) if not own.tally]
+    found = iter(tallies(lacking))
+    return [
+        Reading(column, verdict, remarks, (tally or next(found)) if is_asked else None)
+        for (column, verdict, remarks, tally), is_asked in zip(readings, asked, strict=True)
+    ]
+
+
+def _read_answers(readings: list[Reading], fields: Sequence[Field], options: ImportOptions) -> None:
     tallied = {
         field.name: reading.tally
         for reading, field in zip(readings, fields, strict=True)
         if reading.tally
         and (field.declared in (None, kinds.CATEGORY) or options.says_how_to_read(field.name))
     }
-    read = read_answers([_judged(r.column, r.verdict) for r in readings], tallied, options)
+    read = read_answers([reading.column for reading in readings], tallied, options)
     for at, field in enumerate(fields):
         if column := read.get(field.name):
-            readings[at] = _Reading(column, _unless_empty(_judge_answers(column), column), ())
+            readings[at] = Reading.of(column, _judge_answers(column))
 
 
 def _judge_answers(column: Column) -> Verdict:
@@ -106,7 +104,7 @@ def _judge_answers(column: Column) -> Verdict:
 
 
 def _set_extremes_aside(
-    readings: list[_Reading], fields: Sequence[Field], options: ImportOptions
+    readings: list[Reading], fields: Sequence[Field], options: ImportOptions
 ) -> None:
     measured = {
         at: own.column.values
@@ -119,22 +117,22 @@ def _set_extremes_aside(
         if len(rows) and not options.keeps_extremes(fields[at].name):
             # Judged again, as the column would be if those cells were empty.
             column = readings[at].column.without_extremes(rows)
-            verdict = fields[at].declared or _judge_numbers(column, fields[at])
-            readings[at] = _Reading(column, _unless_empty(verdict, column), readings[at].remarks)
+            verdict = fields[at].declared or judge_values(column, fields[at])
+            readings[at] = Reading.of(column, verdict, readings[at].remarks)
 
 
-def _settled(readings: Sequence[_Reading], fields: Sequence[Field]) -> list[Column]:
+def _settled(readings: Sequence[Reading], fields: Sequence[Field]) -> list[Column]:
     """With the kinds that depend on the other columns."""
-    columns = currencies.with_mixtures_unused([_judged(r.column, r.verdict) for r in readings])
+    columns = currencies.with_mixtures_unused([reading.column for reading in readings])
     guesses = [at for at, own in enumerate(readings) if _is_a_guess(own.verdict, fields[at])]
     for at in (*guesses, *reversed(guesses)):  # one that is taken back vouches for the next
         if columns[at].reason and looks_like_its_neighbors(columns, at):
-            columns[at] = _judged(columns[at], _unless_empty(kinds.MEASUREMENT, columns[at]))
+            columns[at] = judged(columns[at], unless_empty(kinds.MEASUREMENT, columns[at]))
     if all(column.reason for column in columns):
         for at in _last_resorts([reading.verdict for reading in readings]):
-            columns[at] = _judged(columns[at], kinds.MEASUREMENT)
+            columns[at] = judged(columns[at], kinds.MEASUREMENT)
         if all(column.reason and column.kind is not Kind.CATEGORY for column in columns):
-            columns = [_judged(c, kinds.CATEGORY) if _repeats(c) else c for c in columns]
+            columns = [judged(c, kinds.CATEGORY) if _repeats(c) else c for c in columns]
     elif not any(field.given_name for field in fields):
         # By custom, a file with no header has any ID first, and its class last or else first.
         _mark_one(columns, (0,), kinds.is_id_column, kinds.CODE)
@@ -173,17 +171,13 @@ def _last_resorts(verdicts: Sequence[Verdict]) -> list[int]:
     return [] if outnumber(categories, len(others)) else doubtful
 
 
-def _notes(readings: Sequence[_Reading]) -> tuple[str, ...]:
+def _notes(readings: Sequence[Reading]) -> tuple[str, ...]:
     about = {
         remark: [f'"{own.column.name}"' for own in readings if remark in own.remarks]
-        for remark in _Remark
+        for remark in Remark
     }
     notes = (remark.format(listing(names)) for remark, names in about.items() if names)
     return (*notes, *describe_answers([own.column for own in readings]))
-
-
-def _judged(column: Column, verdict: Verdict) -> Column:
-    return replace(column, kind=verdict.kind, reason=verdict.reason)
 
 
 def _mark_one(columns: list[Column], places: Sequence[int], fits: _Test, verdict: Verdict) -> None:
@@ -194,63 +188,5 @@ def _mark_one(columns: list[Column], places: Sequence[int], fits: _Test, verdict
             return
         others = [c.values for c in columns if c is not column and c.values is not None]
         if fits(column.values, others):
-            columns[at] = _judged(column.with_extremes(), verdict)
+            columns[at] = judged(column.with_extremes(), verdict)
             return
-
-
-def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> _Reading:
-    gaps = np.isnan(parsed.values)
-    unparsed = np.flatnonzero(gaps & ~parsed.missing)
-    present = len(cells) - int(np.count_nonzero(parsed.missing))
-    has_levels = field.declared in (kinds.CATEGORY, kinds.CLASS)
-    has_words = has_levels and (len(unparsed) or parsed.decorated.any())
-    has_values = 2 * len(unparsed) < present and not has_words  # "5more" is a level like "2"
-    if not has_values and cells.dtype == pl.String:
-        cells = unguarded(cells)
-    source = as_text(cells) if cells.dtype == pl.Object else cells
-    column = Column(
-        name=field.name, kind=Kind.NUMBER, values=None, gaps=parsed.missing, source_cells=source
-    )
-    remarks = [_Remark.SUFFIX] if field.notation.suffix else []
-    if has_values or (wanted and (field.notation.numeric or len(unparsed) < max(present, 1))):
-        bare = not (field.notation.suffix or parsed.decorated.any())
-        column = replace(column, values=parsed.values, gaps=gaps, unparsed=unparsed, bare=bare)
-    if column.values is not None and (form := field.notation.duration):
-        column = replace(column, duration=form)
-        remarks += [_Remark.HOURS if form is DurationForm.HOURS else _Remark.DURATIONS]
-    if column.values is not None and not column.bare:
-        written, column = column, percents.in_one_unit(column)
-        remarks += [_Remark.PERCENTS] if column is not written else []
-        remarks += [_Remark.BOUNDS] if parsed.bounded.any() else []
-        remarks += [_Remark.MAGNITUDES] if parsed.shortened.any() else []
-    if not present:
-        verdict = kinds.EMPTY
-    elif not has_values:
-        verdict = kinds.judge_text(field.given_name, as_text(cells).filter(~parsed.missing))
-    elif field.notation.date_format or (cells.dtype.is_temporal() and cells.dtype != pl.Duration):
-        verdict = kinds.DATE
-    elif len(unparsed) > max(1, present / 4):
-        verdict = Verdict(Kind.TEXT, f"{len(unparsed) / present:.0%} of its cells are not numbers")
-    else:
-        verdict = currencies.mixture_in(column) or _judge_numbers(column, field)
-    if field.declared and verdict.kind not in (Kind.EMPTY, Kind.CONSTANT):
-        verdict = field.declared
-    if verdict.kind is Kind.CATEGORY and "outcome" in hints(field.given_name):
-        verdict = kinds.CLASS
-    return _Reading(column, _unless_empty(verdict, column), remarks)
-
-
-def _judge_numbers(column: Column, field: Field) -> Verdict:
-    assert column.values is not None
-    known = column.values[~column.gaps] if column.gaps.any() else column.values
-    if column.duration:
-        return kinds.CONSTANT if len(known) > 1 and not np.ptp(known) else kinds.MEASUREMENT
-    cells = None if field.notation.plain else column.source_cells
-    return kinds.judge_numbers(field.given_name, known, cells, first=field.is_first)
-
-
-def _unless_empty(verdict: Verdict, column: Column) -> Verdict:
-    share = np.count_nonzero(column.gaps) / len(column.gaps)
-    if (not verdict.reason or verdict.tentative) and share > 0.5:
-        return Verdict(verdict.kind, f"mostly empty ({share:.0%})")
-    return verdict

@@ -39,12 +39,11 @@ class Evidence:
 
 def readings(cells: pl.Series) -> pl.DataFrame:
     """For each cell, whether it is of the kind `point`, `comma` or `either`."""
-    cells = tidy(cells)
-    marked = cells.str.contains("[.,]")
-    point = marked & cells.str.contains(number_pattern("."))
-    comma = marked & cells.str.contains(number_pattern(","))
-    kinds = {"point": point & ~comma, "comma": comma & ~point, "either": point & comma}
-    return pl.DataFrame(kinds).fill_null(False)
+    cell = pl.col("cell")
+    marked = cell.str.contains_any([".", ","])
+    tests = {mark: marked & cell.str.contains(number_pattern(mark)) for mark in ".,"}
+    point, comma = tidy(cells).to_frame("cell").select(**tests).fill_null(False)
+    return pl.DataFrame({"point": point & ~comma, "comma": comma & ~point, "either": point & comma})
 
 
 def evidence(cells: pl.Series) -> Evidence:

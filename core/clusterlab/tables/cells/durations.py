@@ -43,6 +43,10 @@ _TIMED = re.compile(
 _NIGHT_ENDS = 6
 
 
+def could_be_durations(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(_DURATION)
+
+
 def duration_form(
     name: str, cells: pl.Series, codes: Sequence[str], *, measured: bool
 ) -> DurationForm | None:

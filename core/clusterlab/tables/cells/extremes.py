@@ -9,12 +9,11 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.base.work import chunk_size, in_chunks
+from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Kind, Table
 
@@ -41,6 +40,7 @@ _RARITY = {
     for code in (*_CODES, *(f"-{code}" for code in _CODES), "-1", "-999.25")
 }
 """The chance that a true value of its size looks like a code. A minus counts as a digit."""
+_ALL_CODES = np.array(list(_RARITY))
 
 
 @dataclass(frozen=True)
@@ -126,11 +126,14 @@ class Bounds:
 def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     """For each column of a table's measurements, the rows whose value is none."""
 
-    def look_at(start: int, stop: int) -> list[_Suspects]:
-        return [_Suspects.among(_ordered(own), len(columns)) for own in columns[start:stop]]
+    def look_at(block: Floats) -> list[_Suspects]:
+        block.sort(axis=1)
+        return [
+            _Suspects.among(_known(own), len(columns)) if is_odd else _NO_SUSPECTS
+            for own, is_odd in zip(block, _have_odd_ends(block).tolist(), strict=True)
+        ]
 
-    size = chunk_size(1000 * len(columns[0])) if columns else 1
-    found = list(chain.from_iterable(in_chunks(look_at, len(columns), size)))
+    found = for_each_column(look_at, columns)
     # A code that is in doubt in one column is certain if it is the table's own.
     seen = Counter(code for suspects in found for code in suspects.codes)
     shared = {code for code, times in seen.items() if times >= max(3, len(columns) / 10)}
@@ -143,6 +146,25 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
         coded = _rows_with(values, codes)
         extremes.append(np.union1d(coded, np.setdiff1d(slipped, outliers)) if own.slips else coded)
     return extremes
+
+
+def _have_odd_ends(ordered: Floats) -> Bools:
+    """Which of (c, n) sorted columns end in a code or a long tail, as any with suspects does."""
+    counts = np.count_nonzero(~np.isnan(ordered), axis=1)
+    last, skipped = (counts - 1).clip(min=0), (np.sqrt(counts) / 2).astype(np.int64)
+    middle = (skipped + (counts - skipped) // 2).clip(max=last)
+    odd = np.zeros(len(ordered), np.bool_)
+    for sign in _SIDES:
+        places = np.column_stack([skipped, middle, last])
+        places = places if sign > 0 else last[:, None] - places
+        low, median, top = sign * np.take_along_axis(ordered, places, axis=1).T
+        with np.errstate(over="ignore", invalid="ignore"):
+            odd |= np.isin(sign * top, _ALL_CODES) | _is_long(low, median, top)
+    return odd
+
+
+def _is_long(low: Floats, median: Floats, top: Floats) -> Bools:
+    return top - low > _SLIP_SPANS * (median - low)
 
 
 def _far_in_most(columns: Sequence[Floats], rows: Ints) -> Ints:
@@ -202,6 +224,9 @@ class _Suspects:
         return cls(codes, slips)
 
 
+_NO_SUSPECTS = _Suspects({}, ())
+
+
 def _codes(ordered: Floats, columns: int) -> dict[float, bool]:
     """The values at either end that could be codes, and whether each certainly is."""
     found: dict[float, bool] = {}
@@ -247,7 +272,7 @@ def _slips(ordered: Floats, columns: int) -> set[float]:
 
 def _leaps(facing: Floats, sign: int, rows: int) -> Iterator[tuple[int, float, int]]:
     """Where slips could begin, how far out they must be, and how many levels the rest needs."""
-    if facing[-1] - facing[0] <= _SLIP_SPANS * (facing[len(facing) // 2] - facing[0]):
+    if not _is_long(facing[0], facing[len(facing) // 2], facing[-1]):
         return
     few = int(min(rows / 10, 2 * math.sqrt(rows)))
     last = facing[-few - 1 :] - facing[0]
@@ -267,8 +292,11 @@ def _farther(columns: int) -> float:
 
 def _ordered(values: Floats) -> Floats:
     """Ascending and without gaps; empty if differences between them would overflow."""
-    ordered = np.sort(values)
-    ordered = ordered[: np.searchsorted(ordered, np.inf)]
+    return _known(np.sort(values))
+
+
+def _known(ordered: Floats) -> Floats:
+    ordered = ordered[: ordered.searchsorted(np.inf)]
     return ordered if len(ordered) and max(-ordered[0], ordered[-1]) < 1e200 else ordered[:0]
 
 

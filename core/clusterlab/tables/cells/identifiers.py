@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Floats
-from clusterlab.tables.cells.column_names import hints, words_of
+from clusterlab.tables.cells.column_names import hints, remembered_by_shape, words_of
 from clusterlab.tables.cells.numbers import sample
 
 PART_NUMBER = r"^\s*-?\d+[Ee]\d+\s*$"
@@ -31,19 +31,25 @@ _ENOUGH_ROWS = 20
 _ENOUGH_SUBJECTS = 8
 
 
-def asked_for(title: str, values: Floats) -> str:
-    """What a name or a question asks for, if it is a code and the numbers have a code's digits."""
+@remembered_by_shape
+def code_asked_for(title: str) -> tuple[str, int, int] | None:
+    """The code that a name or a question asks for, with its fewest and most digits."""
     words = words_of(title)
+    if _HOW_MUCH.search(words):
+        return None
     if _POSTAL_CODE.search(words):
-        what, fewest, most = "a postal code", 4, 9
+        code = "a postal code", 4, 9
     elif _PHONE.search(words):
-        what, fewest, most = "a phone number", 7, 15
+        code = "a phone number", 7, 15
     else:
-        return ""
-    if _HOW_MUCH.search(words) or "money" in hints(title) or (values % 1).any():
-        return ""
+        return None
+    return None if "money" in hints(title) else code
+
+
+def have_digits(values: Floats, fewest: int, most: int) -> bool:
+    """Whether all are whole, and most have so many."""
     fitting = (values >= 10 ** (fewest - 1)) & (values < 10**most)
-    return what if fitting.mean() > 0.75 else ""
+    return bool(len(values) and not (values % 1).any() and fitting.mean() > 0.75)
 
 
 def written_as_codes(cells: pl.Series) -> bool:

@@ -1,5 +1,6 @@
 """What a column means, and so whether it is clustered by default."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 from clusterlab.base.arrays import Floats
 from clusterlab.tables.cells import identifiers
 from clusterlab.tables.cells.column_names import hints
+from clusterlab.tables.cells.extents import Extent
 from clusterlab.tables.cells.numbers import sample
 from clusterlab.tables.table import KNOWN_GROUPS, Kind
 
@@ -42,32 +44,40 @@ def judge_text(name: str, cells: pl.Series) -> Verdict:
     """`cells` are those that are not missing."""
     some = sample(cells)
     distinct = (cells if some.n_unique() <= _FEW_CATEGORIES else some).n_unique()
-    if distinct == 1 and len(cells) > 1:
-        return CONSTANT
-    if distinct <= _FEW_CATEGORIES and 3 * distinct <= 2 * len(cells):
-        return CATEGORY
+    if verdict := judge_repeats(distinct, len(cells)):
+        return verdict
     like_codes = some.str.contains(r"^\S*\d\S*$").all()
     return CODE if hints(name) & {"id", "code"} or like_codes else TEXT
 
 
-def judge_numbers(name: str, values: Floats, cells: pl.Series | None, *, first: bool) -> Verdict:
-    """`values` has no gaps; `first` says that this is the leftmost column."""
-    low, high = float(values.min()), float(values.max())
+def judge_repeats(distinct: int, cells: int) -> Verdict | None:
+    """If so many different texts among so many cells settle it."""
+    if distinct == 1 and cells > 1:
+        return CONSTANT
+    return CATEGORY if distinct <= _FEW_CATEGORIES and 3 * distinct <= 2 * cells else None
+
+
+def judge_numbers(
+    name: str, values: Floats, extent: Extent, cells: pl.Series | None, *, first: bool
+) -> Verdict:
+    """`extent` is that of the `values`; `first` says that this is the leftmost column."""
+    known, low, high, whole = extent
     size = max(abs(low), abs(high))
-    hinted = hints(name)
-    whole = _are_whole(values[:100]) and _are_whole(values)
     if whole and cells is not None and identifiers.written_as_codes(cells):
         return CODE if low < high or size > 1e15 else CONSTANT
     # A spreadsheet keeps 15 digits, so a difference past the 14th is what rounding left behind.
-    if high - low <= (0 if whole else 2e-14 * size) and len(values) > 1:
+    if high - low <= (0 if whole else 2e-14 * size) and known > 1:
         return CONSTANT
     if low < high and _is_residue(low, high):
         return Verdict(Kind.CONSTANT, "the same, but for rounding", tentative=True)
-    on_a_calendar = any(start < low and high < end for start, end in _CALENDARS)
-    if hinted & {"date", "measure"} == {"date"} and on_a_calendar:
+    on_a_calendar = low > _CALENDARS[0][0] and any(
+        start < low and high < end for start, end in _CALENDARS
+    )
+    if on_a_calendar and hints(name) & {"date", "measure"} == {"date"}:
         return DATE
     if not whole:
         return MEASUREMENT
+    hinted, values = hints(name), values if known == len(values) else values[~np.isnan(values)]
     return (
         _as_date(hinted, values, low, high)
         or _as_identifier(hinted, values, low, high, first=first)
@@ -114,7 +124,7 @@ def _are_few_codes(values: Floats) -> bool:
     return _are_whole(values) and 5 * len(np.unique(values)) <= len(values)
 
 
-def _as_date(hinted: set[str], values: Floats, low: float, high: float) -> Verdict | None:
+def _as_date(hinted: Set[str], values: Floats, low: float, high: float) -> Verdict | None:
     unnamed = len(values) >= _ENOUGH_ROWS and "measure" not in hinted
     if low == 0 and 1500 <= high <= 2200 and np.mean(values == 0) < 0.5:  # 0 for "never"
         low = float(values[values > 0].min())
@@ -138,7 +148,7 @@ def _spell_dates(values: Floats, low: float, high: float) -> bool:
 
 
 def _as_identifier(
-    hinted: set[str], values: Floats, low: float, high: float, *, first: bool
+    hinted: Set[str], values: Floats, low: float, high: float, *, first: bool
 ) -> Verdict | None:
     rows, span = len(values), high - low + 1
     if "id" in hinted or ("ends in id" in hinted and np.median(values) >= 1000):
@@ -168,7 +178,7 @@ def _repeat(values: Floats, span: float) -> bool:
     return span < len(values) or len(np.unique(values)) < len(values)
 
 
-def _as_category(hinted: set[str], values: Floats, low: float, high: float) -> Verdict | None:
+def _as_category(hinted: Set[str], values: Floats, low: float, high: float) -> Verdict | None:
     if "group" in hinted and "measure" not in hinted and _are_few(values):
         return CATEGORY_CODES
     if (low, high) == (0, 1) and len(values) >= _ENOUGH_ROWS and "measure" not in hinted:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import polars as pl
+
+from clusterlab.base.arrays import Bools
 
 MISSING = (
     "", "na", "n/a", "n.a.", "n.a", "n.d.", "n/d", "k.a.", "nan", "-nan", "nat", "<na>", "null",
@@ -22,6 +25,7 @@ CURRENCY = (
 CURRENCY_OR_CODE = r"(?:RM|R|TL|Fr\.|S/|KSh)"
 """These count only beside an amount with cents: R101 is a room."""
 SAMPLE_CELLS = 1000
+_PLAIN = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|[eE][-+][0-9]+)?$"
 
 
 def other_mark(decimal: str) -> str:
@@ -61,6 +65,11 @@ def _missing_pattern(codes: tuple[str, ...]) -> str:
     return rf"(?i)^\s*(?:{spellings})\s*$"
 
 
+def is_plain(cells: pl.Series) -> Bools:
+    """Which cells are numbers as a program writes them: no code, and no date."""
+    return np.asarray((cells.str.contains(_PLAIN) & cells.is_not_null()).to_numpy())
+
+
 def is_number(cells: pl.Series) -> pl.Series:
     """Which cells are numbers under either decimal mark."""
     either = f"{number_pattern('.')}|{number_pattern(',')}"
@@ -69,8 +78,9 @@ def is_number(cells: pl.Series) -> pl.Series:
 
 def sample(cells: pl.Series) -> pl.Series:
     """Filled cells from all along the column, few enough to look at closely."""
-    filled = cells.drop_nulls()
-    return filled.gather_every(len(filled) // SAMPLE_CELLS + 1)
+    filled = cells.drop_nulls() if cells.has_nulls() else cells
+    stride = len(filled) // SAMPLE_CELLS + 1
+    return filled.gather_every(stride) if stride > 1 else filled
 
 
 def share_of_numbers(cells: pl.Series, codes: Sequence[str] = ()) -> float:

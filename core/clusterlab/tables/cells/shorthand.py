@@ -85,6 +85,10 @@ class Shorthand:
         return pl.DataFrame({"number": number, "bounded": bounded, "letter": letter})
 
 
+def could_be_shorthand(cells: pl.Series) -> pl.Series:
+    return tidy(cells).str.contains(_ANY)
+
+
 def _letters(others: pl.Series, has_plain: bool) -> tuple[str, ...]:
     """Not where other letters follow the numbers as well, as in seats from 12A to 12K."""
     endings = others.str.extract(_ENDING).drop_nulls()

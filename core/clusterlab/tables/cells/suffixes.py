@@ -33,6 +33,12 @@ def unit_of(cells: pl.Series) -> str | None:
     return _shared_unit(_endings(some), len(some))
 
 
+def could_have_suffix(cells: pl.Series) -> pl.Series:
+    endings = cells.str.extract(_AFTER_NUMBER).fill_null("")
+    known = re.compile(f" ?(?i:{UNIT})|{FLAG}")
+    return endings.is_in(list(filter(known.fullmatch, endings.unique())))
+
+
 def without_suffix(cells: pl.Series, suffix: str | None) -> pl.Series:
     return cells if suffix is None else cells.str.replace(rf"(?:{suffix})\s*$", "")
 

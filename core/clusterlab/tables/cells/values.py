@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,29 +13,51 @@ from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.tables.cells.column_notations import Notation
 from clusterlab.tables.cells.dates import parse_dates
 from clusterlab.tables.cells.durations import parse_durations
+from clusterlab.tables.cells.extents import Extent, extents
 from clusterlab.tables.cells.numbers import is_missing, parse_numbers, plain_numbers
 from clusterlab.tables.cells.suffixes import without_suffix
 from clusterlab.tables.cells.typed_columns import as_text
+from clusterlab.tables.grid import among
 
 _MICROSECONDS_A_DAY = 86_400e6
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    """An entry for each cell."""
+class Parsed(NamedTuple):
+    """A column."""
 
     values: Floats
     """NaN where there is none."""
+    gaps: Bools
+    extent: Extent
     missing: Bools
     """The cell says that it is missing."""
+    unparsed: Ints
+    """The rows of the other gaps."""
+    decorated: bool
+    """Some number has more than digits and a decimal mark: 24%, $5, 1,250."""
+    bounded: bool
+    shortened: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    """An entry for each cell."""
+
+    values: Floats
+    missing: Bools
     decorated: Bools
-    """It is a number with more than digits and a decimal mark: 24%, $5, 1,250."""
     bounded: Bools
     shortened: Bools
 
-    def split(self, parts: int) -> list["Parsed"]:
-        arrays = (array.reshape(parts, -1) for array in vars(self).values())
-        return [Parsed(*part) for part in zip(*arrays, strict=True)]
+    def split(self, parts: int) -> list[Parsed]:
+        values, missing, *marks = (array.reshape(parts, -1) for array in vars(self).values())
+        gaps = np.isnan(values)
+        failed, none = gaps & ~missing, np.empty(0, np.int64)
+        unparsed = [none] * parts
+        for at in np.flatnonzero(failed.any(axis=1)):
+            unparsed[at] = np.flatnonzero(failed[at])
+        marked = (mark.any(axis=1).tolist() for mark in marks)
+        return list(map(Parsed, values, gaps, extents(values), missing, unparsed, *marked))
 
 
 def parse_columns(columns: Sequence[pl.Series], notations: Sequence[Notation]) -> list[Parsed]:
@@ -43,7 +67,9 @@ def parse_columns(columns: Sequence[pl.Series], notations: Sequence[Notation]) -
         alike[cells.dtype, notation].append(place)
     parsed: dict[int, Parsed] = {}
     for (dtype, notation), places in alike.items():
-        cells = pl.concat([_parsable(columns[place]) for place in places])
+        chosen = [columns[place] for place in places]
+        is_parsable = dtype == pl.String or dtype.is_numeric() or dtype.is_temporal()
+        cells = pl.concat(chosen if is_parsable else map(as_text, chosen), rechunk=len(chosen) > 1)
         own = _parse(cells, notation)
         if dtype in (pl.Categorical, pl.Enum):  # a level that is called "None" is an answer
             codes = ["", "?", *(code.strip().lower() for code in notation.missing_codes)]
@@ -53,27 +79,19 @@ def parse_columns(columns: Sequence[pl.Series], notations: Sequence[Notation]) -
     return [parsed[place] for place in range(len(columns))]
 
 
-def _parsable(cells: pl.Series) -> pl.Series:
-    return cells if cells.dtype.is_numeric() or cells.dtype.is_temporal() else as_text(cells)
-
-
-def _parse(cells: pl.Series, notation: Notation) -> Parsed:
+def _parse(cells: pl.Series, notation: Notation) -> _Cells:
     codes = notation.missing_codes
-    parsed = Parsed(np.full(len(cells), np.nan), *np.zeros((4, len(cells)), np.bool_))
-    values, missing = parsed.values, parsed.missing
-    if cells.dtype != pl.String:
-        values[:] = _stored_values(cells).to_numpy()
-        missing[:] = ~np.isfinite(values)
-    else:
+    if is_text := cells.dtype == pl.String:
         cells = without_suffix(cells, notation.suffix)
-        if notation.date_format:
-            values[:] = parse_dates(cells, notation.date_format).to_numpy()
-        elif notation.duration:
-            values[:] = parse_durations(cells, notation.duration).to_numpy()
-        elif notation.numeric:
-            values[:] = plain_numbers(cells, notation.decimal).to_numpy()
-        rest = np.flatnonzero(~np.isfinite(values) | bool(codes))
-        missing[rest] = is_missing(_at(cells, rest), codes).to_numpy()
+    values = (_usual_values(cells, notation) if is_text else _stored_values(cells)).to_numpy(
+        writable=True
+    )
+    parsed = _Cells(values, *np.zeros((4, len(cells)), np.bool_))
+    missing, rest = parsed.missing, ~np.isfinite(values)
+    if not is_text:
+        missing |= rest
+    elif codes or rest.any():
+        missing |= among(rest | bool(codes), cells, partial(is_missing, codes=codes))
         if notation.numeric and not (notation.date_format or notation.duration):
             _parse_the_rest(cells, notation, parsed)
     if codes and not notation.duration:  # -99 also stands for -99.0
@@ -83,7 +101,17 @@ def _parse(cells: pl.Series, notation: Notation) -> Parsed:
     return parsed
 
 
-def _parse_the_rest(cells: pl.Series, notation: Notation, parsed: Parsed) -> None:
+def _usual_values(cells: pl.Series, notation: Notation) -> pl.Series:
+    if notation.date_format:
+        return parse_dates(cells, notation.date_format).cast(pl.Float64)
+    if notation.duration:
+        return parse_durations(cells, notation.duration)
+    if notation.numeric:
+        return plain_numbers(cells, notation.decimal)
+    return pl.Series(np.full(len(cells), np.nan))
+
+
+def _parse_the_rest(cells: pl.Series, notation: Notation, parsed: _Cells) -> None:
     rest = np.flatnonzero(~np.isfinite(parsed.values) & ~parsed.missing)
     if not len(rest):
         return

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from typing import Any, Self
 
@@ -13,14 +13,18 @@ from numpy.typing import NDArray
 from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.dates import is_date
 from clusterlab.tables.cells.durations import CLOCK
-from clusterlab.tables.cells.numbers import is_missing, is_number
+from clusterlab.tables.cells.numbers import is_missing, is_number, is_plain
 from clusterlab.tables.cells.suffixes import FLAG
-from clusterlab.tables.grid import LINE, flattened
+from clusterlab.tables.grid import LINE, among, flattened
 
 _REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
 NEARLY_A_NUMBER = re.compile(rf"[<>].*|(?::|-?[\d.,]+)(?:{FLAG})")
 _INFINITE = ("inf", "-inf", "infinity", "-infinity")
+
+
+def _is_time(cells: pl.Series) -> pl.Series:
+    return is_date(cells) | cells.str.contains(f"^{CLOCK}$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +46,24 @@ class Rows:
     def of(cls, frame: pl.DataFrame, missing_codes: tuple[str, ...]) -> Self:
         flat = flattened(frame).str.strip_chars().fill_null("")
 
-        def shaped(series: pl.Series) -> NDArray[Any]:
-            return series.to_numpy().reshape(frame.width - 1, frame.height).T
+        def shaped(cells: NDArray[Any]) -> NDArray[Any]:
+            return cells.reshape(frame.width - 1, frame.height).T
 
-        numbers, dates = is_number(flat), is_date(flat) | flat.str.contains(f"^{CLOCK}$")
-        words = ~(numbers | dates | is_missing(flat, missing_codes + _INFINITE))
+        plain, filled = is_plain(flat), (flat != "").to_numpy()
+        others = filled & ~plain
+        numbers, dates = plain | among(others, flat, is_number), among(others, flat, _is_time)
+        spellings = partial(is_missing, codes=missing_codes + _INFINITE)
+        words = others & ~(numbers | dates | among(others, flat, spellings))
         codes = np.zeros(len(flat), np.int64)
-        codes[words.to_numpy()] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
+        codes[words] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
         return cls(
             lines=frame[LINE].to_list(),
-            cells=shaped(flat).tolist(),
-            filled=shaped(flat != ""),
+            cells=shaped(flat.to_numpy()).tolist(),
+            filled=shaped(filled),
             numbers=shaped(numbers),
             dates=shaped(dates),
             words=shaped(words),
-            codes=shaped(pl.Series(codes)),
+            codes=shaped(codes),
         )
 
     def __len__(self) -> int:

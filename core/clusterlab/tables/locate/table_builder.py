@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import polars as pl
 
@@ -10,11 +11,11 @@ from clusterlab.tables import limits
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.column_names import unique_names
-from clusterlab.tables.cells.column_notations import Field, look_at_columns
+from clusterlab.tables.cells.column_notations import Field, look_at_columns, with_full_evidence
 from clusterlab.tables.cells.columns import read_columns
 from clusterlab.tables.cells.kinds import CATEGORY, Verdict
 from clusterlab.tables.cells.numbers import other_mark
-from clusterlab.tables.grid import LINE, Grid, by_place
+from clusterlab.tables.grid import LINE, Grid, by_place, without_lines
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.locate.table_layout import Layout, NoRows, find_layout
 from clusterlab.tables.table import Column, Table
@@ -46,7 +47,7 @@ class Plan:
 
 def table_of_grid(grid: Grid, options: ImportOptions, wanted: Sequence[str] = ()) -> Table:
     layout = find_layout(grid, options)
-    return plan_grid(grid, layout, options).table(layout.body.drop(LINE), wanted)
+    return plan_grid(grid, layout, options).table(without_lines(layout.body), wanted)
 
 
 def table_of_columns(
@@ -113,16 +114,20 @@ def _fields(
     body: Grid, names: Sequence[str], declared: Mapping[int, Verdict], options: ImportOptions
 ) -> tuple[list[Field], str]:
     unique = unique_names(names)
-    cells = pl.DataFrame([column for column in body.frame.get_columns() if column.name != LINE])
+    cells = without_lines(body.frame)
     codes = [options.codes_of(name) for name in unique]
     looks = look_at_columns(cells, names, codes, declared)
     voted = decimal_marks.vote(look.evidence for look in looks)
+    # Where all else speaks for the point, more cells of plain numbers could only agree.
+    if (options.decimal or body.decimal or voted) != "." or any(k.evidence.comma for k in looks):
+        looks = with_full_evidence(looks)
+        voted = decimal_marks.vote(look.evidence for look in looks)
     doubtful = [look.numbers for look in looks if look.evidence.either]
     decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
-    fields = []
+    fields, completed = [], cache(replace)  # most columns share one notation
     for at, look in enumerate(looks):
         mark = look.evidence.mark_in(decimal)
-        notation = replace(look.notation, decimal=mark, missing_codes=codes[at])
+        notation = completed(look.notation, decimal=mark, missing_codes=codes[at])
         fields.append(Field(unique[at], names[at], notation, declared.get(at), is_first=at == 0))
     return fields, decimal
 

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from clusterlab.base.arrays import Ints
 from clusterlab.tables.cells.answers.spellings import plain
-from clusterlab.tables.cells.numbers import is_missing
+from clusterlab.tables.cells.numbers import is_missing, sample
 from clusterlab.tables.cells.typed_columns import as_text
+
+Codes = NDArray[np.unsignedinteger[Any]]
 
 _REGIONS = {"EMEA", "APAC", "LATAM", "APJ", "ANZ", "MEA", "EU", "EUR", "Europe", "Asia"}
 """Beside one of these, NA is North America."""
@@ -24,7 +25,7 @@ class Tally:
     counts: list[int]
     missing: list[bool]
     """The text is a usual spelling of missing."""
-    codes: NDArray[np.unsignedinteger[Any]]
+    codes: Codes
     """(rows,) an index into `texts`."""
 
     def by_row(self, meaning: Callable[[str, bool], Any]) -> NDArray[Any]:
@@ -55,12 +56,10 @@ def tallies(columns: Sequence[pl.Series]) -> list[Tally]:
     if not columns:
         return []
     cells = pl.concat([own if own.dtype == pl.String else as_text(own) for own in columns])
-    cells = cells.alias("cells").fill_null("")
-    distinct = cells.unique()
-    codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().reshape(len(columns), -1)
+    distinct, codes = _coded(cells.alias("cells"))
     texts, missing = distinct.str.strip_chars().to_list(), is_missing(distinct).to_numpy()
 
-    def tally(own: Ints) -> Tally:
+    def tally(own: Codes) -> Tally:
         counts = np.bincount(own)
         used = np.flatnonzero(counts)
         places = np.zeros(len(counts), np.min_scalar_type(len(used)))
@@ -68,4 +67,16 @@ def tallies(columns: Sequence[pl.Series]) -> list[Tally]:
         own_texts = [texts[at] for at in used.tolist()]
         return Tally(own_texts, counts[used].tolist(), missing[used].tolist(), places[own])
 
-    return list(map(tally, codes))
+    return list(map(tally, codes.reshape(len(columns), -1)))
+
+
+def _coded(cells: pl.Series) -> tuple[pl.Series, Codes]:
+    """The different cells, with "" for an empty one, and each cell's place among them."""
+    distinct = pl.Series([""])
+    # A sample mostly holds them all, which saves a pass over the cells.
+    for some in (sample(cells), cells):
+        distinct = pl.concat([distinct, some.unique().drop_nulls()]).unique(maintain_order=True)
+        codes = cells.cast(pl.Enum(distinct), strict=False).to_physical()
+        if codes.null_count() == cells.null_count():
+            break
+    return distinct, codes.fill_null(0).to_numpy()

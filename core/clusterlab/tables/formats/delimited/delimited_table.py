@@ -11,7 +11,15 @@ from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
 from clusterlab.tables.formats.file_format import Format
-from clusterlab.tables.grid import LINE, Grid, as_mask, flattened, in_groups, joined, positions
+from clusterlab.tables.grid import (
+    Grid,
+    as_mask,
+    flattened,
+    in_groups,
+    joined,
+    positions,
+    without_lines,
+)
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.locate.footer import COMMENT
 from clusterlab.tables.locate.table_builder import plan_grid, table_of_grid
@@ -43,7 +51,7 @@ def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Itera
     plan = plan_grid(grid, layout, options)
     for block in _blocks(path, options):
         if not (body := layout.cut(block.frame)).is_empty():
-            yield plan.table(body.drop(LINE), wanted)
+            yield plan.table(without_lines(body), wanted)
 
 
 def _abridged(blocks: Iterator[Grid]) -> Grid:

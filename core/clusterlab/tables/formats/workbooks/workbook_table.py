@@ -14,7 +14,7 @@ from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.workbooks.sheet_cells import sheet_cells
 from clusterlab.tables.formats.workbooks.sheet_styles import shows_elapsed_time
 from clusterlab.tables.formats.workbooks.workbook import Sheet, open_workbook
-from clusterlab.tables.grid import LINE
+from clusterlab.tables.grid import LINE, without_lines
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.locate.table_builder import plan_grid
 from clusterlab.tables.locate.table_layout import Layout, find_layout
@@ -41,7 +41,7 @@ def _table(sheet: Sheet, options: ImportOptions, wanted: Sequence[str]) -> Table
     formats = cells.formats(layout.body[LINE], list(layout.names))
     timed = {at: MEASUREMENT for at, own in enumerate(formats) if shows_elapsed_time(own)}
     layout = replace(layout, declared={**timed, **layout.declared})
-    table = plan_grid(cells.grid, layout, options).table(layout.body.drop(LINE), wanted)
+    table = plan_grid(cells.grid, layout, options).table(without_lines(layout.body), wanted)
     columns = map(_formatted, table.columns, formats)
     notes = (*table.notes, *_hidden_notes(sheet, layout, table))
     return replace(table, columns=tuple(columns), notes=notes)
