@@ -18,8 +18,6 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMPILE = "import clusterlab_gui.window.precompiling as p; p.finish(p.start(spare_cores=0))"
-    "from clusterlab_gui.window.precompiling import finish, start; finish(start(spare_cores=0))"
-)
 
 
 def call(*words: object, folder: Path | None = ROOT) -> None:
