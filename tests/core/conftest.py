@@ -86,6 +86,7 @@ def each_search(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(point_index, "products_pay", lambda tree: request.param != "tree")
         patch.setattr(point_index, "_TILE", 96)
+        patch.setattr(point_index, "_WORTH_KEEPING", 0)
         if request.param == "products in blocks":
             patch.setattr(point_index, "_MOST_PAIRS", 0)
         yield

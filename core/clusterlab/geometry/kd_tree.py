@@ -86,7 +86,7 @@ def leaves_of(tree: KdTree) -> Ints:
 def queries_per_chunk(tree: KdTree, most: int = 1024) -> int:
     """A search visits the points near a surface, which in many columns is all of them."""
     rows, columns = tree.points.shape
-    return work.chunk_size(30 * columns * rows ** (1 - 1 / max(columns, 2)), most)
+    return work.chunk_size(columns * min(30 * rows ** (1 - 1 / max(columns, 2)), 2 * rows), most)
 
 
 def least_by_node(tree: KdTree, values: Floats) -> Floats:

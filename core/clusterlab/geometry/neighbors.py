@@ -9,7 +9,7 @@ from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.kd_tree import ROOT, STACK, KdTree, select, size_of
 from clusterlab.geometry.point_index import PointIndex, Search
-from clusterlab.geometry.products import LOW
+from clusterlab.geometry.products import HIGH, LOW
 from clusterlab.geometry.queries import (
     Queries,
     bounds,
@@ -17,10 +17,9 @@ from clusterlab.geometry.queries import (
     lanes_nearer,
     push_nearer_last,
     settled,
-    slack,
 )
 from clusterlab.jit.compiler import inner, kernel
-from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit
+from clusterlab.jit.lanes import LANES, bits, first_lanes, lowest_bit, minimum, spread, store, where
 
 T = TypeVar("T")
 
@@ -74,13 +73,16 @@ def _finder(tree: KdTree, k: int, digest: Callable[[Ints, Floats, Ints], T]) -> 
 def _k_nearest(tree: KdTree, queries: Queries, some: Ints, k: int) -> tuple[Floats, Ints]:
     lengths, nearest = np.empty((len(some), k)), np.empty((len(some), k), np.int64)
     stack, gaps, least = np.empty(STACK, np.int64), np.empty(STACK), np.empty(LANES)
-    room = max(2 * k + LANES, len(tree.rows) * has_products(queries))
+    room = len(tree.packs) * LANES if has_products(queries) else 2 * k + LANES
     kept, places = np.empty(room), np.zeros(room, np.int64)
     spare, order = np.empty(room), np.empty(room, np.int64)
     for index, query in enumerate(some):
-        _collect_nearest(tree, queries, query, k, stack, gaps, least, kept, places)
         if has_products(queries):
-            _settle_nearest(tree, queries, query, k, kept, places, spare, order)
+            limit = _reach(tree, queries, query, k, spare, order)
+            count = _collect_within(tree, queries, query, limit, kept, places)
+            _keep_least(k, kept[:count], places, spare[:count], order)
+        else:
+            _collect_nearest(tree, queries, query, k, stack, gaps, least, kept, places)
         _sort(kept[:k], places[:k])
         for rank in range(k):
             lengths[index, rank], nearest[index, rank] = kept[rank], places[rank]
@@ -125,36 +127,51 @@ def _collect_nearest(
 
 
 @inner
-def _settle_nearest(
-    tree: KdTree,
-    queries: Queries,
-    query: int,
-    k: int,
-    kept: Floats,
-    places: Ints,
-    spare: Floats,
-    order: Ints,
-) -> None:
-    """From the k least bounds to the k nearest. Of equals, the first places win."""
-    limit, count = 0.0, 0
-    for rank in range(k):
-        limit = max(limit, kept[rank] + slack(queries, query, places[rank]))
+def _reach(tree: KdTree, queries: Queries, query: int, k: int, spare: Floats, order: Ints) -> float:
+    """A powered distance that takes in k points, and seldom many more.
+
+    The points are dealt into about 4k groups, and this reaches the nearest of each of k groups.
+    """
+    groups = min(LANES * (k // 8 + 1), len(spare))
+    for group in range(0, groups, LANES):
+        least = spread(np.inf)
+        for start in range(group, len(tree.rows), groups):
+            real = first_lanes(len(tree.rows) - start)
+            least = minimum(where(real, bounds(queries, query, start, HIGH), np.inf), least)
+        store(spare[group:], least)
+    select(spare[:groups], order[:groups], k - 1)
+    return float(spare[k - 1])
+
+
+@inner
+def _collect_within(
+    tree: KdTree, queries: Queries, query: int, limit: float, kept: Floats, places: Ints
+) -> int:
+    """Measure the points that may be within `limit`, in order, and count them."""
+    count = 0
     for start in range(0, len(tree.rows), LANES):
-        found = bits(
-            (bounds(queries, query, start, LOW) <= limit) & first_lanes(len(tree.rows) - start)
-        )
+        beyond = bits(spread(limit) < bounds(queries, query, start, LOW))
+        found = bits(first_lanes(len(tree.rows) - start)) & ~beyond
         while found:
             place, found = start + lowest_bit(found), found & (found - 1)
-            kept[count] = spare[count] = settled(tree, place, queries, query, 0.0)
-            places[count], count = place, count + 1
-    select(spare[:count], order[:count], k - 1)
-    farthest, ties, taken = spare[k - 1], 0, 0
+            kept[count], places[count] = settled(tree, place, queries, query, 0.0), place
+            count += 1
+    return count
+
+
+@inner
+def _keep_least(k: int, keys: Floats, places: Ints, spare: Floats, order: Ints) -> None:
+    """Bring the k least to the front, in their order. Of equals, the first."""
+    for index in range(len(keys)):
+        spare[index] = keys[index]
+    select(spare, order[: len(keys)], k - 1)
+    greatest, ties, taken = spare[k - 1], 0, 0
     for rank in range(k):
-        ties += spare[rank] == farthest
-    for index in range(count):
-        ties -= kept[index] == farthest
-        if kept[index] < farthest or (kept[index] == farthest and ties >= 0):
-            kept[taken], places[taken] = kept[index], places[index]
+        ties += spare[rank] == greatest
+    for index in range(len(keys)):
+        ties -= keys[index] == greatest
+        if keys[index] < greatest or (keys[index] == greatest and ties >= 0):
+            keys[taken], places[taken] = keys[index], places[index]
             taken += 1
 
 

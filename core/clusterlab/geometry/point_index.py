@@ -33,6 +33,8 @@ _PRODUCTS_COST, _PRODUCTS_OVERHEAD = 0.15, 4
 """A pair by products costs as much as the tree takes for this share of the columns, plus these."""
 _MOST_PAIRS = 2**26
 """Their products take 256 MB."""
+_WORTH_KEEPING = 64
+"""In fewer columns, a product is worked out again sooner than it is fetched."""
 _PAIRS_PER_BLOCK = 2**22
 _FEWEST_LINES, _MOST_LINES = 32, 256
 _TILE = 640
@@ -41,7 +43,7 @@ _NO_TABLE, _NO_MARGINS = np.empty((0, 0), np.float32), np.empty((2, 0))
 
 
 @dataclass(frozen=True, eq=False)
-class _Products:
+class Products:
     rounding: Rounding
     points: Rounded
     """By place. The margins are filled up to whole leaves."""
@@ -51,7 +53,7 @@ class _Products:
 @dataclass(frozen=True, eq=False)
 class PointIndex:
     tree: KdTree
-    products: _Products | None
+    products: Products | None
 
     @staticmethod
     def of(points: Floats, power: int = 2) -> "PointIndex":
@@ -62,12 +64,12 @@ class PointIndex:
         rounding = Rounding.of(tree.points, power)
         values, margins = rounding.rounded(tree.points)
         margins = np.pad(margins, ((0, 0), (0, -len(points) % LANES)))
-        return PointIndex(tree, _Products(rounding, Rounded(values, margins)))
+        return PointIndex(tree, Products(rounding, Rounded(values, margins)))
 
     def with_all_pairs(self) -> "PointIndex":
         """For searches from all of its own points: each product is worked out once, if all fit."""
-        n = len(self.tree.rows)
-        if self.products is None or n * n > _MOST_PAIRS:
+        n, d = self.tree.points.shape
+        if self.products is None or n * n > _MOST_PAIRS or d < _WORTH_KEEPING:
             return self
         rounding, (values, _) = self.products.rounding, self.products.points
         table = self._blank_table(n)
@@ -82,12 +84,6 @@ class PointIndex:
         with one_blas_thread():
             work.in_chunks(fill, len(tiles), 1)
         return replace(self, products=replace(self.products, all_pairs=table))
-
-    def moved(self, places: Ints) -> None:
-        """Follow a change to these points of the tree, within the range that all of them had."""
-        if self.products is not None:
-            rounding, (values, margins) = self.products.rounding, self.products.points
-            values[places], margins[:, places] = rounding.rounded(self.tree.points[places])
 
     def search(self, points: Floats, search: Search[T], most: int = 1024) -> list[T]:
         """For (m, d) points, at `most` so many at a time, on every core."""

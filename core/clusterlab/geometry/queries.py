@@ -113,10 +113,3 @@ def bounds(queries: Queries, query: int, start: int, end: int) -> Lanes:
     margins = load(queries.tree_margins[end][start:]) + queries.margins[end, at]
     line = queries.table[np.uint64(queries.lines[at])]
     return multiply_add(widened(line[start:]), queries.factor, margins)
-
-
-@inner
-def slack(queries: Queries, query: int, place: int) -> float:
-    """How far above its lower bound a powered distance can be."""
-    ours, theirs = queries.margins, queries.tree_margins
-    return float(ours[HIGH, query] - ours[LOW, query] + theirs[HIGH, place] - theirs[LOW, place])

@@ -26,7 +26,7 @@ from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, lowest_bit
 
 _NOBODY = -1
-_MOST_LISTED = 16
+_MOST_LISTED = 10
 _WAVES = (256, 16, 1)
 """One in so many searches first, and what it finds spares the others."""
 

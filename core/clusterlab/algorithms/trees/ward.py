@@ -10,9 +10,11 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry import merged_products
 from clusterlab.geometry.kd_tree import ROOT, STACK, KdTree, least_by_node, leaves_of, size_of
 from clusterlab.geometry.links import Links, blank_links
 from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.products import powered_distance
 from clusterlab.geometry.queries import Queries, lanes_nearer, push_nearer_last, settled
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, lowest_bit
@@ -58,7 +60,7 @@ def ward_links(points: Floats, counts: Ints) -> Links:
     clusters = _Clusters(np.arange(m), sizes, nobody, np.zeros(m), np.zeros(m), nobody)
     links = blank_links(m)
     while len(points) > 1:
-        index = PointIndex.of(points)
+        index = PointIndex.of(points).with_all_pairs()
         clusters = clusters.at(index.tree.rows)
         _merge_some(index, clusters, links, m - len(points))
         left = np.flatnonzero(clusters.sizes)
@@ -67,19 +69,26 @@ def ward_links(points: Floats, counts: Ints) -> Links:
 
 
 def _merge_some(index: PointIndex, clusters: _Clusters, links: Links, merged: int) -> None:
-    tree, all_merges = index.tree, len(links.lengths)
+    tree, products, all_merges = index.tree, index.products, len(links.lengths)
     nodes = _Nodes(least_by_node(tree, clusters.sizes), leaves_of(tree))
-    goal = merged + max(1, int(_REBUILD_AFTER * len(tree.rows)))
-    if all_merges - merged < LANES:
+    goal = merged + int(_REBUILD_AFTER * len(tree.rows))
+    if len(tree.rows) <= LANES or (products and products.all_pairs is not None):
         goal = all_merges
     tips = np.empty(0, np.int64)
     while merged < goal:
         work.report("Merging clusters", merged / all_merges)
-        tips = tips if len(tips) else _unsure(clusters)
+        if products:  # they are dear for a few, so the likeliest to merge soon come along
+            unsure = _unsure(clusters)
+            by_cost = unsure[np.argsort(clusters.costs[unsure], kind="stable")]
+            tips = np.union1d(tips, by_cost[: len(tree.rows) // 8 + 1])
+        elif not len(tips):
+            tips = _unsure(clusters)
         index.search_from(tips, lambda queries, some: _search(tree, queries, some, clusters, nodes))
-        tips, grown = _advance(tree, tips, clusters, nodes, links, merged)
-        index.moved(grown)
-        tips, merged = np.unique(tips), merged + len(grown)
+        tips, (kept, gone), shares = _advance(tips, clusters, links, merged)
+        squares = _move_centroids(tree, nodes, clusters.sizes, kept, gone, shares, not products)
+        if products:
+            merged_products.merge(products, kept, gone, shares, squares)
+        tips, merged = np.unique(tips), merged + len(kept)
 
 
 def _unsure(clusters: _Clusters) -> Ints:
@@ -99,11 +108,14 @@ def _knows_nearest(clusters: _Clusters, place: int) -> bool:
 
 @kernel
 def _advance(
-    tree: KdTree, tips: Ints, clusters: _Clusters, nodes: _Nodes, links: Links, merged: int
-) -> tuple[Ints, Ints]:
-    """Merge each tip that ends its chain. Returns who searches next, and the merged clusters."""
-    waiting, grown = np.empty(3 * len(tips), np.int64), np.empty(len(tips), np.int64)
-    waits = merges = 0
+    tips: Ints, clusters: _Clusters, links: Links, merged: int
+) -> tuple[Ints, Ints, Floats]:
+    """Merge each tip that ends its chain.
+
+    Returns who searches next, (2, merges) places that are kept and gone, and the latter's shares.
+    """
+    waiting, pairs = np.empty(2 * len(tips), np.int64), np.empty((2, len(tips)), np.int64)
+    sizes, shares, waits, merges = clusters.sizes, np.empty(len(tips)), 0, 0
     for tip in tips:
         other = clusters.nearest[tip]
         if not _knows_nearest(clusters, tip):  # an earlier tip has just taken it, or its nearest
@@ -118,14 +130,18 @@ def _advance(
             links.ends[merged + merges, 1] = clusters.names[other]
             links.lengths[merged + merges] = np.sqrt(clusters.costs[tip])
             waiting[waits], waiting[waits + 1] = clusters.followers[tip], clusters.followers[other]
-            grown[merges] = _merge(tree, clusters, nodes, tip, other)
+            kept, gone = (other, tip) if sizes[other] > sizes[tip] else (tip, other)
+            pairs[0, merges], pairs[1, merges] = kept, gone
+            sizes[kept] += sizes[gone]
+            shares[merges], sizes[gone] = sizes[gone] / sizes[kept], 0.0
+            clusters.nearest[kept] = clusters.nearest[gone] = clusters.followers[kept] = _NOBODY
             waits, merges = waits + 2, merges + 1
-    kept = 0
+    unsure = 0
     for place in waiting[:waits]:
-        if place != _NOBODY and clusters.sizes[place] and not _knows_nearest(clusters, place):
-            waiting[kept] = place
-            kept += 1
-    return waiting[:kept], grown[:merges]
+        if place != _NOBODY and sizes[place] and not _knows_nearest(clusters, place):
+            waiting[unsure] = place
+            unsure += 1
+    return waiting[:unsure], pairs[:, :merges], shares[:merges]
 
 
 @kernel
@@ -180,28 +196,39 @@ def _nearest(
     return nearest, least
 
 
+@kernel
+def _move_centroids(
+    tree: KdTree,
+    nodes: _Nodes,
+    sizes: Floats,
+    kept: Ints,
+    gone: Ints,
+    shares: Floats,
+    has_boxes: bool,
+) -> Floats:
+    """Put each joint centroid in its place, and return the squared distances that were closed."""
+    squares = np.empty(len(kept))
+    for index, place in enumerate(kept):
+        ours, theirs = tree.points[place], tree.points[gone[index]]
+        squares[index] = powered_distance(ours, theirs, 2)
+        for column in range(len(ours)):
+            ours[column] += shares[index] * (theirs[column] - ours[column])
+        if has_boxes:
+            _widen_boxes(tree, nodes.leaves[place // LANES], place)
+        _update_node_sizes(sizes, nodes, place // LANES)
+        _update_node_sizes(sizes, nodes, gone[index] // LANES)
+    return squares
+
+
 @inner
-def _merge(tree: KdTree, clusters: _Clusters, nodes: _Nodes, kept: int, gone: int) -> int:
-    """Put the joint centroid in the larger cluster's place, and widen the boxes above it."""
-    sizes, boxes = clusters.sizes, tree.boxes
-    if sizes[gone] > sizes[kept]:
-        kept, gone = gone, kept
-    share = sizes[gone] / (sizes[kept] + sizes[gone])
+def _widen_boxes(tree: KdTree, leaf: int, place: int) -> None:
     for column in range(tree.points.shape[1]):
-        value = tree.points[kept, column]
-        value += share * (tree.points[gone, column] - value)
-        tree.points[kept, column] = tree.packs[kept // LANES, column, kept % LANES] = value
-        node = nodes.leaves[kept // LANES]
+        value = tree.packs[place // LANES, column, place % LANES] = tree.points[place, column]
+        node, boxes = leaf, tree.boxes
         while node and not boxes[node, 0, column] <= value <= boxes[node, 1, column]:
             boxes[node, 0, column] = min(boxes[node, 0, column], value)
             boxes[node, 1, column] = max(boxes[node, 1, column], value)
             node //= 2
-    sizes[kept] += sizes[gone]
-    sizes[gone] = 0.0
-    for place in (kept, gone):
-        clusters.nearest[place] = clusters.followers[place] = _NOBODY
-        _update_node_sizes(sizes, nodes, place // LANES)
-    return kept
 
 
 @inner
