@@ -2,21 +2,34 @@
 
 import numpy as np
 
+from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 
 _MOST_STEPS = 12
 """A column that spans more steps than this is a measurement, not a rating."""
+_FIRST_ROWS = 50
 
 
-def rating_step(column: Floats) -> float:
-    """The spacing of a column that repeats a few evenly spaced values, or else 0."""
-    if len(np.unique(column[:200])) > _MOST_STEPS + 1:
-        return 0.0
-    levels = np.unique(column)
-    if not 2 <= len(levels) <= len(column) / 2:
-        return 0.0
-    step = float(np.diff(levels).min())
-    if levels[-1] - levels[0] > (_MOST_STEPS + 0.5) * step:
-        return 0.0
-    steps = (levels - levels[0]) / step
-    return step if np.abs(steps - steps.round()).max() < 1e-3 else 0.0
+def rating_steps(points: Floats) -> Floats:
+    """(d,) the spacing of each column that repeats a few evenly spaced values, or else 0."""
+    changes = np.count_nonzero(np.diff(np.sort(points[:_FIRST_ROWS].T)), axis=1)
+    steps, likely = np.zeros(points.shape[1]), np.flatnonzero(changes <= _MOST_STEPS)
+    found = work.in_chunks(
+        lambda start, stop: _steps(np.sort(points.T[likely[start:stop]])),
+        len(likely),
+        work.chunk_size(200 * len(points)),
+    )
+    steps[likely] = np.concatenate(found)
+    return steps
+
+
+def _steps(ordered: Floats) -> Floats:
+    """Of (m, n) sorted columns."""
+    gaps = np.diff(ordered)
+    columns, places = gaps.nonzero()
+    steps, misses = np.full(len(ordered), np.inf), np.zeros(len(ordered))
+    np.minimum.at(steps, columns, gaps[columns, places])
+    heights = (ordered[columns, places + 1] - ordered[columns, 0]) / steps[columns]
+    np.maximum.at(misses, columns, np.abs(heights - heights.round().clip(max=_MOST_STEPS)))
+    levels = np.bincount(columns, minlength=len(ordered)) + 1
+    return np.where((levels >= 2) & (levels <= ordered.shape[1] / 2) & (misses < 1e-3), steps, 0.0)

@@ -122,7 +122,7 @@ def test_mean_shift_keeps_small_groups_whole(rows):
 
 def test_a_mixture_too_large_for_memory_is_refused():
     points = np.random.default_rng(0).normal(size=(120, 2000))
-    with pytest.raises(Refusal, match="100 components can have 264 columns at most"):
+    with pytest.raises(Refusal, match="100 tilted ellipses can have 264 columns at most"):
         clusterlab.cluster(points, "gmm", k=100)
 
 

@@ -20,7 +20,7 @@ from clusterlab.base.wording import count
 from clusterlab.geometry.dendrogram import Dendrogram
 from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.geometry.ratings import rating_step
+from clusterlab.geometry.ratings import rating_steps
 from clusterlab.geometry.space import Space, remembered
 
 _MOST_DEFAULT_SAMPLES = 100
@@ -39,7 +39,7 @@ def estimate(space: Space, settings: Settings) -> Settings:
 
 def _largest_tie(space: Space) -> int:
     """On ratings, identical rows are a matter of rounding, and must not be infinitely dense."""
-    if not all(rating_step(column) or not np.ptp(column) for column in space.points.T):
+    if np.ptp(space.points, axis=0)[rating_steps(space.points) == 0].any():
         return 0
     distinct = distinct_rows(space)
     # A few spots are true piles, and so is one with a quarter of the rows.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.algorithms.mixture.share_kernels import BLOCK, record_shares, share_out
+from clusterlab.algorithms.mixture.share_kernels import BLOCK, TILE, record_shares, share_out
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.geometry.packed_points import fill_pack
 from clusterlab.jit.compiler import inner, kernel
@@ -24,9 +24,6 @@ from clusterlab.jit.lanes import (
     zero_pack,
     zero_packs,
 )
-
-_TILE = 64
-"""Terms that are worked out together, and stay in the nearest cache while every class uses them."""
 
 
 class Terms(NamedTuple):
@@ -48,7 +45,7 @@ def term_sums(
     that are `given`, unless empty, stand in for theirs.
     """
     sums, likelihood = np.zeros(factors.shape), 0.0
-    shares, scratch = zero_packs(BLOCK, len(factors)), zero_pack(_TILE)
+    shares, scratch = zero_packs(BLOCK, len(factors)), zero_pack(TILE)
     for first in range(0, len(packs), BLOCK):
         block = packs[first : first + BLOCK]
         for index in range(len(block)):
@@ -66,7 +63,7 @@ def term_sums(
 def class_memberships(
     points: Floats, terms: Terms, factors: Floats, labels: Labels, largest: Floats, table: Floats
 ) -> None:
-    pack, scratch, logs = zero_pack(points.shape[1]), zero_pack(_TILE), zero_pack(len(factors))
+    pack, scratch, logs = zero_pack(points.shape[1]), zero_pack(TILE), zero_pack(len(factors))
     for first in range(0, len(points), LANES):
         fill_pack(points, first, pack)
         _log_densities(pack, terms, factors, scratch, logs)
@@ -87,8 +84,8 @@ def _log_densities(pack: Floats, terms: Terms, factors: Floats, tile: Floats, lo
     count = len(terms.powers)
     for own in range(len(logs)):
         store(logs[own], spread(factors[own, count]))
-    for first in range(0, count, _TILE):
-        size = min(_TILE, count - first)
+    for first in range(0, count, TILE):
+        size = min(TILE, count - first)
         for place in range(size):
             store(tile[place], _term(pack, terms, first + place))
         for own in range(len(logs)):

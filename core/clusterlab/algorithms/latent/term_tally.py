@@ -49,8 +49,7 @@ class TermTally:
 
     def _sums(self, factors: Floats) -> tuple[Floats, float]:
         return summed(
-            lambda packs, rows: term_sums(packs, rows, self._terms, factors, _NOT_GIVEN),
-            self._packs,
+            lambda some, rows: term_sums(self._packs[some], rows, self._terms, factors, _NOT_GIVEN),
             self._rows,
             2 * factors.size,
         )

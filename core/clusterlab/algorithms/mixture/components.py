@@ -12,6 +12,7 @@ from clusterlab.algorithms.models import Model, matching
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.saved_fields import Shape
+from clusterlab.jit.lanes import LANES
 
 Sharing = Callable[[Floats, Labels, Floats, Floats], None]
 """For some points, fills their labels, the largest membership of each, and a table of all."""
@@ -66,6 +67,6 @@ class Components(Model):
         work.in_chunks(
             lambda a, b: share(points[a:b], labels[a:b], largest[a:b], shares[a:b]),
             len(points),
-            work.chunk_size(self.cost, most=32_768),
+            LANES * work.chunk_size(LANES * self.cost, most=1024),
         )
         return labels, largest

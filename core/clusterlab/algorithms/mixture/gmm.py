@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.mixture import mixture_arithmetic
-from clusterlab.algorithms.mixture.covariances import COVARIANCES, free_parameters
+from clusterlab.algorithms.mixture.covariances import COVARIANCES, TILTED, free_parameters
 from clusterlab.algorithms.mixture.expectation_maximization import LIMITS, Climb
 from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit
 from clusterlab.algorithms.mixture.mixture import Mixture
@@ -42,7 +42,8 @@ def frames(
 ) -> Iterator[MixtureFrame[Mixture]]:
     space.require_distinct(k)
     columns = space.points.shape[1]
-    _require_room(k, columns)
+    if covariance in TILTED:
+        _require_room(k, columns)
     climb = _best_climb(GaussianFit(space.points, covariance), k, restarts, max_iter, tol, seed)
     parameters = free_parameters(k, columns, covariance)
     yield from frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
@@ -55,8 +56,9 @@ def last_fit(space: Space, **given: Any) -> MixtureFrame[Mixture]:
 def _require_room(k: int, columns: int) -> None:
     if k * columns**2 > _MOST_COVARIANCES:
         raise Refusal(
-            f"A mixture of {count(k, 'component')} can have {math.isqrt(_MOST_COVARIANCES // k):,} "
-            f"columns at most, not {columns:,}. Cluster on principal components, or use k-means."
+            f"{count(k, 'tilted ellipse')} can have {math.isqrt(_MOST_COVARIANCES // k):,} columns "
+            f"at most, not {columns:,}. Use upright ellipses (diagonal), or principal components.",
+            mend={"covariance": "diagonal"},
         )
 
 
@@ -73,8 +75,10 @@ def _best_climb(
         return climb
 
     best = attempt(0)
-    for rival in map(attempt, range(1, restarts if k > 1 else 1)):
-        if rival.beats(best, tol):
+    if k == 1 or problem.has_collapsed(best.mixture):
+        return best
+    for rival in map(attempt, range(1, restarts)):
+        if rival.beats(best, tol) and not problem.has_collapsed(rival.mixture):
             best = rival
     return best
 

@@ -1,5 +1,7 @@
 """A fitted mixture of Gaussians."""
 
+import math
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,10 +9,14 @@ import numpy as np
 
 from clusterlab.algorithms.frame import Ellipses
 from clusterlab.algorithms.mixture.components import Components, Sharing
-from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, gaussians, memberships
+from clusterlab.algorithms.mixture.mixture_kernels import Gaussians, memberships
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
+
+FEW_COLUMNS = 24
+"""In more than these, tilted ellipses are a matter of large matrices."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +24,11 @@ class Mixture(Components):
     kind = "mixture"
 
     means: Annotated[Floats, Shape("clusters", "width")]
-    covariances: Annotated[Floats, Shape("clusters", "width", "width")]
-    """In full, whatever the covariance type."""
+    covariances: (
+        Annotated[Floats, Shape("clusters", "width", "width")]
+        | Annotated[Floats, Shape("clusters", "width")]
+    )
+    """Of upright ellipses and circles, only the variances."""
 
     @property
     def centers(self) -> Floats:
@@ -34,8 +43,13 @@ class Mixture(Components):
         return self.covariances.size
 
     def log_densities(self, point: Floats) -> Floats:
-        means, whiteners, peaks, _ = self.gaussians()
-        deviations = np.einsum("kij,kj->ki", whiteners, point - means)
+        means, scales, factors, peaks = self.gaussians()
+        offsets = point - means
+        deviations = (
+            np.linalg.solve(factors, offsets[..., None])[..., 0]
+            if len(factors)
+            else offsets * scales
+        )
         logs: Floats = peaks - np.square(deviations).sum(axis=1) / 2
         return logs
 
@@ -45,10 +59,27 @@ class Mixture(Components):
 
     def gaussians(self) -> Gaussians:
         k, columns = self.means.shape
-        if self.weights.shape != (k,) or self.covariances.shape != (k, columns, columns):
+        shapes = (k, columns), (k, columns, columns)
+        if self.weights.shape != (k,) or self.covariances.shape not in shapes:
             raise Refusal("The model is damaged: its weights, means and covariances do not match.")
-        parts = self.weights, self.means, self.covariances
-        return gaussians(*(np.ascontiguousarray(part, np.float64) for part in parts))
+        deviations, factors = _factored(np.asarray(self.covariances, np.float64))
+        peaks = np.log(self.weights) - np.log(deviations * math.sqrt(math.tau)).sum(axis=1)
+        return Gaussians(
+            np.ascontiguousarray(self.means, np.float64), 1 / deviations, factors, peaks
+        )
 
     def components(self, chosen: Ints) -> "Mixture":
         return Mixture(self.weights[chosen], self.means[chosen], self.covariances[chosen])
+
+
+def _factored(covariances: Floats) -> tuple[Floats, Floats]:
+    """The diagonals of the Cholesky factors, and the factors unless that is all of them."""
+    variances = covariances if covariances.ndim == 2 else covariances.diagonal(axis1=1, axis2=2)
+    if np.count_nonzero(covariances) == np.count_nonzero(variances):
+        return np.sqrt(variances, order="C"), np.empty((0, 0, 0))
+    try:
+        with one_blas_thread() if variances.shape[1] > FEW_COLUMNS else nullcontext():
+            factors = np.linalg.cholesky(covariances)
+    except np.linalg.LinAlgError:
+        raise Refusal("The model is damaged: an ellipse has no width.") from None
+    return factors.diagonal(axis1=1, axis2=2).copy(), factors

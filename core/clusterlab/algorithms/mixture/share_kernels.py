@@ -24,6 +24,8 @@ from clusterlab.jit.lanes import (
 
 BLOCK = 8
 """Packs that are summed in their lanes before the lanes are added up."""
+TILE = 64
+"""Rows of a pack that stay in the nearest cache while they are used again and again."""
 _NEGLIGIBLE = -100.0
 """A density this far below the best, in logs, counts as 0: tiny numbers are slow to multiply."""
 _LEAST_LOG = -1e300
@@ -34,13 +36,13 @@ _ROUNDER = 1.5 * 2.0**52
 
 
 def summed(
-    tally: Callable[[Floats, int], tuple[Floats, float]], packs: Floats, rows: int, cost: int
+    tally: Callable[[slice, int], tuple[Floats, float]], rows: int, cost: int
 ) -> tuple[Floats, float]:
-    """The total of `tally(some packs, the rows from there on)`: sums, and a log-likelihood."""
+    """The total of `tally(which packs, the rows from there on)`: sums, and a log-likelihood."""
     parts = work.in_chunks(
-        lambda start, stop: tally(packs[start:stop], rows - start * LANES),
-        len(packs),
-        BLOCK * work.chunk_size(BLOCK * LANES * cost, most=64),
+        lambda start, stop: tally(slice(start, stop), rows - start * LANES),
+        -(-rows // LANES),
+        BLOCK * work.chunk_size(10 * BLOCK * LANES * cost, most=64),
     )
     sums, likelihood = parts[0]
     for more_sums, more_likelihood in parts[1:]:

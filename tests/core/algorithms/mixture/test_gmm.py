@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,7 @@ from clusterlab.algorithms.mixture.covariances import COVARIANCES
 from clusterlab.algorithms.mixture.gmm import ALGORITHM
 from clusterlab.base.arrays import UNLABELED
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.ratings import rating_step
+from clusterlab.geometry.ratings import rating_steps
 from clusterlab.geometry.space import Space
 
 
@@ -28,11 +29,12 @@ def standardized_blobs(seed, columns=2):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@given(st.integers(0, 999), st.sampled_from(list(COVARIANCES)), st.sampled_from([1, 2, 3, 9]))
+@given(st.integers(0, 999), st.sampled_from(list(COVARIANCES)), st.sampled_from([1, 2, 3, 9, 70]))
 def test_agrees_with_scikit_learn_from_the_same_start(seed, covariance, columns):
     points = standardized_blobs(seed, columns)
     first, *_, last = run(points, covariance=covariance, restarts=1, tol=0, max_iter=6)
-    inverses = np.linalg.inv(first.mixture.covariances)
+    spreads = first.mixture.covariances
+    inverses = np.linalg.inv(spreads) if spreads.ndim == 3 else np.eye(columns) / spreads[:, None]
     kind, precisions = {
         "full": ("full", inverses),
         "tied": ("tied", inverses[0]),
@@ -106,7 +108,8 @@ def test_components_do_not_collapse_onto_ratings(unit):
     ],
 )
 def test_ratings_are_few_evenly_spaced_repeated_values(values, step):
-    assert rating_step(np.array(values, float)) == pytest.approx(step)
+    points = np.column_stack([values, np.arange(len(values)) ** 0.5, np.multiply(values, 2)])
+    assert rating_steps(points) == pytest.approx([step, 0, 2 * step])
 
 
 @pytest.mark.parametrize("covariance", COVARIANCES)
@@ -138,3 +141,37 @@ def test_a_component_that_wins_no_point_takes_no_label():
 
 def test_diag_is_short_for_diagonal():
     assert ALGORITHM.settings({"covariance": "diag"})["covariance"] == "diagonal"
+
+
+def wide_groups(rows, columns, k):
+    random = np.random.default_rng(0)
+    truth = random.integers(k, size=rows)
+    return random.normal(size=(k, columns))[truth] + random.normal(size=(rows, columns)), truth
+
+
+@pytest.mark.parametrize("covariance", ["diagonal", "spherical"])
+def test_upright_ellipses_never_become_matrices(covariance):
+    points, truth = wide_groups(60, 4000, 3)
+    run(points[:, :20], covariance=covariance)  # compiles
+    tracemalloc.start()
+    frames = run(points, covariance=covariance)
+    labels = frames[-1].model().predict(frames[-1].points)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert adjusted_rand_score(truth, labels) == 1
+    assert {frame.ellipses.covariances.shape for frame in frames} == {(3, 4000)}
+    assert peak < 4000**2 * 8 / 2
+
+
+@pytest.mark.parametrize("covariance", ["full", "tied"])
+def test_tilted_ellipses_that_would_not_fit_in_memory_are_refused_with_a_mend(covariance):
+    points, truth = wide_groups(60, 4000, 3)
+    with pytest.raises(Refusal, match="1,527 columns at most") as refusal:
+        run(points, covariance=covariance)
+    assert adjusted_rand_score(truth, run(points, **refusal.value.mend)[-1].labels()) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_start_does_not_win_by_flat_ellipses(seed):
+    points, truth = wide_groups(300, 60, 8)
+    assert adjusted_rand_score(truth, run(points, k=8, seed=seed, restarts=10)[-1].labels()) == 1
