@@ -31,7 +31,7 @@ def constrained(scatter: Floats, weights: Floats, covariance: str) -> Floats:
         pooled: Floats = (weights[:, None, None] * scatter).sum(axis=0, keepdims=True)
         return pooled.repeat(len(weights), axis=0)
     if covariance == "spherical":
-        return scatter.mean(axis=1, keepdims=True).repeat(scatter.shape[1], axis=1)
+        return np.full(scatter.shape, scatter.mean(axis=1, keepdims=True))
     return scatter
 
 

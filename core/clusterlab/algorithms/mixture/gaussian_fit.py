@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from clusterlab.algorithms.kmeans.lloyd import Descent
 from clusterlab.algorithms.kmeans.relocation import relocated
 from clusterlab.algorithms.kmeans.starts import random_rows
 from clusterlab.algorithms.mixture.covariances import TILTED, constrained, variance_floors
@@ -16,35 +17,43 @@ from clusterlab.algorithms.mixture.expectation_maximization import (
 )
 from clusterlab.algorithms.mixture.mixture import FEW_COLUMNS, Mixture
 from clusterlab.algorithms.mixture.mixture_kernels import FIRSTS, PRODUCTS, SIZE, SQUARES, moments
-from clusterlab.algorithms.mixture.share_kernels import summed
+from clusterlab.algorithms.mixture.share_kernels import BLOCK, summed
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.packed_points import packed
-from clusterlab.jit.lanes import zero_packs
+from clusterlab.geometry.packed_points import gathered, nearest_centers, packed
+from clusterlab.jit.lanes import LANES, zero_packs
 
 _NOT_KEPT = np.empty((0, 0, 0))
 
 
+def start_partitions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Descent]:
+    sample = random_rows(points, start_rows(k), random)
+    supply = partitions(sample if has_distinct(sample, k) else points, k, random)
+    return chain([relocated(next(supply), random)], supply)
+
+
 class GaussianFit:
-    def __init__(self, points: Floats, covariance: str) -> None:
-        self.points, self.covariance, self._packs = points, covariance, packed(points)
-        self._is_tilted = covariance in TILTED
+    def __init__(self, points: Floats, covariance: str, centers: Floats) -> None:
+        """Points are packed by the nearest of `centers`, so a pack can skip most components."""
+        self.points, self.covariance, self._is_tilted = points, covariance, covariance in TILTED
+        self._order, grouped = np.arange(len(points)), points
+        if len(points) > BLOCK * LANES * len(centers):
+            nearest = nearest_centers(points, centers).astype(np.min_scalar_type(len(centers)))
+            self._order = np.argsort(nearest, kind="stable")
+            grouped = gathered(points, self._order)
+        self._packs = packed(grouped)
         whole = Mixture(np.ones(1), points[:1], np.ones_like(points[:1]))
         averages = self._moments(whole)[0][0] / len(points)
         self._floors = variance_floors(points, averages[SQUARES] - averages[FIRSTS] ** 2)
 
-    def starts(self, k: int, random: np.random.Generator) -> Iterator[Mixture]:
+    def start_from(self, descent: Descent) -> Mixture:
         """Round components on k-means centers."""
-        sample = random_rows(self.points, start_rows(k), random)
-        if not has_distinct(sample, k):
-            sample = self.points
-        supply = partitions(sample, k, random)
-        for descent in chain([relocated(next(supply), random)], supply):
-            sizes = np.bincount(descent.labels, minlength=k)
-            variances = np.full(descent.centers.shape, descent.inertia / sample.size)
-            scatter = np.zeros((*variances.shape, sample.shape[1] * self._is_tilted))
-            yield self._mixture(sizes / len(sample), descent.centers, variances, scatter)
+        (k, columns), rows = descent.centers.shape, len(descent.labels)
+        variances = np.full((k, columns), descent.inertia / (rows * columns))
+        scatter = np.zeros((k, columns * self._is_tilted, columns))
+        weights = np.bincount(descent.labels, minlength=k) / rows
+        return self._mixture(weights, descent.centers, variances, scatter)
 
     def expect(self, mixture: Mixture) -> tuple[Floats, float]:
         if not self._is_tilted or self.points.shape[1] <= FEW_COLUMNS:
@@ -109,7 +118,7 @@ class GaussianFit:
         for start in range(0, len(members), step):
             work.checkpoint()
             rows = members[start : start + step]
-            offsets = self.points[rows]
+            offsets = self.points[self._order[rows]]
             offsets -= mean
             offsets *= np.sqrt(shares[rows, None])
             products += offsets.T @ offsets

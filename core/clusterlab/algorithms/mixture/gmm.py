@@ -11,11 +11,12 @@ from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.mixture import mixture_arithmetic
 from clusterlab.algorithms.mixture.covariances import COVARIANCES, TILTED, free_parameters
 from clusterlab.algorithms.mixture.expectation_maximization import LIMITS, Climb
-from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit
+from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit, start_partitions
 from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.algorithms.mixture.mixture_frames import MixtureFrame, Words, frames_of
 from clusterlab.algorithms.work_limits import restarts_parameter
 from clusterlab.base import work
+from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Choice, K
 from clusterlab.base.wording import count
@@ -44,7 +45,7 @@ def frames(
     columns = space.points.shape[1]
     if covariance in TILTED:
         _require_room(k, columns)
-    climb = _best_climb(GaussianFit(space.points, covariance), k, restarts, max_iter, tol, seed)
+    climb = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
     parameters = free_parameters(k, columns, covariance)
     yield from frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
 
@@ -63,15 +64,16 @@ def _require_room(k: int, columns: int) -> None:
 
 
 def _best_climb(
-    problem: GaussianFit, k: int, restarts: int, max_iter: int, tol: float, seed: int
+    points: Floats, covariance: str, k: int, restarts: int, max_iter: int, tol: float, seed: int
 ) -> Climb[Mixture]:
-    rows = len(problem.points)
-    supply = problem.starts(k, np.random.default_rng(seed))
+    supply = start_partitions(points, k, np.random.default_rng(seed))
+    first = next(supply)
+    problem = GaussianFit(points, covariance, first.centers)
 
     def attempt(index: int) -> Climb[Mixture]:
         work.report("Fitting the mixture", index / restarts if restarts > 1 else None)
-        climb = Climb(problem, next(supply), max_iter)
-        climb.until(tol if rows <= _SMALL_TABLE else max(tol, _SETTLED))
+        climb = Climb(problem, problem.start_from(next(supply) if index else first), max_iter)
+        climb.until(tol if len(points) <= _SMALL_TABLE else max(tol, _SETTLED))
         return climb
 
     best = attempt(0)

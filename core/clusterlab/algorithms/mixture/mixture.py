@@ -79,7 +79,7 @@ def _factored(covariances: Floats) -> tuple[Floats, Floats]:
         return np.sqrt(variances, order="C"), np.empty((0, 0, 0))
     try:
         with one_blas_thread() if variances.shape[1] > FEW_COLUMNS else nullcontext():
-            factors = np.linalg.cholesky(covariances)
+            factors = np.asarray(np.linalg.cholesky(covariances), np.float64)
     except np.linalg.LinAlgError:
         raise Refusal("The model is damaged: an ellipse has no width.") from None
     return factors.diagonal(axis1=1, axis2=2).copy(), factors

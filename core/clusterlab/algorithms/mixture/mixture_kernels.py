@@ -100,32 +100,15 @@ def moments(
         shares = kept[first : first + BLOCK] if len(kept) else passing[: len(block)]
         _log_densities(block, mixture, scratch, shares)
         likelihood += share_out(shares, rows - first * LANES, scratch)
-        _add_powers(block, mixture.means, shares, sums)
-        for component in range(k if with_products else 0):
-            _add_products(block, mixture.means, shares, component, offsets, weighted, sums)
+        for component in range(k):
+            _add_moments(
+                block, mixture.means, shares, component, offsets, weighted, sums[component]
+            )
     return sums, likelihood
 
 
 @inner
-def _add_powers(block: Floats, means: Floats, shares: Floats, sums: Floats) -> None:
-    for component in range(len(means)):
-        size = spread(0)
-        for index in range(len(block)):
-            size += load(shares[index, component])
-        sums[component, SIZE, 0] += total(size)
-    for row in range(means.shape[1]):
-        for component in range(len(means)):
-            first, second = spread(0), spread(0)
-            for index in range(len(block)):
-                offset = load(block[index, row]) - means[component, row]
-                pull = offset * load(shares[index, component])
-                first, second = first + pull, multiply_add(pull, offset, second)
-            sums[component, FIRSTS, row] += total(first)
-            sums[component, SQUARES, row] += total(second)
-
-
-@inner
-def _add_products(
+def _add_moments(
     block: Floats,
     means: Floats,
     shares: Floats,
@@ -134,18 +117,28 @@ def _add_products(
     weighted: Floats,
     sums: Floats,
 ) -> None:
-    """Of different columns."""
-    products = sums[component, PRODUCTS:]
-    for row in range(len(offsets)):
+    size = spread(0)
+    for index in range(len(block)):
+        size += load(shares[index, component])
+    whole = total(size)
+    sums[SIZE, 0] += whole
+    for row in range(means.shape[1] if whole else 0):
+        first, second = spread(0), spread(0)
         for index in range(len(block)):
             offset = load(block[index, row]) - means[component, row]
-            store(offsets[row, index], offset)
-            store(weighted[index], offset * load(shares[index, component]))
-        for column in range(row):
+            pull = offset * load(shares[index, component])
+            first, second = first + pull, multiply_add(pull, offset, second)
+            if len(offsets):
+                store(offsets[row, index], offset)
+                store(weighted[index], pull)
+        sums[FIRSTS, row] += total(first)
+        sums[SQUARES, row] += total(second)
+        for column in range(min(row, len(offsets))):
             mixed = spread(0)
             for index in range(len(block)):
                 mixed = multiply_add(load(weighted[index]), load(offsets[column, index]), mixed)
-            products[row, column] = products[column, row] = products[row, column] + total(mixed)
+            sums[PRODUCTS + row, column] += total(mixed)
+            sums[PRODUCTS + column, row] = sums[PRODUCTS + row, column]
 
 
 @kernel

@@ -11,6 +11,7 @@ from clusterlab.jit.compiler import inner
 from clusterlab.jit.lanes import (
     LANES,
     Lanes,
+    bits,
     first_lanes,
     load,
     maximum,
@@ -26,8 +27,8 @@ BLOCK = 8
 """Packs that are summed in their lanes before the lanes are added up."""
 TILE = 64
 """Rows of a pack that stay in the nearest cache while they are used again and again."""
-_NEGLIGIBLE = -100.0
-"""A density this far below the best, in logs, counts as 0: tiny numbers are slow to multiply."""
+_NEGLIGIBLE = -37.0
+"""A density this far below the best, in logs, is lost in rounding beside it, and counts as 0."""
 _LEAST_LOG = -1e300
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 _LOG_2 = math.log(2)
@@ -94,7 +95,8 @@ def _over_largest(logs: Floats) -> tuple[Lanes, Lanes]:
     for component in range(len(logs)):
         largest = maximum(largest, maximum(load(logs[component]), _LEAST_LOG))
     for component in range(len(logs)):
-        density = _exp(maximum(load(logs[component]), _LEAST_LOG) - largest)
+        log = maximum(load(logs[component]), _LEAST_LOG)
+        density = _exp(log - largest) if bits(largest + _NEGLIGIBLE <= log) else spread(0)
         store(logs[component], density)
         whole += density
     return largest, whole

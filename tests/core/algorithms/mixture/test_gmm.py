@@ -175,3 +175,13 @@ def test_tilted_ellipses_that_would_not_fit_in_memory_are_refused_with_a_mend(co
 def test_a_start_does_not_win_by_flat_ellipses(seed):
     points, truth = wide_groups(300, 60, 8)
     assert adjusted_rand_score(truth, run(points, k=8, seed=seed, restarts=10)[-1].labels()) == 1
+
+
+@pytest.mark.parametrize("columns", [2, 30])
+def test_a_step_on_many_rows_is_the_weighted_mean_and_covariance(columns):
+    points, _ = make_blobs(3000, columns, centers=4, cluster_std=[1, 1, 4, 9], random_state=0)
+    refit = run(points, k=5, max_iter=2)[4]
+    for own, shares in enumerate(refit.probabilities(refit.points).T):
+        scatter = np.cov(refit.points.T, aweights=shares, ddof=0) + np.diag(1e-6 * points.var(0))
+        np.testing.assert_allclose(refit.centers[own], shares @ refit.points / shares.sum())
+        np.testing.assert_allclose(refit.mixture.covariances[own], scatter, atol=1e-9)
