@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from clusterlab.analysis import tsne
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
-from clusterlab.base.work import report
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
@@ -183,22 +183,11 @@ def _pca(features: Features) -> Layout:
 
 
 def _tsne(features: Features) -> Layout:
-    from clusterlab.base import isolated
-
     points = features.space.embedded
     if not 5 <= len(points) <= MOST_TSNE_ROWS or points.shape[1] < 2 or not points.std(0).any():
         raise Refusal(
             f"t-SNE needs two columns or more, and 5 to {MOST_TSNE_ROWS:,} rows that differ. "
             "The PCA view takes any data."
         )
-    report("Laying out with t-SNE")
-    xy = isolated.call(_embed, points / points.std(), features.metric.power)
+    xy = tsne.embed(points / points.std(), features.metric.power)
     return Layout(features, ViewKind.TSNE, xy, (Axis("t-SNE 1"), Axis("t-SNE 2")), 1.0)
-
-
-def _embed(points: Floats, power: int) -> Floats:
-    from sklearn.manifold import TSNE
-
-    perplexity = min(30.0, (len(points) - 1) / 3)
-    tsne = TSNE(perplexity=perplexity, metric=f"l{power}", random_state=0)
-    return np.asarray(tsne.fit_transform(points), float)
