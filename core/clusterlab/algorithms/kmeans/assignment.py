@@ -1,17 +1,19 @@
 """Keeping each point with its nearest centroid, while the centroids move."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from clusterlab.algorithms.kmeans.lloyd_kernels import (
+    Bounds,
     Changes,
     doubtful_rows,
     reassign,
     reassign_by_products,
 )
 from clusterlab.base import work
-from clusterlab.base.arrays import Floats, Labels
+from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.blas import one_blas_thread
 from clusterlab.geometry.products import Rounded, Rounding
 
@@ -22,17 +24,37 @@ _BLOCK_VALUES = 2**17
 _MOST_CHUNK_ROWS = 40_000
 
 
+@dataclass(frozen=True, eq=False)
+class Products:
+    """The points in single precision, which rules out most centers at a fraction of the cost."""
+
+    rounding: Rounding
+    points: Rounded
+
+    @staticmethod
+    def if_quicker(points: Floats, k: int) -> "Products | None":
+        rows, columns = points.shape
+        if columns < _LEAST_COLUMNS or k * columns < max(_LEAST_ROW_COST, _LEAST_COST / rows):
+            return None
+        rounding = Rounding.of(points)
+        return Products(rounding, rounding.rounded(points))
+
+    def bounds(self, centers: Rounded, rows: Ints | None = None) -> Bounds:
+        values = (
+            self.points.values if rows is None else self.points.values.take(rows, 0, None, "clip")
+        )
+        table = np.empty((len(centers.values), len(values)), np.float32)
+        self.rounding.table(centers.values, values, table)
+        return table, self.rounding.factor, centers.margins, self.points.margins
+
+
 class Assigner:
     """For (n, d) points and k centroids. Runs on the same points share one."""
 
     def __init__(self, points: Floats, k: int) -> None:
         self.points = points
         rows, columns = points.shape
-        self._products: tuple[Rounding, Rounded] | None = None
-        wide = columns >= _LEAST_COLUMNS and k * columns >= _LEAST_ROW_COST
-        if wide and k * points.size >= _LEAST_COST:
-            rounding = Rounding.of(points)
-            self._products = rounding, rounding.rounded(points)
+        self._products = Products.if_quicker(points, k)
         self.runs_per_chunk = work.chunk_size(100 * k * (columns + 4) * rows)
         """How many whole runs are worth waking a thread for."""
         most = max(work.chunk_size(3 * k * (columns + 4), _MOST_CHUNK_ROWS), 4 * k)
@@ -45,15 +67,13 @@ class Assigner:
             part = slice(start, stop)
             return reassign(self.points[part], before, centers, labels[part], margins[part])
 
-        def by_products(rounding: Rounding, rounded: Rounded, start: int, stop: int) -> Changes:
+        def by_products(products: Products, start: int, stop: int) -> Changes:
             rows = start + doubtful_rows(before, centers, labels[start:stop], margins[start:stop])
             tallies, changed, inertia = np.zeros((len(centers), centers.shape[1] + 1)), 0, 0.0
             size = max(_BLOCK_VALUES // max(centers.shape), 128)
             for first in range(0, len(rows), size):
                 block = rows[first : first + size]
-                table = np.empty((len(centers), len(block)), np.float32)
-                rounding.table(targets.values, rounded.values.take(block, 0, mode="clip"), table)
-                bounds = table, rounding.factor, targets.margins, rounded.margins
+                bounds = products.bounds(targets, block)
                 count, gain = reassign_by_products(
                     self.points, block, centers, bounds, labels, margins, tallies
                 )
@@ -63,9 +83,9 @@ class Assigner:
         if self._products is None:
             parts = work.in_chunks(directly, len(labels), self._chunk)
         else:
-            targets = self._products[0].rounded(centers)
+            targets = self._products.rounding.rounded(centers)
             with one_blas_thread():
-                chunk = partial(by_products, *self._products)
+                chunk = partial(by_products, self._products)
                 parts = work.in_chunks(chunk, len(labels), self._chunk)
         tallies, counts, gains = zip(*parts, strict=True)
         return sum(tallies[1:], tallies[0]), sum(counts), sum(gains)

@@ -1,23 +1,19 @@
-"""The loops of k-means: assigning points, and choosing where centroids start."""
+"""The loops that assign points to centroids."""
 
 import math
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints, Labels, Singles
-from clusterlab.geometry.packed_points import (
-    TIE,
-    gather_pack,
-    squared_distance,
-    squared_distances,
-    two_nearest,
-)
+from clusterlab.geometry.packed_points import TIE, gather_pack, squared_distance, two_nearest
 from clusterlab.geometry.products import HIGH, LOW, powered_distance
 from clusterlab.jit.compiler import eager_kernel, inner, kernel
-from clusterlab.jit.lanes import LANES, load, minimum, sqrt, store, total, zero_pack
+from clusterlab.jit.lanes import LANES, sqrt, store, zero_pack
 
 Changes = tuple[Floats, int, float]
 """In each cluster's sums and size, as (k, d + 1); in how many labels; and in the inertia."""
+Bounds = tuple[Singles, float, Floats, Floats]
+"""A (k, m) table of products, its factor, and the margins of the centers and of all points."""
 
 _CAUTION = 1e-9
 """Margins are understated by this share, so that skipping a point never changes its label."""
@@ -39,20 +35,22 @@ def reassign(
     doubtful = doubtful[: _wear_down(margins, labels, wear, doubtful)]
 
     tallies, changed, inertia = np.zeros((k, columns + 1)), 0, 0.0
-    pack, found = zero_pack(columns), zero_pack(2)
+    pack, found = zero_pack(columns), zero_pack(3)
     for first in range(0, len(doubtful), LANES):
         rows = doubtful[first : first + LANES]
         gather_pack(points, rows, pack)
         nearest, best, second = two_nearest(pack, centers, 2)
         store(found[0], nearest)
-        store(found[1], sqrt(second) * (1 - _CAUTION) - sqrt(best))
+        store(found[1], best)
+        store(found[2], sqrt(second) * (1 - _CAUTION) - sqrt(best))
         for lane in range(len(rows)):
             row, new = np.uint64(rows[lane]), int(found[0, lane])
-            margins[row] = found[1, lane]
-            if new != labels[row]:
-                changed += 1
-                inertia += _transfer(points[row], labels[row], new, centers, tallies)
-                labels[row] = new
+            old, margins[row] = labels[row], found[2, lane]
+            if new != old:
+                labels[row], changed = new, changed + 1
+                _transfer(points[row], old, new, tallies)
+                inertia += found[1, lane]
+                inertia -= squared_distance(points[row], centers[old]) if old >= 0 else 0.0
     return tallies, changed, inertia
 
 
@@ -69,15 +67,12 @@ def reassign_by_products(
     points: Floats,
     rows: Ints,
     centers: Floats,
-    bounds: tuple[Singles, float, Floats, Floats],
+    bounds: Bounds,
     labels: Labels,
     margins: Floats,
     tallies: Floats,
 ) -> tuple[int, float]:
-    """The second half, for (m,) `rows`, measuring in full only where the bounds leave a doubt.
-
-    `bounds` are the (k, m) table of products, its factor, and the margins of centers and points.
-    """
+    """The second half, for (m,) `rows`, measuring in full only where the bounds leave a doubt."""
     table, factor, of_centers, of_points = bounds
     nearest, best, second = _two_lowest(table, factor, of_centers[LOW])
     for index in range(len(rows)):
@@ -89,7 +84,7 @@ def reassign_by_products(
     changed, inertia = 0, 0.0
     for index in range(len(rows)):
         row, new = np.uint64(rows[index]), int(nearest[index])
-        margins[row] = leads[index]
+        old, margins[row] = labels[row], leads[index]
         if not leads[index] > 0:
             least, reach = np.inf, best[index] * (1 + _CAUTION) - of_points[LOW, row]
             for center in range(len(centers)):
@@ -97,10 +92,11 @@ def reassign_by_products(
                     distance = powered_distance(points[row], centers[center], 2)
                     if distance * (1 + TIE) < least:
                         new, least = center, distance
-        if new != labels[row]:
-            changed += 1
-            inertia += _transfer(points[row], labels[row], new, centers, tallies)
-            labels[row] = new
+        if new != old:
+            labels[row], changed = new, changed + 1
+            _transfer(points[row], old, new, tallies)
+            inertia += powered_distance(points[row], centers[new], 2)
+            inertia -= powered_distance(points[row], centers[old], 2) if old >= 0 else 0.0
     return changed, inertia
 
 
@@ -147,61 +143,10 @@ def _wear_down(margins: Floats, labels: Labels, wear: Floats, doubtful: Ints) ->
 
 
 @inner
-def _transfer(point: Floats, old: int, new: int, centers: Floats, tallies: Floats) -> float:
-    """Count a point in another cluster, and return what that adds to the inertia."""
-    added = _tally(tallies[new], point, centers[new], 1.0)
-    return added + _tally(tallies[old], point, centers[old], -1.0) if old >= 0 else added
-
-
-@inner
-def _tally(tally: Floats, point: Floats, center: Floats, sign: float) -> float:
-    for column in range(len(point)):
-        tally[column] += sign * point[column]
-    tally[len(point)] += sign
-    if len(point) < LANES:
-        return sign * squared_distance(point, center)
-    return sign * powered_distance(point, center, 2)
-
-
-@eager_kernel
-def add_centroid(
-    points: Floats, packs: Floats, gaps: Floats, pack_gaps: Floats, draws: Floats
-) -> int:
-    """One round of greedy k-means++: draw rows with odds by their gap, and return the best.
-
-    `gaps` is (packs, 32), each point's squared distance to its nearest centroid (0 in spare
-    lanes), and `pack_gaps` its sum for each pack. Both are updated. `draws` are in [0, 1).
-    """
-    candidates, left = np.empty(len(draws), np.int64), np.zeros(len(draws))
-    whole = 0.0
-    for index in range(len(packs)):
-        whole += pack_gaps[index]
-    for trial in range(len(draws)):
-        index, rest = _locate(pack_gaps, draws[trial] * whole)
-        candidates[trial] = min(index * LANES + _locate(gaps[index], rest)[0], len(points) - 1)
-
-    for index in range(len(packs)):
-        for trial in range(len(draws)):
-            distances = squared_distances(packs[index], points[candidates[trial]])
-            left[trial] += total(minimum(load(gaps[index]), distances))
-    best = 0
-    for trial in range(len(draws)):
-        if left[trial] * (1 + _CAUTION) < left[best]:
-            best = trial
-
-    for index in range(len(packs)):
-        distances = squared_distances(packs[index], points[candidates[best]])
-        narrowed = minimum(load(gaps[index]), distances)
-        store(gaps[index], narrowed)
-        pack_gaps[index] = total(narrowed)
-    return int(candidates[best])
-
-
-@inner
-def _locate(weights: Floats, position: float) -> tuple[int, float]:
-    """Lay the weights end to end: which one holds `position`, and how far into it."""
-    index = 0
-    while index < len(weights) - 1 and position >= weights[index]:
-        position -= weights[index]
-        index += 1
-    return index, position
+def _transfer(point: Floats, old: int, new: int, tallies: Floats) -> None:
+    for cluster, sign in ((np.int64(new), 1.0), (np.int64(old), -1.0)):
+        if cluster >= 0:
+            tally = tallies[cluster]
+            for column in range(len(point)):
+                tally[column] += sign * point[column]
+            tally[len(point)] += sign

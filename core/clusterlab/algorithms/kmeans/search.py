@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.kmeans.lloyd import Descent, best_of
 from clusterlab.algorithms.kmeans.relocation import DEPTH, relocated
-from clusterlab.algorithms.kmeans.starts import MOST_ROWS, planned_starts, random_rows
+from clusterlab.algorithms.kmeans.starts import MOST_ROWS, random_rows, starter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.base.blas import one_blas_thread
@@ -76,19 +76,20 @@ class Search:
 
     def _best_start(self, assigner: Assigner) -> Descent:
         """Whole runs are shared among the cores, which then seldom wait for each other."""
-        supply = planned_starts(assigner.points, self.k, self.start, self.random)
+        more = starter(assigner.points, self.k, self.start, self.random)
         size = assigner.runs_per_chunk
 
         def best_of_next(done: int) -> Descent:
-            plans = [next(supply) for _ in range(min(_STARTS_AT_ONCE, self.restarts - done))]
+            work.report("Placing centroids")
+            starts = more(min(_STARTS_AT_ONCE, self.restarts - done))
 
             def attempt(index: int) -> Descent:
                 fraction = (done + index) / self.restarts if self.restarts > 1 else None
                 work.report("Running k-means", fraction)
-                return self.descent(assigner, plans[index]())
+                return self.descent(assigner, starts[index])
 
             bests = work.in_chunks(
-                lambda a, b: best_of(map(attempt, range(a, b))), len(plans), size
+                lambda a, b: best_of(map(attempt, range(a, b))), len(starts), size
             )
             return best_of(bests)
 

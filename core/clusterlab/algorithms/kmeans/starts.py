@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 
-from clusterlab.algorithms.kmeans.lloyd_kernels import add_centroid
+from clusterlab.algorithms.kmeans.assignment import Products
+from clusterlab.algorithms.kmeans.start_kernels import (
+    add_centroid,
+    add_centroid_by_products,
+    draw_candidates,
+)
 from clusterlab.base import work
-from clusterlab.base.arrays import Floats
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.geometry.packed_points import distance_table, packed
-from clusterlab.jit.lanes import zero_pack
+from clusterlab.jit.lanes import LANES, zero_packs
 
 STARTS = {
     "k-means++": "k-means++",
@@ -20,26 +25,28 @@ STARTS = {
 }
 MOST_ROWS = 100_000
 """Starts are drawn from a random sample of a larger table, and compared on it."""
+_LEAST_COLUMNS = 80
+"""For products to pay, with as few centers as k-means++ has candidates."""
+_SHARING_A_PRODUCT = 5
+"""So many starts take their rounds together: a product costs little more for more candidates."""
 
-Plan = Callable[[], Floats]
-"""Works out (k, d) centroids. Its random numbers are drawn already, so any thread may call it."""
+Starter = Callable[[int], list[Floats]]
+"""Gives so many more (k, d) starts."""
+
+
+def starter(points: Floats, k: int, method: str, random: np.random.Generator) -> Starter:
+    if method == "k-means++":
+        return _PlusPlus(random_rows(points, MOST_ROWS, random), k, random)
+    draw = {"points": _random_points, "positions": _random_positions, "farthest": _farthest_points}
+    supply = draw[method](points, k, random)
+    return lambda count: [next(supply) for _ in range(count)]
 
 
 def starts(points: Floats, k: int, method: str, random: np.random.Generator) -> Iterator[Floats]:
     """An endless supply of (k, d) starts."""
-    return (plan() for plan in planned_starts(points, k, method, random))
-
-
-def planned_starts(
-    points: Floats, k: int, method: str, random: np.random.Generator
-) -> Iterator[Plan]:
-    draw = {
-        "k-means++": _plus_plus,
-        "points": _random_points,
-        "positions": _random_positions,
-        "farthest": _farthest_points,
-    }[method]
-    return draw(points, k, random)
+    more = starter(points, k, method, random)
+    while True:
+        yield from more(1)
 
 
 def random_rows(points: Floats, most: int, random: np.random.Generator) -> Floats:
@@ -49,45 +56,64 @@ def random_rows(points: Floats, most: int, random: np.random.Generator) -> Float
     return points.take(random.choice(len(points), most, replace=False, shuffle=False), axis=0)
 
 
-def _plus_plus(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
-    points = random_rows(points, MOST_ROWS, random)
-    packs = packed(points)
+class _PlusPlus:
+    def __init__(self, points: Floats, k: int, random: np.random.Generator) -> None:
+        self._points, self._k, self._random = points, k, random
+        wide = points.shape[1] >= _LEAST_COLUMNS
+        self._measured = (wide and Products.if_quicker(points, k)) or packed(points)
 
-    def place(draws: Floats) -> Floats:
-        rows, gaps = [int(draws[0, 0] * len(points))], zero_pack(len(packs))
-        gaps[:] = distance_table(packs, points[rows]).reshape(gaps.shape)
-        gaps.flat[len(points) :] = 0
-        pack_gaps = gaps.sum(axis=1)
-        for trials in draws[1:]:
+    def __call__(self, count: int) -> list[Floats]:
+        draws = self._random.random((count, self._k, 2 + int(math.log(self._k))))
+        size = work.chunk_size(10 * draws[0].size * self._points.size)
+        size = _SHARING_A_PRODUCT if isinstance(self._measured, Products) else size
+        chunks = work.in_chunks(lambda a, b: self._chosen(draws[a:b]), count, size)
+        return [self._points[rows] for chunk in chunks for rows in chunk]
+
+    def _chosen(self, draws: Floats) -> Ints:
+        """(starts, k) rows, for (starts, k, candidates) draws in [0, 1)."""
+        points, count = self._points, len(draws)
+        gaps = zero_packs(count, -(-len(points) // LANES))
+        gaps.reshape(count, -1)[:, : len(points)] = np.inf
+        pack_gaps = np.empty(gaps.shape[:2])
+        rows = [self._add((draws[:, 0, :1] * len(points)).astype(np.int64), gaps, pack_gaps)]
+        for index in range(1, self._k):
             work.checkpoint()
-            rows.append(add_centroid(points, packs, gaps, pack_gaps, trials))
-        return points[rows]
+            each = zip(gaps, pack_gaps, draws[:, index], strict=True)
+            candidates = np.array([draw_candidates(points, *own) for own in each])
+            rows.append(self._add(candidates, gaps, pack_gaps))
+        return np.transpose(rows)
 
+    def _add(self, candidates: Ints, gaps: Floats, pack_gaps: Floats) -> list[int]:
+        """For each start, the best of its candidates."""
+        points, measured = self._points, self._measured
+        each = zip(candidates, gaps, pack_gaps, strict=True)
+        if not isinstance(measured, Products):
+            return [add_centroid(points, measured, *own) for own in each]
+        with one_blas_thread():
+            bounds = measured.bounds(measured.rounding.rounded(points[candidates.ravel()]))
+        return [
+            add_centroid_by_products(points, bounds, start * candidates.shape[1], *own)
+            for start, own in enumerate(each)
+        ]
+
+
+def _random_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
     while True:
-        yield partial(place, random.random((k, 2 + int(math.log(k)))))
+        yield points[random.choice(len(points), k, replace=False)]
 
 
-def _random_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
-    while True:
-        yield points[random.choice(len(points), k, replace=False)].copy
-
-
-def _random_positions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
+def _random_positions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
     low, high = np.array([(column.min(), column.max()) for column in points.T]).T
     while True:
-        yield random.uniform(low, high, (k, points.shape[1])).copy
+        yield random.uniform(low, high, (k, points.shape[1]))
 
 
-def _farthest_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Plan]:
+def _farthest_points(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
     packs = packed(points)
-
-    def place(first: int) -> Floats:
-        rows, gaps = [first], np.full(len(points), np.inf)
+    while True:
+        rows, gaps = [int(random.integers(len(points)))], np.full(len(points), np.inf)
         while len(rows) < k:
             work.checkpoint()
             np.minimum(gaps, distance_table(packs, points[rows[-1:]])[0, : len(points)], out=gaps)
             rows.append(int(gaps.argmax()))
-        return points[rows]
-
-    while True:
-        yield partial(place, int(random.integers(len(points))))
+        yield points[rows]

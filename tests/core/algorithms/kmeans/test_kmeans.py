@@ -82,7 +82,7 @@ def test_every_frame_tells_the_truth(seed, start, k, ratings):
     np.testing.assert_array_equal(frames[-1].model().predict(points), frames[-1].labels())
 
 
-@given(seeds, st.sampled_from([10, 33, 70]), st.integers(1, 9), st.sampled_from([0, 1, 1e7]))
+@given(seeds, st.sampled_from([10, 33, 90]), st.integers(1, 9), st.sampled_from([0, 1, 1e7]))
 def test_products_change_no_step(seed, columns, k, spacing):
     random = np.random.default_rng(seed)  # whole numbers tie, and far groups lose digits
     points = random.integers(2, size=(200, columns)) + spacing * random.integers(3, size=(200, 1))
@@ -91,7 +91,7 @@ def test_products_change_no_step(seed, columns, k, spacing):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(assignment, "_LEAST_ROW_COST", 0)
             patch.setattr(assignment, "_LEAST_COST", least)
-            frames = run(points, k=k, seed=seed, restarts=2)
+            frames = run(points, k=k, seed=seed, restarts=7)
         outcomes.append([(frame.caption, frame.centers.tobytes()) for frame in frames])
     assert outcomes[0] == outcomes[1]
 
