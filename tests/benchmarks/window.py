@@ -162,7 +162,7 @@ def following():
         notch, before = field.slider.value(), bench.workspace.document
 
         def move_slider(turn, field=field, notch=notch):
-            field.slider.setValue(notch + (1, 0, -1, 0)[turn % 4])
+            field.slider.setValue(notch + (1, -1, 2, -2, 3, -3, 4)[turn])  # none was on show
             bench.until_repainted()
 
         QTest.mousePress(surface, LEFT, pos=bench.pixel(start))
@@ -171,7 +171,9 @@ def following():
         assert bench.workspace.document.dataset is not before.dataset
         window.commands["undo"].trigger()
         bench.settle()
-        print(f"{algorithm} 10k: drag {dragged:.0f} ms, slider {median_ms(move_slider, 21):.0f} ms")
+        slid = median_ms(move_slider, 7)
+        field.slider.setValue(notch)
+        print(f"{algorithm} 10k: drag {dragged:.0f} ms, slider {slid:.0f} ms")
 
 
 def stalls():
@@ -267,6 +269,8 @@ def wide():
         "scroll the preview": lambda: scroll(dialog().preview.horizontalScrollBar()),
         "close the dialog": lambda: dialog().reject(),
         "autosave": window.autosave.write,
+        "plot": lambda: window.views.turn_to("Plot"),
+        **{name: partial(window.algorithms.switch, name) for name in ("dbscan", "hierarchical")},
     }
     for name, act in acts.items():
         stall, seconds = bench.longest_stall(act, time.thread_time)

@@ -85,7 +85,7 @@ class Layout:
     projection: Projection | None = None
     """None if centers and shapes have no place in this view."""
     directions: dict[str, Floats] = field(default_factory=dict)
-    """In a PCA view, where each column points."""
+    """In a PCA view, where each column points; the longest arrow first."""
 
     @property
     def shows_true_lines(self) -> bool:
@@ -178,7 +178,8 @@ def _pca(features: Features) -> Layout:
     loadings = matrix if encoder.axes is None else encoder.axes.T @ matrix
     xy = projection(points)
     # Weighted by the spread, or a component that shows next to nothing would bend every arrow.
-    directions = dict(zip(encoder.titles, loadings * xy.std(axis=0), strict=True))
+    arrows, titles = loadings * xy.std(axis=0), encoder.titles
+    directions = {titles[j]: arrows[j] for j in np.argsort(-np.hypot(*arrows.T), kind="stable")}
     return Layout(features, ViewKind.PCA, xy, (first, second), 1.0, projection, directions)
 
 

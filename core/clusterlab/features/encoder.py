@@ -106,7 +106,7 @@ class Encoder:
     def columns(self) -> list[str]:
         return [part.name for part in self.parts]
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """A name for each number of a position in the user's units."""
         return [title for part in self.parts for title in part.titles]

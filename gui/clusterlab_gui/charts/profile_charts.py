@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from clusterlab.analysis.profiles.answer_shares import AnswerShare
-from clusterlab.analysis.profiles.cluster_profiles import Profiles
 from clusterlab.analysis.profiles.column_profiles import ColumnProfile
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Log
 from clusterlab.base.wording import count, percent
-from clusterlab.features.encoder import Measure
 from clusterlab.tables.row_titles import value_text
 from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.charts.ranked_profiles import RankedProfiles
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Moment
@@ -31,17 +31,17 @@ _CENTER = Qt.AlignmentFlag.AlignCenter
 class ProfileChart(Chart):
     """Shows the most telling columns and the largest clusters that fit."""
 
-    _profiles: Profiles | None = None
+    _profiles: RankedProfiles | None = None
     _moment: Moment | None = None
 
-    def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
+    def show_profiles(self, profiles: RankedProfiles, moment: Moment) -> None:
         self._profiles, self._moment = profiles, moment
         self.set_message(
             "" if self.lines_of(profiles) else "There is no column of numbers.", axes=False
         )
         self._ask_for_room()
 
-    def lines_of(self, profiles: Profiles) -> Sequence[ColumnProfile | AnswerShare]:
+    def lines_of(self, profiles: RankedProfiles) -> Sequence[ColumnProfile | AnswerShare]:
         return profiles.columns
 
     def height_for(self, columns: int, clusters: int, width: int) -> float:
@@ -64,7 +64,7 @@ class ProfileChart(Chart):
             self.draw_profiles(painter, mapping.rect, self._profiles, self._moment)
 
     def draw_profiles(
-        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+        self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
     ) -> None:
         raise NotImplementedError
 
@@ -81,15 +81,14 @@ class HeatMap(ProfileChart):
     def __init__(self) -> None:
         super().__init__("Heat map of cluster means")
 
-    def lines_of(self, profiles: Profiles) -> Sequence[ColumnProfile | AnswerShare]:
-        lines: list[ColumnProfile | AnswerShare] = [*profiles.columns, *profiles.answers]
-        return sorted(lines, key=lambda line: -line.telling)
+    def lines_of(self, profiles: RankedProfiles) -> Sequence[ColumnProfile | AnswerShare]:
+        return profiles.lines
 
     def height_for(self, columns: int, clusters: int, width: int) -> float:
         return em(self, 1.2) * (columns + 3.2)
 
     def draw_profiles(
-        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+        self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
     ) -> None:
         theme, table = self.theme, moment.result.features.table
         line = painter.fontMetrics().height()
@@ -110,9 +109,11 @@ class HeatMap(ProfileChart):
             painter.fillRect(QRectF(head.left(), head.bottom(), head.width(), 4), QColor(color))
             for row, column in enumerate(columns):
                 box = QRectF(head.left(), 1.7 * line + row * height, width - 2, height - 2)
+                if not _in_sight(painter, box):
+                    continue
                 mean, contrast = column.mean, 0.0
                 if cluster is not None:
-                    mean, contrast = column.means[cluster], np.nan_to_num(column.contrasts[cluster])
+                    mean, contrast = column.means[cluster], column.contrasts[cluster]
                 strength = 0.8 * min(abs(float(contrast)) / _FULL_CONTRAST, 1)
                 fill = mix(theme.window, _HIGH if contrast > 0 else _LOW, strength)
                 painter.fillRect(box, QColor(fill))
@@ -141,7 +142,7 @@ class Distributions(ProfileChart):
         return down * (2.8 * line + 9 * (min(clusters, 20) + 1)) + 1.3 * line
 
     def draw_profiles(
-        self, painter: QPainter, room: QRectF, profiles: Profiles, moment: Moment
+        self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
     ) -> None:
         line = painter.fontMetrics().height()
         usable = room.height() - 1.3 * line
@@ -152,7 +153,9 @@ class Distributions(ProfileChart):
         width, height = room.width() / across, usable / down
         for place, column in enumerate(profiles.columns[: across * down]):
             box = QRectF(place % across * width, place // across * height, width, height)
-            self._draw_column(painter, box.adjusted(10, 0, -10, -6), column, moment, clusters)
+            if _in_sight(painter, box):
+                inner = box.adjusted(10, 0, -10, -6)
+                self._draw_column(painter, inner, column, moment, clusters, profiles.logs)
         hidden = len(profiles.columns) - across * down, len(profiles.clusters) - len(clusters)
         self._footnote(painter, "Box: the middle half. Line: 5% to 95%. Gray: all rows.", *hidden)
 
@@ -163,11 +166,12 @@ class Distributions(ProfileChart):
         column: ColumnProfile,
         moment: Moment,
         clusters: list[int],
+        logs: dict[str, Log],
     ) -> None:
         theme, line = self.theme, painter.fontMetrics().height()
         quantiles: Floats = column.quantiles[[*clusters, -1]]
         low, high = np.nanmin(quantiles), np.nanmax(quantiles)
-        log, title = _log_of(column.name, moment), column.name
+        log, title = logs.get(column.name), column.name
         if log is not None:
             quantiles, title = log.apply(quantiles), f"{title} (log scale)"
         quantiles = quantiles - np.nanmin(quantiles)
@@ -194,17 +198,19 @@ class Distributions(ProfileChart):
             painter.drawLine(QPointF(median, y - half), QPointF(median, y + half))
 
 
+def _in_sight(painter: QPainter, box: QRectF) -> bool:
+    """False for what is scrolled out of the window. A picture file has everything."""
+    widget = painter.device()
+    place = painter.worldTransform().mapRect(box).toAlignedRect()
+    return not isinstance(widget, QWidget) or widget.visibleRegion().intersects(place)
+
+
 def _write(
     painter: QPainter, box: QRectF, text: str, color: str, where: Qt.AlignmentFlag = _CENTER
 ) -> None:
     painter.setPen(QColor(color))
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
     painter.drawText(box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-
-
-def _log_of(name: str, moment: Moment) -> Log | None:
-    parts = moment.result.features.encoder.parts
-    return next((p.log for p in parts if isinstance(p, Measure) and p.name == name), None)
 
 
 def _largest(moment: Moment, most: int) -> list[int]:

@@ -17,6 +17,7 @@ from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog, Reader
 from clusterlab_gui.dialogs.prompts import ask_to_open
 from clusterlab_gui.files.saver import ProjectSaver
+from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.jobs import STOPPED
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.preferences import remember
@@ -99,9 +100,14 @@ class Opener:
                 source = f"{path.name}: " if path and path.name not in str(refusal) else ""
                 self._workspace.tell(Notice(f"{source}{refusal}", Tone.PROBLEM, offers))
 
+        def read() -> Project:
+            project = work()
+            names_of(project.document.dataset.source)  # or the GUI thread would have to
+            return project
+
         jobs = self._workspace.jobs
         jobs.cancel(self)
-        jobs.run(self, "Opening", work, lambda project: self._load(project, path, reader), failed)
+        jobs.run(self, "Opening", read, lambda project: self._load(project, path, reader), failed)
 
     def _load(self, project: Project, path: Path | None, reader: Reader | None) -> None:
         def announce() -> None:

@@ -152,7 +152,7 @@ class Pipeline:
         return self.moment.want((result, index, names), lambda: moment_of(result, index, names))
 
     def _coloring(self, features: Features | None, name: str) -> Coloring | None:
-        if features is None or name not in (OUTLIERS, *features.table.names):
+        if features is None or not name or name not in (OUTLIERS, *features.table.names):
             self.coloring.drop()
             return None
         return self.coloring.want((features, name), lambda: color_by(features, name))

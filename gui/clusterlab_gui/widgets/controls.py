@@ -6,7 +6,7 @@ go on driving the timeline.
 
 import html
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QListView,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -124,6 +125,7 @@ class Chooser(QComboBox):
         self.setMinimumContentsLength(letters)
         self.setIconSize(QSize(0, 0))
         self.setMaxVisibleItems(20)
+        cast(QListView, self.view()).setUniformItemSizes(True)  # or it measures them all
         self.activated.connect(lambda _: act(self.value))
 
     @property

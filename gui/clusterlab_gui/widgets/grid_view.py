@@ -21,6 +21,7 @@ Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int, Qt.ItemDataRole], Any]
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
+_MEASURED_ROWS = 30
 _ROLES = {
     int(role): role
     for role in Role
@@ -78,7 +79,7 @@ class Grid(QTableView):
         self.horizontalHeader().setVisible(header)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -97,8 +98,14 @@ class Grid(QTableView):
 
     def fit_columns(self, most: int = 40) -> None:
         """To their contents; only the first ones, since a table may have thousands."""
-        for column in range(min(len(self.cells.titles), most)):
-            self.resizeColumnToContents(column)
+        model, measure = self.cells, self.fontMetrics().horizontalAdvance
+        for column in range(min(len(model.titles), most)):
+            # Qt would ask each cell for every role, which takes ten times as long.
+            rows = range(min(model.rows, _MEASURED_ROWS))
+            widths = [measure(model.cell(row, column, Role.DisplayRole) or "") for row in rows]
+            widest = model.index(widths.index(max(widths)) if widths else 0, column)
+            title = self.horizontalHeader().sectionSizeHint(column)
+            self.setColumnWidth(column, max(self.sizeHintForIndex(widest).width() + 1, title))
 
     def stretch(self, column: int) -> None:
         """Give this column all the spare width."""

@@ -1,5 +1,7 @@
 """Words on the canvas: the names of rows, and where the columns point in a PCA view."""
 
+from itertools import islice
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
@@ -36,12 +38,12 @@ def draw_directions(drawing: Drawing) -> None:
     layout, painter, mapping = drawing.shown.layout, drawing.painter, drawing.mapping
     if layout is None or not layout.directions or not drawing.shown.display.directions:
         return
-    longest = sorted(layout.directions.items(), key=lambda item: -np.hypot(*item[1]))
+    longest = list(islice(layout.directions.items(), _MOST_DIRECTIONS))
     reach = 0.36 * min(mapping.width, mapping.height) / (np.hypot(*longest[0][1]) or 1.0)
     origin = mapping.pixels(np.zeros(2))
     if not mapping.rect.contains(point(origin)):
         return
-    tips = {name: origin + way * reach * [1, -1] for name, way in longest[:_MOST_DIRECTIONS]}
+    tips = {name: origin + way * reach * [1, -1] for name, way in longest}
     for tip in tips.values():
         arrow(painter, origin, tip, tint(drawing.theme.muted, 0.8), 1.0)
     taken: list[QRectF] = []

@@ -99,7 +99,7 @@ class ColumnList(Grid):
 
     def about(self, row: int) -> str:
         column, summary = self.table.columns[row], self.summary(row)
-        used = column.name in self.workspace.document.preparation.columns
+        used = column.name in self._ticked[NAME]
         is_unfit = (
             column.reason and not used and not (column.answers and column.kind is Kind.CATEGORY)
         )
@@ -112,20 +112,20 @@ class ColumnList(Grid):
         return ", ".join(words)
 
     def _follow(self) -> None:
-        table = self.table
+        table, preparation = self.table, self.workspace.document.preparation
+        self._ticked = {NAME: set(preparation.columns), LOG: set(preparation.log)}
         summaries = self._summaries.want(table, lambda: [summarize(c) for c in table.columns]) or []
         if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
             self.stretch(NAME)
-        offered = self.workspace.document.preparation.log or any(g.skewed for g in summaries)
+        offered = preparation.log or any(g.skewed for g in summaries)
         self.setColumnHidden(LOG, not offered)
         tick = self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
         self.setColumnWidth(LOG, tick + em(self) + self.fontMetrics().horizontalAdvance("log"))
 
     def _offers_log(self, row: int) -> bool:
         name, summary = self.table.columns[row].name, self.summary(row)
-        preparation = self.workspace.document.preparation
         skewed = summary is not None and summary.skewed
-        return name in preparation.log or (name in preparation.columns and skewed)
+        return name in self._ticked[LOG] or (name in self._ticked[NAME] and skewed)
 
     def _flags(self, row: int, place: int) -> Qt.ItemFlag:
         tickable = place == NAME or self._offers_log(row)
@@ -134,9 +134,9 @@ class ColumnList(Grid):
     def _cell(self, row: int, place: int, role: Role) -> Any:
         if row >= len(self.table.columns) or (place == LOG and not self._offers_log(row)):
             return None
-        column, preparation = self.table.columns[row], self.workspace.document.preparation
+        column = self.table.columns[row]
         if role is Role.CheckStateRole:
-            ticked = column.name in (preparation.log if place == LOG else preparation.columns)
+            ticked = column.name in self._ticked[place]
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if place == LOG:
             tip = "A few very large values dwarf the rest. Cluster on the logarithm instead."

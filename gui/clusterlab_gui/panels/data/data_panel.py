@@ -6,13 +6,13 @@ from typing import Any
 
 from clusterlab.base.parameters import Parameter
 from clusterlab.base.wording import count
-from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE, WEIGH
 from clusterlab.tables.formats.code_pages import plain_name
 from clusterlab_gui.panels.data.column_list import ColumnList
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.parameter_fields import ChoiceField, Field, NumberField
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import label, more_button
 from clusterlab_gui.widgets.layouts import column, row
@@ -54,7 +54,7 @@ class DataPanel(Page):
         wanted = self.more.isChecked() and not document.dataset.drawn
         self.components.setVisible(wanted or preparation.components > 0)
         source = document.dataset.source
-        categories = sum(is_categorical(source[name]) for name in preparation.columns)
+        categories = len(names_of(source).categorical.intersection(preparation.columns))
         self.weigh.setVisible(categories > 1 and (wanted or preparation.weigh != WEIGH.default))
         dataset = shown.document.dataset
         used = f"{len(preparation.columns):,} of {count(len(dataset.source.columns), 'column')}"

@@ -112,8 +112,9 @@ class Form(Page):
 
 def _slider_ends(features: Features) -> list[float]:
     """From the embedded points' root mean square spread, in the metric's own distances."""
+    stride = max(len(features.rows) // 2000, features.points.size // 100_000) + 1
     try:
-        some = features.metric.embed(features.points[:: len(features.rows) // 2000 + 1])
+        some = features.metric.embed(features.points[::stride])
     except Refusal:  # the run says why
         return list(RADIUS_RANGE)
     lengths = np.linalg.norm(some - some.mean(axis=0), features.metric.power, axis=1)

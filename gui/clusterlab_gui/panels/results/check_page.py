@@ -13,10 +13,10 @@ from clusterlab.analysis.scores.stability import (
 )
 from clusterlab.base.wording import listing
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Kind
 from clusterlab_gui.charts.bars import Bar, BarChart
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown
+from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, label
@@ -46,7 +46,7 @@ class CheckPage(Page):
             layout.setStretchFactor(part, 1)
 
     def present(self, shown: Shown) -> None:
-        groups = [c.name for c in shown.document.dataset.source.columns if c.kind is Kind.CATEGORY]
+        groups = names_of(shown.document.dataset.source).groups
         options = {"": "Stability under resampling", **{n: f"Known groups: {n}" for n in groups}}
         self.against.offer(options, self.against.value)
         self.chart.set_theme(shown.display.theme)

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
-from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
 from clusterlab.base.wording import count, percent
 from clusterlab.tables.row_titles import row_title, value_text
 from clusterlab_gui.charts.profile_charts import Distributions, HeatMap, ProfileChart
+from clusterlab_gui.charts.ranked_profiles import MOST_FIGURES, RankedProfiles, ranked_profiles
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend
 from clusterlab_gui.shown import Moment, Shown
@@ -18,7 +18,7 @@ from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.layouts import Scroll, column, holder
 
-_MOST_CARDS, _MOST_FIGURES = 60, 3
+_MOST_CARDS = 60
 _TABS = {"Heat map": "Each cluster's means.", "Distributions": "How each cluster's values spread."}
 
 
@@ -26,7 +26,7 @@ class ProfilePage(Page):
     def __init__(self, workspace: Workspace, legend: Legend) -> None:
         super().__init__(workspace)
         self._legend = legend
-        self._profiles = Remembered[Profiles](
+        self._profiles = Remembered[RankedProfiles](
             workspace.recent, "Describing the clusters", self.refresh
         )
         self._html = ""
@@ -56,7 +56,7 @@ class ProfilePage(Page):
         if result is None:
             self._profiles.pause()
         elif result.clusters:
-            profiles = self._profiles.want(result, lambda: describe(result))
+            profiles = self._profiles.want(result, lambda: ranked_profiles(result))
             instead = self._profiles.why_missing
         if profiles is None or moment is None:
             self.chart.set_message(instead)
@@ -92,7 +92,7 @@ class ProfilePage(Page):
             dialog.open()
 
 
-def _card(profiles: Profiles, moment: Moment, cluster: int, theme: Theme) -> str:
+def _card(profiles: RankedProfiles, moment: Moment, cluster: int, theme: Theme) -> str:
     profile, table = profiles.clusters[cluster], moment.result.features.table
 
     def muted(text: str) -> str:
@@ -111,16 +111,15 @@ def _card(profiles: Profiles, moment: Moment, cluster: int, theme: Theme) -> str
     if (rule := profile.rule) is not None:
         fit = muted(f"(covers {percent(rule.coverage)} of it, {percent(rule.purity)} pure)")
         lines.append(f"{muted('Rule:')} {escape(rule.text)} {fit}")
-    telling = sorted(profiles.columns, key=lambda c: -abs(np.nan_to_num(c.contrasts[cluster])))
     medians = [
         f"{escape(c.name)} {value_text(table[c.name], c.medians[cluster])} "
         + muted(f"(all: {value_text(table[c.name], c.median)})")
-        for c in telling[:_MOST_FIGURES]
+        for c in profiles.strongest[cluster]
     ]
     goes_with = [
         f"{escape(a.column)} = {escape(a.value)} "
         + muted(f"({percent(a.share)}, lift {a.lift:.1f})")
-        for a in profile.categories[:_MOST_FIGURES]
+        for a in profile.categories[:MOST_FIGURES]
     ]
     typical = [link(f"row:{row}", row_title(table, row)) for row in profile.typical_rows.tolist()]
     for title, parts in (("Medians:", medians), ("Goes with:", goes_with), ("Typical:", typical)):

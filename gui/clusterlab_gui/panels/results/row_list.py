@@ -1,6 +1,6 @@
 """The rows of the linked table, and their order. All of it is worked out in the background."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,12 @@ from clusterlab.document.dataset import Dataset
 from clusterlab.features.categories import groups_of
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Kind, Table
+from clusterlab.tables.table import Column, Kind, Table
 from clusterlab_gui.shown import Moment, Selection
 from clusterlab_gui.state.cell_text import ESTIMATED, cell_text
 
 ROW, CLUSTER, FIRST_SCORE = 0, 1, 2
+_CELLS_A_SEARCH = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +122,22 @@ def _holding(row_list: RowList, text: str) -> Bools:
     if row_list.moment is not None:
         titles = ["", "noise", *(title.lower() for title in row_list.moment.titles)]
         found |= np.array([text in title for title in titles])[row_list.labels - UNLABELED]
-    for column in row_list.table.columns:
-        checkpoint()
-        if text in ESTIMATED and column.name in row_list.estimated_columns:
+    columns = row_list.table.columns
+    for column in columns if text in ESTIMATED else ():
+        if column.name in row_list.estimated_columns:
             found |= column.gaps & row_list.clustered
-        if not column.cells.dtype.is_nested():
-            cells = column.cells.cast(str, strict=False).str.to_lowercase()
-            found |= cells.str.contains(text, literal=True).fill_null(False).to_numpy()
+    together = max(_CELLS_A_SEARCH // max(len(found), 1), 1)
+    for start in range(0, len(columns), together):
+        checkpoint()
+        found |= _any_holds(columns[start : start + together], text)
     return found
+
+
+def _any_holds(columns: Sequence[Column], text: str) -> Bools:
+    """(rows,) in one query, however many columns there are."""
+    import polars as pl
+
+    texts = [c.cells.cast(str, strict=False) for c in columns if not c.cells.dtype.is_nested()]
+    cells = pl.concat([pl.Series(dtype=pl.String), *texts], rechunk=True)
+    holds = cells.str.to_lowercase().str.contains(text, literal=True).fill_null(False)
+    return np.asarray(holds.to_numpy().reshape(len(texts), len(columns[0].gaps)).any(axis=0))

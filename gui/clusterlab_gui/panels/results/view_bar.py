@@ -10,6 +10,7 @@ from clusterlab.results.result import Result
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.coloring import OUTLIERS
+from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, label
 from clusterlab_gui.widgets.layouts import em, row
@@ -48,7 +49,7 @@ class ViewBar(Page):
 
     def present(self, shown: Shown) -> None:
         layout, dataset = shown.layout, shown.document.dataset
-        columns, view = dataset.source.columns, shown.document.view
+        names, view = names_of(dataset.source), shown.document.view
         kind = layout.kind if layout and view.kind is not ViewKind.TSNE else view.kind
         own_axes = dataset.drawn and kind in (ViewKind.COLUMNS, ViewKind.USUAL)
         plain = own_axes or not dataset.remaining
@@ -58,11 +59,10 @@ class ViewBar(Page):
             part.setVisible(not plain and kind is ViewKind.COLUMNS)
         for part in self._color:
             part.setVisible(not plain or bool(shown.display.color_by))
-        plottable = {column.name: column.name for column in columns if column.values is not None}
         if layout is not None:
             for chooser, axis in zip((self.x_column, self.y_column), layout.axes, strict=True):
-                chooser.offer({**plottable, "": "Row number"}, axis.column)
-        colorings = {"": "Cluster", OUTLIERS: "Outlier score"} | {c.name: c.name for c in columns}
+                chooser.offer({**names.plottable, "": "Row number"}, axis.column)
+        colorings = {"": "Cluster", OUTLIERS: "Outlier score"} | names.every
         self.color.offer(colorings, shown.display.color_by)
 
     def _choose_kind(self, kind: ViewKind | str) -> None:
@@ -70,9 +70,9 @@ class ViewBar(Page):
         if kind == BEST_PAIR:
             self.workspace.with_result(self._find_pair)
         elif kind is ViewKind.COLUMNS and not document.view.x:
-            table = document.dataset.source
-            names = dict.fromkeys([*document.preparation.columns, *table.names])
-            self._choose_pair(*[*(n for n in names if table[n].values is not None), "", ""][:2])
+            plottable = names_of(document.dataset.source).plottable
+            clustered = filter(plottable.__contains__, document.preparation.columns)
+            self._choose_pair(*[*dict.fromkeys([*clustered, *plottable]), "", ""][:2])
         else:
             self._choose(replace(document.view, kind=ViewKind(kind)))
         self.refresh()

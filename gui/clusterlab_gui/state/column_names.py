@@ -1,0 +1,32 @@
+"""A table's column names by what they are good for, worked out once for each table."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from clusterlab.features.categories import is_categorical
+from clusterlab.tables.table import Kind, Table
+
+
+@dataclass(frozen=True)
+class ColumnNames:
+    every: dict[str, str]
+    """Each name for itself, as a menu takes them."""
+    plottable: dict[str, str]
+    groups: list[str]
+    categorical: frozenset[str]
+    """The flags of a column of several answers are among them."""
+
+
+_known = WeakKeyDictionary[Table, ColumnNames]()
+
+
+def names_of(table: Table) -> ColumnNames:
+    if table not in _known:
+        columns = table.columns
+        _known[table] = ColumnNames(
+            {column.name: column.name for column in columns},
+            {column.name: column.name for column in columns if column.values is not None},
+            [column.name for column in columns if column.kind is Kind.CATEGORY],
+            frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),
+        )
+    return _known[table]
