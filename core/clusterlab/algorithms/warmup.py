@@ -5,21 +5,24 @@ from functools import partial
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm
+from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base import work
-from clusterlab.base.parameters import Choice, Settings
-from clusterlab.geometry.metrics import METRIC
+from clusterlab.base.parameters import Choice, K, Settings
+from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, METRICS, Metric, metric_of
 from clusterlab.geometry.silhouette import score
 from clusterlab.geometry.space import Space
 from clusterlab.jit.compiler import interpreting
 
 Trial = Callable[[], object]
+Shape = tuple[int, int]
 
-_ROWS = 2_100
-"""Enough for the methods that take another path on large tables."""
-_FLAT, _WIDE = 2, 96
-"""Columns: few enough for a tree, and enough for matrix products."""
+_FLAT = 2_100, 2
+"""Enough rows for the methods that take another path on large tables."""
+_WIDE = 600, 100
+"""Here matrix products take the place of the tree."""
+_LARGE, _MANY_CLUSTERS = (8_000, 100), 20
+"""k-means turns to products only for this much work."""
 
 
 def common_trials() -> list[Trial]:
@@ -29,8 +32,17 @@ def common_trials() -> list[Trial]:
 
 
 def rare_trials() -> list[Trial]:
-    """The same on many columns."""
-    return [partial(_try_score, _WIDE), *(partial(_try, *each, _WIDE) for each in _settings())]
+    """On many columns, and then by city blocks."""
+    trials: list[Trial] = [
+        partial(_try, ALGORITHMS[DEFAULT], {K.name: _MANY_CLUSTERS}, _LARGE),
+        partial(_try_score, _WIDE),
+        *(partial(_try, *each, _WIDE) for each in _settings()),
+        partial(_try_score, _WIDE, METRICS["manhattan"]),
+    ]
+    for algorithm, given in _settings():
+        if algorithm.accepts(by_blocks := {**given, METRIC.name: "manhattan"}):
+            trials.append(partial(_try, algorithm, by_blocks, _WIDE))
+    return trials
 
 
 def warm_up() -> None:
@@ -48,22 +60,22 @@ def _settings() -> Iterator[tuple[Algorithm, Settings]]:
                 yield from ((algorithm, {choice.name: option}) for option in others)
 
 
-def _try(algorithm: Algorithm, given: Settings, columns: int) -> None:
+def _try(algorithm: Algorithm, given: Settings, shape: Shape) -> None:
     work.checkpoint()
-    space = _three_blobs(columns)
+    space = _three_blobs(shape, metric_of(given))
     with interpreting(False):
         last = algorithm.last_frame(space, **given)
         last.labels()
         last.model().predict(space.points)
 
 
-def _try_score(columns: int) -> None:
+def _try_score(shape: Shape, metric: Metric = EUCLIDEAN) -> None:
     with interpreting(False):
-        score(_three_blobs(columns), np.arange(_ROWS) % 3)
+        score(_three_blobs(shape, metric), np.arange(shape[0]) % 3)
 
 
-def _three_blobs(columns: int) -> Space:
+def _three_blobs(shape: Shape, metric: Metric) -> Space:
     """Row i is in blob i % 3."""
-    points = np.random.default_rng(0).normal(size=(_ROWS, columns))
-    points[:, :2] += np.tile([[-5.0, 0.0], [5.0, 0.0], [0.0, 8.0]], (_ROWS // 3, 1))
-    return Space(points - points.mean(axis=0))
+    points = np.random.default_rng(0).normal(size=shape)
+    points[:, :2] += np.resize([[-5.0, 0.0], [5.0, 0.0], [0.0, 8.0]], (len(points), 2))
+    return Space(points - points.mean(axis=0), metric=metric)

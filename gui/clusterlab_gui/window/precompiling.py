@@ -25,7 +25,7 @@ _MARK = "compiled.txt"
 def common_trials() -> list[warmup.Trial]:
     """Small jobs that call the kernels, in the order in which a user is likely to need them."""
     first, second, *others = warmup.common_trials()
-    return [first, second, raster_kernels.warm_up, *others, _try_auto]
+    return [first, second, raster_kernels.warm_up, *others, _try_auto, _try_views]
 
 
 def compile_share(share: int = 0, shares: int = 1) -> None:
@@ -76,3 +76,13 @@ def _try_auto() -> None:
     from clusterlab.samples import SAMPLES
 
     recommend(SAMPLES["moons"].document(size=200).request())
+
+
+def _try_views() -> None:
+    from clusterlab.analysis.outliers import outliers
+    from clusterlab.analysis.projections import View, ViewKind, lay_out
+    from clusterlab.samples import SAMPLES
+
+    features = SAMPLES["moons"].document(size=50).features()
+    outliers(features)
+    lay_out(features, View(ViewKind.TSNE))
