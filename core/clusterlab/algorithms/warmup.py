@@ -19,22 +19,32 @@ Shape = tuple[int, int]
 
 _FLAT = 2_100, 2
 """Enough rows for the methods that take another path on large tables."""
-_WIDE = 600, 100
+_WIDE = 700, 100
 """Here matrix products take the place of the tree."""
 _LARGE, _MANY_CLUSTERS = (8_000, 100), 20
 """k-means turns to products only for this much work."""
 
 
+def first_trials() -> list[Trial]:
+    """What a first Run needs. Each begins at another kernel, so that processes can share them."""
+    kmeans = ALGORITHMS[DEFAULT]
+    return [
+        partial(_try, kmeans, {}, _FLAT),
+        partial(_try, kmeans, {"start": "points"}, _FLAT),
+        partial(_try_score, _FLAT),
+    ]
+
+
 def common_trials() -> list[Trial]:
-    """On two columns: k-means, the silhouette, the other methods, and then their other choices."""
-    first, *others = (partial(_try, *each, _FLAT) for each in _settings())
-    return [first, partial(_try_score, _FLAT), *others]
+    """Every method on two columns, and then their other choices."""
+    return [partial(_try, *each, _FLAT) for each in _settings()]
 
 
 def rare_trials() -> list[Trial]:
     """On many columns, and then by city blocks."""
     trials: list[Trial] = [
-        partial(_try, ALGORITHMS[DEFAULT], {K.name: _MANY_CLUSTERS}, _LARGE),
+        partial(_try, ALGORITHMS[DEFAULT], {K.name: _MANY_CLUSTERS, "restarts": 1}, _LARGE),
+        partial(_try, ALGORITHMS[DEFAULT], {K.name: _MANY_CLUSTERS, "restarts": 2}, _LARGE),
         partial(_try_score, _WIDE),
         *(partial(_try, *each, _WIDE) for each in _settings()),
         partial(_try_score, _WIDE, METRICS["manhattan"]),
@@ -46,7 +56,7 @@ def rare_trials() -> list[Trial]:
 
 
 def warm_up() -> None:
-    for trial in (*common_trials(), *rare_trials()):
+    for trial in (*first_trials(), *common_trials(), *rare_trials()):
         trial()
 
 

@@ -24,8 +24,8 @@ _MARK = "compiled.txt"
 
 def common_trials() -> list[warmup.Trial]:
     """Small jobs that call the kernels, in the order in which a user is likely to need them."""
-    first, second, *others = warmup.common_trials()
-    return [first, second, raster_kernels.warm_up, *others, _try_auto, _try_views]
+    first, others = warmup.first_trials(), warmup.common_trials()
+    return [*first, raster_kernels.warm_up, *others, _try_auto, _try_views]
 
 
 def compile_share(share: int = 0, shares: int = 1) -> None:
