@@ -53,12 +53,16 @@ def are_copies(distinct: DistinctRows) -> bool:
 
 def rounding_steps(points: Floats) -> Floats:
     """(d,) the step of each column that repeats its values, or else 0. It may have NaN."""
-    steps = np.zeros(points.shape[1])
-    for column, values in enumerate(points.T):
-        levels = np.unique(values[~np.isnan(values)])
-        if 1 < len(levels) <= len(values) / 2:
-            steps[column] = np.quantile(np.diff(levels), 0.25, method="lower")
-    return steps
+    steps, levels = usual_steps(np.sort(points.T.copy()))
+    return np.where((levels > 1) & (levels <= len(points) / 2), steps, 0.0)
+
+
+def usual_steps(ordered: Floats) -> tuple[Floats, Ints]:
+    """Of (m, n) sorted columns: the lower quartile of the steps, and the number of values."""
+    gaps = np.diff(ordered, prepend=np.nan)
+    counts = np.count_nonzero(gaps > 0, axis=1)
+    steps = np.sort(np.where(gaps > 0, gaps, np.nan))
+    return steps[np.arange(len(steps)), (counts - 1) // 4], counts + 1
 
 
 def _unrounded(points: Floats, random: np.random.Generator) -> Floats:

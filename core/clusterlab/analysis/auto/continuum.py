@@ -7,7 +7,7 @@ from scipy import special, stats
 
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.analysis.auto.entries import principal_components
-from clusterlab.analysis.auto.informative_columns import has_peaks
+from clusterlab.analysis.auto.informative_columns import have_peaks
 from clusterlab.analysis.auto.preparations import Views
 from clusterlab.analysis.auto.table_sample import without_estimates
 from clusterlab.base import work
@@ -33,7 +33,7 @@ def has_groups(views: Views) -> bool:
     space = without_estimates(views.main)
     if space.points.shape[1] > _MOST_COLUMNS:  # groups may differ a little in each of many
         components = principal_components(space)[:, :_MOST_COMPONENTS]
-        if any(map(has_peaks, components.T)):
+        if have_peaks(components.T).any():
             return True
     if not evidence.has_structure:
         return False

@@ -83,10 +83,10 @@ def entries_for(views: Views, ks: Sequence[int], may_reduce: bool) -> list[Entry
 
 @remembered
 def principal_components(space: Space) -> Floats:
-    """(n, m) along every direction in which the rows differ, the widest first."""
+    """(n, m) along up to 50 directions in which the rows differ, the widest first."""
     about_zero = space.metric.coordinates is Coordinates.FROM_ZERO
     points = space.points if about_zero else space.points - space.points.mean(axis=0)
-    axes, shares = principal_axes(points, np.zeros(points.shape[1]))
+    axes, shares = principal_axes(points, np.zeros(points.shape[1]), _COMPONENTS_OF_MORE)
     components: Floats = points @ axes[: max(1, np.count_nonzero(shares > 1e-7))].T
     return components
 

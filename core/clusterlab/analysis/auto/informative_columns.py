@@ -7,10 +7,11 @@ of its own. One that does neither is noise, however much it varies.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
+from clusterlab.analysis.auto.auto_sample import usual_steps
 from clusterlab.base import work
-from clusterlab.base.arrays import Bools, Floats
+from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 
@@ -48,78 +49,103 @@ def column_evidence(features: Features) -> ColumnEvidence:
     parts, spans = features.encoder.parts, features.encoder.spans
     is_number = np.array([isinstance(part, Measure) for part in parts])
     # An estimate comes from the other columns, and so would seem to go with them.
-    blocks = [features.space.observed[:, spans[part.name]] for part in parts]
+    observed, numbers = features.space.observed, np.flatnonzero(is_number)
     degree = 3 if len(parts) <= _MOST_CURVED_COLUMNS else 1
-    bases = [
-        _orthonormal(_rank_powers(block[:, 0], degree) if number else block)
-        for block, number in zip(blocks, is_number, strict=True)
-    ]
-    peaks = [
-        number and has_peaks(block[:, 0]) for block, number in zip(blocks, is_number, strict=True)
-    ]
-    names = features.encoder.columns
-    is_scale = is_number & [_takes_many_values(block[:, 0]) for block in blocks]
-    return ColumnEvidence(names, is_scale, _chance_of_relations(bases), np.array(peaks, bool))
+    is_scale, peaks, bases = is_number.copy(), is_number.copy(), {}
+
+    def examine(start: int, stop: int) -> None:
+        some = numbers[start:stop]
+        values = observed.T[[spans[parts[place].name].start for place in some]]
+        is_scale[some], peaks[some] = _take_many_values(values), have_peaks(values)
+        bases.update(zip(some, _orthonormal(_rank_powers(values, degree)), strict=True))
+
+    if len(numbers):
+        work.in_chunks(examine, len(numbers), _BLOCK)
+    for place in np.flatnonzero(~is_number):
+        (bases[place],) = _orthonormal(observed[None, :, spans[parts[place].name]])
+    chances = _chance_of_relations([bases[place] for place in sorted(bases)])
+    return ColumnEvidence(features.encoder.columns, is_scale, chances, peaks)
 
 
-def _takes_many_values(values: Floats) -> bool:
-    counts = np.sort(np.unique(values[~np.isnan(values)], return_counts=True)[1])
-    return bool(counts[-2:].sum() <= _NEARLY_A_FLAG * counts.sum())
+def _take_many_values(columns: Floats) -> Bools:
+    ordered = np.sort(columns)
+    levels = np.cumsum(np.diff(ordered, prepend=ordered[:, :1]) > 0, axis=1)
+    counts = np.sort(_histograms(levels, ~np.isnan(ordered)))
+    are_many: Bools = counts[:, -2:].sum(axis=1) <= _NEARLY_A_FLAG * counts.sum(axis=1)
+    return are_many
 
 
-def _rank_powers(values: Floats, degree: int) -> Floats:
-    ordered = np.sort(values)
-    ranks = (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / (
-        2 * len(values)
-    )
-    ranks = np.where(np.isnan(values), np.nan, ranks - 0.5)
-    powers: Floats = ranks[:, None] ** np.arange(1, degree + 1)
-    return powers
+def _histograms(bins: Ints, counted: Bools) -> Ints:
+    """(m, bins) for each row of (m, n) `bins`."""
+    width = bins.max() + 1
+    places = (bins + width * np.arange(len(bins))[:, None])[counted]
+    return np.bincount(places, minlength=width * len(bins)).reshape(-1, width)
 
 
-def _orthonormal(block: Floats) -> Floats:
-    """(n, rank) centered columns of length 1 that span the block, with 0 for its gaps."""
-    centered = np.nan_to_num(block - np.nanmean(block, axis=0))
-    variances, axes = np.linalg.eigh(centered.T @ centered)
-    kept = variances > 1e-9 * variances[-1] + 1e-300
-    basis: Floats = centered @ axes[:, kept] / np.sqrt(variances[kept])
-    return basis
+def _rank_powers(columns: Floats, degree: int) -> Floats:
+    """(m, n, degree) of (m, n) columns."""
+    gaps = np.isnan(columns)
+    ranks = (stats.rankdata(np.where(gaps, np.inf, columns), axis=1) - 0.5) / columns.shape[1]
+    return np.where(gaps, np.nan, ranks - 0.5)[:, :, None].repeat(degree, axis=2).cumprod(axis=2)
+
+
+def _orthonormal(blocks: Floats) -> list[Floats]:
+    """For each (n, w) block, (rank, n) centered rows of length 1 that span it, with 0 for gaps."""
+    centered = np.nan_to_num(blocks - np.nanmean(blocks, axis=1, keepdims=True))
+    variances, axes = np.linalg.eigh(centered.mT @ centered)
+    kept = variances > 1e-9 * variances[:, -1:] + 1e-300
+    bases = axes.mT @ centered.mT / np.sqrt(np.where(kept, variances, 1))[:, :, None]
+    return [basis[own] for basis, own in zip(bases, kept, strict=True)]
 
 
 def _chance_of_relations(bases: list[Floats]) -> Floats:
     """By chi-square tests of each pair: of a column's closest partner, and of all together."""
-    ranks, chances = np.array([basis.shape[1] for basis in bases]), np.ones(len(bases))
+    ranks, chances = np.array([len(basis) for basis in bases]), np.ones(len(bases))
     if len(varied := np.flatnonzero(ranks)) < 2:
         return chances
-    ranks, every = ranks[varied], np.hstack(bases)
+    ranks, every = ranks[varied], np.vstack(bases)
     bounds = np.concatenate([[0], np.cumsum(ranks)])
-    for first in range(0, len(varied), _BLOCK):
-        work.checkpoint()
-        own = np.arange(first, min(first + _BLOCK, len(varied)))
-        start, stop = bounds[first], bounds[own[-1] + 1]
-        squares = (len(every) - 1) * np.square(every[:, start:stop].T @ every)
-        pairs = np.add.reduceat(np.add.reduceat(squares, bounds[own] - start), bounds[:-1], axis=1)
-        freedom = np.outer(ranks[own], ranks)
+
+    def test(first: int, last: int) -> None:
+        own, start = np.arange(first, last), bounds[first]
+        pairs = (every.shape[1] - 1) * np.square(every[start : bounds[last]] @ every.T)
+        if len(every) > len(ranks):
+            pairs = np.add.reduceat(
+                np.add.reduceat(pairs, bounds[own] - start), bounds[:-1], axis=1
+            )
         pairs[own - first, own] = 0
-        closest = own - first, ((np.cbrt(pairs / freedom) - 1) * freedom**0.5).argmax(axis=1)
-        alone = special.chdtrc(freedom[closest], pairs[closest]) * (len(varied) - 1)
-        together = special.chdtrc(freedom.sum(axis=1) - ranks[own] ** 2, pairs.sum(axis=1))
+        closest = own - first, _closest(pairs, ranks[own], ranks)
+        freedom = ranks[own] * ranks[closest[1]]
+        alone = special.chdtrc(freedom, pairs[closest]) * (len(varied) - 1)
+        together = special.chdtrc(ranks[own] * (ranks.sum() - ranks[own]), pairs.sum(axis=1))
         chances[varied[own]] = 2 * np.minimum(alone, together)
+
+    work.in_chunks(test, len(varied), _BLOCK)
     return chances
 
 
-def has_peaks(values: Floats) -> bool:
-    """Whether a histogram has a valley that is deep, and too well filled around to be chance."""
-    values = np.sort(values[~np.isnan(values)])
-    low, high = values[len(values) // 100], values[-1 - len(values) // 100]
-    levels = np.unique(values)
-    if len(levels) < 2 or low == high:
-        return False
+def _closest(pairs: Floats, own_ranks: Ints, ranks: Ints) -> Ints:
+    """For each row of chi-squares, the least likely one, by Wilson and Hilferty's cube root."""
+    if np.ptp(ranks):
+        freedom = np.outer(own_ranks, ranks)
+        pairs = (np.cbrt(pairs / freedom) - 1) * freedom**0.5
+    closest: Ints = pairs.argmax(axis=1)
+    return closest
+
+
+def have_peaks(columns: Floats) -> Bools:
+    """(m,) whether the histogram of each of (m, n) columns has a deep valley that is no chance."""
+    ordered, each = np.sort(columns), np.arange(len(columns))[:, None]
+    known = np.count_nonzero(~np.isnan(ordered), axis=1, keepdims=True)
+    low, high = ordered[each, known // 100], ordered[each, known - 1 - known // 100]
     # A bin holds a whole number of steps, or every other one would be a valley.
-    step = float(np.quantile(np.diff(levels), 0.25, method="lower"))
-    width = step * np.ceil((high - low) / min(_BINS, 2 * np.cbrt(len(values))) / step)
-    inside = values[(low <= values) & (values <= high)]
-    counts = np.bincount(((inside - low + step / 2) / width).astype(int))
-    rims = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    step = usual_steps(ordered)[0][:, None]
+    width = step * np.ceil((high - low) / np.minimum(_BINS, 2 * np.cbrt(known)) / step)
+    inside = (low <= ordered) & (ordered <= high) & (low < high)
+    bins = np.divide(ordered - low + step / 2, width, out=np.zeros(ordered.shape), where=inside)
+    counts = _histograms(bins.astype(int), inside)
+    from_right = np.maximum.accumulate(counts[:, ::-1], axis=1)[:, ::-1]
+    rims = np.minimum(np.maximum.accumulate(counts, axis=1), from_right)
     surely = rims - counts > _VALLEY_DEVIATIONS * np.sqrt(rims + counts)
-    return bool((surely & (counts < _VALLEY_DEPTH * rims)).any())
+    peaks: Bools = (surely & (counts < _VALLEY_DEPTH * rims)).any(axis=1)
+    return peaks

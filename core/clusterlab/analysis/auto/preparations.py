@@ -11,7 +11,7 @@ from clusterlab.analysis.auto.auto_sample import are_copies, rounding_steps
 from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
 from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.table_sample import part_of, sample_rows
-from clusterlab.analysis.cautions import is_skewed
+from clusterlab.analysis.cautions import skewed_among
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.features.encoder import Measure
@@ -106,7 +106,7 @@ def _prepared(sample: Table, request: Request, preparation: Preparation) -> Feat
     if request.is_open("log"):
         # Whoever turns scaling off means the units as they are.
         rescaled = request.is_open("scale") or preparation.scale != "none"
-        skewed = (own.name for own in sample.columns if rescaled and is_skewed(own, _SKEWED))
+        skewed = skewed_among(sample.columns, _SKEWED) if rescaled else []
         preparation = replace(preparation, log=tuple(skewed))
     # The sample may lack the few rows in which a column has its values.
     if any(own.gaps.all() for own in sample.columns):

@@ -1,7 +1,8 @@
 """Ranks results by three shares: of agreement with the others, of crispness, and of evenness."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -67,25 +68,41 @@ def ranked(entries: Sequence[Entry], views: Views, leap: int | None, order: Orde
         labels = entry.labels_in(entry.space.part(in_table_order))
         return replace(entry, labels=labels[np.argsort(in_table_order)])
 
-    wanted = (entry for entry in _by_score(entries, space, leap) if order.is_met_by(entry.labels))
+    by_score = _ranker(space, leap)
+    wanted = (entry for entry in by_score(entries) if order.is_met_by(entry.labels))
     full = {entry: in_full(entry) for entry in islice(wanted, _FINALISTS)}
-    again = _by_score([full.get(entry, entry) for entry in entries], space, leap)
+    again = by_score([full.get(entry, entry) for entry in entries])
     return sorted(again, key=lambda entry: entry not in full.values())
 
 
-def _by_score(entries: Sequence[Entry], space: Space, leap: int | None) -> list[Entry]:
+def _ranker(space: Space, leap: int | None) -> Callable[[Sequence[Entry]], list[Entry]]:
+    """It measures each entry, and each pair of them, only once."""
+    whitened = cache(lambda: _whitened(space))
+
+    @cache
+    def merit(entry: Entry) -> float:
+        crisp = _WEIGHT_OF_CRISPNESS * crispness(whitened(), entry.labels)
+        return crisp + _WEIGHT_OF_EVENNESS * _evenness(entry.labels)
+
+    agreement = cache(lambda one, other: adjusted_rand(one.labels, other.labels))
+    return lambda entries: _by_score(entries, merit, agreement, leap)
+
+
+def _by_score(
+    entries: Sequence[Entry],
+    merit: Callable[[Entry], float],
+    agreement: Callable[[Entry, Entry], float],
+    leap: int | None,
+) -> list[Entry]:
     """Where the methods agree on the groups of a `leap`, those lead."""
     work.report("Comparing the results")
     dividing = [entry for entry in entries if divides(entry.labels)]
     if not dividing:
         return list(entries)
-    whitened = _whitened(space)
-    agreements = _agreements(dividing)
+    agreements = _agreements(dividing, agreement)
     ks = np.array([entry.clusters for entry in dividing])
     scores = [
-        (np.nanmean(row) if np.isfinite(row).any() else 0.0)
-        + _WEIGHT_OF_CRISPNESS * crispness(whitened, entry.labels)
-        + _WEIGHT_OF_EVENNESS * _evenness(entry.labels)
+        (np.nanmean(row) if np.isfinite(row).any() else 0.0) + merit(entry)
         for entry, row in zip(dividing, agreements, strict=True)
     ]
     at_leap = agreements[np.ix_(ks == leap, ks == leap)]
@@ -140,7 +157,7 @@ def _whitened(space: Space) -> Floats:
     return whitened
 
 
-def _agreements(entries: Sequence[Entry]) -> Floats:
+def _agreements(entries: Sequence[Entry], agreement: Callable[[Entry, Entry], float]) -> Floats:
     """(m, m) with NaN for an entry with itself, and with one of a far other k."""
     table = np.full((len(entries),) * 2, np.nan)
     ks = [entry.clusters for entry in entries]
@@ -148,7 +165,7 @@ def _agreements(entries: Sequence[Entry]) -> Floats:
         work.checkpoint()
         for b, other in enumerate(entries[:a]):
             if max(ks[a], ks[b]) <= _NEAR * min(ks[a], ks[b]):
-                table[a, b] = table[b, a] = adjusted_rand(entry.labels, other.labels)
+                table[a, b] = table[b, a] = agreement(entry, other)
     return table
 
 
