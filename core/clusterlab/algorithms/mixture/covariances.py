@@ -25,16 +25,6 @@ def variance_floors(points: Floats, variances: Floats) -> Floats:
     return np.where(varying, floors, floors[varying].min() if varying.any() else _FLOOR)
 
 
-def constrained(scatter: Floats, weights: Floats, covariance: str) -> Floats:
-    """The likeliest covariances of a type, from each component's own: (k, d, d) if it is tilted."""
-    if covariance == "tied":
-        pooled: Floats = (weights[:, None, None] * scatter).sum(axis=0, keepdims=True)
-        return pooled.repeat(len(weights), axis=0)
-    if covariance == "spherical":
-        return np.full(scatter.shape, scatter.mean(axis=1, keepdims=True))
-    return scatter
-
-
 def free_parameters(k: int, columns: int, covariance: str) -> int:
     ellipse = columns * (columns + 1) // 2
     shapes = {"full": k * ellipse, "tied": ellipse, "diagonal": k * columns, "spherical": k}

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.algorithms.kmeans.lloyd import Descent
 from clusterlab.algorithms.kmeans.relocation import relocated
 from clusterlab.algorithms.kmeans.starts import random_rows
-from clusterlab.algorithms.mixture.covariances import TILTED, constrained, variance_floors
+from clusterlab.algorithms.mixture.covariances import TILTED, variance_floors
 from clusterlab.algorithms.mixture.expectation_maximization import (
     GHOST,
     has_distinct,
@@ -44,42 +44,32 @@ class GaussianFit:
             grouped = gathered(points, self._order)
         self._packs = packed(grouped)
         whole = Mixture(np.ones(1), points[:1], np.ones_like(points[:1]))
-        averages = self._moments(whole)[0][0] / len(points)
-        self._floors = variance_floors(points, averages[SQUARES] - averages[FIRSTS] ** 2)
+        _, self._mean, self._scatter = _spreads(whole, self._sums(whole, covariance == "tied")[0])
+        variances = self._scatter[0].diagonal() if covariance == "tied" else self._scatter[0]
+        floors = variance_floors(points, variances)
+        self._floor = np.diag(floors) if self._is_tilted else floors
 
     def start_from(self, descent: Descent) -> Mixture:
         """Round components on k-means centers."""
         (k, columns), rows = descent.centers.shape, len(descent.labels)
-        variances = np.full((k, columns), descent.inertia / (rows * columns))
-        scatter = np.zeros((k, columns * self._is_tilted, columns))
-        weights = np.bincount(descent.labels, minlength=k) / rows
-        return self._mixture(weights, descent.centers, variances, scatter)
+        circle = np.eye(columns) if self._is_tilted else np.ones(columns)
+        scatter = np.repeat([circle * descent.inertia / (rows * columns)], k, axis=0)
+        return self._mixture(
+            np.bincount(descent.labels, minlength=k) / rows, descent.centers, scatter
+        )
 
     def expect(self, mixture: Mixture) -> tuple[Floats, float]:
-        if not self._is_tilted or self.points.shape[1] <= FEW_COLUMNS:
-            return self._moments(mixture, with_products=self._is_tilted)
-        shares = zero_packs(len(self._packs), len(mixture.weights))
-        sums, likelihood = self._moments(mixture, kept=shares)
-        k, columns = mixture.means.shape
-        sums = np.concatenate([sums, np.zeros((k, columns, columns))], axis=1)
-        with one_blas_thread():
-            work.in_chunks(
-                lambda own, _: self._add_products(
-                    mixture.means[own], shares[:, own].ravel(), sums[own, PRODUCTS:]
-                ),
-                k,
-                1,
-            )
-        return sums, likelihood
+        return self._sums(mixture, self.covariance == "full")
 
     def maximize(self, mixture: Mixture, sums: Floats) -> Mixture:
-        sizes = np.maximum(sums[:, SIZE, 0], GHOST)
-        averages = sums / sizes[:, None, None]
-        shifts, scatter = averages[:, FIRSTS], averages[:, PRODUCTS:]
-        if self._is_tilted:
-            scatter = scatter - shifts[:, :, None] * shifts[:, None, :]
-        variances = averages[:, SQUARES] - shifts**2
-        return self._mixture(sizes / len(self.points), mixture.means + shifts, variances, scatter)
+        sizes, means, scatter = _spreads(mixture, sums)
+        weights = sizes / len(self.points)
+        if self.covariance == "tied":  # all the scatter that is not between the components
+            offsets = (means - self._mean) * np.sqrt(weights[:, None])
+            scatter = (self._scatter - np.einsum("ki,kj->ij", offsets, offsets)).repeat(
+                len(means), axis=0
+            )
+        return self._mixture(weights, means, scatter)
 
     def has_collapsed(self, mixture: Mixture) -> bool:
         """Whether an ellipse in many columns has too few rows to fill them.
@@ -90,15 +80,26 @@ class GaussianFit:
         fewest = rows * (mixture.weights.min() if self.covariance == "full" else 1)
         return self._is_tilted and columns > FEW_COLUMNS and bool(fewest <= columns + 1)
 
-    def _mixture(
-        self, weights: Floats, means: Floats, variances: Floats, scatter: Floats
-    ) -> Mixture:
-        """`scatter` gives tilted ellipses what is off their diagonals."""
-        if self._is_tilted:
-            np.einsum("kii->ki", scatter)[:] = variances + self._floors
-        else:
-            scatter = variances + self._floors
-        return Mixture(weights, means, constrained(scatter, weights, self.covariance))
+    def _mixture(self, weights: Floats, means: Floats, scatter: Floats) -> Mixture:
+        scatter += self._floor
+        if self.covariance == "spherical":
+            scatter[:] = scatter.mean(axis=1, keepdims=True)
+        return Mixture(weights, means, scatter)
+
+    def _sums(self, mixture: Mixture, with_products: bool) -> tuple[Floats, float]:
+        k, columns = mixture.means.shape
+        if not with_products or columns <= FEW_COLUMNS:
+            return self._moments(mixture, with_products)
+        shares = zero_packs(len(self._packs), k)
+        sums, likelihood = self._moments(mixture, kept=shares)
+        sums = np.concatenate([sums, np.zeros((k, columns, columns))], axis=1)
+
+        def add_products(own: int, _: int) -> None:
+            self._add_products(mixture.means[own], shares[:, own].ravel(), sums[own, PRODUCTS:])
+
+        with one_blas_thread():
+            work.in_chunks(add_products, k, 1)
+        return sums, likelihood
 
     def _moments(
         self, mixture: Mixture, with_products: bool = False, kept: Floats = _NOT_KEPT
@@ -122,3 +123,14 @@ class GaussianFit:
             offsets -= mean
             offsets *= np.sqrt(shares[rows, None])
             products += offsets.T @ offsets
+
+
+def _spreads(mixture: Mixture, sums: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each component's size, mean and covariances; only its variances, if `sums` has no more."""
+    sizes = np.maximum(sums[:, SIZE, 0], GHOST)
+    shifts = sums[:, FIRSTS] / sizes[:, None]
+    if sums.shape[1] == PRODUCTS:
+        return sizes, mixture.means + shifts, sums[:, SQUARES] / sizes[:, None] - shifts**2
+    scatter = sums[:, PRODUCTS:] / sizes[:, None, None]
+    scatter -= shifts[:, :, None] * shifts[:, None, :]
+    return sizes, mixture.means + shifts, scatter

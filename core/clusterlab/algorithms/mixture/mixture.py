@@ -43,7 +43,7 @@ class Mixture(Components):
         return self.covariances.size
 
     def log_densities(self, point: Floats) -> Floats:
-        means, scales, factors, peaks = self.gaussians()
+        means, scales, factors, _, peaks = self.gaussians()
         offsets = point - means
         deviations = (
             np.linalg.solve(factors, offsets[..., None])[..., 0]
@@ -62,24 +62,33 @@ class Mixture(Components):
         shapes = (k, columns), (k, columns, columns)
         if self.weights.shape != (k,) or self.covariances.shape not in shapes:
             raise Refusal("The model is damaged: its weights, means and covariances do not match.")
-        deviations, factors = _factored(np.asarray(self.covariances, np.float64))
-        peaks = np.log(self.weights) - np.log(deviations * math.sqrt(math.tau)).sum(axis=1)
-        return Gaussians(
-            np.ascontiguousarray(self.means, np.float64), 1 / deviations, factors, peaks
+        means, spreads = (
+            np.ascontiguousarray(a, np.float64) for a in (self.means, self.covariances)
         )
+        variances = spreads if spreads.ndim == 2 else spreads.diagonal(axis1=1, axis2=2)
+        if np.count_nonzero(spreads) == np.count_nonzero(variances):
+            deviations, factors = np.sqrt(variances, order="C"), np.empty((0, 0, 0))
+            shifts = np.empty((0, 0))
+        else:
+            factors, shifts = _factored(means, spreads)
+            deviations = np.empty(means.shape)
+            deviations[:] = factors.diagonal(axis1=1, axis2=2)
+        peaks = np.log(self.weights) - np.log(deviations * math.sqrt(math.tau)).sum(axis=1)
+        return Gaussians(means, 1 / deviations, factors, shifts, peaks)
 
     def components(self, chosen: Ints) -> "Mixture":
         return Mixture(self.weights[chosen], self.means[chosen], self.covariances[chosen])
 
 
-def _factored(covariances: Floats) -> tuple[Floats, Floats]:
-    """The diagonals of the Cholesky factors, and the factors unless that is all of them."""
-    variances = covariances if covariances.ndim == 2 else covariances.diagonal(axis1=1, axis2=2)
-    if np.count_nonzero(covariances) == np.count_nonzero(variances):
-        return np.sqrt(variances, order="C"), np.empty((0, 0, 0))
-    try:
-        with one_blas_thread() if variances.shape[1] > FEW_COLUMNS else nullcontext():
-            factors = np.asarray(np.linalg.cholesky(covariances), np.float64)
-    except np.linalg.LinAlgError:
-        raise Refusal("The model is damaged: an ellipse has no width.") from None
-    return factors.diagonal(axis1=1, axis2=2).copy(), factors
+def _factored(means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+    """The `factors` and `shifts` of tilted `Gaussians`."""
+    are_tied = (covariances == covariances[0]).all()
+    shifts = np.zeros(means.shape)
+    with one_blas_thread() if means.shape[1] > FEW_COLUMNS else nullcontext():
+        try:
+            factors = np.linalg.cholesky(covariances[:1] if are_tied else covariances)
+        except np.linalg.LinAlgError:
+            raise Refusal("The model is damaged: an ellipse has no width.") from None
+        if are_tied:
+            shifts[:] = np.linalg.solve(factors[0], (means - means[0]).T).T
+    return np.asarray(factors, np.float64), shifts

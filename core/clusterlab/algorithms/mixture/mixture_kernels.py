@@ -32,7 +32,9 @@ class Gaussians(NamedTuple):
     scales: Floats
     """(k, d) one over the standard deviation that the earlier columns leave unexplained."""
     factors: Floats
-    """(k, d, d) the covariances' lower Cholesky factors; empty if the ellipses are upright."""
+    """(m, d, d) the covariances' Cholesky factors: one each, one for all, or none if upright."""
+    shifts: Floats
+    """(k, d) each mean, whitened, from that of the first component that has its factor."""
     peaks: Floats
     """(k,) the log of the weighted density at the mean."""
 
@@ -40,13 +42,21 @@ class Gaussians(NamedTuple):
 @inner
 def _log_densities(block: Floats, mixture: Gaussians, scratch: Floats, logs: Floats) -> None:
     """Fill (packs, k, 32) `logs` with the log of weight × density. `scratch` is a pack."""
+    k, tilts = len(mixture.means), len(mixture.factors)
     # In each case, the loop over what is larger goes outside, so that it is fetched once.
-    for component in range(len(mixture.factors)):
+    for tilt in range(tilts):
         for index in range(len(block)):
-            distance = _tilted_distance(block[index], mixture, component, scratch)
-            store(logs[index, component], multiply_add(distance, -0.5, mixture.peaks[component]))
-    for index in range(0 if len(mixture.factors) else len(block)):
-        for component in range(len(mixture.means)):
+            _whiten(block[index], mixture, tilt, scratch)
+            for component in range(tilt, tilt + 1 + k - tilts):
+                distance = spread(0)
+                for row in range(len(scratch)):
+                    deviation = load(scratch[row]) - mixture.shifts[component, row]
+                    distance = multiply_add(deviation, deviation, distance)
+                store(
+                    logs[index, component], multiply_add(distance, -0.5, mixture.peaks[component])
+                )
+    for index in range(0 if tilts else len(block)):
+        for component in range(k):
             distance = _upright_distance(block[index], mixture, component)
             store(logs[index, component], multiply_add(distance, -0.5, mixture.peaks[component]))
 
@@ -63,8 +73,8 @@ def _upright_distance(pack: Floats, mixture: Gaussians, component: int) -> Lanes
 
 
 @inner
-def _tilted_distance(pack: Floats, mixture: Gaussians, component: int, rests: Floats) -> Lanes:
-    """By forward substitution: a column counts for what the earlier ones do not explain."""
+def _whiten(pack: Floats, mixture: Gaussians, component: int, rests: Floats) -> None:
+    """Fill `rests` with what the earlier columns leave unexplained, in standard deviations."""
     for first in range(0, len(pack), TILE):
         tile = rests[first:]
         for row in range(first, len(pack)):
@@ -75,10 +85,6 @@ def _tilted_distance(pack: Floats, mixture: Gaussians, component: int, rests: Fl
             store(
                 rests[row], rest * (-mixture.scales[component, row] if row < first + TILE else 1.0)
             )
-    distance = spread(0)
-    for row in range(len(pack)):
-        distance = multiply_add(load(rests[row]), load(rests[row]), distance)
-    return distance
 
 
 @kernel
@@ -133,6 +139,8 @@ def _add_moments(
                 store(weighted[index], pull)
         sums[FIRSTS, row] += total(first)
         sums[SQUARES, row] += total(second)
+        if len(offsets):
+            sums[PRODUCTS + row, row] = sums[SQUARES, row]
         for column in range(min(row, len(offsets))):
             mixed = spread(0)
             for index in range(len(block)):
