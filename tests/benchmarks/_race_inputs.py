@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,11 @@ class Job:
     """All that is timed."""
     answer: Callable[[Any], Any] = lambda returned: returned
     """From what `work` returned to an array for the check."""
+
+    @classmethod
+    def writing(cls, path: Path, write: Callable[[Path], object]) -> Self:
+        """The answer names a file, which the check reads."""
+        return cls(lambda: write(path), lambda _: str(path))
 
 
 def clouds(random: np.random.Generator, groups: np.ndarray, columns: int) -> pl.DataFrame:

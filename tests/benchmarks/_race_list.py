@@ -259,7 +259,7 @@ _OUTPUTS = (
         "predict by nearest row",
         _ours("nearest_row"),
         _sizes((200_000, 8), (10_000, 512)),
-        (_table("SciPy", "scipy_nearest_row", SMALL, LONG), _table("faiss", "faiss_nearest_row")),
+        (_table("SciPy", "scipy_nearest_row", SMALL), _table("faiss", "faiss_nearest_row")),
     ),
     Race(
         "predict, file to file",
@@ -283,7 +283,7 @@ _OUTPUTS = (
         "export workbook",
         _ours("export", suffix=".xlsx"),
         _WORKBOOKS,
-        (_table("jetxl", "jetxl"), _table("rustpy-xlsxwriter", "rustpy_xlsxwriter")),
+        (_table("jetxl", "jetxl"),),
         _SAME_CELLS,
     ),
     _of_customers("export centers", _ours("centers"), _RESULTS),

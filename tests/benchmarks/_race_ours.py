@@ -213,22 +213,23 @@ def label_file(case: Case) -> Job:
         case.table.head(case.known_rows).write_csv(known)
         starts = [f"--centroid={','.join(map(str, row))}" for row in case.points[:GROUPS]]
         _command("run", known, "--scale", "none", *starts, "--save", project)
-    return Job(
-        lambda: _command("predict", project, source, "--out", "ours.csv"), _named("ours.csv")
+    return Job.writing(
+        case.path("_ours.csv"), lambda to: _command("predict", project, source, "--out", to)
     )
 
 
 def report(case: Case) -> Job:
     project = _saved(case)
-    return Job(lambda: _command("report", project, "--out", "ours.html"), _named("ours.html"))
+    return Job.writing(case.path(".html"), lambda to: _command("report", project, "--out", to))
 
 
 def export(case: Case, suffix: str) -> Job:
-    (document, result), path = _segmented(case), Path(f"ours{suffix}")
-    return Job(
-        lambda: labels.write(labels.labeled_rows(document, result), path, result.features.table),
-        _named(path.name),
-    )
+    document, result = _segmented(case)
+
+    def write(path: Path) -> None:
+        labels.write(labels.labeled_rows(document, result), path, result.features.table)
+
+    return Job.writing(case.path(f"_ours{suffix}"), write)
 
 
 def centers(case: Case) -> Job:
@@ -248,9 +249,4 @@ def python_code(case: Case) -> Job:
 
 def file_to_file(case: Case) -> Job:
     words = "run", case.file(".csv"), "-k", GROUPS, "--components", case.components
-    return Job(lambda: _command(*words, "--out", "ours.csv"), _named("ours.csv"))
-
-
-def _named(name: str) -> Callable[[object], str]:
-    """The answer is in a file, which the check reads."""
-    return lambda _: name
+    return Job.writing(case.path("_ours.csv"), lambda to: _command(*words, "--out", to))

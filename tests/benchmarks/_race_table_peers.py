@@ -1,15 +1,11 @@
 """The peers' side of all that comes before and after a clustering."""
 
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 from _race_inputs import GROUPS, Case, Job
-
-
-def _writing(name: str, write: Callable[[str], object]) -> Job:
-    return Job(lambda: write(name), lambda _: name)
 
 
 def polars_open(case: Case, suffix: str) -> Job:
@@ -144,11 +140,11 @@ def faiss_nearest_row(case: Case) -> Job:
 def sklearn_label_file(case: Case) -> Job:
     model = _by_first_rows(case, case.known_rows)
 
-    def write(name: str) -> None:
+    def write(path: Path) -> None:
         table = pl.read_csv(case.file(".csv"))
-        table.with_columns(cluster=model.predict(table.to_numpy(order="c"))).write_csv(name)
+        table.with_columns(cluster=model.predict(table.to_numpy(order="c"))).write_csv(path)
 
-    return _writing("theirs.csv", write)
+    return Job.writing(case.path("_theirs.csv"), write)
 
 
 def _labeled(case: Case) -> pl.DataFrame:
@@ -157,22 +153,17 @@ def _labeled(case: Case) -> pl.DataFrame:
 
 def polars_export(case: Case, suffix: str) -> Job:
     table = _labeled(case)
-    return _writing(f"theirs{suffix}", table.write_csv if suffix == ".csv" else table.write_parquet)
+    return Job.writing(
+        case.path(f"_theirs{suffix}"), table.write_csv if suffix == ".csv" else table.write_parquet
+    )
 
 
 def jetxl(case: Case) -> Job:
     from jetxl import write_sheet_arrow
 
     table = _labeled(case)
-    return _writing("theirs.xlsx", lambda name: write_sheet_arrow(table.to_arrow(), name))
-
-
-def rustpy_xlsxwriter(case: Case) -> Job:
-    from rustpy_xlsxwriter import FastExcel
-
-    table = _labeled(case)
-    return _writing(
-        "theirs.xlsx", lambda name: FastExcel(name, autofit=False).sheet("Rows", table).save()
+    return Job.writing(
+        case.path("_theirs.xlsx"), lambda to: write_sheet_arrow(table.to_arrow(), str(to))
     )
 
 
@@ -185,8 +176,8 @@ def sklearn_file_to_file(case: Case) -> Job:
     reduce = PCA(case.components, random_state=0)
     model = make_pipeline(StandardScaler(), reduce, KMeans(GROUPS, n_init=10, random_state=0))
 
-    def write(name: str) -> None:
+    def write(path: Path) -> None:
         table = pl.read_csv(case.file(".csv"))
-        table.with_columns(cluster=model.fit_predict(table.to_numpy())).write_csv(name)
+        table.with_columns(cluster=model.fit_predict(table.to_numpy())).write_csv(path)
 
-    return _writing("theirs.csv", write)
+    return Job.writing(case.path("_theirs.csv"), write)
