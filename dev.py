@@ -3,7 +3,7 @@
 python dev.py run [FILE]     start the window
 python dev.py test [ARGS]    run the tests; ARGS go to pytest
 python dev.py lint           ruff, mypy and import-linter
-python dev.py bench [NAMES]  measure speed and memory
+python dev.py bench [NAMES]  measure speed and memory; options after NAMES go to each
 python dev.py pictures       remake the manual's pictures and reference tables
 python dev.py build          make the stand-alone app in dist/
 """
@@ -12,6 +12,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -60,14 +61,15 @@ def lint() -> None:
     call(PYTHON.with_name("lint-imports"))
 
 
-def bench(*names: str) -> None:
+def bench(*words: str) -> None:
     install("dev")
+    names = list(takewhile(lambda word: not word.startswith("-"), words))
     scripts = {path.stem: path for path in sorted(ROOT.glob("tests/benchmarks/[a-z]*.py"))}
     if unknown := set(names) - set(scripts):
         sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(scripts)}.")
     for name in names or scripts:
         print(f"\n== {name}", flush=True)
-        call(PYTHON, scripts[name])
+        call(PYTHON, scripts[name], *words[len(names) :])
 
 
 def pictures() -> None:

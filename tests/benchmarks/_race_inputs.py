@@ -127,6 +127,11 @@ class Case:
     def bandwidth(self) -> float:
         return self._reach(self.rows // 20, 0.7)
 
+    @property
+    def bin_seeding(self) -> bool:
+        """In many columns one bin holds every row."""
+        return self.columns <= 10
+
     def _reach(self, neighbors: int, share: float) -> float:
         """The distance within which this share of the rows has so many neighbors."""
         points, lengths = self.points, (self.points**2).sum(axis=1)

@@ -120,8 +120,8 @@ _METHODS = (
     Race(
         "mean-shift",
         _ours("meanshift"),
-        _sizes((30_000, 3), (600, 256)),
-        (_method(_SKLEARN, "sklearn_meanshift", jobs=-1),),
+        _sizes((30_000, 3), (400, 256)),
+        tuple(_method(_SKLEARN, "sklearn_meanshift", jobs=jobs) for jobs in (1, -1)),
     ),
     Race(
         "DBSCAN",
@@ -215,7 +215,7 @@ _ANALYSES = (
         "t-SNE",
         _ours("tsne"),
         ((300, 6), (3000, 8), (1000, 512)),
-        (_table("openTSNE", "opentsne"),),
+        (_table("openTSNE", "opentsne"), _table(_SKLEARN, "sklearn_tsne", SMALL)),
         checks.neighbors_kept,
     ),
     Race(

@@ -89,7 +89,8 @@ def stepmix(case: Case) -> Job:
 def sklearn_meanshift(case: Case, jobs: int) -> Job:
     from sklearn.cluster import MeanShift
 
-    return _fit(MeanShift(bandwidth=case.bandwidth, bin_seeding=True, n_jobs=jobs), case)
+    model = MeanShift(bandwidth=case.bandwidth, bin_seeding=case.bin_seeding, n_jobs=jobs)
+    return _fit(model, case)
 
 
 def sklearn_dbscan(case: Case) -> Job:

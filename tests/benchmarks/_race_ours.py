@@ -122,7 +122,7 @@ def latent(case: Case) -> Job:
 
 
 def meanshift(case: Case) -> Job:
-    return _labels(case, "meanshift", bandwidth=case.bandwidth)
+    return _labels(case, "meanshift", bandwidth=case.bandwidth, bin_seeding=case.bin_seeding)
 
 
 def dbscan(case: Case) -> Job:

@@ -7,7 +7,8 @@ from _race_list import RACES, SHAPES
 from _race_timing import Timing
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
-_START, _END = "<!-- races: written by the benchmark -->", "<!-- end of races -->"
+_START = "[//]: # (Start of the table that the benchmark writes)"
+_END = "[//]: # (End of the table)"
 
 
 def duration(timing: Timing) -> str:

@@ -85,6 +85,13 @@ def opentsne(case: Case) -> Job:
     return Job(lambda: TSNE(n_jobs=-1, random_state=0).fit(points))
 
 
+def sklearn_tsne(case: Case) -> Job:
+    from sklearn.manifold import TSNE
+
+    points = case.points
+    return Job(lambda: TSNE(n_jobs=-1, random_state=0).fit_transform(points))
+
+
 def sklearn_outliers(case: Case) -> Job:
     from sklearn.neighbors import LocalOutlierFactor
 

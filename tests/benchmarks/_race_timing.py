@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 from _race_inputs import Case
 
-_MOST_RUNS, _ENOUGH_SECONDS = 5, 0.7
+_MOST_RUNS, _ENOUGH_SECONDS = 5, 0.4
 _SET_UP_SECONDS = 300
 _MOST_BYTES = psutil.virtual_memory().total / 2
 _ANSWER = "answer.npy"
@@ -63,9 +63,9 @@ class Runner:
         except TimeoutError:
             self.close()
             return Timing(limit, None)
-        except Failed:
+        except (Failed, BrokenPipeError, psutil.NoSuchProcess):
             self.close()
-            raise
+            raise Failed from None
         return Timing(min(times), np.load(_ANSWER))
 
     def close(self) -> None:
