@@ -1,22 +1,26 @@
 """ClusterLab without the window: `cluster`, `steps`, `silhouette` and `Clusterer`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from clusterlab.api import cluster, silhouette, steps
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
-from clusterlab.results.result import Result
 
 __version__ = VERSION
 __all__ = ["Clusterer", "Refusal", "Result", "cluster", "silhouette", "steps"]
 
 if TYPE_CHECKING:
+    from clusterlab.api import cluster, silhouette, steps
     from clusterlab.estimator import Clusterer
+    from clusterlab.results.result import Result
 else:
+    # On first use: scikit-learn takes a second to import, and a helper process needs none of them.
 
-    def __getattr__(name: str) -> type:  # scikit-learn takes a second to import
-        if name != "Clusterer":
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from clusterlab.estimator import Clusterer
+        module = "estimator" if name == "Clusterer" else "api"
+        return getattr(import_module(f"{__name__}.{module}"), name)
 
-        return Clusterer
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

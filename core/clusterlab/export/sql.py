@@ -16,7 +16,7 @@ from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.answers.spellings import bare_number
-from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 

@@ -1,17 +1,27 @@
 """Any column read as a set of named groups."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Ints
+from clusterlab.base.work import checkpoint, chunk_size, in_chunks
 from clusterlab.tables.answer_forms import Scale, Tick
 from clusterlab.tables.table import Column, Kind
 
 NO_AND_YES = ("no", "yes")
 LONGEST_CODE = 2
 """North and north are one value, but in a code as short as Aa the case means something."""
+
+Codes = NDArray[np.signedinteger[Any]]
+Coded = tuple[tuple[str, ...], Codes]
+_known: WeakKeyDictionary[Column, dict[bool, Coded]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +38,71 @@ def is_categorical(column: Column) -> bool:
 
 def groups_of(column: Column, by_value: bool | None = None) -> Groups:
     """The column's groups. Numbers are compared `by_value`, so that 1 and 1.0 are one group."""
-    present = ~column.gaps
-    if isinstance(column.answers, Tick) and column.values is not None:
-        return Groups(NO_AND_YES, np.where(present, column.values > 0.5, -1))
-    codes = np.full(len(present), -1)
-    if by_value is None:
-        by_value = column.kind is not Kind.DATE
-    if by_value and column.values is not None:
-        distinct, codes[present] = np.unique(column.values[present], return_inverse=True)
-        words = column.answers.levels if isinstance(column.answers, Scale) else {}
-        return Groups(tuple(words.get(value, f"{value:.15g}") for value in distinct), codes)
-    texts = column.cells.filter(present).cast(str).str.strip_chars().fill_null("").alias("text")
-    keys = texts.str.normalize("NFKC")
-    keys = keys.str.to_lowercase().zip_with(keys.str.len_chars() > LONGEST_CODE, keys)
-    codes[present] = keys.rank("dense").to_numpy() - 1
-    spellings = texts.to_frame().with_columns(key=keys).group_by("key", "text").len()
-    commonest = spellings.sort("key", "len", "text", descending=[False, True, False])
-    return Groups(tuple(commonest.unique("key", keep="first", maintain_order=True)["text"]), codes)
+    levels, codes = coded(column, by_value)
+    return Groups(levels, codes.astype(np.int64))
+
+
+def coded(column: Column, by_value: bool | None = None) -> Coded:
+    """As `groups_of`, with the codes in few bytes. They are kept, and must not be written to."""
+    checkpoint()
+    by_value = _is_by_value(column, by_value)
+    if by_value not in (known := _known.setdefault(column, {})):
+        known[by_value] = _of_values(column) if by_value else _of_words([column])[0]
+    return known[by_value]
+
+
+def code_together(columns: Iterable[Column], by_value: bool | None = None) -> None:
+    """Ahead of `coded`: for many columns of words at once, it costs far less than for each."""
+    waiting = [
+        c for c in columns if not _is_by_value(c, by_value) and False not in _known.get(c, ())
+    ]
+
+    def code(start: int, stop: int) -> None:
+        for column, own in zip(waiting[start:stop], _of_words(waiting[start:stop]), strict=True):
+            _known.setdefault(column, {})[False] = own
+
+    if waiting:
+        in_chunks(code, len(waiting), chunk_size(500 * len(waiting[0].gaps)))
+
+
+def _is_by_value(column: Column, wish: bool | None) -> bool:
+    wish = column.kind is not Kind.DATE if wish is None else wish
+    return column.values is not None and (wish or isinstance(column.answers, Tick))
+
+
+def _of_values(column: Column) -> Coded:
+    assert column.values is not None
+    if isinstance(column.answers, Tick):
+        return NO_AND_YES, np.where(column.gaps, np.int8(-1), column.values > 0.5)
+    distinct = np.unique(column.values[~column.gaps])
+    words = column.answers.levels if isinstance(column.answers, Scale) else {}
+    levels = tuple(words.get(value, f"{value:.15g}") for value in distinct.tolist())
+    return levels, _small(np.where(column.gaps, -1, distinct.searchsorted(column.values)), levels)
+
+
+def _of_words(columns: Sequence[Column]) -> list[Coded]:
+    from clusterlab.tables.cells.answers.tallies import tallies  # it needs polars
+
+    found = []
+    for column, tally in zip(columns, tallies([c.cells.cast(str) for c in columns]), strict=True):
+        counts = np.bincount(tally.codes[~column.gaps], minlength=len(tally.texts)).tolist()
+        times: Counter[str] = Counter()
+        for text, count in zip(tally.texts, counts, strict=True):
+            times[text] += count
+        keys = {text: level_key(text) for text, count in times.items() if count}
+        # The commonest spelling comes last, and stays.
+        spellings = {keys[t]: t for t in sorted(sorted(keys, reverse=True), key=times.__getitem__)}
+        places = {key: place for place, key in enumerate(sorted(spellings))}
+        levels = tuple(map(spellings.__getitem__, places))
+        by_text = [places[keys[text]] if text in keys else -1 for text in tally.texts]
+        codes = _small(np.array(by_text), levels)[tally.codes]
+        codes[column.gaps] = -1
+        found.append((levels, codes))
+    return found
+
+
+def _small(codes: Ints, levels: Sequence[str]) -> Codes:
+    return codes.astype(np.min_scalar_type(-1 - len(levels)))
 
 
 def level_key(text: str) -> str:

@@ -1,7 +1,8 @@
 """A fitted preparation: it takes any rows into the clustered space, and positions back out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated
 
 import numpy as np
@@ -11,11 +12,18 @@ from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
-from clusterlab.base.work import checkpoint, chunk_size, in_chunks
-from clusterlab.features.categories import groups_of, level_key
+from clusterlab.base.work import chunk_size, in_chunks
+from clusterlab.features.categories import Codes, code_together, coded, level_key
 from clusterlab.features.typical_rows import TypicalRows
 from clusterlab.tables.blocks import in_tiles
 from clusterlab.tables.table import Column, Table
+
+Reader = Callable[[Ints | slice], Floats]
+"""Gives one coordinate of some rows."""
+
+
+def _looked_up(values: Floats, codes: Codes, rows: Ints | slice) -> Floats:
+    return values.take(codes[rows])
 
 
 @dataclass(frozen=True)
@@ -36,17 +44,24 @@ class Measure:
         """(m, 1) in the user's units."""
         return self.values(column, rows)[:, None]
 
-    def values(self, column: Column, rows: Ints | slice) -> Floats:
+    def readers(self, column: Column) -> list[Reader]:
+        """Before the center and the spread, which are applied to many columns at once."""
+        numbers = self._numbers(column)
+        if log := self.log:
+            return [lambda rows: log.apply(self.values(column, rows))]
+        return [numbers.__getitem__ if self.fill is None else partial(self.values, column)]
+
+    def _numbers(self, column: Column) -> Floats:
         if column.values is None:
             raise Refusal(f'The column "{self.name}" must hold numbers, but it holds text.')
-        values = column.values[rows]
+        return column.values
+
+    def values(self, column: Column, rows: Ints | slice) -> Floats:
+        values = self._numbers(column)[rows]
         return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
 
     def encode(self, values: Floats) -> Floats:
-        return (self.unscaled(values) - self.center) / self.spread
-
-    def unscaled(self, values: Floats) -> Floats:
-        return self.log.apply(values) if self.log else values
+        return ((self.log.apply(values) if self.log else values) - self.center) / self.spread
 
     def decode(self, coordinates: Floats) -> Floats:
         values = coordinates * self.spread + self.center
@@ -72,16 +87,23 @@ class Category:
 
     def read(self, column: Column, rows: Ints | slice) -> Floats:
         """(m, levels) of 0 and 1; all 0 for a value that is none of the levels, NaN for a gap."""
-        groups = groups_of(column, self.by_value)
+        flags, codes = self._flags(column)
+        return flags[codes[rows]]
+
+    def readers(self, column: Column) -> list[Reader]:
+        flags, codes = self._flags(column)
+        return [partial(_looked_up, own, codes) for own in self.encode(flags).T.copy()]
+
+    def _flags(self, column: Column) -> tuple[Floats, Codes]:
+        """(groups + 1, levels) for each of the column's own groups, and (rows,) their places."""
+        groups, codes = coded(column, self.by_value)
         place = {level_key(level): index for index, level in enumerate(self.levels)}
         # The last entry serves the gaps, whose code is -1.
-        places = [place.get(level_key(level), -1) for level in (*groups.levels, self.fill or "")]
-        flags = np.asarray(
-            np.array(places)[groups.codes[rows], None] == np.arange(len(self.levels)), float
-        )
+        places = [place.get(level_key(level), -1) for level in (*groups, self.fill or "")]
+        flags = np.equal.outer(places, np.arange(len(self.levels))).astype(np.float64)
         if self.fill is None:
-            flags[column.gaps[rows]] = np.nan
-        return flags
+            flags[-1] = np.nan
+        return flags, codes
 
     def encode(self, values: Floats) -> Floats:
         if self.strict:  # -1 for the first level makes it 2 city blocks from every level
@@ -133,18 +155,13 @@ class Encoder:
 
     def scaled_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, width) scaled columns, with NaN for a gap that has no `fill`."""
-        chosen = slice(None) if len(rows) == table.rows else rows
-        columns: list[Floats] = []
-        for part in self.parts:
-            if isinstance(part, Measure):
-                columns.append(part.unscaled(part.values(table[part.name], chosen)))
-            else:
-                checkpoint()
-                columns.extend(part.encode(part.read(table[part.name], chosen)).T)
-        scaled, (centers, spreads) = np.empty((len(rows), len(columns))), self._scaling
+        code_together(table[p.name] for p in self.parts if isinstance(p, Category))
+        readers = [reader for part in self.parts for reader in part.readers(table[part.name])]
+        scaled, (centers, spreads) = np.empty((len(rows), len(readers))), self._scaling
 
         def scale(some: slice, own: slice) -> None:
-            tile = np.array([column[some] for column in columns[own]])
+            chosen = some if len(rows) == table.rows else rows[some]
+            tile = np.array([read(chosen) for read in readers[own]])
             tile -= centers[own, None]
             tile /= spreads[own, None]
             scaled[some, own] = tile.T

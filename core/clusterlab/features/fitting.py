@@ -10,7 +10,7 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
-from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.features.categories import code_together, coded, is_categorical
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import gap_counts
 from clusterlab.features.pca import principal_axes
@@ -92,6 +92,7 @@ def _fit_parts(
     variances = [m.encode(_known(m, table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
     every_level = wanted is Coordinates.SHARES_OF_RANGE
+    code_together(columns)
     categories = [
         _fit_category(column, chosen, preparation, every_level)
         for column in columns
@@ -173,12 +174,12 @@ def _known(measure: Measure, column: Column, rows: Ints | slice) -> Floats:
 def _fit_category(
     column: Column, rows: Ints | slice, preparation: Preparation, every_level: bool
 ) -> Category:
-    groups = groups_of(column)
-    codes = groups.codes[rows]
-    counts = np.bincount(codes[codes >= 0], minlength=len(groups.levels))
+    known, codes = coded(column)
+    gaps, *others = np.bincount(codes[rows] + 1, minlength=len(known) + 1)
+    counts = np.array(others)
     commonest = int(counts.argmax())
     if is_filled := preparation.missing == "median":
-        counts[commonest] += np.count_nonzero(codes < 0)
+        counts[commonest] += gaps
     if every_level and (levels := np.count_nonzero(counts)) > MOST_COMPARED_LEVELS:
         raise Refusal(
             f'"{column.name}" has {levels:,} different values, and this distance compares up to '
@@ -189,9 +190,9 @@ def _fit_category(
     shares = counts[kept] / counts.sum()
     return Category(
         column.name,
-        levels=tuple(groups.levels[index] for index in kept),
+        levels=tuple(known[index] for index in kept),
         shares=tuple(shares.tolist()),
         weight=1.0,
         by_value=column.values is not None and column.kind is not Kind.DATE,
-        fill=groups.levels[commonest] if is_filled else None,
+        fill=known[commonest] if is_filled else None,
     )

@@ -13,7 +13,7 @@ from clusterlab.algorithms.models import Model
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
 from clusterlab.base.wording import count, listing, number
-from clusterlab.features.categories import groups_of, level_key
+from clusterlab.features.categories import code_together, coded, level_key
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import OtherUnits, SameScale
@@ -21,9 +21,9 @@ from clusterlab.results.unit_check import SameUnits
 from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.cells.answers.answer_cells import answered, with_bare_numbers
 from clusterlab.tables.cells.answers.spellings import bare_number
-from clusterlab.tables.cells.answers.tallies import tallies
+from clusterlab.tables.cells.answers.tallies import Tally, tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
-from clusterlab.tables.cells.extremes import Bounds, bounds_for_new_rows
+from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, may_be_extreme
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
@@ -52,11 +52,9 @@ class NewRows:
         self._needed = clustered.unsplit(features.encoder.columns)
         self._answers = {n: own for n in self._needed if (own := clustered[n].answers)}
         self._levels = options.levels
-        self._texts = {
-            part.name: set(map(level_key, groups_of(clustered[part.name], by_value=False).levels))
-            for part in parts
-            if isinstance(part, Category) and not part.by_value
-        }
+        worded = [clustered[p.name] for p in parts if isinstance(p, Category) and not p.by_value]
+        code_together(worded, by_value=False)
+        self._texts = {c.name: set(map(level_key, coded(c, by_value=False)[0])) for c in worded}
         """Each column of words, with all that the clustered rows had in it."""
         self._numeric = [
             name for name in self._needed if name not in self._texts and name not in self._answers
@@ -64,10 +62,9 @@ class NewRows:
         self._units = SameUnits(clustered, self._numeric)
         self._scale = SameScale(clustered, self._numeric)
         # A model with a reach of its own calls a far row noise.
-        has_reach = math.isfinite(model.farthest)
-        self._bounds = bounds_for_new_rows(
-            clustered, self._numeric, self._options, codes_only=force or has_reach
-        )
+        self._clustered, self._codes_only = clustered, force or math.isfinite(model.farthest)
+        self._bounds: dict[str, Bounds] = {}
+        """For the columns that have needed them."""
         self._read_notes: dict[str, None] = {}
         self._unparsed: dict[str, Examples] = defaultdict(Examples)
         self._unseen: dict[str, Examples] = defaultdict(Examples)
@@ -142,10 +139,15 @@ class NewRows:
         if not self._force:
             self._units.check(batch)
         batch = self._units.applied_to(batch)
+        known = self._clustered
+        odd = [
+            n for n in self._numeric if n not in self._bounds and may_be_extreme(known[n], batch[n])
+        ]
+        self._bounds |= bounds_for_new_rows(known, odd, self._options, codes_only=self._codes_only)
         for name in self._numeric:
-            self._scale.see(batch[name], self._bounds.get(name, Bounds()).codes)
+            self._scale.see(batch[name], self._bounds[name].codes if name in self._bounds else ())
         changed = [self._measured(batch[name]) for name in self._numeric]
-        changed += [self._worded(batch[name]) for name in self._texts]
+        changed += self._worded([batch[name] for name in self._texts])
         batch = batch.with_columns([*changed, *self._answered(batch)])
         self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
@@ -188,20 +190,27 @@ class NewRows:
             )
         return column.without_extremes(np.flatnonzero(is_off | is_code))
 
-    def _worded(self, column: Column) -> Column:
+    def _worded(self, columns: list[Column]) -> list[Column]:
+        gappy = [c for c in columns if c.source_cells is not None and c.gaps.any()]
+        tallied = dict(zip(gappy, tallies([column.cells for column in gappy]), strict=True))
+        columns = [self._with_true_gaps(column, tallied.get(column)) for column in columns]
+        code_together(columns, by_value=False)
+        for column in columns:
+            known, (levels, codes) = self._texts[column.name], coded(column, by_value=False)
+            if unseen := [at for at, level in enumerate(levels) if level_key(level) not in known]:
+                rows = np.flatnonzero(np.isin(codes, unseen))
+                self._unseen[column.name] += Examples.of(column, rows, self._rows)
+        return columns
+
+    def _with_true_gaps(self, column: Column, tally: Tally | None) -> Column:
         """A "3+" among 1s and 2s is still a value, and so is a "None" that was an answer."""
-        known, gaps = self._texts[column.name], column.gaps.copy()
+        gaps = column.gaps.copy()
         gaps[column.unparsed] = False
-        if gaps.any() and column.source_cells is not None:
+        if tally:
             codes = set(map(level_key, self._options.codes_of(column.name)))
-            (tally,) = tallies([column.cells])
-            gaps &= tally.by_row(lambda text, _: level_key(text) not in known - codes)
-        column = replace(column, gaps=gaps)
-        groups = groups_of(column, by_value=False)
-        unseen = [at for at, level in enumerate(groups.levels) if level_key(level) not in known]
-        if len(rows := np.flatnonzero(np.isin(groups.codes, unseen))):
-            self._unseen[column.name] += Examples.of(column, rows, self._rows)
-        return column
+            answers = self._texts[column.name] - codes
+            gaps &= tally.by_row(lambda text, _: level_key(text) not in answers)
+        return replace(column, gaps=gaps)
 
     def _measured(self, column: Column) -> Column:
         name = column.name

@@ -30,37 +30,46 @@ class SameScale:
 
     def __init__(self, clustered: Table, names: Collection[str]) -> None:
         amounts = [clustered[name] for name in names if clustered[name].kind is Kind.NUMBER]
-        self._known = {c.name: c.values[~c.gaps] for c in amounts if c.values is not None}
+        self._known = {c.name: c.values for c in amounts if c.values is not None}
         self._seen: dict[str, list[Floats]] = {name: [] for name in self._known}
 
     def see(self, column: Column, codes: Sequence[float]) -> None:
         """`codes` stand for gaps, so they say nothing of the scale."""
         if column.name in self._seen and column.values is not None:
             some = column.values[:: len(column.values) // _KEPT_OF_A_BATCH + 1]
-            self._seen[column.name].append(some[~np.isin(some, codes)])
+            self._seen[column.name].append(some[~np.isin(some, codes)] if codes else some.copy())
 
     def check(self) -> None:
         for name, seen in self._seen.items():
-            # Zero is the same on every scale.
-            known, new = _without_zeros(self._known[name]), _without_zeros(np.hstack([[], *seen]))
-            if len(known) and len(new) and _differ(known, new):
+            known, new = self._known[name], np.concatenate(seen or [np.empty(0)])
+            if _differ(_sizes(known), _sizes(new)):
+                known, new = known[np.abs(known) > 0], new[np.abs(new) > 0]
                 raise OtherUnits(
                     f'"{name}" is on another scale: typically {number(np.median(new))} here, but '
                     f"from {number(known.min())} to {number(known.max())} in the clustered rows."
                 )
 
 
-def _without_zeros(values: Floats) -> Floats:
-    return values[np.abs(values) > 0]
+def _sizes(values: Floats) -> Floats:
+    """Without gaps, and without zero, which is the same on every scale."""
+    sizes = np.abs(values)
+    return sizes if (given := sizes > 0).all() else sizes[given]
+
+
+def _median(values: Floats) -> float:
+    ordered = np.sort(values)  # for a few thousand, far quicker than np.median
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
 def _differ(known: Floats, new: Floats) -> bool:
-    sizes, size = np.abs(known), float(np.median(np.abs(new)))
-    low, high = float(sizes.min()), float(sizes.max())
-    far = (np.abs(new) > 10 * high) | (np.abs(new) < low / 10)
+    """By their sizes."""
+    if not len(known) or not len(new):
+        return False
+    low, high, size = float(known.min()), float(known.max()), _median(new)
+    far = np.count_nonzero((new > 10 * high) | (new < low / 10)) / len(new)
     if len(new) < _SOME_ROWS:
-        return bool(far.all())
-    if far.mean() > 0.25:  # some of the rows, which are too many for slips
+        return bool(far == 1)
+    if far > 0.25:  # some of the rows, which are too many for slips
         return True
     # Past the range by its own width: inches for centimeters, Fahrenheit for Celsius.
     above, below = max(2 * high - low, 1.5 * high), max(min(2 * low - high, low / 1.5), low / 3)
@@ -68,9 +77,10 @@ def _differ(known: Floats, new: Floats) -> bool:
         return True
     # A long tail has room for anything. But where the middle moves thirtyfold and the shape stays,
     # it is the unit that changed: one segment's rows would be more alike.
-    has_moved = not 1 / 30 < size / float(np.median(sizes)) < 30
-    return len(new) >= _MANY_ROWS and has_moved and 2 * _log_spread(new) > _log_spread(known)
+    beyond = max(np.count_nonzero(known >= 30 * size), np.count_nonzero(known <= size / 30))
+    has_moved = 2 * beyond >= len(known) and not 1 / 30 < size / _median(known) < 30
+    return len(new) >= _MANY_ROWS and bool(has_moved) and 2 * _log_spread(new) > _log_spread(known)
 
 
-def _log_spread(values: Floats) -> float:
-    return float(np.log(np.abs(values)).std())
+def _log_spread(sizes: Floats) -> float:
+    return float(np.log(sizes).std())

@@ -29,6 +29,8 @@ class SameUnits:
     def check(self, batch: Table) -> None:
         """Refuse a column that is written in another unit or currency."""
         for name, known in self._clustered.items():
+            if batch[name].source_cells is None:
+                continue  # plain numbers say nothing of their unit
             _check_unit(known, batch[name])
             if signs := currencies.signs_of(batch[name]):
                 _check_currency(name, currencies.signs_of(known), signs)

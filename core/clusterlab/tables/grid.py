@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -59,8 +60,10 @@ def frame_of(rows: Sequence[Sequence[str | None]]) -> pl.DataFrame:
     """Rows of any lengths as text columns."""
     width = max(1, max(map(len, rows), default=0))
     schema = text_schema(width)
-    padded = [[cell or None for cell in row] + [None] * (width - len(row)) for row in rows]
-    return pl.DataFrame(padded, schema=schema, orient="row")
+    padded = (row if len(row) == width else [*row, *[None] * (width - len(row))] for row in rows)
+    columns = zip(*padded, strict=True)
+    cells = pl.Series(list(chain.from_iterable(columns)), dtype=pl.String).replace("", None)
+    return _unflattened(cells, list(schema))
 
 
 def frame_of_many(rows: Iterable[Sequence[str | None]]) -> pl.DataFrame:
@@ -83,6 +86,11 @@ def by_place(columns: Iterable[pl.Series]) -> pl.DataFrame:
 def flattened(frame: pl.DataFrame) -> pl.Series:
     """The cells, column after column. One query of them all costs far less than one for each."""
     return pl.concat(without_lines(frame).get_columns(), rechunk=True)
+
+
+def _unflattened(cells: pl.Series, names: Sequence[str]) -> pl.DataFrame:
+    rows = len(cells) // len(names)
+    return pl.DataFrame([cells.slice(at * rows, rows).alias(name) for at, name in enumerate(names)])
 
 
 def among(wanted: Bools, cells: pl.Series, test: Callable[[pl.Series], pl.Series | Bools]) -> Bools:
@@ -109,10 +117,7 @@ def changed(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl
     """With a change made to every cell."""
     columns = []
     for group in in_groups(frame, frame.columns):
-        cells, rows = change(flattened(group)), group.height
-        columns += [
-            cells.slice(at * rows, rows).alias(name) for at, name in enumerate(group.columns)
-        ]
+        columns += _unflattened(change(flattened(group)), group.columns).get_columns()
     return pl.DataFrame(columns)
 
 

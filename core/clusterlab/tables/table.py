@@ -172,6 +172,8 @@ class Column:
     @cached_property
     def in_percent(self) -> bool:
         """Most of its numbers have the sign, so that a value of 24 stands for 24%."""
+        if self.bare or self.source_cells is None:
+            return False
         return bool(2 * np.count_nonzero(self.percent_signs()) > np.count_nonzero(~self.gaps))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -33,6 +34,8 @@ _LOCALE = r"\[\$([^\]-]*)[^\]]*\]"
 
 def signs_of(column: Column) -> list[str]:
     """The signs beside its numbers, as typed or as a workbook shows them."""
+    if column.bare and column.formats is None:
+        return []
     shown = []
     if not column.bare and (cells := column.cells).dtype == pl.String:
         cells = cells.filter(~column.gaps) if column.gaps.any() else cells
@@ -40,12 +43,17 @@ def signs_of(column: Column) -> list[str]:
             cells = cells[:1]  # the usual case, at a tenth of the cost
         # Without their digits, the cells have only a few shapes.
         shapes = cells.str.strip_chars("0123456789.,").unique().str.replace_all(r"[\d.,]+", "")
-        shown.append(tidy(shapes).str.extract(_SIGN))
+        shown.append(tidy(shapes).str.extract(_SIGN).drop_nulls().unique().to_list())
     if column.formats is not None:
-        formats = column.formats.filter(~column.gaps).unique()
-        shown.append(_shown_by(formats).str.extract(f"({CURRENCY})"))
-    found = {sign for signs in shown for sign in signs.drop_nulls().unique()}
-    return sorted({sign.strip(" -(.") for sign in found})
+        shown.append(_signs_in(frozenset(column.formats.filter(~column.gaps).unique())))
+    return sorted({sign.strip(" -(.") for signs in shown for sign in signs})
+
+
+@lru_cache(256)
+def _signs_in(formats: frozenset[str]) -> list[str]:
+    """A sheet's columns share a few formats."""
+    signs = _shown_by(pl.Series(list(formats), dtype=pl.String)).str.extract(f"({CURRENCY})")
+    return signs.drop_nulls().to_list()
 
 
 def are_one(signs: Collection[str]) -> bool:
@@ -56,10 +64,11 @@ def are_one(signs: Collection[str]) -> bool:
 
 def mixture_in(column: Column) -> Verdict | None:
     """Amounts in several currencies are not one measurement."""
-    signs = signs_of(column)
+    if not (signs := signs_of(column)):
+        return None
     if not are_one(signs):
         return Verdict(Kind.NUMBER, f"mixes {listing(signs)}")
-    if signs and _size_goes_with_sign(column):
+    if _size_goes_with_sign(column):
         return Verdict(Kind.NUMBER, f"mixes {signs[0]} and amounts with no sign")
     return None
 

@@ -17,12 +17,12 @@ def three_line_header(rows: Rows) -> list[Verdict | None] | None:
     if len(rows) < 3 or rows.lines[:2] != [1, 2]:
         return None
     types = rows.cells[1]
+    if not any(map(_TYPE.fullmatch, types)):
+        return None
     roles = rows.cells[2] if rows.lines[2] == 3 else [""] * len(types)
     roles = [re.sub(r"[^\s=]+=(?:\\ |\S)*", "", role).strip() for role in roles]  # key=value
-    if (
-        any(map(_TYPE.fullmatch, types))
-        and all(_TYPE.fullmatch(kind) or " " in kind or not kind for kind in types)
-        and all(_ROLE.fullmatch(role) for role in roles if role)
+    if all(_TYPE.fullmatch(kind) or " " in kind or not kind for kind in types) and all(
+        _ROLE.fullmatch(role) for role in roles if role
     ):
         return list(map(_verdict, types, roles))
     return None

@@ -54,11 +54,11 @@ class Rows:
         numbers, dates = plain | among(others, flat, is_number), among(others, flat, _is_time)
         spellings = partial(is_missing, codes=missing_codes + _INFINITE)
         words = others & ~(numbers | dates | among(others, flat, spellings))
-        codes = np.zeros(len(flat), np.int64)
+        codes, texts = np.zeros(len(flat), np.int64), flat.to_list()
         codes[words] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
         return cls(
             lines=frame[LINE].to_list(),
-            cells=shaped(flat.to_numpy()).tolist(),
+            cells=[texts[row :: frame.height] for row in range(frame.height)],
             filled=shaped(filled),
             numbers=shaped(numbers),
             dates=shaped(dates),

@@ -152,7 +152,7 @@ def subtotals(body: pl.DataFrame, head: Rows, blocks: Blocks) -> list[int]:
 
 
 def _are_called_totals(block: pl.DataFrame, labels: list[str]) -> Bools:
-    called = [block[at].str.contains(way).fill_null(False) for at in labels for way in CALLED_TOTAL]
+    called = [block[at].str.contains("|".join(CALLED_TOTAL)).fill_null(False) for at in labels]
     return np.asarray(np.any([rows.to_numpy() for rows in called], axis=0))
 
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from clusterlab.tables import limits, reading
-from clusterlab.tables.formats import parquet_arrow
+from clusterlab.tables.formats import typed_files
 from clusterlab.tables.formats.delimited import separated_text
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.reading import read_batches, read_table
@@ -16,7 +16,7 @@ from clusterlab.tables.write.table_writer import labeled
 def small_blocks(monkeypatch):
     monkeypatch.setattr(reading, "WHOLE_BYTES", 0)
     monkeypatch.setattr(separated_text, "BLOCK_CHARACTERS", 20_000)
-    monkeypatch.setattr(parquet_arrow, "_CELLS_AT_ONCE", 4)
+    monkeypatch.setattr(typed_files, "_CELLS_AT_ONCE", 4)
 
 
 def joined(batches, name):

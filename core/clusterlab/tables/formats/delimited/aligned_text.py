@@ -22,7 +22,7 @@ _MOST_CUTS = 5000
 
 def gutters(lines: Sequence[str]) -> tuple[int, ...]:
     """A place in each stretch that all lines leave blank. Only these reveal an empty cell."""
-    lines = [line.rstrip() for line in lines if re.search(r"\S  +\S|^  ", line)]
+    lines = [line.rstrip() for line in lines if "  " in line and re.search(r"\S  +\S|^  ", line)]
     if len(lines) < 3 or any("\t" in line for line in lines):
         return ()
     inked = np.zeros(max(map(len, lines)), np.int64)

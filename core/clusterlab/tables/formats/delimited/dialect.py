@@ -9,9 +9,10 @@ import polars as pl
 
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.cells.dates import is_date
-from clusterlab.tables.cells.numbers import is_missing, is_number
+from clusterlab.tables.cells.numbers import is_missing, is_number, is_plain
 from clusterlab.tables.formats.delimited import aligned_text
 from clusterlab.tables.formats.delimited.quotes import RowReader, usual_length
+from clusterlab.tables.grid import among
 
 _SAMPLE_CELLS = 20_000
 _TOLD = re.compile(r'"?sep=([^"\s]|\t)"?[\s,;]*')
@@ -67,7 +68,7 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     ]
     if separator is None and "\t\t" in text:
         candidates.append(Dialect("\t", cell_pattern=aligned_text.TABBED))
-    if separator in (None, " "):
+    if separator == " " or (separator is None and (" " in text or "\t" in text)):
         candidates += [
             Dialect(" ", cell_pattern=cell) for cell in (aligned_text.WORDS, aligned_text.PHRASES)
         ]
@@ -99,6 +100,8 @@ def is_wrapped(lines: list[str], separator: str | None) -> bool:
 
 
 def _is_padded(text: str, mark: str) -> bool:
+    if f"{mark} " not in text:
+        return mark not in text
     runs = re.findall(f"{re.escape(mark)}+( ?)", text)
     return runs.count(" ") >= 0.9 * len(runs)
 
@@ -111,11 +114,12 @@ def _fitness(dialect: Dialect, lines: list[str]) -> float:
     cells = pl.Series([cell for row in even for cell in row][-_SAMPLE_CELLS:], dtype=pl.String)
     if cells.is_empty():
         return 0
-    values = is_number(cells) | is_date(cells)
+    if width == 1 and dialect is not _ONE_COLUMN:
+        return 1 if dialect.separator != " " and _are_lists(rows) else 0
+    plain = is_plain(cells)
+    values = pl.Series(plain | among(~plain, cells, lambda own: is_number(own) | is_date(own)))
     if dialect is _ONE_COLUMN:
         return _one_column_fitness(cells, values | is_missing(cells))
-    if width == 1:
-        return 1 if dialect.separator != " " and _are_lists(rows) else 0
     whole = 1 - int((~values & cells.str.contains(_TORN)).sum()) / len(cells)
     numeric = values.sum() >= max(len(cells) / width / 2, 1)
     fitness = whole + 0.5 * len(even) / len(rows) + 0.25 * numeric

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 from python_calamine import CellError
 
-from clusterlab.base.arrays import Ints
+from clusterlab.base.arrays import Bools, Ints
 from clusterlab.base.work import report
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.durations import as_clock
@@ -19,7 +19,17 @@ from clusterlab.tables.cells.numbers import is_number
 from clusterlab.tables.formats.workbooks.far_cells import without_strays
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
 from clusterlab.tables.formats.workbooks.workbook import Sheet
-from clusterlab.tables.grid import LINE, Grid, frame_of, frame_of_many, numbered
+from clusterlab.tables.grid import (
+    LINE,
+    Grid,
+    among,
+    as_mask,
+    flattened,
+    frame_of,
+    frame_of_many,
+    in_groups,
+    numbered,
+)
 from clusterlab.tables.import_options import ImportOptions
 
 _NUMBER, _OTHER_VALUE = "\0", "\uffff"
@@ -39,26 +49,80 @@ class SheetCells:
     def formats(self, lines: pl.Series, positions: list[str]) -> list[pl.Series]:
         """For these lines, in each of these columns of the grid."""
         rows = np.searchsorted(self.grid.frame[LINE].to_numpy(), lines.to_numpy())
-        return [self._formats.gather(self._codes[int(at), rows]) for at in positions]
+        every = self._formats[self._codes[list(map(int, positions))][:, rows].ravel()]
+        return [every.slice(at * len(rows), len(rows)) for at in range(len(positions))]
+
+
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """Some columns, one after the other. The masks are (columns, rows)."""
+
+    names: list[str]
+    cells: pl.Series
+    numbers: Bools
+    typed: Bools
+    """Stored as text."""
+    filled: Bools
+
+    @classmethod
+    def of(cls, marked: pl.DataFrame) -> "_Block":
+        cells = as_shown(flattened(marked))
+        numbers, others = (cells.str.starts_with(mark) for mark in (_NUMBER, _OTHER_VALUE))
+        masks = (numbers, ~(numbers | others), cells.is_not_null())
+        bare = cells.str.strip_chars_start(_NUMBER + _OTHER_VALUE)
+        return cls(marked.columns, bare, *(as_mask(mask, marked).T for mask in masks))
+
+    def evidence(self) -> Iterator[decimal_marks.Evidence]:
+        """For each column: what the numbers that were typed as text say, or else the others."""
+        marked = self._among(self.numbers, lambda own: own.str.contains(".", literal=True))
+        digits = self._among(self.typed, lambda own: own.str.contains(r"\d"))  # quick to tell
+        typed = self._among(digits, is_number)
+        are_numbers = 2 * (self.numbers | typed).sum(axis=1) >= self.filled.sum(axis=1)
+        may_tell = are_numbers & typed.any(axis=1)
+        for at, points in enumerate(marked.sum(axis=1).tolist()):
+            found = may_tell[at] and decimal_marks.evidence(
+                self._column(self.cells, at).filter(typed[at])
+            )
+            yield found if found and found.mark else decimal_marks.Evidence(point=points)
+
+    def written(self, commas: Bools, digits: Ints) -> list[pl.Series]:
+        """Zeros in front are kept, since they are part of a code. Nothing else of a format is."""
+        text = self.cells
+        if commas.any():
+            changed = pl.Series((self.numbers & commas[:, None]).ravel())
+            text = text.str.replace(".", ",", literal=True).zip_with(changed, text)
+        if digits.any():
+            widths = pl.Series(digits.ravel())
+            padded = text.to_frame().select(pl.first().str.zfill(widths)).to_series()
+            text = padded.zip_with(text.str.contains(r"^\d+$").fill_null(False), text)
+        return [self._column(text, at).alias(name) for at, name in enumerate(self.names)]
+
+    def _among(self, wanted: Bools, test: Callable[[pl.Series], pl.Series]) -> Bools:
+        return among(wanted.ravel(), self.cells, test).reshape(wanted.shape)
+
+    def _column(self, cells: pl.Series, at: int) -> pl.Series:
+        rows = self.filled.shape[1]
+        return cells.slice(at * rows, rows)
 
 
 def sheet_cells(sheet: Sheet, options: ImportOptions) -> SheetCells:
     if not len(sheet.rows):
         return SheetCells(Grid(frame=numbered(frame_of([]))), pl.Series(), np.empty(0, np.uint16))
     lines: list[int] = []
-    marked = pl.DataFrame([as_shown(cells) for cells in frame_of_many(_rows(sheet, lines))])
+    marked = frame_of_many(_rows(sheet, lines))
     formats, codes = _format_codes(sheet, np.array(lines))
     digits = np.array([_padded_to(code) for code in formats])
-    found = [_evidence(cells) for cells in marked]
+    blocks = [_Block.of(group) for group in in_groups(marked, marked.columns)]
+    found = [evidence for block in blocks for evidence in block.evidence()]
     decimal = options.decimal or decimal_marks.vote(found)
-    columns = []
-    for cells, own, evidence in zip(marked, codes, found, strict=True):
-        stored = cells.str.starts_with(_NUMBER) | cells.str.starts_with(_OTHER_VALUE)
-        own[~stored.fill_null(True).to_numpy()] = formats.index(TEXT)
-        # Stored numbers get the decimal mark of the numbers that were typed as text.
-        mark = "," if evidence.mark == "," else decimal or "."
-        columns.append(_written(cells, mark, digits[own]))
-    grid = Grid(frame=pl.DataFrame([pl.Series(LINE, lines), *columns]), decimal=decimal)
+    # Stored numbers get the decimal mark of the numbers that were typed as text.
+    commas = np.array(["," in (evidence.mark, decimal) for evidence in found])
+    columns = [pl.Series(LINE, lines)]
+    for block in blocks:
+        own = slice(len(columns) - 1, len(columns) - 1 + len(block.typed))
+        codes[own][block.typed] = formats.index(TEXT)
+        columns += block.written(commas[own], digits[codes[own]])
+    grid = Grid(frame=pl.DataFrame(columns), decimal=decimal)
     return SheetCells(without_strays(grid), pl.Series(formats, dtype=pl.Categorical), codes)
 
 
@@ -105,26 +169,3 @@ def _format_codes(sheet: Sheet, lines: Ints) -> tuple[list[str], NDArray[np.uint
 def _padded_to(code: str) -> int:
     """How many digits the format fills a whole number up to with zeros."""
     return code.partition(";")[0].count("0") if _PADDED.fullmatch(code.lstrip("\\(")) else 0
-
-
-def _written(cells: pl.Series, mark: str, digits: Ints) -> pl.Series:
-    """Zeros in front are kept, since they are part of a code. Nothing else of a format is."""
-    text = cells.str.strip_chars_start(_NUMBER + _OTHER_VALUE)
-    if mark != ".":
-        marked = text.str.replace(".", mark, literal=True)
-        text = marked.zip_with(cells.str.starts_with(_NUMBER).fill_null(False), text)
-    if digits.any():
-        padded = text.to_frame().select(pl.first().str.zfill(pl.Series(digits))).to_series()
-        text = padded.zip_with(text.str.contains(r"^\d+$").fill_null(False), text)
-    return text
-
-
-def _evidence(cells: pl.Series) -> decimal_marks.Evidence:
-    is_stored = cells.str.starts_with(_NUMBER)
-    stored, typed = cells.filter(is_stored), cells.filter(~is_stored)
-    typed = typed.filter(typed.str.contains(rf"^[^{_OTHER_VALUE}]*\d"))  # far quicker to tell
-    typed = typed.filter(is_number(typed))
-    are_numbers = 2 * (len(stored) + len(typed)) >= cells.count()
-    if are_numbers and (found := decimal_marks.evidence(typed)).mark:
-        return found
-    return decimal_marks.Evidence(point=int(stored.str.contains(".", literal=True).sum()))
