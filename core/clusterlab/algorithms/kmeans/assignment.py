@@ -19,7 +19,7 @@ from clusterlab.geometry.products import Rounded, Rounding
 
 _LEAST_COLUMNS, _LEAST_ROW_COST, _LEAST_COST = 10, 200, 5e6
 """Products beat direct distances from these values of d, k * d and n * k * d."""
-_BLOCK_VALUES = 2**17
+_BLOCK_VALUES = 2**18
 """A block of rounded rows, and its table of products, each stay in the processor's cache."""
 _MOST_CHUNK_ROWS = 40_000
 

@@ -75,29 +75,50 @@ def reassign_by_products(
     """The second half, for (m,) `rows`, measuring in full only where the bounds leave a doubt."""
     table, factor, of_centers, of_points = bounds
     nearest, best, second = _two_lowest(table, factor, of_centers[LOW])
+    slack = of_centers[HIGH] - of_centers[LOW]
     for index in range(len(rows)):
-        row, own = np.uint64(rows[index]), np.uint64(nearest[index])
-        best[index] += of_points[HIGH, row] + of_centers[HIGH, own] - of_centers[LOW, own]
+        row = np.uint64(rows[index])
+        best[index] += of_points[HIGH, row] + slack[np.uint64(np.int64(nearest[index]))]
         second[index] += of_points[LOW, row]
-    leads = np.sqrt(np.maximum(second, 0.0)) * (1 - _CAUTION) - np.sqrt(best)
+    for index in range(len(rows)):  # a loop of its own, so that it is vectorized
+        second[index] = math.sqrt(max(second[index], 0.0)) * (1 - _CAUTION) - math.sqrt(best[index])
 
-    changed, inertia = 0, 0.0
+    moves, count = np.empty((2, len(rows)), np.int64), np.uint64(0)
     for index in range(len(rows)):
         row, new = np.uint64(rows[index]), int(nearest[index])
-        old, margins[row] = labels[row], leads[index]
-        if not leads[index] > 0:
+        margins[row] = second[index]
+        if not second[index] > 0:
             least, reach = np.inf, best[index] * (1 + _CAUTION) - of_points[LOW, row]
             for center in range(len(centers)):
                 if of_centers[LOW, center] + factor * table[center, index] <= reach:
                     distance = powered_distance(points[row], centers[center], 2)
                     if distance * (1 + TIE) < least:
                         new, least = center, distance
-        if new != old:
-            labels[row], changed = new, changed + 1
-            _transfer(points[row], old, new, tallies)
-            inertia += powered_distance(points[row], centers[new], 2)
-            inertia -= powered_distance(points[row], centers[old], 2) if old >= 0 else 0.0
-    return changed, inertia
+        moves[0, count], moves[1, count] = row, new
+        count += np.uint64(new != labels[row])
+    return int(count), _move_rows(
+        points, moves[0, :count], moves[1, :count], centers, labels, tallies
+    )
+
+
+@kernel
+def _move_rows(
+    points: Floats, rows: Ints, clusters: Ints, centers: Floats, labels: Labels, tallies: Floats
+) -> float:
+    """Put rows in other clusters, and return what that adds to the inertia."""
+    inertia, fetched = 0.0, np.empty((LANES, points.shape[1]))
+    for first in range(0, len(rows), LANES):
+        some = rows[first : first + LANES]
+        for index, row in enumerate(some):  # in a short loop, the waits for memory overlap
+            for column in range(points.shape[1]):
+                fetched[index, column] = points[np.uint64(row), column]
+        for index, row in enumerate(some):
+            point, old, new = fetched[index], labels[row], clusters[first + index]
+            labels[row] = new
+            _transfer(point, old, new, tallies)
+            inertia += powered_distance(point, centers[new], 2)
+            inertia -= powered_distance(point, centers[old], 2) if old >= 0 else 0.0
+    return inertia
 
 
 @kernel
