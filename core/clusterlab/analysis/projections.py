@@ -13,12 +13,15 @@ from clusterlab.base.errors import Refusal
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
-from clusterlab.geometry.metrics import EUCLIDEAN
+from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.tables.table import Kind
 
-MOST_TSNE_ROWS = 20_000
+MOST_TSNE_ROWS = 100_000
 _FAR = 20
 """Times the extent of the points."""
+_FINE_TURNS = np.geomspace(1e-4, 0.05, 10)[:, None] * [1, -1]
+_SECTORS = 180
+"""In more columns than this, a ring is measured in fewer that stand for them."""
 
 
 class ViewKind(StrEnum):
@@ -53,14 +56,32 @@ class Projection:
             return self.matrix.T @ (covariances[:, :, None] * self.matrix)
         return self.matrix.T @ covariances @ self.matrix
 
-    def compass(self, point: Floats) -> Floats:
-        """(m, d) directions all around the view's plane; finely, to and from the origin."""
-        across, up = point @ self._plane
-        fine = np.arctan2(up, across) + np.geomspace(1e-4, 0.05, 10)[:, None] * [1, -1]
+    def reach(self, metric: Metric, center: Floats, radius: float) -> tuple[Floats, Floats]:
+        """(m, 2) strides on the canvas, all around `center`, and how many of each make `radius`."""
+        across, up = center @ self._plane
+        fine = np.arctan2(up, across) + _FINE_TURNS  # to and from the origin
         turns = np.append(np.linspace(0, 2 * np.pi, 96), [fine, fine + np.pi])
         turns = np.sort(turns % (2 * np.pi))
-        directions: Floats = np.column_stack([np.cos(turns), np.sin(turns)]) @ self._plane.T
-        return directions
+        compass, plane = np.column_stack([np.cos(turns), np.sin(turns)]), self._plane
+        if len(center) > _SECTORS and metric.power == 1:
+            center, plane = np.zeros(_SECTORS), self._plane_by_sector
+        elif len(center) > _SECTORS:  # lines and angles are the same in the space that they span
+            off = np.linalg.norm(center - plane @ [across, up])
+            center, plane = np.array([across, up, off]), np.eye(3, 2)
+        directions = compass @ plane.T
+        moving = directions.any(axis=1)  # one column has no up and down
+        strides = compass[moving] @ (self._plane.T @ self.matrix)
+        return strides, metric.reach(center, directions[moving], radius)
+
+    @cached_property
+    def _plane_by_sector(self) -> Floats:
+        """(sectors, 2) in city blocks, columns that point the same way add up to one."""
+        angles = np.arctan2(self._plane[:, 1], self._plane[:, 0])
+        sectors, merged = np.floor(angles / np.pi * _SECTORS).astype(int), np.zeros((_SECTORS, 2))
+        np.add.at(
+            merged, sectors % _SECTORS, self._plane * (-1.0) ** (sectors // _SECTORS)[:, None]
+        )
+        return merged
 
     @cached_property
     def _plane(self) -> Floats:
@@ -102,10 +123,8 @@ class Layout:
     def ring(self, center: Floats, radius: float) -> Floats:
         """(m, 2) the outline of what lies within `radius` of a (d,) point, in the view's plane."""
         assert self.projection is not None
-        directions, middle = self.projection.compass(center), self.projection(center)
-        directions = directions[directions.any(axis=1)]  # one column has no up and down
-        steps = self.features.metric.reach(center, directions, radius)
-        strides = directions @ self.projection.matrix
+        strides, steps = self.projection.reach(self.features.metric, center, radius)
+        middle = self.projection(center)
         # A distance of directions never ends along some of them: those run out of the picture.
         extent = np.abs(self.bounds - middle).max(axis=0).clip(min=1e-300)
         endless = _FAR / np.abs(strides / extent).max(axis=1).clip(min=1e-300)

@@ -50,7 +50,8 @@ def embed(points: Floats, power: int) -> Floats:
             moves *= (_LONGEST_STEP / np.maximum(lengths, _LONGEST_STEP))[:, None]
             xy += moves
         done += length
-    return xy - xy.mean(axis=0)
+    xy -= xy.mean(axis=0)
+    return xy
 
 
 def links_of(points: Floats, power: int) -> Links:

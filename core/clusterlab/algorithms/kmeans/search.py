@@ -60,11 +60,10 @@ class Search:
     def _from_smaller_form(self, whole: Assigner) -> Found | None:
         sample = random_rows(whole.points, MOST_ROWS, self.random)
         rows = None if sample is whole.points else len(sample)
-        directions = max(_LEAST_DIRECTIONS, self.k * 3 // 2)  # k centroids span only k
-        if sample.size >= _LEAST_PROJECTED and 2 * directions <= min(sample.shape):
-            narrow = Assigner(_projected(sample, directions, self.random), self.k)
+        if directions := directions_for(sample, self.k):
+            narrow = Assigner(projected(sample, directions, self.random), self.k)
             labels = self._ended(self._best_start(narrow), depth=_DEEPER).labels
-            last = self.descent(whole, _means(sample, labels, self.k))
+            last = self.descent(whole, cluster_means(sample, labels, self.k))
             return Found(last.finish(), rows, directions)
         if rows:
             centers = self._best_start(Assigner(sample, self.k)).centers
@@ -96,13 +95,20 @@ class Search:
         return best_of(map(best_of_next, range(0, self.restarts, _STARTS_AT_ONCE)))
 
 
-def _projected(points: Floats, directions: int, random: np.random.Generator) -> Floats:
+def directions_for(points: Floats, k: int) -> int | None:
+    """How many main directions can stand in for the columns, if that saves time."""
+    directions = max(_LEAST_DIRECTIONS, k * 3 // 2)  # k centroids span only k
+    pays = points.size >= _LEAST_PROJECTED and 2 * directions <= min(points.shape)
+    return directions if pays else None
+
+
+def projected(points: Floats, directions: int, random: np.random.Generator) -> Floats:
     """(n, directions) along about the directions in which the points spread most.
 
     Two rounds of subspace iteration (Halko, Martinsson and Tropp 2011), from some of the rows.
     """
     work.report("Finding the main directions")
-    size = work.chunk_size(directions * points.shape[1])
+    size = work.chunk_size(4 * directions * points.shape[1])
     size = max(size, 8 * directions)  # the sums of all chunks are held at once
 
     def turned(axes: Floats, rows: Floats) -> Floats:
@@ -111,13 +117,13 @@ def _projected(points: Floats, directions: int, random: np.random.Generator) -> 
 
     with one_blas_thread():
         sample = random_rows(points, _FIRST_ROUND_ROWS, random)
-        axes = np.linalg.qr(random_rows(sample, directions, random).T)[0]
+        axes = random_rows(sample, directions, random).T
         axes = turned(turned(axes, sample), points)
         return np.vstack(work.in_chunks(lambda a, b: points[a:b] @ axes, len(points), size))
 
 
 @kernel
-def _means(points: Floats, labels: Labels, k: int) -> Floats:
+def cluster_means(points: Floats, labels: Labels, k: int) -> Floats:
     sums, sizes = np.zeros((k, points.shape[1])), np.zeros((k, 1))
     for row, label in enumerate(labels):
         sizes[label, 0] += 1

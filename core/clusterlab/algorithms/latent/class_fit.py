@@ -9,7 +9,8 @@ from clusterlab.algorithms.latent.latent_classes import LatentClasses
 from clusterlab.algorithms.latent.term_tally import TermTally
 from clusterlab.algorithms.latent.variables import Variables
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
-from clusterlab.base.arrays import Floats, Labels
+from clusterlab.base import work
+from clusterlab.base.arrays import Floats, Ints, Labels
 
 PRIOR_ROWS = 0.01
 """Each class holds this much of a row that is spread as the whole table is."""
@@ -29,7 +30,7 @@ class ClassFit:
         self._chances = variables.shares(counts + 0.5)
         self._means = firsts / present.clip(min=1)
         self._variances = (seconds / present.clip(min=1) - self._means**2).clip(min=1e-300)
-        self._floors = _tie_floors(sample[:, variables.numbers], self._variances[0])
+        self._floors = _floors(sample, variables.numbers, self._variances[0])
 
     def expect(self, mixture: LatentClasses) -> tuple[Floats, float]:
         return self._tally.expected(mixture.factors())
@@ -57,13 +58,28 @@ class ClassFit:
         return [sums[:, kind] for kind in self._kinds]
 
 
-def _tie_floors(values: Floats, variances: Floats) -> Floats:
-    """(m,) the least variance along each column of (n, m) `values`, which may have NaN.
+def _floors(sample: Floats, numbers: Ints, variances: Floats) -> Floats:
+    """(m,) the least variance along each of these columns."""
+    floors = 1e-9 * variances
+
+    def raise_for_ties(start: int, stop: int) -> None:
+        ordered = sample.T[numbers[start:stop]]
+        ordered.sort()
+        tied = np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1))
+        own = start + tied
+        floors[own] = np.maximum(floors[own], _tie_floors(ordered[tied], variances[own]))
+
+    work.in_chunks(raise_for_ties, len(numbers), work.chunk_size(500 * len(sample)))
+    return floors
+
+
+def _tie_floors(ordered: Floats, variances: Floats) -> Floats:
+    """(m,) for (m, n) sorted columns, which may end in NaN.
 
     Rows that share a value, such as 0, stand for a range, or a class would shrink onto them. It
     is as wide as the range that as many rows take up: around that value, or at a bell's peak.
     """
-    ordered, places = np.sort(values.T), np.arange(len(values))
+    places = np.arange(ordered.shape[1])
     is_new = np.diff(ordered, prepend=np.nan) != 0
     repeats = places - np.maximum.accumulate(np.where(is_new, places, 0), axis=1)
     columns, last, ties = np.arange(len(ordered)), repeats.argmax(axis=1), repeats.max(axis=1)
@@ -72,5 +88,5 @@ def _tie_floors(values: Floats, variances: Floats) -> Floats:
     above = ordered[columns, np.minimum(last + reach, known - 1)]
     below = ordered[columns, np.maximum(last - ties - reach, 0)]
     widths = np.fmin((above - below) / 2, ties / known * np.sqrt(2 * math.pi * variances))
-    floors: Floats = np.maximum(widths**2 / 12, 1e-9 * variances)
+    floors: Floats = widths**2 / 12
     return floors

@@ -96,9 +96,13 @@ def _best_of_both(one: LatentClasses, other: LatentClasses, points: Floats) -> L
 
 def _standardized(points: Floats, variables: Variables) -> Floats:
     """For k-means: each column has a variance of 1 whatever its scaling, and a gap is its mean."""
-    known = ~np.isnan(points)
-    means = np.nansum(points, axis=0) / known.sum(axis=0).clip(min=1)
-    centered, columns = np.where(known, points - means, 0), np.arange(points.shape[1])
+    gaps, columns = np.isnan(points), np.arange(points.shape[1])
+    centered = points.copy()
+    centered[gaps] = 0
+    centered -= centered.sum(axis=0) / (len(points) - np.count_nonzero(gaps, axis=0)).clip(min=1)
+    centered[gaps] = 0
     columns[variables.coordinates] = variables.columns
-    spreads = np.sqrt(np.bincount(columns, np.square(centered).mean(axis=0)))[columns]
-    return centered / np.where(spreads > 0, spreads, 1)
+    variances = np.einsum("ij,ij->j", centered, centered) / len(points)
+    spreads = np.sqrt(np.bincount(columns, variances))[columns]
+    centered /= np.where(spreads > 0, spreads, 1)
+    return centered

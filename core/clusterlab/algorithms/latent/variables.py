@@ -17,7 +17,7 @@ MOST_LEVELS = 11
 """A column of numbers with more different values than a rating from 0 to 10 is a measurement."""
 _ROWS_A_LEVEL = 5
 """With fewer rows than this for each value, the values are few only because the rows are."""
-_FIRST_ROWS = 200
+_FIRST_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)

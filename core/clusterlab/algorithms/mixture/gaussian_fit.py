@@ -1,20 +1,10 @@
 """The two steps of a Gaussian mixture, and its starts."""
 
-from collections.abc import Iterator
-from itertools import chain
-
 import numpy as np
 
-from clusterlab.algorithms.kmeans.lloyd import Descent
-from clusterlab.algorithms.kmeans.relocation import relocated
-from clusterlab.algorithms.kmeans.starts import random_rows
 from clusterlab.algorithms.mixture.covariances import TILTED, variance_floors
-from clusterlab.algorithms.mixture.expectation_maximization import (
-    GHOST,
-    has_distinct,
-    partitions,
-    start_rows,
-)
+from clusterlab.algorithms.mixture.expectation_maximization import GHOST
+from clusterlab.algorithms.mixture.gaussian_starts import Circles
 from clusterlab.algorithms.mixture.mixture import FEW_COLUMNS, Mixture
 from clusterlab.algorithms.mixture.mixture_kernels import FIRSTS, PRODUCTS, SIZE, SQUARES, moments
 from clusterlab.algorithms.mixture.share_kernels import BLOCK, summed
@@ -25,12 +15,6 @@ from clusterlab.geometry.packed_points import gathered, nearest_centers, packed
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _NOT_KEPT = np.empty((0, 0, 0))
-
-
-def start_partitions(points: Floats, k: int, random: np.random.Generator) -> Iterator[Descent]:
-    sample = random_rows(points, start_rows(k), random)
-    supply = partitions(sample if has_distinct(sample, k) else points, k, random)
-    return chain([relocated(next(supply), random)], supply)
 
 
 class GaussianFit:
@@ -49,14 +33,10 @@ class GaussianFit:
         floors = variance_floors(points, variances)
         self._floor = np.diag(floors) if self._is_tilted else floors
 
-    def start_from(self, descent: Descent) -> Mixture:
-        """Round components on k-means centers."""
-        (k, columns), rows = descent.centers.shape, len(descent.labels)
-        circle = np.eye(columns) if self._is_tilted else np.ones(columns)
-        scatter = np.repeat([circle * descent.inertia / (rows * columns)], k, axis=0)
-        return self._mixture(
-            np.bincount(descent.labels, minlength=k) / rows, descent.centers, scatter
-        )
+    def start_from(self, start: Circles) -> Mixture:
+        k, columns = start.centers.shape
+        circle = start.variance * (np.eye(columns) if self._is_tilted else np.ones(columns))
+        return self._mixture(start.weights, start.centers, np.repeat([circle], k, axis=0))
 
     def expect(self, mixture: Mixture) -> tuple[Floats, float]:
         return self._sums(mixture, self.covariance == "full")

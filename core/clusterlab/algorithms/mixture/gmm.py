@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
 from clusterlab.algorithms.mixture import mixture_arithmetic
 from clusterlab.algorithms.mixture.covariances import COVARIANCES, TILTED, free_parameters
 from clusterlab.algorithms.mixture.expectation_maximization import LIMITS, Climb
-from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit, start_partitions
+from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit
+from clusterlab.algorithms.mixture.gaussian_starts import Circles, circles
 from clusterlab.algorithms.mixture.mixture import Mixture
 from clusterlab.algorithms.mixture.mixture_frames import MixtureFrame, Words, frames_of
 from clusterlab.algorithms.work_limits import restarts_parameter
@@ -66,20 +68,20 @@ def _require_room(k: int, columns: int) -> None:
 def _best_climb(
     points: Floats, covariance: str, k: int, restarts: int, max_iter: int, tol: float, seed: int
 ) -> Climb[Mixture]:
-    supply = start_partitions(points, k, np.random.default_rng(seed))
-    first = next(supply)
+    starts = circles(points, k, restarts if k > 1 else 1, np.random.default_rng(seed))
+    first = next(starts)
     problem = GaussianFit(points, covariance, first.centers)
 
-    def attempt(index: int) -> Climb[Mixture]:
+    def attempt(index: int, start: Circles) -> Climb[Mixture]:
         work.report("Fitting the mixture", index / restarts if restarts > 1 else None)
-        climb = Climb(problem, problem.start_from(next(supply) if index else first), max_iter)
+        climb = Climb(problem, problem.start_from(start), max_iter)
         climb.until(tol if len(points) <= _SMALL_TABLE else max(tol, _SETTLED))
         return climb
 
-    best = attempt(0)
-    if k == 1 or problem.has_collapsed(best.mixture):
+    best = attempt(0, first)
+    if problem.has_collapsed(best.mixture):
         return best
-    for rival in map(attempt, range(1, restarts)):
+    for rival in starmap(attempt, enumerate(starts, 1)):
         if rival.beats(best, tol) and not problem.has_collapsed(rival.mixture):
             best = rival
     return best

@@ -51,7 +51,7 @@ def column_evidence(features: Features) -> ColumnEvidence:
     # An estimate comes from the other columns, and so would seem to go with them.
     observed, numbers = features.space.observed, np.flatnonzero(is_number)
     degree = 3 if len(parts) <= _MOST_CURVED_COLUMNS else 1
-    is_scale, peaks, bases = is_number.copy(), is_number.copy(), {}
+    is_scale, peaks, bases = is_number.copy(), is_number.copy(), dict[int, Floats]()
 
     def examine(start: int, stop: int) -> None:
         some = numbers[start:stop]
@@ -69,7 +69,7 @@ def column_evidence(features: Features) -> ColumnEvidence:
 
 def _take_many_values(columns: Floats) -> Bools:
     ordered = np.sort(columns)
-    levels = np.cumsum(np.diff(ordered, prepend=ordered[:, :1]) > 0, axis=1)
+    levels = np.cumsum(np.diff(ordered, prepend=ordered[:, :1]) > 0, axis=1, dtype=np.int64)
     counts = np.sort(_histograms(levels, ~np.isnan(ordered)))
     are_many: Bools = counts[:, -2:].sum(axis=1) <= _NEARLY_A_FLAG * counts.sum(axis=1)
     return are_many
@@ -147,5 +147,4 @@ def have_peaks(columns: Floats) -> Bools:
     from_right = np.maximum.accumulate(counts[:, ::-1], axis=1)[:, ::-1]
     rims = np.minimum(np.maximum.accumulate(counts, axis=1), from_right)
     surely = rims - counts > _VALLEY_DEVIATIONS * np.sqrt(rims + counts)
-    peaks: Bools = (surely & (counts < _VALLEY_DEPTH * rims)).any(axis=1)
-    return peaks
+    return np.asarray((surely & (counts < _VALLEY_DEPTH * rims)).any(axis=1))

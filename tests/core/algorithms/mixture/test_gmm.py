@@ -11,6 +11,7 @@ from sklearn.mixture import GaussianMixture
 
 from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.mixture.covariances import COVARIANCES
+from clusterlab.algorithms.mixture.gaussian_starts import circles
 from clusterlab.algorithms.mixture.gmm import ALGORITHM
 from clusterlab.base.arrays import UNLABELED
 from clusterlab.base.errors import Refusal
@@ -185,3 +186,11 @@ def test_a_step_on_many_rows_is_the_weighted_mean_and_covariance(columns):
         scatter = np.cov(refit.points.T, aweights=shares, ddof=0) + np.diag(1e-6 * points.var(0))
         np.testing.assert_allclose(refit.centers[own], shares @ refit.points / shares.sum())
         np.testing.assert_allclose(refit.mixture.covariances[own], scatter, atol=1e-9)
+
+
+def test_a_wide_table_starts_on_its_groups_own_means_and_tries_them_once():
+    points, truth = wide_groups(200, 3000, 4)
+    (start,) = circles(points, 4, 3, np.random.default_rng(0))
+    means = np.array([points[truth == own].mean(axis=0) for own in range(4)])
+    np.testing.assert_allclose(np.sort(start.centers, axis=0), np.sort(means, axis=0))
+    assert start.variance == pytest.approx(np.square(points - means[truth]).mean())
