@@ -26,6 +26,7 @@ class Shape:
         for axis, length in zip(self._axes, shape, strict=True):
             if lengths.setdefault(axis, length) != length:
                 raise ValueError(f"{length} {axis}, where the rest has {lengths[axis]}")
-        if self._below and ((values < self._lowest) | (values >= lengths[self._below])).any():
+        is_bounded = self._below and values.size
+        if is_bounded and ((values < self._lowest) | (values >= lengths[self._below])).any():
             raise ValueError(f"a number outside the {self._below}")
         return values

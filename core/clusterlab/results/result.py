@@ -14,7 +14,7 @@ from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, number
-from clusterlab.base.work import checkpoint
+from clusterlab.base.work import checkpoint, in_chunks
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
@@ -278,10 +278,14 @@ class Result:
     def distances(self) -> Floats:
         """(n,) from each point to its cluster's center, in the clustered space; NaN for noise."""
         points, labels = self.features.points, self.point_labels
-        distances = np.full(len(points), np.nan)
-        if (members := labels >= 0).any():
-            centers = self.space_centers[labels[members]]
-            distances[members] = self.features.metric.paired(points[members], centers)
+        distances, centers = np.full(len(points), np.nan), self.space_centers
+
+        def measure(start: int, stop: int) -> None:
+            own = start + np.flatnonzero(labels[start:stop] >= 0)
+            if len(own):
+                distances[own] = self.features.metric.paired(points[own], centers[labels[own]])
+
+        in_chunks(measure, len(points), max(_CELLS_AT_ONCE // points.shape[1], 1))
         return distances
 
     def numbered(self, numbers: Sequence[int] | None) -> "Result":

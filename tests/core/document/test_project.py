@@ -35,7 +35,7 @@ from clusterlab.export import labels
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.saved_result import SavedFrame, with_steps
 from clusterlab.samples import SAMPLES
-from clusterlab.tables.reading import from_frame
+from clusterlab.tables.reading import from_frame, read_table
 
 
 @pytest.fixture(scope="module")
@@ -465,3 +465,16 @@ project_file.save_project(Path({str(path)!r}), Project(Document()))
         saver.kill()
     assert path.read_bytes() == earlier
     assert open_project(path).result.clusters == 2
+
+
+def test_a_wide_table_shares_a_few_members(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "_FULL_STACK_BYTES", 20_000)
+    values = np.random.default_rng(0).normal(size=(30, 200)).round(2)
+    pl.DataFrame(values).write_csv(tmp_path / "wide.csv")
+    table = read_table(tmp_path / "wide.csv")
+    save_project(path := tmp_path / "wide.clusterlab", Project(Document.of_table(table)))
+    with zipfile.ZipFile(path) as file:
+        assert len(file.namelist()) < 15
+    opened = open_project(path).document.dataset.source
+    assert np.array_equal(np.column_stack([column.values for column in opened.columns]), values)
+    assert all(a.cells.equals(b.cells) for a, b in zip(opened.columns, table.columns, strict=True))

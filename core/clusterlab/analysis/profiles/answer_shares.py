@@ -1,11 +1,12 @@
 """Each answer of a clustered category, cluster by cluster. Gaps are skipped."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.base.arrays import Floats
+from clusterlab.base.arrays import NOISE, Floats
 from clusterlab.base.work import report
 from clusterlab.features.categories import groups_of
 from clusterlab.features.encoder import Category
@@ -42,12 +43,18 @@ def _shares_in(column: Column, result: Result) -> Iterator[AnswerShare]:
     groups = groups_of(column)
     codes = groups.codes[result.features.rows]
     given = np.bincount(codes[codes >= 0], minlength=len(groups.levels))
-    answered = result.totals(codes >= 0)
     commonest = np.argsort(-given, kind="stable")[: min(np.count_nonzero(given), _MOST_ANSWERS)]
     # Of two answers, one says it all: the later is the yes, or the 1.
-    for level in commonest if len(commonest) > 2 else np.sort(commonest)[1:]:
+    levels = commonest if len(commonest) > 2 else np.sort(commonest)[1:]
+    places = np.full(len(given) + 1, len(levels))  # the other answers share a place, then the gaps
+    places[levels], places[-1] = np.arange(len(levels)), len(levels) + 1
+    shape = len(levels) + 2, result.clusters + 1
+    pairs = places[codes] * shape[1] + (result.point_labels - NOISE)
+    counts = np.bincount(pairs, minlength=math.prod(shape)).reshape(shape)[:-1, 1:]
+    answered = counts.sum(axis=0)
+    for level, own in zip(levels, counts[:-1], strict=True):
         mean = float(given[level] / given.sum())
-        means = result.totals(codes == level) / np.where(answered > 0, answered, np.nan)
+        means = own / np.where(answered > 0, answered, np.nan)
         contrasts = np.nan_to_num((means - mean) / np.sqrt(mean * (1 - mean)))
         telling = float(answered @ contrasts**2 / given.sum())
         name = f"{column.name} = {groups.levels[level]}"

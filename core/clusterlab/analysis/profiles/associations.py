@@ -1,13 +1,15 @@
 """The category values that go with each cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.work import report
-from clusterlab.features.categories import groups_of
+from clusterlab.features.categories import code_together, groups_of
 from clusterlab.features.encoder import Category
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Column, Kind
@@ -40,23 +42,30 @@ def associations(result: Result) -> list[tuple[Association, ...]]:
     columns = [
         c for c in features.table.split_columns if c.kind is Kind.CATEGORY or c.name in clustered
     ]
-    found: list[list[Association]] = [[] for _ in range(result.clusters)]
+    code_together(columns)
+    notable: list[_Pair] = []
     for place, column in enumerate(columns):
         report("Describing the categories", place / len(columns))
-        for cluster, association in _beyond_chance(column, result, FALSE_ALARMS / len(columns)):
-            found[cluster].append(association)
+        notable += _notable(column, result)
+    found: list[list[Association]] = [[] for _ in range(result.clusters)]
+    for pair in _beyond_chance(notable, result, len(columns)):
+        found[pair.cluster].append(pair.association)
     return [
         tuple(sorted(own, key=lambda a: a.usual_share - a.share)[:MOST_ASSOCIATIONS])
         for own in found
     ]
 
 
-def _beyond_chance(
-    column: Column, result: Result, false_alarms: float
-) -> Iterator[tuple[int, Association]]:
-    """Fisher's exact test on each pair of a cluster and a value, with Bonferroni's correction."""
-    from scipy.stats import hypergeom
+class _Pair(NamedTuple):
+    cluster: int
+    association: Association
+    together: int
+    overall: int
+    """The clustered rows with the value."""
+    levels: int
 
+
+def _notable(column: Column, result: Result) -> Iterator[_Pair]:
     groups = groups_of(column)
     codes, labels = groups.codes[result.features.rows], result.point_labels.astype(np.int64)
     levels = len(groups.levels)
@@ -65,11 +74,22 @@ def _beyond_chance(
         return
     pairs, together = np.unique(labels[counted] * levels + codes[counted], return_counts=True)
     clusters, values = np.divmod(pairs, levels)
-    sizes, overall = result.sizes[clusters], np.bincount(codes[codes >= 0])[values]
-    shares = together / sizes
+    overall = np.bincount(codes[codes >= 0])[values]
+    shares = together / result.sizes[clusters]
     lifts = shares / (overall / len(codes))
-    notable = np.flatnonzero((shares >= LEAST_SHARE) & (lifts >= LEAST_LIFT))
-    chances = hypergeom.sf(together[notable] - 1, len(codes), overall[notable], sizes[notable])
-    for pair in notable[chances < false_alarms / (levels * result.clusters)]:
-        value, share, lift = groups.levels[values[pair]], float(shares[pair]), float(lifts[pair])
-        yield int(clusters[pair]), Association(column.name, value, share, lift)
+    for at in np.flatnonzero((shares >= LEAST_SHARE) & (lifts >= LEAST_LIFT)):
+        value, share, lift = groups.levels[values[at]], float(shares[at]), float(lifts[at])
+        association = Association(column.name, value, share, lift)
+        yield _Pair(int(clusters[at]), association, int(together[at]), int(overall[at]), levels)
+
+
+def _beyond_chance(pairs: list[_Pair], result: Result, columns: int) -> Iterable[_Pair]:
+    """Fisher's exact test on each pair of a cluster and a value, with Bonferroni's correction."""
+    if not pairs:
+        return ()
+    from scipy.stats import hypergeom
+
+    counts = [(pair.cluster, pair.together, pair.overall, pair.levels) for pair in pairs]
+    clusters, together, overall, levels = np.transpose(counts)
+    chances = hypergeom.sf(together - 1, len(result.point_labels), overall, result.sizes[clusters])
+    return compress(pairs, chances < FALSE_ALARMS / (columns * levels * result.clusters))

@@ -12,15 +12,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clusterlab.analysis.profiles.conditions import Bound, Condition, Match, numbers_of, spelled_out
 from clusterlab.analysis.profiles.members import largest, sample
 from clusterlab.base.arrays import UNLABELED, Bools, Floats, Ints
-from clusterlab.base.wording import day
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import Scale
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.table import Column
 
 MOST_RULES = 100
 """Only the largest clusters get one, since each rule takes a pass over every row."""
@@ -31,7 +30,6 @@ WORTH_A_DIGIT = 0.005
 
 _COLUMNS_TRIED = 16
 _MEMBERS_TRIED, _OTHERS_TRIED = 2_000, 8_000
-EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True)
@@ -41,54 +39,6 @@ class Rule:
     """The share of the cluster that meets the rule."""
     purity: float
     """The share of the clustered rows that meet the rule which are in the cluster."""
-
-
-@dataclass(frozen=True)
-class Bound:
-    column: Column
-    sign: int
-    """1 for "at least", -1 for "at most"."""
-    threshold: float
-
-    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
-        values = numbers_of(self.column, rows)
-        return values >= self.threshold if self.sign > 0 else values <= self.threshold
-
-    @property
-    def limit(self) -> str:
-        """The threshold with all of its digits."""
-        if self.column.kind is Kind.DATE:
-            return day(self.threshold)
-        if isinstance(self.column.answers, Scale):
-            levels = self.column.answers.levels
-            inside = [own for own in levels if self.sign * own >= self.sign * self.threshold]
-            if inside:
-                return levels[inside[0 if self.sign > 0 else -1]]
-        return f"{self.threshold + 0.0:,}".removesuffix(".0")
-
-    def __str__(self) -> str:
-        return f"{self.column.name} {'≥' if self.sign > 0 else '≤'} {self.limit}"
-
-
-@dataclass(frozen=True)
-class Match:
-    column: Column
-    groups: Groups
-    code: int
-    wanted: bool
-
-    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
-        codes = self.groups.codes[rows]
-        holds: Bools = codes == self.code if self.wanted else (codes != self.code) & (codes >= 0)
-        return holds
-
-    def __str__(self) -> str:
-        verb = "is" if self.wanted else "is not"
-        return f"{self.column.name} {verb} {self.groups.levels[self.code]}"
-
-
-Condition = Bound | Match
-"""A part of a rule. It holds for exactly the rows that its text says, and never for a gap."""
 
 
 def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) -> dict[int, Rule]:
@@ -101,6 +51,7 @@ def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) 
         for part in parts
         if isinstance(part, Category)
     }
+    strengths = np.abs([contrasts[name] for name in numeric]).reshape(-1, result.clusters)
     found = {}
     chosen = largest(result, MOST_RULES)
     for place, cluster in enumerate(chosen):
@@ -108,8 +59,8 @@ def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) 
         others = np.flatnonzero(result.point_labels != cluster)
         if not len(others):
             continue
-        unusual = sorted(numeric, key=lambda name: -abs(contrasts[name][cluster]))
-        tried = [columns[name] for name in unusual[:_COLUMNS_TRIED]]
+        unusual = np.argsort(-strengths[:, cluster], kind="stable")[:_COLUMNS_TRIED]
+        tried = [columns[numeric[at]] for at in unusual]
         rows = result.features.rows
         conditions = _Search(rows[members[cluster]], rows[others], tried, categories).best()
         if rule := _measured(conditions, result, cluster):
@@ -146,8 +97,16 @@ class _Search:
         self._weights = np.where(is_own, len(inside) / len(own), len(outside) / len(other))
         self._hits = self._weights * is_own
         self._size = len(inside)
-        self._categories = categories
+        self._own = len(own)
         self._ascending = {column: self._order(column) for column in numeric}
+        self._categories = list(categories.items())
+        # Every category's gap, and then its levels, are numbered in one series.
+        sizes = [len(groups.levels) + 1 for groups in categories.values()]
+        self._gaps = np.cumsum([0, *sizes])
+        self._levels = np.empty((len(self._rows), len(sizes)), np.int32)
+        for at, groups in enumerate(categories.values()):
+            self._levels[:, at] = groups.codes[self._rows] + self._gaps[at] + 1
+        self._offers: dict[tuple[Condition, ...], list[Condition]] = {}
 
     def best(self) -> list[Condition]:
         rule: list[Condition] = []
@@ -162,9 +121,11 @@ class _Search:
 
     def _extended(self, rule: list[Condition]) -> list[Condition]:
         checkpoint()
-        meeting = self._meeting(rule)
-        offers = [*self._bounds(meeting), *self._matches(meeting)]
-        return [*rule, max(offers, key=lambda offer: offer[0])[1]] if offers else rule
+        if (key := tuple(rule)) not in self._offers:
+            meeting = self._meeting(rule)
+            offers = [*self._bounds(meeting), *self._matches(meeting)]
+            self._offers[key] = [max(offers, key=lambda offer: offer[0])[1]] if offers else []
+        return [*rule, *self._offers[key]]
 
     def _merit(self, rule: list[Condition]) -> float:
         meeting = self._meeting(rule)
@@ -173,10 +134,11 @@ class _Search:
 
     def _bounds(self, meeting: Bools) -> Iterator[tuple[float, Condition]]:
         """The best lower and upper bound on each column, with its F1."""
-        for column, order in self._ascending.items():
-            ascending = order[meeting[order]]
-            for sign, places in (1, ascending[::-1]), (-1, ascending):
-                values = sign * numbers_of(column, self._rows[places])  # descending either way
+        for column, (order, numbers) in self._ascending.items():
+            kept = meeting[order]
+            ascending, rising = order[kept], numbers[kept]
+            for sign in 1, -1:
+                places, values = ascending[::-sign], sign * rising[::-sign]  # descending either way
                 cuts = np.flatnonzero(values[:-1] > values[1:])
                 if not len(cuts):
                     continue
@@ -186,16 +148,32 @@ class _Search:
                 yield float(scores.max()), Bound(column, sign, threshold)
 
     def _matches(self, meeting: Bools) -> Iterator[tuple[float, Condition]]:
-        """The best value to ask for and to rule out in each category, with its F1."""
-        for column, groups in self._categories.items():
-            codes = groups.codes[self._rows]
-            kept = meeting & (codes >= 0)
-            hits, met = (np.bincount(codes[kept], w[kept]) for w in (self._hits, self._weights))
-            if np.count_nonzero(met) < 2:
-                continue
-            without = self._f1(hits.sum() - hits, met.sum() - met)
-            for wanted, scores in (True, self._f1(hits, met)), (False, without - WORTH_A_DIGIT):
-                yield float(scores.max()), Match(column, groups, int(scores.argmax()), wanted)
+        """The best value of any category to ask for or to rule out, with its F1."""
+        if not self._categories:
+            return
+        own, other = (
+            np.bincount(self._levels[rows][meeting[rows]].ravel(), minlength=self._gaps[-1])
+            for rows in (slice(self._own), slice(self._own, None))
+        )
+        gaps, sizes = self._gaps[:-1], np.diff(self._gaps)
+        own[gaps] = other[gaps] = 0
+
+        def in_its_column(counts: Ints) -> Ints:
+            return np.repeat(np.add.reduceat(counts, gaps), sizes)
+
+        def f1(inside: Ints, outside: Ints) -> Floats:
+            hits = inside * self._weights[0]
+            return self._f1(hits, hits + outside * self._weights[-1])
+
+        without = f1(in_its_column(own) - own, in_its_column(other) - other) - WORTH_A_DIGIT
+        scores = np.column_stack([f1(own, other), without])
+        occurs = own + other > 0
+        offered = occurs & (in_its_column(occurs.astype(np.int64)) > 1)
+        if offered.any():
+            level, ruled_out = divmod(int(np.where(offered[:, None], scores, -1).argmax()), 2)
+            at = int(np.searchsorted(gaps, level)) - 1
+            match = Match(*self._categories[at], int(level - gaps[at] - 1), not ruled_out)
+            yield float(scores[level, ruled_out]), match
 
     def _meeting(self, rule: list[Condition]) -> Bools:
         meeting = np.ones(len(self._rows), bool)
@@ -203,10 +181,11 @@ class _Search:
             meeting &= condition.holds(self._rows)
         return meeting
 
-    def _order(self, column: Column) -> Ints:
-        """Places in the sample by ascending value, without the gaps."""
+    def _order(self, column: Column) -> tuple[Ints, Floats]:
+        """Places in the sample by ascending value, without the gaps; and those values."""
         values = numbers_of(column, self._rows)
-        return np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+        return order, values[order]
 
     def _f1(self, hits: ArrayLike, met: ArrayLike) -> Floats:
         return np.asarray(np.multiply(hits, 2.0) / np.add(met, self._size))
@@ -221,20 +200,6 @@ def _plateau(scores: Floats) -> Ints:
     return np.array([before + 1, after - 1])
 
 
-def numbers_of(column: Column, rows: Ints | slice) -> Floats:
-    """Dates count in whole days, as a rule prints them."""
-    assert column.values is not None
-    return np.floor(column.values[rows]) if column.kind is Kind.DATE else column.values[rows]
-
-
-def spelled_out(conditions: Sequence[Condition]) -> str:
-    """'30 ≤ Age ≤ 45 and Region is West'."""
-    by_column: dict[str, list[Condition]] = {}
-    for condition in conditions:
-        by_column.setdefault(condition.column.name, []).append(condition)
-    return " and ".join(map(_on_one_column, by_column.values()))
-
-
 def roundest(above: float, up_to: float) -> float:
     """The number with the fewest digits in (above, up_to]; a last digit of 5 counts as half."""
     middle = above / 2 + up_to / 2
@@ -244,12 +209,3 @@ def roundest(above: float, up_to: float) -> float:
             if above < (candidate := round(parts * near, decimals) / parts) <= up_to:
                 return candidate
     return up_to
-
-
-def _on_one_column(conditions: list[Condition]) -> str:
-    bounds = {c.sign: c for c in conditions if isinstance(c, Bound)}
-    if len(bounds) == len(conditions) == 2:
-        low, high = bounds[1], bounds[-1]
-        same = low.threshold == high.threshold
-        return f"{low.column.name} = {low.limit}" if same else f"{low.limit} ≤ {high}"
-    return " and ".join(map(str, conditions))

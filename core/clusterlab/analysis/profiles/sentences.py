@@ -1,7 +1,8 @@
 """One plain sentence for each cluster: "High Income, few Visits"."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -31,16 +32,17 @@ def sentences(
         return ["Every clustered row"]
     clustered = set(result.features.encoder.columns)
     columns = [column for column in result.features.table.columns if column.name in contrasts]
-    words = [(column.name, *_low_and_high(column)) for column in columns]
     by_cluster = np.reshape([contrasts[c.name] for c in columns], (len(columns), result.clusters)).T
-    return [
-        _sentence(own, words, [a for a in found if a.column in clustered and a.share >= MOSTLY])
-        for own, found in zip(by_cluster, categories, strict=True)
-    ]
+    usual = ([a for a in own if a.column in clustered and a.share >= MOSTLY] for own in categories)
+    words_for = cache(_low_and_high)
+    return [_sentence(*own, columns, words_for) for own in zip(by_cluster, usual, strict=True)]
 
 
 def _sentence(
-    contrasts: Floats, words: Sequence[tuple[str, str, str]], usual: Sequence[Association]
+    contrasts: Floats,
+    usual: Sequence[Association],
+    columns: Sequence[Column],
+    words_for: Callable[[Column], tuple[str, str]],
 ) -> str:
     strengths = np.abs(contrasts)
     least = CLEAR if usual or (strengths >= CLEAR).any() else SLIGHT
@@ -48,8 +50,8 @@ def _sentence(
     strongest = strongest[strengths[strongest] >= least]
     names_by_degree: dict[str, list[str]] = {}
     for place in sorted(strongest, key=lambda place: contrasts[place] < 0):
-        name, low, high = words[place]
-        names_by_degree.setdefault(_degree(contrasts[place], low, high), []).append(name)
+        degree = _degree(contrasts[place], *words_for(columns[place]))
+        names_by_degree.setdefault(degree, []).append(columns[place].name)
     traits = [f"{degree} {listing(names)}" for degree, names in names_by_degree.items()]
     for found in usual[: MOST_TRAITS - len(strongest)]:
         traits.append(f"{found.column} {'' if found.share == 1 else 'mostly '}{found.value}")

@@ -7,11 +7,21 @@ and hides a field's `Shape` from its hooks.
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache, partial
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import msgspec
 import numpy as np
@@ -34,12 +44,12 @@ _FROM_TEXT: dict[type, Callable[[str], Any]] = {
 
 def write_record(archive: ArchiveWriter, record: Record) -> None:
     # Not msgspec's JSON, which has no infinity, and no half surrogates as in a file's name.
-    archive.record(json.dumps(record, indent=1, default=partial(_plain, archive)))
+    archive.record(json.dumps(record, default=partial(_plain, archive)))
 
 
 def read_record(archive: ArchiveReader, kind: type[T], stored: Any, **lengths: int) -> T:
     """`lengths` are those that a `Shape` may name."""
-    return cast(T, _Reader(archive, lengths, {**lengths}).read(kind, stored))
+    return cast(T, _reader(kind)(_Scope(archive, lengths, {**lengths}), stored))
 
 
 @cache
@@ -66,65 +76,90 @@ def _plain(archive: ArchiveWriter, value: Any) -> Any:
         case Path():
             return str(value.absolute())
     record: Record = {"kind": _kind_of(value)} if isinstance(value, Model) else {}
-    for name, hint in _saved_fields(value.__class__).items():
-        own = record[name] = getattr(value, name)
-        if isinstance(own, np.ndarray) and _dtype(hint):
-            record[name] = own.astype(_dtype(hint), casting="same_kind", copy=False)
+    record |= {name: getattr(value, name) for name in _saved_fields(value.__class__)}
+    for name, dtype in _array_types(value.__class__).items():
+        if isinstance(own := record[name], np.ndarray):
+            record[name] = archive.array(own.astype(dtype, casting="same_kind", copy=False))
     return record
 
 
-@dataclass(frozen=True)
-class _Reader:
+@cache
+def _array_types(kind: type) -> dict[str, Any]:
+    return {name: _dtype(hint) for name, hint in _saved_fields(kind).items() if _dtype(hint)}
+
+
+class _Scope(NamedTuple):
     archive: ArchiveReader
     given: Mapping[str, int]
     lengths: dict[str, int]
     """Those `given`, and those that the fields of one dataclass have set so far."""
 
-    def read(self, hint: Any, stored: Any) -> Any:
-        origin, args = _parts(hint)
-        if origin is Annotated and isinstance(args[1], Shape):
-            return args[1].checked(self.read(args[0], stored), self.lengths)
-        if origin in (Union, UnionType):
-            return self._one_of(args, stored)
-        if origin is list or (origin is tuple and ... in args):
-            return origin(self.read(args[0], item) for item in msgspec.convert(stored, list))
-        if origin in (dict, Mapping) and args:
-            items = msgspec.convert(stored, origin[args[0], Any], str_keys=True).items()
-            return {key: self.read(args[1], item) for key, item in items}
-        if origin in (np.ndarray, NDArray):
-            return self.archive.array(stored, _dtype(hint))
-        if origin is pl.Series:
-            return self.archive.cells(stored, self.given["rows"])
-        if origin in _FROM_TEXT:
-            return _FROM_TEXT[origin](msgspec.convert(stored, str))
-        if origin is Model or is_dataclass(origin):
-            return self._dataclass(origin, stored)
-        return msgspec.convert(stored, hint, dec_hook=self.read)
 
-    def _one_of(self, hints: tuple[Any, ...], stored: Any) -> Any:
-        if stored is None and NoneType in hints:
-            return None
-        *others, last = (hint for hint in hints if hint is not NoneType)
-        for hint in others:
-            with suppress(TypeError, ValueError):
-                return self.read(hint, stored)
-        return self.read(last, stored)
+_Reader = Callable[[_Scope, Any], Any]
 
-    def _dataclass(self, kind: Any, stored: Record) -> Any:
-        """A field that is absent has been added since, and takes its default."""
-        keys = set(stored.keys())
-        if issubclass(kind, Model):
-            kind, keys = _model_of_kind(stored["kind"]), keys - {"kind"}
-        hints, inner = _saved_fields(kind), _Reader(self.archive, self.given, {**self.given})
-        if keys - hints.keys() or (hints and not stored):
-            raise ValueError(f"not a {kind.__name__}")
-        present = (name for name in hints if name in stored)
-        return kind(**{name: inner.read(hints[name], stored[name]) for name in present})
+
+def _reader(hint: Any) -> _Reader:
+    """A hint is taken apart once, since a table has the same ones for thousands of columns."""
+    origin, args = get_origin(hint) or hint, get_args(hint)
+    if origin is Annotated and isinstance(shape := args[1], Shape):
+        read = _reader(args[0])
+        return lambda scope, stored: shape.checked(read(scope, stored), scope.lengths)
+    if origin in (Union, UnionType):
+        readers = [_reader(own) for own in args if own is not NoneType]
+        return partial(_one_of, readers, NoneType in args)
+    if origin is list or (origin is tuple and ... in args):
+        read = _reader(args[0])
+        return lambda scope, stored: origin(read(scope, x) for x in msgspec.convert(stored, list))
+    if origin in (dict, Mapping) and args:
+        return partial(_mapping, origin[args[0], Any], _reader(args[1]))
+    if origin in (np.ndarray, NDArray):
+        dtype = _dtype(hint)
+        return lambda scope, stored: scope.archive.array(stored, dtype)
+    if origin is pl.Series:
+        return lambda scope, stored: scope.archive.cells(stored, scope.given["rows"])
+    if origin in _FROM_TEXT:
+        return lambda _, stored: _FROM_TEXT[origin](msgspec.convert(stored, str))
+    if origin is Model or is_dataclass(origin):
+        return partial(_dataclass, origin)
+    return partial(_value, hint)
+
+
+def _value(hint: Any, scope: _Scope, stored: Any) -> Any:
+    if type(stored) is hint:
+        return stored
+    return msgspec.convert(stored, hint, dec_hook=lambda own, part: _reader(own)(scope, part))
+
+
+def _mapping(hint: Any, read: _Reader, scope: _Scope, stored: Any) -> dict[Any, Any]:
+    items = msgspec.convert(stored, hint, str_keys=True).items()
+    return {key: read(scope, item) for key, item in items}
+
+
+def _one_of(readers: list[_Reader], optional: bool, scope: _Scope, stored: Any) -> Any:
+    if stored is None and optional:
+        return None
+    for read in readers[:-1]:
+        with suppress(TypeError, ValueError):
+            return read(scope, stored)
+    return readers[-1](scope, stored)
+
+
+def _dataclass(kind: Any, scope: _Scope, stored: Record) -> Any:
+    """A field that is absent has been added since, and takes its default."""
+    keys = set(stored.keys())
+    if issubclass(kind, Model):
+        kind, keys = _model_of_kind(stored["kind"]), keys - {"kind"}
+    readers, inner = _field_readers(kind), _Scope(scope.archive, scope.given, {**scope.given})
+    if keys - readers.keys() or (readers and not stored):
+        raise ValueError(f"not a {kind.__name__}")
+    return kind(
+        **{name: read(inner, stored[name]) for name, read in readers.items() if name in keys}
+    )
 
 
 @cache
-def _parts(hint: Any) -> tuple[Any, tuple[Any, ...]]:
-    return get_origin(hint) or hint, get_args(hint)
+def _field_readers(kind: type) -> dict[str, _Reader]:
+    return {name: _reader(hint) for name, hint in _saved_fields(kind).items()}
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 
 from clusterlab.algorithms.frame import Stop
-from clusterlab.analysis.cautions import cautions, is_skewed
+from clusterlab.analysis.cautions import cautions, skewed_among
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.members import largest
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
@@ -95,7 +95,9 @@ def _doubts(result: Result, titles: list[str]) -> Iterator[str]:
         )
     features = result.features
     plain = set(features.encoder.columns) - set(features.preparation.log)
-    skewed = [f'"{c.name}"' for c in features.table.columns if c.name in plain and is_skewed(c)]
+    skewed = [
+        f'"{name}"' for name in skewed_among(c for c in features.table.columns if c.name in plain)
+    ]
     if skewed and "log" not in features.metric.fixed:
         yield (
             f"A few very high values in {listing(skewed)} weigh heavily on the result. "

@@ -83,10 +83,14 @@ def draw(pixels: Floats, labels: Labels, colors: Sequence[str]) -> Image.Image:
             checkpoint()
             np.maximum.at(topmost, spots[points] + offset, depths[points])
 
-    inks = np.array([ImageColor.getrgb(color) for color in (*colors, NOISE_COLOR)], np.uint8)
-    paper = np.full((1, 3), 255, np.uint8)  # last, where a depth of -1 finds it
-    image = np.vstack([inks[labels], paper])[topmost].reshape(height, width, 3)
-    return Image.fromarray(image).reduce(_SMOOTHING)
+    inks = np.array(
+        [ImageColor.getcolor(color, "RGBA") for color in (*colors, NOISE_COLOR)], np.uint8
+    )
+    paper = np.full((1, 4), 255, np.uint8)  # last, where a depth of -1 finds it
+    # Four bytes as one number are looked up several times faster than three.
+    packed = np.vstack([inks[labels], paper]).view(np.uint32).ravel()
+    image = Image.frombuffer("RGBX", (width, height), packed[topmost], "raw", "RGBX", 0, 1)
+    return image.reduce(_SMOOTHING).convert("RGB")
 
 
 def _scales(layout: Layout) -> tuple[Scale, Scale]:

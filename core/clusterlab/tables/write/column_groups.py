@@ -34,8 +34,9 @@ class Group:
         return {place: cells.slice(at * rows, rows) for at, place in enumerate(self.places)}
 
     def having(self, cells: Ints) -> Bools:
-        """(columns,) whether one of these cells is in it."""
-        return np.bincount(cells // max(self.rows, 1), minlength=len(self.places)) > 0
+        """(columns,) whether one of these cells, which ascend, is in it."""
+        edges = np.searchsorted(cells, np.arange(len(self.places) + 1) * self.rows)
+        return np.diff(edges) > 0
 
 
 def places_by(keys: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:

@@ -1,22 +1,24 @@
 """A table as lines of text, in which a spreadsheet finds no formula."""
 
 import codecs
+import math
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 import polars as pl
 
-from clusterlab.base.work import checkpoint
+from clusterlab.base.work import in_chunks
 from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.write.certain_marks import columns_needing, unmistakable
 from clusterlab.tables.write.column_groups import changed, replaced, text_columns, typed_columns
 
-_CELLS_AT_ONCE = 5_000_000
+_LEAST_CELLS, _CELLS_A_PAIR = 100_000, 4_000_000
 _BYTES_IN_MEMORY = 2**26
 
 
@@ -58,12 +60,17 @@ def write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
 
 def _guarded_lines(frames: Iterable[pl.DataFrame], separator: str) -> Iterator[str]:
     for frame in frames:
-        for some in frame.iter_slices(max(_CELLS_AT_ONCE // frame.width, 1)):
-            checkpoint()
-            text = _joined(some, separator)
-            if may_hold_formula(text, separator) and (safe := changed(text_columns(some), guarded)):
-                text = _joined(replaced(some, safe), separator)
-            yield text
+        # In pairs of pieces, since polars gives one thread a thousand rows, however wide they are.
+        pieces = 2 * math.ceil(frame.height * frame.width / _CELLS_A_PAIR)
+        rows = max(math.ceil(frame.height / max(pieces, 1)), _LEAST_CELLS // frame.width, 1)
+        yield from in_chunks(partial(_guarded_piece, frame, separator), frame.height, rows)
+
+
+def _guarded_piece(frame: pl.DataFrame, separator: str, start: int, stop: int) -> str:
+    text = _joined(some := frame.slice(start, stop - start), separator)
+    if may_hold_formula(text, separator) and (safe := changed(text_columns(some), guarded)):
+        return _joined(replaced(some, safe), separator)
+    return text
 
 
 def _joined(frame: pl.DataFrame, separator: str) -> str:

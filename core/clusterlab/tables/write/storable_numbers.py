@@ -31,8 +31,8 @@ _SOME_NUMBER = r"^\s*-?[\d.,]|[.,]\d"
 
 
 def is_plain(cells: pl.Series, mark: str) -> pl.Series:
-    """The numbers that are written as a program would show them: 12.5, but not 12.50 or 012."""
-    return cells.str.contains(rf"^-?(?:0|[1-9][0-9]{{0,10}})(?:[{mark}][0-9]{{0,19}}[1-9])?$")
+    """The numbers that need no closer look: -12.50, but not 012, 1,200 or 1e5."""
+    return cells.str.contains(rf"^-?(?:0|[1-9][0-9]{{0,10}})(?:[{mark}][0-9]+)?$")
 
 
 def text_numbers(cells: pl.Series, mark: str) -> pl.Series:
@@ -105,9 +105,12 @@ def sheet_numbers(cells: pl.Series, formats: pl.Series) -> pl.Series:
 
 def _complete(group: Group, values: pl.Series) -> dict[int, pl.Series]:
     """Those of its columns that have values for all their cells; whole numbers as integers."""
+    numbers = values.to_numpy().reshape(len(group.places), group.rows)
     lost = group.having(true_at(values.is_null() & group.cells.is_not_null()))
-    complete = group.having(true_at(values.is_not_null())) & ~lost
-    fractional = group.having(true_at(group.cells.str.contains("[^-0-9]")))
+    complete = ~np.isnan(numbers).all(axis=1) & ~lost
+    fractional = (np.floor(numbers) < numbers).any(axis=1)
+    if (complete & ~fractional).any():
+        fractional = group.having(true_at(group.cells.str.contains("[^-0-9]")))
     return {
         place: own if fractional[at] else own.cast(pl.Int64)
         for at, (place, own) in enumerate(group.split(values).items())
@@ -119,16 +122,16 @@ def _survey(group: Group, decimal: str) -> tuple[Bools, Bools]:
     """(columns,) each: whether it may hold numbers, and whether it then needs a closer look."""
     plain = is_plain(group.cells, decimal)
     has_numbers, rest = group.having(true_at(plain)), true_at(~plain)
-    if not len(rest):
-        return has_numbers, np.zeros_like(has_numbers)
-    has_numbers |= group.having(rest[true_at(group.cells.gather(rest).str.contains(_SOME_NUMBER))])
-    rest = rest[has_numbers[rest // group.rows]]
-    rest = rest[true_at(~is_missing(group.cells.gather(rest)))]
-    cells = group.cells.gather(rest)
-    odd = text_numbers(cells, decimal).is_null() | cells.str.contains(" ", literal=True)
-    doubtful = group.having(rest[true_at(odd)])
-    if _ends_in_zero(cells, decimal).any():
-        doubtful |= _have_uneven_zeros(group, decimal)
+    doubtful = _have_uneven_zeros(group, decimal)
+    if len(rest):
+        numeric = group.cells.gather(rest).str.contains(_SOME_NUMBER)
+        has_numbers |= group.having(rest[true_at(numeric)])
+        rest = rest[has_numbers[rest // group.rows]]
+    if len(rest):
+        rest = rest[true_at(~is_missing(group.cells.gather(rest)))]
+        cells = group.cells.gather(rest)
+        odd = text_numbers(cells, decimal).is_null() | cells.str.contains(" ", literal=True)
+        doubtful |= group.having(rest[true_at(odd)])
     return has_numbers, doubtful & has_numbers
 
 
@@ -149,14 +152,13 @@ def _are_codes(cells: pl.Series, decimal: str) -> bool:
     )
 
 
-def _ends_in_zero(cells: pl.Series, decimal: str) -> pl.Series:
-    return cells.str.contains(rf"[{decimal}]\d+0$")
-
-
 def _have_uneven_zeros(group: Group, decimal: str) -> Bools:
     """(columns,) whether there is a 1.10 beside a 1.9: a last zero that is not there to align."""
     cells = group.cells
+    zeros = true_at(cells.str.ends_with("0"))
+    padded = group.having(zeros[true_at(cells.gather(zeros).str.contains(rf"[{decimal}]\d+0$"))])
+    if not padded.any():
+        return padded
     decimals = cells.str.len_bytes() - cells.str.find(decimal, literal=True)
     lengths = decimals.cast(pl.Float32).to_numpy().reshape(-1, group.rows)
-    uneven = np.fmin.reduce(lengths, axis=1) < np.fmax.reduce(lengths, axis=1)
-    return np.asarray(group.having(true_at(_ends_in_zero(cells, decimal))) & uneven)
+    return np.asarray(padded & (np.fmin.reduce(lengths, axis=1) < np.fmax.reduce(lengths, axis=1)))

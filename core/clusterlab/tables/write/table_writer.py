@@ -18,7 +18,6 @@ from clusterlab.tables.write import csv_writer
 from clusterlab.tables.write.certain_marks import unmistakable
 from clusterlab.tables.write.column_groups import replaced
 from clusterlab.tables.write.storable_numbers import number_columns, source_formats
-from clusterlab.tables.write.xlsx_writer import write_xlsx
 
 _CELLS_AT_ONCE = 1_000_000
 _LEAST_ROWS = 2000
@@ -53,7 +52,7 @@ def write_frame(frame: pl.DataFrame, path: Path, source: Table = _NO_SOURCE) -> 
     suffix = table_suffix(path)
     frame = with_numbers(frame, source) if suffix == ".parquet" else frame
     # What a workbook stores a column as depends on all of its cells.
-    write_batches([frame] if suffix == ".xlsx" else _slices(frame), path, source)
+    write_batches(_slices(frame) if suffix == ".csv" else [frame], path, source)
 
 
 def write_batches(frames: Iterable[pl.DataFrame], path: Path, source: Table = _NO_SOURCE) -> None:
@@ -65,6 +64,8 @@ def write_batches(frames: Iterable[pl.DataFrame], path: Path, source: Table = _N
             lines = csv_writer.lines(frames, source.separator, source.decimal)
             csv_writer.write_signed(lines, file, folder)
         elif suffix == ".xlsx":
+            from clusterlab.tables.write.xlsx_writer import write_xlsx  # XlsxWriter loads slowly
+
             write_xlsx(frames, file, source.decimal, source_formats(source))
         else:
             _write_parquet(unmistakable(frames, ",", source.decimal), file, folder)
@@ -89,18 +90,17 @@ def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
         yield frame.slice(start, step)
 
 
-def _write_parquet(frames: Iterable[pl.DataFrame], file: BinaryIO, folder: Path) -> None:
-    """polars cannot append to a Parquet file, so the batches wait on disk and are then joined."""
+def _write_parquet(frames: Iterator[pl.DataFrame], file: BinaryIO, folder: Path) -> None:
+    """polars cannot append to a Parquet file, so later batches wait on disk and are then joined."""
     with tempfile.TemporaryDirectory(prefix=PREFIX, dir=folder) as scratch:
-        parts = []
         try:
+            rows = [next(frames, pl.DataFrame()).lazy()]
             for index, frame in enumerate(frames):
-                parts.append(Path(scratch, f"{index}.arrow").absolute())
-                with parts[-1].open("wb") as part:
-                    frame.write_ipc(part, compression="lz4")
-            rows = (
-                pl.scan_ipc(parts, glob=False, hive_partitioning=False) if parts else pl.LazyFrame()
-            )
-            rows.sink_parquet(file)
+                part = Path(scratch, f"{index}.arrow").absolute()
+                with part.open("wb") as waiting:
+                    frame.write_ipc(waiting, compression="lz4")
+                rows.append(pl.scan_ipc(part, glob=False, hive_partitioning=False))
+            report("Writing the rows")
+            pl.concat(rows).sink_parquet(file)
         except pl.exceptions.ComputeError as error:  # how polars reports a full disk
             raise OSError(str(error).partition("\n")[0]) from error

@@ -21,6 +21,12 @@ _DAY, _MOMENT, _TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
 _ELAPSED = "[h]:mm:ss"
 _DAYS_TO_1970, _MARCH_1900 = 25_569, 61
 _LONGEST_WHOLE, _SHOWN_WITH_EXPONENT = 1e15, 1e11
+_MOST_DECIMALS = 15
+_AS_WRITTEN = [
+    f"{whole}.{'0' * decimals}" if decimals else None if whole == "0" else whole
+    for whole in ("0", "#,##0")
+    for decimals in range(_MOST_DECIMALS + 1)
+]
 
 
 class CellType(Enum):
@@ -69,25 +75,29 @@ def from_text(cells: pl.Series, mark: str) -> Iterator[Stored]:
     plain = is_plain(cells, mark)
     text = cells.filter(plain)
     digits = text if mark == "." else text.str.replace(mark, ".", literal=True)
-    yield Stored(CellType.NUMBER, true_at(plain), text, digits)
+    styles = np.zeros(len(text), np.int64)
+    zeros = true_at(text.str.ends_with("0"))
+    styles[zeros] = _styles(text.gather(zeros), mark)
+    yield Stored(CellType.NUMBER, true_at(plain), text, digits, _formats(styles))
     if len(rest := true_at(~plain)):
-        yield from (replace(own, at=rest[own.at]) for own in _dressed(cells.gather(rest), mark))
+        cells = cells.gather(rest)
+        # Stored numbers no longer show the mark, which "1.250 €" relied on.
+        text = decimal_marks.made_certain(cells, mark) if mark == "," else cells
+        others = _cells(text, text_numbers(cells, mark), _formats(_styles(cells, mark)))
+        yield from (replace(own, at=rest[own.at]) for own in others)
 
 
-def _dressed(cells: pl.Series, mark: str) -> Iterator[Stored]:
-    # A number looks as it was written: 1,200.50 keeps its comma and its last zero.
-    cell = pl.col("cell")
-    decimals = cell.str.extract(rf"[{mark}](\d{{1,15}})$").str.replace_all(r"\d", "0")
-    grouped = cell.str.contains(rf"\d[{other_mark(mark)} '’]\d")
-    code = pl.concat_str(
-        pl.when(grouped).then(pl.lit("#,##0")).otherwise(pl.lit("0")),
-        ("." + decimals).fill_null(""),
-    )
-    dressed = grouped | cell.str.contains(rf"[{mark}]\d{{0,14}}0$")
-    formats = cells.to_frame("cell").select(pl.when(dressed).then(code)).to_series()
-    # Stored numbers no longer show the mark, which "1.250 €" relied on.
-    text = decimal_marks.made_certain(cells, mark) if mark == "," else cells
-    return _cells(text, text_numbers(cells, mark), formats)
+def _styles(cells: pl.Series, mark: str) -> Ints:
+    """Places in `_AS_WRITTEN`, so that 1,200.50 keeps its comma and its last zero."""
+    found = cells.str.find(rf"[{mark}][0-9]{{1,{_MOST_DECIMALS}}}$")
+    decimals = (cells.str.len_bytes() - found - 1).fill_null(0).to_numpy()
+    grouped = cells.str.contains(rf"\d[{other_mark(mark)} '’]\d").to_numpy()
+    padded = np.where(cells.str.ends_with("0").to_numpy(), decimals, 0)
+    return np.where(grouped, _MOST_DECIMALS + 1 + decimals, padded).astype(np.int64)
+
+
+def _formats(styles: Ints) -> pl.Series | None:
+    return pl.Series(_AS_WRITTEN).gather(styles) if styles.any() else None
 
 
 def from_typed(cells: pl.Series) -> Iterator[Stored]:
@@ -146,14 +156,14 @@ def _days(text: pl.Series) -> tuple[pl.Series, pl.Series]:
     """ISO dates and times as Excel counts them, with a format for each; null for other cells."""
     cell = pl.col("cell")
     clock = r"\d\d:\d\d:\d\d(?:\.\d+)?"
-    day = cell.str.extract(rf"^((?:19|[2-9]\d)\d\d-\d\d-\d\d)(?: {clock})?$").str.to_date(
-        "%Y-%m-%d", strict=False
-    )
-    time = cell.str.extract(rf"^(?:[\d-]{{10}} )?({clock})$").str.to_time("%T%.f", strict=False)
+    is_day = cell.str.contains(rf"^(?:19|[2-9]\d)\d\d-\d\d-\d\d(?: {clock})?$")
+    day = pl.when(is_day).then(cell.str.head(10)).str.to_date("%Y-%m-%d", strict=False)
+    is_time, is_moment = (cell.str.contains(f"^{date}{clock}$") for date in ("", r"[\d-]{10} "))
+    shown = pl.when(is_time).then(cell).when(is_moment).then(cell.str.slice(11))
+    time = shown.str.to_time("%T%.f", strict=False)
     days = day.to_physical() + _DAYS_TO_1970
     days -= (days < _MARCH_1900).cast(pl.Int32)  # Excel has a February 29 in 1900
     fraction = time.to_physical() / 86_400e9
-    is_time = cell.str.contains(f"^{clock}$")
     found = text.to_frame("cell").select(
         value=pl.when(is_time).then(fraction).otherwise(days + fraction.fill_null(0)),
         format=pl.when(is_time)

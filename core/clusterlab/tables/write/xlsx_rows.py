@@ -43,10 +43,10 @@ class RowsXml:
         """Some cells of the columns at `places`, which are counted column after column."""
         opening, closing = _TAGS[stored.type]
         contents, codes, which = stored.contents, [""], np.zeros(len(stored.at), np.uint32)
-        if stored.formats is not None:
-            formats = stored.formats.fill_null("")
-            codes = formats.unique(maintain_order=True).to_list()
-            which = formats.cast(pl.Enum(codes)).to_physical().to_numpy()
+        if (formats := stored.formats) is not None:
+            dressed, formats = true_at(formats.is_not_null()), formats.drop_nulls()
+            codes += (distinct := formats.unique(maintain_order=True)).to_list()
+            which[dressed] = formats.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32) + 1
         styles = [f'" s="{style}"' if style else '"' for style in map(style_of, codes)]
         openings = self._kept([style + opening for style in styles])[which]
         if stored.type is CellType.TEXT and len(odd := true_at(_needs_care(contents))):

@@ -148,13 +148,15 @@ def _widths(names: list[str], placed: _Placed, rows: int) -> list[int]:
     """In characters. Excel shows #### for a number or a date that does not fit."""
     needed = np.array([len(name) + 2 for name in names], np.int64)
     for places, stored in placed:
-        lengths = stored.text.str.len_chars() + 2
+        lengths = stored.text.str.len_chars().to_numpy().astype(np.int64) + 2
         if (codes := stored.formats) is not None:
             # Room for marks and a currency, and for the names of days and months.
-            named = 10 * codes.str.count_matches("dddd") + 7 * codes.str.count_matches("mmmm")
-            lengths += (named + 4).fill_null(0)
-        columns = np.asarray(places)[stored.at // rows]
-        np.maximum.at(needed, columns, lengths.to_numpy().astype(np.int64))
+            room = {
+                code: 4 + 10 * code.count("dddd") + 7 * code.count("mmmm")
+                for code in codes.drop_nulls().unique()
+            }
+            lengths += codes.replace_strict(room, default=0, return_dtype=pl.Int64).to_numpy()
+        np.maximum.at(needed, np.asarray(places)[stored.at // rows], lengths)
     return [int(width) for width in needed.clip(12, 40)]
 
 

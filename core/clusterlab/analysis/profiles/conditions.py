@@ -1,0 +1,85 @@
+"""The parts of a rule, and how they read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.wording import day
+from clusterlab.features.categories import Groups
+from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.table import Column, Kind
+
+EVERY_ROW = slice(None)
+
+
+@dataclass(frozen=True)
+class Bound:
+    column: Column
+    sign: int
+    """1 for "at least", -1 for "at most"."""
+    threshold: float
+
+    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
+        values = numbers_of(self.column, rows)
+        return values >= self.threshold if self.sign > 0 else values <= self.threshold
+
+    @property
+    def limit(self) -> str:
+        """The threshold with all of its digits."""
+        if self.column.kind is Kind.DATE:
+            return day(self.threshold)
+        if isinstance(self.column.answers, Scale):
+            levels = self.column.answers.levels
+            inside = [own for own in levels if self.sign * own >= self.sign * self.threshold]
+            if inside:
+                return levels[inside[0 if self.sign > 0 else -1]]
+        return f"{self.threshold + 0.0:,}".removesuffix(".0")
+
+    def __str__(self) -> str:
+        return f"{self.column.name} {'≥' if self.sign > 0 else '≤'} {self.limit}"
+
+
+@dataclass(frozen=True)
+class Match:
+    column: Column
+    groups: Groups
+    code: int
+    wanted: bool
+
+    def holds(self, rows: Ints | slice = EVERY_ROW) -> Bools:
+        codes = self.groups.codes[rows]
+        holds: Bools = codes == self.code if self.wanted else (codes != self.code) & (codes >= 0)
+        return holds
+
+    def __str__(self) -> str:
+        verb = "is" if self.wanted else "is not"
+        return f"{self.column.name} {verb} {self.groups.levels[self.code]}"
+
+
+Condition = Bound | Match
+"""A part of a rule. It holds for exactly the rows that its text says, and never for a gap."""
+
+
+def numbers_of(column: Column, rows: Ints | slice) -> Floats:
+    """Dates count in whole days, as a rule prints them."""
+    assert column.values is not None
+    return np.floor(column.values[rows]) if column.kind is Kind.DATE else column.values[rows]
+
+
+def spelled_out(conditions: Sequence[Condition]) -> str:
+    """'30 ≤ Age ≤ 45 and Region is West'."""
+    by_column: dict[str, list[Condition]] = {}
+    for condition in conditions:
+        by_column.setdefault(condition.column.name, []).append(condition)
+    return " and ".join(map(_on_one_column, by_column.values()))
+
+
+def _on_one_column(conditions: list[Condition]) -> str:
+    bounds = {c.sign: c for c in conditions if isinstance(c, Bound)}
+    if len(bounds) == len(conditions) == 2:
+        low, high = bounds[1], bounds[-1]
+        same = low.threshold == high.threshold
+        return f"{low.column.name} = {low.limit}" if same else f"{low.limit} ≤ {high}"
+    return " and ".join(map(str, conditions))
