@@ -6,8 +6,9 @@ from clusterlab.base.parameters import Integer, Settings
 from clusterlab.geometry.distinct_rows import DistinctRows
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 
-_MOST_SEARCH_TERMS = 5e11
-"""A few minutes of nearest-neighbor searches."""
+_MOST_SEARCH_TERMS, _MOST_PRODUCT_TERMS = 5e11, 5e12
+"""A few minutes of nearest-neighbor searches, through a tree and by matrix products."""
+_PRODUCTS_OVERHEAD = 100
 
 
 def search_terms(m: int, d: int) -> int:
@@ -18,7 +19,8 @@ def search_terms(m: int, d: int) -> int:
 def require_searchable(rows: DistinctRows, method: str, passes: int = 1) -> None:
     """Refuse if `passes` searches for every row's neighbors would take many minutes."""
     m, d = rows.points.shape
-    if passes * m * search_terms(m, d) > _MOST_SEARCH_TERMS:
+    by_tree, by_products = passes * m * search_terms(m, d), m * m * (d + _PRODUCTS_OVERHEAD)
+    if by_tree > _MOST_SEARCH_TERMS and by_products > _MOST_PRODUCT_TERMS:
         raise Refusal(
             f"{method} would take many minutes on {m:,} distinct rows of {d:,} columns. "
             "Use k-means, or fewer columns.",

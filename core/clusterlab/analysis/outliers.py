@@ -7,8 +7,10 @@ import numpy as np
 
 from clusterlab.analysis.profiles.members import sample
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.base.work import chunk_size, report
+from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.neighbors import nearest_neighbors, neighbor_table
+from clusterlab.geometry.point_index import PointIndex
 
 NEIGHBORS = 20
 MOST_FLAGGED = 0.1
@@ -19,6 +21,7 @@ _FEWEST_ROWS = 8
 _COMPARISONS = 4e9
 """Rows × reference rows × (columns + `_OVERHEAD`) that take about a second."""
 _OVERHEAD = 16
+_AT_ONCE = 16_384
 _FEWEST_REFERENCES, _MOST_REFERENCES = 500, 10_000
 
 
@@ -45,7 +48,7 @@ def outliers(features: Features) -> Outliers:
     if len(first) < _FEWEST_ROWS:
         return Outliers(np.ones(len(points)), np.zeros(len(points), bool), METHOD)
     distinct = points[first]
-    distinct /= np.ptp(distinct, axis=0).max()  # scikit-learn adds 1e-10 to each distance
+    distinct /= np.ptp(distinct, axis=0).max()  # so that 1e-10 is next to nothing
     affordable = _COMPARISONS / (len(distinct) * (width + _OVERHEAD))
     references = int(np.clip(affordable, _FEWEST_REFERENCES, _MOST_REFERENCES))
     if len(distinct) <= references:
@@ -75,18 +78,22 @@ def _estimated_factors(points: Floats, sample_size: int, power: int) -> Floats:
 
 def _factors(points: Floats, wanted: Ints, references: Ints, neighbors: int, power: int) -> Floats:
     """One for each of the `wanted` points, whose neighbors are sought among the `references`."""
-    from sklearn.neighbors import LocalOutlierFactor
+    known = points[references]
+    lengths, nearest = (found[:, 1:] for found in neighbor_table(known, neighbors + 1, power))
+    radii = lengths[:, -1]
 
-    model = LocalOutlierFactor(neighbors, algorithm="brute", p=power, novelty=True)
-    model.fit(points[references])
+    def sparseness(lengths: Floats, nearest: Ints) -> Floats:
+        return np.asarray(np.maximum(lengths, radii[nearest]).mean(axis=1) + 1e-10)
+
+    densities = 1 / sparseness(lengths, nearest)
     factors = np.empty(len(points))
-    factors[references] = -model.negative_outlier_factor_
-    rest = wanted[~np.isin(wanted, references, kind="table")]
-    size = 5 * chunk_size(len(references) * (points.shape[1] + _OVERHEAD))
-    for start in range(0, len(rest), size):
+    factors[references] = densities[nearest].mean(axis=1) / densities
+    rest, index = wanted[~np.isin(wanted, references, kind="table")], None
+    for start in range(0, len(rest), _AT_ONCE):
         report("Looking for unusual rows", start / len(rest))
-        chunk = rest[start : start + size]
-        factors[chunk] = -model.score_samples(points[chunk])
+        chunk, index = rest[start : start + _AT_ONCE], index or PointIndex.of(known, power)
+        lengths, nearest = nearest_neighbors(index, points[chunk], neighbors)
+        factors[chunk] = densities[nearest].mean(axis=1) * sparseness(lengths, nearest)
     return factors[wanted]
 
 

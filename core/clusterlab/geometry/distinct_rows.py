@@ -53,7 +53,6 @@ class DistinctRows:
 
 @remembered
 def distinct_rows(space: Space) -> DistinctRows:
-    work.report("Finding identical rows")
     order, is_new = in_sorted_order(space.embedded)
     of_row = np.empty(len(order), np.int64)
     of_row[order] = np.cumsum(is_new) - 1
@@ -68,6 +67,7 @@ def shortest_links(space: Space) -> Links:
 
 def in_sorted_order(points: Floats) -> tuple[Ints, Bools]:
     """(n,) each: the rows sorted column by column, and which differ from the one before."""
+    work.report("Finding identical rows")
     order, tied = np.arange(len(points)), np.arange(len(points))
     is_new = order == 0
     for column in points.T:

@@ -1,4 +1,4 @@
-"""Distances as a metric gives them, from packs of embedded points. A *form* says how."""
+"""Distances as a metric gives them, between embedded points. A *form* says how."""
 
 import math
 
@@ -6,14 +6,37 @@ import numpy as np
 
 from clusterlab.base.arrays import Floats
 from clusterlab.geometry.globe import EARTH_RADIUS
-from clusterlab.geometry.packed_points import powered_distances
-from clusterlab.jit.compiler import eager_kernel, inner
+from clusterlab.geometry.packed_points import packed, powered_distances
+from clusterlab.geometry.products import powered_distance
+from clusterlab.jit.compiler import eager_kernel, inner, kernel
 from clusterlab.jit.lanes import LANES, Lanes, minimum, spread, sqrt, store, where
 
 LINE, BLOCKS, HALF_SQUARE, ARC = range(4)
 
 _ARCSINE = tuple(math.comb(2 * n, n) / 4**n / (2 * n + 1) for n in range(22, -1, -1))
 """Its Taylor series over x, in powers of x²; exact to a float's last digit up to 1/2."""
+
+MANY_COLUMNS = 32
+_TRUSTED = 2.0**-12
+"""A squared distance from a product is good to 12 digits, down to this share of its terms."""
+
+
+def distances_between(some: Floats, others: Floats, form: int) -> Floats:
+    """(m, n) for (m, d) and (n, d) points, by a matrix product where that is quicker.
+
+    It is quickest near the origin, and its last digits can differ between machines.
+    Call it within `one_blas_thread`.
+    """
+    if not by_products(some.shape[1], form) or min(len(some), len(others)) < LANES:
+        return distance_rows(some, packed(others), form)[:, : len(others)]
+    table: Floats = some @ others.T
+    ours, theirs = np.vecdot(some, some), np.vecdot(others, others)
+    _products_to_distances(some, others, ours, theirs, form, table)
+    return table
+
+
+def by_products(columns: int, form: int) -> bool:
+    return columns >= MANY_COLUMNS and form in (LINE, HALF_SQUARE)
 
 
 def distance_rows(queries: Floats, packs: Floats, form: int) -> Floats:
@@ -50,3 +73,21 @@ def _fill_rows(queries: Floats, packs: Floats, form: int, table: Floats) -> None
     for index in range(len(packs)):
         for query in range(len(queries)):
             store(table[query][index * LANES :], pack_distances(packs[index], queries[query], form))
+
+
+@kernel
+def _products_to_distances(
+    some: Floats, others: Floats, ours: Floats, theirs: Floats, form: int, table: Floats
+) -> None:
+    """`ours` and `theirs` are the squared lengths. Pairs that lose too many digits are measured."""
+    for row in range(len(table)):
+        squares, doubts = table[row], 0
+        for column in range(len(squares)):
+            terms = ours[row] + theirs[column]
+            squares[column] = terms - 2 * squares[column]
+            doubts += not squares[column] > _TRUSTED * terms
+        for column in range(len(squares) if doubts else 0):
+            if not squares[column] > _TRUSTED * (ours[row] + theirs[column]):
+                squares[column] = powered_distance(some[row], others[column], 2)
+        for column in range(len(squares)):
+            squares[column] = math.sqrt(squares[column]) if form == LINE else squares[column] / 2

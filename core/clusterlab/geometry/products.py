@@ -32,6 +32,9 @@ class Rounded(NamedTuple):
     margins: Floats
     """(2, n)"""
 
+    def part(self, rows: slice) -> "Rounded":
+        return Rounded(self.values[rows], self.margins[:, rows])
+
 
 @dataclass(frozen=True, eq=False)
 class Rounding:
@@ -77,6 +80,14 @@ class Rounding:
             else:
                 out[:, part] = _city_blocks(some, others[part].T.copy())
 
+    def least_lengths(self, some: Rounded, others: Rounded) -> Floats:
+        """(m, n) lower bounds that are not powered."""
+        table = np.empty((len(some.values), len(others.values)), np.float32)
+        self.table(some.values, others.values, table)
+        return _least_lengths(
+            table, some.margins[LOW], others.margins[LOW], self.factor, self.power
+        )
+
 
 @inner
 def powered_distance(a: Floats, b: Floats, power: int) -> float:
@@ -101,6 +112,18 @@ def _round(
             value = (points[row, column] - center[column]) * scale
             values[row, column] = min(max(value, -_CLIPPED), _CLIPPED)
         sizes[row] = powered_distance(points[row], center, power)
+
+
+@kernel
+def _least_lengths(
+    table: Singles, ours: Floats, theirs: Floats, factor: float, power: int
+) -> Floats:
+    lengths = np.empty(table.shape)
+    for row in range(len(ours)):
+        for column in range(len(theirs)):
+            least = max(ours[row] + theirs[column] + factor * table[row, column], 0.0)
+            lengths[row, column] = math.sqrt(least) if power == 2 else least
+    return lengths
 
 
 @kernel

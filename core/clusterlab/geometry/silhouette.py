@@ -8,14 +8,20 @@ from numpy.typing import NDArray
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.packed_points import gathered
+from clusterlab.geometry.even_samples import evenly
+from clusterlab.geometry.packed_points import gathered, packed
+from clusterlab.geometry.pairwise import HALF_SQUARE, MANY_COLUMNS, by_products, distance_rows
 from clusterlab.geometry.silhouette_kernels import mean_distances, rival_centroids
+from clusterlab.geometry.silhouette_tiles import tiled_means
 from clusterlab.geometry.space import Space
 from clusterlab.jit.lanes import LANES
 
 EXACT_ROWS = 50_000
 _SAMPLED_PAIRS, _LEAST_SAMPLE = 1.5e8, 1_000
 """A sample is as large as this many distances allow, and has at least this many rows."""
+_PROBES = 64
+_PRODUCTS_COST = 0.55
+"""Of a pair in a tile, where one in a pack costs 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,7 @@ class _Clusters:
 
         size = work.chunk_size(3 * self.centroids.size, most=32_768)
         self.rivals, home, away = np.hstack(work.in_chunks(rivals, len(rows), size))
+        self.variances = np.add.reduceat(home, starts[:-1]) / self.sizes
         # With its cluster's radius added, the way to a centroid is close to a mean distance.
         radii = np.square(np.add.reduceat(np.sqrt(home), starts[:-1]) / self.sizes)
         home, away = home + radii[self.labels], away + radii[self.rivals.astype(np.int64)]
@@ -95,27 +102,45 @@ class _Clusters:
         ranks = np.arange(len(own)) - (counts.cumsum() - counts)[own]
         offsets = (2 * ranks + 1) * self.sizes[own] // (2 * counts[own])
         work.checkpoint()
-        members: Ints = np.argsort(2 * self.labels + self.leanings)[self.starts[own] + offsets]
-        return members
+        return np.sort(np.argsort(2 * self.labels + self.leanings)[self.starts[own] + offsets])
 
     def values(self, members: Ints) -> Floats:
+        if self._needs_most_pairs(members):
+            within, between = tiled_means(self.points, self.labels, members, self._form)
+        else:
+            within, between = self._of_near_clusters(members)
+        scale = np.maximum(within, between)
+        defined = (scale > 0) & (self.sizes[self.labels[members]] > 1)
+        values: Floats = np.divide(between - within, scale, np.zeros(len(members)), where=defined)
+        return values
+
+    def _needs_most_pairs(self, members: Ints) -> bool:
+        """Whether the centroids rule out so little for a few members that tiles are quicker."""
+        k, columns = self.centroids.shape
+        if self._form == HALF_SQUARE or columns < MANY_COLUMNS or k > 4 * columns:
+            return False
+        probes = evenly(members, _PROBES)
+        gaps = distance_rows(self.points[probes], packed(self.centroids), self._form)[:, :k]
+        each = np.arange(len(probes))
+        radius = gaps[each, self.labels[probes]].mean()
+        reach = np.hypot(gaps[each, self.rivals[probes].astype(np.int64)], radius)
+        share = ((gaps < reach[:, None]) @ self.sizes).mean() / len(self.rows)
+        tiles_cost = _PRODUCTS_COST if by_products(columns, self._form) else 1
+        return bool(share > tiles_cost / (2 if len(members) == len(self.rows) else 1))
+
+    def _of_near_clusters(self, members: Ints) -> Floats:
         # Points that share a pack should need the same clusters, and be as sure of it.
         rivals, own = self.rivals[members], self.labels[members]
         order = np.argsort(2 * (own * len(self.sizes) + rivals) + self.leanings[members])
         hints = np.column_stack([own, rivals])[order]
         queries = self.points.take(members[order], axis=0)
+        clusters = self.points, self.starts, self.centroids, self.variances
 
         def chunk(start: int, stop: int) -> Floats:
             work.report("Scoring the silhouette", start / len(members))
-            part = slice(start, stop)
-            return mean_distances(
-                queries[part], hints[part], self.points, self.starts, self.centroids, self._form
-            )
+            return mean_distances(queries[start:stop], hints[start:stop], *clusters, self._form)
 
         size = LANES * work.chunk_size(LANES * (self.points.size + 4 * len(self.rows)), most=32)
-        within, between = np.hstack(work.in_chunks(chunk, len(members), size))
-        scale = np.maximum(within, between)
-        defined = (scale > 0) & (self.sizes[own[order]] > 1)
-        values = np.empty(len(members))
-        values[order] = np.divide(between - within, scale, np.zeros(len(members)), where=defined)
-        return values
+        means = np.empty((2, len(members)))
+        means[:, order] = np.hstack(work.in_chunks(chunk, len(members), size))
+        return means

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_samples
 
 from clusterlab.geometry import silhouette as module
+from clusterlab.geometry import silhouette_tiles
+from clusterlab.geometry.metrics import METRICS
 from clusterlab.geometry.silhouette import score, silhouette
 from clusterlab.geometry.space import Space
 
@@ -18,6 +21,28 @@ def test_agrees_with_scikit_learn(seed, columns, k, shuffled):
     np.testing.assert_allclose(
         silhouette(Space(points), labels), silhouette_samples(points, labels), atol=1e-7
     )
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+@pytest.mark.parametrize("way", ["packs", "tiles", "bounds"])
+def test_many_columns_lose_no_digits_among_twins_and_far_clusters(monkeypatch, metric, way):
+    monkeypatch.setattr(
+        module._Clusters, "_needs_most_pairs", lambda *_: way != "packs" and metric != "cosine"
+    )
+    monkeypatch.setattr(silhouette_tiles, "_WORTH_BOUNDS", way == "bounds")
+    points, labels = make_blobs([700, 300, 90, 9, 1], 50, cluster_std=9, random_state=0)
+    points[:200], labels = points[200:400], np.where(np.arange(1100) % 7, labels, 5)
+    points[(labels == 2) | (labels == 3)] += 1e7 * (metric != "cosine")
+    table = cdist(points, points, metric.replace("manhattan", "cityblock"))
+    np.fill_diagonal(table, 0)
+    expected = silhouette_samples(table, labels, metric="precomputed")
+    space = Space(points, metric=METRICS[metric])
+    np.testing.assert_allclose(silhouette(space, labels), expected, atol=1e-10)
+    monkeypatch.setattr(module, "EXACT_ROWS", 0)
+    monkeypatch.setattr(module, "_SAMPLED_PAIRS", 0)
+    sampled = score(space, labels).values
+    np.testing.assert_allclose(sampled[sampled < 2], expected[sampled < 2], atol=1e-10)
+    assert np.isnan(sampled).any()
 
 
 def test_known_values_with_noise_a_singleton_and_odd_labels():

@@ -6,8 +6,9 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
-from clusterlab.geometry.packed_points import distance_table, packed
+from clusterlab.geometry.pairwise import LINE, distances_between
 
 _EXACT_ROWS = 3_000
 _QUERIES = 1_000
@@ -50,12 +51,13 @@ def estimate_bandwidth(points: Floats, quantile: float) -> float:
 
 def _mean_radius(points: Floats, queries: Floats, rank: int) -> float:
     """The mean distance from a query to its `rank`-th nearest point, or else to its farthest."""
-    packs, index = packed(points), min(rank, len(points)) - 1
+    index = min(rank, len(points)) - 1
 
     def radii(start: int, stop: int) -> Floats:
-        table = distance_table(packs, queries[start:stop])[:, : len(points)]
+        table = distances_between(queries[start:stop], points, LINE)
         table.partition(index, axis=1)
-        return np.sqrt(table[:, index])
+        return table[:, index].copy()
 
-    size = work.chunk_size(len(points) * (points.shape[1] + 600))
-    return float(np.concatenate(work.in_chunks(radii, len(queries), size)).mean())
+    size = max(work.chunk_size(len(points) * 600), min(points.shape[1], 128))
+    with one_blas_thread():
+        return float(np.concatenate(work.in_chunks(radii, len(queries), size)).mean())

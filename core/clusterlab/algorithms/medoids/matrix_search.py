@@ -10,8 +10,8 @@ from clusterlab.algorithms.medoids.swap_kernels import ROUNDING, swap_eagerly
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.packed_points import packed
-from clusterlab.geometry.pairwise import distance_rows
+from clusterlab.base.blas import one_blas_thread
+from clusterlab.geometry.pairwise import distances_between
 from clusterlab.jit.lanes import LANES, zero_pack, zero_packs
 
 MATRIX_ROWS = 2000
@@ -20,6 +20,7 @@ _SWAPS_PER_CALL = 32
 _AT_ONCE = 4
 """Starts that run side by side. It is fixed, so that the number of threads changes nothing."""
 _MOST_REPLACED = 7
+_TILE = 256
 
 
 class _Descent(NamedTuple):
@@ -84,17 +85,20 @@ def _partly_replaced(medoids: Ints, matrix: Floats, random: np.random.Generator)
 
 def _distance_matrix(rows: WeightedRows) -> Floats:
     """(packs, m, 32)"""
-    points, packs = rows.points, packed(rows.points)
-    matrix, step = zero_packs(len(packs), len(points)), work.chunk_size(LANES * points.shape[1])
+    points, packs = rows.points, -(-len(rows.points) // LANES)
+    matrix, step = zero_packs(packs, len(points)), work.chunk_size(_TILE * points.shape[1] / 4)
 
     def fill(first: int, stop: int) -> None:
-        for index in range(first, stop):
-            for start in range(0, len(points), step):
-                work.report("Measuring distances", index / len(packs))
-                some, pack = slice(start, start + step), packs[index : index + 1]
-                matrix[index, some] = distance_rows(points[some], pack, rows.metric.form)
+        lanes = points.take(range(first * LANES, stop * LANES), axis=0, mode="clip")
+        for start in range(0, len(points), step):
+            work.report("Measuring distances", first / packs)
+            table = distances_between(points[start : start + step], lanes, rows.metric.form)
+            matrix[first:stop, start : start + step] = table.reshape(
+                len(table), -1, LANES
+            ).swapaxes(0, 1)
 
-    work.in_chunks(fill, len(packs), work.chunk_size(4 * LANES * (points.size + 12 * len(points))))
+    with one_blas_thread():
+        work.in_chunks(fill, packs, _TILE // LANES)
     return matrix
 
 

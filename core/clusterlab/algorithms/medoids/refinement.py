@@ -8,7 +8,9 @@ from clusterlab.algorithms.medoids.swap_kernels import ROUNDING, tally_rows
 from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
+from clusterlab.base.blas import one_blas_thread
 from clusterlab.geometry.packed_points import gathered, packed, rank_centers
+from clusterlab.geometry.pairwise import by_products, distances_between
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _SETTLED = 1e-4
@@ -19,6 +21,7 @@ _FIRST_JUDGES = 32
 _MOST_PAIRS = 20_000_000
 _OVERHEAD = 12
 """Pricing a pair of rows costs as much as this many more columns."""
+_TILE, _NO_TABLE = 256, np.empty((0, 0))
 _MOST_TERMS = 1.3e10
 """About a second of trying every swap."""
 
@@ -145,19 +148,25 @@ class Refinement:
     def _price(self, candidates: Ints, served: _Served, k: int) -> tuple[Floats, Ints]:
         """Each candidate's least change, in whole `ROUNDING`s of the total, and its cluster."""
         (n, columns), unit = served.points.shape, self._total * ROUNDING or 1.0
-        step = work.chunk_size(LANES * (columns + _OVERHEAD))
+        form, step = self._rows.metric.form, work.chunk_size(LANES * (columns + _OVERHEAD))
+        size = LANES * work.chunk_size(LANES * (n + 100) * (columns + _OVERHEAD))
+        if is_tabled := by_products(columns, form):
+            step, size = 2 * _TILE, min(_TILE, -(-len(candidates) // (2 * LANES)) * LANES)
 
         def chunk(first: int, stop: int) -> tuple[Floats, Ints]:
-            packs = packed(self._rows.points.take(candidates[first:stop], axis=0))
+            filled = np.pad(candidates[first:stop], (0, (first - stop) % LANES), "edge")
+            some = self._rows.points.take(filled, axis=0)
+            packs = packed(some)
             tallies = zero_packs(len(packs), k + 1)
             for start in range(0, n, step):
                 work.report(self._activity)
                 part = served.part(slice(start, start + step))
-                tally_rows(packs, *part, self._rows.metric.form, tallies)
+                table = distances_between(part.points, some, form) if is_tabled else _NO_TABLE
+                tally_rows(packs, np.ascontiguousarray(table), *part, form, tallies)
             changes = np.trunc((tallies[:, :-1] + tallies[:, -1:]) / unit)
             real = slice(stop - first)
             return changes.min(axis=1).ravel()[real], changes.argmin(axis=1).ravel()[real]
 
-        size = LANES * work.chunk_size(LANES * (n + 100) * (columns + _OVERHEAD))
-        changes, clusters = zip(*work.in_chunks(chunk, len(candidates), size), strict=True)
+        with one_blas_thread():
+            changes, clusters = zip(*work.in_chunks(chunk, len(candidates), size), strict=True)
         return np.concatenate(changes), np.concatenate(clusters)

@@ -33,6 +33,7 @@ ROUNDING = 1e-9
 @kernel
 def tally_rows(
     candidates: Floats,
+    table: Floats,
     points: Floats,
     weights: Floats,
     labels: Labels,
@@ -41,12 +42,18 @@ def tally_rows(
     form: int,
     tallies: Floats,
 ) -> None:
-    """Add (n, e) points to the tallies of each pack of candidates."""
+    """Add (n, e) points to the tallies of each pack of candidates.
+
+    `table` is empty, or has their (n, 32 * packs) distances already.
+    """
     for index in range(len(candidates)):
         pack, own = candidates[index], tallies[index]
         gains = load(own[-1])
         for row in range(len(points)):
-            distances = pack_distances(pack, points[row], form)
+            if len(table):
+                distances = load(table[row][index * LANES :])
+            else:
+                distances = pack_distances(pack, points[row], form)
             losses = own[np.uint64(labels[row])]
             gains = _tally(distances, weights[row], nearest[row], second[row], losses, gains)
         store(own[-1], gains)

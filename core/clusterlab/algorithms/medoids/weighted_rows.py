@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.base import work
-from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.even_samples import in_slanted_order
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distinct_rows import in_sorted_order
 from clusterlab.geometry.metrics import Metric
 from clusterlab.geometry.packed_points import gathered
 from clusterlab.geometry.space import Space, remembered
@@ -54,19 +54,7 @@ class Samples:
 
 @remembered
 def first_rows_and_counts(space: Space) -> tuple[Ints, Floats]:
-    """Where each distinct row first occurs, and how often.
-
-    `distinct_rows` copies the table several times over, and cannot be stopped while it does.
-    """
-    work.report("Finding identical rows")
-    points = space.embedded
-    order = in_slanted_order(points)
-
-    def differ(start: int, stop: int) -> Bools:
-        rows = points.take(order[start : stop + 1], axis=0)
-        return np.asarray((rows[1:] != rows[:-1]).any(axis=1))
-
-    is_new = work.in_chunks(differ, len(points) - 1, work.chunk_size(200 * points.shape[1]))
-    work.checkpoint()
-    starts = np.flatnonzero(np.concatenate([[True], *is_new]))
-    return np.minimum.reduceat(order, starts), np.diff(starts, append=len(points)).astype(float)
+    """Where each distinct row first occurs, and how often; `distinct_rows` would copy them."""
+    order, is_new = in_sorted_order(space.embedded)
+    starts = np.flatnonzero(is_new)
+    return np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)).astype(float)
