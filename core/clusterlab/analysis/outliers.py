@@ -79,15 +79,15 @@ def _estimated_factors(points: Floats, sample_size: int, power: int) -> Floats:
 def _factors(points: Floats, wanted: Ints, references: Ints, neighbors: int, power: int) -> Floats:
     """One for each of the `wanted` points, whose neighbors are sought among the `references`."""
     known = points[references]
-    lengths, nearest = (found[:, 1:] for found in neighbor_table(known, neighbors + 1, power))
+    lengths, nearest = neighbor_table(known, neighbors + 1, power)
     radii = lengths[:, -1]
 
     def sparseness(lengths: Floats, nearest: Ints) -> Floats:
         return np.asarray(np.maximum(lengths, radii[nearest]).mean(axis=1) + 1e-10)
 
-    densities = 1 / sparseness(lengths, nearest)
+    densities = 1 / sparseness(lengths[:, 1:], nearest[:, 1:])
     factors = np.empty(len(points))
-    factors[references] = densities[nearest].mean(axis=1) / densities
+    factors[references] = densities[nearest[:, 1:]].mean(axis=1) / densities
     rest, index = wanted[~np.isin(wanted, references, kind="table")], None
     for start in range(0, len(rest), _AT_ONCE):
         report("Looking for unusual rows", start / len(rest))
