@@ -63,7 +63,7 @@ def execute(arguments: argparse.Namespace) -> None:
     document = Document.of_request(request).advised(request.preparation, name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
     findings |= _checks(arguments, result)
-    summary = result.summary() | findings
+    summary = result.summary() | findings if arguments.json else findings
     if arguments.out:
         rows = labels.labeled_rows(document, result, arguments.extras)
         write_frame(rows, arguments.out, features.table)
@@ -87,13 +87,13 @@ def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
 
 
 def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
-    features = result.features
+    features, scale = result.features, result.features.preparation.scale
     yield from summary["notes"]
     if auto := summary.get("auto"):
         yield f"Auto: {auto['reason']}"
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
-    yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {summary['scale']})."
+    yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {scale})."
     clustered = set(features.table.unsplit(features.encoder.columns))
     if unused := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in unused]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import accumulate, pairwise, starmap
 from typing import Annotated
 
 import numpy as np
@@ -136,11 +137,12 @@ class Encoder:
     @cached_property
     def spans(self) -> dict[str, slice]:
         """Where each column stands among `titles`."""
-        ends = np.cumsum([len(part.titles) for part in self.parts]).tolist()
-        return {
-            part.name: slice(end - len(part.titles), end)
-            for part, end in zip(self.parts, ends, strict=True)
-        }
+        spans = starmap(slice, pairwise(accumulate(self._widths, initial=0)))
+        return dict(zip(self.columns, spans, strict=True))
+
+    @cached_property
+    def _widths(self) -> list[int]:
+        return [1 if isinstance(part, Measure) else len(part.levels) for part in self.parts]
 
     def encode_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, d) points for ascending, usable `rows`."""
@@ -172,10 +174,9 @@ class Encoder:
     @cached_property
     def _scaling(self) -> tuple[Floats, Floats]:
         """Each title's center and spread. A category scales its own levels."""
-        widths = [1 if isinstance(part, Measure) else len(part.levels) for part in self.parts]
         centers = [part.center if isinstance(part, Measure) else 0.0 for part in self.parts]
         spreads = [part.spread if isinstance(part, Measure) else 1.0 for part in self.parts]
-        return np.repeat(centers, widths), np.repeat(spreads, widths)
+        return np.repeat(centers, self._widths), np.repeat(spreads, self._widths)
 
     def encode(self, positions: Floats) -> Floats:
         """(m, d) points for (m, width) positions in the user's units."""

@@ -14,13 +14,12 @@ from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.base.wording import count, number
-from clusterlab.base.work import checkpoint, in_chunks
-from clusterlab.features.encoder import Category, Measure
+from clusterlab.base.work import in_chunks
 from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
 from clusterlab.features.matrix import Features
-from clusterlab.geometry.metrics import Coordinates
 from clusterlab.geometry.silhouette import Silhouette, score
+from clusterlab.results.centers import centers_of
 from clusterlab.results.notebook_view import summary_html
 from clusterlab.results.numbering import carry_numbers, renumber
 from clusterlab.tables.cells.cell_notes import reading_notes
@@ -127,42 +126,7 @@ class Result:
         of directions each move any other center off the mean that the profiles show, so where one
         of them was applied, it is that mean. Where there is only an estimate to give, it is NaN.
         """
-        return self._centers.copy()
-
-    @cached_property
-    def _centers(self) -> Floats:
-        features, encoder = self.features, self.features.encoder
-        if (rows := self.center_rows) is not None:
-            unfilled = (replace(part, fill=None) for part in encoder.parts)
-            return np.hstack([part.read(features.table[part.name], rows) for part in unfilled])
-        centers = encoder.decode(self.space_centers)
-        moved = encoder.axes is not None or features.metric.coordinates is Coordinates.FROM_ZERO
-        table = features.table
-        with_gaps = {
-            c.name for c in table.with_gaps(encoder.columns) if c.gaps[features.rows].any()
-        }
-        parts = [
-            part
-            for part in encoder.parts
-            if moved or part.name in with_gaps or (isinstance(part, Measure) and part.log)
-        ]
-        step, held = max(1, _CELLS_AT_ONCE // len(features.rows)), np.flatnonzero(self.sizes)
-        every = range(centers.shape[1])
-        for start in range(0, len(parts), step):
-            checkpoint()
-            some = parts[start : start + step]
-            values = np.concatenate([self._given(part, part.name in with_gaps).T for part in some])
-            places = [at for part in some for at in every[encoder.spans[part.name]]]
-            centers[held[:, None], places] = self.known_means(values.T)[held]
-        return centers
-
-    def _given(self, part: Measure | Category, has_gaps: bool) -> Floats:
-        """(n, titles) the clustered rows' values in the user's units, with no gap filled."""
-        column, rows = self.features.table[part.name], self.features.rows
-        values = part.read(column, rows)
-        if has_gaps:
-            values[column.gaps[rows]] = np.nan if isinstance(part, Measure) else 0  # no level
-        return values
+        return centers_of(self)
 
     @cached_property
     def score(self) -> Silhouette | None:
@@ -236,7 +200,7 @@ class Result:
         """A header, and then each cluster's number, size and center in `most` columns, as text."""
         names = [self.algorithm.center_noun, *self.center_names] if self.center_names else []
         lines = [["cluster", "rows", *self.features.encoder.titles[:most]]]
-        for cluster, center in enumerate(self.centers[:, :most]):
+        for cluster, center in enumerate(centers_of(self, most)[:, :most]):
             lines.append([str(cluster), f"{self.sizes[cluster]:,}", *map(_cell, center)])
         for line, name in zip(lines, names, strict=False):
             line.insert(2, name)

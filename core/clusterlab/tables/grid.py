@@ -167,8 +167,9 @@ def without_blank_rows(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFr
 
 def filled_columns(frame: pl.DataFrame, columns: Sequence[str]) -> set[str]:
     """Those of `columns` that hold more than white space."""
-    filled: set[str] = set()
-    for rows in (frame.head(10), frame):  # the first rows settle nearly every column
+    first = frame.row(0, named=True) if frame.height else {}
+    filled = {name for name in columns if (first.get(name) or "").strip()}
+    for rows in (frame.head(10), frame):  # these settle nearly every column
         for group in in_groups(rows, [name for name in columns if name not in filled]):
             holds = _filled(group).any(axis=0)
             filled.update(np.array(group.columns)[holds].tolist())

@@ -21,8 +21,8 @@ from clusterlab.tables.table import DurationForm
 T = TypeVar("T")
 
 _CELLS_A_THREAD = 100_000
-_FIRST_EVIDENCE = 10
-"""Cells of each column of plain numbers."""
+_FIRST_COLUMNS, _FIRST_CELLS = 50, 100
+_NO_EVIDENCE = Evidence()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class Look:
     numbers: pl.Series
     """The cells without what stands around their numbers."""
     notation: Notation = field(default_factory=Notation)
-    evidence: Evidence = field(default_factory=Evidence)
+    evidence: Evidence = _NO_EVIDENCE
 
 
 def in_blocks(work: Callable[[range], list[T]], columns: Sequence[pl.Series]) -> list[T]:
@@ -87,7 +87,7 @@ def look_at_columns(
 ) -> list[Look]:
     """`codes` are each column's own spellings of missing.
 
-    The evidence of a column of plain numbers is from a few cells, until `with_full_evidence`.
+    Columns of plain numbers have no evidence until `with_full_evidence`, which is seldom needed.
     """
     columns = frame.get_columns()
 
@@ -103,6 +103,16 @@ def look_at_columns(
         ]
 
     return in_blocks(look_at, columns)
+
+
+def is_plainly_the_point(looks: Sequence[Look], given: str | None) -> bool:
+    """Whether it is every column's decimal mark, whatever more the plain numbers might say."""
+    if given == "," or any(look.evidence.comma for look in looks):
+        return False
+    if given or any(look.evidence.point for look in looks):
+        return True
+    plain = [look.numbers for look in looks if look.notation.plain][:_FIRST_COLUMNS]
+    return bool(plain) and any(own.point for own in sampled_evidence(plain, _FIRST_CELLS))
 
 
 def with_full_evidence(looks: Sequence[Look]) -> list[Look]:
@@ -126,15 +136,8 @@ def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
     """None for the columns that need a closer look."""
     if not columns:
         return []
-    seen = glances(columns)
-    plain = [
-        own for own, glance in zip(columns, seen, strict=True) if glance is Glance.PLAIN_NUMBERS
-    ]
-    found = iter(sampled_evidence(plain, _FIRST_EVIDENCE) if plain else ())
-    return [
-        Look(cells, own, next(found) if own.plain else Evidence()) if own else None
-        for cells, own in zip(columns, map(_NOTATIONS.get, seen), strict=True)
-    ]
+    notations = map(_NOTATIONS.get, glances(columns))
+    return [Look(c, own) if own else None for c, own in zip(columns, notations, strict=True)]
 
 
 def _typed(cells: pl.Series) -> Look:

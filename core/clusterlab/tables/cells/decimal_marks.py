@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -15,6 +16,7 @@ from clusterlab.tables.cells.numbers import (
     share_of_numbers,
     tidy,
 )
+from clusterlab.tables.grid import among
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,14 @@ class Evidence:
 
 def readings(cells: pl.Series) -> pl.DataFrame:
     """For each cell, whether it is of the kind `point`, `comma` or `either`."""
-    cell = pl.col("cell")
-    marked = cell.str.contains_any([".", ","])
-    tests = {mark: marked & cell.str.contains(number_pattern(mark)) for mark in ".,"}
-    point, comma = tidy(cells).to_frame("cell").select(**tests).fill_null(False)
+    cells = tidy(cells)
+    marked = cells.str.contains_any([".", ","]).fill_null(False).to_numpy()
+    point, comma = (among(marked, cells, partial(_fit, mark=mark)) for mark in ".,")
     return pl.DataFrame({"point": point & ~comma, "comma": comma & ~point, "either": point & comma})
+
+
+def _fit(cells: pl.Series, mark: str) -> pl.Series:
+    return cells.str.contains(number_pattern(mark))
 
 
 def evidence(cells: pl.Series) -> Evidence:

@@ -71,4 +71,4 @@ def has_a_like_id(rows: Rows, row: int) -> bool:
     if rows.values[row, first] and (first != rows.key or rows.filled[row].sum() == 1):
         return False
     pattern = re.compile(r"\d+".join(map(re.escape, re.split(r"\d+", label[:100]))))
-    return 2 * sum(bool(pattern.fullmatch(cells[first])) for cells in rows.cells[:row]) > row
+    return 2 * sum(bool(pattern.fullmatch(cell)) for cell in rows.cells.column(first)[:row]) > row

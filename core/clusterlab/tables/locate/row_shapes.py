@@ -1,10 +1,11 @@
 """A close look at a few rows: which cells are numbers, and which rows are shaped like data."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 import polars as pl
@@ -27,12 +28,37 @@ def _is_time(cells: pl.Series) -> pl.Series:
     return is_date(cells) | cells.str.contains(f"^{CLOCK}$")
 
 
+class _Texts(Sequence[list[str]]):
+    """Rows of cells. Each becomes Python's text when it is asked for, as few of a wide table do."""
+
+    def __init__(self, flat: pl.Series, height: int) -> None:
+        self._places = np.arange(len(flat)).reshape(-1, height).T
+        self._flat, self._rows = flat, dict[int, list[str]]()
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, at: int) -> list[str]: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[list[str]]: ...
+    def __getitem__(self, at: int | slice) -> list[str] | list[list[str]]:
+        if isinstance(at, slice):
+            return [self[row] for row in range(len(self))[at]]
+        if at not in self._rows:
+            self._rows[at] = self._flat[self._places[at]].to_list()
+        return self._rows[at]
+
+    def column(self, at: int) -> list[str]:
+        return self._flat.slice(at * len(self), len(self)).to_list()
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """The masks are (rows, columns)."""
 
     lines: list[int]
-    cells: list[list[str]]
+    cells: _Texts
     """Trimmed; "" for an empty cell."""
     filled: Bools
     numbers: Bools
@@ -54,11 +80,11 @@ class Rows:
         numbers, dates = plain | among(others, flat, is_number), among(others, flat, _is_time)
         spellings = partial(is_missing, codes=missing_codes + _INFINITE)
         words = others & ~(numbers | dates | among(others, flat, spellings))
-        codes, texts = np.zeros(len(flat), np.int64), flat.to_list()
+        codes = np.zeros(len(flat), np.int64)
         codes[words] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
         return cls(
             lines=frame[LINE].to_list(),
-            cells=[texts[row :: frame.height] for row in range(frame.height)],
+            cells=_Texts(flat, frame.height),
             filled=shaped(filled),
             numbers=shaped(numbers),
             dates=shaped(dates),
@@ -124,7 +150,7 @@ class Rows:
     def key(self) -> int | None:
         """The table's first column, if it tells the rows apart as an ID or a time does."""
         first = int((2 * self.filled.sum(axis=0) > len(self)).argmax())
-        distinct = {cells[first] for cells in self.cells} - {""}
+        distinct = set(self.cells.column(first)) - {""}
         return first if len(distinct) > 0.7 * len(self) else None
 
     def is_wide(self, row: int) -> bool:
@@ -152,7 +178,7 @@ class Rows:
 
     @cached_property
     def _remarks(self) -> Bools:
-        firsts = [cells[0] for cells in self.cells]
+        firsts = self.cells.column(0)
         marked: Bools = np.array([bool(_REMARK.match(first)) for first in firsts])
         marked &= self.words[:, 0]
         if self.numeric[0]:

@@ -11,7 +11,12 @@ from clusterlab.tables import limits
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.column_names import unique_names
-from clusterlab.tables.cells.column_notations import Field, look_at_columns, with_full_evidence
+from clusterlab.tables.cells.column_notations import (
+    Field,
+    is_plainly_the_point,
+    look_at_columns,
+    with_full_evidence,
+)
 from clusterlab.tables.cells.columns import read_columns
 from clusterlab.tables.cells.kinds import CATEGORY, Verdict
 from clusterlab.tables.cells.numbers import other_mark
@@ -117,13 +122,14 @@ def _fields(
     cells = without_lines(body.frame)
     codes = [options.codes_of(name) for name in unique]
     looks = look_at_columns(cells, names, codes, declared)
-    voted = decimal_marks.vote(look.evidence for look in looks)
-    # Where all else speaks for the point, more cells of plain numbers could only agree.
-    if (options.decimal or body.decimal or voted) != "." or any(k.evidence.comma for k in looks):
+    decimal = options.decimal or body.decimal
+    if is_plainly_the_point(looks, decimal):
+        decimal = "."
+    else:
         looks = with_full_evidence(looks)
         voted = decimal_marks.vote(look.evidence for look in looks)
-    doubtful = [look.numbers for look in looks if look.evidence.either]
-    decimal = options.decimal or body.decimal or voted or _by_convention(body, doubtful)
+        doubtful = [look.numbers for look in looks if look.evidence.either]
+        decimal = decimal or voted or _by_convention(body, doubtful)
     fields, completed = [], cache(replace)  # most columns share one notation
     for at, look in enumerate(looks):
         mark = look.evidence.mark_in(decimal)

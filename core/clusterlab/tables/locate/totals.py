@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools, Floats
 from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.numbers import parse_numbers
+from clusterlab.tables.cells.glances import sampled_evidence
+from clusterlab.tables.cells.numbers import SAMPLE_CELLS, parse_numbers
 from clusterlab.tables.grid import LINE, positions, rows_where
 from clusterlab.tables.locate.row_shapes import Rows
 
@@ -50,8 +51,12 @@ class _Measures:
 
     @classmethod
     def of(cls, body: pl.DataFrame, rows: Rows) -> Self:
-        columns = islice(compress(positions(body), rows.numeric), _COLUMNS_COMPARED)
-        found = {at: decimal_marks.evidence(body[at]) for at in columns}
+        columns = list(islice(compress(positions(body), rows.numeric), _COLUMNS_COMPARED))
+        sampled = sampled_evidence(body[columns].get_columns(), SAMPLE_CELLS)
+        found = {
+            at: own if own.mark else decimal_marks.evidence(body[at])
+            for at, own in zip(columns, sampled, strict=True)
+        }
         decimal = decimal_marks.vote(found.values()) or "."
         return cls({at: evidence.mark_in(decimal) for at, evidence in found.items()})
 
@@ -111,10 +116,11 @@ def closing_totals(body: pl.DataFrame, tail: Rows, blocks: Blocks) -> list[int]:
     if start == end and tail.words[-1].any():
         return []
     measures = _Measures.of(body, tail)
-    numbers = measures.numbers(body.tail(end))
+    needed = [LINE, *measures.decimals]
+    numbers = measures.numbers(body[needed].tail(end))
 
     def figures_above(row: int) -> _Figures:
-        above = (rows_where(block, pl.col(LINE) < tail.lines[row]) for block in blocks())
+        above = (rows_where(block[needed], pl.col(LINE) < tail.lines[row]) for block in blocks())
         return _Figures.of(map(measures.numbers, above))
 
     if start == end:
