@@ -11,6 +11,7 @@ import numpy as np
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.errors import Refusal
+from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import chunk_size, in_chunks
@@ -27,7 +28,7 @@ def _looked_up(values: Floats, codes: Codes, rows: Ints | slice) -> Floats:
     return values.take(codes[rows])
 
 
-@dataclass(frozen=True)
+@light_dataclass()
 class Measure:
     """A column of numbers: one coordinate, (value - center) / spread, after `log` if it has one."""
 
@@ -165,7 +166,8 @@ class Encoder:
             chosen = some if len(rows) == table.rows else rows[some]
             tile = np.array([read(chosen) for read in readers[own]])
             tile -= centers[own, None]
-            tile /= spreads[own, None]
+            if (spreads[own] != 1).any():
+                tile /= spreads[own, None]
             scaled[some, own] = tile.T
 
         in_tiles(scale, *scaled.shape)

@@ -85,10 +85,11 @@ def _fit_parts(
     columns = table.parts_of(preparation.columns)
     chosen = slice(None) if len(rows) == table.rows else rows
     numbers = [column for column in columns if not is_categorical(column)]
-    measures = {own.name: own for own in _fit_measures(table, numbers, chosen, preparation, wanted)}
-    if len(measures) == len(columns):
-        _require_measurable(measures.values(), table, chosen)
-        return tuple(measures.values())
+    fitted = _fit_measures(table, numbers, chosen, preparation, wanted)
+    if len(fitted) == len(columns):
+        _require_measurable(fitted, table, chosen)
+        return tuple(fitted)
+    measures = {measure.name: measure for measure in fitted}
     variances = [m.encode(_known(m, table[name], chosen)).var() for name, m in measures.items()]
     typical = float(np.mean(variances)) if any(variances) else 1.0
     every_level = wanted is Coordinates.SHARES_OF_RANGE

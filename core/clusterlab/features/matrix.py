@@ -17,7 +17,7 @@ from clusterlab.geometry.column_layout import ColumnLayout, OneHot
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
 from clusterlab.tables.row_titles import row_title
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,17 +114,18 @@ def rows_to_cluster(table: Table, preparation: Preparation, removed: Ints | None
             else f"None of the columns ({listing(table.names)}) looks like a measurement or a "
             "category. Choose the columns to cluster."
         )
-    _require_values(table, preparation, kept, "is empty")
+    with_gaps = table.with_gaps(preparation.columns)
+    _require_values(with_gaps, kept, "is empty")
     usable = kept & usable_rows(table, preparation)
     if not usable.any():
         gaps = "gaps in half or more of the" if estimates_gaps(preparation) else "a gap in the"
         raise Refusal(f"Every row has {gaps} chosen columns. Fill the gaps or use fewer columns.")
-    _require_values(table, preparation, usable, "has values only in rows that are mostly gaps")
+    _require_values(with_gaps, usable, "has values only in rows that are mostly gaps")
     return np.flatnonzero(usable)
 
 
-def _require_values(table: Table, preparation: Preparation, rows: Bools, fault: str) -> None:
-    for column in table.with_gaps(preparation.columns):
+def _require_values(columns: list[Column], rows: Bools, fault: str) -> None:
+    for column in columns:
         if not np.count_nonzero(rows & ~column.gaps):
             raise Refusal(f'The column "{column.name}" {fault}. Cluster without it.')
 

@@ -32,8 +32,8 @@ def for_each_column(
 ) -> list[T]:
     """`work` gets a (c, n) copy of some columns of one length, and gives an answer for each."""
     alike = defaultdict(list)
-    for place, column in enumerate(columns):
-        alike[len(column)].append(place)
+    for place, length in enumerate(map(len, columns)):
+        alike[length].append(place)
     blocks = [
         places[start : start + width]
         for length, places in alike.items()

@@ -14,6 +14,7 @@ from msgspec import Meta
 
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
+from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.saved_fields import NOT_SAVED, Shape
 from clusterlab.base.wording import listing
 from clusterlab.tables.answer_forms import Answers, Choices, Tick
@@ -74,7 +75,7 @@ class Extremes:
 _NO_EXTREMES = Extremes()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@light_dataclass(eq=False, kw_only=True)
 class Column:
     name: str
     """Unique in its table, and never blank."""
@@ -269,8 +270,10 @@ class Table:
 
     def parts_of(self, names: Iterable[str]) -> list[Column]:
         """These among `split_columns`, each once."""
-        columns = map(self.__getitem__, names)
-        return [*{own.name: own for column in columns for own in column.flags or [column]}.values()]
+        columns = list(map(self.__getitem__, dict.fromkeys(names)))
+        if any(column.answers for column in columns):
+            return list(dict.fromkeys(own for c in columns for own in c.flags or [c]))
+        return columns
 
     def unsplit(self, names: Iterable[str]) -> list[str]:
         """With the name of its own column in place of a flag's."""

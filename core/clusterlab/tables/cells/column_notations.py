@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import polars as pl
 
+from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.work import in_chunks, report
 from clusterlab.tables.cells.dates import date_format
 from clusterlab.tables.cells.decimal_marks import Evidence, evidence
@@ -49,7 +50,7 @@ _NOTATIONS = {
 }
 
 
-@dataclass(frozen=True)
+@light_dataclass()
 class Field:
     name: str
     given_name: str
@@ -59,7 +60,7 @@ class Field:
     is_first: bool
 
 
-@dataclass(frozen=True)
+@light_dataclass()
 class Look:
     """What a column's cells show, before the file's decimal mark is known."""
 
