@@ -16,7 +16,7 @@ from clusterlab.features.pca import principal_axes
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.tables.table import Kind
 
-MOST_TSNE_ROWS = 100_000
+MOST_TSNE_ROWS = 20_000
 _FAR = 20
 """Times the extent of the points."""
 _FINE_TURNS = np.geomspace(1e-4, 0.05, 10)[:, None] * [1, -1]
