@@ -120,7 +120,7 @@ _METHODS = (
     Race(
         "mean-shift",
         _ours("meanshift"),
-        _sizes((30_000, 3), (400, 256)),
+        _sizes((20_000, 3), (400, 256)),
         tuple(_method(_SKLEARN, "sklearn_meanshift", jobs=jobs) for jobs in (1, -1)),
     ),
     Race(
