@@ -1,6 +1,5 @@
 """The list of columns: tick those to cluster, and see what each one holds."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,17 +8,15 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from clusterlab.analysis.cautions import is_skewed
-from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count, listing, number
-from clusterlab.base.work import checkpoint
-from clusterlab.features.categories import groups_of, is_categorical
+from clusterlab.features.categories import is_categorical
 from clusterlab.tables.answer_forms import Choices, Scale, Tick
 from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab_gui.dialogs.levels_dialog import LevelsDialog
 from clusterlab_gui.dialogs.short_forms import ask_for_codes
+from clusterlab_gui.panels.data.column_summaries import ColumnSummary, summarize
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import tint
@@ -28,31 +25,6 @@ from clusterlab_gui.widgets.grid_view import Grid, Index, Role
 from clusterlab_gui.widgets.layouts import em
 
 NAME, LOG = 0, 1
-_BINS = 14
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnSummary:
-    bars: Floats
-    gaps: int
-    skewed: bool
-
-
-def summarize(column: Column) -> ColumnSummary:
-    checkpoint()
-    bars: Any = np.empty(0)
-    if column.flags:
-        bars = np.sort([np.count_nonzero(flag.values == 1) for flag in column.flags])[::-1][:_BINS]
-    elif isinstance(column.answers, Scale):
-        bars = np.array([np.count_nonzero(column.values == own) for own in column.answers.levels])
-    elif column.kind is Kind.CATEGORY:
-        codes = groups_of(column).codes
-        bars = np.sort(np.bincount(codes[codes >= 0]))[::-1][:_BINS]
-    elif column.values is not None and not column.gaps.all():
-        values = column.values[~column.gaps]
-        values = values[:: len(values) // 100_000 + 1] / 2  # halved, so that the range is finite
-        bars = np.histogram((values - values.min()) / (np.ptp(values) or 1.0), _BINS, (0, 1))[0]
-    return ColumnSummary(bars / bars.max(initial=1), int(column.gaps.sum()), is_skewed(column))
 
 
 def _kind_of(column: Column) -> str:
@@ -114,7 +86,7 @@ class ColumnList(Grid):
     def _follow(self) -> None:
         table, preparation = self.table, self.workspace.document.preparation
         self._ticked = {NAME: set(preparation.columns), LOG: set(preparation.log)}
-        summaries = self._summaries.want(table, lambda: [summarize(c) for c in table.columns]) or []
+        summaries = self._summaries.want(table, lambda: summarize(table)) or []
         if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
             self.stretch(NAME)
         offered = preparation.log or any(g.skewed for g in summaries)
