@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.algorithms.work_limits import search_terms
 from clusterlab.analysis.profiles.members import sample
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.work import report
@@ -18,9 +19,11 @@ MOST_FLAGGED = 0.1
 METHOD = "Local outlier factor"
 
 _FEWEST_ROWS = 8
-_COMPARISONS = 4e9
+_COMPARISONS = 3e10
 """Rows × reference rows × (columns + `_OVERHEAD`) that take about a second."""
-_OVERHEAD = 16
+_OVERHEAD = 80
+_SEARCH_TERMS, _LEAST_SEARCH = 2e9, 10_000
+"""The same through a tree of all the rows, which in few columns is quicker."""
 _AT_ONCE = 16_384
 _FEWEST_REFERENCES, _MOST_REFERENCES = 500, 10_000
 
@@ -51,7 +54,8 @@ def outliers(features: Features) -> Outliers:
     distinct /= np.ptp(distinct, axis=0).max()  # so that 1e-10 is next to nothing
     affordable = _COMPARISONS / (len(distinct) * (width + _OVERHEAD))
     references = int(np.clip(affordable, _FEWEST_REFERENCES, _MOST_REFERENCES))
-    if len(distinct) <= references:
+    by_tree = len(distinct) * max(search_terms(*distinct.shape), _LEAST_SEARCH)
+    if len(distinct) <= references or by_tree <= _SEARCH_TERMS:
         everyone = np.arange(len(distinct))
         neighbors = min(NEIGHBORS, len(distinct) // 4)
         factors, method = _factors(distinct, everyone, everyone, neighbors, power), METHOD
