@@ -18,6 +18,7 @@ from clusterlab.base.work import in_chunks
 from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
 from clusterlab.features.matrix import Features
+from clusterlab.geometry.group_sums import group_sums
 from clusterlab.geometry.silhouette import Silhouette, score
 from clusterlab.results.centers import centers_of
 from clusterlab.results.notebook_view import summary_html
@@ -231,12 +232,7 @@ class Result:
     def totals(self, values: Floats | Bools) -> Floats:
         """(k,) each cluster's sum of (n,) `values`, or (k, w) of (n, w)."""
         table = values.reshape(len(values), -1)
-        width = table.shape[1]
-        sums, step = np.zeros((self.clusters + 1, width)), max(1, _CELLS_AT_ONCE // width)
-        starts = (self.point_labels - NOISE) * np.int64(width)
-        for top in range(0, len(table), step):
-            places = starts[top : top + step, None] + np.arange(width)
-            np.add.at(sums.ravel(), places.ravel(), np.ravel(table[top : top + step].astype(float)))
+        sums = group_sums(table, self.point_labels - NOISE, self.clusters + 1)
         return sums[1:].reshape(self.clusters, *values.shape[1:])
 
     def distances(self) -> Floats:

@@ -56,12 +56,13 @@ def test_row_order_does_not_matter(seed):
     assert np.array_equal(judged(points[order]).scores, judged(points).scores[order])
 
 
-def test_among_many_rows_strays_are_flagged_and_a_small_cluster_is_not():
+@pytest.mark.parametrize("rows", [60_000, 210_000])
+def test_among_many_rows_strays_are_flagged_and_a_small_cluster_is_not(rows):
     strays = [[-20, 0], [0, 25], [15, -15]]
-    found = judged(np.vstack([strays, bell(60, seed=1) + 15, bell(60_000)]))
-    assert "estimated" in found.method
+    found = judged(np.vstack([strays, bell(60, seed=1) + 15, bell(rows)]))
+    assert ("estimated" in found.method) == (rows > 200_000)
     assert found.flagged[:3].all()
-    assert found.flagged[3:].sum() <= 10
+    assert found.flagged[3:].sum() <= rows / 6000
 
 
 def test_neighbors_across_the_date_line_are_near():

@@ -18,7 +18,8 @@ from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
 from clusterlab.base.parameters import Number, Radius, Settings, Switch
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
-from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.geometry.group_sums import group_sums
+from clusterlab.geometry.kd_tree import ROOT, build_tree
 from clusterlab.geometry.radius_walks import thinned
 from clusterlab.geometry.space import Space
 
@@ -75,7 +76,11 @@ def frames(
     tree = space.index.tree
     work.report("Placing windows")
     sums = node_sums(tree)
-    windows = _bin_means(space, bandwidth) if bin_seeding else tree.points.copy()
+    windows = (
+        _bin_means(space, sums[ROOT] / len(points), bandwidth)
+        if bin_seeding
+        else tree.points.copy()
+    )
     shown = evenly(in_slanted_order(windows), _SHOWN_WINDOWS)
     frame = partial(MeanShiftFrame, radius=bandwidth, rows=len(points))
     placed, where = count(len(windows), "window"), "occupied bin" if bin_seeding else "point"
@@ -118,26 +123,25 @@ def frames(
     )
 
 
-def _bin_means(space: Space, side: float) -> Floats:
+def _bin_means(space: Space, mean: Floats, side: float) -> Floats:
     """(m, d) the mean of each occupied bin of a grid that is centered on the data's mean."""
-    points = space.points
-    keys, random = np.zeros(len(points), np.int64), np.random.default_rng(0)
-    for column in points.T:
-        work.checkpoint()
-        width = max(side, float(np.ptp(column)) * 2.0**-52)  # finer bins could not be counted
-        edge = column.mean() - space.forgiving(width / 2)  # no rounding decides a point's bin
-        bins = np.floor((column - edge) / width).astype(np.int64)
-        keys += bins * (random.integers(2**62) * 2 + 1)  # wraps around into a 64-bit hash
+    points, (low, high) = space.points, space.index.tree.boxes[ROOT]
+    widths = np.maximum(side, (high - low) * 2.0**-52)  # finer bins could not be counted
+    # No rounding decides a point's bin.
+    edges = mean - [space.forgiving(half) for half in (widths / 2).tolist()]
+    factors = np.random.default_rng(0).integers(2**62, size=len(mean)) * 2 + 1
+
+    def hashed(start: int, stop: int) -> Ints:
+        bins = np.floor((points[start:stop].T.copy() - edges[:, None]) / widths[:, None])
+        return np.asarray((bins.astype(np.int64) * factors[:, None]).sum(axis=0))  # wraps around
+
+    keys = np.concatenate(work.in_chunks(hashed, len(points), work.chunk_size(2000 * len(mean))))
     ordered = np.sort(keys)  # np.unique hashes, which takes ten times as long on many bins
     occupied = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     bins = np.concatenate(
         work.in_chunks(lambda a, b: occupied.searchsorted(keys[a:b]), len(keys), 50_000)
     )
-    sizes, means = np.bincount(bins), np.empty((len(occupied), points.shape[1]))
-    for index, column in enumerate(points.T):
-        work.checkpoint()
-        means[:, index] = np.bincount(bins, column) / sizes
-    return means
+    return group_sums(points, bins, len(occupied)) / np.bincount(bins)[:, None]
 
 
 def _distinct_modes(windows: Floats, crowds: Ints, radius: float) -> Floats:
