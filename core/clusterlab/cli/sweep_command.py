@@ -39,10 +39,7 @@ def execute(arguments: argparse.Namespace) -> None:
     # The gap statistic costs ten more runs for each k.
     criteria = [c for c in criteria if c.key != "gap" or c is judge]
     sweep = Sweep(options.request(arguments).features(), algorithm, settings)
-    readings = {
-        k: {criterion.key: criterion.measure(result) for criterion in criteria}
-        for k, result in sweep.results(first, arguments.last)
-    }
+    readings = dict(sweep.readings(first, arguments.last, criteria))
     judged = {k: reading for k, row in readings.items() if (reading := row[judge.key])}
     if not judged:
         raise Refusal(f"{judge.title} is undefined for every k in the range. Widen the range.")

@@ -52,7 +52,20 @@ def score(space: Space, labels: NDArray[np.integer[Any]]) -> Silhouette | None:
     values[clusters.rows[chosen]] = found = clusters.values(chosen)
     own = clusters.labels[chosen]
     weights = (clusters.sizes / np.bincount(own))[own]  # the rows that each one stands for
-    return Silhouette(float(np.average(found, weights=weights)), values, estimated)
+    return Silhouette(mean_of(found, weights), values, estimated)
+
+
+def widths(within: Floats, between: Floats, sizes: Ints) -> Floats:
+    """(m,) silhouettes, from each point's two mean distances and the size of its cluster."""
+    scale = np.maximum(within, between)
+    defined = (scale > 0) & (sizes > 1)
+    values: Floats = np.divide(between - within, scale, np.zeros(len(scale)), where=defined)
+    return values
+
+
+def mean_of(values: Floats, weights: Floats | None = None) -> float:
+    """Without the last digits, which depend on the order in which distances were added."""
+    return round(float(np.average(values, weights=weights)), 12)
 
 
 class _Clusters:
@@ -109,10 +122,7 @@ class _Clusters:
             within, between = tiled_means(self.points, self.labels, members, self._form)
         else:
             within, between = self._of_near_clusters(members)
-        scale = np.maximum(within, between)
-        defined = (scale > 0) & (self.sizes[self.labels[members]] > 1)
-        values: Floats = np.divide(between - within, scale, np.zeros(len(members)), where=defined)
-        return values
+        return widths(within, between, self.sizes[self.labels[members]])
 
     def _needs_most_pairs(self, members: Ints) -> bool:
         """Whether the centroids rule out so little for a few members that tiles are quicker."""

@@ -25,14 +25,20 @@ _WORTH_BOUNDS = 0.15
 
 def tiled_means(points: Floats, labels: Ints, chosen: Ints, form: int) -> Floats:
     """(2, m): the mean distance to the rest of a point's cluster, and to the nearest other one."""
-    sizes, own = np.bincount(labels), (np.arange(len(chosen)), labels[chosen])
+    sizes, own = np.bincount(labels), labels[chosen]
     queries = points if len(chosen) == len(points) else points[chosen]
     with one_blas_thread():
-        if sizes[own[1]].mean() < _WORTH_BOUNDS * len(points):
-            means = _means_where_needed(queries, points, labels, own[1], form)
+        if sizes[own].mean() < _WORTH_BOUNDS * len(points):
+            means = _means_where_needed(queries, points, labels, own, form)
         else:
             means = _exact_sums(queries, points, labels, form) / sizes
-    within, means[own] = means[own] * (sizes / np.maximum(sizes - 1, 1))[own[1]], np.inf
+    return own_and_nearest(means, own, sizes)
+
+
+def own_and_nearest(means: Floats, own: Ints, sizes: Ints) -> Floats:
+    """The same, from (m, k) mean distances to whole clusters, which are overwritten."""
+    cells = np.arange(len(own)), own
+    within, means[cells] = means[cells] * (sizes / np.maximum(sizes - 1, 1))[own], np.inf
     return np.array([within, means.min(axis=1)])
 
 
@@ -75,19 +81,37 @@ def _sums(
     measure: Callable[[slice, slice], Floats], rows: int, labels: Ints, is_symmetric: bool
 ) -> Floats:
     """(rows, k) the sums of a table's columns by label."""
-    sums = np.zeros((rows, labels[-1] + 1))
+
+    def summed(table: Floats, span: slice) -> tuple[int, Floats]:
+        return labels[span][0], _by_label(table, labels[span])
+
+    return tile_sums(measure, summed, (rows, len(labels), labels[-1] + 1), is_symmetric)
+
+
+def tile_sums(
+    measure: Callable[[slice, slice], Floats],
+    summed: Callable[[Floats, slice], tuple[int, Floats]],
+    shape: tuple[int, int, int],
+    is_symmetric: bool,
+) -> Floats:
+    """(m, k) sums by cluster of an (m, n) table's columns, where `shape` is (m, n, k).
+
+    `summed` adds up the rows of a table, which are some of the n, from a first cluster on.
+    """
+    rows, columns, clusters = shape
+    sums = np.zeros((rows, clusters))
     corners = (
         (slice(top, top + _TILE), slice(left, left + _TILE))
         for top in range(0, rows, _TILE)
-        for left in range(top if is_symmetric else 0, len(labels), _TILE)
+        for left in range(top if is_symmetric else 0, columns, _TILE)
     )
 
     def add_up(tiles: list[Tile], index: int, _: int) -> list[tuple[slice, int, Floats]]:
         down, across = tiles[index]
         table = measure(down, across)
-        parts = [(down, labels[across][0], _by_label(table.T, labels[across]))]
+        parts = [(down, *summed(table.T, across))]
         if is_symmetric and down != across:
-            parts.append((across, labels[down][0], _by_label(table, labels[down])))
+            parts.append((across, *summed(table, down)))
         return parts
 
     while tiles := list(islice(corners, _TILES_AT_ONCE)):

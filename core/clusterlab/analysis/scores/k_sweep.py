@@ -1,6 +1,6 @@
 """Choose k: run for each k in a range, and judge the runs by one criterion or another."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from clusterlab.base.parameters import K, Positions, Settings, without
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
+from clusterlab.geometry.joint_silhouettes import joint_silhouettes, worth_joining
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
 from clusterlab.results.result import Result
@@ -19,6 +20,8 @@ from clusterlab.results.running import run
 
 GAP_REFERENCES = 10
 GAP_REFERENCE_ROWS = 3000
+_JOINED_CLUSTERS = 128
+"""Silhouettes that are measured together hold a sum for each row and each of their clusters."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Reading:
 
 
 Readings = Mapping[int, Reading]
+Row = tuple[int, dict[str, Reading | None]]
+"""A k, and its reading by each criterion's key."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,37 @@ class Sweep:
         self._features, self._algorithm = features, algorithm
         self._settings = without_k(algorithm, settings)
         self._results: dict[int, Result] = {}
+        self._silhouettes: dict[int, Reading] = {}
+
+    def readings(self, first: int, last: int, criteria: Sequence[Criterion]) -> Iterator[Row]:
+        """For each k. Silhouettes that would each take long wait, to be measured together."""
+        joined = _SILHOUETTE in criteria and worth_joining(self._features.space)
+        waiting: dict[int, Result] = {}
+        try:
+            for k, result in self.results(first, last):
+                waiting[k] = result
+                if not joined or sum(waiting) >= _JOINED_CLUSTERS:
+                    ready, waiting = waiting, {}
+                    yield from self._rows(ready, criteria)
+        except Refusal:
+            yield from self._rows(waiting, criteria)
+            raise
+        yield from self._rows(waiting, criteria)
+
+    def _rows(self, results: dict[int, Result], criteria: Sequence[Criterion]) -> Iterator[Row]:
+        joined = {
+            k: result.point_labels
+            for k, result in results.items()
+            if k not in self._silhouettes
+            and np.count_nonzero(result.sizes) > 1
+            and not result.noise
+        }
+        if len(joined) > 1:
+            means = joint_silhouettes(self._features.space, list(joined.values()))
+            self._silhouettes.update(zip(joined, map(Reading, means), strict=True))
+        for k, result in results.items():
+            known = {_SILHOUETTE.key: self._silhouettes.get(k)}
+            yield k, {own.key: known.get(own.key) or own.measure(result) for own in criteria}
 
     def results(self, first: int, last: int) -> Iterator[tuple[int, Result]]:
         """Ends early where the data has no more distinct rows."""
@@ -157,10 +193,11 @@ def _elbow(readings: Readings) -> int:
     return int(ks[(np.interp(ks, ks[[0, -1]], logs[[0, -1]]) - logs).argmax()])
 
 
+_SILHOUETTE = Criterion("silhouette", "Silhouette", "Higher is better.", _silhouette, _highest)
 CRITERIA = {
     criterion.key: criterion
     for criterion in (
-        Criterion("silhouette", "Silhouette", "Higher is better.", _silhouette, _highest),
+        _SILHOUETTE,
         Criterion(
             "inertia",
             "Elbow (inertia)",

@@ -122,6 +122,6 @@ class ChooseK(Page):
 
 def _score(sweep: Sweep, criterion: Criterion, first: int, last: int) -> Iterator[Scores]:
     scores: Scores = {}
-    for k, result in sweep.results(first, last):
-        scores = {**scores, k: criterion.measure(result)}
+    for k, readings in sweep.readings(first, last, [criterion]):
+        scores = {**scores, k: readings[criterion.key]}
         yield scores

@@ -24,6 +24,22 @@ def test_every_criterion_finds_four_blobs(blobs, key):
     assert criterion.best({k: criterion.measure(r) for k, r in sweep.results(2, 8)}) == 4
 
 
+@pytest.mark.parametrize(
+    ("algorithm", "columns", "metric"),
+    [("kmeans", 3, "euclidean"), ("kmeans", 40, "euclidean"), ("hierarchical", 3, "manhattan")],
+)
+def test_silhouettes_measured_together_are_those_of_each_run(algorithm, columns, metric):
+    points = np.random.default_rng(0).exponential(size=(3100, columns)).round(1)
+    given = {"metric": metric} | ({"linkage": "single"} if algorithm == "hierarchical" else {})
+    features = clusterlab.cluster(points, algorithm, **given).features
+    sweep = Sweep(features, ALGORITHMS[algorithm], given)
+    rows = dict(sweep.readings(1, 5, [CRITERIA["silhouette"]]))
+    assert rows[1] == {"silhouette": None}
+    for k, result in sweep.results(2, 5):
+        assert "score" not in vars(result)
+        assert rows[k]["silhouette"].value == result.silhouette
+
+
 def test_the_gap_statistic_finds_one_group_in_uniform_noise():
     sweep, gap = (
         Sweep(SAMPLES["uniform"].document().features(), ALGORITHMS["kmeans"], {}),
