@@ -112,8 +112,8 @@ def projected(points: Floats, directions: int, random: np.random.Generator) -> F
     size = max(size, 8 * directions)  # the sums of all chunks are held at once
 
     def turned(axes: Floats, rows: Floats) -> Floats:
-        sums = work.in_chunks(lambda a, b: rows[a:b].T @ (rows[a:b] @ axes), len(rows), size)
-        return np.linalg.qr(sum(sums))[0]
+        sums = work.in_chunks(lambda a, b: (rows[a:b] @ axes).T @ rows[a:b], len(rows), size)
+        return np.linalg.qr(sum(sums[1:], sums[0]).T)[0]
 
     with one_blas_thread():
         sample = random_rows(points, _FIRST_ROUND_ROWS, random)
