@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from clusterlab.analysis.tsne_kernels import node_shapes, pull, push
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.base.blas import one_blas_thread
 from clusterlab.features.pca import principal_axes
 from clusterlab.geometry.kd_tree import KdTree, build_tree, leaves_of
 from clusterlab.geometry.neighbors import neighbor_table
@@ -104,8 +103,7 @@ def _chances(distances: Floats, perplexity: float) -> Floats:
 def _start(points: Floats) -> Floats:
     """The PCA view, tiny, and shaken so that equal rows and rows on a line can part."""
     centered = points - points.mean(axis=0)
-    with one_blas_thread():  # t-SNE magnifies any difference in rounding
-        scores = centered @ principal_axes(centered, most=2)[0].T
+    scores = np.einsum("nd,md->nm", centered, principal_axes(centered, most=2)[0])
     xy = np.random.default_rng(0).normal(0, 0.01, (len(points), 2))
     xy[:, : scores.shape[1]] += scores / scores[:, 0].std()
     return xy * _FIRST_SPREAD

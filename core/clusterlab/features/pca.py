@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
+from clusterlab.base.blas import one_blas_thread
 
 _FEW_COLUMNS = 500
 _MOST_DECOMPOSED = 600
@@ -13,10 +14,12 @@ _MOST_DECOMPOSED = 600
 _MOST_MULTIPLIED = 2_000
 """With more rows and more columns than this, their products cost more than the whole search."""
 _LEAST_BLOCK = 16
-_STRETCH = 2e9
-"""Multiplications between two chances to stop."""
+_MOST_PARTS = 4
+"""Of a sum that is spread over the cores. Each holds a whole matrix."""
+_SLAB_VALUES, _LEAST_SLAB_ROWS = 2**18, 256
 
 
+@one_blas_thread()
 def principal_axes(
     points: Floats, origin: Floats | None = None, most: int | None = None
 ) -> tuple[Floats, Floats]:
@@ -42,22 +45,30 @@ def principal_axes(
 def _leading(tall: Floats, most: int) -> tuple[Floats, Floats]:
     """The largest eigenvalues of `tall.T @ tall`, and their eigenvectors as rows."""
     side = tall.shape[1]
-    if side <= max(_MOST_DECOMPOSED, 20 * most):
-        return _decomposed(_products(tall), most)
-    if side <= _MOST_MULTIPLIED:
-        products = _products(tall)
-        return _searched(lambda block: block @ products, side, most)
-    return _searched(lambda block: block @ tall.T @ tall, side, most)
+    is_small = side <= max(_MOST_DECOMPOSED, 20 * most)
+    if not is_small and side > _MOST_MULTIPLIED:
+        return _searched(
+            lambda block: _summed(tall, lambda rows: block @ rows.T @ rows), side, most
+        )
+    products = _summed(tall, lambda rows: rows.T @ rows)
+    if is_small:
+        return _decomposed(products, most)
+    return _searched(lambda block: block @ products, side, most)
 
 
-def _products(tall: Floats) -> Floats:
-    side = tall.shape[1]
-    products, step = np.zeros((side, side)), max(1_000, int(_STRETCH / side**2))
-    for start in range(0, len(tall), step):
-        work.checkpoint()
-        rows = tall[start : start + step]
-        products += rows.T @ rows
-    return products
+def _summed(tall: Floats, term: Callable[[Floats], Floats]) -> Floats:
+    """The sum of `term` over slabs of rows, in an order that no number of cores changes."""
+    step = max(_LEAST_SLAB_ROWS, _SLAB_VALUES // tall.shape[1])
+
+    def part(start: int, stop: int) -> Floats:
+        whole = term(tall[start : min(start + step, stop)])
+        for first in range(start + step, stop, step):
+            work.checkpoint()
+            whole += term(tall[first : min(first + step, stop)])
+        return whole
+
+    first, *others = work.in_chunks(part, len(tall), max(step, -(-len(tall) // _MOST_PARTS)))
+    return sum(others, first)
 
 
 def _decomposed(symmetric: Floats, most: int) -> tuple[Floats, Floats]:
@@ -71,18 +82,22 @@ def _searched(times: Callable[[Floats], Floats], side: int, most: int) -> tuple[
     Unlike ARPACK's single vector, a block finds each of several equal eigenvalues, and passes
     over the matrix far less often.
     """
-    block = np.random.default_rng(0).normal(size=(max(most, _LEAST_BLOCK), side))
-    basis = images = np.empty((0, side))
+    block = _orthonormal(np.random.default_rng(0).normal(size=(max(most, _LEAST_BLOCK), side)))
+    basis, reduced, examined = block, np.empty((0, 0)), 0
     while True:
-        for _ in range(max(2, len(basis) // len(block) // 4)):
-            work.checkpoint()
-            block = block[: side - len(basis)]
-            for _ in range(2):  # the second time takes out what rounding left
-                block = np.linalg.qr((block - block @ basis.T @ basis).T)[0].T
-            basis, block = np.vstack([basis, block]), times(block)
-            images = np.vstack([images, block])
-        values, mixes = _decomposed(basis @ images.T, most)
-        vectors = mixes @ basis
-        errors = np.linalg.norm(mixes @ images - values[:, None] * vectors, axis=1)
-        if len(basis) == side or (errors <= 1e-9 * values + 1e-14 * values[0]).all():
-            return values, vectors
+        work.checkpoint()
+        image, reduced = times(block), np.pad(reduced, (0, len(block)))
+        reduced[-len(block) :] = image @ basis.T  # eigh reads only the lower half
+        rest = image - reduced[-len(block) :] @ basis
+        if len(basis) >= min(side, 1.2 * examined):
+            values, mixes = _decomposed(reduced, most)
+            errors, examined = np.linalg.norm(mixes[:, -len(block) :] @ rest, axis=1), len(basis)
+            if examined == side or (errors <= 1e-9 * values + 1e-14 * values[0]).all():
+                return values, mixes @ basis
+        block = _orthonormal(rest[: side - len(basis)])
+        block = _orthonormal(block - block @ basis.T @ basis)  # takes out what rounding left
+        basis = np.vstack([basis, block])
+
+
+def _orthonormal(rows: Floats) -> Floats:
+    return np.ascontiguousarray(np.linalg.qr(rows.T)[0].T)

@@ -20,6 +20,8 @@ TABLES = {
 def test_a_search_finds_the_components_of_the_singular_values(name, multiplied, monkeypatch):
     monkeypatch.setattr(pca, "_MOST_DECOMPOSED", 0)
     monkeypatch.setattr(pca, "_MOST_MULTIPLIED", multiplied)
+    monkeypatch.setattr(pca, "_SLAB_VALUES", 0)
+    monkeypatch.setattr(pca, "_LEAST_SLAB_ROWS", 31)
     centered = TABLES[name] - TABLES[name].mean(axis=0)
     variances = np.linalg.svd(centered, compute_uv=False) ** 2
     axes, shares = principal_axes(TABLES[name], most=5)
