@@ -70,3 +70,13 @@ def test_a_run_can_be_stopped(name):
     control.stop.set()
     with work.controlled_by(control), pytest.raises(Stopped):
         run(name, np.random.default_rng(0).random((50, 2)))
+
+
+def test_the_number_of_threads_changes_nothing_in_a_wide_search(monkeypatch):
+    points, outcomes = np.random.default_rng(0).normal(size=(3000, 200)), []
+    with ThreadPoolExecutor(4) as pool:
+        monkeypatch.setattr(work, "_pool", pool)
+        for threads in (1, 5):
+            monkeypatch.setattr(work, "_threads", threads)
+            outcomes.append(summary(list(ALGORITHMS["kmeans"].run(Space(points), k=12))))
+    assert outcomes[0] == outcomes[1]
