@@ -40,9 +40,8 @@ class Products:
         return Products(rounding, rounding.rounded(points))
 
     def bounds(self, centers: Rounded, rows: Ints | None = None) -> Bounds:
-        values = (
-            self.points.values if rows is None else self.points.values.take(rows, 0, None, "clip")
-        )
+        values = self.points.values
+        values = values if rows is None else values.take(rows, axis=0, mode="clip")
         table = np.empty((len(centers.values), len(values)), np.float32)
         self.rounding.table(centers.values, values, table)
         return table, self.rounding.factor, centers.margins, self.points.margins

@@ -118,6 +118,7 @@ def projected(points: Floats, directions: int, random: np.random.Generator) -> F
     with one_blas_thread():
         sample = random_rows(points, _FIRST_ROUND_ROWS, random)
         axes = random_rows(sample, directions, random).T
+        axes = axes / (np.abs(axes).max() or 1.0)  # or else the cubes of large values overflow
         axes = turned(turned(axes, sample), points)
         return np.vstack(work.in_chunks(lambda a, b: points[a:b] @ axes, len(points), size))
 

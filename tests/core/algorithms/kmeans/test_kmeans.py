@@ -106,7 +106,7 @@ def test_products_take_a_centroid_far_outside_the_data(far, monkeypatch):
     assert last.objective == pytest.approx(inertia(points, last))
 
 
-@pytest.mark.parametrize("unit", [1e-90, 1, 1e90])
+@pytest.mark.parametrize("unit", [1e-120, 1, 1e120])
 def test_a_wide_table_is_searched_in_its_main_directions_and_finished_in_all(unit):
     sizes = [900, 500, 300, 150, 70, 50, 30]
     points, truth = make_blobs(sizes, 300, cluster_std=8, random_state=0)
