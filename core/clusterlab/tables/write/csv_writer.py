@@ -81,19 +81,17 @@ def _with_plain_types(frame: pl.DataFrame) -> pl.DataFrame:
     """With only text and numbers, which polars writes as we would."""
 
     def plain(cells: pl.Series) -> pl.Series:
-        return _without_nan(cells) if cells.dtype.is_numeric() else as_text(cells)
+        is_plain = cells.is_finite().all() if cells.dtype.is_float() else cells.dtype.is_integer()
+        return cells if is_plain else _written(".", cells)
 
     return replaced(frame, changed(typed_columns(frame), plain))
 
 
 def _as_text(frame: pl.DataFrame, decimal: str) -> pl.DataFrame:
-    def written(cells: pl.Series) -> pl.Series:
-        text = as_text(_without_nan(cells))
-        has_other_mark = decimal != "." and cells.dtype.is_numeric()
-        return text.str.replace(".", decimal, literal=True) if has_other_mark else text
-
-    return replaced(frame, changed(typed_columns(frame), written))
+    return replaced(frame, changed(typed_columns(frame), partial(_written, decimal)))
 
 
-def _without_nan(cells: pl.Series) -> pl.Series:
-    return cells.fill_nan(None) if cells.dtype.is_float() and cells.is_nan().any() else cells
+def _written(decimal: str, cells: pl.Series) -> pl.Series:
+    text = as_text(cells.fill_nan(None) if cells.dtype.is_float() else cells)
+    has_other_mark = decimal != "." and cells.dtype.is_numeric()
+    return text.str.replace(".", decimal, literal=True) if has_other_mark else text
