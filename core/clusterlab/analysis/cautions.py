@@ -136,8 +136,10 @@ def _dominance(features: Features, result: Result | None) -> Iterator[Caution]:
     preparation, encoder = features.preparation, features.encoder
     if len(encoder.parts) < 2 or "scale" in features.metric.fixed or encoder.axes is not None:
         return
-    name, share = _largest_share(features, features.points.var(axis=0))
-    if share > NEARLY_ALL and preparation.scale != "standard":
+    name, share = "", 0.0
+    if preparation.scale != "standard":
+        name, share = _largest_share(features, features.points.var(axis=0))
+    if share > NEARLY_ALL:
         yield Caution(
             f'"{name}" decides nearly the whole result: it has {share:.0%} of the spread.',
             (Mend("Standardize", {"scale": "standard"}),),

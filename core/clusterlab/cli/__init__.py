@@ -1,6 +1,7 @@
 """The `clusterlab` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -10,15 +11,15 @@ from contextlib import contextmanager
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
-from clusterlab.cli.inspect_command import add_inspect
-from clusterlab.cli.lesson_commands import add_lesson_and_grade
-from clusterlab.cli.options import attach_negative_values
-from clusterlab.cli.project_commands import add_predict_and_report
-from clusterlab.cli.run_command import add_run
-from clusterlab.cli.sweep_command import add_sweep
 
 
 def build_parser() -> argparse.ArgumentParser:
+    from clusterlab.cli.inspect_command import add_inspect
+    from clusterlab.cli.lesson_commands import add_lesson_and_grade
+    from clusterlab.cli.project_commands import add_predict_and_report
+    from clusterlab.cli.run_command import add_run
+    from clusterlab.cli.sweep_command import add_sweep
+
     parser = argparse.ArgumentParser(prog="clusterlab", description="Cluster the rows of a table.")
     parser.add_argument("--version", action="version", version=f"ClusterLab {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -29,7 +30,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 @contextmanager
 def _seldom_collecting() -> Iterator[None]:
-    """Loading libraries and wide tables makes many objects that all stay in use."""
+    """Loading libraries and wide tables makes many objects that all stay in use.
+
+    That is why the commands are imported late.
+    """
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     try:
@@ -38,16 +42,24 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+@_seldom_collecting()
+def _execute(words: Sequence[str]) -> None:
+    from clusterlab.cli.options import attach_negative_values
+
+    arguments = build_parser().parse_args(attach_negative_values(words))
+    arguments.execute(arguments)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """0 for success and 1 for a refusal; wrong usage exits with 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may lack a column name's letters
-    words = sys.argv[1:] if words is None else words
+    if words is None:
+        words = sys.argv[1:]
+        atexit.register(gc.freeze)  # or the end of the process would go through every object
     try:
         try:
-            arguments = build_parser().parse_args(attach_negative_values(words))
-            with _seldom_collecting():
-                arguments.execute(arguments)
+            _execute(words)
         finally:
             print(end="", flush=True)  # so that a closed pipe shows here, and not at exit
     except BrokenPipeError:  # the reader has what it wanted, as with `| head`

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from clusterlab.base.arrays import Bools, Ints
 from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.glances import sampled_evidence
+from clusterlab.tables.cells.numbers import is_plain
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
 from clusterlab.tables.formats.file_format import Format
 from clusterlab.tables.grid import (
     Grid,
-    as_mask,
+    among,
     flattened,
     in_groups,
     joined,
@@ -30,6 +34,7 @@ from clusterlab.tables.table import Table
 _EXAMPLES = 20
 _LETTERED = r"^[\d.,]+ ?[A-Za-z]{1,3}$"
 _DAY_OVER_TWELVE = (r"^(?:1[3-9]|[23]\d)[-/]\d", r"^\d\d?[-/](?:1[3-9]|[23]\d)[-/]")
+_SIGNS = (COMMENT, *CALLED_TOTAL, *_DAY_OVER_TWELVE, _LETTERED)
 
 
 def _blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
@@ -71,18 +76,40 @@ def _telling_rows(frame: pl.DataFrame) -> pl.DataFrame:
     telling = np.zeros(frame.height, np.bool_)
     telling[:ends] = telling[-ends:] = True
     for group in in_groups(frame, positions(frame)):
-        cells = flattened(group)
-        tests = [
-            cells.is_not_null(),
-            *decimal_marks.readings(cells),
-            *map(cells.str.contains, (COMMENT, *CALLED_TOTAL, *_DAY_OVER_TWELVE, _LETTERED)),
-        ]
-        for test in filter(pl.Series.any, tests):
-            passed = as_mask(test, group)
-            telling |= (passed & (passed.cumsum(axis=0) <= _EXAMPLES)).any(axis=1)
+        for passed in _tests(group):
+            telling[_first_rows(passed)] = True
     # Going through Python copies the text, so that the block's own memory can be freed.
     kept = frame[np.flatnonzero(telling)]
     return pl.DataFrame(kept.to_dict(as_series=False), schema=frame.schema)
+
+
+def _tests(frame: pl.DataFrame) -> Iterator[Bools]:
+    """(columns, rows) for each thing that a cell may tell, the cells that do."""
+    cells, shape = flattened(frame), (frame.width, frame.height)
+    given = cells.is_not_null().to_numpy()
+    others = given & ~is_plain(cells)
+    # More plain numbers add nothing to a column whose first ones need the decimal point.
+    first = sampled_evidence(frame.head(10 * _EXAMPLES).get_columns(), 10 * _EXAMPLES)
+    unsettled = np.repeat([own.point < _EXAMPLES for own in first], frame.height)
+    yield given.reshape(shape)
+    if (doubtful := others | (given & unsettled)).any():
+        for kind in decimal_marks.readings(cells.filter(doubtful)):
+            passed = np.zeros_like(doubtful)
+            passed[doubtful] = kind.to_numpy()
+            yield passed.reshape(shape)
+    suspects = among(others, cells, partial(_contain, "|".join(f"(?:{sign})" for sign in _SIGNS)))
+    for sign in _SIGNS:
+        yield among(suspects, cells, partial(_contain, sign)).reshape(shape)
+
+
+def _contain(pattern: str, cells: pl.Series) -> pl.Series:
+    return cells.str.contains(pattern)
+
+
+def _first_rows(passed: Bools) -> Ints:
+    """Of (columns, rows), the first few in each column."""
+    found = [np.flatnonzero(own)[:_EXAMPLES] for own in passed[passed.any(axis=1)]]
+    return np.concatenate([np.empty(0, np.int64), *found])
 
 
 DELIMITED = Format(lambda _: True, _read, _batches, encoding_of=encoding_of)
