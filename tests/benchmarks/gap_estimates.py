@@ -57,7 +57,7 @@ def punched(table):
 def agreements(result):
     features, holed = result.features, punched(result.features.table)
     encoder, rows = features.encoder, features.rows
-    ours = with_typical_rows(encoder, holed, rows, features.metric.coordinates)
+    ours = with_typical_rows(encoder, encoder.scaled_rows(holed, rows), features.metric.coordinates)
     fills = [ours.filled_rows(holed, rows)]
     fills += [peer.fit_transform(encoder.scaled_rows(holed, rows)) for peer in PEERS]
     judged = row_gaps(holed, features.preparation).estimated[rows]

@@ -138,23 +138,27 @@ class Encoder:
     @cached_property
     def spans(self) -> dict[str, slice]:
         """Where each column stands among `titles`."""
-        spans = starmap(slice, pairwise(accumulate(self._widths, initial=0)))
+        spans = starmap(slice, pairwise(accumulate(self.widths, initial=0)))
         return dict(zip(self.columns, spans, strict=True))
 
     @cached_property
-    def _widths(self) -> list[int]:
+    def widths(self) -> list[int]:
+        """How many of the `titles` each part has."""
         return [1 if isinstance(part, Measure) else len(part.levels) for part in self.parts]
 
     def encode_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, d) points for ascending, usable `rows`."""
-        return self._reduce(self.filled_rows(table, rows))
+        return self.reduce(self.filled_rows(table, rows))
 
     def filled_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, width) scaled columns, with estimates in the gaps."""
         scaled = self.scaled_rows(table, rows)
+        self.estimate_gaps(scaled)
+        return scaled
+
+    def estimate_gaps(self, scaled: Floats) -> None:
         if self.typical:
             self.typical.fill(scaled)
-        return scaled
 
     def scaled_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, width) scaled columns, with NaN for a gap that has no `fill`."""
@@ -178,7 +182,7 @@ class Encoder:
         """Each title's center and spread. A category scales its own levels."""
         centers = [part.center if isinstance(part, Measure) else 0.0 for part in self.parts]
         spreads = [part.spread if isinstance(part, Measure) else 1.0 for part in self.parts]
-        return np.repeat(centers, self._widths), np.repeat(spreads, self._widths)
+        return np.repeat(centers, self.widths), np.repeat(spreads, self.widths)
 
     def encode(self, positions: Floats) -> Floats:
         """(m, d) points for (m, width) positions in the user's units."""
@@ -191,7 +195,7 @@ class Encoder:
         scaled = (positions - centers) / spreads
         for part, span in self._not_linear():
             scaled[:, span] = part.encode(positions[:, span])
-        return self._reduce(scaled)
+        return self.reduce(scaled)
 
     def decode(self, points: Floats) -> Floats:
         """(m, width) in the user's units; for a category, the share of each level."""
@@ -211,7 +215,8 @@ class Encoder:
             return points
         return points @ self.axes + self.origin
 
-    def _reduce(self, scaled: Floats) -> Floats:
+    def reduce(self, scaled: Floats) -> Floats:
+        """The reverse of `expand`."""
         if self.axes is None or self.origin is None:
             return np.ascontiguousarray(scaled)
         axes, origin = np.ascontiguousarray(self.axes), self.origin

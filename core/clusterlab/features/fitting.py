@@ -29,34 +29,44 @@ LARGEST_VALUE = 1e100  # sums of squares must stay finite
 Part = Measure | Category
 
 
-def fit_encoder(table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates) -> Encoder:
+def fit_encoder(
+    table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
+) -> tuple[Encoder, Floats]:
+    """The encoder, and the (n, d) points that it makes of these `rows`."""
+    encoder = Encoder(_parts_for(table, preparation, rows, wanted))
+    if preparation.components > (width := sum(encoder.widths)):
+        raise Refusal(f"{width} columns cannot give {preparation.components} components.")
+    scaled = encoder.scaled_rows(table, rows)
+    if preparation.missing == "estimate" and gap_counts(table, encoder.columns)[rows].any():
+        encoder = with_typical_rows(encoder, scaled, wanted)
+        encoder.estimate_gaps(scaled)
+    if preparation.components:
+        origin = np.zeros(width) if wanted is Coordinates.FROM_ZERO else scaled.mean(axis=0)
+        axes = principal_axes(scaled, origin, preparation.components)[0]
+        encoder = replace(encoder, axes=axes, origin=origin)
+    return encoder, encoder.reduce(scaled)
+
+
+def with_typical_rows(encoder: Encoder, scaled: Floats, wanted: Coordinates) -> Encoder:
+    widths, are_directions = np.array(encoder.widths), wanted is Coordinates.FROM_ZERO
+    return replace(encoder, typical=fit_typical_rows(scaled, widths, are_directions))
+
+
+def _parts_for(
+    table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
+) -> tuple[Part, ...]:
     if wanted is Coordinates.DEGREES:
-        return Encoder(_latitude_and_longitude(table, preparation.columns))
+        return _latitude_and_longitude(table, preparation.columns)
+    clustered = set(preparation.columns)
     for name in preparation.log:
-        if name not in preparation.columns or is_categorical(table[name]):
+        if name not in clustered or is_categorical(table[name]):
             raise Refusal(f'"{name}" is not a clustered column of numbers, so it has no logarithm.')
     parts = _fit_parts(table, preparation, rows, wanted)
     if wanted is Coordinates.FROM_ZERO:
-        parts = tuple(map(_from_zero, parts))
-    elif wanted is Coordinates.SHARES_OF_RANGE:
-        parts = tuple(_one_of(part, len(parts)) for part in parts)
-    encoder = Encoder(parts)
-    if preparation.missing == "estimate" and gap_counts(table, encoder.columns)[rows].any():
-        encoder = with_typical_rows(encoder, table, rows, wanted)
-    if not preparation.components:
-        return encoder
-    if preparation.components > (width := len(encoder.titles)):
-        raise Refusal(f"{width} columns cannot give {preparation.components} components.")
-    scaled = encoder.encode_rows(table, rows)
-    origin = np.zeros(width) if wanted is Coordinates.FROM_ZERO else scaled.mean(axis=0)
-    axes = principal_axes(scaled, origin, preparation.components)[0]
-    return replace(encoder, axes=axes, origin=origin)
-
-
-def with_typical_rows(encoder: Encoder, table: Table, rows: Ints, wanted: Coordinates) -> Encoder:
-    widths = np.array([len(part.titles) for part in encoder.parts])
-    scaled, are_directions = encoder.scaled_rows(table, rows), wanted is Coordinates.FROM_ZERO
-    return replace(encoder, typical=fit_typical_rows(scaled, widths, are_directions))
+        return tuple(map(_from_zero, parts))
+    if wanted is Coordinates.SHARES_OF_RANGE:
+        return tuple(_one_of(part, len(parts)) for part in parts)
+    return parts
 
 
 def _latitude_and_longitude(table: Table, names: Sequence[str]) -> tuple[Measure, ...]:

@@ -58,7 +58,8 @@ class Features:
         """It can estimate gaps, even if the clustered rows had none and so needed no such fit."""
         if self.encoder.typical or not estimates_gaps(self.preparation):
             return self.encoder
-        return with_typical_rows(self.encoder, self.table, self.rows, self.metric.coordinates)
+        scaled = self.encoder.scaled_rows(self.table, self.rows)
+        return with_typical_rows(self.encoder, scaled, self.metric.coordinates)
 
     def gaps_skipped_by(self, algorithm: Algorithm) -> bool:
         """Principal components have no gaps to skip: they are made from the estimates."""
@@ -83,8 +84,10 @@ def prepare(
     preparation, kept = replace(preparation, **metric.fixed), _kept(table, removed)
     rows = rows_to_cluster(table, preparation, removed)
     gap_rows = int(np.count_nonzero(kept)) - len(rows)
-    encoder = encoder or fit_encoder(table, preparation, rows, metric.coordinates)
-    points = encoder.encode_rows(table, rows)
+    if encoder:
+        points = encoder.encode_rows(table, rows)
+    else:
+        encoder, points = fit_encoder(table, preparation, rows, metric.coordinates)
     measurable = metric.can_measure(points)
     if not measurable.any():
         raise Refusal(f"Every row is {metric.unmeasurable}. Choose another distance.")

@@ -1,7 +1,7 @@
 """The notation of each column, as settled for a whole file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TypeVar
 
@@ -139,6 +139,15 @@ def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
         return []
     notations = map(_NOTATIONS.get, glances(columns))
     return [Look(c, own) if own else None for c, own in zip(columns, notations, strict=True)]
+
+
+def with_odd_cells(field: Field, cells: pl.Series) -> Field:
+    """For a column that looked plain and is not quite: with the flags or letters that it uses."""
+    notation = field.notation
+    found = _closely(cells, field.given_name, notation.missing_codes, field.declared).notation
+    return replace(
+        field, notation=replace(notation, suffix=found.suffix, shorthand=found.shorthand)
+    )
 
 
 def _typed(cells: pl.Series) -> Look:

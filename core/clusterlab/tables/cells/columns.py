@@ -17,7 +17,7 @@ from clusterlab.tables.cells.answers.answer_columns import (
     read_answers,
 )
 from clusterlab.tables.cells.answers.tallies import tallies
-from clusterlab.tables.cells.column_notations import Field, Notation, in_blocks
+from clusterlab.tables.cells.column_notations import Field, Notation, in_blocks, with_odd_cells
 from clusterlab.tables.cells.column_readings import (
     Reading,
     Remark,
@@ -31,7 +31,7 @@ from clusterlab.tables.cells.extremes import find_extremes
 from clusterlab.tables.cells.kinds import Verdict
 from clusterlab.tables.cells.lookalikes import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
-from clusterlab.tables.cells.values import parse_columns
+from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, outnumber
 
@@ -54,7 +54,7 @@ def read_columns(
         others = [at for at in places if not _has_only_words(notations[at])]
         parsed = parse_columns([all_cells[at] for at in others], [notations[at] for at in others])
         readings = {
-            at: read_parsed(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
+            at: _read(all_cells[at], own, fields[at], wanted=fields[at].name in wanted)
             for at, own in zip(others, parsed, strict=True)
         }
         for at, tally in zip(worded, tallies([all_cells[at] for at in worded]), strict=True):
@@ -66,6 +66,13 @@ def read_columns(
     if options.keep_extremes is not True:
         _set_extremes_aside(readings, fields, options)
     return _settled(readings, fields), _notes(readings)
+
+
+def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> Reading:
+    has_odd_cells = field.notation.plain and (parsed.decorated or len(parsed.unparsed))
+    if has_odd_cells and (closer := with_odd_cells(field, cells)) != field:
+        field, (parsed,) = closer, parse_columns([cells], [closer.notation])
+    return read_parsed(cells, parsed, field, wanted=wanted)
 
 
 def _has_only_words(notation: Notation) -> bool:

@@ -15,7 +15,6 @@ import numpy as np
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.cells.tails import (
-    ALL_CODES,
     LEAST_ROWS,
     MANY_LEVELS,
     RARITY,
@@ -67,7 +66,8 @@ def _have_odd_ends(ordered: Floats) -> Bools:
         places = places if sign > 0 else last[:, None] - places
         low, median, top = sign * np.take_along_axis(ordered, places, axis=1).T
         with np.errstate(over="ignore", invalid="ignore"):
-            odd |= np.isin(sign * top, ALL_CODES) | _is_long(low, median, top)
+            odd |= _is_long(low, median, top)
+        odd |= [value in RARITY for value in (sign * top).tolist()]
     return odd
 
 

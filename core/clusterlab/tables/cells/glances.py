@@ -18,6 +18,7 @@ from clusterlab.tables.grid import among
 _ENOUGH_WORDS = 20
 """With fewer in the sample, the rest of a column may be of another kind."""
 _USES_OF_A_WORD = 4
+_MANY_COLUMNS, _FEW_CELLS = 50, 32
 
 
 class Glance(Enum):
@@ -29,6 +30,22 @@ class Glance(Enum):
 
 def glances(columns: Sequence[pl.Series]) -> list[Glance]:
     """For columns of text, all of one length."""
+    settled = _are_decimals(columns) if len(columns) > _MANY_COLUMNS else [False] * len(columns)
+    others = [own for own, is_settled in zip(columns, settled, strict=True) if not is_settled]
+    seen = iter(_by_a_full_sample(others) if others else ())
+    return [Glance.PLAIN_NUMBERS if is_settled else next(seen) for is_settled in settled]
+
+
+def _are_decimals(columns: Sequence[pl.Series]) -> list[bool]:
+    """A few cells suffice, since numbers with fractions are no codes, whatever the rest are."""
+    cells, shape = _sampled(columns, _FEW_CELLS)
+    plain = is_plain(cells)
+    usual = (plain | cells.is_null().to_numpy()).reshape(shape).all(axis=1)
+    values = cells.cast(pl.Float64, strict=False).to_numpy().reshape(shape)
+    return list((usual & (2 * (np.floor(values) < values).sum(axis=1) > shape[1])).tolist())
+
+
+def _by_a_full_sample(columns: Sequence[pl.Series]) -> list[Glance]:
     cells, shape = _sampled(columns, SAMPLE_CELLS)
     plain = is_plain(cells)
     others = ~plain & ~among(~plain, cells, is_missing)

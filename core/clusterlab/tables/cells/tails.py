@@ -30,7 +30,6 @@ RARITY = {
     for code in (*_CODES, *(f"-{code}" for code in _CODES), "-1", "-999.25")
 }
 """The chance that a true value of its size looks like a code. A minus counts as a digit."""
-ALL_CODES = np.array(list(RARITY))
 
 
 @dataclass(frozen=True)

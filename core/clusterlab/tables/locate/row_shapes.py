@@ -73,7 +73,7 @@ class Rows:
         flat = flattened(frame).str.strip_chars().fill_null("")
 
         def shaped(cells: NDArray[Any]) -> NDArray[Any]:
-            return cells.reshape(frame.width - 1, frame.height).T
+            return np.ascontiguousarray(cells.reshape(frame.width - 1, frame.height).T)
 
         plain, filled = is_plain(flat), (flat != "").to_numpy()
         others = filled & ~plain
@@ -155,10 +155,14 @@ class Rows:
 
     def is_wide(self, row: int) -> bool:
         """It fills most of the columns that most rows fill."""
-        return bool(2 * self.filled[row, self.core].sum() > self.core.sum())
+        return bool(self._wide[row])
+
+    @cached_property
+    def _wide(self) -> Bools:
+        return np.asarray(2 * (self.filled & self.core).sum(axis=1) > self.core.sum())
 
     def has_values(self, row: int) -> bool:
-        return bool(self.values[row, self.numeric].any())
+        return bool((self.values[row] & self.numeric).any())
 
     def is_complete(self, row: int) -> bool:
         """It has a value wherever most rows have one."""
@@ -166,7 +170,7 @@ class Rows:
 
     def is_heading(self, row: int) -> bool:
         """It has words where the other rows have numbers. A name may be 2015, but hardly 5.1."""
-        words, values = self.words[row, self.numeric].sum(), self.values[row, self.numeric].sum()
+        words, values = (np.count_nonzero(m[row] & self.numeric) for m in (self.words, self.values))
         if words and words == values:
             numbers = compress(self.cells[row], self.numeric & self.values[row])
             return all(map(YEAR.fullmatch, numbers))

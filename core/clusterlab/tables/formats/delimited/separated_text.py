@@ -1,9 +1,9 @@
 """Text with separators -> blocks of cells."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from statistics import median_low
 from typing import TextIO
 
@@ -37,6 +37,8 @@ _LONGEST_LINE = 2**24
 _SAMPLE_CHARACTERS = 2**18
 _SAMPLE_LINES = 1000
 _FEWEST_SAMPLE_LINES = 5
+_FEW_LINES = 30
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 
 
 def delimited_blocks(file: TextIO, size: int, separator: str | None) -> Iterator[Grid]:
@@ -70,9 +72,13 @@ def delimited_blocks(file: TextIO, size: int, separator: str | None) -> Iterator
 
 
 def _first_lines(text: str) -> list[str]:
-    start = io.StringIO(text[: 16 * _SAMPLE_CHARACTERS], newline="")
-    lines = list(islice(start, _FEWEST_SAMPLE_LINES)) + start.readlines(_SAMPLE_CHARACTERS)
-    return lines[:_SAMPLE_LINES]
+    lines, length = [], 0
+    for line in _LINE.finditer(text, 0, 16 * _SAMPLE_CHARACTERS):
+        lines.append(line[0])
+        length += len(line[0]) * (len(lines) > _FEWEST_SAMPLE_LINES)
+        if length >= _SAMPLE_CHARACTERS or len(lines) == _SAMPLE_LINES:
+            break
+    return lines
 
 
 def _split(
@@ -110,11 +116,14 @@ def _stray_notes(lines: list[int]) -> Iterator[str]:
 
 
 def _read_block(file: TextIO) -> str:
-    text = file.read(BLOCK_CHARACTERS)
+    start = file.read(min(BLOCK_CHARACTERS, _SAMPLE_CHARACTERS))
+    # Each block has a cost for every column, so very long lines go into larger ones.
+    is_wide = len(start) == _SAMPLE_CHARACTERS and start.count("\n") < _FEW_LINES
+    more = file.read(BLOCK_CHARACTERS * (4 if is_wide else 1) - len(start))
     rest_of_line = file.readline(_LONGEST_LINE)
     if len(rest_of_line) == _LONGEST_LINE:
         raise Refusal(f"The file is not a table: a line has over {_LONGEST_LINE:,} characters.")
-    return (text + rest_of_line).removesuffix("\x1a")  # the end-of-file mark of old Windows tools
+    return "".join([start, more, rest_of_line]).removesuffix("\x1a")  # old Windows tools end so
 
 
 def _check_is_table(text: str) -> None:
