@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from clusterlab.base.errors import Refusal
@@ -32,6 +32,11 @@ class _Entry:
     @property
     def sources(self) -> tuple[object, ...]:
         return self.key if isinstance(self.key, tuple) else (self.key,)
+
+    @cached_property
+    def parents(self) -> set[int]:
+        """The ids of the other kept values that it was made from."""
+        return {id(source) for source in self.sources if isinstance(source, Features | Result)}
 
 
 class RecentValues:
@@ -104,11 +109,7 @@ class RecentValues:
     def _unreachable(self, entries: list[_Entry]) -> list[_Entry]:
         """Those made from a value that is gone. They would only keep it in memory."""
         kept = {id(entry.value) for entry in self._entries}
-        return [
-            entry
-            for entry in entries
-            if any(isinstance(s, Features | Result) and id(s) not in kept for s in entry.sources)
-        ]
+        return [entry for entry in entries if not entry.parents <= kept]
 
 
 def _least_worth_keeping(entries: list[_Entry]) -> list[_Entry]:

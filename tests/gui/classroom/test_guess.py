@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from driver import wait_until
+from PySide6.QtCore import QAbstractAnimation
 from PySide6.QtWidgets import QPushButton
 
 CENTROIDS = np.array([(5.39, 2.27), (5.53, 3.34)])
@@ -92,9 +93,9 @@ def test_moving_on_withdraws_the_question_and_gives_the_tool_back(app, game, key
 
 def test_the_arrows_that_give_the_answer_away_are_hidden(app, game):
     def inked_on_the_way():
-        app.window.timeline.slider.setValue(3)
-        app.window.timeline.slider.setValue(1)  # a jump, so that nothing glides
+        app.window.timeline.slider.setValue(1)
         app.settle()
+        wait_until(lambda: app.canvas._glide.state() is QAbstractAnimation.State.Stopped)
         halfway = app.pixel((CENTROIDS[0] + MEANS[0]) / 2)
         return app.canvas.viewport().grab().toImage().pixelColor(halfway).lightness() < 200
 
