@@ -81,6 +81,7 @@ timer = QTimer(interval=10)
 timer.timeout.connect(beat); timer.start()
 application.exec()
 """
+OUR_IMPORTS = "import clusterlab_gui.window.startup, clusterlab.tables.reading"
 OUR_COMMAND = "import sys; from clusterlab.cli import main; sys.exit(main())"
 FIVE_LINES = """
 import sys, numpy
@@ -91,12 +92,9 @@ print(metrics.silhouette_score(points, labels))
 """
 
 
-def python(script, *words, **variables):
-    environment = {**os.environ, **variables}
+def python(script, *words):
     command = [sys.executable, "-c", script, *words]
-    return subprocess.run(
-        command, env=environment, check=True, capture_output=True, text=True
-    ).stdout
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def race(name, ours, theirs, baseline):
@@ -110,11 +108,11 @@ def race(name, ours, theirs, baseline):
     print(f"{name}: {mine:.2f} s, {baseline} {other:.2f} s: {mine / other:.2f} of its time")
 
 
-def open_and_run(home, name, kernels):
+def open_and_run(home, name):
     """Run is pressed the moment that the points show."""
     file = Path(home, "customers.csv")
     np.savetxt(file, np.random.default_rng(0).lognormal(size=(9000, 17)), "%.4f", ",")
-    times = python(FIRST_FILE, file, str(time.time()), NUMBA_CACHE_DIR=f"{home}/{kernels}")
+    times = python(FIRST_FILE, file, str(time.time()))
     print(f"{name} with a file of 9,000 x 17:\n{times}", end="")
 
 
@@ -124,13 +122,16 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["CLUSTERLAB_HOME"] = home
+        python(OUR_IMPORTS)  # as an install does, this leaves bytecode
+        os.environ["NUMBA_CACHE_DIR"] = f"{home}/no kernels"
+        open_and_run(home, "first launch")
+        os.environ["NUMBA_CACHE_DIR"] = f"{home}/kernels"
+        print("first launch:", python(FIRST_STEP).strip())
+        print("second launch:", python(FIRST_STEP).strip())
+        open_and_run(home, "later launch")
         race("window", [OUR_WINDOW], [BARE_WINDOW], "a bare pyqtgraph window")
         ours = [OUR_COMMAND, "run", SMALL_FILE, "-k", "4"]
         race("command", ours, [FIVE_LINES, SMALL_FILE], "a scikit-learn script")
-        print("first launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
-        print("second launch:", python(FIRST_STEP, NUMBA_CACHE_DIR=f"{home}/kernels").strip())
-        open_and_run(home, "first launch", "no kernels")
-        open_and_run(home, "later launch", "kernels")
 
 
 if __name__ == "__main__":

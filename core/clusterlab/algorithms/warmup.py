@@ -22,7 +22,7 @@ _FLAT = 2_100, 2
 _WIDE = 700, 100
 """Here matrix products take the place of the tree."""
 _LARGE, _MANY_CLUSTERS = (8_000, 100), 20
-"""k-means turns to products only for this much work."""
+"""k-means and the silhouette have kernels that pay only for this much work."""
 
 
 def first_trials() -> list[Trial]:
@@ -81,11 +81,11 @@ def _try(algorithm: Algorithm, given: Settings, shape: Shape) -> None:
 
 def _try_score(shape: Shape, metric: Metric = EUCLIDEAN) -> None:
     with interpreting(False):
-        score(_three_blobs(shape, metric), np.arange(shape[0]) % 3)
+        for clusters in (3, _MANY_CLUSTERS):
+            score(_three_blobs(shape, metric), np.arange(shape[0]) % clusters)
 
 
 def _three_blobs(shape: Shape, metric: Metric) -> Space:
-    """Row i is in blob i % 3."""
     points = np.random.default_rng(0).normal(size=shape)
     points[:, :2] += np.resize([[-5.0, 0.0], [5.0, 0.0], [0.0, 8.0]], (len(points), 2))
     return Space(points - points.mean(axis=0), metric=metric)
