@@ -1,7 +1,6 @@
 """Freeing a run that is stuck, by moving a centroid of little use to a cluster that fits badly."""
 
 from copy import deepcopy
-from itertools import product
 
 import numpy as np
 
@@ -9,22 +8,22 @@ from clusterlab.algorithms.kmeans.lloyd import SETTLED, Descent
 from clusterlab.base import work
 from clusterlab.geometry.packed_points import rank_centers
 
-DEPTH = 3
+_DEPTH = 3
 """A move is tried if its centroid's rank and its cluster's, from 0, add up to less."""
 _SMALL_TABLE = 300
 """So few rows have many near-best solutions, and trying each move several times costs nothing."""
 
 
-def relocated(descent: Descent, random: np.random.Generator, depth: int = DEPTH) -> Descent:
+def relocated(descent: Descent, random: np.random.Generator, thorough: bool = False) -> Descent:
     """Keep relocating while that helps."""
-    while descent.finish().settled and (better := _improved(descent, random, depth)):
+    while descent.finish().settled and (better := _improved(descent, random, thorough)):
         descent = better
     return descent
 
 
-def _improved(descent: Descent, random: np.random.Generator, depth: int) -> Descent | None:
+def _improved(descent: Descent, random: np.random.Generator, thorough: bool) -> Descent | None:
     """The first move that helps. Later ones are tried meanwhile, on the other cores."""
-    moves = _moves(descent, deepcopy(random), depth)
+    moves = _moves(descent, deepcopy(random), thorough)
     better: dict[int, Descent] = {}
 
     def attempt(index: int) -> None:
@@ -44,7 +43,7 @@ def _improved(descent: Descent, random: np.random.Generator, depth: int) -> Desc
     return better.get(first)
 
 
-def _moves(descent: Descent, random: np.random.Generator, depth: int) -> list[tuple[int, int]]:
+def _moves(descent: Descent, random: np.random.Generator, thorough: bool) -> list[tuple[int, int]]:
     """Each a centroid and the row to put it on, the most promising first."""
     k = len(descent.centers)
     if k == 1:
@@ -52,11 +51,21 @@ def _moves(descent: Descent, random: np.random.Generator, depth: int) -> list[tu
     labels, best, second = rank_centers(descent.points, descent.centers)
     misfit = np.bincount(labels, best, k)
     least_useful = np.argsort(np.bincount(labels, second - best, k), kind="stable")
-    worst_fit = np.argsort(-misfit, kind="stable")
-    ranks = [own for own in product(range(k)[:depth], range(k - 1)[:depth]) if sum(own) < depth]
-    ranks.sort(key=lambda own: (sum(own), max(own)))
+    searches = [(misfit, _DEPTH)]
+    if thorough:  # two small groups under one centroid have little misfit, but much for each row
+        searches = [
+            (misfit / np.bincount(labels, minlength=k).clip(1), _DEPTH + 1),
+            (misfit, _DEPTH + 2),
+        ]
+    tries = [
+        (use_rank, fit_rank, np.argsort(-fits, kind="stable"))
+        for fits, depth in searches
+        for use_rank in range(min(k, depth))
+        for fit_rank in range(min(k - 1, depth - use_rank))
+    ]
+    tries.sort(key=lambda own: (sum(own[:2]), max(own[:2])))
     moves = []
-    for use_rank, fit_rank in ranks * (4 if len(labels) <= _SMALL_TABLE else 1):
+    for use_rank, fit_rank, worst_fit in tries * (4 if len(labels) <= _SMALL_TABLE else 1):
         centroid = int(least_useful[use_rank])
         host = worst_fit[worst_fit != centroid][fit_rank]
         if misfit[host] > 0:

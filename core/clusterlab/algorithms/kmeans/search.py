@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.kmeans.lloyd import Descent, best_of
-from clusterlab.algorithms.kmeans.relocation import DEPTH, relocated
+from clusterlab.algorithms.kmeans.relocation import relocated
 from clusterlab.algorithms.kmeans.starts import MOST_ROWS, random_rows, starter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Labels
@@ -19,8 +19,6 @@ from clusterlab.jit.compiler import kernel
 _LEAST_PROJECTED = 500_000
 """A table with fewer values is searched in all its columns."""
 _LEAST_DIRECTIONS = 32
-_DEEPER = 2 * DEPTH
-"""Many columns leave many near-best solutions, and in few directions a try costs little."""
 _FIRST_ROUND_ROWS = 5_000
 _STARTS_AT_ONCE = 16
 """Each holds a label and a margin for every row."""
@@ -62,7 +60,8 @@ class Search:
         rows = None if sample is whole.points else len(sample)
         if directions := directions_for(sample, self.k):
             narrow = Assigner(projected(sample, directions, self.random), self.k)
-            labels = self._ended(self._best_start(narrow), depth=_DEEPER).labels
+            # Many columns leave many near-best solutions, and here a try costs little.
+            labels = self._ended(self._best_start(narrow), thorough=True).labels
             last = self.descent(whole, cluster_means(sample, labels, self.k))
             return Found(last.finish(), rows, directions)
         if rows:
@@ -70,8 +69,8 @@ class Search:
             return Found(self._ended(self.descent(whole, centers)), rows)
         return None
 
-    def _ended(self, descent: Descent, depth: int = DEPTH) -> Descent:
-        return relocated(descent, self.random, depth) if self.relocate else descent.finish()
+    def _ended(self, descent: Descent, thorough: bool = False) -> Descent:
+        return relocated(descent, self.random, thorough) if self.relocate else descent.finish()
 
     def _best_start(self, assigner: Assigner) -> Descent:
         """Whole runs are shared among the cores, which then seldom wait for each other."""
