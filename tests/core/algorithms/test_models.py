@@ -74,3 +74,13 @@ def test_any_layout_and_number_of_rows_is_taken(model):
 def test_rows_of_another_width_are_refused(model):
     with pytest.raises(Refusal, match="cannot label"):
         model.predict(np.zeros((4, 3)))
+
+
+@given(seeds, widths)
+def test_variances_mean_the_same_as_the_matrices_that_format_1_has_for_them(seed, columns):
+    random = np.random.default_rng(seed)
+    means, points = np.split(random.normal(size=(80, columns)), [4])
+    weights, variances = random.dirichlet(np.ones(4)), random.uniform(1, 9, means.shape)
+    matrices = Mixture(weights, means, variances[:, :, None] * np.eye(columns))
+    wanted = Mixture(weights, means, variances).probabilities(points)
+    np.testing.assert_array_equal(matrices.probabilities(points), wanted)

@@ -102,6 +102,15 @@ def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, c
     assert len(with_steps(opened.result).frames) == len(result.frames)
 
 
+@pytest.mark.parametrize("covariance", ["tied", "diagonal", "spherical"])
+def test_a_mixture_of_any_shape_opens_as_it_was_saved(folder, covariance):
+    document = SAMPLES["iris"].document().with_algorithm("gmm").with_settings(covariance=covariance)
+    result = document.run()
+    save_project(folder / "mixture.clusterlab", Project(document, result))
+    opened, points = open_project(folder / "mixture.clusterlab").result, result.features.points
+    assert np.array_equal(opened.label_points(points), result.point_labels)
+
+
 def test_an_empty_canvas_can_be_saved(folder):
     save_project(folder / "empty.clusterlab", Project(Document()))
     assert open_project(folder / "empty.clusterlab").document.dataset.rows == 0

@@ -1,4 +1,4 @@
-"""The two steps of a Gaussian mixture, and its starts."""
+"""The two steps of a Gaussian mixture."""
 
 import numpy as np
 
@@ -34,9 +34,9 @@ class GaussianFit:
         self._floor = np.diag(floors) if self._is_tilted else floors
 
     def start_from(self, start: Circles) -> Mixture:
-        k, columns = start.centers.shape
+        columns = self.points.shape[1]
         circle = start.variance * (np.eye(columns) if self._is_tilted else np.ones(columns))
-        return self._mixture(start.weights, start.centers, np.repeat([circle], k, axis=0))
+        return self._mixture(start.weights, start.centers, circle[None])
 
     def expect(self, mixture: Mixture) -> tuple[Floats, float]:
         return self._sums(mixture, self.covariance == "full")
@@ -46,9 +46,7 @@ class GaussianFit:
         weights = sizes / len(self.points)
         if self.covariance == "tied":  # all the scatter that is not between the components
             offsets = (means - self._mean) * np.sqrt(weights[:, None])
-            scatter = (self._scatter - np.einsum("ki,kj->ij", offsets, offsets)).repeat(
-                len(means), axis=0
-            )
+            scatter = self._scatter - np.einsum("ki,kj->ij", offsets, offsets)
         return self._mixture(weights, means, scatter)
 
     def has_collapsed(self, mixture: Mixture) -> bool:
@@ -61,9 +59,12 @@ class GaussianFit:
         return self._is_tilted and columns > FEW_COLUMNS and bool(fewest <= columns + 1)
 
     def _mixture(self, weights: Floats, means: Floats, scatter: Floats) -> Mixture:
+        """`scatter` is each component's, or one for all."""
         scatter += self._floor
         if self.covariance == "spherical":
             scatter[:] = scatter.mean(axis=1, keepdims=True)
+        if len(scatter) < len(means):
+            scatter = np.broadcast_to(scatter, (len(means), *scatter.shape[1:]))
         return Mixture(weights, means, scatter)
 
     def _sums(self, mixture: Mixture, with_products: bool) -> tuple[Floats, float]:

@@ -62,16 +62,15 @@ class Mixture(Components):
         shapes = (k, columns), (k, columns, columns)
         if self.weights.shape != (k,) or self.covariances.shape not in shapes:
             raise Refusal("The model is damaged: its weights, means and covariances do not match.")
-        means, spreads = (
-            np.ascontiguousarray(a, np.float64) for a in (self.means, self.covariances)
-        )
+        means, spreads = np.ascontiguousarray(self.means, np.float64), self.covariances
+        if not spreads.strides[0] or (spreads == spreads[0]).all():  # one serves all
+            spreads = spreads[:1]
         variances = spreads if spreads.ndim == 2 else spreads.diagonal(axis1=1, axis2=2)
+        deviations, factors, shifts = np.empty((k, columns)), np.empty((0, 0, 0)), np.empty((0, 0))
         if np.count_nonzero(spreads) == np.count_nonzero(variances):
-            deviations, factors = np.sqrt(variances, order="C"), np.empty((0, 0, 0))
-            shifts = np.empty((0, 0))
+            deviations[:] = np.sqrt(variances)
         else:
             factors, shifts = _factored(means, spreads)
-            deviations = np.empty(means.shape)
             deviations[:] = factors.diagonal(axis1=1, axis2=2)
         peaks = np.log(self.weights) - np.log(deviations * math.sqrt(math.tau)).sum(axis=1)
         return Gaussians(means, 1 / deviations, factors, shifts, peaks)
@@ -82,13 +81,12 @@ class Mixture(Components):
 
 def _factored(means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
     """The `factors` and `shifts` of tilted `Gaussians`."""
-    are_tied = (covariances == covariances[0]).all()
     shifts = np.zeros(means.shape)
     with one_blas_thread() if means.shape[1] > FEW_COLUMNS else nullcontext():
         try:
-            factors = np.linalg.cholesky(covariances[:1] if are_tied else covariances)
+            factors = np.linalg.cholesky(covariances)
         except np.linalg.LinAlgError:
             raise Refusal("The model is damaged: an ellipse has no width.") from None
-        if are_tied:
+        if len(factors) == 1:
             shifts[:] = np.linalg.solve(factors[0], (means - means[0]).T).T
-    return np.asarray(factors, np.float64), shifts
+    return np.ascontiguousarray(factors, np.float64), shifts

@@ -61,7 +61,7 @@ def column_evidence(features: Features) -> ColumnEvidence:
 
     if len(numbers):
         work.in_chunks(examine, len(numbers), _BLOCK)
-    for place in np.flatnonzero(~is_number):
+    for place in np.flatnonzero(~is_number).tolist():
         (bases[place],) = _orthonormal(observed[None, :, spans[parts[place].name]])
     chances = _chance_of_relations([bases[place] for place in sorted(bases)])
     return ColumnEvidence(features.encoder.columns, is_scale, chances, peaks)

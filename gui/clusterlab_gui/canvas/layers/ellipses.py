@@ -7,11 +7,14 @@ from clusterlab_gui.style.theme import mix, tint
 
 def draw_ellipses(drawing: Drawing) -> None:
     moment, projection = drawing.shown.moment, drawing.projection
-    means = drawing.gliding(lambda frame: frame.ellipses.means if frame.ellipses else None)
-    spreads = drawing.gliding(lambda frame: frame.ellipses.covariances if frame.ellipses else None)
-    if moment is None or projection is None or means is None or spreads is None:
+    if moment is None or projection is None:
         return
-    centers, shapes = projection(means), projection.shape(spreads)
+    centers = drawing.gliding(lambda frame: frame.ellipses and projection(frame.ellipses.means))
+    shapes = drawing.gliding(
+        lambda frame: frame.ellipses and projection.shape(frame.ellipses.covariances)
+    )
+    if centers is None or shapes is None:
+        return
     for own in range(min(len(centers), len(moment.colors))):
         color = moment.color_of(own)
         for deviations, width in ((2, 1.8), (1, 1.0)):
