@@ -31,7 +31,7 @@ def packed(points: Floats) -> Floats:
     work.in_chunks(
         lambda start, stop: _fill_packs(points[start * LANES : stop * LANES], packs[start:stop]),
         len(packs),
-        work.chunk_size(10 * LANES * points.shape[1]),
+        work.chunk_size(100 * LANES * points.shape[1]),
     )
     return packs
 

@@ -67,6 +67,6 @@ class Components(Model):
         work.in_chunks(
             lambda a, b: share(points[a:b], labels[a:b], largest[a:b], shares[a:b]),
             len(points),
-            LANES * work.chunk_size(LANES * self.cost, most=1024),
+            LANES * work.chunk_size(LANES * (self.cost + 100 * points.shape[1]), most=1024),
         )
         return labels, largest
