@@ -49,24 +49,22 @@ def _moves(descent: Descent, random: np.random.Generator, thorough: bool) -> lis
     if k == 1:
         return []
     labels, best, second = rank_centers(descent.points, descent.centers)
-    misfit = np.bincount(labels, best, k)
-    least_useful = np.argsort(np.bincount(labels, second - best, k), kind="stable")
-    searches = [(misfit, _DEPTH)]
-    if thorough:  # two small groups under one centroid have little misfit, but much for each row
-        searches = [
-            (misfit / np.bincount(labels, minlength=k).clip(1), _DEPTH + 1),
-            (misfit, _DEPTH + 2),
-        ]
+    misfit, use = np.bincount(labels, best, k), np.bincount(labels, second - best, k)
+    ones, sizes = np.ones(k), np.bincount(labels, minlength=k).clip(1.0)
+    rankings = [(ones, _DEPTH)]
+    if thorough:  # two small groups in one cluster, or one large group in two, show only per row
+        rankings = [(sizes, _DEPTH + 1), (ones, _DEPTH + 2)]
     tries = [
-        (use_rank, fit_rank, np.argsort(-fits, kind="stable"))
-        for fits, depth in searches
+        (use_rank, fit_rank, divisors)
+        for divisors, depth in rankings
         for use_rank in range(min(k, depth))
         for fit_rank in range(min(k - 1, depth - use_rank))
     ]
     tries.sort(key=lambda own: (sum(own[:2]), max(own[:2])))
     moves = []
-    for use_rank, fit_rank, worst_fit in tries * (4 if len(labels) <= _SMALL_TABLE else 1):
-        centroid = int(least_useful[use_rank])
+    for use_rank, fit_rank, divisors in tries * (4 if len(labels) <= _SMALL_TABLE else 1):
+        centroid = int((use / divisors).argsort(kind="stable")[use_rank])
+        worst_fit = (-misfit / divisors).argsort(kind="stable")
         host = worst_fit[worst_fit != centroid][fit_rank]
         if misfit[host] > 0:
             members = np.flatnonzero(labels == host)
