@@ -20,6 +20,7 @@ _LEAST_PROJECTED = 500_000
 """A table with fewer values is searched in all its columns."""
 _LEAST_DIRECTIONS = 32
 _FIRST_ROUND_ROWS = 5_000
+_SHAKE = 1e-4
 _STARTS_AT_ONCE = 16
 """Each holds a label and a margin for every row."""
 
@@ -118,6 +119,8 @@ def projected(points: Floats, directions: int, random: np.random.Generator) -> F
         sample = random_rows(points, _FIRST_ROUND_ROWS, random)
         axes = random_rows(sample, directions, random).T
         axes = axes / (np.abs(axes).max() or 1.0)  # or else the cubes of large values overflow
+        # For each row that repeats another, rounding would choose a direction: each machine's own.
+        axes += np.random.default_rng(0).uniform(-_SHAKE, _SHAKE, axes.shape)
         axes = turned(turned(axes, sample), points)
         return np.vstack(work.in_chunks(lambda a, b: points[a:b] @ axes, len(points), size))
 

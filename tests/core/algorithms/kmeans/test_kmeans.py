@@ -119,6 +119,19 @@ def test_a_wide_table_is_searched_in_its_main_directions_and_finished_in_all(uni
     assert "k-means++" in run(points, k=7, restarts=1)[0].caption
 
 
+def test_rounding_chooses_no_main_direction_where_rows_repeat():
+    random = np.random.default_rng(0)
+    points = (random.random((400, 100)) < 0.1).astype(float)
+    points[::4] = 0
+    points -= points.mean(axis=0)
+    rounded_otherwise = points * (1 + 1e-15 * random.normal(size=points.shape))
+    one, other = (
+        np.square(search.projected(own, 32, np.random.default_rng(0))).sum(axis=1)
+        for own in (points, rounded_otherwise)
+    )
+    np.testing.assert_allclose(one, other, rtol=1e-8)
+
+
 def test_starts_on_a_long_table_are_compared_on_a_sample(monkeypatch):
     monkeypatch.setattr(search, "MOST_ROWS", 500)
     points, truth = lattice(4, 5000)
