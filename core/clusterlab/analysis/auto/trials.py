@@ -16,7 +16,6 @@ from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.neighbors import kth_distances
 
 Plan = tuple[str, dict[str, Any]]
@@ -115,7 +114,6 @@ def plans_for(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
 
 
 def _density_plans(sketch: Sketch, sample: Sample) -> Iterator[Plan]:
-    distinct_rows(sample.space)
     smallest = max(5, int(np.bincount(sketch.labels).min()) // 2)
     for neighbors in (5, 10, 20):
         if neighbors >= len(sample.rows):
