@@ -108,7 +108,7 @@ def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concaten
     def recall(space: Space, /, *args: P.args, **kwargs: P.kwargs) -> T:
         key = (args, tuple(kwargs.items()))
         with lock:
-            known: dict[Any, T] = space.memory.setdefault(compute, {})
+            known: dict[Any, T] = space.memory.setdefault(recall, {})
             if key in known:
                 return known[key]
         result = compute(space, *args, **kwargs)
