@@ -22,7 +22,7 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limits.enter_context(_libraries("scipy.linalg" in sys.modules).limit(limits=1))
+            _limits.enter_context(_libraries("scipy.linalg._fblas" in sys.modules).limit(limits=1))
         _users += 1
     try:
         yield

@@ -16,6 +16,7 @@ from clusterlab.base.arrays import Bools, Floats
 from clusterlab.base.parameters import Choice, Settings
 from clusterlab.base.wording import figure, largest_terms
 from clusterlab.geometry import globe
+from clusterlab.geometry.extent import largest_size
 from clusterlab.geometry.pairwise import ARC, BLOCKS, HALF_SQUARE, LINE
 
 T = TypeVar("T")
@@ -85,7 +86,7 @@ class Metric:
 
     def rounding(self, points: Floats, offset: float) -> float:
         """How far a distance can be off, if the points had been `offset` from the origin."""
-        extent = max(-points.min(), points.max()) * points.shape[1] ** (1 / self.power)
+        extent = largest_size(points) * points.shape[1] ** (1 / self.power)
         return float(2 * np.finfo(float).eps * (offset + extent))
 
     def means(self, points: Floats, average: Callable[[Floats], Floats]) -> Floats:

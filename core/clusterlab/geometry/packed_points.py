@@ -23,6 +23,7 @@ from clusterlab.jit.lanes import (
 
 TIE = 1e-10
 """Squared distances that differ by a smaller share are equal, so that rounding decides nothing."""
+_COLUMNS_IN_CACHE = 32
 
 
 def packed(points: Floats) -> Floats:
@@ -80,10 +81,11 @@ def rows_per_scan(centers: Floats) -> int:
 
 @inner
 def fill_pack(points: Floats, first: int, pack: Floats) -> None:
-    for lane in range(LANES):
-        row = min(first + lane, len(points) - 1)
-        for column in range(len(pack)):
-            pack[column, lane] = points[row, column]
+    for left in range(0, len(pack), _COLUMNS_IN_CACHE):
+        for lane in range(LANES):
+            row = np.uint64(min(first + lane, len(points) - 1))
+            for column in range(left, min(left + _COLUMNS_IN_CACHE, len(pack))):
+                pack[np.uint64(column), lane] = points[row, np.uint64(column)]
 
 
 @inner

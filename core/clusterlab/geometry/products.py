@@ -13,6 +13,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Singles
+from clusterlab.geometry.extent import largest_size
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, absolute, load, multiply_add, spread, total
 
@@ -47,7 +48,7 @@ class Rounding:
     def of(points: Floats, power: int = 2) -> "Rounding":
         """It suits any pair of which one lies within the range of these (n, d) points."""
         center = np.median(points[:: -(-len(points) // 33)], axis=0)
-        extent = max(points.max() - center.min(), center.max() - points.min(), 1e-140)
+        extent = max(2 * largest_size(points), 1e-140)
         return Rounding(center, _LARGEST / 2.0 ** math.frexp(extent)[1], power)
 
     @property

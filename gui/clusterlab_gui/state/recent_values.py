@@ -96,8 +96,11 @@ class RecentValues:
             self._trim()
             self._measure()
 
+        def failed(_: Refusal) -> None:
+            done([MOST_BYTES + 1] * len(new))  # what cannot be measured is not kept
+
         self._measuring = True
-        self.jobs.run(self, "", lambda: [own_bytes(e.value, e.sources) for e in new], done)
+        self.jobs.run(self, "", lambda: [own_bytes(e.value, e.sources) for e in new], done, failed)
 
     def _trim(self) -> None:
         while True:

@@ -36,7 +36,7 @@ def compile_share(share: int = 0, shares: int = 1) -> None:
 
 @cache
 def start(spare_cores: int = 1) -> list[BaseProcess]:
-    """None if all is compiled, or if there is no folder to hand the kernels over in."""
+    """None if all is compiled, or if there can be no process or no folder to hand kernels over in."""
     folder = cache_folder.current()
     if folder is None or not folder.writable:
         return []
@@ -44,7 +44,9 @@ def start(spare_cores: int = 1) -> list[BaseProcess]:
         if (folder.path / _MARK).read_bytes() == _version(folder):
             return []
     shares = min(max(work.cores() - spare_cores, 1), _MOST_PROCESSES)
-    return [isolated.start(compile_share, share, shares) for share in range(shares)]
+    with suppress(OSError):
+        return [isolated.start(compile_share, share, shares) for share in range(shares)]
+    return []
 
 
 def finish(compilers: list[BaseProcess]) -> None:

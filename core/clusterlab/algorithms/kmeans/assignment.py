@@ -25,19 +25,19 @@ _MOST_CHUNK_ROWS = 40_000
 
 
 @dataclass(frozen=True, eq=False)
-class Products:
+class RoundedRows:
     """The points in single precision, which rules out most centers at a fraction of the cost."""
 
     rounding: Rounding
     points: Rounded
 
     @staticmethod
-    def if_quicker(points: Floats, k: int) -> "Products | None":
+    def if_quicker(points: Floats, k: int) -> "RoundedRows | None":
         rows, columns = points.shape
         if columns < _LEAST_COLUMNS or k * columns < max(_LEAST_ROW_COST, _LEAST_COST / rows):
             return None
         rounding = Rounding.of(points)
-        return Products(rounding, rounding.rounded(points))
+        return RoundedRows(rounding, rounding.rounded(points))
 
     def bounds(self, centers: Rounded, rows: Ints | None = None) -> Bounds:
         values = self.points.values
@@ -53,7 +53,7 @@ class Assigner:
     def __init__(self, points: Floats, k: int) -> None:
         self.points = points
         rows, columns = points.shape
-        self._products = Products.if_quicker(points, k)
+        self._products = RoundedRows.if_quicker(points, k)
         self.runs_per_chunk = work.chunk_size(100 * k * (columns + 4) * rows)
         """How many whole runs are worth waking a thread for."""
         most = max(work.chunk_size(3 * k * (columns + 4), _MOST_CHUNK_ROWS), 4 * k)
@@ -66,7 +66,7 @@ class Assigner:
             part = slice(start, stop)
             return reassign(self.points[part], before, centers, labels[part], margins[part])
 
-        def by_products(products: Products, start: int, stop: int) -> Changes:
+        def by_products(products: RoundedRows, start: int, stop: int) -> Changes:
             rows = start + doubtful_rows(before, centers, labels[start:stop], margins[start:stop])
             tallies, changed, inertia = np.zeros((len(centers), centers.shape[1] + 1)), 0, 0.0
             size = max(_BLOCK_VALUES // max(centers.shape), 128)

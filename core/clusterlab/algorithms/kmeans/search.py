@@ -95,10 +95,12 @@ class Search:
         return best_of(map(best_of_next, range(0, self.restarts, _STARTS_AT_ONCE)))
 
 
-def directions_for(points: Floats, k: int) -> int | None:
+def directions_for(points: Floats, k: int, least: int = _LEAST_DIRECTIONS) -> int | None:
     """How many main directions can stand in for the columns, if that saves time."""
-    directions = max(_LEAST_DIRECTIONS, k * 3 // 2)  # k centroids span only k
-    pays = points.size >= _LEAST_PROJECTED and 2 * directions <= min(points.shape)
+    directions = max(least, k * 3 // 2)  # k centroids span only k
+    pays = points.size >= _LEAST_PROJECTED and 2 * max(directions, _LEAST_DIRECTIONS) <= min(
+        points.shape
+    )
     return directions if pays else None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from clusterlab.algorithms.kmeans.assignment import Products
+from clusterlab.algorithms.kmeans.assignment import RoundedRows
 from clusterlab.algorithms.kmeans.start_kernels import (
     add_centroid,
     add_centroid_by_products,
@@ -60,12 +60,12 @@ class _PlusPlus:
     def __init__(self, points: Floats, k: int, random: np.random.Generator) -> None:
         self._points, self._k, self._random = points, k, random
         wide = points.shape[1] >= _LEAST_COLUMNS
-        self._measured = (wide and Products.if_quicker(points, k)) or packed(points)
+        self._measured = (wide and RoundedRows.if_quicker(points, k)) or packed(points)
 
     def __call__(self, count: int) -> list[Floats]:
         draws = self._random.random((count, self._k, 2 + int(math.log(self._k))))
         size = work.chunk_size(10 * draws[0].size * self._points.size)
-        size = _SHARING_A_PRODUCT if isinstance(self._measured, Products) else size
+        size = _SHARING_A_PRODUCT if isinstance(self._measured, RoundedRows) else size
         chunks = work.in_chunks(lambda a, b: self._chosen(draws[a:b]), count, size)
         return [self._points[rows] for chunk in chunks for rows in chunk]
 
@@ -87,7 +87,7 @@ class _PlusPlus:
         """For each start, the best of its candidates."""
         points, measured = self._points, self._measured
         each = zip(candidates, gaps, pack_gaps, strict=True)
-        if not isinstance(measured, Products):
+        if not isinstance(measured, RoundedRows):
             return [add_centroid(points, measured, *own) for own in each]
         with one_blas_thread():
             bounds = measured.bounds(measured.rounding.rounded(points[candidates.ravel()]))

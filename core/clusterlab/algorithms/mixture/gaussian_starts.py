@@ -16,6 +16,9 @@ from clusterlab.algorithms.mixture.expectation_maximization import (
 )
 from clusterlab.base.arrays import Floats
 
+_LEAST_DIRECTIONS = 16
+"""A start may be rougher than an answer."""
+
 
 class Circles(NamedTuple):
     weights: Floats
@@ -28,7 +31,7 @@ def circles(points: Floats, k: int, most: int, random: np.random.Generator) -> I
     sample = random_rows(points, start_rows(k), random)
     if not has_distinct(sample, k):
         sample = points
-    if directions := directions_for(sample, k):
+    if directions := directions_for(sample, k, _LEAST_DIRECTIONS):
         narrow = projected(sample, directions, random)
         if has_distinct(narrow.astype(np.float32).astype(np.float64), k):  # by more than rounding
             yield from _of_many_columns(sample, narrow, k, most, random)
