@@ -73,6 +73,8 @@ class Frame(ABC):
     objective: float | None = None
     free_parameters: int | None = None
     """If the objective is a log-likelihood."""
+    collapsed: bool = False
+    """A component has too few rows for its shape, so the likelihood means nothing."""
     centers: Floats | None = None
     """(k, d) in the clustered space, row j for label j."""
     center_rows: Ints | None = None

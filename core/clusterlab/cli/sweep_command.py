@@ -42,7 +42,8 @@ def execute(arguments: argparse.Namespace) -> None:
     readings = dict(sweep.readings(first, arguments.last, criteria))
     judged = {k: reading for k, row in readings.items() if (reading := row[judge.key])}
     if not judged:
-        raise Refusal(f"{judge.title} is undefined for every k in the range. Widen the range.")
+        advice = judge.why_undefined or "Widen the range."
+        raise Refusal(f"{judge.title} is undefined for every k in the range. {advice}")
     best = judge.best(judged)
     note = edge_note(best, min(readings), max(readings))
     scores = [
@@ -51,6 +52,8 @@ def execute(arguments: argparse.Namespace) -> None:
     ]
     table = [[str(k), *map(_cell, row.values())] for k, row in readings.items()]
     lines = aligned([["k", *(criterion.title for criterion in criteria)], *table])
+    if judge.why_undefined and len(judged) < len(readings):
+        lines.append(judge.why_undefined)
     record = {"scores": scores, "best_k": best, "by": judge.key, "at_edge": bool(note)}
     show(arguments, record, [*lines, f"Best by {judge.title}: k = {best}. {note}".rstrip()])
 

@@ -253,3 +253,18 @@ def test_the_summary_says_why_a_column_is_not_used(capsys, data):
     summary = capsys.readouterr().out
     assert "Not used: CustomerID (an ID or code), Name (text), " in summary
     assert "Income (not chosen)" in summary
+
+
+def test_sweep_never_names_a_collapsed_fit_best(capsys, tmp_path):
+    random = np.random.default_rng(1)
+    values = random.normal(size=(3, 1500))[np.arange(150) % 3] + random.normal(size=(150, 1500))
+    values[0] += 5 * random.normal(size=1500)  # it gets a component of its own
+    header = ",".join(f"g{column}" for column in range(1500))
+    np.savetxt(path := tmp_path / "wide.csv", values, "%.4f", ",", header=header, comments="")
+    words = ["sweep", str(path), "--algorithm", "gmm", "--to", "7"]
+    assert main([*words, "--covariance", "diagonal"]) == 0
+    said = capsys.readouterr().out
+    assert "Best by BIC: k = 3." in said
+    assert "too few rows" in said
+    assert main([*words[:-1], "3", "--components", "60"]) != 0
+    assert "simpler shape" in capsys.readouterr().err

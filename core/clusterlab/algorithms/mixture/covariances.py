@@ -25,6 +25,15 @@ def variance_floors(points: Floats, variances: Floats) -> Floats:
     return np.where(varying, floors, floors[varying].min() if varying.any() else _FLOOR)
 
 
+def has_no_spread(own: Floats, floors: Floats, variances: Floats) -> bool:
+    """Whether one of the upright components with (k, d) variances `own` rests on a single point.
+
+    Ratings alone never do: their floor is a true spread, far above the least.
+    """
+    at_floor = (own <= floors * (1 + _FLOOR)).all(axis=1)
+    return bool((own[at_floor] < 2 * _FLOOR * variances).any())
+
+
 def free_parameters(k: int, columns: int, covariance: str) -> int:
     ellipse = columns * (columns + 1) // 2
     shapes = {"full": k * ellipse, "tied": ellipse, "diagonal": k * columns, "spherical": k}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterlab.algorithms.mixture.covariances import TILTED, variance_floors
+from clusterlab.algorithms.mixture.covariances import TILTED, has_no_spread, variance_floors
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
 from clusterlab.algorithms.mixture.gaussian_starts import Circles
 from clusterlab.algorithms.mixture.mixture import FEW_COLUMNS, Mixture
@@ -54,9 +54,21 @@ class GaussianFit:
 
         It is then flat, which adds more to the likelihood than any good fit can.
         """
+        if self._is_tilted:
+            return self._is_too_small(mixture.weights.min())
+        floors = self._floor.mean(keepdims=True) if self.covariance == "spherical" else self._floor
+        is_wide = self.points.shape[1] > FEW_COLUMNS
+        return is_wide and has_no_spread(mixture.covariances, floors, self._scatter[0])
+
+    def must_collapse(self, k: int) -> bool:
+        """Whether even components of equal size would."""
+        return self._is_tilted and self._is_too_small(1 / k)
+
+    def _is_too_small(self, weight: float) -> bool:
+        """For a tilted ellipse. A tied one is shaped by all the rows."""
         rows, columns = self.points.shape
-        fewest = rows * (mixture.weights.min() if self.covariance == "full" else 1)
-        return self._is_tilted and columns > FEW_COLUMNS and bool(fewest <= columns + 1)
+        members = rows * (weight if self.covariance == "full" else 1)
+        return columns > FEW_COLUMNS and bool(members <= columns + 1)
 
     def _mixture(self, weights: Floats, means: Floats, scatter: Floats) -> Mixture:
         """`scatter` is each component's, or one for all."""

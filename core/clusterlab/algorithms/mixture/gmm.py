@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from typing import Any
@@ -47,9 +48,11 @@ def frames(
     columns = space.points.shape[1]
     if covariance in TILTED:
         _require_room(k, columns)
-    climb = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
+    problem, climb = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
     parameters = free_parameters(k, columns, covariance)
-    yield from frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
+    *earlier, last = frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
+    yield from earlier
+    yield replace(last, collapsed=problem.has_collapsed(climb.mixture))
 
 
 def last_fit(space: Space, **given: Any) -> MixtureFrame[Mixture]:
@@ -67,7 +70,7 @@ def _require_room(k: int, columns: int) -> None:
 
 def _best_climb(
     points: Floats, covariance: str, k: int, restarts: int, max_iter: int, tol: float, seed: int
-) -> Climb[Mixture]:
+) -> tuple[GaussianFit, Climb[Mixture]]:
     starts = circles(points, k, restarts if k > 1 else 1, np.random.default_rng(seed))
     first = next(starts)
     problem = GaussianFit(points, covariance, first.centers)
@@ -79,12 +82,13 @@ def _best_climb(
         return climb
 
     best = attempt(0, first)
-    if problem.has_collapsed(best.mixture):
-        return best
+    if problem.must_collapse(k):
+        return problem, best
     for rival in starmap(attempt, enumerate(starts, 1)):
-        if rival.beats(best, tol) and not problem.has_collapsed(rival.mixture):
+        is_better = rival.beats(best, tol) or problem.has_collapsed(best.mixture)
+        if is_better and not problem.has_collapsed(rival.mixture):
             best = rival
-    return best
+    return problem, best
 
 
 class _Covariance(Choice):

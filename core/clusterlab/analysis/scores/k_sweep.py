@@ -46,6 +46,8 @@ class Criterion:
     """Only for an algorithm that lists it among its criteria."""
     straight_only: bool = False
     """It is made of means and squares, which mean nothing under another distance."""
+    why_undefined: str = ""
+    """To be said if a k has no reading."""
 
 
 class Sweep:
@@ -146,12 +148,19 @@ def _index(index: Callable[[Scatter], float]) -> Callable[[Result], Reading | No
 def _information(key: str, cost: Callable[[int], float]) -> Criterion:
     def measure(result: Result) -> Reading | None:
         final = result.final
-        if final.free_parameters is None or final.objective is None:
+        if final.free_parameters is None or final.objective is None or final.collapsed:
             return None
         penalty = final.free_parameters * cost(len(result.point_labels))
         return Reading(penalty - 2 * final.objective)
 
-    return Criterion(key, key.upper(), "Lower is better.", measure, _lowest, on_request=True)
+    title = key.upper()
+    why = (
+        f"{title} is undefined where a component has too few rows for its shape. "
+        "Try a simpler shape, or principal components."
+    )
+    return Criterion(
+        key, title, "Lower is better.", measure, _lowest, on_request=True, why_undefined=why
+    )
 
 
 def _gap(result: Result) -> Reading | None:

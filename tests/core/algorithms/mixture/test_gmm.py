@@ -194,3 +194,28 @@ def test_a_wide_table_starts_on_its_groups_own_means_and_tries_them_once():
     means = np.array([points[truth == own].mean(axis=0) for own in range(4)])
     np.testing.assert_allclose(np.sort(start.centers, axis=0), np.sort(means, axis=0))
     assert start.variance == pytest.approx(np.square(points - means[truth]).mean())
+
+
+@pytest.mark.parametrize("covariance", ["full", "diagonal", "spherical"])
+def test_a_sound_start_beats_a_collapsed_first_one(covariance, monkeypatch):
+    points, truth = wide_groups(200, 30, 2)
+    points -= points.mean(axis=0)
+    sound = next(circles(points, 2, 1, np.random.default_rng(0)))
+    lone = sound._replace(centers=np.array([np.zeros(30), np.full(30, 3.0)]))
+    points[0] = 3.0
+    monkeypatch.setattr("clusterlab.algorithms.mixture.gmm.circles", lambda *_: iter(starts))
+    starts = [lone]
+    assert run(points, k=2, covariance=covariance)[-1].collapsed
+    starts = [lone, sound]
+    last = run(points, k=2, covariance=covariance)[-1]
+    assert not last.collapsed
+    assert adjusted_rand_score(truth[1:], last.labels()[1:]) == 1
+
+
+def test_tight_groups_equal_ratings_and_few_columns_are_no_collapse():
+    random = np.random.default_rng(0)
+    tight = np.repeat([[0.0], [1.0]], 40, axis=0) + 1e-4 * random.normal(size=(80, 30))
+    ratings = np.vstack([random.integers(1, 5, (60, 30)), np.full((20, 30), 5.0)])
+    narrow = np.vstack([random.normal(size=(60, 24)), np.full(24, 50.0)])
+    for points in (tight, ratings, narrow):
+        assert not run(points, k=2, covariance="diagonal")[-1].collapsed
