@@ -1,6 +1,6 @@
 """Where each point stands on a flat canvas. A view never changes the clustering."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -9,7 +9,6 @@ import numpy as np
 from clusterlab.analysis import tsne
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
-from clusterlab.base.errors import Refusal
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
@@ -107,6 +106,8 @@ class Layout:
     """None if centers and shapes have no place in this view."""
     directions: dict[str, Floats] = field(default_factory=dict)
     """In a PCA view, where each column points; the longest arrow first."""
+    excuse: str = ""
+    """Why this stands in for the view that was asked for."""
 
     @property
     def shows_true_lines(self) -> bool:
@@ -205,9 +206,10 @@ def _pca(features: Features) -> Layout:
 def _tsne(features: Features) -> Layout:
     points = features.space.embedded
     if not 5 <= len(points) <= MOST_TSNE_ROWS or points.shape[1] < 2 or not points.std(0).any():
-        raise Refusal(
-            f"t-SNE needs two columns or more, and 5 to {MOST_TSNE_ROWS:,} rows that differ. "
-            "The PCA view takes any data."
+        excuse = (
+            f"t-SNE needs two columns or more, and 5 to {MOST_TSNE_ROWS:,} rows that differ, "
+            "so another view is shown."
         )
+        return replace(lay_out(features, View()), excuse=excuse)
     xy = tsne.embed(points / points.std(), features.metric.power)
     return Layout(features, ViewKind.TSNE, xy, (Axis("t-SNE 1"), Axis("t-SNE 2")), 1.0)

@@ -41,6 +41,12 @@ class ProfileChart(Chart):
         )
         self._ask_for_room()
 
+    def show_instead(self, message: str) -> None:
+        """In the middle of a tall chart, the message would be scrolled out of sight."""
+        self._profiles = self._moment = None
+        self.setMinimumHeight(0)
+        self.set_message(message)
+
     def lines_of(self, profiles: RankedProfiles) -> Sequence[ColumnProfile | AnswerShare]:
         return profiles.columns
 

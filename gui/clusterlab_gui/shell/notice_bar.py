@@ -69,6 +69,8 @@ class NoticeBar(QWidget):
         if shown.document.dataset.drawn:  # both axes are in the same units, by the user's own hand
             cautions = []
         standing = [Notice(shown.problem, Tone.PROBLEM, self._remedies())] if shown.problem else []
+        if shown.layout and shown.layout.excuse:
+            standing.append(Notice(shown.layout.excuse, Tone.CAUTION))
         for caution in cautions:
             standing.append(_notice(workspace, caution, Tone.CAUTION))
         if shown.features and (note := estimates_note(shown.features, shown.document.method)):

@@ -1,6 +1,6 @@
 """The middle of the window: the canvas, or a page that stands in its place."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -47,6 +47,8 @@ class ViewTabs(QWidget):
         self._rows = column(self.header, self.notices, self.pages, timeline, grow=self.pages)
         self.setLayout(self._rows)
         self.tabs.currentChanged.connect(self._turn)
+        # A moment later, since whoever made the edit may go on to turn to another tab.
+        workspace.edited.connect(lambda: QTimer.singleShot(0, self, self._follow_edit))
         self._turn()
 
     @property
@@ -75,6 +77,14 @@ class ViewTabs(QWidget):
             features = self._workspace.features
             self._workspace.select(no_rows() if features is None else features.rows)
 
+    def _follow_edit(self) -> None:
+        if not self._workspace.live:
+            self._run_for_profiles()
+
+    def _run_for_profiles(self) -> None:
+        if self.title == "Profiles" and self._workspace.document.dataset.remaining:
+            self._workspace.seek(None)
+
     def _turn(self) -> None:
         key = "Plot" if self.title == "Table" else self.title
         self.pages.turn_to(key, self._builders[key])
@@ -82,8 +92,7 @@ class ViewTabs(QWidget):
             (self.canvas if key == "Plot" else self.window()).setFocus()
         self._timeline.setVisible(key == "Plot")
         self.view_bar.setVisible(key != "Profiles")
-        if key == "Profiles" and self._workspace.document.dataset.remaining:
-            self._workspace.seek(None)
+        self._run_for_profiles()
         if self.title == "Table" and self.table is None:
             self.table = RowTable(self._workspace)
             self._split.addWidget(self.table)

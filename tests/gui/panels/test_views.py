@@ -22,6 +22,7 @@ def test_choose_k_marks_the_best_and_a_click_applies_it(app):
     app.set("k", 2)
     choose = app.chart("Choose k")
     assert (choose.best, [bar.place for bar in choose.chart.bars]) == (4, list(range(2, 11)))
+    assert choose.chart.bars[2].note.startswith("best: k = 4 (0.")
     app.click_at((4, 0.3), choose.chart)
     assert app.shown.finished.silhouette == choose.chart.bars[2].value
     app.type_in(choose.last, 3)
@@ -107,6 +108,21 @@ def test_views_never_change_the_clustering(app):
     app.pick(bar.color, "species")
     assert app.shown.coloring.names == ["setosa", "versicolor", "virginica"]
     assert app.shown.result is result
+
+
+def test_a_view_that_cannot_be_drawn_gives_way_until_it_can(app):
+    app.sample("iris")
+    bar, data = app.window.views.view_bar, app.window.data
+    app.pick(bar.kind, "t-SNE")
+    app.click(data.more)
+    app.type_in(data.components.box, 1)
+    app.press("Ctrl+R")
+    assert (app.shown.finished.clusters, app.shown.problem) == (3, "")
+    assert app.shown.layout.kind is bar.kind.value is ViewKind.PCA
+    assert "t-SNE needs two columns" in app.notice
+    app.type_in(data.components.box, 2)
+    assert app.shown.layout.kind is bar.kind.value is ViewKind.TSNE
+    assert "t-SNE" not in app.notice
 
 
 def test_the_table_sorts_searches_and_shares_its_selection(app, data):

@@ -35,3 +35,13 @@ def test_a_search_reaches_every_block_of_columns(wide, monkeypatch):
     table = wide.window.views.table
     wide.type_in(table.search, "1.2345")
     assert table.order.tolist() == [7]
+
+
+def test_profiles_follow_another_file_and_keep_their_hint_in_sight(wide, data):
+    page = wide.page("Profiles")
+    wide.window.workspace.clear_run()
+    wide.settle()
+    assert "Press Play or Run" in page.chart.message
+    assert page.chart.visibleRegion().contains(page.chart.rect().center())
+    wide.open(data / "customers.csv")
+    assert "Age" in page.cards.toPlainText()

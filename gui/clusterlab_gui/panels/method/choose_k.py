@@ -91,7 +91,7 @@ class ChooseK(Page):
                 k,
                 reading.value,
                 theme.accent if k == self.best else mix(theme.accent, theme.paper, 0.6),
-                note=f"best {number(reading.value, 3)}" if k == self.best else "",
+                note=f"best: k = {k} ({number(reading.value)})" if k == self.best else "",
                 tip=f"k = {k}: {number(reading.value)}\nClick to use this k.",
                 outlined=k == current and not by_hand,
                 error=reading.error,
@@ -101,7 +101,8 @@ class ChooseK(Page):
         self.chart.show_bars(bars, min(ks), max(ks), from_zero=not criterion.on_request)
         edge = edge_note(self.best, min(scores), max(scores)) if self.best else ""
         use = "The bars do not use your own centroids." if by_hand else "Click a bar to use its k."
-        self.note.setText(edge or f"{criterion.advice} {use}")
+        missing = criterion.why_undefined if len(readings) < len(scores) else ""
+        self.note.setText(f"{edge} {missing}".strip() or f"{criterion.advice} {use}")
 
     def _say(self, message: str) -> None:
         self.chart.set_message(message)

@@ -59,7 +59,7 @@ class ProfilePage(Page):
             profiles = self._profiles.want(result, lambda: ranked_profiles(result))
             instead = self._profiles.why_missing
         if profiles is None or moment is None:
-            self.chart.set_message(instead)
+            self.chart.show_instead(instead)
             self._write("")
             return
         self.chart.show_profiles(profiles, moment)

@@ -50,7 +50,8 @@ class ViewBar(Page):
     def present(self, shown: Shown) -> None:
         layout, dataset = shown.layout, shown.document.dataset
         names, view = names_of(dataset.source), shown.document.view
-        kind = layout.kind if layout and view.kind is not ViewKind.TSNE else view.kind
+        awaited = view.kind is ViewKind.TSNE and not (layout and layout.excuse)
+        kind = layout.kind if layout and not awaited else view.kind
         own_axes = dataset.drawn and kind in (ViewKind.COLUMNS, ViewKind.USUAL)
         plain = own_axes or not dataset.remaining
         self.kind.setVisible(not plain)
