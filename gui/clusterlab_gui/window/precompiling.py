@@ -36,7 +36,7 @@ def compile_share(share: int = 0, shares: int = 1) -> None:
 
 @cache
 def start(spare_cores: int = 1) -> list[BaseProcess]:
-    """None if all is compiled, or if there can be no process or no folder to hand kernels over in."""
+    """None if all is compiled, or if there is no process or folder to be had for it."""
     folder = cache_folder.current()
     if folder is None or not folder.writable:
         return []
