@@ -9,6 +9,7 @@ from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base import work
 from clusterlab.base.parameters import Choice, K, Settings
+from clusterlab.geometry.joint_silhouettes import joint_silhouettes
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, METRICS, Metric, metric_of
 from clusterlab.geometry.silhouette import score
 from clusterlab.geometry.space import Space
@@ -37,7 +38,7 @@ def first_trials() -> list[Trial]:
 
 def common_trials() -> list[Trial]:
     """Every method on two columns, and then their other choices."""
-    return [partial(_try, *each, _FLAT) for each in _settings()]
+    return [*(partial(_try, *each, _FLAT) for each in _settings()), _try_joint_scores]
 
 
 def rare_trials() -> list[Trial]:
@@ -83,6 +84,10 @@ def _try_score(shape: Shape, metric: Metric = EUCLIDEAN) -> None:
     with interpreting(False):
         for clusters in (3, _MANY_CLUSTERS):
             score(_three_blobs(shape, metric), np.arange(shape[0]) % clusters)
+
+
+def _try_joint_scores() -> None:
+    joint_silhouettes(_three_blobs(_FLAT, EUCLIDEAN), [np.arange(_FLAT[0], dtype=np.int32) % 3])
 
 
 def _three_blobs(shape: Shape, metric: Metric) -> Space:
