@@ -80,7 +80,7 @@ def test_as_many_clusters_as_rows(name, settings):
 
 @pytest.mark.parametrize(("name", "settings"), EVERY)
 def test_refuses_what_would_take_too_long(name, settings):
-    points = np.random.default_rng(0).random((200_000, 16))
+    points = np.random.default_rng(0).random((250_000, 16))
     with pytest.raises(Refusal, match="k-means"):
         run(name, points, **settings)
 
