@@ -74,6 +74,18 @@ def rank_centers(points: Floats, centers: Floats, power: int = 2) -> tuple[Label
     return labels, best, second
 
 
+def gaps_to_centers(points: Floats, centers: Floats, labels: Labels, power: int = 2) -> Floats:
+    """(n,) the powered distance from each point to the center of its own cluster."""
+
+    def chunk(start: int, stop: int) -> Floats:
+        offsets = points[start:stop] - centers.take(labels[start:stop], axis=0)
+        gaps: Floats = np.einsum("ij,ij->i", offsets, offsets if power == 2 else np.sign(offsets))
+        return gaps
+
+    size = work.chunk_size(1000 * points.shape[1])
+    return np.concatenate(work.in_chunks(chunk, len(points), size))
+
+
 def rows_per_scan(centers: Floats) -> int:
     """A chunk of rows to measure against all centers: enough to be worth waking a thread."""
     return work.chunk_size(centers.size + 4 * len(centers), most=131_072 // (centers.shape[1] + 1))

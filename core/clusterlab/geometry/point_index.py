@@ -9,6 +9,7 @@ import numpy as np
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Singles
 from clusterlab.base.blas import one_blas_thread
+from clusterlab.geometry.even_samples import evenly
 from clusterlab.geometry.kd_tree import (
     KdTree,
     box_range,
@@ -58,12 +59,15 @@ class PointIndex:
     @staticmethod
     def of(points: Floats, power: int = 2) -> "PointIndex":
         """Of (n, d) points; n is at least 1."""
-        tree = build_tree(points, power)
+        return PointIndex.on(build_tree(points, power))
+
+    @staticmethod
+    def on(tree: KdTree) -> "PointIndex":
         if not products_pay(tree):
             return PointIndex(tree, None)
-        rounding = Rounding.of(tree.points, power)
+        rounding = Rounding.of(tree.points, tree.power)
         values, margins = rounding.rounded(tree.points)
-        margins = np.pad(margins, ((0, 0), (0, -len(points) % LANES)))
+        margins = np.pad(margins, ((0, 0), (0, -len(values) % LANES)))
         return PointIndex(tree, Products(rounding, Rounded(values, margins)))
 
     def with_all_pairs(self) -> "PointIndex":
@@ -145,7 +149,7 @@ def products_pay(tree: KdTree) -> bool:
     n, d = tree.points.shape
     if d <= _FEW_COLUMNS or n * d <= _FEW_VALUES or len(tree.packs) <= _PROBED_LEAVES:
         return False
-    probes, leaves = tree.points[(2 * np.arange(_PROBES) + 1) * n // (2 * _PROBES)], leaves_of(tree)
+    probes, leaves = tree.points[evenly(np.arange(n), _PROBES)], leaves_of(tree)
     size = work.chunk_size(10 * _PROBES * LANES * d)
     gaps, nearest = np.hstack(
         work.in_chunks(lambda a, b: _probe(tree, leaves[a:b], probes), len(leaves), size)

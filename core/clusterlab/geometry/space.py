@@ -13,6 +13,7 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.geometry.column_layout import ColumnLayout
+from clusterlab.geometry.kd_tree import KdTree, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.point_index import PointIndex
 
@@ -56,8 +57,13 @@ class Space:
         return {}
 
     @property
-    def index(self) -> PointIndex:
+    def tree(self) -> KdTree:
         """Of the embedded points. An estimate, a run and each move of a slider share it."""
+        return _tree_of(self)
+
+    @property
+    def index(self) -> PointIndex:
+        """On that tree, and shared in the same way."""
         return _index_of(self)
 
     def part(self, points: Ints) -> "Space":
@@ -122,6 +128,11 @@ def remembered(compute: Callable[Concatenate[Space, P], T]) -> Callable[Concaten
 
 
 @remembered
-def _index_of(space: Space) -> PointIndex:
+def _tree_of(space: Space) -> KdTree:
     work.report("Indexing the points")
-    return PointIndex.of(space.embedded, space.metric.power)
+    return build_tree(space.embedded, space.metric.power)
+
+
+@remembered
+def _index_of(space: Space) -> PointIndex:
+    return PointIndex.on(space.tree)

@@ -28,7 +28,7 @@ _MOST_QUERIES = 2_000
 @remembered
 def k_distances(space: Space, min_samples: int) -> Floats:
     """Sorted: the least eps that makes each point a core point. An even sample on big data."""
-    points = space.index.tree.points
+    points = space.tree.points
     work.report("Measuring neighborhoods")
     places = np.sort(evenly(in_slanted_order(points), _MOST_QUERIES))
     lengths = kth_distances(space.index, places, min(min_samples, len(points)))

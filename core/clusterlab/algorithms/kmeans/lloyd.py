@@ -14,7 +14,7 @@ from clusterlab.algorithms.work_limits import too_alike
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.geometry.metrics import EUCLIDEAN
-from clusterlab.geometry.packed_points import distance_table, packed
+from clusterlab.geometry.packed_points import distance_table, gaps_to_centers, packed
 
 SETTLED = 1e-4
 """Runs are compared once an iteration gains less than this share of the inertia."""
@@ -132,7 +132,7 @@ class Descent:
 
     def _mend(self) -> None:
         """Put the centroid of each empty cluster on the point that is worst served."""
-        gaps, packs = self._gaps(), packed(self.points)
+        gaps, packs = gaps_to_centers(self.points, self.centers, self.labels), packed(self.points)
         for empty in np.flatnonzero(self._tallies[:, -1] == 0):
             work.checkpoint()
             row = int(gaps.argmax())
@@ -156,20 +156,9 @@ class Descent:
     def _add_inertia(self, change: float) -> None:
         """Keep a running total, but measure afresh when a subtraction leaves mostly rounding."""
         if change < -0.999 * self.inertia:
-            self.inertia = float(self._gaps().sum())
+            self.inertia = float(gaps_to_centers(self.points, self.centers, self.labels).sum())
         else:
             self.inertia += float(change)
-
-    def _gaps(self) -> Floats:
-        """(n,) squared distance from each point to the centroid of its cluster."""
-
-        def chunk(start: int, stop: int) -> Floats:
-            offsets = self.points[start:stop] - self.centers.take(self.labels[start:stop], axis=0)
-            gaps: Floats = np.einsum("ij,ij->i", offsets, offsets)
-            return gaps
-
-        size = work.chunk_size(200 * self.points.shape[1])
-        return np.concatenate(work.in_chunks(chunk, len(self.points), size))
 
 
 def best_of(descents: Iterable[Descent]) -> Descent:

@@ -73,7 +73,7 @@ def frames(
     space: Space, *, bandwidth: float, quantile: float, bin_seeding: bool, max_iter: int
 ) -> Iterator[MeanShiftFrame]:
     points, radius = space.points, space.forgiving(bandwidth)
-    tree = space.index.tree
+    tree = space.tree
     work.report("Placing windows")
     sums = node_sums(tree)
     windows = (
@@ -125,7 +125,7 @@ def frames(
 
 def _bin_means(space: Space, mean: Floats, side: float) -> Floats:
     """(m, d) the mean of each occupied bin of a grid that is centered on the data's mean."""
-    points, (low, high) = space.points, space.index.tree.boxes[ROOT]
+    points, (low, high) = space.points, space.tree.boxes[ROOT]
     widths = np.maximum(side, (high - low) * 2.0**-52)  # finer bins could not be counted
     # No rounding decides a point's bin.
     edges = mean - [space.forgiving(half) for half in (widths / 2).tolist()]

@@ -5,9 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.packed_points import distance_table, packed
+from clusterlab.geometry.packed_points import distance_table, gaps_to_centers, packed
 from clusterlab.results.result import Result
 
 
@@ -47,15 +46,7 @@ def scatter_of(result: Result) -> Scatter:
 def _measure(result: Result) -> Scatter:
     space, metric, labels = result.features.space, result.features.metric, result.point_labels
     points, means = space.embedded, metric.embed(metric.means(space.points, result.means))
-
-    def chunk(start: int, stop: int) -> Floats:
-        offsets = points[start:stop] - means.take(labels[start:stop], axis=0)
-        factors = offsets if metric.power == 2 else np.sign(offsets)
-        gaps: Floats = np.einsum("ij,ij->i", offsets, factors)
-        return gaps
-
-    size = work.chunk_size(1000 * points.shape[1])
-    gaps = np.concatenate(work.in_chunks(chunk, len(points), size))
+    gaps = gaps_to_centers(points, means, labels, metric.power)
     held = result.sizes > 0
     sizes, lengths = result.sizes[held], result.totals(gaps ** (1 / metric.power))[held]
     return Scatter(sizes, means[held], lengths / sizes, float(gaps.sum()))
