@@ -227,7 +227,7 @@ def export(case: Case, suffix: str) -> Job:
     document, result = _segmented(case)
 
     def write(path: Path) -> None:
-        labels.write(labels.labeled_rows(document, result), path, result.features.table)
+        labels.labeled_rows(document, result).write(path)
 
     return Job.writing(case.path(f"_ours{suffix}"), write)
 

@@ -79,9 +79,9 @@ def skewed_among(columns: Iterable[Column], least: float = BAD_SKEW) -> list[str
     """The names of those that `is_skewed`."""
 
     def judge(block: Floats) -> list[bool]:
-        if block.shape[1] < 20:
+        if block.shape[1] < 20 or not (positive := block.min(axis=1) >= 0).any():
             return [False] * len(block)
-        skews, positive = np.zeros(len(block)), block.min(axis=1) >= 0
+        skews = np.zeros(len(block))
         skews[positive] = _skewnesses(block[positive])
         tailed = [at for at in np.flatnonzero(skews > least) if len(np.unique(block[at])) >= 10]
         for at in tailed:

@@ -14,7 +14,7 @@ from clusterlab.base.scratch import scratch_file, sweep
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield an open scratch file that replaces `path` once the block has ended well."""
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with replacing(path) as scratch, scratch.open("w+b") as file:
         yield file
 
 

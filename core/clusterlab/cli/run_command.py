@@ -65,8 +65,7 @@ def execute(arguments: argparse.Namespace) -> None:
     findings |= _checks(arguments, result)
     summary = result.summary() | findings if arguments.json else findings
     if arguments.out:
-        rows = labels.labeled_rows(document, result, arguments.extras)
-        write_frame(rows, arguments.out, features.table)
+        labels.labeled_rows(document, result, arguments.extras).write(arguments.out)
     if arguments.centers:
         write_frame(labels.centers(document, result), arguments.centers, features.table)
     if arguments.save:

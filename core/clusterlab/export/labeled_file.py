@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +18,6 @@ from clusterlab.features.gaps import GAPS_ESTIMATED, row_gaps
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +58,14 @@ def _write(
     project: Project, source: Path, target: Path, options: ImportOptions, force: bool, marked: bool
 ) -> Labeled:
     """The column of marks is there if it is `marked`, or the first batch needs it."""
-    from clusterlab.tables.write.table_writer import labeled, write_batches
+    from clusterlab.tables.write.labeled_rows import LabeledRows
 
     result, estimated = finished(project), 0
     rows = result.new_rows(source, options, force)
     first = next(batches := rows.batches())
     tally = np.zeros(result.clusters - UNLABELED, np.int64)  # left out, noise, then the clusters
 
-    def frames() -> Iterator["pl.DataFrame"]:
+    def labeled() -> Iterator[LabeledRows]:
         nonlocal estimated
         for batch in chain([first], batches):
             gaps = row_gaps(batch, result.features.preparation)
@@ -83,9 +79,9 @@ def _write(
                 added[GAPS_ESTIMATED] = gaps.marks(labels)
             tally[:] += np.bincount(labels - UNLABELED, minlength=len(tally))
             report(f"Labeled {tally.sum():,} rows of {source.name}")
-            yield labeled(batch, added)
+            yield LabeledRows(batch, added)
 
-    write_batches(frames(), target, first)
+    next(later := labeled()).write_before(later, target)
     left_out, noise = tally[:2].tolist()
     return Labeled(int(tally.sum()), left_out, estimated, tally[2:], noise, rows.notes())
 

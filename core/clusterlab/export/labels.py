@@ -23,6 +23,8 @@ from clusterlab.tables.table import Table
 if TYPE_CHECKING:
     import polars as pl
 
+    from clusterlab.tables.write.labeled_rows import LabeledRows
+
 PointColumns = Mapping[str, NDArray[Any]]
 
 
@@ -38,11 +40,11 @@ class Extra:
         return self.needs in result.algorithm.offers
 
 
-def labeled_rows(document: Document, result: Result, extras: Collection[str] = ()) -> pl.DataFrame:
+def labeled_rows(document: Document, result: Result, extras: Collection[str] = ()) -> LabeledRows:
     """Every row in order with its cells as they were, then `cluster` and the `extras`."""
     import polars as pl
 
-    from clusterlab.tables.write.table_writer import labeled
+    from clusterlab.tables.write.labeled_rows import LabeledRows
 
     features, rows = result.features, document.dataset.exported_rows()
     added = label_columns(result.row_labels[rows], result, document.names)
@@ -57,7 +59,7 @@ def labeled_rows(document: Document, result: Result, extras: Collection[str] = (
             raise Refusal(f"{result.algorithm.title} gives no {key}.")
         for name, values in EXTRAS[key].columns(result).items():
             added[name] = pl.Series(values, nan_to_null=True).gather(points)
-    return labeled(features.table, added, None if len(rows) == features.table.rows else rows)
+    return LabeledRows(features.table, added, None if len(rows) == features.table.rows else rows)
 
 
 def label_columns(
@@ -76,7 +78,7 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
     """One row a cluster: its center in the user's units, its number and its size."""
     import polars as pl
 
-    from clusterlab.tables.write.table_writer import labeled
+    from clusterlab.tables.write.labeled_rows import LabeledRows
 
     tidy = np.vectorize(lambda x: float(f"{x:.14g}"), [float])(result.centers)  # not 2.8599…94
     positions = dict(zip(result.features.encoder.titles, tidy.T, strict=True))
@@ -84,7 +86,7 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
     added["cluster_size"] = pl.Series(result.sizes)
     if result.center_names:
         added[result.algorithm.center_noun] = pl.Series(result.center_names)
-    return labeled(Table.of_numbers(positions), added)
+    return LabeledRows(Table.of_numbers(positions), added).frame()
 
 
 def write(frame: pl.DataFrame, path: Path, source: Table) -> None:

@@ -20,8 +20,18 @@ from clusterlab.features.typical_rows import TypicalRows
 from clusterlab.tables.blocks import in_tiles
 from clusterlab.tables.table import Column, Table
 
-Reader = Callable[[Ints | slice], Floats]
-"""Gives one coordinate of some rows."""
+
+@dataclass(frozen=True)
+class _Computed:
+    """A coordinate that is worked out for the rows that are asked for."""
+
+    of_rows: Callable[[Ints | slice], Floats]
+
+    def __getitem__(self, rows: Ints | slice) -> Floats:
+        return self.of_rows(rows)
+
+
+Coordinate = Floats | _Computed
 
 
 def _looked_up(values: Floats, codes: Codes, rows: Ints | slice) -> Floats:
@@ -46,12 +56,12 @@ class Measure:
         """(m, 1) in the user's units."""
         return self.values(column, rows)[:, None]
 
-    def readers(self, column: Column) -> list[Reader]:
+    def coordinates(self, column: Column) -> list[Coordinate]:
         """Before the center and the spread, which are applied to many columns at once."""
         numbers = self._numbers(column)
         if log := self.log:
-            return [lambda rows: log.apply(self.values(column, rows))]
-        return [numbers.__getitem__ if self.fill is None else partial(self.values, column)]
+            return [_Computed(lambda rows: log.apply(self.values(column, rows)))]
+        return [numbers if self.fill is None else _Computed(partial(self.values, column))]
 
     def _numbers(self, column: Column) -> Floats:
         if column.values is None:
@@ -92,9 +102,9 @@ class Category:
         flags, codes = self._flags(column)
         return flags[codes[rows]]
 
-    def readers(self, column: Column) -> list[Reader]:
+    def coordinates(self, column: Column) -> list[Coordinate]:
         flags, codes = self._flags(column)
-        return [partial(_looked_up, own, codes) for own in self.encode(flags).T.copy()]
+        return [_Computed(partial(_looked_up, own, codes)) for own in self.encode(flags).T.copy()]
 
     def _flags(self, column: Column) -> tuple[Floats, Codes]:
         """(groups + 1, levels) for each of the column's own groups, and (rows,) their places."""
@@ -163,12 +173,12 @@ class Encoder:
     def scaled_rows(self, table: Table, rows: Ints) -> Floats:
         """(m, width) scaled columns, with NaN for a gap that has no `fill`."""
         code_together(table[p.name] for p in self.parts if isinstance(p, Category))
-        readers = [reader for part in self.parts for reader in part.readers(table[part.name])]
-        scaled, (centers, spreads) = np.empty((len(rows), len(readers))), self._scaling
+        columns = [own for part in self.parts for own in part.coordinates(table[part.name])]
+        scaled, (centers, spreads) = np.empty((len(rows), len(columns))), self._scaling
 
         def scale(some: slice, own: slice) -> None:
             chosen = some if len(rows) == table.rows else rows[some]
-            tile = np.array([read(chosen) for read in readers[own]])
+            tile = np.array([column[chosen] for column in columns[own]])
             tile -= centers[own, None]
             if (spreads[own] != 1).any():
                 tile /= spreads[own, None]

@@ -9,6 +9,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.blas import one_blas_thread
 
 _FEW_COLUMNS = 500
+_MOST_FOUND_WHOLE = 200
 _MOST_DECOMPOSED = 600
 """The side of a matrix whose eigenvectors are all found as quickly as a few are searched for."""
 _MOST_MULTIPLIED = 2_000
@@ -28,7 +29,7 @@ def principal_axes(
     m is `most` or d, unless there are fewer rows: those span no more directions than they are.
     The variance is about `origin`, or else about the mean.
     """
-    centered = points - (points.mean(axis=0) if origin is None else origin)
+    centered = _centered(points, points.mean(axis=0) if origin is None else origin)
     is_wide = points.shape[1] > max(len(points), _FEW_COLUMNS)
     variances, axes = _leading(centered.T if is_wide else centered, most or points.shape[1])
     variances = variances.clip(min=0)
@@ -42,23 +43,36 @@ def principal_axes(
     return axes * np.sign(strongest)[:, None], variances / (whole or 1.0)
 
 
+def _centered(points: Floats, origin: Floats) -> Floats:
+    centered = np.empty(points.shape)
+    work.in_chunks(
+        lambda start, stop: np.subtract(points[start:stop], origin, out=centered[start:stop]),
+        len(points),
+        max(_SLAB_VALUES // points.shape[1], 1),
+    )
+    return centered
+
+
 def _leading(tall: Floats, most: int) -> tuple[Floats, Floats]:
     """The largest eigenvalues of `tall.T @ tall`, and their eigenvectors as rows."""
     side = tall.shape[1]
     is_small = side <= max(_MOST_DECOMPOSED, 20 * most)
     if not is_small and side > _MOST_MULTIPLIED:
         return _searched(
-            lambda block: _summed(tall, lambda rows: block @ rows.T @ rows), side, most
+            lambda block: _summed(tall, lambda rows: block @ rows.T @ rows, _SLAB_VALUES // side),
+            side,
+            most,
         )
-    products = _summed(tall, lambda rows: rows.T @ rows)
+    products = _summed(tall, lambda rows: rows.T @ rows, work.chunk_size(side * side / 4))
     if is_small:
         return _decomposed(products, most)
     return _searched(lambda block: block @ products, side, most)
 
 
-def _summed(tall: Floats, term: Callable[[Floats], Floats]) -> Floats:
+def _summed(tall: Floats, term: Callable[[Floats], Floats], slab: int) -> Floats:
     """The sum of `term` over slabs of rows, in an order that no number of cores changes."""
-    step = max(_LEAST_SLAB_ROWS, _SLAB_VALUES // tall.shape[1])
+    step = max(_LEAST_SLAB_ROWS, slab)
+    size = max(_LEAST_SLAB_ROWS, _SLAB_VALUES // tall.shape[1], -(-len(tall) // _MOST_PARTS))
 
     def part(start: int, stop: int) -> Floats:
         whole = term(tall[start : min(start + step, stop)])
@@ -67,12 +81,18 @@ def _summed(tall: Floats, term: Callable[[Floats], Floats]) -> Floats:
             whole += term(tall[first : min(first + step, stop)])
         return whole
 
-    first, *others = work.in_chunks(part, len(tall), max(step, -(-len(tall) // _MOST_PARTS)))
+    first, *others = work.in_chunks(part, len(tall), size)
     return sum(others, first)
 
 
 def _decomposed(symmetric: Floats, most: int) -> tuple[Floats, Floats]:
-    values, vectors = np.linalg.eigh(symmetric)
+    side = len(symmetric)
+    if side > max(_MOST_FOUND_WHOLE, 10 * most):
+        from scipy.linalg import eigh  # it loads slowly
+
+        values, vectors = eigh(symmetric, subset_by_index=(side - most, side - 1))
+    else:
+        values, vectors = np.linalg.eigh(symmetric)
     return values[::-1][:most], vectors.T[::-1][:most]
 
 

@@ -46,4 +46,6 @@ def _coarse_means(block: Floats, extents: Floats) -> Floats:
 def _standard_deviations(ordered: Floats) -> Floats:
     """Right even where the squares are too small for a float; scaling by 2ⁿ changes no digit."""
     powers = np.frexp(np.maximum(-ordered[:, 0], ordered[:, -1]))[1].clip(min=-1000)
-    return np.asarray(np.ldexp((ordered * np.ldexp(1.0, -powers)[:, None]).std(axis=1), powers))
+    scaled = ordered * np.ldexp(1.0, -powers)[:, None]
+    scaled -= scaled.mean(axis=1, keepdims=True)
+    return np.asarray(np.ldexp(np.sqrt(np.square(scaled, out=scaled).mean(axis=1)), powers))

@@ -185,7 +185,8 @@ class Result:
         """Every row with its cells, and then `cluster`: null for a row that was left out."""
         import polars as pl
 
-        from clusterlab.tables.write.table_writer import labeled, with_numbers
+        from clusterlab.tables.write.labeled_rows import LabeledRows
+        from clusterlab.tables.write.table_writer import with_numbers
 
         table, added = (
             self.features.table,
@@ -195,7 +196,7 @@ class Result:
             added[GAPS_ESTIMATED] = row_gaps(table, self.features.preparation).marks(
                 self.row_labels
             )
-        return with_numbers(labeled(table, added), table)
+        return with_numbers(LabeledRows(table, added).frame(), table)
 
     def center_table(self, most: int | None = None) -> list[list[str]]:
         """A header, and then each cluster's number, size and center in `most` columns, as text."""

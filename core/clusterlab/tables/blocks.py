@@ -12,7 +12,7 @@ from clusterlab.base.work import in_chunks
 T = TypeVar("T")
 
 _CELLS = 2**16
-_ROWS = 2**11
+_ROWS = 2**9
 
 
 def in_tiles(work: Callable[[slice, slice], object], rows: int, columns: int) -> None:

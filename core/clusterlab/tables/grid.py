@@ -31,6 +31,8 @@ class Grid:
     """The decimal mark, if the format fixes it."""
     notes: tuple[str, ...] = ()
     """What was decided in getting at the cells, for the table's notes."""
+    blocks: tuple[bytes, ...] = ()
+    """Its text, if it has a line for each row, and its cells are all that lies between commas."""
 
     @property
     def line_word(self) -> str:
@@ -43,12 +45,16 @@ def on_lines(lines: Sequence[int]) -> str:
 
 
 def positions(frame: pl.DataFrame) -> list[str]:
-    return [name for name in frame.columns if name != LINE]
+    names = frame.columns
+    return names[1:] if names[:1] == [LINE] else names
 
 
 def without_lines(frame: pl.DataFrame) -> pl.DataFrame:
     """`frame.drop` would run a query, at a cost for each column."""
-    return frame[positions(frame)]
+    cells = frame.clone()
+    if LINE in cells:
+        cells.drop_in_place(LINE)
+    return cells
 
 
 def text_schema(width: int) -> dict[str, type[pl.String]]:
@@ -85,7 +91,7 @@ def by_place(columns: Iterable[pl.Series]) -> pl.DataFrame:
 
 def flattened(frame: pl.DataFrame) -> pl.Series:
     """The cells, column after column. One query of them all costs far less than one for each."""
-    return pl.concat(without_lines(frame).get_columns(), rechunk=True)
+    return pl.concat(frame.get_columns()[frame.columns[0] == LINE :], rechunk=True)
 
 
 def _unflattened(cells: pl.Series, names: Sequence[str]) -> pl.DataFrame:
@@ -137,13 +143,24 @@ def joined(blocks: Iterable[Grid]) -> Grid:
     if frame.height < _ROWS_A_CHUNK * frame.n_chunks():
         frame = frame.rechunk()
     notes = dict.fromkeys(note for grid in grids for note in grid.notes)
-    return replace(grids[0], frame=frame, notes=tuple(notes))
+    texts = [grid.blocks for grid in grids]
+    whole = tuple(chain.from_iterable(texts)) if all(texts) else ()
+    return replace(grids[0], frame=frame, notes=tuple(notes), blocks=whole)
+
+
+def places_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.Series:
+    """The query sees only the columns that it needs, since each one has a cost."""
+    needed = pl.DataFrame([frame[name] for name in {LINE, *condition.meta.root_names()}])
+    return needed.with_columns(wanted=condition)["wanted"].arg_true()
 
 
 def rows_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.DataFrame:
-    """As `frame.filter`, but with no copy in the usual case that the rows adjoin."""
-    needed = pl.DataFrame([frame[name] for name in {LINE, *condition.meta.root_names()}])
-    rows = needed.with_columns(wanted=condition)["wanted"].arg_true()
+    """As `frame.filter`, but cheaper."""
+    return rows_at(frame, places_where(frame, condition))
+
+
+def rows_at(frame: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    """For ascending `rows`, with no copy in the usual case that they adjoin."""
     if rows.is_empty():
         return frame.clear()
     return frame.slice(rows[0], len(rows)) if rows[-1] - rows[0] < len(rows) else frame[rows]

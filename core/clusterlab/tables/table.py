@@ -178,6 +178,17 @@ class Column:
         return bool(2 * np.count_nonzero(self.percent_signs()) > np.count_nonzero(~self.gaps))
 
 
+@dataclass(frozen=True, eq=False)
+class SourceText:
+    """The part of a file that a table came from, if each comma in it ends a cell."""
+
+    blocks: tuple[bytes, ...]
+    places: pl.Series
+    """(rows,) which of its lines each row is, from 0."""
+    cells: tuple[pl.Series | None, ...]
+    """The table's `source_cells`. Once they are others, the text no longer speaks for it."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     columns: tuple[Column, ...]
@@ -192,6 +203,7 @@ class Table:
     """The import options that the user set: reading `source` with them gives this table again."""
     notes: tuple[str, ...] = ()
     """What the reader did that the user should know: "Skipped 4 lines above the header." """
+    text: Annotated[SourceText | None, NOT_SAVED] = field(default=None, repr=False)
     identity: Annotated[object, NOT_SAVED] = field(default_factory=object, repr=False)
     """Shared with the tables that are made from it, which have the same rows."""
 

@@ -32,10 +32,11 @@ class Exporter:
     def labels(self, extras: Sequence[str] = ()) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
             rows = labels.labeled_rows(document, result, extras)
-            labels.write(rows, path, result.features.table)
-            blank = rows["cluster"].null_count()
+            rows.write(path)
+            clusters = rows.added["cluster"]
+            blank = clusters.null_count()
             left_out = f" ({blank:,} left out, with no label)" if blank else ""
-            return f"Exported {count(len(rows), 'row')}{left_out} to {path}"
+            return f"Exported {count(len(clusters), 'row')}{left_out} to {path}"
 
         self._to_file("labels", TABLE_KINDS, write)
 
@@ -45,7 +46,7 @@ class Exporter:
             from clusterlab.tables.write.table_writer import clipboard_text
 
             rows = labels.labeled_rows(document, result, extras)
-            return clipboard_text(rows, result.features.table.decimal)
+            return clipboard_text(rows.frame(), result.features.table.decimal)
 
         self.copy("the rows with their labels", text)
 

@@ -50,7 +50,7 @@ def test_edits_change_only_their_own_cells_and_deleted_rows_stay_in_the_export()
     dataset = document.dataset.moving(np.array([0]), ["x"], np.array([[1.25]]))
     dataset = dataset.adding(["x", "y"], np.array([[9.0, 9.5], [0.0, 0.0]])).removing([1, 5])
     document = document.with_dataset(dataset)
-    rows = labels.labeled_rows(document, document.run()).rows()
+    rows = labels.labeled_rows(document, document.run()).frame().rows()
     assert [row[:3] for row in rows] == [
         ("001", "1,25", "2"),
         ("002", "8,25", "9"),
@@ -67,7 +67,7 @@ def test_edits_change_only_their_own_cells_and_deleted_rows_stay_in_the_export()
 def test_erased_points_of_a_drawing_leave_no_row():
     document = SAMPLES["retail"].document()
     document = document.with_dataset(document.dataset.removing([0, 1]))
-    assert len(labels.labeled_rows(document, document.run())) == 28
+    assert len(labels.labeled_rows(document, document.run()).frame()) == 28
 
 
 def test_centroids_do_not_outlive_their_columns_or_a_new_k():
@@ -110,7 +110,7 @@ def test_names_reach_the_exports():
     document = SAMPLES["retail"].document()
     result = document.run()
     document = replace(document, names=renamed((), result, 1, "Big"))
-    rows = labels.labeled_rows(document, result)
+    rows = labels.labeled_rows(document, result).frame()
     assert set(rows.select("cluster", "cluster_name").rows()) == {(0, "Cluster 0"), (1, "Big")}
     assert labels.centers(document, result)["cluster_name"].to_list() == ["Cluster 0", "Big"]
 

@@ -94,8 +94,10 @@ def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, c
     assert opened.coursework == {"student": text}
     assert replace(opened.document, dataset=dataset, names=document.names) == document
     assert opened.result.summary() == result.summary()
-    assert labels.labeled_rows(opened.document, opened.result).equals(
-        labels.labeled_rows(document, result)
+    assert (
+        labels.labeled_rows(opened.document, opened.result)
+        .frame()
+        .equals(labels.labeled_rows(document, result).frame())
     )
     points = result.features.points
     assert np.array_equal(opened.result.label_points(points), result.label_points(points))
@@ -118,7 +120,7 @@ def test_an_empty_canvas_can_be_saved(folder):
 
 def test_a_file_of_format_1_opens_whole(data):
     project = open_project(data / "format-1.clusterlab")
-    rows = labels.labeled_rows(project.document, project.result)
+    rows = labels.labeled_rows(project.document, project.result).frame()
     known = pl.read_csv(data / "format-1.csv", infer_schema=False)
     assert rows.cast(pl.String).equals(known)
     assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
@@ -157,7 +159,7 @@ def test_format_1_keeps_the_defaults_that_gave_its_result(data, folder, algorith
 
 def test_a_file_of_format_2_opens_whole(data):
     project = open_project(data / "format-2.clusterlab")
-    rows = labels.labeled_rows(project.document, project.result)
+    rows = labels.labeled_rows(project.document, project.result).frame()
     assert rows.cast(pl.String).equals(pl.read_csv(data / "format-2.csv", infer_schema=False))
     table = project.document.dataset.source
     assert table["age"].extremes.values.tolist() == [999, 999]
@@ -383,7 +385,7 @@ def use_or_refuse(path):
     except Refusal as refusal:
         return path.name in str(refusal)
     result = project.result
-    return result is None or len(labels.labeled_rows(project.document, result)) > 0
+    return result is None or len(labels.labeled_rows(project.document, result).frame()) > 0
 
 
 @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
@@ -430,7 +432,7 @@ from clusterlab.export.labels import labeled_rows, write
 from clusterlab.samples import SAMPLES
 document, path = SAMPLES["uniform"].document(), Path({str(tmp_path / name)!r})
 result = document.run()
-rows = labeled_rows(document, result)
+rows = labeled_rows(document, result).frame()
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # writes now fail, as on a full disk
 try:

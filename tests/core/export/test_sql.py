@@ -56,7 +56,7 @@ def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparati
     document = shop.with_preparation(columns=("Age", "Spend", "Visits", *categories), **preparation)
     result = document.run().numbered(numbers)
     columns, rows = answer_on_the_source(document, result)
-    exported = labeled_rows(document, result)
+    exported = labeled_rows(document, result).frame()
     assert columns == exported.columns
     assert [row[5:] for row in rows] == exported[:, 5:].rows()
     assert [row[5] for row in rows] == result.labels.tolist()  # None where masked

@@ -137,7 +137,7 @@ def test_no_estimate_is_exported(missing):
     points[TRUTH == 2, 0] = np.nan
     document = Document.of_table(table_of(points)).with_preparation(missing=missing)
     result = document.with_settings(k=3).run()
-    rows = labels.labeled_rows(document, result)
+    rows = labels.labeled_rows(document, result).frame()
     assert np.array_equal(rows[:, :7].to_numpy(), points, equal_nan=True)
     assert ("gaps_estimated" in rows.columns) == (missing == "estimate")
     means = rows.group_by("cluster").mean().sort("cluster")[:, 1:8].to_numpy()
@@ -154,7 +154,7 @@ def test_the_marks_count_the_gaps_and_are_not_clustered_again(tmp_path):
     points[1, :3] = np.nan
     document = Document.of_table(table_of(points))
     result = document.run()
-    for rows in labels.labeled_rows(document, result), result.to_frame():
+    for rows in labels.labeled_rows(document, result).frame(), result.to_frame():
         assert rows["gaps_estimated"][:4].to_list() == [2, None, 2, 0]
     rows.write_csv(tmp_path / "out.csv")
     assert read_table(tmp_path / "out.csv").default_columns == document.preparation.columns
@@ -164,7 +164,7 @@ def test_gaps_that_only_next_month_s_rows_have(tmp_path):
     document = Document.of_table(table_of(in_a_line())).with_settings(k=3)
     result, new = document.run(), punched(in_a_line(seed=1))
     assert result.features.encoder.typical is None
-    assert "gaps_estimated" not in labels.labeled_rows(document, result).columns
+    assert "gaps_estimated" not in labels.labeled_rows(document, result).frame().columns
     save_project(tmp_path / "p.clusterlab", Project(document, result))
     for own in result, open_project(tmp_path / "p.clusterlab").result:
         assert own.predict(new).tolist() == result.labels.tolist()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from clusterlab.base import work
 from clusterlab.base.errors import Refusal
 from clusterlab.document.storage.project_file import open_project
-from clusterlab.export import labels
+from clusterlab.tables.write.labeled_rows import LabeledRows
 from clusterlab_gui.classroom.animation.step_renderer import StepRenderer
 from clusterlab_gui.files import autosave
 
@@ -265,7 +265,7 @@ def closing(request, app, tmp_path, monkeypatch):
     """The window was asked to close in the middle of an export."""
     hold, target = Hold(), tmp_path / request.param
     monkeypatch.setattr(StepRenderer, "render", hold.before(StepRenderer.render))
-    monkeypatch.setattr(labels, "write", hold.before(labels.write))
+    monkeypatch.setattr(LabeledRows, "write", hold.before(LabeledRows.write))
     app.sample("retail")
     if target.suffix == ".gif":
         app.command("animation")

@@ -9,7 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _LONGEST = 200
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _THINGS = (
     "account|acct|case|client|cust|customer|emp|employee|household|individual|invoice|item"
     "|member|order|participant|passenger|patient|person|player|product|record|respondent|row"
@@ -80,8 +80,10 @@ _HINTS = {
 
 def remembered_by_shape(judge: Callable[[str], T]) -> Callable[[str], T]:
     """For a test of names that takes one digit for another, so that x17 answers for x18."""
-    remembered = lru_cache(4096)(judge)
-    return wraps(judge)(lambda name: remembered(name[:_LONGEST].translate(_ZEROS)))
+    remembered = lru_cache(4096)(lambda shape: judge(shape.decode()))
+    return wraps(judge)(
+        lambda name: remembered(name[:_LONGEST].encode(errors="replace").translate(_ZEROS))
+    )
 
 
 @remembered_by_shape

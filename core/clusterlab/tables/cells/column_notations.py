@@ -1,9 +1,9 @@
 """The notation of each column, as settled for a whole file."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
@@ -26,14 +26,13 @@ _FIRST_COLUMNS, _FIRST_CELLS = 50, 100
 _NO_EVIDENCE = Evidence()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notation:
+class Notation(NamedTuple):
     decimal: str = "."
     date_format: str | None = None
     duration: DurationForm | None = None
     suffix: str | None = None
     """A pattern for the unit or the flags that follow its numbers."""
-    shorthand: Shorthand = field(default_factory=Shorthand)
+    shorthand: Shorthand = Shorthand()
     numeric: bool = False
     """Enough of its cells look like numbers that all are worth parsing."""
     plain: bool = False
@@ -43,10 +42,11 @@ class Notation:
     missing_codes: tuple[str, ...] = ()
 
 
+_UNREMARKABLE = Notation()
 _NOTATIONS = {
     Glance.PLAIN_NUMBERS: Notation(numeric=True, plain=True),
     Glance.FEW_WORDS: Notation(few_words=True),
-    Glance.WORDS: Notation(),
+    Glance.WORDS: _UNREMARKABLE,
 }
 
 
@@ -66,7 +66,7 @@ class Look:
 
     numbers: pl.Series
     """The cells without what stands around their numbers."""
-    notation: Notation = field(default_factory=Notation)
+    notation: Notation = _UNREMARKABLE
     evidence: Evidence = _NO_EVIDENCE
 
 
@@ -90,11 +90,11 @@ def look_at_columns(
 
     Columns of plain numbers have no evidence until `with_full_evidence`, which is seldom needed.
     """
-    columns = frame.get_columns()
+    columns, dtypes = frame.get_columns(), frame.dtypes
 
     def look_at(places: range) -> list[Look]:
         report("Looking at the columns")
-        texts = [place for place in places if columns[place].dtype == pl.String]
+        texts = [place for place in places if isinstance(dtypes[place], pl.String)]
         seen = dict(zip(texts, _at_a_glance([columns[at] for at in texts]), strict=True))
         return [
             (seen[at] or _closely(columns[at], names[at], codes[at], declared.get(at)))
@@ -146,7 +146,7 @@ def with_odd_cells(field: Field, cells: pl.Series) -> Field:
     notation = field.notation
     found = _closely(cells, field.given_name, notation.missing_codes, field.declared).notation
     return replace(
-        field, notation=replace(notation, suffix=found.suffix, shorthand=found.shorthand)
+        field, notation=notation._replace(suffix=found.suffix, shorthand=found.shorthand)
     )
 
 

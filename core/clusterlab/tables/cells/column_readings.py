@@ -19,6 +19,8 @@ from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed
 from clusterlab.tables.table import Column, DurationForm, Kind
 
+_MOMENTS = (pl.Date, pl.Datetime, pl.Time)
+
 
 class Remark(StrEnum):
     """A note, with a place for the columns that it is about."""
@@ -46,7 +48,7 @@ class Reading(NamedTuple):
 
 
 def judged(column: Column, verdict: Verdict) -> Column:
-    if (column.kind, column.reason) == (verdict.kind, verdict.reason):
+    if column.kind is verdict.kind and column.reason == verdict.reason:
         return column
     return replace(column, kind=verdict.kind, reason=verdict.reason)
 
@@ -72,6 +74,20 @@ def read_words(cells: pl.Series, tally: Tally, field: Field) -> Reading:
     return Reading.of(column, _as_declared(verdict, field))._replace(tally=tally)
 
 
+def read_plain(cells: pl.Series, parsed: Parsed, field: Field) -> Reading:
+    """`read_parsed` for plain numbers with no gap, of which a wide table has thousands."""
+    name, values, gaps = field.name, parsed.values, parsed.gaps
+    verdict = kinds.judge_numbers(
+        field.given_name, values, parsed.extent, None, first=field.is_first
+    )
+    verdict = _as_declared(verdict, field)
+    kind, reason, _ = verdict
+    column = Column(
+        name=name, kind=kind, reason=reason, values=values, gaps=gaps, source_cells=cells, bare=True
+    )
+    return Reading(column, verdict)
+
+
 def read_parsed(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> Reading:
     """It gets values if most cells have one, or if it is `wanted`."""
     notation, unparsed, dtype = field.notation, len(parsed.unparsed), cells.dtype
@@ -81,7 +97,7 @@ def read_parsed(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool)
     has_values = 2 * unparsed < present and not has_words  # "5more" is a level like "2"
     if not has_values and dtype == pl.String:
         cells = unguarded(cells)
-    source = as_text(cells) if dtype == pl.Object else cells
+    source = as_text(cells) if isinstance(dtype, pl.Object) else cells
     remarks = [Remark.SUFFIX] if notation.suffix else []
     if has_values or (wanted and (notation.numeric or unparsed < max(present, 1))):
         column = _with_values(source, parsed, field, remarks)
@@ -93,7 +109,7 @@ def read_parsed(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool)
         verdict = kinds.EMPTY
     elif not has_values:
         verdict = kinds.judge_text(field.given_name, as_text(cells).filter(~parsed.missing))
-    elif notation.date_format or (dtype.is_temporal() and dtype != pl.Duration):
+    elif notation.date_format or isinstance(dtype, _MOMENTS):
         verdict = kinds.DATE
     elif unparsed > max(1, present / 4):
         verdict = Verdict(Kind.TEXT, f"{unparsed / present:.0%} of its cells are not numbers")

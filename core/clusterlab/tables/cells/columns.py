@@ -1,7 +1,6 @@
 """Cells -> columns with values, gaps and a kind."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -24,6 +23,7 @@ from clusterlab.tables.cells.column_readings import (
     judge_values,
     judged,
     read_parsed,
+    read_plain,
     read_words,
     unless_empty,
 )
@@ -45,7 +45,7 @@ def read_columns(
     """The columns, and notes on them. Those in `wanted` get values however few cells parse."""
     all_cells = frame.get_columns()
     notations = [
-        replace(f.notation, numeric=True) if f.name in wanted else f.notation for f in fields
+        f.notation._replace(numeric=True) if f.name in wanted else f.notation for f in fields
     ]
 
     def read(places: range) -> list[Reading]:
@@ -70,6 +70,8 @@ def read_columns(
 
 def _read(cells: pl.Series, parsed: Parsed, field: Field, *, wanted: bool) -> Reading:
     has_odd_cells = field.notation.plain and (parsed.decorated or len(parsed.unparsed))
+    if field.notation.plain and not has_odd_cells and parsed.extent.known == len(parsed.gaps):
+        return read_plain(cells, parsed, field)
     if has_odd_cells and (closer := with_odd_cells(field, cells)) != field:
         field, (parsed,) = closer, parse_columns([cells], [closer.notation])
     return read_parsed(cells, parsed, field, wanted=wanted)
@@ -85,8 +87,10 @@ def _tallied(readings: list[Reading], options: ImportOptions) -> list[Reading]:
     lacking = [own.column.cells for own in compress(readings, asked) if not own.tally]
     found = iter(tallies(lacking))
     return [
-        Reading(column, verdict, remarks, (tally or next(found)) if is_asked else None)
-        for (column, verdict, remarks, tally), is_asked in zip(readings, asked, strict=True)
+        own._replace(tally=(own.tally or next(found)) if is_asked else None)
+        if is_asked or own.tally
+        else own
+        for own, is_asked in zip(readings, asked, strict=True)
     ]
 
 
@@ -179,8 +183,9 @@ def _last_resorts(verdicts: Sequence[Verdict]) -> list[int]:
 
 
 def _notes(readings: Sequence[Reading]) -> tuple[str, ...]:
+    remarked = [own for own in readings if own.remarks]
     about = {
-        remark: [f'"{own.column.name}"' for own in readings if remark in own.remarks]
+        remark: [f'"{own.column.name}"' for own in remarked if remark in own.remarks]
         for remark in Remark
     }
     notes = (remark.format(listing(names)) for remark, names in about.items() if names)

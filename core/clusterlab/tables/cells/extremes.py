@@ -28,6 +28,7 @@ from clusterlab.tables.cells.tails import (
 
 _TIE_SPANS, _GROUP_SPANS = 20, 100
 """As `SLIP_SPANS`, for a slip that many rows share, and for several different ones."""
+_NO_ROWS = np.empty(0, np.int64)
 
 
 def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
@@ -44,14 +45,14 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     # A code that is in doubt in one column is certain if it is the table's own.
     seen = Counter(code for suspects in found for code in suspects.codes)
     shared = {code for code, times in seen.items() if times >= max(3, len(columns) / 10)}
-    slips = [_rows_with(values, own.slips) for values, own in zip(columns, found, strict=True)]
+    odd = [at for at, own in enumerate(found) if own.codes or own.slips]
+    slips = {at: _rows_with(columns[at], found[at].slips) for at in odd}
     # A row that is far out in most columns is an outlier, which is for the clustering to find.
-    outliers = _far_in_most(columns, np.unique(np.concatenate([np.empty(0, np.int64), *slips])))
-    extremes = []
-    for values, own, slipped in zip(columns, found, slips, strict=True):
-        codes = [code for code, certain in own.codes.items() if certain or code in shared]
-        coded = _rows_with(values, codes)
-        extremes.append(np.union1d(coded, np.setdiff1d(slipped, outliers)) if own.slips else coded)
+    outliers = _far_in_most(columns, np.unique(np.concatenate([_NO_ROWS, *slips.values()])))
+    extremes = [_NO_ROWS] * len(columns)
+    for at, slipped in slips.items():
+        codes = [code for code, certain in found[at].codes.items() if certain or code in shared]
+        extremes[at] = np.union1d(_rows_with(columns[at], codes), np.setdiff1d(slipped, outliers))
     return extremes
 
 
@@ -166,4 +167,4 @@ def _without(ordered: Floats, values: Collection[float]) -> Floats:
 
 
 def _rows_with(values: Floats, wanted: Collection[float]) -> Ints:
-    return np.flatnonzero(np.isin(values, list(wanted))) if wanted else np.empty(0, np.int64)
+    return np.flatnonzero(np.isin(values, list(wanted))) if wanted else _NO_ROWS

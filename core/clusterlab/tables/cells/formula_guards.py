@@ -11,11 +11,11 @@ def _opening(ends: str = "") -> str:
     return rf"(?:\s*[+=@]|\s+-|-[0-9]*(?:[^0-9.,{ends}]|[{marks}][0-9]*[^0-9{ends}]))"
 
 
-def may_hold_formula(lines: str, separator: str) -> bool:
+def may_hold_formula(lines: bytes, separator: str) -> bool:
     """One search of whole lines of CSV, which spares nearly all tables `guarded`."""
     ends = separator + "\n"
     pattern = f'(?:^|[{ends}]){_opening(ends)}|"{_opening()}'
-    return bool(pl.Series([lines]).str.contains(pattern).item())
+    return bool(pl.Series([lines]).cast(pl.String).str.contains(pattern).item())
 
 
 def guarded(cells: pl.Series) -> pl.Series:

@@ -10,7 +10,13 @@ from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.dates import is_date
 from clusterlab.tables.cells.decimal_marks import Evidence, readings
 from clusterlab.tables.cells.durations import could_be_durations
-from clusterlab.tables.cells.numbers import SAMPLE_CELLS, is_missing, is_number, is_plain
+from clusterlab.tables.cells.numbers import (
+    SAMPLE_CELLS,
+    is_missing,
+    is_number,
+    is_plain,
+    plain_numbers,
+)
 from clusterlab.tables.cells.shorthand import could_be_shorthand
 from clusterlab.tables.cells.suffixes import could_have_suffix
 from clusterlab.tables.grid import among
@@ -18,7 +24,7 @@ from clusterlab.tables.grid import among
 _ENOUGH_WORDS = 20
 """With fewer in the sample, the rest of a column may be of another kind."""
 _USES_OF_A_WORD = 4
-_MANY_COLUMNS, _FEW_CELLS = 50, 32
+_MANY_COLUMNS, _FEW_CELLS = 50, 16
 
 
 class Glance(Enum):
@@ -39,9 +45,9 @@ def glances(columns: Sequence[pl.Series]) -> list[Glance]:
 def _are_decimals(columns: Sequence[pl.Series]) -> list[bool]:
     """A few cells suffice, since numbers with fractions are no codes, whatever the rest are."""
     cells, shape = _sampled(columns, _FEW_CELLS)
-    plain = is_plain(cells)
-    usual = (plain | cells.is_null().to_numpy()).reshape(shape).all(axis=1)
-    values = cells.cast(pl.Float64, strict=False).to_numpy().reshape(shape)
+    values = plain_numbers(cells, ".").to_numpy().reshape(shape)
+    odd = among(~np.isfinite(values).ravel(), cells, pl.Series.is_not_null)
+    usual = ~odd.reshape(shape).any(axis=1)
     return list((usual & (2 * (np.floor(values) < values).sum(axis=1) > shape[1])).tolist())
 
 

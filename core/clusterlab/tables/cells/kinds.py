@@ -1,7 +1,7 @@
 """What a column means, and so whether it is clustered by default."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,8 +14,7 @@ from clusterlab.tables.cells.numbers import sample
 from clusterlab.tables.table import KNOWN_GROUPS, Kind
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     kind: Kind
     reason: str = ""
     tentative: bool = False

@@ -1,7 +1,7 @@
 """Numbers in short: bounds such as "<0.05" and "10+", and magnitudes such as "4.1k"."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -20,6 +20,7 @@ _POWERS = {
 }  # fmt: skip
 _DOUBTFUL = {"m", "B", "b", "T"}
 """Meters, seats and tons, unless they follow money or, but for m, stand among the other letters."""
+_CERTAIN = tuple(letter for letter in _POWERS if letter not in _DOUBTFUL)
 _FEW_LABELS = 12
 _BELOW, _ABOVE = r"^(?:<=?|≤) ?", r"^(?:>=?|≥) ?| ?\+$"
 _BOUND = f"{_BELOW}|{_ABOVE}"
@@ -30,12 +31,11 @@ _MAGNITUDE = rf"(\d) ?({'|'.join(_POWERS)})\.?( ?{CURRENCY})?$"
 _ENDING = rf"\d( ?[A-Za-z]+)\.?(?: ?{CURRENCY})?$"
 
 
-@dataclass(frozen=True)
-class Shorthand:
+class Shorthand(NamedTuple):
     """What a column may use. The default suits the odd cell among plain numbers."""
 
     bounds: bool = True
-    letters: tuple[str, ...] = tuple(letter for letter in _POWERS if letter not in _DOUBTFUL)
+    letters: tuple[str, ...] = _CERTAIN
 
     @classmethod
     def of(cls, cells: pl.Series) -> "Shorthand":
@@ -104,4 +104,4 @@ def _letters(others: pl.Series, has_plain: bool) -> tuple[str, ...]:
         return ()  # apartment 12B, or a term of 6M
     if "m" in found and not is_money:
         return ()  # 800m and 5k may be races
-    return tuple(_POWERS) if is_money or found - _DOUBTFUL else Shorthand.letters
+    return tuple(_POWERS) if is_money or found - _DOUBTFUL else _CERTAIN

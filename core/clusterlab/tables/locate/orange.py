@@ -30,8 +30,7 @@ def three_line_header(rows: Rows) -> list[Verdict | None] | None:
 
 def split_prefix(name: str) -> tuple[str, Verdict | None]:
     """A one-line header puts the role and the type in front: "mS#comment"."""
-    found = _PREFIXED.fullmatch(name)
-    if not found or name.startswith("#"):
+    if name.find("#") < 1 or not (found := _PREFIXED.fullmatch(name)):
         return name, None
     return found[3], _verdict(found[2].lower(), found[1])
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import compress
 from typing import Any, Self, overload
 
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.dates import is_date
 from clusterlab.tables.cells.durations import CLOCK
-from clusterlab.tables.cells.numbers import is_missing, is_number, is_plain
+from clusterlab.tables.cells.numbers import is_missing, is_number, plain_numbers
 from clusterlab.tables.cells.suffixes import FLAG
-from clusterlab.tables.grid import LINE, among, flattened
+from clusterlab.tables.grid import LINE, flattened
 
 _REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")
 YEAR = re.compile(r"(?:18|19|20)\d\d")
@@ -46,11 +46,11 @@ class _Texts(Sequence[list[str]]):
         if isinstance(at, slice):
             return [self[row] for row in range(len(self))[at]]
         if at not in self._rows:
-            self._rows[at] = self._flat[self._places[at]].to_list()
+            self._rows[at] = self._flat[self._places[at]].str.strip_chars().to_list()
         return self._rows[at]
 
     def column(self, at: int) -> list[str]:
-        return self._flat.slice(at * len(self), len(self)).to_list()
+        return self._flat.slice(at * len(self), len(self)).str.strip_chars().to_list()
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +65,27 @@ class Rows:
     dates: Bools
     words: Bools
     """Filled with something other than a number, a date or a spelling of missing."""
-    codes: NDArray[np.int64]
+    codes: NDArray[np.int32]
     """Equal for equal words, whatever their case; 0 where there is no word."""
 
     @classmethod
     def of(cls, frame: pl.DataFrame, missing_codes: tuple[str, ...]) -> Self:
-        flat = flattened(frame).str.strip_chars().fill_null("")
+        given = flattened(frame)
+        flat = given.fill_null("")
 
         def shaped(cells: NDArray[Any]) -> NDArray[Any]:
             return np.ascontiguousarray(cells.reshape(frame.width - 1, frame.height).T)
 
-        plain, filled = is_plain(flat), (flat != "").to_numpy()
-        others = filled & ~plain
-        numbers, dates = plain | among(others, flat, is_number), among(others, flat, _is_time)
-        spellings = partial(is_missing, codes=missing_codes + _INFINITE)
-        words = others & ~(numbers | dates | among(others, flat, spellings))
-        codes = np.zeros(len(flat), np.int64)
-        codes[words] = flat.filter(words).str.to_lowercase().rank("dense").to_numpy()
+        numbers = np.isfinite(plain_numbers(flat, ".").to_numpy())
+        filled, dates, words = numbers.copy(), *np.zeros((2, len(flat)), np.bool_)
+        codes = np.zeros(len(flat), np.int32)
+        others = np.flatnonzero(~numbers & given.is_not_null().to_numpy())  # for the patterns
+        rest = flat[others].str.strip_chars()
+        filled[others] = (rest != "").to_numpy()
+        numbers[others], dates[others] = is_number(rest).to_numpy(), _is_time(rest).to_numpy()
+        missing = is_missing(rest, missing_codes + _INFINITE).to_numpy()
+        words[others] = worded = ~(numbers[others] | dates[others] | missing)
+        codes[words] = rest.filter(worded).str.to_lowercase().rank("dense").to_numpy()
         return cls(
             lines=frame[LINE].to_list(),
             cells=_Texts(flat, frame.height),
@@ -142,7 +146,7 @@ class Rows:
     def _times(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
         pairs = (self.codes * (places.max() + 1) + places)[self.words]
         _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-        times = np.zeros_like(self.codes)
+        times = np.zeros(self.codes.shape, np.int64)
         times[self.words] = counts[which]
         return times
 

@@ -13,6 +13,7 @@ from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.column_names import unique_names
 from clusterlab.tables.cells.column_notations import (
     Field,
+    Notation,
     is_plainly_the_point,
     look_at_columns,
     with_full_evidence,
@@ -130,7 +131,7 @@ def _fields(
         voted = decimal_marks.vote(look.evidence for look in looks)
         doubtful = [look.numbers for look in looks if look.evidence.either]
         decimal = decimal or voted or _by_convention(body, doubtful)
-    fields, completed = [], cache(replace)  # most columns share one notation
+    fields, completed = [], cache(Notation._replace)  # most columns share one notation
     for at, look in enumerate(looks):
         mark = look.evidence.mark_in(decimal)
         notation = completed(look.notation, decimal=mark, missing_codes=codes[at])

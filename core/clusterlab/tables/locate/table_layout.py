@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,7 @@ from clusterlab.tables.grid import (
     filled_columns,
     has_text,
     on_lines,
+    places_where,
     positions,
     rows_where,
     without_blank_rows,
@@ -29,7 +31,7 @@ from clusterlab.tables.locate.header import Header, find_header, header_at, no_h
 from clusterlab.tables.locate.row_shapes import Rows
 from clusterlab.tables.locate.totals import Blocks, closing_totals, subtotals
 
-_EDGE_ROWS, _FEWEST_EDGE_ROWS = 300, 50
+_EDGE_ROWS, _FEWEST_FULL_ROWS, _MOST_SHORT_ROWS = 300, 20, 50
 _EDGE_CELLS = 100_000
 
 
@@ -85,19 +87,20 @@ class _Sieve:
             self.skip(pl.col(LINE).is_in(lines), what, len(lines))
 
     def skip(self, which: pl.Expr, what: str = "", amount: int = 0) -> None:
-        skipped = rows_where(self.rows, which)
+        skipped = places_where(self.rows, which)
         self.is_data &= ~which
         if skipped.is_empty():
             return
-        self.rows = rows_where(self.rows, ~which)
-        line, *cells = skipped.row(0)
+        before, self.rows = self.rows, rows_where(self.rows, ~which)
+        if not what and not self.rows.is_empty():
+            return
+        line, *cells = before.row(skipped[0])
         text = _excerpt(" ".join(filter(None, cells)))
         if self.rows.is_empty():
             raise NoRows(f'There are no rows of data, only text such as "{text}".')
-        if what:
-            amount = amount or skipped.height
-            where = f"{'from ' if amount > 1 else ''}{self._word} {line:,}"
-            self.notes.append(f'Skipped {count(amount, self._word)} {what} ({where}: "{text}").')
+        amount = amount or len(skipped)
+        where = f"{'from ' if amount > 1 else ''}{self._word} {line:,}"
+        self.notes.append(f'Skipped {count(amount, self._word)} {what} ({where}: "{text}").')
 
     def note_empty_rows(self) -> None:
         first, last = self.rows[LINE][0], self.rows[LINE][-1]
@@ -107,8 +110,10 @@ class _Sieve:
 
 
 def edge_rows(frame: pl.DataFrame) -> int:
-    """How many rows at each end are looked at closely."""
-    return min(_EDGE_ROWS, max(_FEWEST_EDGE_ROWS, _EDGE_CELLS // frame.width))
+    """How many rows at each end are looked at closely: enough to get past titles and notes."""
+    middle = frame.to_series(frame.width // 2)
+    short = max(end(_MOST_SHORT_ROWS).null_count() for end in (middle.head, middle.tail))
+    return min(_EDGE_ROWS, max(_FEWEST_FULL_ROWS + short, _EDGE_CELLS // frame.width))
 
 
 def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None) -> Layout:
@@ -153,7 +158,7 @@ def find_layout(grid: Grid, options: ImportOptions, blocks: Blocks | None = None
         notes.append("Found no header, so the columns are numbered.")
     declared = dict(zip(columns, header.declared, strict=False))
     asked = dict(zip(columns, header.questions, strict=False))
-    table = body[[LINE, *kept]]
+    table = body if len(kept) == len(columns) else body[[LINE, *kept]]
     return Layout(
         names=kept,
         has_header=header.row is not None,
@@ -212,15 +217,16 @@ def _names(grid: Grid, head: Rows, header: Header, body: pl.DataFrame) -> list[s
 
 
 def _beside_the_table(
-    body: pl.DataFrame, names: Mapping[str, str], filled: Collection[str], *, lists: bool
+    body: pl.DataFrame, names: dict[str, str], filled: Collection[str], *, lists: bool
 ) -> Iterator[str]:
     """Sparse outer columns that are nameless text, or are set off by an empty column."""
-    order = list(names)
-    empty = body.null_count().row(0, named=True)
-    full = [place for place, at in enumerate(order) if 2 * empty[at] < body.height and at in filled]
-    if not full:
+
+    def is_sparse(at: str) -> bool:
+        return 2 * body[at].null_count() >= body.height or at not in filled
+
+    right, left = (list(takewhile(is_sparse, order))[::-1] for order in (reversed(names), names))
+    if len(left) == len(names):
         return
-    right, left = order[full[-1] + 1 :], order[: full[0]][::-1]
     for side in (right, left):
         apart = False
         for at in side:

@@ -1,14 +1,12 @@
 """A table as lines of text, in which a spreadsheet finds no formula."""
 
 import codecs
+import io
 import math
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 import polars as pl
 
@@ -18,47 +16,67 @@ from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.write.certain_marks import columns_needing, unmistakable
 from clusterlab.tables.write.column_groups import changed, replaced, text_columns, typed_columns
 
-_LEAST_CELLS, _CELLS_A_PAIR = 100_000, 4_000_000
-_BYTES_IN_MEMORY = 2**26
+_LEAST_CELLS, _CELLS_A_PAIR = 100_000, 1_000_000
+"""Of pieces of text. polars reuses the memory of small ones, and takes new for each large one."""
+_BYTES_MOVED_AT_ONCE = 2**24
 
 
-def lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iterator[str]:
-    """The header, and then many lines at a time."""
+def lines(frames: Iterable[pl.DataFrame], separator: str, decimal: str) -> Iterator[bytes]:
+    """The header, and then many lines at a time, in UTF-8."""
     frames = iter(frames)
     if (first := next(frames, None)) is None:
         return
-    # The names are quoted as one column, which is quicker than as a row of thousands.
-    names = guarded(pl.Series(first.columns)).to_frame()
-    header = names.write_csv(separator=separator, line_terminator=separator, include_header=False)
-    yield header.removesuffix(separator) + "\n"
+    yield header(first.columns, separator)
     if (separator, decimal) == (",", "."):
         # Such a file is read rightly unless a column has decimal commas, which would be in quotes.
-        pieces = list(_guarded_lines([_with_plain_types(first)], separator))
-        if not (any('"' in piece for piece in pieces) and any(columns_needing(first, ","))):
+        pieces = list(plain_lines([first]))
+        if not (any(b'"' in piece for piece in pieces) and any(columns_needing(first, ","))):
             yield from pieces
-            yield from _guarded_lines(map(_with_plain_types, frames), separator)
+            yield from plain_lines(frames)
             return
     texts = (_as_text(frame, decimal) for frame in chain([first], frames))
     yield from _guarded_lines(unmistakable(texts, separator, decimal), separator)
 
 
-def write_signed(pieces: Iterator[str], file: BinaryIO, folder: Path) -> None:
+def header(names: list[str], separator: str) -> bytes:
+    """The names are quoted as one column, which is quicker than as a row of thousands."""
+    column = guarded(pl.Series(names)).to_frame()
+    line = column.write_csv(separator=separator, line_terminator=separator, include_header=False)
+    return f"{line.removesuffix(separator)}\n".encode()
+
+
+def plain_lines(frames: Iterable[pl.DataFrame]) -> Iterator[bytes]:
+    """With commas between the cells, and decimal points."""
+    return _guarded_lines(map(_with_plain_types, frames), ",")
+
+
+def unquoted(frame: pl.DataFrame) -> bytes:
+    """For numbers, and for text that is CSV already."""
+    return _joined(_with_plain_types(frame), ",", "never")
+
+
+def write_signed(pieces: Iterator[bytes], file: BinaryIO) -> None:
     """Text with an accent anywhere opens with the mark by which Excel knows UTF-8."""
-    accented = ""
-    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(folder)) as plain:
-        for piece in pieces:
-            if not piece.isascii():
-                accented = piece
-                file.write(codecs.BOM_UTF8)
-                break
-            plain.write(piece.encode())
-        plain.seek(0)
-        shutil.copyfileobj(plain, file)
-    for piece in chain([accented], pieces):
-        file.write(piece.encode())
+    for piece in pieces:
+        if not piece.isascii():
+            _prepend(codecs.BOM_UTF8, file)
+            file.writelines(chain([piece], pieces))
+            return
+        file.write(piece)
 
 
-def _guarded_lines(frames: Iterable[pl.DataFrame], separator: str) -> Iterator[str]:
+def _prepend(mark: bytes, file: BinaryIO) -> None:
+    for stop in range(file.tell(), 0, -_BYTES_MOVED_AT_ONCE):
+        start = file.seek(max(stop - _BYTES_MOVED_AT_ONCE, 0))
+        moved = file.read(stop - start)
+        file.seek(start + len(mark))
+        file.write(moved)
+    file.seek(0)
+    file.write(mark)
+    file.seek(0, io.SEEK_END)
+
+
+def _guarded_lines(frames: Iterable[pl.DataFrame], separator: str) -> Iterator[bytes]:
     for frame in frames:
         # In pairs of pieces, since polars gives one thread a thousand rows, however wide they are.
         pieces = 2 * math.ceil(frame.height * frame.width / _CELLS_A_PAIR)
@@ -66,15 +84,19 @@ def _guarded_lines(frames: Iterable[pl.DataFrame], separator: str) -> Iterator[s
         yield from in_chunks(partial(_guarded_piece, frame, separator), frame.height, rows)
 
 
-def _guarded_piece(frame: pl.DataFrame, separator: str, start: int, stop: int) -> str:
+def _guarded_piece(frame: pl.DataFrame, separator: str, start: int, stop: int) -> bytes:
     text = _joined(some := frame.slice(start, stop - start), separator)
     if may_hold_formula(text, separator) and (safe := changed(text_columns(some), guarded)):
         return _joined(replaced(some, safe), separator)
     return text
 
 
-def _joined(frame: pl.DataFrame, separator: str) -> str:
-    return frame.write_csv(separator=separator, include_header=False)
+def _joined(
+    frame: pl.DataFrame, separator: str, quotes: Literal["necessary", "never"] = "necessary"
+) -> bytes:
+    text = io.BytesIO()
+    frame.write_csv(text, separator=separator, quote_style=quotes, include_header=False)
+    return text.getvalue()
 
 
 def _with_plain_types(frame: pl.DataFrame) -> pl.DataFrame:

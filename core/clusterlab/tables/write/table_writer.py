@@ -1,18 +1,16 @@
 """A table and its labels -> a file or the clipboard."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import polars as pl
 
-from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import atomic_write
 from clusterlab.base.scratch import PREFIX
 from clusterlab.base.work import report
-from clusterlab.tables.cells.column_names import free_name
 from clusterlab.tables.table import Table
 from clusterlab.tables.write import csv_writer
 from clusterlab.tables.write.certain_marks import unmistakable
@@ -23,20 +21,6 @@ _CELLS_AT_ONCE = 1_000_000
 _LEAST_ROWS = 2000
 """Each slice has a cost for every column, so a wide table must not be cut into more of them."""
 _NO_SOURCE = Table(columns=())
-
-
-def labeled(table: Table, added: Mapping[str, pl.Series], rows: Ints | None = None) -> pl.DataFrame:
-    """The source's cells, for `rows` or for all, and then the added columns."""
-    clashing = {name.lower() for name in added}  # spreadsheets and databases ignore case
-    taken = {*table.names, *added}
-    columns = []
-    for column in table.columns:
-        cells = column.cells if rows is None else column.cells.gather(rows)
-        if column.name.lower() in clashing:
-            cells = cells.alias(free_name(f"source {column.name}", taken))
-            taken.add(cells.name)
-        columns.append(cells)
-    return pl.DataFrame([*columns, *(cells.alias(name) for name, cells in added.items())])
 
 
 def with_numbers(frame: pl.DataFrame, source: Table) -> pl.DataFrame:
@@ -52,22 +36,22 @@ def write_frame(frame: pl.DataFrame, path: Path, source: Table = _NO_SOURCE) -> 
     suffix = table_suffix(path)
     frame = with_numbers(frame, source) if suffix == ".parquet" else frame
     # What a workbook stores a column as depends on all of its cells.
-    write_batches(_slices(frame) if suffix == ".csv" else [frame], path, source)
+    write_batches(slices(frame) if suffix == ".csv" else [frame], path, source)
 
 
 def write_batches(frames: Iterable[pl.DataFrame], path: Path, source: Table = _NO_SOURCE) -> None:
     """As `write_frame`, for frames with the same columns that are held one at a time."""
     suffix = table_suffix(path)
     with atomic_write(path) as file:
-        folder = path.resolve().parent  # beside the writer's lock, also through a link
         if suffix == ".csv":
             lines = csv_writer.lines(frames, source.separator, source.decimal)
-            csv_writer.write_signed(lines, file, folder)
+            csv_writer.write_signed(lines, file)
         elif suffix == ".xlsx":
             from clusterlab.tables.write.xlsx_writer import write_xlsx  # XlsxWriter loads slowly
 
             write_xlsx(frames, file, source.decimal, source_formats(source))
         else:
+            folder = path.resolve().parent  # beside the writer's lock, also through a link
             _write_parquet(unmistakable(frames, ",", source.decimal), file, folder)
 
 
@@ -80,11 +64,15 @@ def table_suffix(path: Path) -> str:
 
 def clipboard_text(frame: pl.DataFrame, decimal: str = ".") -> str:
     """Tab-separated, as spreadsheets paste it."""
-    return "".join(csv_writer.lines(_slices(frame), "\t", decimal))
+    return b"".join(csv_writer.lines(slices(frame), "\t", decimal)).decode()
 
 
-def _slices(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    rows, step = max(frame.height, 1), max(_CELLS_AT_ONCE // max(frame.width, 1), _LEAST_ROWS)
+def slices(frame: pl.DataFrame, width: int = 0) -> Iterator[pl.DataFrame]:
+    """`width` is how many cells a row stands for, if those are more than it has."""
+    rows, step = (
+        max(frame.height, 1),
+        max(_CELLS_AT_ONCE // max(frame.width, width, 1), _LEAST_ROWS),
+    )
     for start in range(0, rows, step):
         report("Writing the rows", start / rows)
         yield frame.slice(start, step)

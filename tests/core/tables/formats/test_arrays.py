@@ -9,7 +9,8 @@ import pytest
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.reading import from_frame, read_table
 from clusterlab.tables.table import Kind
-from clusterlab.tables.write.table_writer import labeled, write_frame
+from clusterlab.tables.write.labeled_rows import LabeledRows
+from clusterlab.tables.write.table_writer import write_frame
 
 FRAME = pl.DataFrame({"x": [1.5, None, 4], "y": [2, 9, 3]})
 
@@ -87,5 +88,5 @@ def test_far_dates_can_be_shown_and_exported(read_file, tmp_path, suffix):
         assert shown["nested"][2] == {"x": 7, "days": ["12921-08-18", "9999-12-31"]}
         assert (table["day"].kind, table["last"].cells.dtype) == (Kind.DATE, pl.Date)
         assert table.measurements == ("wait", "x")
-        write_frame(labeled(table, {}), out := tmp_path / f"out{suffix}")
+        write_frame(LabeledRows(table, {}).frame(), out := tmp_path / f"out{suffix}")
         assert read_table(out)["day"].cells[2] == "12921-08-18"

@@ -9,7 +9,7 @@ from clusterlab.tables.formats import typed_files
 from clusterlab.tables.formats.delimited import separated_text
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.reading import read_batches, read_table
-from clusterlab.tables.write.table_writer import labeled
+from clusterlab.tables.write.labeled_rows import LabeledRows
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,9 @@ def test_layout_and_notation_hold_across_batches(tmp_path, monkeypatch):
     batches = list(read_batches(path, AUTOMATIC, ["x", "when"]))
     assert len(batches) > 3
     assert (whole.rows, whole["x"].values[0], whole["when"].values[0]) == (4999, 1.25, 19754)
-    assert pl.concat(labeled(batch, {}) for batch in batches).equals(labeled(whole, {}))
+    assert pl.concat(LabeledRows(batch, {}).frame() for batch in batches).equals(
+        LabeledRows(whole, {}).frame()
+    )
     for name in ("x", "when"):
         assert np.array_equal(joined(batches, name), whole[name].values)
 

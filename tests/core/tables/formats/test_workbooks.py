@@ -22,7 +22,7 @@ from clusterlab.export import labels
 from clusterlab.tables.formats.workbooks import xml_tags
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import read_table
-from clusterlab.tables.write.table_writer import labeled
+from clusterlab.tables.write.labeled_rows import LabeledRows
 
 SAVED = Path(__file__).parent / "workbooks"
 SHEET = "xl/worksheets/sheet1.xml"
@@ -44,7 +44,7 @@ def values_in(path):
 
 def written_back(source, target):
     table = read_table(source)
-    labels.write(labeled(table, {}), target, table)
+    LabeledRows(table, {}).write(target)
     return target
 
 
@@ -211,7 +211,7 @@ def test_formats_stay_with_their_rows_and_off_the_centers(path, tmp_path):
     added = document.dataset.adding(["price", "weight"], np.array([[3.25, 18.25]]))
     document = replace(document, dataset=added)
     result, out = document.run(), tmp_path / "out.xlsx"
-    labels.write(labels.labeled_rows(document, result), out, result.features.table)
+    labels.labeled_rows(document, result).write(out)
     formats = [f"0.{'0' * (row + 1)}" for row in range(12)]
     assert read_table(out)["price"].formats.to_list() == [*formats, "General"]
     labels.write(labels.centers(document, result), out, result.features.table)

@@ -16,13 +16,13 @@ from python_calamine import CalamineWorkbook
 
 from clusterlab.base import safe_writes
 from clusterlab.base.errors import Refusal
-from clusterlab.export.labels import write
 from clusterlab.tables.cells import decimal_marks
 from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_table, read_text
 from clusterlab.tables.write import csv_writer, table_writer
-from clusterlab.tables.write.table_writer import clipboard_text, labeled, write_batches, write_frame
+from clusterlab.tables.write.labeled_rows import LabeledRows
+from clusterlab.tables.write.table_writer import clipboard_text, write_batches, write_frame
 
 SUFFIXES = [".csv", ".xlsx", ".parquet"]
 
@@ -38,7 +38,7 @@ def sheet_rows(path):
 
 
 def exported(table, path, **added):
-    write(labeled(table, added), path, table)
+    LabeledRows(table, added).write(path)
     return path
 
 
@@ -52,7 +52,7 @@ def test_every_cell_is_exported_as_it_was(data, tmp_path):
 
 def test_chosen_rows_and_a_clashing_name():
     table = read_text("cluster,source cluster\n5,a\n6,b\n7,c\n")
-    frame = labeled(table, {"cluster": pl.Series([0, 1])}, np.array([2, 0]))
+    frame = LabeledRows(table, {"cluster": pl.Series([0, 1])}, np.array([2, 0])).frame()
     assert frame.columns == ["source cluster (2)", "source cluster", "cluster"]
     assert frame.rows() == [("7", "c", 0), ("5", "a", 1)]
 
@@ -61,7 +61,9 @@ def test_added_numbers_follow_the_decimal_mark(tmp_path):
     table = read_text("x;y\n1,5;2\n")
     score = pl.Series([0.25])
     assert exported(table, tmp_path / "out.csv", s=score).read_text() == "x;y;s\n1,5;2;0,25\n"
-    assert clipboard_text(labeled(table, {"s": score}), ",") == "x\ty\ts\n1,5\t2\t0,25\n"
+    assert (
+        clipboard_text(LabeledRows(table, {"s": score}).frame(), ",") == "x\ty\ts\n1,5\t2\t0,25\n"
+    )
 
 
 def test_formulas_stay_text(tmp_path):
@@ -85,7 +87,7 @@ def test_formulas_stay_text(tmp_path):
 def test_the_search_of_whole_lines_misses_no_formula(cell, separator, first):
     frame = pl.DataFrame({"a": [cell if first else "-1.5"], "b": ["-2" if first else cell]})
     text = frame.write_csv(separator=separator, include_header=False)
-    assert guarded(pl.Series([cell]))[0] == cell or may_hold_formula(text, separator)
+    assert guarded(pl.Series([cell]))[0] == cell or may_hold_formula(text.encode(), separator)
 
 
 def test_numbers_are_numbers_but_codes_are_text(tmp_path):
@@ -132,7 +134,7 @@ def test_text_in_a_source_with_types_stays_text(tmp_path):
 
 @pytest.mark.parametrize(("town", "mark"), [("Köln", "\ufeff"), ("Koeln", "")])
 def test_a_late_accent_gets_the_byte_order_mark(tmp_path, monkeypatch, town, mark):
-    monkeypatch.setattr(csv_writer, "_BYTES_IN_MEMORY", 4)
+    monkeypatch.setattr(csv_writer, "_BYTES_MOVED_AT_ONCE", 4)
     batches = (pl.DataFrame({"town": [name]}) for name in ("Bonn", "Ulm", town, "Kiel"))
     write_batches(batches, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes().decode() == f"{mark}town\nBonn\nUlm\n{town}\nKiel\n"

@@ -42,6 +42,8 @@ def read_answers(
     columns: Sequence[Column], tallies: Mapping[str, Tally], options: ImportOptions
 ) -> dict[str, Column]:
     """Those of the columns with a tally that are read in another way for it, by name."""
+    if not tallies:
+        return {}
     is_gap = {name: tally.gap_test(options.codes_of(name)) for name, tally in tallies.items()}
     answers = {name: tally.counted(is_gap[name]) for name, tally in tallies.items()}
     # What the user says of a column changes nothing for its neighbors.

@@ -16,6 +16,7 @@ from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
 from clusterlab.tables.formats.file_format import Format
 from clusterlab.tables.grid import (
+    LINE,
     Grid,
     among,
     flattened,
@@ -26,10 +27,10 @@ from clusterlab.tables.grid import (
 )
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.locate.footer import COMMENT
-from clusterlab.tables.locate.table_builder import plan_grid, table_of_grid
+from clusterlab.tables.locate.table_builder import Plan, plan_grid
 from clusterlab.tables.locate.table_layout import edge_rows, find_layout
 from clusterlab.tables.locate.totals import CALLED_TOTAL
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import SourceText, Table
 
 _EXAMPLES = 20
 _LETTERED = r"^[\d.,]+ ?[A-Za-z]{1,3}$"
@@ -43,7 +44,18 @@ def _blocks(path: Path, options: ImportOptions) -> Iterator[Grid]:
 
 
 def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
-    return table_of_grid(joined(_blocks(path, options)), options, wanted)
+    grid = joined(_blocks(path, options))
+    layout = find_layout(grid, options)
+    return _table(plan_grid(grid, layout, options), grid, layout.body, wanted)
+
+
+def _table(plan: Plan, grid: Grid, body: pl.DataFrame, wanted: Sequence[str]) -> Table:
+    """Of the `body` of a grid. It keeps the text, which is quicker to export than the cells."""
+    table = plan.table(without_lines(body), wanted)
+    if not grid.blocks or body.columns != grid.frame.columns:
+        return table
+    cells = tuple(column.source_cells for column in table.columns)
+    return replace(table, text=SourceText(grid.blocks, body[LINE] - grid.frame[LINE][0], cells))
 
 
 def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Iterator[Table]:
@@ -56,7 +68,7 @@ def _batches(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Itera
     plan = plan_grid(grid, layout, options)
     for block in _blocks(path, options):
         if not (body := layout.cut(block.frame)).is_empty():
-            yield plan.table(without_lines(body), wanted)
+            yield _table(plan, block, body, wanted)
 
 
 def _abridged(blocks: Iterator[Grid]) -> Grid:
@@ -66,7 +78,7 @@ def _abridged(blocks: Iterator[Grid]) -> Grid:
     for block in blocks:
         frame = _telling_rows(pl.concat([frame, block.frame], how="diagonal"))
         notes += block.notes
-    return replace(grid, frame=frame, notes=tuple(dict.fromkeys(notes)))
+    return replace(grid, frame=frame, notes=tuple(dict.fromkeys(notes)), blocks=())
 
 
 def _telling_rows(frame: pl.DataFrame) -> pl.DataFrame:

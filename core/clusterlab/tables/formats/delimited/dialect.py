@@ -4,6 +4,7 @@ import csv
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import polars as pl
 
@@ -14,7 +15,9 @@ from clusterlab.tables.formats.delimited import aligned_text
 from clusterlab.tables.formats.delimited.quotes import RowReader, usual_length
 from clusterlab.tables.grid import among
 
-_SAMPLE_CELLS = 20_000
+_SAMPLE_CELLS = 9_000
+_FLAWLESS = 1.75
+"""The highest `_fitness` of text that is split."""
 _TOLD = re.compile(r'"?sep=([^"\s]|\t)"?[\s,;]*')
 """The first line by which Excel is told the separator."""
 _TORN = r'[\t;|]|^"[^"]*$|^[^"]*"$|\d,-?\d|^[\d.]+,\pL|\pL,[\d.]+$|^[-+\d.,eE ]+$'
@@ -76,7 +79,11 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
             candidates.append(Dialect(" ", cell_pattern=aligned_text.PHRASES, cuts=cuts))
     if separator is None:
         candidates.append(_ONE_COLUMN)
-    return max(candidates, key=lambda dialect: _fitness(dialect, lines))
+    fitness: dict[Dialect, float] = {}
+    for dialect in candidates:
+        if dialect is _ONE_COLUMN or _FLAWLESS not in fitness.values():
+            fitness[dialect] = _fitness(dialect, lines)
+    return max(fitness, key=fitness.__getitem__)
 
 
 def unwrapped(text: str) -> str:
@@ -111,7 +118,8 @@ def _fitness(dialect: Dialect, lines: list[str]) -> float:
     rows = dialect.split(lines)
     width = usual_length(rows)
     even = [row for row in rows if len(row) == width]
-    cells = pl.Series([cell for row in even for cell in row][-_SAMPLE_CELLS:], dtype=pl.String)
+    last = even[-(_SAMPLE_CELLS // max(width, 1) + 1) :]
+    cells = pl.Series(list(chain.from_iterable(last)), dtype=pl.String)
     if cells.is_empty():
         return 0
     if width == 1 and dialect is not _ONE_COLUMN:
@@ -121,7 +129,7 @@ def _fitness(dialect: Dialect, lines: list[str]) -> float:
     if dialect is _ONE_COLUMN:
         return _one_column_fitness(cells, values | is_missing(cells))
     whole = 1 - int((~values & cells.str.contains(_TORN)).sum()) / len(cells)
-    numeric = values.sum() >= max(len(cells) / width / 2, 1)
+    numeric = values.sum() >= max(len(last) / 2, 1)
     fitness = whole + 0.5 * len(even) / len(rows) + 0.25 * numeric
     if dialect.separator == "," and _commas_only_in_numbers(lines):
         return fitness - 0.4

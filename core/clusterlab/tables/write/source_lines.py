@@ -1,0 +1,36 @@
+"""A table's rows as the lines of its file, where writing its cells would give just those."""
+
+from operator import is_
+
+import numpy as np
+import polars as pl
+
+from clusterlab.tables.cells.formula_guards import guarded
+from clusterlab.tables.grid import rows_at
+from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.tables.write.column_groups import changed
+
+
+def source_lines(table: Table) -> pl.Series | None:
+    """(rows,) or None if a cell was edited, needs a guard, or is lacking from its line."""
+    text, columns = table.text, table.columns
+    if text is None or table.decimal != "." or len(text.cells) != len(columns):
+        return None
+    if not all(map(is_, text.cells, (column.source_cells for column in columns))):
+        return None
+    if changed({at: c.cells for at, c in enumerate(columns) if not _has_only_numbers(c)}, guarded):
+        return None
+    lines = rows_at(pl.concat(map(_lines_of, text.blocks)), text.places).to_series()
+    commas = lines.filter(columns[-1].cells.is_null()).str.count_matches(",", literal=True)
+    return lines if (commas == len(columns) - 1).all() else None
+
+
+def _has_only_numbers(column: Column) -> bool:
+    is_measured = column.kind is Kind.NUMBER and not (column.duration or column.answers)
+    return is_measured and column.bare and not np.count_nonzero(column.gaps)
+
+
+def _lines_of(block: bytes) -> pl.DataFrame:
+    """A quotation mark separates nothing here, since the text has none."""
+    only = {"line": pl.String}
+    return pl.read_csv(block, has_header=False, schema=only, separator='"', quote_char=None)
