@@ -102,6 +102,11 @@ def chunk_size(cost: float, most: int = 1_000_000) -> int:
     return max(1, min(most, int(1e8 / max(cost, 1))))
 
 
+def even_share(total: int, most: int) -> int:
+    """A size of up to `most` that gives 1, 2, 4, ... equal chunks, so that no core waits."""
+    return -(-total // (1 << (max(total - 1, 0) // most).bit_length()))
+
+
 def _next_of(waiting: deque[int]) -> int | None:
     try:
         return waiting.popleft()

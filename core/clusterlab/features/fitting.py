@@ -152,7 +152,8 @@ def _fit_measures(
     wanted: Coordinates,
 ) -> list[Measure]:
     names, logged = [column.name for column in columns], set(preparation.log)
-    known = [column.values[rows] for column in columns if column.values is not None]
+    known = [column.values for column in columns if column.values is not None]
+    known = known if isinstance(rows, slice) else [values[rows] for values in known]
     with_gaps = {column.name for column in table.with_gaps(names)}
     known = [v[~np.isnan(v)] if n in with_gaps else v for n, v in zip(names, known, strict=True)]
     fills: list[float | None] = [None] * len(names)

@@ -23,7 +23,7 @@ from clusterlab.jit.lanes import (
 
 TIE = 1e-10
 """Squared distances that differ by a smaller share are equal, so that rounding decides nothing."""
-_COLUMNS_IN_CACHE = 32
+_COLUMNS_IN_CACHE = 96
 
 
 def packed(points: Floats) -> Floats:
@@ -32,7 +32,7 @@ def packed(points: Floats) -> Floats:
     work.in_chunks(
         lambda start, stop: _fill_packs(points[start * LANES : stop * LANES], packs[start:stop]),
         len(packs),
-        work.chunk_size(100 * LANES * points.shape[1]),
+        work.even_share(len(packs), work.chunk_size(100 * LANES * points.shape[1])),
     )
     return packs
 

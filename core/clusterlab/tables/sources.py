@@ -53,20 +53,24 @@ def as_table(rows: Any, options: ImportOptions) -> Table:
 
 def table_of_array(rows: ArrayLike, names: Sequence[str] = ()) -> Table:
     matrix = as_matrix(rows)
-    values, gaps = np.empty(matrix.shape[::-1]), np.empty(matrix.shape[::-1], bool)
+    values, is_complete = np.empty(matrix.shape[::-1]), np.ones(matrix.shape[1], bool)
 
     def turn(some: slice, columns: slice) -> None:
         own = values[columns, some]
         own[:] = matrix[some, columns].T
-        gaps[columns, some] = missing = ~np.isfinite(own)
-        if missing.any():
-            own[missing] = np.nan
+        if not (finite := np.isfinite(own)).all():
+            is_complete[columns][~finite.all(axis=1)] = False
 
     in_tiles(turn, *matrix.shape)
-    named = zip(names or array_names(len(values)), values, gaps, strict=True)
-    return Table(
-        columns=tuple(Column(name=n, kind=Kind.NUMBER, values=v, gaps=g) for n, v, g in named)
+    none = np.zeros(len(matrix), bool)
+    named = zip(names or array_names(len(values)), values, is_complete.tolist(), strict=True)
+    columns = (
+        Column(name=name, kind=Kind.NUMBER, values=own, gaps=none)
+        if complete
+        else Column.of_numbers(name, own)
+        for name, own, complete in named
     )
+    return Table(columns=tuple(columns))
 
 
 def array_names(width: int) -> list[str]:

@@ -21,7 +21,8 @@ _LEAST_COLUMNS, _LEAST_ROW_COST, _LEAST_COST = 10, 200, 5e6
 """Products beat direct distances from these values of d, k * d and n * k * d."""
 _BLOCK_VALUES = 2**18
 """A block of rounded rows, and its table of products, each stay in the processor's cache."""
-_MOST_CHUNK_ROWS = 40_000
+_CHUNK_ROWS = 40_000, 130_000
+"""Within this range, a chunk is a quarter of the rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +57,9 @@ class Assigner:
         self._products = RoundedRows.if_quicker(points, k)
         self.runs_per_chunk = work.chunk_size(100 * k * (columns + 4) * rows)
         """How many whole runs are worth waking a thread for."""
-        most = max(work.chunk_size(3 * k * (columns + 4), _MOST_CHUNK_ROWS), 4 * k)
-        self._chunk = -(-rows // 2 ** ((rows - 1) // most).bit_length())  # an even share a core
+        quarter = int(np.clip(-(-rows // 4), *_CHUNK_ROWS))
+        most = max(work.chunk_size(3 * k * (columns + 4), quarter), 4 * k)
+        self._chunk = work.even_share(rows, most)
 
     def reassign(self, before: Floats, centers: Floats, labels: Labels, margins: Floats) -> Changes:
         """Bring `labels` and `margins` up to date, now that the centers have left `before`."""

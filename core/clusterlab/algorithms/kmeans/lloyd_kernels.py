@@ -8,7 +8,7 @@ from clusterlab.base.arrays import Floats, Ints, Labels, Singles
 from clusterlab.geometry.packed_points import TIE, gather_pack, squared_distance, two_nearest
 from clusterlab.geometry.products import HIGH, LOW, powered_distance
 from clusterlab.jit.compiler import eager_kernel, inner, kernel
-from clusterlab.jit.lanes import LANES, sqrt, store, zero_pack
+from clusterlab.jit.lanes import LANES, lowest_bit, sqrt, store, zero_pack
 
 Changes = tuple[Floats, int, float]
 """In each cluster's sums and size, as (k, d + 1); in how many labels; and in the inertia."""
@@ -17,6 +17,9 @@ Bounds = tuple[Singles, float, Floats, Floats]
 
 _CAUTION = 1e-9
 """Margins are understated by this share, so that skipping a point never changes its label."""
+_LEAST_OFFSET = -(2.0**120)
+"""Keeps that of a far center finite in single precision."""
+_RUN = 62
 
 
 @eager_kernel
@@ -74,12 +77,14 @@ def reassign_by_products(
 ) -> tuple[int, float]:
     """The second half, for (m,) `rows`, measuring in full only where the bounds leave a doubt."""
     table, factor, of_centers, of_points = bounds
-    nearest, best, second = _two_lowest(table, factor, of_centers[LOW])
-    slack = of_centers[HIGH] - of_centers[LOW]
+    # A lower bound is `factor` times the sum of an offset and a product, and `factor` is negative.
+    offsets = np.maximum(of_centers[LOW] / factor, _LEAST_OFFSET).astype(np.float32)
+    nearest, runners_up = _two_highest(table, offsets)
+    best, second = np.empty(len(rows)), np.empty(len(rows))
     for index in range(len(rows)):
-        row = np.uint64(rows[index])
-        best[index] += of_points[HIGH, row] + slack[np.uint64(np.int64(nearest[index]))]
-        second[index] += of_points[LOW, row]
+        row, own = np.uint64(rows[index]), np.uint64(nearest[index])
+        best[index] = of_points[HIGH, row] + of_centers[HIGH, own] + factor * table[own, index]
+        second[index] = of_points[LOW, row] + factor * runners_up[index]
     for index in range(len(rows)):  # a loop of its own, so that it is vectorized
         second[index] = math.sqrt(max(second[index], 0.0)) * (1 - _CAUTION) - math.sqrt(best[index])
 
@@ -94,8 +99,9 @@ def reassign_by_products(
                     distance = powered_distance(points[row], centers[center], 2)
                     if distance * (1 + TIE) < least:
                         new, least = center, distance
-        moves[0, count], moves[1, count] = row, new
-        count += np.uint64(new != labels[row])
+        if new != labels[row]:
+            moves[0, count], moves[1, count] = row, new
+            count += np.uint64(1)
     return int(count), _move_rows(
         points, moves[0, :count], moves[1, :count], centers, labels, tallies
     )
@@ -122,21 +128,25 @@ def _move_rows(
 
 
 @kernel
-def _two_lowest(table: Singles, factor: float, offsets: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each column of `offsets + factor * table`: its lowest row, that value, and the next."""
+def _two_highest(table: Singles, offsets: Singles) -> tuple[Labels, Singles]:
+    """For each column of `offsets + table`: its highest row, and the next highest value.
+
+    The margins of `products` have room for these two roundings.
+    """
     last, count = np.uint64(len(table) - 1), table.shape[1]
-    lowest, best, second = np.zeros(count), np.full(count, np.inf), np.full(count, np.inf)
-    offsets = np.concatenate((offsets, np.full(3, np.inf)))
+    highest, best = np.zeros(count, np.int32), np.full(count, -np.inf, np.float32)
+    second = best.copy()
+    offsets = np.concatenate((offsets, np.full(3, -np.inf, np.float32)))
     for first in range(0, len(table), 4):  # four rows to each store: three times as quick
         for column in range(count):
-            at, least, runner_up = lowest[column], best[column], second[column]
+            at, most, runner_up = highest[column], best[column], second[column]
             for step in range(4):
                 row = np.uint64(first + step)
-                value = offsets[row] + factor * table[min(row, last), column]
-                at = float(row) if value < least else at
-                least, runner_up = min(least, value), min(runner_up, max(least, value))
-            lowest[column], best[column], second[column] = at, least, runner_up
-    return lowest, best, second
+                value = offsets[row] + table[min(row, last), column]
+                at = np.int32(row) if value > most else at
+                most, runner_up = max(most, value), max(runner_up, min(most, value))
+            highest[column], best[column], second[column] = at, most, runner_up
+    return highest, second
 
 
 @inner
@@ -155,11 +165,16 @@ def _measure_wear(before: Floats, centers: Floats, wear: Floats) -> None:
 def _wear_down(margins: Floats, labels: Labels, wear: Floats, doubtful: Ints) -> int:
     """List the rows that have no margin left, and count them."""
     count = 0
-    for row in range(len(margins)):
-        margin = margins[row] - wear[max(labels[row], 0)]
-        margins[row] = margin
-        doubtful[np.uint64(count)] = row  # written always, kept sometimes: no branch to mispredict
-        count += not margin > 0
+    # A bit for each row of a run, so that no load waits to learn where the last store went.
+    for first in range(0, len(margins), _RUN):
+        worn = 0
+        for place in range(min(_RUN, len(margins) - first)):
+            row = np.uint64(first + place)
+            margins[row] -= wear[np.uint64(max(labels[row], 0))]
+            worn |= int(not margins[row] > 0) << place
+        while worn:
+            doubtful[np.uint64(count)] = first + lowest_bit(worn)
+            count, worn = count + 1, worn & (worn - 1)
     return count
 
 

@@ -111,7 +111,7 @@ def projected(points: Floats, directions: int, random: np.random.Generator) -> F
     """
     work.report("Finding the main directions")
     size = work.chunk_size(4 * directions * points.shape[1])
-    size = max(size, 8 * directions)  # the sums of all chunks are held at once
+    size = work.even_share(len(points), max(size, 8 * directions))  # all their sums are held
 
     def turned(axes: Floats, rows: Floats) -> Floats:
         sums = work.in_chunks(lambda a, b: (rows[a:b] @ axes).T @ rows[a:b], len(rows), size)

@@ -64,9 +64,10 @@ class Components(Model):
         points, share = matching(points, self.centers)[0], self.sharing()
         labels, largest = np.empty(len(points), np.int32), np.empty(len(points))
         shares = np.empty((len(points), 0)) if table is None else table
+        most = LANES * work.chunk_size(LANES * (self.cost + 100 * points.shape[1]), most=1024)
         work.in_chunks(
             lambda a, b: share(points[a:b], labels[a:b], largest[a:b], shares[a:b]),
             len(points),
-            LANES * work.chunk_size(LANES * (self.cost + 100 * points.shape[1]), most=1024),
+            work.even_share(len(points), most),
         )
         return labels, largest

@@ -103,7 +103,7 @@ class GaussianFit:
                 self._packs[some], rows, gaussians, with_products, kept[some]
             ),
             len(self.points),
-            mixture.cost,
+            max(mixture.cost, 8 * self.points.shape[1]),  # fetching a point costs this much
         )
 
     def _add_products(self, mean: Floats, shares: Floats, products: Floats) -> None:

@@ -10,7 +10,6 @@ from clusterlab.geometry.packed_points import fill_pack
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,
-    Lanes,
     load,
     multiply_add,
     spread,
@@ -56,20 +55,21 @@ def _log_densities(block: Floats, mixture: Gaussians, scratch: Floats, logs: Flo
                     logs[index, component], multiply_add(distance, -0.5, mixture.peaks[component])
                 )
     for index in range(0 if tilts else len(block)):
-        for component in range(k):
-            distance = _upright_distance(block[index], mixture, component)
-            store(logs[index, component], multiply_add(distance, -0.5, mixture.peaks[component]))
+        _upright_log_densities(block[index], mixture, logs[index])
 
 
 @inner
-def _upright_distance(pack: Floats, mixture: Gaussians, component: int) -> Lanes:
-    distance = spread(0)
-    for row in range(len(pack)):
-        deviation = (load(pack[row]) - mixture.means[component, row]) * mixture.scales[
-            component, row
-        ]
-        distance = multiply_add(deviation, deviation, distance)
-    return distance
+def _upright_log_densities(pack: Floats, mixture: Gaussians, logs: Floats) -> None:
+    means, scales = mixture.means, mixture.scales
+    for first in range(0, len(pack), TILE):
+        for component in range(len(means)):
+            distance = load(logs[component]) if first else spread(0)
+            for row in range(np.uint64(first), np.uint64(min(first + TILE, len(pack)))):
+                deviation = (load(pack[row]) - means[component, row]) * scales[component, row]
+                distance = multiply_add(deviation, deviation, distance)
+            if first + TILE >= len(pack):
+                distance = multiply_add(distance, -0.5, mixture.peaks[component])
+            store(logs[component], distance)
 
 
 @inner
@@ -101,37 +101,43 @@ def moments(
     sums, likelihood = np.zeros((k, PRODUCTS + with_products * columns, columns)), 0.0
     passing, scratch = zero_packs(BLOCK, k), zero_pack(columns)
     offsets, weighted = zero_packs(with_products * columns, BLOCK), zero_pack(BLOCK)
+    tile = columns if with_products else TILE
     for first in range(0, len(packs), BLOCK):
         block = packs[first : first + BLOCK]
         shares = kept[first : first + BLOCK] if len(kept) else passing[: len(block)]
         _log_densities(block, mixture, scratch, shares)
         likelihood += share_out(shares, rows - first * LANES, scratch)
-        for component in range(k):
-            _add_moments(
-                block, mixture.means, shares, component, offsets, weighted, sums[component]
-            )
+        for left in range(0, columns, tile):
+            for own in range(k):
+                stop = min(left + tile, columns)
+                _add_moments(
+                    block, mixture.means[own], shares, own, left, stop, offsets, weighted, sums[own]
+                )
     return sums, likelihood
 
 
 @inner
 def _add_moments(
     block: Floats,
-    means: Floats,
+    mean: Floats,
     shares: Floats,
     component: int,
+    left: int,
+    right: int,
     offsets: Floats,
     weighted: Floats,
     sums: Floats,
 ) -> None:
+    """For the columns from `left` up to `right`."""
     size = spread(0)
     for index in range(len(block)):
         size += load(shares[index, component])
     whole = total(size)
-    sums[SIZE, 0] += whole
-    for row in range(means.shape[1] if whole else 0):
+    sums[SIZE, 0] += 0.0 if left else whole
+    for row in range(left, right if whole else 0):
         first, second = spread(0), spread(0)
         for index in range(len(block)):
-            offset = load(block[index, row]) - means[component, row]
+            offset = load(block[index, row]) - mean[row]
             pull = offset * load(shares[index, component])
             first, second = first + pull, multiply_add(pull, offset, second)
             if len(offsets):
