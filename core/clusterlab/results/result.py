@@ -169,10 +169,11 @@ class Result:
         encoder = features.encoder_for_new_rows if estimates else features.encoder
         with np.errstate(over="ignore", invalid="ignore"):
             points = (encoder.scaled_rows if skips_gaps else encoder.encode_rows)(table, rows)
-        usable = ((np.abs(points) <= LARGEST_VALUE) | skips_gaps & np.isnan(points)).all(axis=1)
-        usable &= self.features.metric.can_measure(points)
+        usable = features.metric.can_measure(points) & _within_reach(points, skips_gaps)
+        if not usable.all():
+            rows, points = rows[usable], points[usable]
         labels = np.full(table.rows, UNLABELED, np.int32)
-        labels[rows[usable]] = self.label_points(points[usable])
+        labels[rows] = self.label_points(points)
         return labels
 
     def label_points(self, points: Floats) -> Labels:
@@ -288,6 +289,13 @@ class Result:
             "stop": str(self.final.stop),
             **({objective: self.final.objective} if objective else {}),
         }
+
+
+def _within_reach(points: Floats, with_gaps: bool) -> Bools | np.bool_:
+    """(m,) or one answer for all: whether their distances can be worked out."""
+    if max(points.max(initial=0), -points.min(initial=0)) <= LARGEST_VALUE:
+        return np.True_
+    return ((np.abs(points) <= LARGEST_VALUE) | with_gaps & np.isnan(points)).all(axis=1)
 
 
 def _cell(value: float) -> str:

@@ -150,7 +150,7 @@ def joined(blocks: Iterable[Grid]) -> Grid:
 
 def places_where(frame: pl.DataFrame, condition: pl.Expr) -> pl.Series:
     """The query sees only the columns that it needs, since each one has a cost."""
-    needed = pl.DataFrame([frame[name] for name in {LINE, *condition.meta.root_names()}])
+    needed = pl.DataFrame([frame[name] for name in {*condition.meta.root_names()} or [LINE]])
     return needed.with_columns(wanted=condition)["wanted"].arg_true()
 
 

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from clusterlab.base.errors import Refusal
+from clusterlab.base.work import linger
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab_gui.state.jobs import Derived, Jobs
@@ -16,6 +17,8 @@ T = TypeVar("T")
 MOST_BYTES = 400 * 2**20
 """Beside what is in use."""
 MOST_VALUES = 400
+_DRAG_DELAY = 0.15
+"""During a drag, values are measured a few moves at a time, so that most moves are spared it."""
 
 
 @dataclass(eq=False)
@@ -99,8 +102,13 @@ class RecentValues:
         def failed(_: Refusal) -> None:
             done([MOST_BYTES + 1] * len(new))  # what cannot be measured is not kept
 
+        def measure(delay: float) -> list[int]:
+            linger(delay)
+            return [own_bytes(entry.value, entry.sources) for entry in new]
+
         self._measuring = True
-        self.jobs.run(self, "", lambda: [own_bytes(e.value, e.sources) for e in new], done, failed)
+        delay = 0 if self._gesture is None else _DRAG_DELAY
+        self.jobs.run(self, "", partial(measure, delay), done, failed)
 
     def _trim(self) -> None:
         while True:

@@ -25,3 +25,8 @@ def test_a_stop_or_a_failure_ends_the_chunks():
     assert len(begun) <= threading.active_count()
     with pytest.raises(ZeroDivisionError):
         work.in_chunks(lambda start, _: 1 / (start - 7), 100, 1)
+
+
+@pytest.mark.parametrize(("total", "size"), [(1, 1), (100, 100), (101, 51), (201, 51), (400, 100)])
+def test_an_even_share_leaves_no_small_last_chunk(total, size):
+    assert work.even_share(total, 100) == size

@@ -158,8 +158,9 @@ def subtotals(body: pl.DataFrame, head: Rows, blocks: Blocks) -> list[int]:
 
 
 def _are_called_totals(block: pl.DataFrame, labels: list[str]) -> Bools:
-    called = [block[at].str.contains("|".join(CALLED_TOTAL)).fill_null(False) for at in labels]
-    return np.asarray(np.any([rows.to_numpy() for rows in called], axis=0))
+    called = (pl.col(at).str.contains(way) for at in labels for way in CALLED_TOTAL)
+    found = block[labels].select(pl.any_horizontal(called).fill_null(False))
+    return np.asarray(found.to_series().to_numpy())
 
 
 def _add_up(stated: Floats, groups: Floats, sizes: NDArray[np.int64], rest: Floats) -> Bools:

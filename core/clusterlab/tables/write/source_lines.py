@@ -12,7 +12,7 @@ from clusterlab.tables.write.column_groups import changed
 
 
 def source_lines(table: Table) -> pl.Series | None:
-    """(rows,) or None if a cell was edited, needs a guard, or is lacking from its line."""
+    """(rows,) or None if a cell was edited, or needs a guard, or if the lines are uneven."""
     text, columns = table.text, table.columns
     if text is None or table.decimal != "." or len(text.cells) != len(columns):
         return None
@@ -21,7 +21,8 @@ def source_lines(table: Table) -> pl.Series | None:
     if changed({at: c.cells for at, c in enumerate(columns) if not _has_only_numbers(c)}, guarded):
         return None
     lines = rows_at(pl.concat(map(_lines_of, text.blocks)), text.places).to_series()
-    commas = lines.filter(columns[-1].cells.is_null()).str.count_matches(",", literal=True)
+    may_be_uneven = columns[-1].cells.is_null() | lines.str.ends_with(",")
+    commas = lines.filter(may_be_uneven).str.count_matches(",", literal=True)
     return lines if (commas == len(columns) - 1).all() else None
 
 

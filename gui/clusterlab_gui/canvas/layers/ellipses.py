@@ -1,5 +1,7 @@
 """Each Gaussian of a mixture, at one and at two standard deviations."""
 
+from PySide6.QtCore import Qt
+
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import ellipse, pen, polygon
 from clusterlab_gui.style.theme import mix, tint
@@ -19,8 +21,8 @@ def draw_ellipses(drawing: Drawing) -> None:
         color = moment.color_of(own)
         for deviations, width in ((2, 1.8), (1, 1.0)):
             outline = ellipse(centers[own], shapes[own] * deviations**2)
-            drawing.painter.setPen(
-                pen(mix(color, drawing.theme.ink, 0.25), width * drawing.magnify)
-            )
+            stroke = pen(mix(color, drawing.theme.ink, 0.25), width * drawing.magnify)
+            stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # as smooth here, and quicker
+            drawing.painter.setPen(stroke)
             drawing.painter.setBrush(tint(color, 0.07))
             drawing.painter.drawPolygon(polygon(drawing.mapping.pixels(outline)))

@@ -52,6 +52,7 @@ class ColumnList(Grid):
         super().__init__("Columns", header=False, lines=2.15)
         self.workspace = workspace
         self._summaries = Derived[list[ColumnSummary]](workspace.jobs, "", self._follow)
+        self._listed: object = None
         self.cells.extra_flags, self.cells.edit = self._flags, self._tick
         self.setItemDelegateForColumn(NAME, _ColumnDelegate(self))
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -85,8 +86,11 @@ class ColumnList(Grid):
 
     def _follow(self) -> None:
         table, preparation = self.table, self.workspace.document.preparation
-        self._ticked = {NAME: set(preparation.columns), LOG: set(preparation.log)}
         summaries = self._summaries.want(table, lambda: summarize(table)) or []
+        if self._listed == (listed := (table, preparation, bool(summaries), em(self))):
+            return  # as for each move of a drag
+        self._listed = listed
+        self._ticked = {NAME: set(preparation.columns), LOG: set(preparation.log)}
         if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
             self.stretch(NAME)
         offered = preparation.log or any(g.skewed for g in summaries)

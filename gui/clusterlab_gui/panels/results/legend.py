@@ -37,6 +37,7 @@ class Legend(Page):
         self._lines: list[int] = []
         """The label that each line stands for."""
         self._picked: list[int] = []
+        self._listed: object = None
         self.list = Grid("Clusters", header=False)
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
         self.list.setEditTriggers(
@@ -58,21 +59,27 @@ class Legend(Page):
 
     def present(self, shown: Shown) -> None:
         last, self._shown, moment = self._shown, shown, shown.moment
-        if shown.result is not last.result:
+        is_typing = self.list.state() is self.list.State.EditingState
+        if is_typing and shown.result is not last.result:
             self.list.reset()  # a name half typed was meant for another clustering
         if (moment, shown.selection) != (last.moment, last.selection):
             self._lines, self._picked = _lines(moment), _clusters_selected(shown)
-        self.list.fill(len(self._lines), ["Cluster", "Points", "Share"], self._cell)
-        self.list.stretch(0)
-        widest = f"{0 if moment is None else len(moment.labels):,}"
-        for place, text in ((1, widest), (2, "100%")):
-            self.list.setColumnWidth(place, self.fontMetrics().horizontalAdvance(text) + em(self))
+        listed = _contents(moment), self._lines, self._picked, shown.display, em(self)
+        if listed != self._listed:
+            self._listed = listed  # most moves of a drag change none of it
+            self._fill(0 if moment is None else len(moment.labels))
         selected = f"{len(shown.selection):,} selected" if shown.selection else ""
         self.note.setText(selected or ("" if self._lines else "none yet"))
         if shown.finished is None:
             self.verdict.setText("Silhouette: once the run has finished" if moment else " ")
         else:
             self.verdict.setText(shown.judgment.verdict if shown.judgment else "Silhouette …")
+
+    def _fill(self, points: int) -> None:
+        self.list.fill(len(self._lines), ["Cluster", "Points", "Share"], self._cell)
+        self.list.stretch(0)
+        for place, text in ((1, f"{points:,}"), (2, "100%")):
+            self.list.setColumnWidth(place, self.fontMetrics().horizontalAdvance(text) + em(self))
 
     def restyle(self, cluster: int, text: str | None = None, color: str | None = None) -> None:
         result, document = self._shown.finished, self.workspace.document
@@ -150,6 +157,14 @@ class Legend(Page):
 @lru_cache(maxsize=512)
 def swatch(marker: Marker) -> QIcon:
     return QIcon(QPixmap.fromImage(sprite(marker, 16.0, 48, 1.0)))
+
+
+def _contents(moment: Moment | None) -> object:
+    """What the cells show of it."""
+    if moment is None:
+        return None
+    sizes = moment.sizes.tolist(), moment.noise, len(moment.labels)
+    return sizes, moment.titles, moment.colors, moment.center_names
 
 
 def _lines(moment: Moment | None) -> list[int]:

@@ -3,6 +3,8 @@
 import csv
 import io
 
+import numpy as np
+import polars as pl
 import pytest
 
 from clusterlab.base.errors import Refusal
@@ -161,3 +163,13 @@ def test_the_limit_on_columns():
     assert grid_of(("1," * 49_999 + "2\n") * 3).frame.shape == (3, 50_001)
     with pytest.raises(Refusal, match="50,000 columns"):
         grid_of(("1," * 50_000 + "2\n") * 3)
+
+
+@pytest.mark.parametrize("details", [0, 12, 45])
+def test_a_wide_table_is_found_between_many_short_lines(details):
+    values = np.random.default_rng(0).normal(size=(80, 5000)).round(2)
+    above = "".join(f"Detail {at}: of the export\n" for at in range(details))
+    below = "".join(f"Note: number {at}\n" for at in range(details))
+    table = read_text(above + pl.DataFrame(values).write_csv() + below)
+    assert table.names[-1] == "column_4999"
+    assert np.array_equal(table["column_4999"].values, values[:, -1])

@@ -90,7 +90,9 @@ def _first_lines(block: bytes) -> list[str]:
     for line in _LINE.finditer(block, 0, _MOST_SAMPLE_BYTES):
         lines.append(line[0].decode(errors="ignore"))  # the last may end within a letter
         length += len(line[0]) * (len(lines) > _FEWEST_SAMPLE_LINES)
-        if length >= _SAMPLE_CHARACTERS or len(lines) == _SAMPLE_LINES:
+        # Titles must not outnumber the few rows of a wide table that are looked at.
+        is_enough = length >= _SAMPLE_CHARACTERS and 10 * median_low(map(len, lines)) > len(line[0])
+        if is_enough or len(lines) == _SAMPLE_LINES:
             break
     return lines
 
