@@ -44,6 +44,8 @@ def principal_axes(
 
 
 def _centered(points: Floats, origin: Floats) -> Floats:
+    if (np.abs(origin) <= 1e-12 * np.abs(points[:8]).max(axis=0)).all():  # as after standardizing
+        return points
     centered = np.empty(points.shape)
     work.in_chunks(
         lambda start, stop: np.subtract(points[start:stop], origin, out=centered[start:stop]),

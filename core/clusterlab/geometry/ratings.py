@@ -7,7 +7,7 @@ from clusterlab.base.arrays import Floats
 
 _MOST_STEPS = 12
 """A column that spans more steps than this is a measurement, not a rating."""
-_FIRST_ROWS = 50
+_FIRST_ROWS = 20
 
 
 def rating_steps(points: Floats) -> Floats:

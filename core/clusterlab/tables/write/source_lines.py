@@ -2,7 +2,6 @@
 
 from operator import is_
 
-import numpy as np
 import polars as pl
 
 from clusterlab.tables.cells.formula_guards import guarded
@@ -18,7 +17,9 @@ def source_lines(table: Table) -> pl.Series | None:
         return None
     if not all(map(is_, text.cells, (column.source_cells for column in columns))):
         return None
-    if changed({at: c.cells for at, c in enumerate(columns) if not _has_only_numbers(c)}, guarded):
+    gappy = set(table.with_gaps(table.names))
+    unsure = {at: c.cells for at, c in enumerate(columns) if c in gappy or not _is_bare_number(c)}
+    if changed(unsure, guarded):
         return None
     lines = rows_at(pl.concat(map(_lines_of, text.blocks)), text.places).to_series()
     may_be_uneven = columns[-1].cells.is_null() | lines.str.ends_with(",")
@@ -26,9 +27,8 @@ def source_lines(table: Table) -> pl.Series | None:
     return lines if (commas == len(columns) - 1).all() else None
 
 
-def _has_only_numbers(column: Column) -> bool:
-    is_measured = column.kind is Kind.NUMBER and not (column.duration or column.answers)
-    return is_measured and column.bare and not np.count_nonzero(column.gaps)
+def _is_bare_number(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and column.bare and not (column.duration or column.answers)
 
 
 def _lines_of(block: bytes) -> pl.DataFrame:
