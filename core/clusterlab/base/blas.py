@@ -14,15 +14,17 @@ from threadpoolctl import ThreadpoolController
 _lock = threading.Lock()
 _limits = ExitStack()
 _users = 0
+_limited: ThreadpoolController | None = None
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """The limit is the whole process's, so it lasts until the last job that asked for it ends."""
-    global _users
+    global _users, _limited
     with _lock:
-        if not _users:
-            _limits.enter_context(_libraries("scipy.linalg._fblas" in sys.modules).limit(limits=1))
+        if (loaded := _libraries("scipy.linalg._fblas" in sys.modules)) is not _limited:
+            _limits.enter_context(loaded.limit(limits=1))
+            _limited = loaded
         _users += 1
     try:
         yield
@@ -31,6 +33,7 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _limits.close()
+                _limited = None
 
 
 @cache

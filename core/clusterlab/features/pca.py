@@ -1,6 +1,7 @@
 """Principal components, without the wait for scikit-learn to load."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from clusterlab.base.blas import one_blas_thread
 
 _FEW_COLUMNS = 500
 _MOST_FOUND_WHOLE = 200
+"""The side of a matrix whose eigenvectors are all found about as quickly as a few."""
 _MOST_DECOMPOSED = 600
-"""The side of a matrix whose eigenvectors are all found as quickly as a few are searched for."""
+"""Past this side, a search is quicker than LAPACK."""
 _MOST_MULTIPLIED = 2_000
 """With more rows and more columns than this, their products cost more than the whole search."""
 _LEAST_BLOCK = 16
@@ -88,12 +90,13 @@ def _summed(tall: Floats, term: Callable[[Floats], Floats], slab: int) -> Floats
 
 
 def _decomposed(symmetric: Floats, most: int) -> tuple[Floats, Floats]:
-    side = len(symmetric)
+    side, values = len(symmetric), np.empty(0)
     if side > max(_MOST_FOUND_WHOLE, 10 * most):
         from scipy.linalg import eigh  # it loads slowly
 
-        values, vectors = eigh(symmetric, subset_by_index=(side - most, side - 1))
-    else:
+        with one_blas_thread(), suppress(np.linalg.LinAlgError):
+            values, vectors = eigh(symmetric, subset_by_index=(side - most, side - 1))
+    if len(values) < most:  # LAPACK may find too few, where many are equal
         values, vectors = np.linalg.eigh(symmetric)
     return values[::-1][:most], vectors.T[::-1][:most]
 

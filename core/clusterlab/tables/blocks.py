@@ -1,7 +1,7 @@
 """Work on many columns at once, in pieces that fit the processor's cache."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, groupby
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,19 +31,20 @@ def for_each_column(
     work: Callable[[NDArray[Any]], Sequence[T]], columns: Sequence[NDArray[Any]]
 ) -> list[T]:
     """`work` gets a (c, n) copy of some columns of one length, and gives an answer for each."""
-    order = sorted(range(len(columns)), key=(lengths := list(map(len, columns))).__getitem__)
+    alike = defaultdict(list)
+    for place, length in enumerate(map(len, columns)):
+        alike[length].append(place)
     blocks = [
         places[start : start + width]
-        for length, alike in groupby(order, lengths.__getitem__)
-        for places, width in [(list(alike), max(1, _CELLS // max(length, 1)))]
+        for length, places in alike.items()
+        for width in [max(1, _CELLS // max(length, 1))]
         for start in range(0, len(places), width)
     ]
-    found = (
-        in_chunks(
-            lambda at, _: work(np.array([columns[place] for place in blocks[at]])), len(blocks), 1
-        )
-        if blocks
-        else []
-    )
-    answers = dict(zip(order, chain.from_iterable(found), strict=True))
-    return list(map(answers.__getitem__, range(len(columns))))
+    answers: dict[int, T] = {}
+
+    def work_on(start: int, stop: int) -> None:
+        for places in blocks[start:stop]:
+            answers.update(zip(places, work(np.array([columns[at] for at in places])), strict=True))
+
+    in_chunks(work_on, len(blocks), 1)
+    return [answers[place] for place in range(len(columns))]

@@ -28,3 +28,11 @@ def test_a_search_finds_the_components_of_the_singular_values(name, multiplied, 
     assert shares * variances.sum() == pytest.approx(variances[:5], rel=1e-8, abs=1e-8)
     assert axes @ axes.T == pytest.approx(np.eye(5), abs=1e-8)
     assert axes @ centered.T @ centered == pytest.approx(variances[:5, None] * axes, abs=1e-4)
+
+
+@pytest.mark.parametrize("most", [1, 2, 10])
+def test_hundreds_of_equal_variances_still_give_every_component(most):
+    for side in range(205, 400, 13):
+        axes, shares = pca.principal_axes(np.eye(side), most=most)
+        assert np.allclose(axes @ axes.T, np.eye(most))
+        assert np.allclose(shares, 1 / (side - 1))

@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Bools, Ints
-from clusterlab.base.work import checkpoint
+from clusterlab.base.work import checkpoint, in_chunks
 
+T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
 Columns = Mapping[int, pl.Series]
 """Of equal length, by their place in a table."""
 
-_CELLS_A_GROUP = 500_000
+_CELLS_A_GROUP, _CELLS_A_THREAD = 500_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,27 @@ def places_by(keys: Iterable[tuple[int, Key]]) -> dict[Key, list[int]]:
 
 def groups(columns: Columns) -> Iterator[Group]:
     """Each is of one type."""
-    for alike in places_by((place, cells.dtype) for place, cells in columns.items()).values():
-        step = max(_CELLS_A_GROUP // max(len(columns[alike[0]]), 1), 1)
-        for start in range(0, len(alike), step):
-            checkpoint()
-            places = alike[start : start + step]
-            yield Group(places, pl.concat([columns[place] for place in places], rechunk=True))
+    return (_group(columns, places) for places in _grouped_places(columns, _CELLS_A_GROUP))
+
+
+def for_each_group(work: Callable[[Group], Mapping[int, T]], columns: Columns) -> dict[int, T]:
+    """What `work` finds for the places of each group, on several threads."""
+    places = list(_grouped_places(columns, _CELLS_A_THREAD))
+    found = in_chunks(
+        lambda a, b: [work(_group(columns, own)) for own in places[a:b]], len(places), 1
+    )
+    return {place: own for some in chain.from_iterable(found) for place, own in some.items()}
+
+
+def _grouped_places(columns: Columns, cells: int) -> Iterator[list[int]]:
+    for alike in places_by((place, own.dtype) for place, own in columns.items()).values():
+        step = max(cells // max(len(columns[alike[0]]), 1), 1)
+        yield from (alike[start : start + step] for start in range(0, len(alike), step))
+
+
+def _group(columns: Columns, places: list[int]) -> Group:
+    checkpoint()
+    return Group(places, pl.concat([columns[place] for place in places], rechunk=True))
 
 
 def text_columns(frame: pl.DataFrame) -> dict[int, pl.Series]:
@@ -80,11 +97,11 @@ def true_at(tested: pl.Series) -> Ints:
 
 def changed(columns: Columns, change: Callable[[pl.Series], pl.Series]) -> dict[int, pl.Series]:
     """After a change to each cell. A group that `change` returns untouched is left out."""
-    new: dict[int, pl.Series] = {}
-    for group in groups(columns):
-        if (cells := change(group.cells)) is not group.cells:
-            new |= group.split(cells)
-    return new
+
+    def new_columns(group: Group) -> dict[int, pl.Series]:
+        return {} if (cells := change(group.cells)) is group.cells else group.split(cells)
+
+    return for_each_group(new_columns, columns)
 
 
 def replaced(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:

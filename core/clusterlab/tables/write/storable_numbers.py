@@ -1,6 +1,7 @@
 """Which cells of text an export may store as numbers: those that lose nothing by it."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from clusterlab.tables.table import Kind, Table
 from clusterlab.tables.write.column_groups import (
     Columns,
     Group,
+    for_each_group,
     groups,
     places_by,
     text_columns,
@@ -47,13 +49,16 @@ def text_numbers(cells: pl.Series, mark: str) -> pl.Series:
 
 def number_marks(columns: Columns, decimal: str) -> dict[int, str]:
     """For each column of text, the decimal mark of its numbers; empty if all of it stays text."""
-    marks = {}
-    for group in groups(columns):
+
+    def marks_in(group: Group) -> dict[int, str]:
         # Most columns are settled all at once, which counts when there are thousands.
-        has_numbers, doubtful = _survey(group, decimal)
-        for place, has, in_doubt in zip(group.places, has_numbers, doubtful, strict=True):
-            marks[place] = _column_mark(columns[place], decimal) if in_doubt else decimal * int(has)
-    return marks
+        surveyed = zip(group.places, *_survey(group, decimal), strict=True)
+        return {
+            place: _column_mark(columns[place], decimal) if in_doubt else decimal * int(has_numbers)
+            for place, has_numbers, in_doubt in surveyed
+        }
+
+    return for_each_group(marks_in, columns)
 
 
 def number_columns(
@@ -67,13 +72,17 @@ def number_columns(
         for place in np.compress(padded, group.places):
             del stored[place]
     marks = number_marks({at: text[at] for at in text if at not in stored}, decimal)
-    found: dict[int, pl.Series] = {}
-    for group in groups({at: text[at] for at in stored}):
+
+    def of_a_sheet(group: Group) -> dict[int, pl.Series]:
         own = pl.concat([stored[at].cast(pl.String) for at in group.places])
-        found |= _complete(group, sheet_numbers(group.cells, own))
+        return _complete(group, sheet_numbers(group.cells, own))
+
+    def of_text(mark: str, group: Group) -> dict[int, pl.Series]:
+        return _complete(group, text_numbers(group.cells, mark))
+
+    found = for_each_group(of_a_sheet, {at: text[at] for at in stored})
     for mark, places in places_by(marks.items()).items():
-        for group in groups({at: text[at] for at in places} if mark else {}):
-            found |= _complete(group, text_numbers(group.cells, mark))
+        found |= for_each_group(partial(of_text, mark), {at: text[at] for at in places if mark})
     return found
 
 
