@@ -230,10 +230,12 @@ class Encoder:
         if self.axes is None or self.origin is None:
             return np.ascontiguousarray(scaled)
         axes, origin = np.ascontiguousarray(self.axes), self.origin
+        points = np.empty((len(scaled), len(axes)))
 
-        def project(start: int, stop: int) -> Floats:
+        def project(start: int, stop: int) -> None:
             # Not BLAS, whose rounding depends on a row's place: identical rows must stay identical.
             centered = np.subtract(scaled[start:stop], origin, order="C")
-            return np.asarray(np.einsum("nw,cw->nc", centered, axes))
+            np.einsum("nw,cw->nc", centered, axes, out=points[start:stop])
 
-        return np.concatenate(in_chunks(project, len(scaled), chunk_size(20 * axes.size)))
+        in_chunks(project, len(scaled), chunk_size(20 * axes.size))
+        return points
