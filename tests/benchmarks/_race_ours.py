@@ -162,7 +162,14 @@ def stability(case: Case) -> Job:
 
 def tsne(case: Case) -> Job:
     features = _features(case)
-    return Job(lambda: lay_out(features, View(ViewKind.TSNE)).xy)
+
+    def places() -> np.ndarray:
+        layout = lay_out(features, View(ViewKind.TSNE))
+        if layout.kind is not ViewKind.TSNE:
+            raise RuntimeError("t-SNE refused.")
+        return layout.xy
+
+    return Job(places)
 
 
 def outliers(case: Case) -> Job:

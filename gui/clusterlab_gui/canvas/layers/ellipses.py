@@ -18,11 +18,12 @@ def draw_ellipses(drawing: Drawing) -> None:
     if centers is None or shapes is None:
         return
     for own in range(min(len(centers), len(moment.colors))):
-        color = moment.color_of(own)
+        color, middle = moment.color_of(own), drawing.mapping.pixels(centers[own])
+        offsets = drawing.mapping.pixels(ellipse(centers[own], shapes[own])) - middle
+        stroke = pen(mix(color, drawing.theme.ink, 0.25))
+        stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # as smooth here, and quicker
+        drawing.painter.setBrush(tint(color, 0.07))
         for deviations, width in ((2, 1.8), (1, 1.0)):
-            outline = ellipse(centers[own], shapes[own] * deviations**2)
-            stroke = pen(mix(color, drawing.theme.ink, 0.25), width * drawing.magnify)
-            stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)  # as smooth here, and quicker
+            stroke.setWidthF(width * drawing.magnify)
             drawing.painter.setPen(stroke)
-            drawing.painter.setBrush(tint(color, 0.07))
-            drawing.painter.drawPolygon(polygon(drawing.mapping.pixels(outline)))
+            drawing.painter.drawPolygon(polygon(middle + deviations * offsets))
