@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.algorithms.latent.latent_classes import LatentClasses
 from clusterlab.algorithms.latent.term_tally import TermTally
 from clusterlab.algorithms.latent.variables import Variables
+from clusterlab.algorithms.mixture.covariances import ROUNDING, usual_variances
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
@@ -29,7 +30,8 @@ class ClassFit:
         counts, present, firsts, seconds = self._split(self._tally.overall)
         self._chances = variables.shares(counts + 0.5)
         self._means = firsts / present.clip(min=1)
-        self._variances = (seconds / present.clip(min=1) - self._means**2).clip(min=1e-300)
+        variances = (seconds / present.clip(min=1) - self._means**2).clip(min=1e-300)
+        self._variances = usual_variances(sample[:, variables.numbers], variances)
         self._floors = _floors(sample, variables.numbers, self._variances[0])
 
     def expect(self, mixture: LatentClasses) -> tuple[Floats, float]:
@@ -39,12 +41,13 @@ class ClassFit:
         counts, present, firsts, seconds = self._split(sums)
         means = (firsts + GHOST * self._means) / (present + GHOST)
         scatter = seconds - means * firsts + PRIOR_ROWS * self._variances
+        floors = np.maximum(self._floors, ROUNDING * np.square(means))
         return LatentClasses(
             np.maximum(sums[:, -1], GHOST) / len(self.points),
             self.variables,
             self.variables.shares(counts + PRIOR_ROWS * self._chances),
             means,
-            np.maximum(scatter / (present + PRIOR_ROWS), self._floors),
+            np.maximum(scatter / (present + PRIOR_ROWS), floors),
         )
 
     def start_from(self, labels: Labels, k: int) -> LatentClasses:

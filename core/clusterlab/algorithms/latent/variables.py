@@ -81,8 +81,8 @@ def variables_of(space: Space) -> Variables:
     columns, coordinates, lows, highs, values = np.hstack(levels)
     places = columns.astype(np.int64), coordinates.astype(np.int64)
     is_number[places[1]] = False
-    # Squares about a far origin would lose digits.
-    middles = (np.fmin.reduce(points) + np.fmax.reduce(points)) / 2
+    # Squares about a far origin would lose digits, and one far row does not move a median.
+    middles = head[np.count_nonzero(~np.isnan(head), axis=0) // 2, np.arange(head.shape[1])]
     origin[is_number] = np.nan_to_num(middles[is_number])
     return Variables(*places, lows, highs, values, np.flatnonzero(is_number), origin)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterlab.base.arrays import Floats
+from clusterlab.geometry.even_samples import evenly
 from clusterlab.geometry.ratings import rating_steps
 
 COVARIANCES = {
@@ -15,6 +16,20 @@ TILTED = "full", "tied"
 """The others have only a variance for each column."""
 _FLOOR = 1e-6
 """The least variance of a component, as a share of the column's."""
+ROUNDING = 1e-13
+"""A variance that is a smaller share of the squares that it came from is lost in their rounding."""
+_ROWS_FOR_A_RANGE = 64
+
+
+def usual_variances(points: Floats, variances: Floats) -> Floats:
+    """(d,) `variances`, or the squared range of the middle 80% where far rows have swollen them.
+
+    The (n, d) points may have NaN.
+    """
+    ordered = np.sort(points[evenly(np.arange(len(points)), _ROWS_FOR_A_RANGE)].T)
+    columns, known = np.arange(len(ordered)), np.count_nonzero(~np.isnan(ordered), axis=1)
+    squares = np.square(ordered[columns, known - 1 - known // 10] - ordered[columns, known // 10])
+    return np.where(squares > 0, np.minimum(variances, squares), variances)
 
 
 def variance_floors(points: Floats, variances: Floats) -> Floats:

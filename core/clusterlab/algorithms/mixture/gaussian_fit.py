@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from clusterlab.algorithms.mixture.covariances import TILTED, has_no_spread, variance_floors
+from clusterlab.algorithms.mixture.covariances import (
+    ROUNDING,
+    TILTED,
+    has_no_spread,
+    usual_variances,
+    variance_floors,
+)
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
 from clusterlab.algorithms.mixture.gaussian_starts import Circles
 from clusterlab.algorithms.mixture.mixture import FEW_COLUMNS, Mixture
@@ -27,16 +33,17 @@ class GaussianFit:
             self._order = np.argsort(nearest, kind="stable")
             grouped = gathered(points, self._order)
         self._packs = packed(grouped)
-        whole = Mixture(np.ones(1), points[:1], np.ones_like(points[:1]))
+        origin = np.median(points[:3], axis=0, keepdims=True)  # sums lose digits about a far row
+        whole = Mixture(np.ones(1), origin, np.ones_like(origin))
         _, self._mean, self._scatter = _spreads(whole, self._sums(whole, covariance == "tied")[0])
-        variances = self._scatter[0].diagonal() if covariance == "tied" else self._scatter[0]
-        floors = variance_floors(points, variances)
-        self._floor = np.diag(floors) if self._is_tilted else floors
+        self._squares = _variances_in(self._scatter) + np.square(self._mean - origin)
+        self._variances = usual_variances(points, _variances_in(self._scatter)[0])
+        self._floor = variance_floors(points, self._variances)
 
     def start_from(self, start: Circles) -> Mixture:
         columns = self.points.shape[1]
         circle = start.variance * (np.eye(columns) if self._is_tilted else np.ones(columns))
-        return self._mixture(start.weights, start.centers, circle[None])
+        return self._mixture(start.weights, start.centers, circle[None], np.zeros((1, columns)))
 
     def expect(self, mixture: Mixture) -> tuple[Floats, float]:
         return self._sums(mixture, self.covariance == "full")
@@ -47,7 +54,10 @@ class GaussianFit:
         if self.covariance == "tied":  # all the scatter that is not between the components
             offsets = (means - self._mean) * np.sqrt(weights[:, None])
             scatter = self._scatter - np.einsum("ki,kj->ij", offsets, offsets)
-        return self._mixture(weights, means, scatter)
+            squares = self._squares
+        else:
+            squares = _variances_in(scatter) + np.square(means - mixture.means)
+        return self._mixture(weights, means, scatter, squares)
 
     def has_collapsed(self, mixture: Mixture) -> bool:
         """Whether an ellipse in many columns has too few rows to fill them.
@@ -58,7 +68,7 @@ class GaussianFit:
             return self._is_too_small(mixture.weights.min())
         floors = self._floor.mean(keepdims=True) if self.covariance == "spherical" else self._floor
         is_wide = self.points.shape[1] > FEW_COLUMNS
-        return is_wide and has_no_spread(mixture.covariances, floors, self._scatter[0])
+        return is_wide and has_no_spread(mixture.covariances, floors, self._variances)
 
     def must_collapse(self, k: int) -> bool:
         """Whether even components of equal size would."""
@@ -70,9 +80,10 @@ class GaussianFit:
         members = rows * (weight if self.covariance == "full" else 1)
         return columns > FEW_COLUMNS and bool(members <= columns + 1)
 
-    def _mixture(self, weights: Floats, means: Floats, scatter: Floats) -> Mixture:
-        """`scatter` is each component's, or one for all."""
-        scatter += self._floor
+    def _mixture(self, weights: Floats, means: Floats, scatter: Floats, squares: Floats) -> Mixture:
+        """`scatter` is each component's, or one for all, and came from these mean `squares`."""
+        lost = ROUNDING * squares * means.shape[1]  # along a tilted axis, every column's adds up
+        _variances_in(scatter)[:] += np.maximum(self._floor, lost)
         if self.covariance == "spherical":
             scatter[:] = scatter.mean(axis=1, keepdims=True)
         if len(scatter) < len(means):
@@ -116,6 +127,11 @@ class GaussianFit:
             offsets -= mean
             offsets *= np.sqrt(shares[rows, None])
             products += offsets.T @ offsets
+
+
+def _variances_in(scatter: Floats) -> Floats:
+    """A (k, d) view of (k, d) variances or (k, d, d) covariances, which can be written to."""
+    return scatter if scatter.ndim == 2 else np.einsum("kii->ki", scatter)
 
 
 def _spreads(mixture: Mixture, sums: Floats) -> tuple[Floats, Floats, Floats]:

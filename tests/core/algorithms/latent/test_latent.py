@@ -240,3 +240,11 @@ def test_random_answers_are_one_class(seed):
     answers = np.random.default_rng(seed).choice(["red", "green", "blue"], (500, 6))
     frame = pl.DataFrame(answers.tolist(), orient="row")
     assert np.argmin([CRITERIA["bic"].measure(fit(frame, k=k)).value for k in (1, 2, 3)]) == 0
+
+
+@pytest.mark.parametrize("times", [1e4, 1e9])
+def test_a_far_row_does_not_blur_the_other_classes(times):
+    points, truth = make_blobs(600, 3, centers=4, center_box=(-20, 20), random_state=3)
+    points[0], truth[0] = points[0] * times, 4
+    found = clusterlab.cluster(points, "latent", k=5).labels
+    assert adjusted_rand_score(truth, found) > 0.99

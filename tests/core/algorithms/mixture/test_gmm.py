@@ -87,6 +87,25 @@ def test_the_variance_floor_follows_the_units(data):
     assert adjusted_rand_score(truth, run(points)[-1].labels()) == 1
 
 
+@pytest.mark.parametrize("covariance", COVARIANCES)
+@pytest.mark.parametrize("columns", [2, 30])
+@pytest.mark.parametrize("far", [[0], [5, 9]])
+def test_far_rows_do_not_blur_the_other_groups(covariance, columns, far):
+    points, truth = make_blobs(600, columns, centers=4, center_box=(-20, 20), random_state=3)
+    points[far] *= 1e6
+    truth[far] = 4 + np.arange(len(far))
+    found = run(points, k=4 + len(far), covariance=covariance)[-1].labels()
+    assert adjusted_rand_score(truth, found) > 0.99
+
+
+@given(st.integers(0, 9999), st.sampled_from(list(COVARIANCES)), st.integers(1, 4))
+def test_rounding_flattens_no_ellipse_however_far_rows_are(seed, covariance, k):
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(200, 2)) @ random.normal(size=(2, 5))  # collinear columns
+    points[:3] *= 10.0 ** random.integers(0, 14, (3, 1))
+    assert np.isfinite(run(points, k=k, covariance=covariance, max_iter=20)[-1].objective)
+
+
 @pytest.mark.parametrize("unit", [1, 0.037])
 def test_components_do_not_collapse_onto_ratings(unit):
     random = np.random.default_rng(0)
