@@ -65,3 +65,15 @@ def test_the_verdict_stays_when_the_limits_are_canceled(app, spending):
     app.dialog().reject()
     app.settle()
     assert "3 clear groups" in app.notice
+
+
+def test_a_far_row_is_left_out_until_undo(app, tmp_path):
+    amounts = datasets.make_blobs(300, 6, centers=3, center_box=(20, 60), random_state=0)[0]
+    amounts[4] *= 100
+    pl.DataFrame(amounts, [f"spend {place}" for place in "ABCDEF"]).write_csv(tmp_path / "in.csv")
+    app.open(tmp_path / "in.csv")
+    app.click(app.window.algorithms.auto)
+    assert sorted(app.shown.finished.sizes) == [99, 100, 100]
+    assert "Left out 1 row" in app.notice
+    app.press("Ctrl+Z")
+    assert not len(app.document.dataset.removed)

@@ -1,5 +1,6 @@
 """The ways to prepare a table that Auto tries: which columns, logarithms, scaling and distance."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
+from clusterlab.tables.cells.extremes import far_rows
 from clusterlab.tables.table import Table
 
 FEW_COLUMNS = 3
@@ -125,6 +127,16 @@ def usable_columns(request: Request) -> tuple[str, ...]:
     several = len(table.split(table.categories)) > 1
     names = {*table.default_columns, *(table.categories if several else ())}
     return tuple(name for name in table.names if name in names)
+
+
+def rows_to_leave_out(request: Request, columns: Sequence[str]) -> tuple[int, ...]:
+    """A far row would sway the scaling and the vote. A sketch of few columns takes it for noise."""
+    numbers = [own for name in columns if (own := request.table[name].values) is not None]
+    if len(numbers) <= FEW_COLUMNS:
+        return ()
+    kept = np.delete(np.arange(request.table.rows), request.removed)
+    numbers = [own[kept] for own in numbers] if len(request.removed) else numbers
+    return tuple(kept[far_rows(numbers)].tolist())
 
 
 def _informative(evidence: ColumnEvidence) -> list[str]:

@@ -1,5 +1,6 @@
 """Auto's verdict and its choices, in sentences."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -10,6 +11,8 @@ from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import SCALE
 from clusterlab.geometry.metrics import metric_of
+from clusterlab.tables.row_titles import row_title
+from clusterlab.tables.table import Table
 
 
 class Verdict(StrEnum):
@@ -50,6 +53,11 @@ def why_runner_up(entry: Entry, best: Entry, request: Request, noise: int) -> st
     agreement = max(0.0, adjusted_rand(best.labels, entry.labels))
     clusters = count(entry.clusters, "cluster")
     return f"{method} {view} {clusters}{prepared}. It agrees {agreement:.0%} with the first choice."
+
+
+def why_left_out(table: Table, rows: Sequence[int]) -> str:
+    titles = listing([row_title(table, row) for row in rows], 3)
+    return f"Left out {count(len(rows), 'row')} far from all others in most columns ({titles})."
 
 
 def _how_prepared(entry: Entry, request: Request, noise: int) -> str:

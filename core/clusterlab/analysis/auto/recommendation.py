@@ -10,8 +10,14 @@ import numpy as np
 from clusterlab.analysis.auto.confirmation import confirmer
 from clusterlab.analysis.auto.entries import Entry, center_method
 from clusterlab.analysis.auto.findings import finding_in
-from clusterlab.analysis.auto.preparations import usable_columns, views_of
-from clusterlab.analysis.auto.reasons import ONE_CLOUD, Verdict, why_best, why_runner_up
+from clusterlab.analysis.auto.preparations import rows_to_leave_out, usable_columns, views_of
+from clusterlab.analysis.auto.reasons import (
+    ONE_CLOUD,
+    Verdict,
+    why_best,
+    why_left_out,
+    why_runner_up,
+)
 from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.auto.table_sample import affordable_columns
 from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand
@@ -32,9 +38,12 @@ class Candidate:
     """Plain JSON values, for the whole data."""
     clusters: int
     reason: str
+    left_out: tuple[int, ...] = ()
+    """Rows from 0 that lie far from all others, beside those that the user has removed."""
 
     def applied_to(self, request: Request) -> Request:
-        return replace(request, preparation=self.preparation, metric=metric_of(self.settings))
+        metric = metric_of(self.settings)
+        return replace(request.without(self.left_out), preparation=self.preparation, metric=metric)
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,7 @@ class Recommendation:
             "verdict": str(self.verdict),
             "reason": self.best.reason,
             "preparation": asdict(self.best.preparation),
+            "left_out": self.best.left_out,
             "runners_up": [asdict(candidate) for candidate in self.runners_up],
         }
 
@@ -62,7 +72,8 @@ class Recommendation:
 def recommend(request: Request) -> Recommendation:
     columns = usable_columns(request)
     some = affordable_columns(request.table, columns)
-    tried = request
+    far = rows_to_leave_out(request, some)
+    tried = request = request.without(far)
     if some != columns:  # so nothing can be chosen column by column
         whole = request.preparation.of_columns(columns)
         settled = {*request.settled, "columns", "log"}
@@ -75,9 +86,11 @@ def recommend(request: Request) -> Recommendation:
     by_column = {"columns", "log"}.intersection(request.settled)
     own = {name: getattr(request.preparation, name) for name in by_column}
     best, *others = (
-        replace(candidate, preparation=replace(candidate.preparation, **own))
+        replace(candidate, preparation=replace(candidate.preparation, **own), left_out=far)
         for candidate in (advice.best, *advice.runners_up)
     )
+    if far:
+        best = replace(best, reason=f"{best.reason} {why_left_out(request.table, far)}")
     return Recommendation(advice.verdict, best, tuple(others))
 
 

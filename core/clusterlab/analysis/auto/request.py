@@ -1,7 +1,7 @@
 """What Auto is asked: a table, what the user has settled, and the segments that are wanted."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -79,6 +79,9 @@ class Request:
 
     def features(self) -> Features:
         return prepare(self.table, self.preparation, self.removed, self.metric)
+
+    def without(self, rows: Sequence[int]) -> "Request":
+        return replace(self, removed=np.union1d(self.removed, np.array(rows, np.int64)))
 
     def is_open(self, choice: str) -> bool:
         return choice not in self.settled and choice not in self.metric.fixed

@@ -110,8 +110,10 @@ def _by_score(
     has_speck = [
         np.bincount(e.labels).min() * e.clusters < _SPECK * len(e.labels) for e in dividing
     ]
+    # At a leap, a speck is an outlier that they agree on: a result without it splits a true group.
+    is_last = np.array(has_speck) & ~leads
     # Rounding lets the more familiar of two equal results come first.
-    order = np.lexsort((-np.round(scores, 9), has_speck, ~leads))
+    order = np.lexsort((-np.round(scores, 9), is_last, ~leads))
     return [dividing[place] for place in order]
 
 

@@ -33,7 +33,26 @@ _NO_ROWS = np.empty(0, np.int64)
 
 def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
     """For each column of a table's measurements, the rows whose value is none."""
+    found = _suspects_in(columns)
+    # A code that is in doubt in one column is certain if it is the table's own.
+    seen = Counter(code for suspects in found for code in suspects.codes)
+    shared = {code for code, times in seen.items() if times >= max(3, len(columns) / 10)}
+    # A row that is far out in most columns is an outlier, which is for the clustering to find.
+    outliers, extremes = _far_in_most(columns, found), [_NO_ROWS] * len(columns)
+    for at, own in enumerate(found):
+        if own.codes or own.slips:
+            codes = [code for code, certain in own.codes.items() if certain or code in shared]
+            slipped = np.setdiff1d(_rows_with(columns[at], own.slips), outliers)
+            extremes[at] = np.union1d(_rows_with(columns[at], codes), slipped)
+    return extremes
 
+
+def far_rows(columns: Sequence[Floats]) -> Ints:
+    """The outliers that `find_extremes` leaves alone, such as a row in cents among dollars."""
+    return _far_in_most(columns, _suspects_in(columns))
+
+
+def _suspects_in(columns: Sequence[Floats]) -> list["_Suspects"]:
     def look_at(block: Floats) -> list[_Suspects]:
         block.sort(axis=1)
         return [
@@ -41,19 +60,7 @@ def find_extremes(columns: Sequence[Floats]) -> list[Ints]:
             for own, is_odd in zip(block, _have_odd_ends(block).tolist(), strict=True)
         ]
 
-    found = for_each_column(look_at, columns)
-    # A code that is in doubt in one column is certain if it is the table's own.
-    seen = Counter(code for suspects in found for code in suspects.codes)
-    shared = {code for code, times in seen.items() if times >= max(3, len(columns) / 10)}
-    odd = [at for at, own in enumerate(found) if own.codes or own.slips]
-    slips = {at: _rows_with(columns[at], found[at].slips) for at in odd}
-    # A row that is far out in most columns is an outlier, which is for the clustering to find.
-    outliers = _far_in_most(columns, np.unique(np.concatenate([_NO_ROWS, *slips.values()])))
-    extremes = [_NO_ROWS] * len(columns)
-    for at, slipped in slips.items():
-        codes = [code for code, certain in found[at].codes.items() if certain or code in shared]
-        extremes[at] = np.union1d(_rows_with(columns[at], codes), np.setdiff1d(slipped, outliers))
-    return extremes
+    return for_each_column(look_at, columns)
 
 
 def _have_odd_ends(ordered: Floats) -> Bools:
@@ -76,8 +83,10 @@ def _is_long(low: Floats, median: Floats, top: Floats) -> Bools:
     return top - low > SLIP_SPANS * (median - low)
 
 
-def _far_in_most(columns: Sequence[Floats], rows: Ints) -> Ints:
-    """Those of `rows` that lie a whole range past the other rows in most columns, and in two."""
+def _far_in_most(columns: Sequence[Floats], found: Sequence["_Suspects"]) -> Ints:
+    """The rows with a slip that lie a whole range past the others in most columns, and in two."""
+    slips = map(_rows_with, columns, (own.slips for own in found))
+    rows = np.unique(np.concatenate([_NO_ROWS, *slips]))
     times = np.zeros(len(rows), np.int64)
     for values in columns if len(rows) else ():
         if len(rest := in_order(np.delete(values, rows))):

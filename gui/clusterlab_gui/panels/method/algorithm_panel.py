@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -109,7 +110,12 @@ class AlgorithmPanel(QWidget):
     def _adopt(self, advice: "Recommendation", candidate: "Candidate") -> None:
         workspace = self._workspace
         choice = candidate.preparation, candidate.algorithm, candidate.settings
-        workspace.apply(workspace.document.advised(*choice), "Auto")
+        document = workspace.document.advised(*choice)
+        if candidate.left_out:
+            document = document.with_dataset(
+                document.dataset.removing(np.array(candidate.left_out))
+            )
+        workspace.apply(document, "Auto")
         workspace.rerun(None)
         others = [other for other in (advice.best, *advice.runners_up) if other is not candidate]
         offers = [

@@ -277,3 +277,31 @@ def test_autos_components_stay_with_its_method_and_the_users_go_along():
     assert advised.with_algorithm("latent").preparation.components == 0
     own = advised.with_preparation(components=2)
     assert own.with_algorithm("latent").preparation.components == 2
+
+
+@pytest.mark.parametrize(("times", "left_out"), [(3, ()), (100, (5,)), (1e7, (5,))])
+def test_a_far_row_does_not_change_the_other_groups(times, left_out):
+    points, truth = datasets.make_blobs(600, 6, centers=4, center_box=(20, 60), random_state=3)
+    points[5] *= times
+    labels = clusterlab.cluster(points, "auto").labels
+    assert tuple(np.flatnonzero(np.ma.getmaskarray(labels))) == left_out
+    assert adjusted_rand_score(truth[6:], labels[6:]) == 1
+
+
+def test_a_far_row_is_named_and_the_advice_repeats_without_auto(tmp_path, capsys):
+    points = blobs()[0] + 20
+    points[[2, 7]] *= 1000
+    frame(points).write_csv(source := tmp_path / "in.csv")
+    run = ["run", str(source), "--json", "--out"]
+    main([*run, str(tmp_path / "auto.csv"), "--algorithm", "auto", "--leave-out", "2"])
+    record = json.loads(capsys.readouterr().out)["auto"]
+    assert record["left_out"] == [7]
+    assert "Left out 1 row far from all others in most columns (Row 8)." in record["reason"]
+    main([*run, str(tmp_path / "plain.csv"), "-k", "4", "--leave-out", "2", "7"])
+    assert (tmp_path / "auto.csv").read_text() == (tmp_path / "plain.csv").read_text()
+
+
+def test_a_long_tail_keeps_its_rows():
+    random = np.random.default_rng(0)
+    amounts = np.exp(2 * random.normal(size=(500, 1)) + 0.3 * random.normal(size=(500, 8)))
+    assert advice(amounts).best.left_out == ()
