@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.base.arrays import Floats
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.encoder import Measure
@@ -25,6 +25,7 @@ from clusterlab.tables.table import Column, Kind
 MANY_ROWS = 0.05
 NEARLY_ALL = 0.9
 BAD_SKEW = 2.0
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,10 @@ def is_skewed(column: Column, least: float = BAD_SKEW) -> bool:
     return bool(skewed_among([column], least))
 
 
-def skewed_among(columns: Iterable[Column], least: float = BAD_SKEW) -> list[str]:
-    """The names of those that `is_skewed`."""
+def skewed_among(
+    columns: Iterable[Column], least: float = BAD_SKEW, rows: Ints | slice = _ALL
+) -> list[str]:
+    """The names of those that `is_skewed` in these rows."""
 
     def judge(block: Floats) -> list[bool]:
         if block.shape[1] < 20 or not (positive := block.min(axis=1) >= 0).any():
@@ -93,9 +96,17 @@ def skewed_among(columns: Iterable[Column], least: float = BAD_SKEW) -> list[str
     known = {}
     for column in columns:
         if column.values is not None and not is_categorical(column):
-            values = column.values[~column.gaps] if np.count_nonzero(column.gaps) else column.values
+            values, gaps = column.values[rows], column.gaps[rows]
+            values = values[~gaps] if np.count_nonzero(gaps) else values
             known[column.name] = values[:: len(values) // 100_000 + 1]
     return list(compress(known, for_each_column(judge, list(known.values()))))
+
+
+def long_tailed(features: Features) -> list[str]:
+    """The clustered columns that are skewed in the clustered rows, and have no logarithm."""
+    table, logged = features.table, set(features.preparation.log)
+    columns = (table[name] for name in features.preparation.columns if name not in logged)
+    return skewed_among(columns, rows=features.rows if len(features.rows) < table.rows else _ALL)
 
 
 def _extremes(features: Features) -> Iterator[Caution]:
@@ -206,9 +217,7 @@ def _unused_categories(features: Features) -> Iterator[Caution]:
 
 def _long_tails(features: Features) -> Iterator[Caution]:
     """For a column or two, the tick beside it in the list of columns is enough."""
-    preparation = features.preparation
-    logged = set(preparation.log)
-    skewed = skewed_among(features.table[n] for n in preparation.columns if n not in logged)
+    preparation, skewed = features.preparation, long_tailed(features)
     many = len(skewed) > 1 and 2 * len(skewed) >= len(preparation.columns)
     # Within a range of 1, or as a direction, no row can lie far out.
     bounded = preparation.scale == "minmax" or features.metric.coordinates is Coordinates.FROM_ZERO

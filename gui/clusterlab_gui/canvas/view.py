@@ -25,6 +25,8 @@ from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 
 _EMPTY_VIEW = np.array([[0.0, 0.0], [10.0, 10.0]])
+_OUTGROWN = 4
+"""A table's view is fitted anew when its extent changes so many times, as a far row goes."""
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -42,6 +44,7 @@ class Canvas(PanZoomPlot):
         self.layers: list[Layer] = usual_layers()
         self.pointer = Pointer(toolbox, self.pan)
         self._shown, self._subject = Shown(), object()
+        self._extent = np.zeros(2)
         self._before: Frame | None = None
         self._for_file = self._keyed = False
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -180,7 +183,16 @@ class Canvas(PanZoomPlot):
             self._subject, self.aspect = subject, shown.layout.aspect if shown.layout else 1.0
             self.pointer.abandon()
             self.fit()
+        self._follow_extent()
         self._settle_aspect()
+
+    def _follow_extent(self) -> None:
+        layout = self._shown.layout
+        if layout is None or self._shown.document.dataset.drawn or self.pointer.is_down:
+            return
+        before, self._extent = self._extent, np.ptp(layout.bounds, axis=0)
+        if (np.maximum(before, self._extent) > _OUTGROWN * np.minimum(before, self._extent)).any():
+            self.fit()
 
     def _forget_subject(self) -> None:
         self._subject = object()

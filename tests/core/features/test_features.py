@@ -147,6 +147,14 @@ def test_a_table_of_long_tails_is_offered_its_logarithms():
     assert not cautions(request_of(table, **caution.mends[0].changes).features())
 
 
+def test_a_row_that_is_left_out_makes_no_long_tail():
+    amounts = np.random.default_rng(0).uniform(20, 60, (3, 300))
+    amounts[:, 4] *= 30
+    table = Table.of_numbers(dict(zip("abc", amounts, strict=True)))
+    assert cautions(request_of(table).features())
+    assert not cautions(request_of(table, leave_out=[4]).features())
+
+
 def test_many_rows_lost_to_gaps_are_counted(data):
     (caution,) = cautions(
         request_of(table := read_table(data / "customers.csv"), missing="skip").features()

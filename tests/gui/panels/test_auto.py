@@ -72,8 +72,11 @@ def test_a_far_row_is_left_out_until_undo(app, tmp_path):
     amounts[4] *= 100
     pl.DataFrame(amounts, [f"spend {place}" for place in "ABCDEF"]).write_csv(tmp_path / "in.csv")
     app.open(tmp_path / "in.csv")
+    width = np.ptp(app.canvas.mapping.box[:, 0])
     app.click(app.window.algorithms.auto)
+    assert np.ptp(app.canvas.mapping.box[:, 0]) < width / 2
     assert sorted(app.shown.finished.sizes) == [99, 100, 100]
     assert "Left out 1 row" in app.notice
     app.press("Ctrl+Z")
     assert not len(app.document.dataset.removed)
+    assert np.ptp(app.canvas.mapping.box[:, 0]) > width / 2

@@ -9,7 +9,7 @@ from pathlib import Path
 import jinja2
 
 from clusterlab.algorithms.frame import Stop
-from clusterlab.analysis.cautions import cautions, skewed_among
+from clusterlab.analysis.cautions import cautions, long_tailed
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.members import largest
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
@@ -94,10 +94,7 @@ def _doubts(result: Result, titles: list[str]) -> Iterator[str]:
             "more likely unusual rows than a segment."
         )
     features = result.features
-    plain = set(features.encoder.columns) - set(features.preparation.log)
-    skewed = [
-        f'"{name}"' for name in skewed_among(c for c in features.table.columns if c.name in plain)
-    ]
+    skewed = [f'"{name}"' for name in long_tailed(features)]
     if skewed and "log" not in features.metric.fixed:
         yield (
             f"A few very high values in {listing(skewed)} weigh heavily on the result. "

@@ -61,7 +61,7 @@ class DataPanel(Page):
         rows = count(dataset.remaining, "point" if dataset.drawn else "row")
         words = [", ".join(filter(None, [rows, used, plain_name(dataset.source.encoding)])) + "."]
         if len(dataset.removed) and not dataset.drawn:
-            words.append(f"{len(dataset.removed):,} left out by you.")
+            words.append(f"{len(dataset.removed):,} left out.")
         if shown.hollow_estimates is not None:
             words.append("Hollow points have gaps.")
         self.summary.setText(" ".join(words))
