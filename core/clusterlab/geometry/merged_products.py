@@ -10,7 +10,10 @@ from clusterlab.jit.compiler import kernel
 
 
 def merge(products: Products, kept: Ints, gone: Ints, shares: Floats, squares: Floats) -> None:
-    """Each `kept` place moves its share of the way to `gone`, which is at that squared distance."""
+    """Each `kept` place moves its share of the way to `gone`, which is at that squared distance.
+
+    No place comes twice, so the merges can run in any order.
+    """
     margins, table = products.points.margins, products.all_pairs
     largest = margins[HIGH].max()
     mean = (1 - shares) * (margins[:, kept] - shares * squares) + shares * margins[:, gone]

@@ -20,6 +20,7 @@ _CAUTION = 1e-9
 _LEAST_OFFSET = -(2.0**120)
 """Keeps that of a far center finite in single precision."""
 _RUN = 62
+"""So many rows share the bits of one signed integer."""
 
 
 @eager_kernel

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.algorithms.latent.latent_classes import LatentClasses
 from clusterlab.algorithms.latent.term_tally import TermTally
 from clusterlab.algorithms.latent.variables import Variables
-from clusterlab.algorithms.mixture.covariances import ROUNDING, usual_variances
+from clusterlab.algorithms.mixture.covariances import ROUNDING, variance_caps
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
@@ -31,7 +31,7 @@ class ClassFit:
         self._chances = variables.shares(counts + 0.5)
         self._means = firsts / present.clip(min=1)
         variances = (seconds / present.clip(min=1) - self._means**2).clip(min=1e-300)
-        self._variances = usual_variances(sample[:, variables.numbers], variances)
+        self._variances = np.minimum(variances, variance_caps(sample)[variables.numbers])
         self._floors = _floors(sample, variables.numbers, self._variances[0])
 
     def expect(self, mixture: LatentClasses) -> tuple[Floats, float]:

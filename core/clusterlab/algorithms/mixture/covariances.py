@@ -21,15 +21,15 @@ ROUNDING = 1e-13
 _ROWS_FOR_A_RANGE = 64
 
 
-def usual_variances(points: Floats, variances: Floats) -> Floats:
-    """(d,) `variances`, or the squared range of the middle 80% where far rows have swollen them.
+def variance_caps(points: Floats) -> Floats:
+    """(d,) the squared range of each column's middle 80%, which far rows do not swell.
 
-    The (n, d) points may have NaN.
+    It is infinite where they have no range. The (n, d) points may have NaN.
     """
     ordered = np.sort(points[evenly(np.arange(len(points)), _ROWS_FOR_A_RANGE)].T)
     columns, known = np.arange(len(ordered)), np.count_nonzero(~np.isnan(ordered), axis=1)
     squares = np.square(ordered[columns, known - 1 - known // 10] - ordered[columns, known // 10])
-    return np.where(squares > 0, np.minimum(variances, squares), variances)
+    return np.where(squares > 0, squares, np.inf)
 
 
 def variance_floors(points: Floats, variances: Floats) -> Floats:

@@ -6,7 +6,7 @@ from clusterlab.algorithms.mixture.covariances import (
     ROUNDING,
     TILTED,
     has_no_spread,
-    usual_variances,
+    variance_caps,
     variance_floors,
 )
 from clusterlab.algorithms.mixture.expectation_maximization import GHOST
@@ -37,7 +37,7 @@ class GaussianFit:
         whole = Mixture(np.ones(1), origin, np.ones_like(origin))
         _, self._mean, self._scatter = _spreads(whole, self._sums(whole, covariance == "tied")[0])
         self._squares = _variances_in(self._scatter) + np.square(self._mean - origin)
-        self._variances = usual_variances(points, _variances_in(self._scatter)[0])
+        self._variances = np.minimum(_variances_in(self._scatter)[0], variance_caps(points))
         self._floor = variance_floors(points, self._variances)
 
     def start_from(self, start: Circles) -> Mixture:
