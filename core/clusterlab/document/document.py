@@ -116,6 +116,10 @@ class Document:
     def with_plain_categories(self, name: str, plain: bool) -> Document:
         return self._reread(rereading.with_plain_categories(self.dataset.source, name, plain))
 
+    def renaming(self, name: str, title: str) -> Document:
+        """A blank `title` gives the column its own name back."""
+        return self._reread(rereading.renamed(self.dataset.source, name, title))
+
     def _reread(self, table: Table) -> Document:
         """A column that becomes a default one is ticked, and one that ceases to be is unticked."""
         old, preparation = self.dataset.source, self.preparation

@@ -4,12 +4,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from clusterlab.base.errors import Refusal
 from clusterlab.tables.cells.extremes import find_extremes
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Table
 
 if TYPE_CHECKING:
     from clusterlab.tables.cells.kinds import Verdict
+
+
+def renamed(table: Table, name: str, title: str) -> Table:
+    title, others = " ".join(title.split()), (own for own in table.names if own != name)
+    if any(title in (other, table.title(other)) for other in others):
+        raise Refusal(f'Another column is called "{title}". Choose another name.')
+    kept = {own: text for own, text in table.renamed.items() if own != name}
+    return replace(table, renamed=kept | ({name: title} if title else {}))
 
 
 def keeping_extremes(table: Table, names: Collection[str]) -> Table:

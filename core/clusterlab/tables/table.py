@@ -18,6 +18,7 @@ from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.saved_fields import NOT_SAVED, Shape
 from clusterlab.base.wording import listing
 from clusterlab.tables.answer_forms import Answers, Choices, Tick
+from clusterlab.tables.short_names import short_names
 
 if TYPE_CHECKING:
     import polars as pl
@@ -203,6 +204,8 @@ class Table:
     """The import options that the user set: reading `source` with them gives this table again."""
     notes: tuple[str, ...] = ()
     """What the reader did that the user should know: "Skipped 4 lines above the header." """
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """What the user calls a column, by its name. Settings and new rows still go by the name."""
     text: Annotated[SourceText | None, NOT_SAVED] = field(default=None, repr=False)
     identity: Annotated[object, NOT_SAVED] = field(default_factory=object, repr=False)
     """Shared with the tables that are made from it, which have the same rows."""
@@ -252,6 +255,17 @@ class Table:
             names = listing(self.names, 20)
             raise Refusal(f'There is no column "{name}". The columns are {names}.')
         return self._by_name[name]
+
+    def title(self, name: str) -> str:
+        """What views call a column or a flag: the user's name, or else the part that differs."""
+        if name in self._by_name or name not in self._flags:
+            return self._titles.get(name, name)
+        whole = self._flags[name][1].name
+        return self.title(whole) + name.removeprefix(whole)
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return short_names(self.names) | dict(self.renamed)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
