@@ -57,6 +57,11 @@ class Dataset:
     def edit_bytes(self) -> int:
         return self.removed.nbytes + sum(2 * patch.rows.nbytes for patch in self.patches.values())
 
+    def has_values_of(self, other: Dataset) -> bool:
+        """They differ at most in what their columns are called."""
+        same_edits = self.patches is other.patches and self.removed is other.removed
+        return same_edits and self.source.columns == other.source.columns
+
     def adding(self, columns: Sequence[str], values: Floats) -> Dataset:
         """Append rows with (m, len(columns)) `values`; their other cells are empty."""
         rows = np.arange(self.rows, self.rows + len(values))

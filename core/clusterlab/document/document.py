@@ -8,7 +8,7 @@ from typing import Any
 
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.auto.request import Order, Request
+from clusterlab.analysis.auto.request import LEAVE_OUT, Order, Request
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
@@ -100,6 +100,21 @@ class Document:
 
     def with_dataset(self, dataset: Dataset) -> Document:
         return replace(self, dataset=dataset)
+
+    def restoring(self) -> Document:
+        """With every removed row back, and for good: Auto leaves none out again."""
+        return self.with_dataset(self.dataset.restoring())._settling(LEAVE_OUT)
+
+    def using(self, names: Collection[str], used: bool = True) -> Document:
+        """With these whole columns clustered or not, and the rest as they are."""
+        table, changed = self.dataset.source, set(names)
+        own = [(table.unsplit([name])[0], name) for name in self.preparation.columns]
+        kept = [pair for pair in own if pair[0] not in changed]
+        places = {name: place for place, name in enumerate(table.names)}
+        chosen = sorted(
+            kept + [(name, name) for name in changed if used], key=lambda p: places[p[0]]
+        )
+        return self.with_preparation(columns=tuple(name for _, name in chosen))
 
     def keeping_extremes(self, names: Collection[str]) -> Document:
         """With the far-out numbers of these columns as values after all."""

@@ -54,6 +54,8 @@ class Presentation:
         self._way_back = way_back = ExitStack()
         if window.windowState() is Qt.WindowState.WindowNoState:
             way_back.callback(window.setGeometry, window.geometry())  # panels can upset it
+        way_back.callback(self._host.panes.claim_width, self, False)
+        self._host.panes.claim_width(self, True)
         for part in self._host.surroundings():
             if not part.isHidden():
                 way_back.callback(part.show)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from clusterlab.base.wording import count, listing
-from clusterlab.tables.table import Column
+from clusterlab.tables.table import Column, Table
 from clusterlab_gui.dialogs.prompts import Question
 from clusterlab_gui.widgets.controls import button, checkbox, label, named
 from clusterlab_gui.widgets.layouts import column, em, row
@@ -20,6 +20,7 @@ class LevelsDialog(Question):
     def __init__(
         self,
         parent: QWidget,
+        table: Table,
         asked: Column,
         answers: Mapping[str, bool],
         alike: Sequence[str],
@@ -40,7 +41,9 @@ class LevelsDialog(Question):
         self.down = button("Down", "Make this answer a higher level.", lambda: self._move(1))
         self.reverse = button("Reverse", "Turn the scale around.", self._reverse)
         others = count(len(alike), "other column")
-        self.alike = checkbox(f"Also in {others} with these answers", listing(alike, 12))
+        self.alike = checkbox(
+            f"Also in {others} with these answers", listing([*map(table.title, alike)], 12)
+        )
         self.alike.setChecked(asked.answers is None)
         self._number()
 
@@ -50,7 +53,7 @@ class LevelsDialog(Question):
 
         self.ask(
             confirm,
-            label(f'The answers to "{asked.name:.40}", from low to high.'),
+            label(f'The answers to "{table.title(asked.name):.40}", from low to high.'),
             row(self.list, column(self.up, self.down, self.reverse, None)),
             label("An answer without a tick is a gap.", "muted"),
             *([self.alike] if alike else []),

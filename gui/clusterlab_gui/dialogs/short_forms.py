@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from clusterlab.analysis.auto.request import FEWEST, LEAST_SHARE, ORDER_PARAMETERS, Order
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
-from clusterlab.base.parameters import Integer, Settings
+from clusterlab.base.parameters import Integer, Number, Settings
 from clusterlab.export.labels import EXTRAS
 from clusterlab.results.result import Result
 from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
-from clusterlab.tables.table import Column
 from clusterlab_gui.dialogs.prompts import Question, form
 from clusterlab_gui.plotting.plot import Plot
 from clusterlab_gui.widgets.controls import Chooser, checkbox, ignore, label
@@ -73,6 +72,17 @@ def ask_for_order(parent: QWidget, order: Order, then: Callable[[Settings], obje
     boxes[FEWEST].selectAll()
 
 
+def ask_for_number(
+    parent: QWidget, parameter: Number, value: float, then: Callable[[float], object]
+) -> None:
+    limits = parameter.low, parameter.high
+    box = NumberBox(parameter.label, parameter.help, limits=limits, value=value)
+    words = label(parameter.help, "muted", wrap=True)
+    Question(parent, parameter.label, "OK").ask(lambda: then(box.value()), form(box), words)
+    box.setFocus()
+    box.selectAll()
+
+
 def ask_for_extras(
     parent: QWidget,
     result: Result,
@@ -112,11 +122,11 @@ def codes_in(text: str) -> list[str]:
 
 
 def ask_for_codes(
-    parent: QWidget, column: Column, codes: Sequence[str], then: Callable[[list[str]], object]
+    parent: QWidget, where: str, codes: Sequence[str], then: Callable[[list[str]], object]
 ) -> None:
     box = QLineEdit("; ".join(codes), placeholderText="such as 0; refused")
     box.setAccessibleName("Missing codes")
     box.setToolTip("Put a semicolon between codes.")
-    words = label(f'In "{column.name:.40}", read these as gaps:')
+    words = label(f"In {where}, read these as gaps:")
     Question(parent, "Missing codes", "OK").ask(lambda: then(codes_in(box.text())), words, box)
     box.setFocus()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -36,6 +36,8 @@ def needs_points(workspace: Workspace) -> Callable[[], str]:
 
 
 class Actions(QObject):
+    refreshed = Signal()
+
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
@@ -89,6 +91,7 @@ class Actions(QObject):
             if command.detail:
                 action.setText(f"{command.text} {command.detail()}".rstrip())
         self._theme = theme
+        self.refreshed.emit()
 
     def _perform(self, run: Callable[[], object]) -> None:
         end_typing()

@@ -9,9 +9,11 @@ from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.files.opener import Opener
 from clusterlab_gui.files.saver import ProjectSaver
+from clusterlab_gui.panels.method.method_panel import MethodPanel
 from clusterlab_gui.panels.results.chart_tabs import ChartTabs
 from clusterlab_gui.shell.actions import Actions
 from clusterlab_gui.shell.menus import Menus
+from clusterlab_gui.shell.panes import Panes
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
@@ -22,6 +24,8 @@ class Host(Protocol):
     playback: Playback
     toolbox: Toolbox
     canvas: Canvas
+    panes: Panes
+    method: MethodPanel
     views: ViewTabs
     charts: ChartTabs
     commands: Actions
@@ -33,8 +37,5 @@ class Host(Protocol):
     def window(self) -> QWidget:
         """The parent for dialogs."""
 
-    def show_side_panel(self, panel: QWidget, wanted: bool) -> None:
-        """In a column of its own, at the right."""
-
     def surroundings(self) -> list[QWidget]:
-        """The bars and panels around the view that is on show."""
+        """The bars and the lesson around the view that is on show."""

@@ -1,9 +1,7 @@
 """Where each command stands in the menu bar."""
 
 from functools import partial
-from importlib import resources
 
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -12,6 +10,7 @@ from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.files.opener import Opener
 from clusterlab_gui.shell.actions import Actions
 from clusterlab_gui.state.preferences import recent_files
+from clusterlab_gui.style.icons import sample_picture
 from clusterlab_gui.widgets.controls import literal, tip_text
 
 
@@ -28,9 +27,8 @@ class Menus:
         self._opener = opener
         self.samples = submenu("Sa&mples")
         self.samples.setObjectName("samples")  # the theme gives it large icons
-        pictures = resources.files("clusterlab_resources") / "samples"
         for name, sample in SAMPLES.items():
-            picture, text = QIcon(str(pictures / f"{name}.png")), f"{sample.title}\t{sample.about}"
+            picture, text = sample_picture(name), f"{sample.title}\t{sample.about}"
             action = self.samples.addAction(picture, text, partial(opener.sample, name))
             action.setIconVisibleInMenu(True)
         actions.fill(self.samples, [None, "generate"])
@@ -50,14 +48,15 @@ class Menus:
             "select_all", "delete", "restore", "clear",
         )  # fmt: skip
         self.view = menu(
-            "&View", "plot", "table", "profiles", "compare", None,
+            "&View", "data", "plot", "rows", "profiles", "compare", None,
+            "method_panel", "results_panel", None,
             "fit", "zoom_in", "zoom_out", None,
             "regions", "spokes", "shapes", "row_names", "directions", None,
             submenu("&Theme", "system", "light", "dark"),
         )  # fmt: skip
         self.cluster = menu(
             "&Cluster", "run", "play", "step", "back", "restart", "stop", "forget", None,
-            submenu("A&lgorithm", *ALGORITHMS), "auto", "pin", "unusual",
+            submenu("&Method", *ALGORITHMS), "auto", "limits", "pin", "unusual",
         )  # fmt: skip
         self.learn, self.help = menu("&Learn"), menu("&Help")
 

@@ -1,4 +1,4 @@
-"""The bar above the canvas: what went wrong or deserves a look, and the click that mends it."""
+"""The bar over the canvas: what went wrong or deserves a look, and the click that mends it."""
 
 from functools import partial
 
@@ -96,13 +96,13 @@ class NoticeBar(QWidget):
 
     def _follow(self) -> None:
         if QApplication.mouseButtons() is not Qt.MouseButton.NoButton:
-            self._later.start()  # the canvas must not shift under a drag
+            self._later.start()  # a notice must not come between the hand and its point
             return
         shown, queue, last = self._workspace.shown, self._queue(), self.standing.notice
         self.reply.present([told for told in self._told if _is_reply(told) and told not in queue])
         pending = not shown.settled or (shown.judgment is None and shown.features is not None)
         if not queue and pending and last is not None and _is_about_the_data(last):
-            self.standing.setEnabled(False)  # it is likely to come back: keep its room
+            self.standing.setEnabled(False)  # it is likely to come back, and must not flicker
         else:
             self.standing.present(queue)
         self.setVisible(any(line.notice for line in self.lines))

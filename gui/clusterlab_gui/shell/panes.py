@@ -1,59 +1,127 @@
-"""The window's panes: settings, the views, results, and at times a lesson."""
+"""The window's panes: the method, the views, the results, and at times a lesson."""
 
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.widgets.layouts import em
 
-_SETTINGS_EM, _RESULTS_EM, _LESSON_EM = 15, 19, 17
-_MOST_FOR_RESULTS = 0.395
-"""Of the room that they share with the views, which so stay over half as wide again."""
+_METHOD_EM, _RESULTS_EM = 15, 21
+_LESSON_SHARE, _LESSON_EM = 0.25, (16, 26)
+_MOST_FOR_SIDES, _LEAST_FOR_VIEWS_EM = 0.45, 28
+"""A side panel folds away rather than take more of the width, or leave the views less."""
+
+
+@dataclass(eq=False)
+class SidePanel:
+    widget: QWidget
+    usual_em: float
+    wanted: bool
+    """It is open if there is room."""
+    dragged_width: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return not self.widget.isHidden()
 
 
 class Panes(QSplitter):
     """The widths follow the window's, until the user drags a handle."""
 
-    def __init__(self, settings: QWidget, views: QWidget, results: QWidget, tabs: QWidget) -> None:
-        """`results` is made wide enough for its `tabs`, if there is room."""
-        super().__init__(childrenCollapsible=False, handleWidth=10)
-        self._settings, self._views, self._tabs = settings, views, tabs
-        self._dragged = False
-        self._without_lesson: list[int] = []
-        for part in (settings, views, results):
+    arranged = Signal()
+
+    def __init__(self, method: QWidget, views: QWidget, results: QWidget) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=8)
+        self.method = SidePanel(method, _METHOD_EM, wanted=True)
+        self.results = SidePanel(results, _RESULTS_EM, wanted=False)
+        self.lesson: SidePanel | None = None
+        self.is_crowded = False
+        """There is no room for a panel that is wanted."""
+        self._asked: SidePanel | None = None
+        self._claims: set[object] = set()
+        for part in (method, views, results):
             self.addWidget(part)
             self.setStretchFactor(self.indexOf(part), int(part is views))
-        self.splitterMoved.connect(lambda: setattr(self, "_dragged", True))
+        self.splitterMoved.connect(self._note_widths)
 
-    def side_panels(self) -> list[QWidget]:
-        parts = map(self.widget, range(self.count()))
-        return [part for part in parts if part is not None and part is not self._views]
+    @property
+    def is_claimed(self) -> bool:
+        return bool(self._claims)
+
+    def want(self, panel: SidePanel, wanted: bool) -> None:
+        if wanted != panel.wanted:
+            panel.wanted = wanted
+            self._asked = None if self._asked is panel else self._asked
+            self._arrange()
+
+    def unfold(self, panel: SidePanel) -> None:
+        """Even if the other one must fold for it."""
+        self._asked, panel.wanted = panel, True
+        self._arrange()
+
+    def toggle(self, panel: SidePanel) -> None:
+        if panel.is_open:
+            self.want(panel, False)
+        else:
+            self.unfold(panel)
+
+    def claim_width(self, owner: object, claimed: bool) -> None:
+        """While anybody claims it, the views have the side panels' room too."""
+        if claimed != (owner in self._claims):
+            self._claims ^= {owner}
+            self._arrange()
 
     def show_lesson(self, lesson: QWidget, wanted: bool) -> None:
-        """It takes its room from the side panels first, and gives it back afterward."""
-        if self.indexOf(lesson) < 0:
+        if self.lesson is None:
+            self.lesson = SidePanel(lesson, 0, wanted)
             self.addWidget(lesson)
-            lesson.hide()
-        if wanted != lesson.isHidden():
-            return
-        sizes = self.sizes()
+        if wanted != self.lesson.is_open:
+            self._asked = None
         lesson.setVisible(wanted)
-        if wanted or not self._dragged:
-            self._share()
-        else:
-            self.setSizes(self._without_lesson)
-        self._without_lesson = sizes
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if not self._dragged:
-            self._share()
+        self._arrange()
 
-    def _share(self) -> None:
-        fourth = self.widget(3)
-        lesson = em(self, _LESSON_EM) if fourth and not fourth.isHidden() else 0
-        least = 0 if lesson else em(self, _SETTINGS_EM)
-        left = max(self._settings.minimumSizeHint().width(), least)
-        room = self.width() - left - lesson - (3 if lesson else 2) * self.handleWidth()
-        tabs = self._tabs.sizeHint().width() + em(self, 1.5)  # titles change with the algorithm
-        right = min(max(em(self, _RESULTS_EM), tabs), int(_MOST_FOR_RESULTS * room))
-        self.setSizes([left, room - right, right, lesson])
+    def _arrange(self) -> None:
+        lesson, widths = self._lesson_width(), dict[SidePanel, int]()
+        most = min(
+            _MOST_FOR_SIDES * self.width(), self.width() - lesson - em(self, _LEAST_FOR_VIEWS_EM)
+        )
+        wanted = [panel for panel in (self.method, self.results) if panel.wanted]
+        for panel in sorted(wanted, key=lambda panel: panel is not self._asked):
+            width = self._usual_width(panel, tight=bool(lesson))
+            if panel is self._asked or sum(widths.values()) + width <= most:
+                widths[panel] = width
+        self.is_crowded = len(widths) < len(wanted) or sum(widths.values()) > most
+        if self.is_claimed:
+            widths.clear()
+        # Folding comes first, or for a moment the window would have to hold both.
+        for panel in sorted((self.method, self.results), key=widths.__contains__):
+            panel.widget.setVisible(panel in widths)
+        left, right = (
+            own.dragged_width or widths[own] if own in widths else 0
+            for own in (self.method, self.results)
+        )
+        handles = (len(widths) + bool(lesson)) * self.handleWidth()
+        self.setSizes([left, self.width() - left - right - lesson - handles, right, lesson])
+        self.arranged.emit()
+
+    def _usual_width(self, panel: SidePanel, tight: bool) -> int:
+        usual = em(self, panel.usual_em - 2 * tight)
+        return max(usual, panel.widget.minimumSizeHint().width())
+
+    def _lesson_width(self) -> int:
+        if self.lesson is None or not self.lesson.is_open:
+            return 0
+        least, most = (em(self, end) for end in _LESSON_EM)
+        usual = min(max(round(_LESSON_SHARE * self.width()), least), most)
+        return self.lesson.dragged_width or usual
+
+    def _note_widths(self) -> None:
+        for panel in (self.method, self.results, self.lesson):
+            if panel is not None and panel.is_open:
+                panel.dragged_width = panel.widget.width()

@@ -1,10 +1,12 @@
 """The middle of the window: the canvas, or a page that stands in its place."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.canvas.view import Canvas
+from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.lazy_pages import Pages, tab_bar
 from clusterlab_gui.panels.results.compare_page import ComparePage
 from clusterlab_gui.panels.results.legend import Legend
@@ -15,67 +17,81 @@ from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.notice_bar import NoticeBar
 from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.layouts import column, em, holder, row
+from clusterlab_gui.widgets.layouts import column
+from clusterlab_gui.widgets.overlay import Overlaid
 
 TABS = {
-    "Plot": "The points (Ctrl+1).",
-    "Table": "The rows with their labels, under the plot (Ctrl+2).",
-    "Profiles": "What each cluster is (Ctrl+3).",
-    "Compare": "Every method side by side, and pinned results (Ctrl+4).",
+    "Data": ("Which columns are clustered, and how they are read.", "Ctrl+D"),
+    "Plot": ("The points.", "Ctrl+1"),
+    "Rows": ("The rows with their labels, under the plot.", "Ctrl+2"),
+    "Profiles": ("What each cluster is.", "Ctrl+3"),
+    "Compare": ("Every method side by side, and pinned results.", "Ctrl+4"),
 }
 
 
 class ViewTabs(QWidget):
     def __init__(
-        self, workspace: Workspace, canvas: Canvas, timeline: Timeline, legend: Legend
+        self,
+        workspace: Workspace,
+        canvas: Canvas,
+        timeline: Timeline,
+        legend: Legend,
+        data: Callable[[], DataPage],
     ) -> None:
         super().__init__()
         self._workspace, self.canvas, self._timeline = workspace, canvas, timeline
-        self.tabs, self.view_bar = tab_bar("Views", TABS), ViewBar(workspace)
+        self.tabs = tab_bar("Views", {own: f"{tip} ({key})" for own, (tip, key) in TABS.items()})
         self.tabs.setUsesScrollButtons(False)
-        self._header = row(self.tabs, self.view_bar, spacing=4, grow=self.view_bar)
-        self.header = holder(self._header)
+        self.view_bar = ViewBar(workspace)
         self.notices, self.pages = NoticeBar(workspace), Pages()
         self.table: RowTable | None = None
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._split.addWidget(canvas)
         self._builders = {
+            "Data": data,
             "Plot": lambda: self._split,
             "Profiles": lambda: ProfilePage(workspace, legend),
             "Compare": lambda: ComparePage(workspace),
         }
-        self._rows = column(self.header, self.notices, self.pages, timeline, grow=self.pages)
+        self._stage = Overlaid(self.pages, self.notices)
+        self._rows = column(self._stage, timeline, grow=self._stage)
         self.setLayout(self._rows)
         self.tabs.currentChanged.connect(self._turn)
+        workspace.loaded.connect(self._leave_data_page)
         # A moment later, since whoever made the edit may go on to turn to another tab.
         workspace.edited.connect(lambda: QTimer.singleShot(0, self, self._follow_edit))
-        self._turn()
 
     @property
     def title(self) -> str:
         return self.tabs.tabText(self.tabs.currentIndex())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Short of room, the choosers go under the tabs, where their names can be read."""
-        ways, narrow = self._header.Direction, self.width() < em(self, 40)
-        self._header.setDirection(ways.TopToBottom if narrow else ways.LeftToRight)
-
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))
 
+    def show_result(self) -> None:
+        """Any other page shows it already."""
+        if self.title == "Data":
+            self.turn_to("Plot")
+
     def add_above(self, bar: QWidget) -> None:
-        self._rows.insertWidget(self._rows.indexOf(self.pages), bar)
+        self._rows.insertWidget(0, bar)
 
     def add_below(self, bar: QWidget) -> None:
         self._rows.addWidget(bar)
 
     def select_all(self) -> None:
-        """While the table is on show, that is the rows that it lists."""
-        if self.table is not None and self.table.isVisible():
+        """While a list is on show, that is the lines that it lists."""
+        if isinstance(page := self.pages.currentWidget(), DataPage):
+            page.columns.selectAll()
+        elif self.table is not None and self.table.isVisible():
             self.table.select_all()
         else:
             features = self._workspace.features
             self._workspace.select(no_rows() if features is None else features.rows)
+
+    def _leave_data_page(self) -> None:
+        if self._workspace.document.dataset.drawn:
+            self.show_result()
 
     def _follow_edit(self) -> None:
         if not self._workspace.live:
@@ -86,16 +102,17 @@ class ViewTabs(QWidget):
             self._workspace.seek(None)
 
     def _turn(self) -> None:
-        key = "Plot" if self.title == "Table" else self.title
-        self.pages.turn_to(key, self._builders[key])
+        key = "Plot" if self.title == "Rows" else self.title
+        page = self.pages.turn_to(key, self._builders[key])
         if not self.tabs.hasFocus():  # or the focus would fall to whatever control comes next
-            (self.canvas if key == "Plot" else self.window()).setFocus()
+            {"Plot": self.canvas, "Data": page}.get(key, self.window()).setFocus()
         self._timeline.setVisible(key == "Plot")
-        self.view_bar.setVisible(key != "Profiles")
+        self.view_bar.setVisible(key in ("Plot", "Compare"))
+        self._stage.set_over(key == "Plot")  # elsewhere a notice would hide controls
         self._run_for_profiles()
-        if self.title == "Table" and self.table is None:
+        if self.title == "Rows" and self.table is None:
             self.table = RowTable(self._workspace)
             self._split.addWidget(self.table)
             self._split.setSizes([1000, 1000])
         if self.table is not None:
-            self.table.setVisible(self.title == "Table")
+            self.table.setVisible(self.title == "Rows")

@@ -10,7 +10,7 @@ from clusterlab.tables.table import Kind, Table
 @dataclass(frozen=True)
 class ColumnNames:
     every: dict[str, str]
-    """Each name for itself, as a menu takes them."""
+    """Each name with its title, as a menu takes them."""
     plottable: dict[str, str]
     groups: list[str]
     categorical: frozenset[str]
@@ -24,8 +24,8 @@ def names_of(table: Table) -> ColumnNames:
     if table not in _known:
         columns = table.columns
         _known[table] = ColumnNames(
-            {column.name: column.name for column in columns},
-            {column.name: column.name for column in columns if column.values is not None},
+            {column.name: table.title(column.name) for column in columns},
+            {c.name: table.title(c.name) for c in columns if c.values is not None},
             [column.name for column in columns if column.kind is Kind.CATEGORY],
             frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),
         )

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.outliers import Outliers, outliers
 from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count, number
+from clusterlab.document.document import Document
 from clusterlab.document.pins import MOST_PINS, Pin
 from clusterlab.results.result import Result
 from clusterlab_gui.state.coloring import OUTLIERS
@@ -22,6 +24,23 @@ def set_parameter(workspace: Workspace, name: str, value: Any) -> Edit:
     if (along_with := document.method.along_with) and value is not None and features is not None:
         changes |= along_with(features.space, document.settings, name)
     return lambda document: document.with_settings_if_taken(**changes)
+
+
+def edit_slowly(workspace: Workspace, edit: Edit, label: str) -> None:
+    """For an edit that reads cells again: in the background, and with its refusal as a notice."""
+    before = workspace.document
+
+    def done(document: Document) -> None:
+        if workspace.document is before:
+            workspace.apply(document, label)
+        elif workspace.document.dataset.source.has_rows_of(before.dataset.source):
+            edit_slowly(workspace, edit, label)
+
+    workspace.run_task(label, lambda: edit(before), done, "editing")
+
+
+def switch_method(workspace: Workspace, name: str) -> None:
+    workspace.apply(workspace.document.with_algorithm(name), f"Switch to {ALGORITHMS[name].title}")
 
 
 def remove_rows(workspace: Workspace, rows: Ints, label: str) -> None:

@@ -1,4 +1,4 @@
-"""Messages for the bar above the canvas."""
+"""Messages for the bar over the canvas."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,6 +1,7 @@
 """Icons, in any color."""
 
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,10 @@ def icon(name: str, color: str, disabled: str = "#8a8f98") -> QIcon:
     """One of the Material Design icons."""
     made: QIcon = _icon_font().icon(f"mdi6.{name}", color=color, color_disabled=disabled)
     return made
+
+
+def sample_picture(name: str) -> QIcon:
+    return QIcon(str(resources.files("clusterlab_resources") / "samples" / f"{name}.png"))
 
 
 @cache

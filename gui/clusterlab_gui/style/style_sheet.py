@@ -22,9 +22,22 @@ QToolButton[hasMenu="true"] {{ padding-right: 14px; }}
 QToolButton::menu-indicator {{ subcontrol-position: right center; right: 2px; }}
 QPushButton[role="primary"]:enabled {{ background: {accent}; color: {on_accent}; }}
 QPushButton[role="tight"] {{ padding: 4px 2px; }}
+QPushButton[role="menu"] {{ padding-right: 20px; }}
+QPushButton::menu-indicator {{ image: url("{pictures}/arrow.svg"); width: 12px; height: 12px;
+    subcontrol-origin: padding; subcontrol-position: right center; right: 5px; }}
+QPushButton[role="link"] {{ background: none; border-color: transparent; padding: 1px 0; }}
+QPushButton[role="link"]:enabled {{ color: {accent}; }}
+QPushButton[role="link"]:hover {{ text-decoration: underline; }}
+QPushButton[role="link"]:focus {{ border: 1px dashed {ink}; }}
+QPushButton#find {{ font-weight: 600; padding: 9px; }}
+QToolButton[role="picture"] {{ background: {window}; border-color: {line}; border-radius: 8px;
+    padding: 5px; }}
+QToolButton[role="picture"]:hover {{ background: {highlight}; border-color: {accent}; }}
+QToolButton[role="picture"]:focus {{ border: 1px dashed {ink}; }}
+QLabel[role="headline"] {{ font-weight: 600; font-size: {headline}pt; }}
 QLabel[role="heading"] {{ font-weight: 600; }}
 QLabel[role="muted"] {{ color: {muted}; }}
-QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 5px 7px;
+QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 5px 5px;
     color: {muted}; }}
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
@@ -84,7 +97,8 @@ QFrame[tone="PROBLEM"] {{ background: {problem}; border-radius: 5px; }}
 
 def apply_theme(theme: Theme) -> None:
     pictures = Path(str(resources.files("clusterlab_resources"))).as_posix()
-    style = _STYLE.format(pictures=pictures, tick="dark" if theme.dark else "light", **vars(theme))
+    tick, headline = "dark" if theme.dark else "light", 1.3 * QApplication.font().pointSizeF()
+    style = _STYLE.format(pictures=pictures, tick=tick, headline=f"{headline:.1f}", **vars(theme))
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if application.styleSheet() == style:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QListView,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -67,6 +68,12 @@ def button(text: str, tip: str, act: Callable[[], object], role: str = "") -> QP
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setProperty("role", role)
     made.clicked.connect(lambda: act())
+    return made
+
+
+def menu_button(text: str, tip: str, menu: QMenu) -> QPushButton:
+    made = button(text, tip, lambda: None, "menu")
+    made.setMenu(menu)
     return made
 
 

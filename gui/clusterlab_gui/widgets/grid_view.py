@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clusterlab_gui.widgets.controls import tip_text
@@ -70,6 +71,8 @@ class GridModel(QAbstractTableModel):
 class Grid(QTableView):
     def __init__(self, name: str, *, header: bool = True, lines: float = 1.35) -> None:
         super().__init__(wordWrap=False, showGrid=header)
+        self.placeholder = ""
+        """What it says while it has no lines."""
         self.setTabKeyNavigation(False)
         self.cells, self._lines = GridModel(self), lines
         self.setModel(self.cells)
@@ -115,6 +118,14 @@ class Grid(QTableView):
     def sizeHint(self) -> QSize:
         """It takes the room that is left, and never makes a panel scroll."""
         return QSize(em(self, 10), em(self, 4))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.cells.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                where = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), where, self.placeholder)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.FontChange:

@@ -1,5 +1,7 @@
 """The main window: assembly only."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -9,78 +11,90 @@ from clusterlab_gui.classroom.classroom_commands import Classroom
 from clusterlab_gui.classroom.lessons.lesson_menu import Lessons
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.help.help_menu import add_help_menu
-from clusterlab_gui.panels.data.data_panel import DataPanel
-from clusterlab_gui.panels.method.algorithm_panel import AlgorithmPanel
+from clusterlab_gui.panels.data.data_page import DataPage
+from clusterlab_gui.panels.method.method_panel import MethodPanel
 from clusterlab_gui.panels.results.chart_tabs import ChartTabs
 from clusterlab_gui.panels.results.legend import Legend
+from clusterlab_gui.panels.results.summary import Summary
 from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.actions import Actions
 from clusterlab_gui.shell.commands.edit_commands import edit_commands, tool_commands
 from clusterlab_gui.shell.commands.file_commands import export_commands, file_commands
 from clusterlab_gui.shell.commands.run_commands import run_commands
-from clusterlab_gui.shell.commands.view_commands import view_commands
+from clusterlab_gui.shell.commands.view_commands import panel_commands, view_commands
 from clusterlab_gui.shell.menus import Menus
 from clusterlab_gui.shell.panes import Panes
 from clusterlab_gui.shell.project_window import ProjectWindow
 from clusterlab_gui.shell.status_bar import StatusBar
 from clusterlab_gui.shell.toolbar import ToolBar
+from clusterlab_gui.shell.unfolding import Unfolding
+from clusterlab_gui.shell.view_header import ViewHeader
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.shell.welcome import Welcome
-from clusterlab_gui.widgets.layouts import Scroll, SideScroll, column, em, holder, row
+from clusterlab_gui.state.advisor import Advisor
+from clusterlab_gui.widgets.layouts import Scroll, SideScroll, column, em, holder
 
 
 class Window(ProjectWindow):
     def __init__(self) -> None:
         super().__init__()
         workspace = self.workspace
-        self.toolbox = Toolbox(workspace)
+        self.toolbox, self.advisor = Toolbox(workspace), Advisor(workspace)
         self.exporter = Exporter(self, workspace, self.saver)
-        self._lay_out()
+        self._build_panes()
         self.commands = Actions(self, workspace)
         self.commands.add(  # in the order of Help > Keys
-            run_commands(workspace, self.playback, self.algorithms)
+            run_commands(workspace, self.playback, self.advisor)
             | tool_commands(workspace, self.toolbox)
             | edit_commands(self, workspace, self.toolbox, self.views)
             | view_commands(workspace, self.views, self.theme_choice)
+            | panel_commands(workspace, self.views, self.panes)
             | file_commands(self, self.opener, self.saver)
             | export_commands(self, workspace, self.exporter)
         )
         self.menus = Menus(self, self.commands, self.toolbox, self.opener)
-        self.toolbar = ToolBar(workspace, self.commands, self.menus, self.toolbox)
-        self.status = StatusBar(workspace, self.toolbox)
-        self.addToolBar(self.toolbar)
-        self.setStatusBar(self.status)
+        self._build_bars()
         self.lessons, self.classroom = Lessons(self), Classroom(self)
         add_help_menu(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
-        menus = self.menus.samples, self.lessons.menu
-        self.welcome = Welcome(workspace, self.canvas, self.opener.ask, *menus)
+        self.welcome = Welcome(workspace, self.canvas, self.opener, self.lessons.menu)
         self.canvas.pointed.connect(self.status.position.setText)
-        self.toolbox.changed.connect(self.commands.refresh)
-        self.views.tabs.currentChanged.connect(self.commands.refresh)
-        self.canvas.setFocus()
-
-    def _lay_out(self) -> None:
-        workspace = self.workspace
-        self.algorithms, self.data = AlgorithmPanel(workspace, self.toolbox), DataPanel(workspace)
-        self.canvas = Canvas(workspace, self.toolbox, self.playback)
-        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
-        self.views = ViewTabs(workspace, self.canvas, self.timeline, self.legend)
-        self.charts = ChartTabs(workspace, self.playback)
-        settings = column(self.algorithms, self.data, spacing=10, grow=self.data)
-        self.left = SideScroll(holder(settings))
-        self.right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        self.right.addWidget(self.legend)
-        self.right.addWidget(self.charts)
-        self.right.setSizes([em(self, 12), em(self, 26)])
-        self.panes = Panes(self.left, self.views, self.right, self.charts.tabs)
-        self.setCentralWidget(Scroll(holder(row(self.panes, margin=8))))  # for a tiny screen
+        for signal in (self.toolbox.changed, self.views.tabs.currentChanged, self.panes.arranged):
+            signal.connect(self.commands.refresh)
+        Unfolding(workspace, self.panes, self.views, self.charts, self.advisor)
+        self.views.turn_to("Plot")
         room = self.screen().availableSize()
         self.resize(min(room.width(), em(self, 100)), min(room.height() - 30, em(self, 58)))
 
-    def show_side_panel(self, panel: QWidget, wanted: bool) -> None:
-        self.panes.show_lesson(panel, wanted)
+    def _build_panes(self) -> None:
+        workspace, advisor = self.workspace, self.advisor
+        self.canvas = Canvas(workspace, self.toolbox, self.playback)
+        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
+        data_page = partial(DataPage, workspace, advisor, self.opener.preview)
+        self.views = views = ViewTabs(workspace, self.canvas, self.timeline, self.legend, data_page)
+        self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))
+        profiles = partial(views.turn_to, "Profiles")
+        self.summary = Summary(workspace, advisor, profiles, self.exporter.labels)
+        self.charts = ChartTabs(workspace, self.playback)
+        figures = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        figures.addWidget(self.legend)
+        figures.addWidget(self.charts)
+        figures.setSizes([em(self, 12), em(self, 22)])
+        self.left = SideScroll(self.method)
+        self.right = SideScroll(holder(column(self.summary, figures, spacing=8, grow=figures)))
+        self.panes = Panes(self.left, views, self.right)
+
+    def _build_bars(self) -> None:
+        workspace = self.workspace
+        self.toolbar = ToolBar(workspace, self.commands, self.menus, self.toolbox)
+        self.header = ViewHeader(workspace, self.views, self.panes, self.commands)
+        self.status = StatusBar(workspace, self.toolbox)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        body = column(self.header, self.panes, spacing=4, grow=self.panes)
+        body.setContentsMargins(8, 2, 8, 4)
+        self.setCentralWidget(Scroll(holder(body)))  # for a tiny screen
 
     def surroundings(self) -> list[QWidget]:
-        bars = self.menuBar(), self.toolbar, self.status, self.views.header, self.timeline
-        return [*self.panes.side_panels(), *bars]
+        lesson = [self.panes.lesson.widget] if self.panes.lesson else []
+        return [*lesson, self.menuBar(), self.toolbar, self.status, self.header, self.timeline]

@@ -10,7 +10,7 @@ import numpy as np
 
 from clusterlab.analysis.auto.auto_sample import are_copies, rounding_steps
 from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
-from clusterlab.analysis.auto.request import Request
+from clusterlab.analysis.auto.request import LEAVE_OUT, Request
 from clusterlab.analysis.auto.table_sample import part_of, sample_rows
 from clusterlab.analysis.cautions import skewed_among
 from clusterlab.base.arrays import Ints
@@ -132,7 +132,7 @@ def usable_columns(request: Request) -> tuple[str, ...]:
 def rows_to_leave_out(request: Request, columns: Sequence[str]) -> tuple[int, ...]:
     """A far row would sway the scaling and the vote. A sketch of few columns takes it for noise."""
     numbers = [own for name in columns if (own := request.table[name].values) is not None]
-    if len(numbers) <= FEW_COLUMNS:
+    if len(numbers) <= FEW_COLUMNS or not request.is_open(LEAVE_OUT):
         return ()
     kept = np.delete(np.arange(request.table.rows), request.removed)
     numbers = [own[kept] for own in numbers] if len(request.removed) else numbers

@@ -26,11 +26,21 @@ _FINDINGS = {
     Verdict.OVERLAPPING: "The rows fall into {k} groups that run into each other",
     Verdict.NONE: "There are no clear clusters, so the {k} segments have arbitrary borders",
 }
+_HEADLINES = {
+    Verdict.CLEAR: "{k} clear groups",
+    Verdict.OVERLAPPING: "{k} groups that run into each other",
+    Verdict.NONE: "{k} segments with arbitrary borders: there are no clear groups",
+}
 _OF_CATEGORIES = "column of categories", "columns of categories"
 ONE_CLOUD = (
     "There are no clear clusters: nothing tells the rows from one cloud. "
     "It can still be cut into segments, whose borders are arbitrary."
 )
+
+
+def headline(verdict: Verdict, clusters: int) -> str:
+    """The first sentence of the reason, in fewer words."""
+    return _HEADLINES[verdict].format(k=clusters) if clusters > 1 else "No groups: one cloud"
 
 
 def why_best(best: Entry, verdict: Verdict, merit: str, request: Request, noise: int) -> str:

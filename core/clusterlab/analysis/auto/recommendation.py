@@ -14,6 +14,7 @@ from clusterlab.analysis.auto.preparations import rows_to_leave_out, usable_colu
 from clusterlab.analysis.auto.reasons import (
     ONE_CLOUD,
     Verdict,
+    headline,
     why_best,
     why_left_out,
     why_runner_up,
@@ -57,6 +58,15 @@ class Recommendation:
     @property
     def has_groups(self) -> bool:
         return self.verdict is not Verdict.NONE
+
+    @property
+    def headline(self) -> str:
+        return headline(self.verdict, self.best.clusters)
+
+    @property
+    def grounds(self) -> str:
+        """The reason, less the sentence that the headline stands for."""
+        return self.best.reason.partition(". ")[2]
 
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -14,6 +14,8 @@ from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric
 from clusterlab.tables.table import Table
 
 MOST_SEGMENTS = 100
+LEAVE_OUT = "leave_out"
+"""Settled once the user has brought rows back."""
 FEWEST = Integer(
     name="k_from",
     label="At least",
@@ -52,12 +54,16 @@ class Order:
             raise Refusal(f"There is no way to make {order}.")
         return order
 
-    def __str__(self) -> str:
-        number = {None: f"{self.k_from} or more", self.k_from: f"{self.k_from}"}.get(
+    @property
+    def amount(self) -> str:
+        """'3 to 5'."""
+        return {None: f"{self.k_from} or more", self.k_from: f"{self.k_from}"}.get(
             self.k_to, f"{self.k_from} to {self.k_to}"
         )
+
+    def __str__(self) -> str:
         size = f" of at least {self.min_share:g}% each" if self.min_share else ""
-        return f"{number} segments{size}"
+        return f"{self.amount} segments{size}"
 
     def allows(self, k: int) -> bool:
         return self.k_from <= k <= (self.k_to or k) and k * self.min_share <= 100

@@ -1,10 +1,26 @@
 """A silhouette in words."""
 
-from clusterlab.base.wording import percent
+from clusterlab.base.wording import count, percent
 from clusterlab.results.result import Result
 
 # After Kaufman and Rousseeuw's reading of the mean.
 _STRENGTHS = ((0.7, "strong"), (0.5, "reasonable"), (0.25, "weak"), (-1.0, "very weak"))
+_SEPARATIONS = {
+    "strong": "far apart",
+    "reasonable": "mostly apart",
+    "weak": "close together",
+    "very weak": "barely apart",
+}
+
+
+def describe_separation(result: Result, scored: bool = True) -> str:
+    """'4 clusters, far apart'. A silhouette cannot tell whether they are real groups."""
+    if not result.clusters:
+        return "No clusters: every row is noise"
+    clusters = count(result.clusters, "cluster")
+    if not scored or result.score is None:
+        return clusters
+    return f"{clusters}, {_SEPARATIONS[_strength(result.score.mean)]}"
 
 
 def describe_silhouette(result: Result) -> str:
@@ -14,8 +30,11 @@ def describe_silhouette(result: Result) -> str:
     if result.score is None:
         why = "under two clusters" if result.clusters < 2 else "every point is alone"
         return f"Silhouette undefined ({why}){noise}"
-    mean = result.score.mean
-    strength = next(word for least, word in _STRENGTHS if mean >= least)
+    mean, strength = result.score.mean, _strength(result.score.mean)
     if result.score.estimated:
         return f"Silhouette about {mean:.2f} ({strength}; an estimate){noise}"
     return f"Silhouette {mean:.2f} ({strength}){noise}"
+
+
+def _strength(mean: float) -> str:
+    return next(word for least, word in _STRENGTHS if mean >= least)

@@ -38,7 +38,7 @@ class State:
     frame: int = 0
     view: str = ""
     selected: frozenset[int] = frozenset()
-    """Rows are counted from 1, as the Table tab does."""
+    """Rows are counted from 1, as the Rows tab does."""
     probe: tuple[float, ...] = ()
 
 
@@ -63,6 +63,11 @@ class Check:
     within: float
     """How far a centroid or a probe may be from its place, in the data's units."""
 
+    @property
+    def named_settings(self) -> list[str]:
+        """Those that the student has to reach."""
+        return [*self.settings, *[SCALE.name] * bool(self.scale)]
+
     def unmet(self, state: State) -> str:
         """The first thing that is still to do; empty if there is none."""
         parts = self._of_data, self._of_settings, self._of_run, self._of_pointing
@@ -81,11 +86,11 @@ class Check:
         elif dataset.edited and self.data.title:
             yield "The points have been changed. Undo that, or press Reset."
         if self.columns and set(self.columns) != set(preparation.columns):
-            yield f"Under Data, tick {listing(self.columns)}, and no other column."
+            yield f"On the Data page, tick {listing(self.columns)}, and no other column."
         if self.scale and self.scale != preparation.scale:
             yield f"Set {SCALE.label} to {SCALE.options[self.scale]}."
         if self.components not in (None, preparation.components):
-            yield f"Set {COMPONENTS.label} to {self.components or 'off'}."
+            yield f"On the Data page, set {COMPONENTS.label} to {self.components or 'off'}."
         if self.view and self.view != state.view:
             yield f"Above the plot, switch the view to {VIEWS[self.view]}."
 
@@ -94,7 +99,7 @@ class Check:
             return
         algorithm = ALGORITHMS[self.algorithm]
         if state.document.algorithm != self.algorithm:
-            yield f"Choose {algorithm.title} under Algorithm."
+            yield f"Choose {algorithm.title} as the method."
             return
         values = algorithm.settings(state.document.settings)
         for parameter in algorithm.parameters:

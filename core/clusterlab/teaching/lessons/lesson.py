@@ -7,7 +7,8 @@ from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
 from clusterlab.teaching.lessons.step_setup import Setup
 
-TABS = ("Plot", "Table", "Profiles", "Compare")
+TABS = {own: own for own in ("Data", "Plot", "Rows", "Profiles", "Compare")} | {"Table": "Rows"}
+"""By the word in a lesson file."""
 CHARTS = ("Silhouette", "Choose k", "Progress", "Tree", "Check", "Explain")
 """Beside those that an algorithm brings."""
 TOOLS = ("Pan", "Add", "Brush", "Select", "Erase", "Centroid", "Probe")

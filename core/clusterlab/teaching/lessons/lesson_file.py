@@ -64,7 +64,7 @@ def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) 
         takeaway=fields.markdown("takeaway"),
         setup=setup,
         show=Show(
-            show.choice("tab", TABS) or "Plot",
+            TABS[show.choice("tab", TABS) or "Plot"],
             show.choice("chart", charts) or (CHARTS[0] if setup.data != earlier.data else ""),
             show.choice("tool", TOOLS) or "Pan",  # a stray click must not add a point
             show.switch("regions"),

@@ -38,7 +38,7 @@ class LessonPanel(QWidget):
         self._lay_out()
         self._reveal = QTimer(self, singleShot=True, interval=30)  # once the page is laid out
         self._reveal.timeout.connect(self._scroll_to_news)
-        host.show_side_panel(self, False)
+        host.panes.show_lesson(self, False)
         session.moved.connect(self._turn)
         session.moved.connect(host.commands.refresh)
         session.changed.connect(self._present)
@@ -111,7 +111,7 @@ class LessonPanel(QWidget):
     def _turn(self) -> None:
         session, lesson, step = self.session, self.session.lesson, self.session.step
         self._host.canvas.setFocus()  # so that Space and the arrows drive the run
-        self._host.show_side_panel(self, lesson is not None)
+        self._host.panes.show_lesson(self, lesson is not None)
         if (old := self.scroller.takeWidget()) is not None:
             old.deleteLater()  # one of its buttons may be what led here
         self.page = self._news = None

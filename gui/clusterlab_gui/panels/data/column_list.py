@@ -1,238 +1,221 @@
-"""The list of columns: tick those to cluster, and see what each one holds."""
+"""The list of columns: a line for each, to tick, select and change."""
 
-from functools import partial
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu
 
-from clusterlab.base.wording import count, listing, number
-from clusterlab.features.categories import is_categorical
-from clusterlab.tables.answer_forms import Choices, Scale, Tick
-from clusterlab.tables.cells.cell_notes import describe_extremes, describe_unparsed
-from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, Kind, Table
-from clusterlab_gui.dialogs.levels_dialog import LevelsDialog
-from clusterlab_gui.dialogs.short_forms import ask_for_codes
-from clusterlab_gui.panels.data.column_summaries import ColumnSummary, summarize
-from clusterlab_gui.state.jobs import Derived
+from clusterlab.base.arrays import Floats
+from clusterlab.features.preparation import WEIGHT
+from clusterlab.tables.table import Column
+from clusterlab_gui.panels.data.column_cells import ColumnCells
+from clusterlab_gui.panels.data.column_edits import ColumnEdits
+from clusterlab_gui.panels.data.column_lines import ColumnLines, Place
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import tint
-from clusterlab_gui.widgets.controls import literal
-from clusterlab_gui.widgets.grid_view import Grid, Index, Role
+from clusterlab_gui.style.theme import Theme
+from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import em
 
-NAME, LOG = 0, 1
-
-
-def _kind_of(column: Column) -> str:
-    match column.answers:
-        case Scale(levels=levels):
-            return f"a scale from {number(min(levels))} to {number(max(levels))}"
-        case Tick():
-            return "ticked or blank"
-        case Choices(options=options):
-            return f"any of {len(options)} options"
-    return "minutes" if column.duration else str(column.kind)
-
-
-def _legend(column: Column) -> str:
-    match column.answers:
-        case Scale(levels=levels):
-            return "\n".join(f"{level} = {number(own)}" for own, level in levels.items())
-        case Choices(options=options):
-            return listing(options, 12)
-    return ""
+_TITLES = [place.name.capitalize() for place in Place]
+_FIXED_EM = {
+    Place.KIND: 7.6,
+    Place.DISTRIBUTION: 6.5,
+    Place.GAPS: 3.6,
+    Place.LOG: 2.4,
+    Place.WEIGHT: 3.8,
+}
+_FLEXIBLE_EM = {Place.COLUMN: 13, Place.WHY: 12, Place.VALUES: 9, Place.QUESTION: 9}
+"""The least for each. They share the spare room, and the last give way where there is none."""
+_NAVIGATION = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_Delete)
 
 
 class ColumnList(Grid):
+    typed = Signal(str)
+    """Letters that are meant for the search."""
+
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Columns", header=False, lines=2.15)
-        self.workspace = workspace
-        self._summaries = Derived[list[ColumnSummary]](workspace.jobs, "", self._follow)
-        self._listed: object = None
-        self.cells.extra_flags, self.cells.edit = self._flags, self._tick
-        self.setItemDelegateForColumn(NAME, _ColumnDelegate(self))
-        self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._offer_menu)
-        self.setMinimumHeight(em(self, 5))
-        workspace.edited.connect(self._follow)
-        self._follow()
+        super().__init__("Columns", lines=1.6)
+        self._workspace, self.edits = workspace, ColumnEdits(self, workspace)
+        self.lines = ColumnLines(workspace.document, {})
+        self.listed: list[Column] = []
+        self._last_ticked = 0
+        self._has_questions = self._is_ticking = False
+        self.placeholder = "No column has those words in its name or its kind."
+        self.cells.extra_flags, self.cells.edit = self._flags, self._edit
+        self.setShowGrid(False)
+        self.setItemDelegate(ColumnCells(self, self._look))
+        self.setEditTriggers(self.EditTrigger.DoubleClicked)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.clicked.connect(self._open_cell)
 
     @property
-    def table(self) -> Table:
-        return self.workspace.document.dataset.source
+    def selected(self) -> list[Column]:
+        ranges = self.selectionModel().selection()
+        spans = (ranges.at(at) for at in range(ranges.count()))
+        lines = {line for span in spans for line in range(span.top(), span.bottom() + 1)}
+        return [self.listed[line] for line in sorted(lines)]
 
-    def summary(self, row: int) -> ColumnSummary | None:
-        return self._summaries.value[row] if self._summaries.value else None
+    def present(self, lines: ColumnLines, search: str) -> None:
+        words, before = search.casefold().split(), [column.name for column in self.listed]
+        self.listed = [c for c in lines.table.columns if not words or lines.matches(c, words)]
+        if lines.table is not self.lines.table or not before:
+            self._has_questions = any(map(lines.question, lines.table.columns))
+        self.lines = lines
+        self.fill(len(self.listed), _TITLES, self._cell)
+        if before != [column.name for column in self.listed]:
+            self._last_ticked = 0
+            self.clearSelection()
+        self._share_width()
 
-    def about(self, row: int) -> str:
-        column, summary = self.table.columns[row], self.summary(row)
-        used = column.name in self._ticked[NAME]
-        is_unfit = (
-            column.reason and not used and not (column.answers and column.kind is Kind.CATEGORY)
-        )
-        words = [column.reason if is_unfit else _kind_of(column)]
-        if summary and summary.gaps and column.kind is not Kind.EMPTY:
-            far = f" ({len(column.extremes):,} far out)" if column.extremes else ""
-            words.append(count(summary.gaps, "gap") + far)
-        if len(column.unparsed):
-            words.append(f"{len(column.unparsed):,} unreadable")
-        return ", ".join(words)
+    def offer_changes(self, menu: QMenu, columns: list[Column]) -> None:
+        first = self.cells.index(self.listed.index(columns[0]), Place.COLUMN)
+        self.edits.offer_changes(menu, columns, lambda: self.edit(first))
 
-    def _follow(self) -> None:
-        table, preparation = self.table, self.workspace.document.preparation
-        summaries = self._summaries.want(table, lambda: summarize(table)) or []
-        if self._listed == (listed := (table, preparation, bool(summaries), em(self))):
-            return  # as for each move of a drag
-        self._listed = listed
-        self._ticked = {NAME: set(preparation.columns), LOG: set(preparation.log)}
-        if self.fill(len(table.columns), ["Column", "Logarithm"], self._cell):
-            self.stretch(NAME)
-        offered = preparation.log or any(g.skewed for g in summaries)
-        self.setColumnHidden(LOG, not offered)
-        tick = self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
-        self.setColumnWidth(LOG, tick + em(self) + self.fontMetrics().horizontalAdvance("log"))
+    def event(self, event: QEvent) -> bool:
+        """Here letters search and Space ticks; elsewhere they pick tools and play the run."""
+        if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if _is_typed(event) or event.key() in _NAVIGATION:
+                event.accept()
+                return True
+        return super().event(event)
 
-    def _offers_log(self, row: int) -> bool:
-        name, summary = self.table.columns[row].name, self.summary(row)
-        skewed = summary is not None and summary.skewed
-        return name in self._ticked[LOG] or (name in self._ticked[NAME] and skewed)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, current = event.key(), self.currentIndex()
+        if key == Qt.Key.Key_Space and current.isValid():
+            self._tick(current.row(), Place.LOG if current.column() == Place.LOG else Place.COLUMN)
+        elif key == Qt.Key.Key_F2 and current.isValid():
+            self.edit(current.siblingAtColumn(Place.COLUMN))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() is self.State.NoState:
+            if current.isValid() and not self._open_cell(current):
+                self._pop_up(current, self.visualRect(current).bottomLeft())
+        elif _is_typed(event):
+            self.typed.emit(event.text())
+        else:
+            super().keyPressEvent(event)
 
-    def _flags(self, row: int, place: int) -> Qt.ItemFlag:
-        tickable = place == NAME or self._offers_log(row)
-        return Qt.ItemFlag.ItemIsUserCheckable if tickable else Qt.ItemFlag(0)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on a tick leaves the selection alone. With Shift, it ticks a range."""
+        at = event.position().toPoint()
+        index, is_left = self.indexAt(at), event.button() is Qt.MouseButton.LeftButton
+        has_tick = index.data(Role.CheckStateRole) is not None
+        if is_left and has_tick and at.x() - self.visualRect(index).left() < em(self, 1.6):
+            extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._tick(index.row(), index.column(), extend)
+            self._is_ticking = True
+        else:
+            self._is_ticking = False
+            super().mousePressEvent(event)
 
-    def _cell(self, row: int, place: int, role: Role) -> Any:
-        if row >= len(self.table.columns) or (place == LOG and not self._offers_log(row)):
-            return None
-        column = self.table.columns[row]
-        if role is Role.CheckStateRole:
-            ticked = column.name in self._ticked[place]
-            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        if place == LOG:
-            tip = "A few very large values dwarf the rest. Cluster on the logarithm instead."
-            return {Role.DisplayRole: "log", Role.ToolTipRole: tip}.get(role)
-        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            unparsed = describe_unparsed(column) if len(column.unparsed) else ""
-            lines = [column.name, column.description, self.about(row), _legend(column), unparsed]
-            return "\n".join(filter(None, [*lines, describe_extremes([column])]))
-        return None
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        (self.mousePressEvent if self._is_ticking else super().mouseDoubleClickEvent)(event)
 
-    def _tick(self, row: int, place: int, _: Any) -> None:
-        name, preparation = self.table.columns[row].name, self.workspace.document.preparation
-        field = "log" if place == LOG else "columns"
-        self._choose(field, set(getattr(preparation, field)) ^ {name})
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._is_ticking:
+            super().mouseMoveEvent(event)
 
-    def _choose(self, field: str, names: set[str]) -> None:
-        in_order = tuple(name for name in self.table.names if name in names)
-        document = self.workspace.document.with_preparation(**{field: in_order})
-        self.workspace.apply(document, "Take logarithms" if field == "log" else "Choose columns")
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._is_ticking:
+            super().mouseReleaseEvent(event)
 
-    def _offer_menu(self, at: QPoint) -> None:
-        menu, row = QMenu(self), self.rowAt(at.y())
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        preparation = self.workspace.document.preparation
-        if row >= 0:
-            column = self.table.columns[row]
-            log = menu.addAction(literal(f"Use the logarithm of {column.name:.40}"))
-            log.setCheckable(True)
-            log.setChecked(column.name in preparation.log)
-            log.setEnabled(column.name in preparation.columns and not is_categorical(column))
-            log.triggered.connect(lambda: self._tick(row, LOG, None))
-            self._offer_readings(menu, column)
-            self._offer_gaps(menu, column)
-        usual = set(self.table.default_columns)
-        menu.addAction("Tick the default columns", lambda: self._choose("columns", usual))
-        menu.addAction("Untick all", lambda: self._choose("columns", set()))
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() is QContextMenuEvent.Reason.Keyboard
+        if (index := self.currentIndex() if by_key else self.indexAt(event.pos())).isValid():
+            self._pop_up(index, self.visualRect(index).bottomLeft() if by_key else event.pos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _meant(self, line: int) -> list[Column]:
+        """What is done to a selected line is done to them all."""
+        selected = self.selected
+        return selected if self.listed[line] in selected else [self.listed[line]]
+
+    def _tick(self, line: int, place: int, extend: bool = False) -> None:
+        ticked = self.lines.logged if place == Place.LOG else self.lines.used
+        first, last = sorted([self._last_ticked, line])
+        columns = self.listed[first : last + 1] if extend else self._meant(line)
+        is_on = self.listed[line].name in ticked
+        if extend:  # the range follows the tick that began it
+            is_on = self.listed[self._last_ticked].name not in ticked
+        self._last_ticked = line
+        (self.edits.take_log if place == Place.LOG else self.edits.tick)(columns, not is_on)
+
+    def _open_cell(self, index: QModelIndex) -> bool:
+        """False for a cell that is no control."""
+        if index.column() == Place.KIND and not self.lines.document.dataset.drawn:
+            self.edits.offer_kinds(menu := self._menu(), self._meant(index.row()))
+            menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+            return True
+        if is_weight := index.column() == Place.WEIGHT and self._flags(index.row(), Place.WEIGHT):
+            self.edit(index)
+        return bool(is_weight)
+
+    def _pop_up(self, index: QModelIndex, at: QPoint) -> None:
+        self.offer_changes(menu := self._menu(), self._meant(index.row()))
         menu.popup(self.viewport().mapToGlobal(at))
 
-    def _offer_readings(self, menu: QMenu, column: Column) -> None:
-        from clusterlab.tables.cells.answers import level_lists  # the window starts without polars
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
 
-        options = ImportOptions(**self.table.options)
+    def _share_width(self) -> None:
+        fixed = {place: em(self, width) for place, width in _FIXED_EM.items()}
+        room, shares = self.viewport().width() - sum(fixed.values()), dict[Place, float]()
+        for place, least in _FLEXIBLE_EM.items():
+            is_blank = place is Place.QUESTION and not self._has_questions
+            if not shares or (not is_blank and em(self, sum(shares.values()) + least) <= room):
+                shares[place] = least
+        widths = fixed | {p: int(room * own / sum(shares.values())) for p, own in shares.items()}
+        for place in Place:
+            self.setColumnHidden(place, place not in widths)
+            self.setColumnWidth(place, widths.get(place, 0))
 
-        def order(names: list[str], levels: list[str], gaps: list[str]) -> None:
-            document = self.workspace.document.with_levels(names, levels, gaps)
-            self.workspace.apply(document, "Set the levels")
+    def _look(self, line: int) -> tuple[Theme, bool, Floats | None]:
+        name = self.listed[line].name
+        summary = self.lines.summaries.get(name)
+        theme = self._workspace.shown.display.theme
+        return theme, name in self.lines.used, summary.bars if summary else None
 
-        def ask() -> None:
-            answers = level_lists.answers_in_order(column, options.codes_of(column.name))
-            alike = level_lists.columns_answered_with(self.table, answers)
-            LevelsDialog(self, column, answers, [n for n in alike if n != column.name], order)
+    def _flags(self, line: int, place: int) -> Qt.ItemFlag:
+        is_weighed = place == Place.WEIGHT and self.listed[line].name in self.lines.used
+        is_editable = place == Place.COLUMN or is_weighed
+        return Qt.ItemFlag.ItemIsEditable if is_editable else Qt.ItemFlag(0)
 
-        def read_plainly(plain: bool) -> None:
-            document = self.workspace.document.with_plain_categories(column.name, plain)
-            self.workspace.apply(document, "Read as categories" if plain else "Read as at first")
+    def _cell(self, line: int, place: int, role: Role) -> Any:
+        if line >= len(self.listed):
+            return None
+        column, lines = self.listed[line], self.lines
+        match role:
+            case Role.EditRole if place == Place.WEIGHT:
+                return lines.document.preparation.weights.get(column.name, WEIGHT.default)
+            case Role.DisplayRole | Role.EditRole:
+                return lines.text(column, place)
+            case Role.ToolTipRole:
+                return lines.tip(column, place)
+            case Role.TextAlignmentRole if place == Place.GAPS:
+                return RIGHT
+            case Role.CheckStateRole if place == Place.COLUMN:
+                return _state(column.name in lines.used)
+            case Role.CheckStateRole if place == Place.LOG and lines.takes_log(column):
+                return _state(column.name in lines.logged)
+        return None
 
-        if level_lists.can_be_ordered(column):
-            menu.addAction("Reorder the levels…" if column.answers else "Read as a scale…", ask)
-        if column.answers or column.name in options.categories:
-            plain = menu.addAction("Read as plain categories")
-            plain.setCheckable(True)
-            plain.setChecked(not column.answers)
-            plain.triggered.connect(read_plainly)
-
-    def _offer_gaps(self, menu: QMenu, column: Column) -> None:
-        def keep() -> None:
-            document = self.workspace.document.keeping_extremes([column.name])
-            self.workspace.apply(document, "Keep as values")
-
-        def recode(codes: list[str]) -> None:
-            document = self.workspace.document.with_missing_codes(column.name, codes)
-            self.workspace.apply(document, "Set missing codes")
-
-        if column.extremes:
-            menu.addAction("Keep the far-out numbers as values", keep)
-        codes = ImportOptions(**self.table.options).missing_in.get(column.name, ())
-        ask = menu.addAction("Missing codes…", partial(ask_for_codes, self, column, codes, recode))
-        ask.setEnabled(not self.workspace.document.dataset.drawn)
-        menu.addSeparator()
+    def _edit(self, line: int, place: int, value: Any) -> None:
+        if place == Place.WEIGHT:
+            self.edits.weigh(self._meant(line), value)
+        else:
+            self.edits.rename(self.listed[line], value)
 
 
-class _ColumnDelegate(QStyledItemDelegate):
-    """Beside the tick: the name, a note under it, and a small histogram."""
+def _state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
 
-    def __init__(self, owner: ColumnList) -> None:
-        super().__init__(owner)
-        self._owner = owner
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        owner, row = self._owner, index.row()
-        theme, summary = owner.workspace.shown.display.theme, owner.summary(row)
-        used = index.data(Role.CheckStateRole) == Qt.CheckState.Checked
-        tick = owner.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + 10
-        area = QRectF(option.rect).adjusted(tick, 3, -4, -2)
-        chart = em(owner, 2.4) if summary and len(summary.bars) else 0
-        small = QFont(owner.font())
-        small.setPointSizeF(0.9 * small.pointSizeF())
-        painter.save()
-        painter.setPen(tint(theme.line, 0.5))
-        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
-        # The items of a survey's question differ only at the end of their names.
-        name = owner.fontMetrics().elidedText(
-            owner.table.columns[row].name,
-            Qt.TextElideMode.ElideMiddle,
-            int(area.width() - chart - 4),
-        )
-        for text, font, color, edge, room in (
-            (name, owner.font(), theme.ink if used else theme.muted,
-             Qt.AlignmentFlag.AlignTop, area.width() - chart - 4),
-            (owner.about(row), small, theme.muted, Qt.AlignmentFlag.AlignBottom, area.width()),
-        ):  # fmt: skip
-            painter.setFont(font)
-            painter.setPen(QColor(color))
-            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
-            painter.drawText(area, edge | Qt.TextFlag.TextSingleLine, fitted)
-        if summary and chart:
-            step, tall = chart / max(len(summary.bars), 5), area.height() / 2 - 3
-            fill = tint(theme.accent if used else theme.muted, 0.75 if used else 0.45)
-            for place, share in enumerate(summary.bars):
-                height, left = np.ceil(share * tall), area.right() - chart + place * step
-                painter.fillRect(QRectF(left, area.center().y() - height, step - 0.6, height), fill)
-        painter.restore()
+def _is_typed(event: QKeyEvent) -> bool:
+    held = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    return bool(event.text()) and event.text().isprintable() and not event.modifiers() & held

@@ -1,47 +1,93 @@
-"""What the list of columns shows of each one's values. Worked out in the background."""
+"""What the Data page shows of each column's values. Worked out in the background."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from clusterlab.analysis.cautions import skewed_among
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.wording import listing
 from clusterlab.base.work import checkpoint
-from clusterlab.features.categories import groups_of
-from clusterlab.tables.answer_forms import Scale
-from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.document.dataset import Dataset
+from clusterlab.features.categories import coded
+from clusterlab.features.fitting import fit_log
+from clusterlab.tables.answer_forms import Choices, Scale
+from clusterlab.tables.row_titles import value_text
+from clusterlab.tables.table import Column, Kind
+from clusterlab_gui.state.cell_text import cell_text
 
-_BINS = 14
+_BINS, _MOST_BINNED, _MOST_LISTED = 20, 100_000, 6
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnSummary:
+    """Of the rows that are not left out."""
+
+    made_from: tuple[Column, int, bool]
     bars: Floats
+    values: str
+    """Their range, or the commonest."""
     gaps: int
     skewed: bool
 
 
-def summarize(table: Table) -> list[ColumnSummary]:
-    skewed, summaries = set(skewed_among(table.columns)), []
-    for column in table.columns:
+def summarize(
+    dataset: Dataset, logged: Collection[str], earlier: Mapping[str, ColumnSummary]
+) -> dict[str, ColumnSummary]:
+    """By name. Those of `earlier` that still hold are not worked out again."""
+    rows = (
+        np.delete(np.arange(dataset.rows), dataset.removed) if len(dataset.removed) else slice(None)
+    )
+    left_out, summaries = hash(dataset.removed.tobytes()), dict(earlier)
+    sources = {c.name: (c, left_out, c.name in logged) for c in dataset.table().columns}
+    due = [
+        own
+        for name, own in sources.items()
+        if name not in earlier or earlier[name].made_from != own
+    ]
+    skewed = set(skewed_among((column for column, *_ in due), rows=rows))
+    for column, _, is_logged in due:
         checkpoint()
-        counts, gaps = _counts(column), int(np.count_nonzero(column.gaps))
-        summaries.append(ColumnSummary(counts / counts.max(initial=1), gaps, column.name in skewed))
-    return summaries
+        counts, values = _distribution(column, rows, is_logged)
+        summaries[column.name] = ColumnSummary(
+            sources[column.name],
+            counts / counts.max(initial=1),
+            values,
+            int(np.count_nonzero(column.gaps[rows])),
+            column.name in skewed,
+        )
+    return {name: summaries[name] for name in sources}
 
 
-def _counts(column: Column) -> Ints:
-    """The heights of a small histogram."""
-    if column.flags:
-        return np.sort([np.count_nonzero(flag.values == 1) for flag in column.flags])[::-1][:_BINS]
-    if isinstance(column.answers, Scale):
-        return np.array([np.count_nonzero(column.values == own) for own in column.answers.levels])
+def _distribution(column: Column, rows: Ints | slice, is_logged: bool) -> tuple[Ints, str]:
+    """The heights of a small histogram, and the values in words."""
+    if isinstance(column.answers, Choices):
+        counts = np.array(
+            [np.count_nonzero(f.values[rows]) for f in column.flags if f.values is not None]
+        )
+        return _commonest(counts, column.answers.options)
     if column.kind is Kind.CATEGORY:
-        codes = groups_of(column).codes
-        return np.sort(np.bincount(codes[codes >= 0]))[::-1][:_BINS]
-    if column.values is None or not len(values := column.values[~column.gaps]):
-        return np.empty(0, np.int64)
-    values = values[:: len(values) // 100_000 + 1] / 2  # halved, so that the range is finite
+        levels, codes = coded(column)
+        return _commonest(np.bincount(codes[rows] + 1, minlength=len(levels) + 1)[1:], levels)
+    if column.values is None:
+        first = np.flatnonzero(~column.gaps)[:3].tolist()
+        return np.empty(0, np.int64), ", ".join(cell_text(column, row) for row in first)
+    values = column.values[rows]
+    if isinstance(column.answers, Scale):
+        words = list(column.answers.levels.values())
+        counts = np.array([np.count_nonzero(values == own) for own in column.answers.levels])
+        return counts, f"{words[0]} to {words[-1]}"
+    if not len(values := values[~column.gaps[rows]]):
+        return np.empty(0, np.int64), ""
+    ends = dict.fromkeys(value_text(column, end) for end in (values.min(), values.max()))
+    values = values[:: len(values) // _MOST_BINNED + 1]
+    values = fit_log(values).apply(values) if is_logged else values / 2  # halved: a finite range
     values -= values.min()
     bins = (values / (values.max() or 1.0) * _BINS).astype(np.int64)
-    return np.bincount(np.minimum(bins, _BINS - 1), minlength=_BINS)
+    return np.bincount(np.minimum(bins, _BINS - 1), minlength=_BINS), " to ".join(ends)
+
+
+def _commonest(counts: Ints, levels: tuple[str, ...]) -> tuple[Ints, str]:
+    order = np.argsort(-counts, kind="stable")
+    return counts[order[:_BINS]], listing([levels[at] for at in order], _MOST_LISTED)

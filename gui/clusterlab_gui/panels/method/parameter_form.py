@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 
 from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.errors import Refusal
@@ -25,13 +25,17 @@ from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.editing import set_parameter
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import label, more_button
+from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import column, holder
 
 BY_HAND = "hand"
 
 
 class Form(Page):
+    """Its `rare` fields are for the owner to place."""
+
+    needs_more = Signal()
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox, algorithm: Algorithm) -> None:
         super().__init__(workspace)
         self._toolbox, self._algorithm, self._metric = toolbox, algorithm, EUCLIDEAN
@@ -42,13 +46,9 @@ class Form(Page):
             field.chosen.connect(partial(self._choose, field))
             field.let_go.connect(workspace.release)
         usual = [field for field in self.fields.values() if not field.parameter.rare]
-        rare = holder(column(*(field for field in self.fields.values() if field.parameter.rare)))
-        rare.hide()
-        self.more = more_button("Rarely needed settings.", rare.setVisible)
-        self.setLayout(
-            column(label(algorithm.summary, "muted", wrap=True), *usual, self.more, rare)
-        )
-        self.more.setVisible(len(usual) < len(self.fields))
+        self.rare_names = [own.name for own in algorithm.parameters if own.rare]
+        self.rare = holder(column(*(field for field in self.fields.values() if field not in usual)))
+        self.setLayout(column(label(algorithm.summary, "muted", wrap=True), *usual))
         self._preview = QTimer(self, singleShot=True, interval=1800)
         self._preview.timeout.connect(lambda: workspace.set_display(radius=None))
         workspace.edited.connect(self.refresh)
@@ -81,7 +81,7 @@ class Form(Page):
         if document.metric is not self._metric:  # one that came along from another method must show
             self._metric = document.metric
             if self._metric is not EUCLIDEAN and self.fields[METRIC.name].parameter.rare:
-                self.more.setChecked(True)
+                self.needs_more.emit()
 
     def _estimated(self, shown: Shown, own: Settings) -> Settings | None:
         """None while they are on their way: the old ones stay up until then."""

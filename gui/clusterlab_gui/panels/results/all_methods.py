@@ -15,6 +15,7 @@ from clusterlab.results.result import Result
 from clusterlab_gui.charts.thumbnail import Thumbnail
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown, moment_of
+from clusterlab_gui.state.editing import switch_method
 from clusterlab_gui.state.jobs import Derived, growing
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, tip_text
@@ -76,7 +77,9 @@ class AllMethods(Page):
                 (features, settings), lambda: growing(_compare(features, settings, like))
             )
         done = {attempt.algorithm.name: (attempt, moment) for attempt, moment in entries or ()}
-        waiting = "No points" if features is None else self._entries.why_missing
+        waiting = (
+            "Add points to see its clusters." if features is None else self._entries.why_missing
+        )
         for name, tile in self.tiles.items():
             attempt, moment = done.get(name, (None, None))
             tile.plot.marked = name == shown.document.algorithm
@@ -89,8 +92,7 @@ class AllMethods(Page):
             tile.describe(moment.result if moment else None)
 
     def _adopt(self, name: str) -> None:
-        document = self.workspace.document.with_algorithm(name)
-        self.workspace.apply(document, f"Switch to {ALGORITHMS[name].title}")
+        switch_method(self.workspace, name)
         self.workspace.seek(None)
 
 

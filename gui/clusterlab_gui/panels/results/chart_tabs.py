@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.algorithms.algorithm import Algorithm, Offers
@@ -17,7 +18,7 @@ from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import tip_text
-from clusterlab_gui.widgets.layouts import column
+from clusterlab_gui.widgets.layouts import column, em
 
 _CHOOSE, _PROGRESS = 1, 2
 _ABOUT = {
@@ -45,6 +46,9 @@ class ChartPage(Page):
 
 
 class ChartTabs(QWidget):
+    asked = Signal()
+    """For a chart that has something to show even before a result."""
+
     def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
         self._workspace = workspace
@@ -79,6 +83,11 @@ class ChartTabs(QWidget):
         for index in range(self.tabs.count()):
             if self.tabs.tabText(index) == title:
                 self.tabs.setCurrentIndex(index)
+                if index:
+                    self.asked.emit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.tabs.sizeHint().width(), em(self, 15))
 
     def _turn(self) -> None:
         self.pages.turn_to(self.title, self._builders[self.title])

@@ -39,6 +39,7 @@ class Legend(Page):
         self._picked: list[int] = []
         self._listed: object = None
         self.list = Grid("Clusters", header=False)
+        self.list.placeholder = "Play or Run lists the clusters here, with their sizes."
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
         self.list.setEditTriggers(
             self.list.EditTrigger.DoubleClicked | self.list.EditTrigger.EditKeyPressed
@@ -49,7 +50,7 @@ class Legend(Page):
         self.list.activated.connect(self._select)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._offer_menu)
-        self.list.setMinimumHeight(em(self, 3))
+        self.list.setMinimumHeight(em(self, 5.6))
         self.note = Line("muted")
         self.note.setAlignment(RIGHT)
         self.verdict = named(label(wrap=True), "Silhouette", _ABOUT_SILHOUETTE)
@@ -69,7 +70,7 @@ class Legend(Page):
             self._listed = listed  # most moves of a drag change none of it
             self._fill(0 if moment is None else len(moment.labels))
         selected = f"{len(shown.selection):,} selected" if shown.selection else ""
-        self.note.setText(selected or ("" if self._lines else "none yet"))
+        self.note.setText(selected)
         if shown.finished is None:
             self.verdict.setText("Silhouette: once the run has finished" if moment else " ")
         else:

@@ -48,6 +48,7 @@ class RowTable(Page):
         self.note = Line("muted")
         self.note.setAlignment(RIGHT)
         self.grid = Grid("Rows")
+        self.grid.placeholder = "Rows are listed here once there are any that match."
         header = self.grid.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)

@@ -33,14 +33,15 @@ class ViewBar(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.kind = Chooser("View", _ABOUT_VIEWS, self._choose_kind, letters=7)
-        self.x_column = Chooser("Column along x", "", self._choose_column, 3)
-        self.y_column = Chooser("Column along y", "", self._choose_column, 3)
-        self.color = Chooser("Color by", "", lambda name: workspace.set_display(color_by=name), 9)
+        self.x_column = Chooser("Column along x", "", self._choose_column, 18)
+        self.y_column = Chooser("Column along y", "", self._choose_column, 18)
+        self.color = Chooser("Color by", "", lambda name: workspace.set_display(color_by=name), 12)
+        self.color.setMinimumWidth(em(self, 5))
         self._pair = [label("x", "muted"), self.x_column, label("y", "muted"), self.y_column]
         self._color = [label("Color", "muted"), self.color]
-        self.setLayout(layout := row(None, self.kind, *self._pair, *self._color, spacing=4))
+        self.setLayout(layout := row(self.kind, *self._pair, *self._color, spacing=4))
         for chooser in (self.x_column, self.y_column):
-            chooser.setMaximumWidth(220)
+            chooser.setMinimumWidth(em(self, 4))
             layout.setStretchFactor(chooser, 1)
 
     def minimumSizeHint(self) -> QSize:

@@ -10,7 +10,8 @@ from clusterlab_gui.state.playback import SPEEDS, Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.icons import icon
 from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, icon_button
-from clusterlab_gui.widgets.layouts import column, em, row
+from clusterlab_gui.widgets.large_text import LargeText
+from clusterlab_gui.widgets.layouts import column, em, holder, row
 
 
 class Timeline(Page):
@@ -27,27 +28,30 @@ class Timeline(Page):
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(playback.seek)
         self.speed = Chooser("Speed", "How fast Play goes.", playback.set_speed, letters=4)
-        self.status, self.caption = Line("heading"), Line()
+        self.status, self.caption = Line("muted"), LargeText("What just happened")
         buttons = self.restart, self.back, self.play, self.step, self.run
         self._controls = row(*buttons, self.slider, self.speed, spacing=4)
-        self._rows = column(self._controls, self.status, self.caption, spacing=2)
-        self.setLayout(self._rows)
+        self._second = row(self.status, grow=self.status)
+        self._transport = holder(column(self._controls, self._second, spacing=2))
+        policy = self._transport.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that the first point does not move the canvas
+        self._transport.setSizePolicy(policy)
+        self.setLayout(column(self.caption, self._transport, spacing=2))
         playback.changed.connect(self.refresh)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(self, 21), super().minimumSizeHint().height())
+        return QSize(em(self, 19), super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where it would be too short to scrub with, the slider gets a row of its own."""
+        """Where it would be too short to scrub with, the slider goes to the second row."""
         self.step.setMinimumWidth(em(self, 10) if self.width() > em(self, 28) else em(self, 6))
-        self.speed.setVisible(self.width() > em(self, 25))
-        narrow, inline = self.width() < em(self, 38), self._controls.indexOf(self.slider) >= 0
+        self.speed.setVisible(self.width() > em(self, 29))
+        narrow, inline = self.width() < em(self, 40), self._controls.indexOf(self.slider) >= 0
         if narrow and inline:
-            self._controls.removeWidget(self.slider)
-            self._rows.insertWidget(0, self.slider)
+            self._second.addWidget(self.slider)
         elif not narrow and not inline:
-            self._rows.removeWidget(self.slider)
             self._controls.insertWidget(self._controls.indexOf(self.speed), self.slider)
+        self.refresh()
 
     def present(self, shown: Shown) -> None:
         playback, moment, theme = self._playback, shown.moment, shown.display.theme
@@ -59,8 +63,11 @@ class Timeline(Page):
             self.back.setIcon(icon("step-backward", theme.ink))
             self.step.setIcon(icon("step-forward", theme.ink))
             self.run.setIcon(icon("fast-forward", theme.ink))
-        self.play.setText("Pause" if playback.playing else "Play")
-        self.play.setMinimumWidth(em(self, 4.6))
+        dataset, roomy = shown.document.dataset, self.width() > em(self, 25)
+        self._transport.setVisible(dataset.remaining > 0)
+        self.play.setText(("Pause" if playback.playing else "Play") * roomy)
+        self.play.setMinimumWidth(em(self, 4.6) * roomy)
+        self.run.setText("Run" * roomy)
         self.step.setText(playback.next_action or "Step")
         self.step.setAccessibleName(f"Step: {playback.next_action}")
         self.step.setEnabled(bool(playback.next_action))
@@ -71,18 +78,26 @@ class Timeline(Page):
         last = len(moment.result.frames) - 1 if moment else 0
         self.slider.put(moment.index if moment else 0, last)
         self.slider.setEnabled(last > 0)
-        if moment is not None:
-            self.status.setText(describe_moment(moment))
-            self.caption.setText(moment.caption)
-        elif shown.problem:
-            self.status.setText("Cannot run")
-            self.caption.setText(shown.problem)
-        elif not algorithm.stepped and shown.settled:
-            self.status.setText(f"{algorithm.title} cannot be stepped")
-            self.caption.setText("Press Run for its result.")
-        else:
-            self.status.setText("Not run yet" if shown.settled else "Working…")
-            self.caption.setText("Press Play to watch, or Run for the result." * shown.settled)
+        status, caption = (describe_moment(moment), moment.caption) if moment else _waiting(shown)
+        self.status.setText(status)
+        self.caption.setText(caption)
+        self.caption.setEnabled(dataset.remaining > 0)
+
+
+def _waiting(shown: Shown) -> tuple[str, str]:
+    """The status and the caption while there is no run."""
+    algorithm, dataset = shown.document.method, shown.document.dataset
+    if not dataset.remaining:
+        return "", "With points on the canvas, Play appears here."
+    if shown.problem:
+        return "Cannot run", shown.problem
+    if not shown.settled:
+        return "Working…", ""
+    if not dataset.drawn:
+        return "Not run yet", f"Press Find clusters, or Run for {algorithm.title}."
+    if not algorithm.stepped:
+        return f"{algorithm.title} cannot be stepped", "Press Run for its result."
+    return "Not run yet", "Press Play to watch, or Run for the result."
 
 
 def describe_moment(moment: Moment) -> str:

@@ -22,8 +22,7 @@ def edit_commands(
         ask_for_position(window, name, axes_of(workspace.shown), views.canvas.click_at)
 
     def restore() -> None:
-        document = workspace.document
-        workspace.apply(document.with_dataset(document.dataset.restoring()), "Bring rows back")
+        workspace.apply(workspace.document.restoring(), "Bring rows back")
 
     return {
         "undo": Command(

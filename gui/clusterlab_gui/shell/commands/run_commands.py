@@ -3,15 +3,16 @@
 from functools import partial
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab_gui.panels.method.algorithm_panel import AlgorithmPanel
+from clusterlab_gui.panels.method.find_clusters import ABOUT_AUTO
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
 from clusterlab_gui.shown import no_rows
-from clusterlab_gui.state.editing import find_unusual_rows, pin_result
+from clusterlab_gui.state.advisor import Advisor
+from clusterlab_gui.state.editing import find_unusual_rows, pin_result, switch_method
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 
 
-def run_commands(workspace: Workspace, playback: Playback, algorithms: AlgorithmPanel) -> Commands:
+def run_commands(workspace: Workspace, playback: Playback, advisor: Advisor) -> Commands:
     has_points = needs_points(workspace)
 
     def stop() -> None:
@@ -24,7 +25,7 @@ def run_commands(workspace: Workspace, playback: Playback, algorithms: Algorithm
     def algorithm(number: int, name: str) -> Command:
         return Command(
             ALGORITHMS[name].title,
-            partial(algorithms.switch, name),
+            partial(switch_method, workspace, name),
             ALGORITHMS[name].summary,
             [f"Alt+{number % 10}"],
             checked=lambda: workspace.document.algorithm == name,
@@ -45,9 +46,12 @@ def run_commands(workspace: Workspace, playback: Playback, algorithms: Algorithm
             obstacle=lambda: "" if workspace.live else "There is no result.",
         ),
         "auto": Command(
-            "&Auto",
-            algorithms.choose_for_me,
-            "Pick the method and its settings from the data.",
+            "&Find clusters (Auto)", advisor.ask, ABOUT_AUTO, ["Ctrl+K"], obstacle=has_points
+        ),
+        "limits": Command(
+            "&Limits for Auto…",
+            advisor.limits_wanted.emit,
+            "Say how many segments you want, and how small one may be.",
             obstacle=has_points,
         ),
         "pin": Command(

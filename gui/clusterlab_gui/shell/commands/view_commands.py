@@ -5,7 +5,8 @@ from collections.abc import Callable
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.registry import why_not_offered
 from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
-from clusterlab_gui.shell.actions import Command, Commands
+from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.shell.panes import Panes, SidePanel
 from clusterlab_gui.shell.theme_choice import THEME_CHOICES, ThemeChoice
 from clusterlab_gui.shell.view_tabs import TABS, ViewTabs
 from clusterlab_gui.shown import Shown
@@ -29,11 +30,12 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
             obstacle=obstacle and (lambda: obstacle(workspace.shown)),
         )
 
-    def tab(number: int, title: str) -> Command:
+    def tab(title: str, tip: str, key: str) -> Command:
         return Command(
             title,
             lambda: views.turn_to(title),
-            keys=[f"Ctrl+{number}"],
+            tip,
+            [key],
             checked=lambda: views.title == title,
         )
 
@@ -45,7 +47,7 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
         )
 
     return {
-        **{title.lower(): tab(number, title) for number, title in enumerate(TABS, start=1)},
+        **{title.lower(): tab(title, *about) for title, about in TABS.items()},
         **{choice: theme(choice, text) for choice, text in THEME_CHOICES.items()},
         "fit": Command("&Fit", canvas.fit, "Show every point.", ["F"], "fit-to-screen-outline"),
         "zoom_in": Command("Zoom &in", lambda: canvas.zoom(1.4), keys=["+", "="]),
@@ -63,6 +65,31 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
         "directions": switch(
             "directions", "Column &directions", "In the PCA view, show where each column points."
         ),
+    }
+
+
+def panel_commands(workspace: Workspace, views: ViewTabs, panes: Panes) -> Commands:
+    def command(panel: SidePanel, text: str, key: str, side: str) -> Command:
+        def toggle() -> None:
+            if panes.is_claimed:
+                views.show_result()
+                panes.unfold(panel)
+            else:
+                panes.toggle(panel)
+
+        return Command(
+            text,
+            toggle,
+            f"Show the panel on the {side}, or fold it away.",
+            [key],
+            f"dock-{side}",
+            obstacle=needs_points(workspace) if panel is panes.results else None,
+            checked=lambda: panel.is_open,
+        )
+
+    return {
+        "method_panel": command(panes.method, "&Method", "F7", "left"),
+        "results_panel": command(panes.results, "&Clusters", "F8", "right"),
     }
 
 
