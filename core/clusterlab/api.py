@@ -32,7 +32,8 @@ def cluster(
     """Cluster an array, a data frame or the table in a file.
 
     `options` are the algorithm's parameters, and `columns`, `scale`, `missing`, `log`,
-    `components`, `weigh`, `leave_out` and the import options. `numbers` renumbers the clusters.
+    `components`, `weigh`, `weights`, `leave_out` and the import options. `numbers` renumbers the
+    clusters.
     """
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 

@@ -86,6 +86,8 @@ class Algorithm:
     """Refuses settings that do not go together."""
     along_with: Callable[[Space, Settings, str], Settings] | None = None
     """The other changes to these settings when a user sets the parameter of this name."""
+    heeds_weights: Callable[[Settings], bool] = lambda _: True
+    """False where it fits each column's own spread, which undoes a weight."""
     offers: Offers = Offers.NOTHING
     objective: str = ""
     """The name of `Frame.objective`, if it has one."""

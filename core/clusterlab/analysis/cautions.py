@@ -44,13 +44,16 @@ class Caution:
     mends: tuple[Mend, ...] = ()
 
 
+_NO_WEIGHTS = Mend("Remove the weights", {"weights": {}})
+
+
 def cautions(features: Features, result: Result | None = None) -> list[Caution]:
     """The most pressing first."""
     return [
         *_extremes(features),
         *_places(features, result),
         *_order_of_degrees(features),
-        *_dominance(features, result),
+        *([*_unheeded_weights(features, result)] or _dominance(features, result)),
         *_gaps(features),
         *_unmeasurable(features),
         *_unused_categories(features),
@@ -143,18 +146,24 @@ def _order_of_degrees(features: Features) -> Iterator[Caution]:
         )
 
 
+def _unheeded_weights(features: Features, result: Result | None) -> Iterator[Caution]:
+    if not features.preparation.weights or result is None:
+        return
+    if not result.algorithm.heeds_weights(result.parameters):
+        but = ", but for the choice of components" * (features.encoder.axes is not None)
+        yield Caution(
+            f"{result.algorithm.title} fits each column's own spread, so it does not heed the "
+            f"weights{but}. A method that goes by distances, such as k-means, does.",
+            (_NO_WEIGHTS,),
+        )
+
+
 def _dominance(features: Features, result: Result | None) -> Iterator[Caution]:
     preparation, encoder = features.preparation, features.encoder
     if len(encoder.parts) < 2 or "scale" in features.metric.fixed or encoder.axes is not None:
         return
-    name, share = "", 0.0
-    if preparation.scale != "standard":
-        name, share = _largest_share(features, features.points.var(axis=0))
-    if share > NEARLY_ALL:
-        yield Caution(
-            f'"{name}" decides nearly the whole result: it has {share:.0%} of the spread.',
-            (Mend("Standardize", {"scale": "standard"}),),
-        )
+    if caution := _most_of_the_spread(features):
+        yield caution
     elif result is not None and result.clusters > 1 and len(encoder.parts) > 2:
         means = result.means(features.points)
         between = result.sizes @ (means - np.average(means, axis=0, weights=result.sizes)) ** 2
@@ -163,11 +172,30 @@ def _dominance(features: Features, result: Result | None) -> Iterator[Caution]:
             mends = [_without(features, name)]
             if name not in preparation.log and is_skewed(features.table[name]):
                 mends.insert(0, Mend("Use its logarithm", {"log": (*preparation.log, name)}))
+            if features.weights[encoder.columns.index(name)] > features.weights.min():
+                mends.insert(0, _NO_WEIGHTS)
             yield Caution(
                 f'"{name}" decides nearly the whole result: it makes {share:.0%} of the '
                 "difference between the clusters.",
                 tuple(mends),
             )
+
+
+def _most_of_the_spread(features: Features) -> Caution | None:
+    """The units are to blame only if the column would have it without the weights too."""
+    is_standard = features.preparation.scale == "standard"
+    if is_standard and not features.preparation.weights:
+        return None
+    variances = features.points.var(axis=0)
+    name, share = _largest_share(features, variances)
+    if share <= NEARLY_ALL:
+        return None
+    decides = f'"{name}" decides nearly the whole result:'
+    unweighted = variances / features.stretches.repeat(features.encoder.widths) ** 2
+    if unweighted[features.encoder.spans[name]].sum() <= NEARLY_ALL * unweighted.sum():
+        return Caution(f"{decides} the weights give it {share:.0%} of the spread.", (_NO_WEIGHTS,))
+    mend = Mend("Standardize", {"scale": "standard"})
+    return None if is_standard else Caution(f"{decides} it has {share:.0%} of the spread.", (mend,))
 
 
 def _gaps(features: Features) -> Iterator[Caution]:

@@ -28,7 +28,7 @@ from clusterlab.base.parameters import (
 from clusterlab.base.safe_writes import require_writable, same_file
 from clusterlab.base.wording import listing
 from clusterlab.document.project import SUFFIX
-from clusterlab.features.preparation import PREPARATION_PARAMETERS, Preparation
+from clusterlab.features.preparation import PREPARATION_PARAMETERS, WEIGHT, Preparation
 from clusterlab.geometry.metrics import METRIC
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.sources import as_table
@@ -105,6 +105,9 @@ def add_clustering_options(
     group = parser.add_argument_group("preparing")
     group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: see inspect")
     group.add_argument("--log", **_SEVERAL, metavar="NAME", help="use their logarithm")
+    group.add_argument(
+        "--weights", **_SEVERAL, type=_column_weight, metavar="NAME=W", help="count it W times"
+    )
     group.add_argument("--leave-out", nargs="+", type=int, default=(), metavar="ROW", help="from 0")
     for choice in PREPARATION_PARAMETERS:
         _add_parameter(group, choice, "")
@@ -135,8 +138,10 @@ def read(arguments: argparse.Namespace) -> Table:
 
 
 def request(arguments: argparse.Namespace) -> Request:
-    names = [*vars(Preparation()), "leave_out", METRIC.name]
-    return request_of(read(arguments), **_given(arguments, names))
+    given = _given(arguments, [*vars(Preparation()), "leave_out", METRIC.name])
+    if "weights" in given:
+        given["weights"] = dict(given["weights"])
+    return request_of(read(arguments), **given)
 
 
 def settings(arguments: argparse.Namespace) -> Settings:
@@ -207,11 +212,16 @@ def _checker(parameter: Parameter, parse: Callable[[str], Any]) -> Callable[[str
     return check
 
 
-def _column_code(text: str) -> tuple[str, str]:
+def _column_code(text: str, example: str = "age=-99") -> tuple[str, str]:
     name, _, code = text.rpartition("=")
     if not name:
-        raise argparse.ArgumentTypeError(f"must be like age=-99, not {text}")
+        raise argparse.ArgumentTypeError(f"must be like {example}, not {text}")
     return name, code
+
+
+def _column_weight(text: str) -> tuple[str, float]:
+    name, weight = _column_code(text, "age=2")
+    return name, _checker(WEIGHT, float)(weight)
 
 
 def _position(text: str) -> list[float]:

@@ -18,6 +18,7 @@ from clusterlab.cli.output import aligned, show
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export import labels
+from clusterlab.features.weights import describe_weights
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
 
@@ -93,6 +94,8 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {scale})."
+    if weights := describe_weights(features.preparation, 12):
+        yield f"Weights: {weights}."
     clustered = set(features.table.unsplit(features.encoder.columns))
     if unused := [column for column in features.table.columns if column.name not in clustered]:
         reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in unused]

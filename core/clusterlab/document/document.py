@@ -52,7 +52,8 @@ class Document:
     def request(self) -> Request:
         """For Auto. What the user has not settled starts from its default again."""
         dataset, table = self.dataset, self.dataset.table()
-        settled = {*self.settled, *(vars(self.preparation) if dataset.drawn else ()), "missing"}
+        always = vars(self.preparation) if dataset.drawn else ("missing", "weights")
+        settled = {*self.settled, *always}
         own = {name: value for name, value in vars(self.preparation).items() if name in settled}
         preparation = replace(Preparation(table.default_columns), **own)
         metric = self.metric if METRIC.name in settled else EUCLIDEAN

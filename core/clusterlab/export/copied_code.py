@@ -115,7 +115,8 @@ def _option(name: str, value: Any) -> Iterator[str]:
         for column, levels in value.items():
             yield from [option, *(" " * own.startswith("-") + own for own in (column, *levels))]
     elif isinstance(value, dict):
-        yield from _option(name, [f"{key}={one}" for key, own in value.items() for one in own])
+        lists = {key: own if isinstance(own, list) else [own] for key, own in value.items()}
+        yield from _option(name, [f"{key}={one}" for key, own in lists.items() for one in own])
     elif isinstance(value, list) and isinstance(value[0], tuple):  # positions
         yield from (f"{option}={','.join(map(repr, spot))}" for spot in value)
     else:

@@ -17,7 +17,8 @@ from clusterlab.features.pca import principal_axes
 from clusterlab.features.preparation import Preparation
 from clusterlab.features.scaling import centers_and_spreads
 from clusterlab.features.typical_rows import fit_typical_rows
-from clusterlab.geometry.metrics import Coordinates
+from clusterlab.features.weights import require_clustered, stretches, weights_of
+from clusterlab.geometry.metrics import Coordinates, Metric
 from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.table import Column, Kind, Table
 
@@ -30,10 +31,16 @@ Part = Measure | Category
 
 
 def fit_encoder(
-    table: Table, preparation: Preparation, rows: Ints, wanted: Coordinates
+    table: Table, preparation: Preparation, rows: Ints, metric: Metric
 ) -> tuple[Encoder, Floats]:
     """The encoder, and the (n, d) points that it makes of these `rows`."""
-    encoder = Encoder(_parts_for(table, preparation, rows, wanted))
+    require_clustered(preparation.weights, preparation.columns)
+    wanted = metric.coordinates
+    parts = _parts_for(table, preparation, rows, wanted)
+    if preparation.weights:
+        weights = weights_of(table, preparation, (part.name for part in parts))
+        parts = tuple(map(_stretched, parts, stretches(weights, preparation, metric).tolist()))
+    encoder = Encoder(parts)
     if preparation.components > (width := sum(encoder.widths)):
         raise Refusal(f"{width} columns cannot give {preparation.components} components.")
     scaled = encoder.scaled_rows(table, rows)
@@ -65,7 +72,8 @@ def _parts_for(
     if wanted is Coordinates.FROM_ZERO:
         return tuple(map(_from_zero, parts))
     if wanted is Coordinates.SHARES_OF_RANGE:
-        return tuple(_one_of(part, len(parts)) for part in parts)
+        columns = float(weights_of(table, preparation, (part.name for part in parts)).sum())
+        return tuple(_one_of(part, columns) for part in parts)
     return parts
 
 
@@ -82,7 +90,13 @@ def _from_zero(part: Part) -> Part:
     return replace(part, shares=(0.0,) * len(part.levels))
 
 
-def _one_of(part: Part, columns: int) -> Part:
+def _stretched(part: Part, factor: float) -> Part:
+    if isinstance(part, Measure):
+        return replace(part, spread=part.spread / factor)
+    return replace(part, weight=part.weight * factor)
+
+
+def _one_of(part: Part, columns: float) -> Part:
     """Scaled so that its whole range, or a mismatch, is its share of a distance of 1."""
     if isinstance(part, Measure):
         return replace(part, spread=part.spread * columns)
@@ -101,7 +115,8 @@ def _fit_parts(
         return tuple(fitted)
     measures = {measure.name: measure for measure in fitted}
     variances = [m.encode(_known(m, table[name], chosen)).var() for name, m in measures.items()]
-    typical = float(np.mean(variances)) if any(variances) else 1.0
+    copies = partial(weights_of, table, preparation)
+    typical = float(np.average(variances, weights=copies(measures))) if any(variances) else 1.0
     every_level = wanted is Coordinates.SHARES_OF_RANGE
     code_together(columns)
     categories = [
@@ -109,15 +124,20 @@ def _fit_parts(
         for column in columns
         if column.name not in measures
     ]
-    parts = measures | {own.name: own for own in _weighted(categories, typical, preparation.weigh)}
+    categories = _weighted(
+        categories, copies(c.name for c in categories), typical, preparation.weigh
+    )
+    parts = measures | {own.name: own for own in categories}
     return tuple(parts[column.name] for column in columns)
 
 
-def _weighted(categories: list[Category], variance: float, weigh: str) -> list[Category]:
+def _weighted(
+    categories: list[Category], copies: Floats, variance: float, weigh: str
+) -> list[Category]:
     """So that the levels of each, or of the average one, together have this `variance`."""
     own = np.array([sum(share * (1 - share) for share in part.shares) for part in categories])
     if weigh == "mismatches" and own.any():
-        own[:] = own[own > 0].mean()
+        own[:] = np.average(own[own > 0], weights=copies[own > 0])
     weights = np.sqrt(variance / np.where(own > 0, own, variance)).tolist()
     return [replace(part, weight=weight) for part, weight in zip(categories, weights, strict=True)]
 

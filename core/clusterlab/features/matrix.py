@@ -13,6 +13,7 @@ from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.fitting import fit_encoder, with_typical_rows
 from clusterlab.features.gaps import estimates_gaps, row_gaps, usable_rows
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.weights import stretches, weights_of
 from clusterlab.geometry.column_layout import ColumnLayout, OneHot
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
@@ -45,8 +46,19 @@ class Features:
     @property
     def radius_unit(self) -> str:
         """What a distance in the clustered space is measured in."""
-        unchanged = self.preparation.scale == "none" and not self.preparation.log
+        preparation = self.preparation
+        unchanged = preparation.scale == "none" and not (preparation.log or preparation.weights)
         return self.metric.unit or ("data units" if unchanged else "scaled units")
+
+    @cached_property
+    def weights(self) -> Floats:
+        """(parts,) of each of the encoder's columns."""
+        return weights_of(self.table, self.preparation, self.encoder.columns)
+
+    @property
+    def stretches(self) -> Floats:
+        """(parts,) what those weights have multiplied the scaled columns by."""
+        return stretches(self.weights, self.preparation, self.metric)
 
     @cached_property
     def estimated(self) -> Bools:
@@ -87,7 +99,7 @@ def prepare(
     if encoder:
         points = encoder.encode_rows(table, rows)
     else:
-        encoder, points = fit_encoder(table, preparation, rows, metric.coordinates)
+        encoder, points = fit_encoder(table, preparation, rows, metric)
     measurable = metric.can_measure(points)
     if not measurable.any():
         raise Refusal(f"Every row is {metric.unmeasurable}. Choose another distance.")

@@ -1,8 +1,10 @@
 """The user's choices on how a table becomes points."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from clusterlab.base.parameters import Choice, Integer
+from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import Choice, Integer, Number
 
 SCALE = Choice(
     name="scale",
@@ -40,6 +42,15 @@ WEIGH = Choice(
     rare=True,
 )
 PREPARATION_PARAMETERS = (SCALE, MISSING, COMPONENTS, WEIGH)
+WEIGHT = Number(
+    name="weight",
+    label="Weight",
+    help="How much the column counts: with a weight of 2, as much as two copies of it would.",
+    default=1.0,
+    low=0.01,
+    high=100.0,
+)
+"""Of one column."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +62,37 @@ class Preparation:
     """The columns whose logarithm is clustered."""
     components: int = COMPONENTS.default
     weigh: str = WEIGH.default
+    weights: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """By column, where it is not 1."""
 
     def __post_init__(self) -> None:
         for parameter in PREPARATION_PARAMETERS:
             value = parameter.check(getattr(self, parameter.name))
             object.__setattr__(self, parameter.name, value)
+        object.__setattr__(self, "weights", _checked(self.weights))
 
     def of_columns(self, columns: tuple[str, ...]) -> "Preparation":
         """The same choices for other columns, as far as they apply."""
-        log = tuple(filter(set(columns).__contains__, self.log))
+        kept = set(columns)
+        log = tuple(filter(kept.__contains__, self.log))
+        weights = {name: own for name, own in self.weights.items() if name in kept}
         components = self.components if len(columns) > 1 else 0
-        return replace(self, columns=columns, log=log, components=components)
+        return replace(self, columns=columns, log=log, components=components, weights=weights)
+
+    def and_weighted(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        """These columns, and then any others that have a weight."""
+        return tuple(dict.fromkeys((*columns, *self.weights)))
+
+
+def _checked(weights: object) -> dict[str, float]:
+    if not isinstance(weights, Mapping):
+        raise Refusal(f"weights go by column, as in {{'age': 2}}, not {weights!r:.60}.")
+    checked = {}
+    for name, weight in weights.items():
+        try:
+            checked[str(name)] = WEIGHT.check(weight)
+        except Refusal:
+            raise Refusal(
+                f'The weight of "{name}" must be {WEIGHT.allowed}, not {weight!r:.60}.'
+            ) from None
+    return {name: weight for name, weight in checked.items() if weight != WEIGHT.default}

@@ -211,7 +211,9 @@ class Haversine(Metric):
     label = "On Earth (haversine)"
     form = ARC
     coordinates = Coordinates.DEGREES
-    fixed = MappingProxyType({"scale": "none", "missing": "skip", "log": (), "components": 0})
+    fixed = MappingProxyType(
+        {"scale": "none", "missing": "skip", "log": (), "components": 0, "weights": {}}
+    )
     columns = 2
     unit = "km"
     periods = MappingProxyType({1: 360.0})

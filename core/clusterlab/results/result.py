@@ -276,6 +276,7 @@ class Result:
             "parameters": dict(self.parameters),
             "columns": self.features.encoder.columns,
             "scale": self.features.preparation.scale,
+            "weights": dict(self.features.preparation.weights),
             "clusters": self.clusters,
             "sizes": self.sizes.tolist(),
             "noise": self.noise,

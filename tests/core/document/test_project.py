@@ -113,6 +113,23 @@ def test_a_mixture_of_any_shape_opens_as_it_was_saved(folder, covariance):
     assert np.array_equal(opened.label_points(points), result.point_labels)
 
 
+def test_weights_are_saved_and_checked(shop, folder):
+    document = shop.with_preparation(weights={"Age": 2.5})
+    save_project(
+        path := folder / "weighted.clusterlab", Project(document, result := document.run())
+    )
+    opened = open_project(path)
+    assert opened.document.preparation == document.preparation
+    assert np.array_equal(opened.result.features.points, result.features.points)
+    for weights in {"Age": 0}, {"Age": "2"}, {"Nobody": 2}:
+
+        def change(record, weights=weights):
+            record["document"]["preparation"]["weights"] = weights
+
+        with pytest.raises(Refusal, match="Cannot open"):
+            open_project(rewritten(path, folder / "damaged.clusterlab", change))
+
+
 def test_an_empty_canvas_can_be_saved(folder):
     save_project(folder / "empty.clusterlab", Project(Document()))
     assert open_project(folder / "empty.clusterlab").document.dataset.rows == 0

@@ -25,6 +25,7 @@ VARIANTS = {
         log=("Spend",),
         components=2,
     ),
+    "weighted": lambda shop: shop.with_preparation(weights={"Age": 1 / 3, "Visits": 7}),
     "removed rows": lambda shop: shop.with_dataset(shop.dataset.removing(np.arange(5, 90))),
     "placed": lambda shop: shop.with_settings(centroids=[(-1e-7, 100, 1), (50.25, 300, 3)]),
     "one start": lambda shop: shop.with_settings(k=9, seed=7, restarts=1, relocate=False),

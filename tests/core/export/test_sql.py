@@ -50,6 +50,7 @@ def of_numbers(points, k, names=None):
     missing=st.sampled_from(["estimate", "skip", "median"]),
     log=st.sampled_from([(), ("Spend",), ("Spend", "Visits")]),
     components=st.sampled_from([0, 2]),
+    weights=st.sampled_from([{}, {"Age": 3}]),
     numbers=st.permutations(range(4)),
 )
 def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparation):

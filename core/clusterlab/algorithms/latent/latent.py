@@ -51,6 +51,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",
+    heeds_weights=lambda _: False,
     offers=Offers.PROBABILITIES | Offers.SKIPPED_GAPS,
     criteria=("bic", "aic"),
     first_k=1,

@@ -119,6 +119,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the component that it most likely came from.",
+    heeds_weights=lambda settings: settings["covariance"] == "spherical",
     offers=Offers.PROBABILITIES,
     criteria=("bic", "aic"),
     explain_point=partial(mixture_arithmetic.explain, words=_WORDS),

@@ -62,7 +62,7 @@ def entries_for(views: Views, ks: Sequence[int], may_reduce: bool) -> list[Entry
         entries += _centers(narrow, ks)
         if view not in views.rescaled:
             entries += _cuts(narrow, ks)
-    if main.metric is not EUCLIDEAN:
+    if main.metric is not EUCLIDEAN or main.preparation.weights:  # the mixtures heed neither
         return entries
     rows, width = main.points.shape
     if views.are_answers:

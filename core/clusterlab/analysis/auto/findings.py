@@ -48,7 +48,9 @@ def finding_in(request: Request, views: Views) -> Finding:
     are_numbers = not any(is_categorical(main.table[name]) for name in main.encoder.columns)
     if main.points.shape[1] <= FEW_COLUMNS and are_numbers and main.metric is EUCLIDEAN:
         shapes = _by_shape(request, main.preparation)
-        if shapes.entries and request.order.is_met_by(shapes.entries[0].labels):
+        # A shape stays what it is when a column is stretched, so a sketch would undo the weights.
+        is_usable = shapes.entries and not main.preparation.weights
+        if is_usable and request.order.is_met_by(shapes.entries[0].labels):
             return shapes
     return _by_vote(request, views, shapes)
 

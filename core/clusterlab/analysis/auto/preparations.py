@@ -90,12 +90,15 @@ def views_of(request: Request) -> Views:
     main, others = every, []
     if request.is_open("columns") and len(evidence.names) > FEW_COLUMNS:
         logged = () if request.is_open("log") else preparation.log
-        kept = {*every.table.unsplit(_informative(evidence)), *logged}
+        kept = {*every.table.unsplit(_informative(evidence)), *logged, *preparation.weights}
         main = _alike(every, tuple(filter(kept.__contains__, every.preparation.columns))) or every
     noise = len(every.preparation.columns) - len(main.preparation.columns)
     numbers, columns = _numbers(main), main.encoder.columns
-    if request.is_open("columns") and 1 < len(numbers) < len(columns):
-        others = [view for view in [_alike(main, numbers)] if view]
+    fewer = main.preparation.and_weighted(numbers)
+    if request.is_open("columns") and 1 < len(numbers) <= len(fewer) < len(
+        main.preparation.columns
+    ):
+        others = [view for view in [_alike(main, fewer)] if view]
         if others and len(columns) - len(numbers) < _CATEGORIES_THAT_LEAD * len(numbers):
             main, others = others[0], [main]
     others += filter(None, [_as_proportions(main, request)])
@@ -126,6 +129,7 @@ def usable_columns(request: Request) -> tuple[str, ...]:
     table = request.table
     several = len(table.split(table.categories)) > 1
     names = {*table.default_columns, *(table.categories if several else ())}
+    names.update(request.preparation.weights)
     return tuple(name for name in table.names if name in names)
 
 
@@ -164,7 +168,8 @@ def _as_proportions(main: Features, request: Request) -> Features | None:
         (values < 0).any() for name in numbers if (values := main.table[name].values) is not None
     ):
         return None
-    columns = numbers if request.is_open("columns") else main.preparation.columns
+    own = main.preparation
+    columns = own.and_weighted(numbers) if request.is_open("columns") else own.columns
     return _alike(main, columns, COSINE, **_unlogged(request))
 
 

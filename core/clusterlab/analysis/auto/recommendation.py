@@ -25,6 +25,7 @@ from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand
 from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.errors import Refusal
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.weights import require_clustered
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, metric_of
 from clusterlab.geometry.space import Space
 
@@ -81,6 +82,8 @@ class Recommendation:
 
 def recommend(request: Request) -> Recommendation:
     columns = usable_columns(request)
+    weights = request.preparation.weights
+    require_clustered(weights, columns)
     some = affordable_columns(request.table, columns)
     far = rows_to_leave_out(request, some)
     tried = request = request.without(far)
@@ -88,20 +91,28 @@ def recommend(request: Request) -> Recommendation:
         whole = request.preparation.of_columns(columns)
         settled = {*request.settled, "columns", "log"}
         request = replace(request, preparation=whole, settled=settled)
-        tried = replace(request, preparation=whole.of_columns(some))
+        weighted = affordable_columns(request.table, tuple(weights))
+        tried = replace(
+            request, preparation=whole.of_columns(tuple(dict.fromkeys(some + weighted)))
+        )
     # Thousands of small matrices: more threads only wait for each other, and round differently.
     with one_blas_thread():
         advice = _recommend(tried)
-    # The sample may have lacked some of the columns that are settled.
-    by_column = {"columns", "log"}.intersection(request.settled)
-    own = {name: getattr(request.preparation, name) for name in by_column}
     best, *others = (
-        replace(candidate, preparation=replace(candidate.preparation, **own), left_out=far)
+        replace(candidate, preparation=_completed(candidate.preparation, request), left_out=far)
         for candidate in (advice.best, *advice.runners_up)
     )
     if far:
         best = replace(best, reason=f"{best.reason} {why_left_out(request.table, far)}")
     return Recommendation(advice.verdict, best, tuple(others))
+
+
+def _completed(chosen: Preparation, request: Request) -> Preparation:
+    """The sample may have lacked some of the columns that are settled, or that have a weight."""
+    given = request.preparation
+    own = {name: getattr(given, name) for name in {"columns", "log"}.intersection(request.settled)}
+    chosen = replace(chosen, columns=given.and_weighted(chosen.columns), weights=given.weights)
+    return replace(chosen, **own)
 
 
 def _recommend(request: Request) -> Recommendation:

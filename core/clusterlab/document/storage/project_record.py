@@ -65,9 +65,8 @@ def _checked(document: Document) -> Document:
     dataset, preparation, table = document.dataset, document.preparation, document.dataset.source
     if not 0 < len(set(table.names)) == len(table.columns):
         raise ValueError("not a table")
-    if not {*table.unsplit(preparation.columns), *preparation.log, *dataset.patches} <= set(
-        table.names
-    ):
+    clustered = table.unsplit([*preparation.columns, *preparation.weights])
+    if not {*clustered, *preparation.log, *dataset.patches} <= set(table.names):
         raise ValueError("columns outside the table")
     patched = [patch.rows for patch in dataset.patches.values()]
     if not 0 <= dataset.added <= sum(map(len, patched)):

@@ -13,6 +13,7 @@ from clusterlab.document.dataset import Dataset
 from clusterlab.features.encoder import Category
 from clusterlab.features.gaps import estimates_gaps, gap_counts, ticks_among
 from clusterlab.features.preparation import SCALE
+from clusterlab.features.weights import describe_weights
 from clusterlab.geometry.metrics import Coordinates
 from clusterlab.results.result import Result
 from clusterlab.tables.cells.cell_notes import describe_scales
@@ -56,6 +57,8 @@ def preparation_facts(result: Result) -> Facts:
     yield "Scaling", f"{SCALE.options[preparation.scale]}: {scaling}"
     if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
         yield "Logarithm", listing(logs, _MOST_LISTED)
+    if weights := describe_weights(preparation, _MOST_LISTED):
+        yield "Weights", f"{weights}: a column counts like so many copies of it"
     if scales := describe_scales(features.table[name] for name in encoder.columns):
         yield "Scales", " ".join(scales)
     if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:

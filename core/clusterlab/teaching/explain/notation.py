@@ -70,15 +70,17 @@ class Notation:
             return ""
         if features.encoder.axes is not None:
             return "Numbers are measured along the principal components, not in your own units."
+        units = f"Numbers are in scaled{' and weighted' * bool(features.preparation.weights)} units"
         if point is None or not isinstance(first, Measure):
-            return "Numbers are in scaled units."
+            return f"{units}."
         scaled = features.points[point, 0]
         value = figure(first.decode(features.points[point, :1])[0], 6)
         if first.log:
-            return f"Numbers are in scaled units: {first.name} {value} becomes {figure(scaled)}."
+            return f"{units}: {first.name} {value} becomes {figure(scaled)}."
+        stretch = features.stretches[0]
         return (
-            f"Numbers are in scaled units: {first.name} {value} becomes "
-            f"({value} − {_term(figure(first.center, 6))}) / {figure(first.spread)} "
+            f"{units}: {first.name} {value} becomes {_times(stretch)}"
+            f"({value} − {_term(figure(first.center, 6))}) / {figure(first.spread * stretch)} "
             f"= {figure(scaled)}."
         )
 
@@ -108,16 +110,17 @@ class Notation:
     def _shares_of_range(self, start: Floats, end: Floats, pairs: Pairs) -> str:
         """One term a column, not one a coordinate: a category is alike or it is not."""
         parts, spans = self.features.encoder.parts, self.features.encoder.spans
-        shares = np.array([abs(start - end)[span].sum() for span in spans.values()]) * len(parts)
+        weights, total = self.features.weights, self.features.weights.sum()
+        shares = np.array([abs(start - end)[span].sum() for span in spans.values()]) * total
         terms = [
-            "|{} − {}| / {}".format(
-                *pairs[spans[part.name].start], figure(part.spread / len(parts))
+            "{}|{} − {}| / {}".format(
+                _times(weight), *pairs[spans[part.name].start], figure(part.spread * weight / total)
             )
             if isinstance(part, Measure)
             else f"{figure(share)} ({part.name} {'differs' if share else 'is the same'})"
-            for part, share in zip(parts, shares, strict=True)
+            for part, share, weight in zip(parts, shares, weights, strict=True)
         ]
-        return f"({largest_terms(terms, shares)}) / {len(parts)}"
+        return f"({largest_terms(terms, shares)}) / {figure(total, 6)}"
 
     @cached_property
     def _decimals(self) -> Ints:
@@ -126,6 +129,10 @@ class Notation:
         spreads = np.ptp(self.features.encoder.decode(some) if self.own_units else some, axis=0)
         decimals: Ints = 3 - np.floor(np.log10(np.where(spreads > 0, spreads, 1))).astype(np.int64)
         return decimals.clip(min=0)
+
+
+def _times(factor: float) -> str:
+    return "" if factor == 1 else f"{figure(factor)} × "
 
 
 def _term(text: str) -> str:

@@ -267,16 +267,24 @@ def test_many_columns_and_clusters_stay_short(name):
 
 @pytest.mark.parametrize("metric", ["manhattan", "cosine", "gower"])
 @pytest.mark.parametrize("scale", ["none", "standard"])
-def test_another_distance_is_written_out_in_its_own_way(metric, scale):
+@pytest.mark.parametrize("weights", [{}, {"a": 3, "plan": 0.5}])
+def test_another_distance_is_written_out_in_its_own_way(metric, scale, weights):
     plans = np.array(["basic", "plus", "family"])[np.arange(60) % 3]
     frame = pl.DataFrame({"a": POINTS[:, 0], "plan": plans, "b": POINTS[:, 1]})
-    result = run("kmedoids", frame, scale, metric=metric, columns=frame.columns)
+    result = run("kmedoids", frame, scale, metric=metric, columns=frame.columns, weights=weights)
     step = ResultStep(result, [frame.step for frame in result.frames].index("assign"))
     for point in range(0, 60, 7):
         (line,) = sums(explain_step(step, point))
         nearest = step.space.metric.paired(step.frame.centers, step.points[[point]]).min()
         assert value(line.outcome) == about(nearest)
         assert on_a_calculator(line.terms) == pytest.approx(nearest, rel=0.04, abs=2e-3)
+
+
+def test_the_note_on_units_shows_the_weight():
+    note = ending(run("kmeans", scale="standard", weights={"x0": 4})).units_note(0)
+    terms, outcome = note.removesuffix(".").split("becomes ")[1].split(" = ")
+    assert terms.startswith("2 × (")
+    assert on_a_calculator(terms) == about(2 * STANDARD[0, 0]) == value(outcome)
 
 
 def test_a_cosine_centroid_moves_to_the_sum_of_its_points_directions():
