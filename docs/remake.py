@@ -125,7 +125,7 @@ def main() -> None:
         os.environ["CLUSTERLAB_HOME"] = home
         application = create_application()
         thumbnails()
-        blobs, display = SAMPLES["blobs"].document(), Display(regions=True)
+        blobs, display = SAMPLES["blobs"].document().for_watching(), Display(regions=True)
         save_animation(blobs, DOCS / "images" / "kmeans.gif", (720, 440), display)
         screenshots()
         application.quit()

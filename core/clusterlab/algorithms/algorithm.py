@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
 from typing import Any, NamedTuple
 
@@ -88,6 +88,8 @@ class Algorithm:
     """The other changes to these settings when a user sets the parameter of this name."""
     heeds_weights: Callable[[Settings], bool] = lambda _: True
     """False where it fits each column's own spread, which undoes a weight."""
+    for_watching: Settings = field(default_factory=dict, hash=False)
+    """Settings that give the default's answer by steps which show more."""
     offers: Offers = Offers.NOTHING
     objective: str = ""
     """The name of `Frame.objective`, if it has one."""

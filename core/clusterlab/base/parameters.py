@@ -171,4 +171,5 @@ SEED = Integer(
     default=0,
     low=0,
     high=2**31 - 1,
+    rare=True,
 )

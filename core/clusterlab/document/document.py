@@ -62,7 +62,19 @@ class Document:
     def advised(self, preparation: Preparation, algorithm: str, settings: Settings) -> Document:
         """With choices that Auto made, or that were made before: the user has not settled them."""
         adopted = self.with_preparation(**vars(preparation)).adopting(algorithm, settings)
-        return replace(adopted, settled=self.settled)
+        return replace(adopted, settled=self.settled).for_watching()
+
+    def for_watching(self) -> Document:
+        """Drawn points get the settings whose steps show most, where the user has set none."""
+        if not self.dataset.drawn:
+            return self
+        own = self.settings_by_algorithm
+        lively = {
+            name: {**method.for_watching, **own.get(name, {})}
+            for name, method in ALGORITHMS.items()
+            if method.for_watching
+        }
+        return replace(self, settings_by_algorithm={**own, **lively})
 
     def _settling(self, *names: str) -> Document:
         return replace(self, settled=tuple(dict.fromkeys((*self.settled, *names))))
@@ -263,4 +275,4 @@ class Document:
             else own
             for name, own in kept.items()
         }
-        return Document(algorithm=self.algorithm, settings_by_algorithm=settings)
+        return Document(algorithm=self.algorithm, settings_by_algorithm=settings).for_watching()

@@ -1,14 +1,14 @@
 """Data to try things on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib import import_module, resources
 from typing import Any
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats
-from clusterlab.base.parameters import SEED, Integer, Number, Settings, complete
+from clusterlab.base.parameters import SEED, Integer, Number, complete
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import Preparation
@@ -35,7 +35,6 @@ class Sample:
     k: int
     generated: bool = True
     """Takes a size, a noise level and a seed."""
-    settings: Settings = field(default_factory=dict)
     scale: str = "none"
 
     def document(self, **options: Any) -> Document:
@@ -43,7 +42,7 @@ class Sample:
         table = replace(self.make(**known), name=self.title)
         dataset = Dataset(table, drawn=len(table.columns) == 2)
         document = Document(dataset, Preparation(table.measurements, self.scale))
-        return document.with_settings(k=self.k, **self.settings)
+        return document.with_settings(k=self.k)
 
 
 def _datasets() -> Any:
@@ -129,9 +128,7 @@ def _loaded(title: str, about: str, make: Callable[[], Table], k: int, scale: st
 
 
 SAMPLES = {
-    "blobs": Sample(
-        "Blobs", "Four round groups.", _blobs, 4, settings={"start": "points", "restarts": 1}
-    ),
+    "blobs": Sample("Blobs", "Four round groups.", _blobs, 4),
     "moons": Sample("Moons", "Two curved groups that k-means cuts across.", _moons, 2),
     "circles": Sample("Circles", "One ring inside another.", _circles, 2),
     "stretched": Sample("Stretched", "Three long, slanted groups.", _stretched, 3),

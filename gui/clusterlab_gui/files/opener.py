@@ -72,10 +72,15 @@ class Opener:
 
     def sample(self, name: str, options: Settings | None = None) -> None:
         sample, algorithm = SAMPLES[name], self._workspace.document.algorithm
-        self._begin(lambda: Project(sample.document(**(options or {})).with_algorithm(algorithm)))
+
+        def make() -> Project:
+            document = sample.document(**(options or {}))
+            return Project(document.for_watching().with_algorithm(algorithm))
+
+        self._begin(make)
 
     def new(self) -> None:
-        self._saver.open(Project(Document()))
+        self._saver.open(Project(Document().for_watching()))
 
     def preview(self) -> None:
         """Of the open file, or else of one to be chosen."""

@@ -48,7 +48,7 @@ class Workspace(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs()
-        self.shown = self._wanted = Shown()
+        self.shown = self._wanted = Shown(document=Document().for_watching())
         self.history = History(self.shown.document)
         self.coursework: Mapping[str, Any] = {}
         self.pins: tuple[Pin, ...] = ()

@@ -10,6 +10,7 @@ from clusterlab.algorithms.center_frame import NearestCenterFrame
 from clusterlab.algorithms.frame import Caption
 from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.assignment import Assigner
+from clusterlab.algorithms.kmeans.distant_start import DISTANT, from_afar
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step
 from clusterlab.algorithms.kmeans.search import Found, Search
 from clusterlab.algorithms.kmeans.starts import STARTS
@@ -59,7 +60,8 @@ def frames(
     points, embed, random = space.embedded, space.metric.embed, np.random.default_rng(seed)
     space.require_distinct(k)
     tolerance = tol * float(points.var(axis=0).mean()) if tol else 0.0
-    search = Search(k, start, restarts, relocate, max_iter, tolerance, embed, random)
+    method = "k-means++" if start == DISTANT else start
+    search = Search(k, method, restarts, relocate, max_iter, tolerance, embed, random)
     with one_blas_thread():  # once, rather than for each assignment
         if len(centroids):
             work.report("Running k-means")
@@ -68,6 +70,10 @@ def frames(
         else:
             found = search.run(points)
             winner, opening = found.descent, _opening(search, found)
+            if start == DISTANT:  # its own random numbers keep the start steady while points move
+                winner = from_afar(winner, replace(search, random=np.random.default_rng(seed)))
+            if winner is not found.descent:
+                opening = f"Placed {count(k, 'centroid')} far off, at a start picked to end well."
     *earlier, last = _timeline(space, winner, opening, centroids)
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
@@ -140,9 +146,11 @@ ALGORITHM = Algorithm(
         Choice(
             name="start",
             label="Start",
-            help="Where the centroids begin. k-means++ spreads them out, which usually ends best.",
+            help="Where the centroids begin. k-means++ spreads them out, which usually ends best. "
+            "Far from the answer ends in the same clusters, by a longer way that is good to watch.",
             default="k-means++",
-            options=STARTS,
+            options={**STARTS, DISTANT: "Far from the answer"},
+            rare=True,
         ),
         Positions(
             name="centroids",
@@ -159,6 +167,7 @@ ALGORITHM = Algorithm(
             help="After converging, try the least useful centroid in the worst-fit cluster, "
             "and keep the move if it helps. Turn it off to watch plain k-means get stuck.",
             default=True,
+            rare=True,
         ),
         max_iter_parameter(1000, "moves, even if points still change cluster"),
         Number(
@@ -174,6 +183,7 @@ ALGORITHM = Algorithm(
     ),
     frames=frames,
     estimate=estimate,
+    for_watching={"start": DISTANT},
     objective="Inertia",
     new_rows="A new row joins the nearest centroid.",
     offers=Offers.NEAREST_CENTERS,

@@ -82,8 +82,10 @@ class PinnedPair(Page):
             then, document = pin.document, self.workspace.document
             if (source := then.dataset.source) is not document.dataset.source:  # read another way
                 document = document.with_dataset(replace(document.dataset, source=source))
-            document = document.advised(then.preparation, then.algorithm, then.settings)
-            document = replace(document, settled=then.settled)
+            document = document.with_preparation(**vars(then.preparation))
+            document = replace(
+                document.adopting(then.algorithm, then.settings), settled=then.settled
+            )
             self.workspace.apply(document, "Go back to a pin")
             self.workspace.seek(None)
 
