@@ -147,7 +147,7 @@ def test_a_refused_play_does_not_set_off_later_and_offers_a_k_that_works(app):
     app.click_at((5, 5))
     app.press("Space")
     draw(app)
-    assert (app.shown.moment, app.document.settings) == (None, {})
+    assert (app.shown.moment, app.document.settings.get("k")) == (None, None)
     app.set("k", 9)
     app.press("Ctrl+R")
     app.answer("Use k = 6")

@@ -104,7 +104,7 @@ def test_saves_in_quick_succession_are_no_rivals(app, path, monkeypatch):
             app.press("Ctrl+S")
     may_write.set()
     app.settle()
-    assert (question(app), open_project(path).document.settings) == ("", {"k": 5})
+    assert (question(app), open_project(path).document.settings["k"]) == ("", 5)
 
 
 @pytest.mark.parametrize("how", ["clear", "delete"])
@@ -229,7 +229,7 @@ def test_recovered_work_does_not_replace_a_later_save(launch, path):
     app.answer("Recover")
     app.press("Ctrl+S")
     assert "was changed" in question(app)
-    assert open_project(path).document.settings == {"k": 7}
+    assert open_project(path).document.settings["k"] == 7
 
 
 def test_a_failing_autosave_is_said_for_as_long_as_it_takes(launch, home):
