@@ -52,8 +52,11 @@ def _by_auto(document: Document) -> Iterator[Decision]:
             sentence = f"Auto added {_named(table, added)}."
             yield Decision(sentence, "Leave them out", _using(added, used=False))
     if usual.is_open("log") and own.log:
-        sentence = f"Auto took logarithms of {_named(table, own.log)}, which have long tails."
+        sentence = f"Auto took logarithms of {_named(table, own.log)} to shorten long tails."
         yield Decision(sentence, "Use the plain values", _preparing(log=()))
+    if usual.is_open(SCALE.name) and own.scale not in (SCALE.default, "none"):
+        sentence = f"Auto chose {SCALE.options[own.scale].lower()} scaling."
+        yield Decision(sentence, SCALE.options[SCALE.default], _preparing(scale=SCALE.default))
     if usual.is_open(WEIGH.name) and own.weigh != WEIGH.default:
         sentence = "Auto weighed rare answers more."
         yield Decision(sentence, "Weigh them alike", _preparing(weigh=WEIGH.default))
@@ -120,7 +123,7 @@ def _cells(document: Document) -> Iterator[Decision]:
     options = ImportOptions(**table.options)
     if far := [column for column in table.columns if column.extremes]:
         keep = partial(Document.keeping_extremes, names=[column.name for column in far])
-        yield Decision(describe_extremes(far), "Keep as values", keep)
+        yield Decision(table.with_titles(describe_extremes(far)), "Keep as values", keep)
     if names := [name for name in options.missing_in if name not in options.levels]:
         codes = dict.fromkeys(code for name in names for code in options.missing_in[name])
         sentence = (
@@ -145,9 +148,9 @@ def _unused(document: Document) -> Iterator[Decision]:
 
 
 def _scaling(document: Document) -> Iterator[Decision]:
-    scale = document.preparation.scale
-    if SCALE.name not in {*document.settled, *document.metric.fixed} and scale != "none":
-        sentence = f"Put the columns on one footing ({SCALE.options[scale]})."
+    is_open = SCALE.name not in {*document.settled, *document.metric.fixed}
+    if is_open and document.preparation.scale == SCALE.default:
+        sentence = "Standardized the columns, so that large units do not decide the result."
         yield Decision(sentence, "Use their own units", _preparing(scale="none"))
 
 
@@ -155,7 +158,7 @@ def _reading(document: Document) -> Iterator[Decision]:
     table = document.dataset.source
     listed = set(describe_answers(table.columns))
     notes = [note for note in table.notes if note not in listed]
-    if table.encoding and not any(plain_name(table.encoding) in note for note in notes):
+    if table.encoding == "utf-8":  # any other has a note
         notes.append(f"Read the text as {plain_name(table.encoding)}.")
     return (Decision(note, "Import options…", None) for note in notes)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -262,6 +263,10 @@ class Table:
             return self._titles.get(name, name)
         whole = self._flags[name][1].name
         return self.title(whole) + name.removeprefix(whole)
+
+    def with_titles(self, message: str) -> str:
+        """With each column that it quotes under its title."""
+        return re.sub(r'"([^"]+)"', lambda found: f'"{self.title(found[1])}"', message)
 
     @cached_property
     def _titles(self) -> dict[str, str]:

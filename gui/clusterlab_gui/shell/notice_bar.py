@@ -23,7 +23,8 @@ class NoticeBar(QWidget):
         self._workspace = workspace
         self._told: list[Notice] = []
         self._closed: set[str] = set()
-        self.lines = NoticeLine(self._close, self._accept), NoticeLine(self._close, self._accept)
+        line = partial(NoticeLine, self._close, self._accept, self._wording)
+        self.lines = line(), line()
         self.reply, self.standing = self.lines
         self.setLayout(column(*self.lines, spacing=3))
         self.hide()
@@ -37,6 +38,9 @@ class NoticeBar(QWidget):
     def _start_afresh(self) -> None:
         self._told = [told for told in self._told if told.lasting]
         self._closed.clear()
+
+    def _wording(self, notice: Notice) -> str:
+        return self._workspace.document.dataset.source.with_titles(notice.message)
 
     def _close(self, notice: Notice) -> None:
         if notice in self._told:

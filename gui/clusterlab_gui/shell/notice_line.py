@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from clusterlab_gui.state.notices import Notice, Offer, Tone
-from clusterlab_gui.widgets.controls import button, label, tool_button
+from clusterlab_gui.widgets.controls import button, label, restyle, tool_button
 from clusterlab_gui.widgets.layouts import Part, column, empty_out, holder, row
 
 _MOST_LETTERS = 600
@@ -19,18 +19,18 @@ class TintedBar(QFrame):
         layout.setContentsMargins(9, 4, 4, 4)
 
     def set_tone(self, tone: Tone) -> None:
-        if self.property("tone") != tone.name:
-            self.setProperty("tone", tone.name)
-            self.style().unpolish(self)
-            self.style().polish(self)
+        restyle(self, "tone", tone.name)
 
 
 class NoticeLine(TintedBar):
     def __init__(
-        self, close: Callable[[Notice], object], accept: Callable[[Notice, Offer], object]
+        self,
+        close: Callable[[Notice], object],
+        accept: Callable[[Notice, Offer], object],
+        wording: Callable[[Notice], str],
     ) -> None:
         super().__init__()
-        self._accept = accept
+        self._accept, self._wording = accept, wording
         self._queue: Sequence[Notice] = ()
         self._place = 0
         self._drawn: Notice | None = None
@@ -75,7 +75,7 @@ class NoticeLine(TintedBar):
         if (notice := self.notice) is None or notice == self._drawn:
             return
         self._drawn = notice
-        self.text.setText(notice.message[:_MOST_LETTERS])
+        self.text.setText(self._wording(notice)[:_MOST_LETTERS])
         self.text.setAccessibleDescription(notice.message)
         self.set_tone(notice.tone)
         empty_out(self._beside)

@@ -4,17 +4,23 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from clusterlab_gui.canvas.toolbox import Toolbox
+from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, button, label, named
 from clusterlab_gui.widgets.layouts import em, holder, row
 
 _REMARK_MS, _TICK_MS = 8000, 200
+_PAGE_HINTS = {
+    "Data": "Type to search. Shift+click ticks a range. Right-click a column to change it.",
+    "Profiles": "Rest on a cell for its whole name. Right-click to copy the figures.",
+    "Compare": "Click a picture to use its method. Drag to pan, scroll to zoom.",
+}
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, views: ViewTabs) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._workspace, self._toolbox = workspace, toolbox
+        self._workspace, self._toolbox, self._views = workspace, toolbox, views
         self.hint, self.position, self.activity = Line("muted"), label(role="muted"), label()
         self.progress = named(QProgressBar(textVisible=False), "Progress")
         self.progress.setFixedSize(em(self, 7), em(self, 0.6))
@@ -36,6 +42,7 @@ class StatusBar(QStatusBar):
         workspace.jobs.changed.connect(self._watch)
         toolbox.changed.connect(self._remark.stop)
         toolbox.changed.connect(self._show_hint)
+        views.tabs.currentChanged.connect(self._show_hint)
         self._show_hint()
 
     def remark(self, text: str) -> None:
@@ -44,7 +51,7 @@ class StatusBar(QStatusBar):
 
     def _show_hint(self) -> None:
         if not self._remark.isActive():
-            self.hint.setText(self._toolbox.current.hint)
+            self.hint.setText(_PAGE_HINTS.get(self._views.title, self._toolbox.current.hint))
 
     def _watch(self) -> None:
         """Work shows only once it has taken a moment, so quick jobs never flicker."""

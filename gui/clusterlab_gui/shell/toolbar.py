@@ -16,16 +16,22 @@ from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import Slider, label, tool_button
 from clusterlab_gui.widgets.layouts import em
 
-_FOR_AN_EMPTY_CANVAS = ("open", "add", "brush")
+_FOR_AN_EMPTY_CANVAS = ("add", "brush")
 _WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 
 class ToolBar(QToolBar):
     def __init__(
-        self, workspace: Workspace, actions: Actions, menus: Menus, toolbox: Toolbox
+        self,
+        workspace: Workspace,
+        actions: Actions,
+        menus: Menus,
+        toolbox: Toolbox,
+        canvas: QWidget,
     ) -> None:
         super().__init__("Tools", movable=False)
         self._workspace, self._toolbox, self._actions = workspace, toolbox, actions
+        self._canvas = canvas
         self._theme: Theme | None = None
         self.buttons: dict[str, QToolButton] = {}
         self._places: dict[str, QAction] = {}
@@ -81,12 +87,14 @@ class ToolBar(QToolBar):
         workspace = self._workspace
         has_points = workspace.document.dataset.remaining > 0
         match name:
-            case "samples":
+            case "open" | "samples":
                 return True
             case "undo" | "redo":
                 return bool(workspace.history.undo_label or workspace.history.redo_label)
             case "export":
                 return has_points
+            case _ if not self._canvas.isVisibleTo(self._canvas.window()):
+                return False
             case "probe" | "regions" | "spokes" if not workspace.live:
                 return self._actions[name].isChecked()
         action = self._actions[name]
@@ -95,7 +103,9 @@ class ToolBar(QToolBar):
 
     def _follow(self) -> None:
         due = {place: self._is_of_use(name) for name, place in self._places.items()}
-        due |= dict.fromkeys(self._size_parts, isinstance(self._toolbox.current, RoundTool))
+        tool = self._toolbox.current
+        has_size = isinstance(tool, RoundTool) and self._is_of_use(tool.name.lower())
+        due |= dict.fromkeys(self._size_parts, has_size)
         if changed := [place for place in due if place.isVisible() != due[place]]:
             for place in changed:
                 place.setVisible(due[place])

@@ -22,7 +22,7 @@ class ViewHeader(QWidget):
         for control, name in ((self.method, "method_panel"), (self.results, "results_panel")):
             control.setDefaultAction(actions[name])
             control.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setLayout(row(self.method, views.tabs, views.view_bar, None, self.results, spacing=10))
+        self.setLayout(row(self.method, views.tabs, views.view_bar, None, self.results, spacing=14))
         # Its room is kept, so that the canvas stays put when the first point brings the tabs.
         self.setFixedHeight(max(views.tabs.sizeHint().height(), self.method.sizeHint().height()))
         for signal in (workspace.edited, panes.arranged, views.tabs.currentChanged):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.canvas.view import Canvas
@@ -17,7 +18,7 @@ from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.notice_bar import NoticeBar
 from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.layouts import column
+from clusterlab_gui.widgets.layouts import column, em
 from clusterlab_gui.widgets.overlay import Overlaid
 
 TABS = {
@@ -42,6 +43,7 @@ class ViewTabs(QWidget):
         self._workspace, self.canvas, self._timeline = workspace, canvas, timeline
         self.tabs = tab_bar("Views", {own: f"{tip} ({key})" for own, (tip, key) in TABS.items()})
         self.tabs.setUsesScrollButtons(False)
+        self.tabs.setObjectName("views")
         self.view_bar = ViewBar(workspace)
         self.notices, self.pages = NoticeBar(workspace), Pages()
         self.table: RowTable | None = None
@@ -64,6 +66,10 @@ class ViewTabs(QWidget):
     @property
     def title(self) -> str:
         return self.tabs.tabText(self.tabs.currentIndex())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a low screen the caption gives way to the canvas."""
+        self._timeline.caption.setMaximumHeight(max(self.height() // 11, em(self, 2.1)))
 
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))

@@ -39,6 +39,7 @@ QLabel[role="heading"] {{ font-weight: 600; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 5px 5px;
     color: {muted}; }}
+QTabBar#views::tab {{ padding: 5px 10px; }}
 QTabBar::tab:hover {{ color: {ink}; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {highlight}; }}

@@ -57,6 +57,14 @@ def named(widget: W, name: str, tip: str = "") -> W:
     return widget
 
 
+def restyle(widget: QWidget, name: str, value: str) -> None:
+    """Change a property that the style sheet goes by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)

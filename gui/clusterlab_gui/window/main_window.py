@@ -69,7 +69,7 @@ class Window(ProjectWindow):
     def _build_panes(self) -> None:
         workspace, advisor = self.workspace, self.advisor
         self.canvas = Canvas(workspace, self.toolbox, self.playback)
-        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
+        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace, advisor)
         data_page = partial(DataPage, workspace, advisor, self.opener.preview)
         self.views = views = ViewTabs(workspace, self.canvas, self.timeline, self.legend, data_page)
         self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))
@@ -86,9 +86,9 @@ class Window(ProjectWindow):
 
     def _build_bars(self) -> None:
         workspace = self.workspace
-        self.toolbar = ToolBar(workspace, self.commands, self.menus, self.toolbox)
+        self.toolbar = ToolBar(workspace, self.commands, self.menus, self.toolbox, self.canvas)
         self.header = ViewHeader(workspace, self.views, self.panes, self.commands)
-        self.status = StatusBar(workspace, self.toolbox)
+        self.status = StatusBar(workspace, self.toolbox, self.views)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         body = column(self.header, self.panes, spacing=4, grow=self.panes)

@@ -23,17 +23,16 @@ def describe_separation(result: Result, scored: bool = True) -> str:
     return f"{clusters}, {_SEPARATIONS[_strength(result.score.mean)]}"
 
 
-def describe_silhouette(result: Result) -> str:
+def describe_silhouette(result: Result, graded: bool = True) -> str:
     """'Silhouette 0.79 (strong), 4% noise'. Noise is named, since leaving it out flatters."""
     share = result.noise / len(result.point_labels)
     noise = f", {percent(share)} noise" if share else ""
     if result.score is None:
         why = "under two clusters" if result.clusters < 2 else "every point is alone"
         return f"Silhouette undefined ({why}){noise}"
-    mean, strength = result.score.mean, _strength(result.score.mean)
-    if result.score.estimated:
-        return f"Silhouette about {mean:.2f} ({strength}; an estimate){noise}"
-    return f"Silhouette {mean:.2f} ({strength}){noise}"
+    mean, estimated = result.score.mean, result.score.estimated
+    remarks = "; ".join([_strength(mean)] * graded + ["an estimate"] * estimated)
+    return f"Silhouette {'about ' * estimated}{mean:.2f}{f' ({remarks})' * bool(remarks)}{noise}"
 
 
 def _strength(mean: float) -> str:

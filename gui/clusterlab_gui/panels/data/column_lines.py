@@ -54,7 +54,8 @@ class ColumnLines:
 
     def takes_log(self, column: Column) -> bool:
         is_fixed = "log" in self.document.metric.fixed
-        return column.name in self.used and not is_categorical(column) and not is_fixed
+        is_measure = column.name in self.logged or not (is_categorical(column) or column.answers)
+        return column.name in self.used and is_measure and not is_fixed
 
     def matches(self, column: Column, words: list[str]) -> bool:
         """`words` are in lower case."""
@@ -93,8 +94,10 @@ class ColumnLines:
     def tip(self, column: Column, place: int) -> str:
         summary = self.summaries.get(column.name)
         match place:
-            case Place.COLUMN | Place.QUESTION:
+            case Place.COLUMN:
                 lines = [column.name, column.description, "Double-click to rename."]
+            case Place.QUESTION if question := self.question(column):
+                lines = [question, "Click to select every column of this question."]
             case Place.KIND:
                 lines = ["Click to read it as another kind."]
             case Place.DISTRIBUTION | Place.VALUES:
@@ -118,12 +121,11 @@ class ColumnLines:
             if is_usual:
                 return "Not ticked" if is_by_hand else "Left out by Auto"
             is_outnumbered = column.kind is Kind.CATEGORY and column.reason != KNOWN_GROUPS
-            return "Not used: " + (
-                "only describes the clusters" if is_outnumbered else column.reason
-            )
+            return "Not used: " + ("only describes" if is_outnumbered else column.reason)
         summary = self.summaries.get(column.name)
-        if summary and summary.skewed and self.takes_log(column) and column.name not in self.logged:
-            return "Used. It has a long tail: try Log"
+        is_plain = column.name not in self.logged and self.document.preparation.scale != "minmax"
+        if summary and summary.skewed and is_plain and self.takes_log(column):
+            return "Used. Long tail: try Log"
         if not is_usual:
             return "Ticked by you" if is_by_hand else "Added by Auto"
         if is_categorical(column):

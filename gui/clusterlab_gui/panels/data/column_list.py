@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
@@ -25,7 +25,7 @@ _FIXED_EM = {
     Place.LOG: 2.4,
     Place.WEIGHT: 3.8,
 }
-_FLEXIBLE_EM = {Place.COLUMN: 13, Place.WHY: 12, Place.VALUES: 9, Place.QUESTION: 9}
+_FLEXIBLE_EM = {Place.COLUMN: 12, Place.WHY: 9, Place.QUESTION: 10, Place.VALUES: 9}
 """The least for each. They share the spare room, and the last give way where there is none."""
 _NAVIGATION = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_Delete)
 
@@ -150,9 +150,20 @@ class ColumnList(Grid):
             self.edits.offer_kinds(menu := self._menu(), self._meant(index.row()))
             menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
             return True
+        if index.column() == Place.QUESTION and (question := index.data()):
+            self._select_block(index.row(), question)
+            return True
         if is_weight := index.column() == Place.WEIGHT and self._flags(index.row(), Place.WEIGHT):
             self.edit(index)
         return bool(is_weight)
+
+    def _select_block(self, line: int, question: str) -> None:
+        """The lines around this one that have its question."""
+        others = [at for at, c in enumerate(self.listed) if self.lines.question(c) != question]
+        first = max((at + 1 for at in others if at < line), default=0)
+        last = min((at - 1 for at in others if at > line), default=len(self.listed) - 1)
+        block = QItemSelection(self.cells.index(first, 0), self.cells.index(last, len(Place) - 1))
+        self.selectionModel().select(block, self.selectionModel().SelectionFlag.Select)
 
     def _pop_up(self, index: QModelIndex, at: QPoint) -> None:
         self.offer_changes(menu := self._menu(), self._meant(index.row()))
@@ -168,8 +179,9 @@ class ColumnList(Grid):
         room, shares = self.viewport().width() - sum(fixed.values()), dict[Place, float]()
         for place, least in _FLEXIBLE_EM.items():
             is_blank = place is Place.QUESTION and not self._has_questions
-            if not shares or (not is_blank and em(self, sum(shares.values()) + least) <= room):
-                shares[place] = least
+            is_needed = place in (Place.COLUMN, Place.WHY)
+            if is_needed or (not is_blank and em(self, sum(shares.values()) + least) <= room):
+                shares[place] = least + 3 * is_needed
         widths = fixed | {p: int(room * own / sum(shares.values())) for p, own in shares.items()}
         for place in Place:
             self.setColumnHidden(place, place not in widths)

@@ -47,6 +47,7 @@ class DataPage(Page):
         self._build_controls()
         picking = self.search, self.only, self.tick, self.untick, self.change
         top = row(*picking, self.summary, self.find_clusters, grow=self.summary)
+        top.setStretchFactor(self.search, 1)
         self.setLayout(column(top, self._split, grow=self._split))
         self.setFocusProxy(self.columns)
         workspace.edited.connect(self.refresh)
@@ -56,7 +57,8 @@ class DataPage(Page):
         columns, edits = self.columns, self.columns.edits
         self.search = QLineEdit(placeholderText="Search the columns", clearButtonEnabled=True)
         named(self.search, "Search the columns", "By any words of a name, or a kind (Ctrl+F).")
-        self.search.setMaximumWidth(em(self, 16))
+        self.search.setMinimumWidth(em(self, 6))
+        self.search.setMaximumWidth(em(self, 18))
         self.search.textChanged.connect(self.refresh)
         self.search.returnPressed.connect(columns.setFocus)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)

@@ -53,7 +53,8 @@ class MethodPanel(Page):
         self.data = DataLine(workspace, show_data)
         self._usual, self._rare = column(), column()
         parts = self.finder, self.heading, grid, self._usual, self.more, self._rare
-        self.setLayout(column(*parts, self.preparation, None, self.data))
+        self.setLayout(column(*parts, self.preparation, self.data, None))
+        self.data.setContentsMargins(0, 10, 0, 0)
         workspace.edited.connect(self._follow)
         self._follow()
 

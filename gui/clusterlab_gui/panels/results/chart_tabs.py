@@ -87,7 +87,7 @@ class ChartTabs(QWidget):
                     self.asked.emit()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.tabs.sizeHint().width(), em(self, 15))
+        return QSize(self.tabs.sizeHint().width(), em(self, 13))
 
     def _turn(self) -> None:
         self.pages.turn_to(self.title, self._builders[self.title])

@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QMenu
 
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.arrays import NOISE
 from clusterlab.base.wording import percent
 from clusterlab.document.cluster_names import renamed
@@ -17,6 +18,7 @@ from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
+from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, label, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
@@ -31,8 +33,9 @@ _ABOUT_SILHOUETTE = (
 
 
 class Legend(Page):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, advisor: Advisor) -> None:
         super().__init__(workspace)
+        self._advisor = advisor
         self._shown = Shown()
         self._lines: list[int] = []
         """The label that each line stands for."""
@@ -50,13 +53,14 @@ class Legend(Page):
         self.list.activated.connect(self._select)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._offer_menu)
-        self.list.setMinimumHeight(em(self, 5.6))
+        self.list.setMinimumHeight(em(self, 4.3))
         self.note = Line("muted")
         self.note.setAlignment(RIGHT)
         self.verdict = named(label(wrap=True), "Silhouette", _ABOUT_SILHOUETTE)
         heading = row(label("Clusters", "heading"), self.note)
         heading.setStretchFactor(self.note, 1)
         self.setLayout(column(heading, self.list, self.verdict))
+        advisor.answered.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
         last, self._shown, moment = self._shown, shown, shown.moment
@@ -73,6 +77,9 @@ class Legend(Page):
         self.note.setText(selected)
         if shown.finished is None:
             self.verdict.setText("Silhouette: once the run has finished" if moment else " ")
+        elif shown.scored and self._advisor.advice_on(shown.document):
+            # Auto has said how clear they are, on more evidence than this one number.
+            self.verdict.setText(describe_silhouette(shown.scored, graded=False))
         else:
             self.verdict.setText(shown.judgment.verdict if shown.judgment else "Silhouette …")
 

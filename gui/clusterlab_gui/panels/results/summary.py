@@ -65,6 +65,7 @@ class Summary(Page):
             reason = advice.adopted.reason
             if advice.adopted is advice.recommendation.best:
                 headline, reason = advice.recommendation.headline, advice.recommendation.grounds
+        reason = result.features.table.with_titles(reason)
         self._say(headline, differences, reason, _next_step(shown, result, advice))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -39,10 +39,9 @@ class ViewBar(Page):
         self.color.setMinimumWidth(em(self, 5))
         self._pair = [label("x", "muted"), self.x_column, label("y", "muted"), self.y_column]
         self._color = [label("Color", "muted"), self.color]
-        self.setLayout(layout := row(self.kind, *self._pair, *self._color, spacing=4))
+        self.setLayout(row(self.kind, *self._pair, *self._color, None, spacing=6))
         for chooser in (self.x_column, self.y_column):
             chooser.setMinimumWidth(em(self, 4))
-            layout.setStretchFactor(chooser, 1)
 
     def minimumSizeHint(self) -> QSize:
         """The choosers shrink before the window has to grow."""

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 
-from clusterlab.base.wording import number
+from clusterlab.base.wording import count, number
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.playback import SPEEDS, Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.icons import icon
-from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, icon_button
+from clusterlab_gui.widgets.controls import Chooser, Line, Slider, button, icon_button, restyle
 from clusterlab_gui.widgets.large_text import LargeText
 from clusterlab_gui.widgets.layouts import column, em, holder, row
 
@@ -36,7 +36,7 @@ class Timeline(Page):
         policy = self._transport.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that the first point does not move the canvas
         self._transport.setSizePolicy(policy)
-        self.setLayout(column(self.caption, self._transport, spacing=2))
+        self.setLayout(column(self._transport, self.caption, spacing=0))
         playback.changed.connect(self.refresh)
 
     def minimumSizeHint(self) -> QSize:
@@ -56,9 +56,12 @@ class Timeline(Page):
     def present(self, shown: Shown) -> None:
         playback, moment, theme = self._playback, shown.moment, shown.display.theme
         algorithm = shown.document.method
-        if self._icons != (theme, playback.playing):
-            self._icons = theme, playback.playing
-            self.play.setIcon(icon("pause" if playback.playing else "play", theme.on_accent))
+        leads = shown.document.dataset.drawn  # for a table, Find clusters does
+        if self._icons != (theme, playback.playing, leads):
+            self._icons = theme, playback.playing, leads
+            restyle(self.play, "role", "primary" * leads)
+            ink = theme.on_accent if leads else theme.ink
+            self.play.setIcon(icon("pause" if playback.playing else "play", ink))
             self.restart.setIcon(icon("skip-previous", theme.ink))
             self.back.setIcon(icon("step-backward", theme.ink))
             self.step.setIcon(icon("step-forward", theme.ink))
@@ -78,17 +81,25 @@ class Timeline(Page):
         last = len(moment.result.frames) - 1 if moment else 0
         self.slider.put(moment.index if moment else 0, last)
         self.slider.setEnabled(last > 0)
-        status, caption = (describe_moment(moment), moment.caption) if moment else _waiting(shown)
+        status, caption = _narrate(shown)
         self.status.setText(status)
         self.caption.setText(caption)
         self.caption.setEnabled(dataset.remaining > 0)
 
 
-def _waiting(shown: Shown) -> tuple[str, str]:
-    """The status and the caption while there is no run."""
-    algorithm, dataset = shown.document.method, shown.document.dataset
+def _narrate(shown: Shown) -> tuple[str, str]:
+    """The status and the caption."""
+    algorithm, dataset, moment = shown.document.method, shown.document.dataset, shown.moment
+    if moment is not None and moment.is_last and not dataset.drawn:
+        # To someone who did not watch, "No point changed cluster" reads like a failure.
+        outcome = (
+            f"{algorithm.title} has finished, with {count(moment.result.clusters, 'cluster')}."
+        )
+        return f"{describe_moment(moment)}  ·  {moment.caption}", outcome
+    if moment is not None:
+        return describe_moment(moment), moment.caption
     if not dataset.remaining:
-        return "", "With points on the canvas, Play appears here."
+        return "", "Add some points, and Play appears here."
     if shown.problem:
         return "Cannot run", shown.problem
     if not shown.settled:
