@@ -94,6 +94,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         help="read a column as a scale with these answers, lowest first",
     )
     group.add_argument("--categories", **_SEVERAL, metavar="NAME", help="read as plain categories")
+    group.add_argument("--measurements", **_SEVERAL, metavar="NAME", help="read as plain numbers")
     group.add_argument(
         "--plain-words", action="store_true", help='look for no scales or ticks; "None" is a gap'
     )

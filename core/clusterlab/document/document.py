@@ -21,7 +21,7 @@ from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
 from clusterlab.tables import rereading
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Kind, Table
 
 
 @dataclass(frozen=True)
@@ -133,16 +133,21 @@ class Document:
         """With the far-out numbers of these columns as values after all."""
         return self._reread(rereading.keeping_extremes(self.dataset.source, names))
 
-    def with_missing_codes(self, name: str, codes: Sequence[str]) -> Document:
-        return self._reread(rereading.with_missing_codes(self.dataset.source, name, codes))
+    def with_missing_codes(self, names: str | Sequence[str], codes: Sequence[str]) -> Document:
+        return self._reread(rereading.with_missing_codes(self.dataset.source, names, codes))
 
     def with_levels(
         self, names: Sequence[str], levels: Sequence[str], gaps: Sequence[str]
     ) -> Document:
         return self._reread(rereading.with_levels(self.dataset.source, names, levels, gaps))
 
+    def with_kinds(self, names: Sequence[str], kind: Kind | None) -> Document:
+        """As numbers, which are then ticked; as categories; or for None as they were detected."""
+        table = rereading.with_kinds(self.dataset.source, names, kind)
+        return self._ticking(table, set(names) if kind is Kind.NUMBER else set(), set())
+
     def with_plain_categories(self, name: str, plain: bool) -> Document:
-        return self._reread(rereading.with_plain_categories(self.dataset.source, name, plain))
+        return self.with_kinds([name], Kind.CATEGORY if plain else None)
 
     def renaming(self, name: str, title: str) -> Document:
         """A blank `title` gives the column its own name back."""
@@ -150,12 +155,17 @@ class Document:
 
     def _reread(self, table: Table) -> Document:
         """A column that becomes a default one is ticked, and one that ceases to be is unticked."""
-        old, preparation = self.dataset.source, self.preparation
+        old = self.dataset.source
         changed = {column.name for column in table.columns if column is not old[column.name]}
         before, after = (changed.intersection(own.default_columns) for own in (old, table))
+        return self._ticking(table, after - before, before - after)
+
+    def _ticking(self, table: Table, added: set[str], dropped: set[str]) -> Document:
+        """On the table as it is read now, with the choices that still apply to its columns."""
+        old, preparation = self.dataset.source, self.preparation
         known = {column.name for column in (*table.columns, *table.split_columns)}
         ticked = [name if name in known else old.unsplit([name])[0] for name in preparation.columns]
-        used = set(ticked) - (before - after) | (after - before)
+        used = set(ticked) - dropped | added
         columns = (
             tuple(dict.fromkeys(ticked))
             if used == set(ticked)
@@ -167,7 +177,8 @@ class Document:
         reread = replace(self, dataset=replace(self.dataset, source=table))
         if any(
             table[name].answers != old[name].answers
-            for name in changed & set(table.unsplit(columns))
+            or is_categorical(table[name]) != is_categorical(old[name])
+            for name in table.unsplit(columns)
         ):
             reread = reread._unplaced()
         return replace(reread.with_preparation(columns=columns, log=log), settled=self.settled)

@@ -59,6 +59,8 @@ class NewRows:
         self._numeric = [
             name for name in self._needed if name not in self._texts and name not in self._answers
         ]
+        measurements = set(ImportOptions(**clustered.options).measurements)
+        self._measurements = measurements.intersection(self._numeric)
         self._units = SameUnits(clustered, self._numeric)
         self._scale = SameScale(clustered, self._numeric)
         # A model with a reach of its own calls a far row noise.
@@ -96,7 +98,7 @@ class NewRows:
 
     def _tables(self) -> Iterable[Table]:
         # Whether a number is too far out depends on the clustered rows, not on its own batch.
-        # Nor does what its words mean.
+        # Nor does what its words mean, or its kind: the clustered numbers are asked for by name.
         source, options = (
             self._source,
             replace(
@@ -105,6 +107,7 @@ class NewRows:
                 plain_words=True,
                 levels=self._levels,
                 categories=(),
+                measurements=(),
             ),
         )
         if is_path(source):
@@ -136,6 +139,7 @@ class NewRows:
             )
         for name in self._named:
             batch[name]  # refuses a misspelled name, which would do nothing
+        batch = batch.with_columns(_with_values(batch[name]) for name in self._measurements)
         if not self._force:
             self._units.check(batch)
         batch = self._units.applied_to(batch)
@@ -221,6 +225,14 @@ class NewRows:
         if len(rows := np.flatnonzero(self._bounds[name].exclude(column.values))):
             self._extremes[name] += Examples.of(column, rows, self._rows)
         return column.without_extremes(rows)
+
+
+def _with_values(column: Column) -> Column:
+    """Where the user said that words are gaps, a batch may well have nothing else."""
+    if column.values is not None:
+        return column
+    none = np.full(len(column.gaps), np.nan)
+    return replace(column, values=none, gaps=np.isnan(none), unparsed=np.flatnonzero(~column.gaps))
 
 
 def _with_inherited(options: ImportOptions, clustered: Table, source: Path | None) -> ImportOptions:

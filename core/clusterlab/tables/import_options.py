@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Any
 
 from clusterlab.base.errors import Refusal
@@ -48,6 +49,8 @@ class ImportOptions:
     """Columns that are scales, each with its answers from the lowest (1) to the highest."""
     categories: tuple[str, ...] = ()
     """Columns in which each different cell is a category, whatever they look like."""
+    measurements: tuple[str, ...] = ()
+    """Columns of plain numbers, whatever they look like. Any other cell in them is a gap."""
     plain_words: bool = False
     """No other column is read as a scale or as ticks either, and "None" is a gap."""
 
@@ -58,9 +61,16 @@ class ImportOptions:
         if not isinstance(self.keep_extremes, bool):
             object.__setattr__(self, "keep_extremes", _texts(self.keep_extremes) or False)
         object.__setattr__(self, "categories", _texts(self.categories))
+        object.__setattr__(self, "measurements", _texts(self.measurements))
         object.__setattr__(self, "levels", {n: _levels(n, own) for n, own in self.levels.items()})
-        if both := self.levels.keys() & set(self.categories):
-            raise Refusal(f'"{min(both)}" cannot be both a scale and categories.')
+        kinds = {
+            "a scale": self.levels,
+            "categories": self.categories,
+            "numbers": self.measurements,
+        }
+        for one, other in combinations(kinds, 2):
+            if both := set(kinds[one]) & set(kinds[other]):
+                raise Refusal(f'"{min(both)}" cannot be both {one} and {other}.')
         if self.header_row is not None and self.header_row < 0:
             raise Refusal("The header row is counted from 1, or is 0 for no header.")
         if self.decimal not in (None, ".", ","):
@@ -81,10 +91,17 @@ class ImportOptions:
     def named_columns(self) -> list[str]:
         kept = self.keep_extremes
         extreme = () if isinstance(kept, bool) else kept
-        return [*self.missing_in, *extreme, *self.levels, *self.categories]
+        return [*self.missing_in, *extreme, *self.levels, *self.categories, *self.measurements]
 
-    def says_how_to_read(self, name: str) -> bool:
-        return name in self.levels or name in self.categories
+    def without_kinds(self, names: Iterable[str]) -> "ImportOptions":
+        """With the kinds of these columns left to the reader."""
+        freed = set(names)
+        return replace(
+            self,
+            levels={name: own for name, own in self.levels.items() if name not in freed},
+            categories=tuple(name for name in self.categories if name not in freed),
+            measurements=tuple(name for name in self.measurements if name not in freed),
+        )
 
     def codes_of(self, name: str) -> tuple[str, ...]:
         return (*self.missing_codes, *self.missing_in.get(name, ()))

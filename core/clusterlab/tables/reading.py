@@ -27,6 +27,7 @@ from clusterlab.tables.grid import joined
 from clusterlab.tables.import_options import AUTOMATIC, Ambiguous, ImportOptions
 from clusterlab.tables.locate.table_builder import table_of_columns, table_of_grid
 from clusterlab.tables.locate.table_layout import NoRows
+from clusterlab.tables.rereading import with_chosen_kinds
 from clusterlab.tables.table import Table
 
 WHOLE_BYTES = 2**25
@@ -35,20 +36,21 @@ WHOLE_BYTES = 2**25
 
 def read_table(path: Path, options: ImportOptions = AUTOMATIC) -> Table:
     with _reading(path):
-        return _from_file(_table(path, options, ()), path, options)
+        return with_chosen_kinds(_from_file(_table(path, options, ()), path, options))
 
 
 def read_text(text: str, options: ImportOptions = AUTOMATIC) -> Table:
     """A paste from a spreadsheet, or any other text that a file might hold."""
     file = io.StringIO(text.encode(errors="replace").decode(), newline="")
     grid = joined(delimited_blocks(file, len(text), options.separator_character))
-    return replace(table_of_grid(grid, options), name="Pasted data", options=options.chosen())
+    table = table_of_grid(grid, options)
+    return with_chosen_kinds(replace(table, name="Pasted data", options=options.chosen()))
 
 
 def from_frame(frame: Any, options: ImportOptions = AUTOMATIC, wanted: Sequence[str] = ()) -> Table:
     """A polars or pandas data frame. The index of a pandas frame is not a column."""
     table = table_of_columns(frame_columns(frame), options, wanted)
-    return replace(table, options=options.chosen())
+    return with_chosen_kinds(replace(table, options=options.chosen()))
 
 
 def sheet_names(path: Path) -> list[str]:

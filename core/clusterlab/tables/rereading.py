@@ -1,13 +1,13 @@
 """A table after the user has changed how some of its columns are read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.cells.extremes import find_extremes
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.table import Column, Table
+from clusterlab.tables.table import Column, Kind, Table
 
 if TYPE_CHECKING:
     from clusterlab.tables.cells.kinds import Verdict
@@ -28,60 +28,107 @@ def keeping_extremes(table: Table, names: Collection[str]) -> Table:
     return replace(changed, options=replace(options, keep_extremes=kept).chosen())
 
 
-def with_missing_codes(table: Table, name: str, codes: Sequence[str]) -> Table:
-    """From the column's own cells, since the file may be gone."""
+def with_missing_codes(table: Table, names: str | Sequence[str], codes: Sequence[str]) -> Table:
+    """From the columns' own cells, since the file may be gone."""
     from clusterlab.tables.cells.kinds import Verdict  # the window starts without polars
 
-    old, before = table[name].with_extremes(), ImportOptions(**table.options)
-    after = replace(before, missing_in={**before.missing_in, name: tuple(codes)})
-    if old.answers:
-        return _with_columns(table, [_read_among_neighbors(table, name, after)], after)
-    # What the file or the other columns said of it stands.
-    by_its_cells = _read(table, [name], before)[0].reason == old.reason
-    (new,) = _read(table, [name], after, {} if by_its_cells else {0: Verdict(old.kind, old.reason)})
-    if new.answers:
-        new = _read_among_neighbors(table, name, after)
-    elif not new.reason and not after.keeps_extremes(name):
-        new = _without_extremes(new, table)
-    return _with_columns(table, [new], after)
+    names, before = [names] if isinstance(names, str) else names, ImportOptions(**table.options)
+    after = replace(before, missing_in={**before.missing_in, **dict.fromkeys(names, tuple(codes))})
+    detected = table.with_columns(map(_as_detected, map(table.__getitem__, names)))
+    old = [detected[name].with_extremes() for name in names if not detected[name].answers]
+    plain = [column.name for column in old]
+    # What the file or the other columns said of one stands.
+    declared = {
+        at: Verdict(own.kind, own.reason)
+        for at, (own, by_its_cells) in enumerate(
+            zip(old, _read(detected, plain, before), strict=True)
+        )
+        if by_its_cells.reason != own.reason
+    }
+    new = {own.name: own for own in _read(detected, plain, after, declared) if not own.answers}
+    worded = _read_among_neighbors(detected, [name for name in names if name not in new], after)
+    changed = detected.with_columns(_without_extremes([*new.values(), *worded], detected, after))
+    return _with_columns(table, _as_chosen(changed, names, after), after)
 
 
 def with_levels(
     table: Table, names: Sequence[str], levels: Sequence[str], gaps: Sequence[str] = ()
 ) -> Table:
     """With these columns as scales, whose `levels` begin with the lowest."""
-    options = ImportOptions(**table.options)
+    options = ImportOptions(**table.options).without_kinds(names)
     codes, answers = dict(options.missing_in), {answer.lower() for answer in (*levels, *gaps)}
     for name in names:
         codes[name] = (*(c for c in codes.get(name, ()) if c.lower() not in answers), *gaps)
-    options = replace(
-        options,
-        levels={**options.levels, **dict.fromkeys(names, tuple(levels))},
-        categories=tuple(name for name in options.categories if name not in names),
-        missing_in=codes,
-    )
+    scales = {**options.levels, **dict.fromkeys(names, tuple(levels))}
+    options = replace(options, levels=scales, missing_in=codes)
     return _with_columns(table, _read(table, names, options), options)
 
 
-def with_plain_categories(table: Table, name: str, plain: bool) -> Table:
-    """With each different cell of the column as a category, or else as it is read by default."""
-    options = ImportOptions(**table.options)
-    options = replace(
-        options,
-        levels={own: levels for own, levels in options.levels.items() if own != name},
-        categories=(*(own for own in options.categories if own != name), *[name] * plain),
+def with_kinds(table: Table, names: Sequence[str], kind: Kind | None) -> Table:
+    """With these columns as numbers, as categories, or else as they are read by default."""
+    names, before = list(dict.fromkeys(names)), ImportOptions(**table.options)
+    after = before.without_kinds(names)
+    told = {*before.levels, *before.categories, *before.measurements}
+    # A scale that the user made does not remember how it was detected.
+    unknown = [name for name in names if name in told and not table[name].detected]
+    again = _without_extremes(_read_among_neighbors(table, unknown, after), table, after)
+    restored = (_as_detected(table[name]) for name in names)
+    kept = (own.with_extremes() if after.keeps_extremes(own.name) else own for own in restored)
+    if kind is not None:
+        option = {Kind.NUMBER: "measurements", Kind.CATEGORY: "categories"}[kind]
+        after = replace(after, **{option: (*getattr(after, option), *names)})
+    return _with_columns(
+        table, _as_chosen(table.with_columns([*kept, *again]), names, after), after
     )
-    new = _read(table, [name], options)[0] if plain else _read_among_neighbors(table, name, options)
-    return _with_columns(table, [new], options)
 
 
-def _read_among_neighbors(table: Table, name: str, options: ImportOptions) -> Column:
-    """They show which steps its scale has."""
+def with_chosen_kinds(table: Table) -> Table:
+    """The last step of reading, so that what the user says of a column changes no other."""
+    options = ImportOptions(**table.options)
+    chosen = {*options.categories, *options.measurements}
+    if not (names := list(filter(chosen.__contains__, table.names))):
+        return table
+    return _with_columns(table, _as_chosen(table, names, options), options)
+
+
+def _as_detected(column: Column) -> Column:
+    return column.detected or column
+
+
+def _as_chosen(table: Table, names: Sequence[str], options: ImportOptions) -> list[Column]:
+    """These columns, which the table has as they were detected, with the kinds of the `options`."""
+    from clusterlab.tables.cells.chosen_kinds import (
+        as_categories,
+        as_measurement,
+        has_parsed_numbers,
+    )
+
+    categories, numbers = (
+        [table[name] for name in names if name in chosen]
+        for chosen in map(set, (options.categories, options.measurements))
+    )
+    worded = [own.name for own in numbers if not has_parsed_numbers(own)]
+    # Just as new rows will be read.
+    parsed = _read(table, worded, replace(options, plain_words=True), wanted=worded)
+    unused = [own.with_extremes() for own in numbers if own.reason and has_parsed_numbers(own)]
+    measured = list(map(as_measurement, (*unused, *parsed)))
+    measured = _without_extremes(measured, table.with_columns(measured), options)
+    changed = (*measured, *as_categories(categories, options))
+    own = {column.name: replace(column, detected=table[column.name]) for column in changed}
+    return [own.get(name, table[name]) for name in names]
+
+
+def _read_among_neighbors(
+    table: Table, names: Sequence[str], options: ImportOptions
+) -> list[Column]:
+    """They show which steps a scale has."""
     from clusterlab.tables.cells.answers.batteries import NEIGHBORS
 
-    at = table.names.index(name)
-    near = table.names[max(at - NEIGHBORS, 0) : at + NEIGHBORS + 1]
-    return _read(table, near, options)[near.index(name)]
+    every, asked = table.names, set(names)
+    places = (at for at, name in enumerate(every) if name in asked)
+    near = {own for at in places for own in every[max(at - NEIGHBORS, 0) : at + NEIGHBORS + 1]}
+    read = _read(table, list(filter(near.__contains__, every)), options)
+    return [column for column in read if column.name in asked]
 
 
 def _read(
@@ -89,12 +136,15 @@ def _read(
     names: Sequence[str],
     options: ImportOptions,
     declared: "dict[int, Verdict] | None" = None,
+    wanted: Sequence[str] = (),
 ) -> list[Column]:
     from clusterlab.tables.locate.table_builder import table_of_columns
 
-    columns = [table[name].with_extremes() for name in names]
+    if not names:
+        return []
+    columns = [_as_detected(table[name]).with_extremes() for name in names]
     options = replace(options, decimal=table.decimal, keep_extremes=True)
-    read = table_of_columns([column.cells for column in columns], options, declared=declared)
+    read = table_of_columns([column.cells for column in columns], options, wanted, declared)
     return [
         replace(
             new, description=old.description, source_cells=old.source_cells, formats=old.formats
@@ -103,7 +153,7 @@ def _read(
     ]
 
 
-def _with_columns(table: Table, columns: Sequence[Column], options: ImportOptions) -> Table:
+def _with_columns(table: Table, columns: Iterable[Column], options: ImportOptions) -> Table:
     from clusterlab.tables.cells.answers.answer_columns import describe_answers
 
     changed, outdated = table.with_columns(columns), set(describe_answers(table.columns))
@@ -111,13 +161,22 @@ def _with_columns(table: Table, columns: Sequence[Column], options: ImportOption
     return replace(changed, options=options.chosen(), notes=notes)
 
 
-def _without_extremes(column: Column, table: Table) -> Column:
+def _without_extremes(
+    columns: Sequence[Column], table: Table, options: ImportOptions
+) -> list[Column]:
     """Among the table's other measurements, as on reading it."""
-    others = (own.with_extremes() for own in table.columns if own.name != column.name)
-    measured = [
-        own.values for own in (column, *others) if not own.reason and own.values is not None
-    ]
-    found = column.without_extremes(find_extremes(measured)[0])
-    old = table[column.name]
-    is_as_before = old.extremes and len(found.extremes) == len(old.extremes)
-    return replace(found, kind=old.kind, reason=old.reason) if is_as_before else found
+    measured = {
+        own.name: own.values
+        for own in map(Column.with_extremes, table.with_columns(columns).columns if columns else ())
+        if not own.reason and not own.answers and own.values is not None
+    }
+    found = dict(zip(measured, find_extremes(list(measured.values())), strict=True))
+
+    def cleared(column: Column) -> Column:
+        if column.name not in found or options.keeps_extremes(column.name):
+            return column
+        new, old = column.without_extremes(found[column.name]), table[column.name]
+        is_as_before = old.extremes and len(new.extremes) == len(old.extremes)
+        return replace(new, kind=old.kind, reason=old.reason) if is_as_before else new
+
+    return list(map(cleared, columns))

@@ -21,6 +21,7 @@ _FOR_FRAMES = (
     "keep_extremes",
     "levels",
     "categories",
+    "measurements",
     "plain_words",
 )
 

@@ -103,6 +103,8 @@ class Column:
     """(rows,) each cell's number format in the source workbook, as text; None for other sources."""
     answers: Answers | None = None
     """How its `values`, or else its `flags`, come from words."""
+    detected: Column | None = None
+    """What it was read as, before the user made it numbers or categories."""
 
     @classmethod
     def of_numbers(cls, name: str, values: Floats) -> Column:
@@ -120,6 +122,7 @@ class Column:
             unparsed=_no_rows(),
             extremes=_NO_EXTREMES,
             formats=None,
+            detected=None,
         )
 
     def without_extremes(self, rows: Ints) -> Column:

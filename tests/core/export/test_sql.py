@@ -73,6 +73,16 @@ def test_values_that_the_source_did_not_have(shop):
     assert [row[3] for row in labeled] == expected.tolist()
 
 
+def test_the_query_follows_chosen_kinds_and_weights(tmp_path, write_csv, opened):
+    random = np.random.default_rng(0)
+    rows = zip(random.integers(2001, 2020, 90), random.choice(["1.50", "2", "10"], 90), strict=True)
+    path = write_csv(tmp_path / "kinds.csv", [["Year", "Price"], *rows])
+    document = opened(path, measurements=["Year"], categories=["Price"])
+    document = document.with_preparation(columns=("Year", "Price"), weights={"Price": 0.4})
+    result = document.run()
+    assert [row[-1] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+
+
 def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
     towns = ["Évry", "évry", "Évry\xa0", "ЛИДА", "лида", "Лида", "Köln", "KÖLN", "Köln"] * 9
     sizes = np.random.default_rng(0).normal(size=len(towns)).round(2)

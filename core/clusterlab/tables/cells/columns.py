@@ -99,7 +99,7 @@ def _read_answers(readings: list[Reading], fields: Sequence[Field], options: Imp
         field.name: reading.tally
         for reading, field in zip(readings, fields, strict=True)
         if reading.tally
-        and (field.declared in (None, kinds.CATEGORY) or options.says_how_to_read(field.name))
+        and (field.declared in (None, kinds.CATEGORY) or field.name in options.levels)
     }
     read = read_answers([reading.column for reading in readings], tallied, options)
     for at, field in enumerate(fields):

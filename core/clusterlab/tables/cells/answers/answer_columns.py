@@ -26,7 +26,7 @@ MOST_SPELLINGS = 40
 
 def may_hold_answers(column: Column, options: ImportOptions) -> bool:
     """A first look, which spares most columns a tally."""
-    if options.says_how_to_read(column.name):
+    if column.name in options.levels:
         return True
     if options.plain_words or column.kind is Kind.DATE:
         return False
@@ -52,9 +52,9 @@ def read_answers(
     read = {}
     for column in (column for column in columns if column.name in tallies):
         name = column.name
-        if name in found and name not in options.categories:
+        if name in found:
             read[name] = answered(column, tallies[name], found[name], options.codes_of(name))
-        elif name in options.categories or _has_more_answers(column, answers[name]):
+        elif _has_more_answers(column, answers[name]):
             read[name] = replace(as_words(column), gaps=tallies[name].by_row(is_gap[name]))
     return read
 
