@@ -84,7 +84,7 @@ def _of_words(columns: Sequence[Column]) -> list[Coded]:
     from clusterlab.tables.cells.answers.tallies import tallies  # it needs polars
 
     found = []
-    for column, tally in zip(columns, tallies([c.cells.cast(str) for c in columns]), strict=True):
+    for column, tally in zip(columns, tallies([c.cells for c in columns]), strict=True):
         counts = np.bincount(tally.codes[~column.gaps], minlength=len(tally.texts)).tolist()
         times: Counter[str] = Counter()
         for text, count in zip(tally.texts, counts, strict=True):

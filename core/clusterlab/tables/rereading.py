@@ -74,9 +74,11 @@ def with_kinds(table: Table, names: Sequence[str], kind: Kind | None) -> Table:
     again = _without_extremes(_read_among_neighbors(table, unknown, after), table, after)
     restored = (_as_detected(table[name]) for name in names)
     kept = (own.with_extremes() if after.keeps_extremes(own.name) else own for own in restored)
-    if kind is not None:
-        option = {Kind.NUMBER: "measurements", Kind.CATEGORY: "categories"}[kind]
-        after = replace(after, **{option: (*getattr(after, option), *names)})
+    if kind is Kind.NUMBER:
+        after = replace(after, measurements=(*after.measurements, *names))
+    elif kind is not None:
+        assert kind is Kind.CATEGORY
+        after = replace(after, categories=(*after.categories, *names))
     return _with_columns(
         table, _as_chosen(table.with_columns([*kept, *again]), names, after), after
     )

@@ -101,6 +101,14 @@ def test_codes_go_by_value_but_ids_as_they_are_written(path):
     assert (ages.by_value, ages.levels[-1], zips.levels) == (True, "999", ("007", "0420", "7"))
 
 
+@pytest.mark.parametrize("dtype", [pl.Duration, pl.Date, pl.Time, pl.Boolean])
+def test_typed_columns_can_be_categories(dtype):
+    frame = pl.DataFrame({"a": pl.Series([0, 10**9 if dtype == pl.Time else 1] * 9).cast(dtype)})
+    result = clusterlab.cluster(frame, k=2, categories=["a"])
+    assert result.sizes.tolist() == [9, 9]
+    assert result.predict(frame).tolist() == result.labels.tolist()
+
+
 def test_too_many_categories_are_refused():
     frame = pl.DataFrame({"a": np.sqrt(np.arange(1001)), "b": [f"x{at}" for at in range(1001)]})
     for name in frame.columns:
