@@ -30,6 +30,7 @@ from clusterlab_gui.charts.profile_charts import HeatMap
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.view_bar import ViewBar
+from clusterlab_gui.state.editing import switch_method
 from clusterlab_gui.window.startup import create_application, open_window
 
 STEPPED = "kmeans", "gmm", "meanshift", "dbscan"
@@ -85,7 +86,7 @@ class Bench:
         QApplication.processEvents()
 
     def run(self, algorithm):
-        self.window.algorithms.switch(algorithm)
+        switch_method(self.window.workspace, algorithm)
         self.window.playback.run()
         self.settle()
 
@@ -158,7 +159,7 @@ def following():
             QTest.mouseMove(surface, bench.pixel(start + np.array([0, 0.8 + 0.2 * turn])))
             bench.until_repainted()
 
-        field = next(f for f in window.algorithms.form.fields.values() if getattr(f, "slider", 0))
+        field = next(f for f in window.method.form.fields.values() if getattr(f, "slider", 0))
         notch, before = field.slider.value(), bench.workspace.document
 
         def move_slider(turn, field=field, notch=notch):
@@ -196,7 +197,7 @@ def stalls():
         "erase": lambda: use("erase", [bench.xy[0], bench.xy[0] + 1]),
         "undo": workspace.undo,
         "choose k": lambda: window.charts.turn_to("Choose k"),
-        "table": lambda: window.views.turn_to("Table"),
+        "table": lambda: window.views.turn_to("Rows"),
         "sort": lambda: window.views.table.grid.horizontalHeader().setSortIndicator(
             3, Qt.SortOrder(0)
         ),
@@ -255,7 +256,7 @@ def wide():
             QTest.keyClick(bar.x_column.view(), key) for key in (Qt.Key.Key_End, Qt.Key.Key_Return)
         ],
         "select": lambda: workspace.select(np.arange(50)),
-        "table": lambda: window.views.turn_to("Table"),
+        "table": lambda: window.views.turn_to("Rows"),
         "scroll the rows": lambda: scroll(window.views.table.grid.verticalScrollBar()),
         "scroll across": lambda: scroll(window.views.table.grid.horizontalScrollBar()),
         "search": lambda: window.views.table.search.setText("1.234"),
@@ -270,7 +271,10 @@ def wide():
         "close the dialog": lambda: dialog().reject(),
         "autosave": window.autosave.write,
         "plot": lambda: window.views.turn_to("Plot"),
-        **{name: partial(window.algorithms.switch, name) for name in ("dbscan", "hierarchical")},
+        **{
+            name: partial(switch_method, window.workspace, name)
+            for name in ("dbscan", "hierarchical")
+        },
     }
     for name, act in acts.items():
         stall, seconds = bench.longest_stall(act, time.thread_time)
@@ -285,7 +289,7 @@ def going_back():
     changes = {
         "erase": lambda: workspace.apply(erased, "Erase"),
         "another k": lambda: workspace.apply(workspace.document.with_settings(k=7), "Set k"),
-        "another method": lambda: window.algorithms.switch("gmm"),
+        "another method": lambda: switch_method(window.workspace, "gmm"),
     }
 
     def until_scored(act):

@@ -1,6 +1,7 @@
 """Works the real window the way a user does: with clicks, drags and keys."""
 
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -11,14 +12,16 @@ from PySide6.QtWidgets import (
     QDialog,
     QDoubleSpinBox,
     QFileDialog,
+    QLabel,
     QLineEdit,
     QListView,
     QMessageBox,
     QPushButton,
-    QStyle,
 )
 
+from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.samples import SAMPLES
+from clusterlab_gui.panels.data.column_lines import Place
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -49,6 +52,12 @@ class Driver:
         """All that the bar shows."""
         lines = self.window.views.notices.lines
         return "\n".join(line.text.text() for line in lines if line.isVisible())
+
+    @property
+    def summary(self):
+        """The result in words."""
+        labels = self.window.summary.findChildren(QLabel)
+        return "\n".join(own.text() for own in labels if own.isVisible())
 
     def settle(self):
         """Wait until all work is done and on show."""
@@ -107,39 +116,74 @@ class Driver:
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
         self.settle()
 
+    def field(self, name):
+        """Of the current algorithm or the scaling, with More opened if that is where it is."""
+        panel = self.window.method
+        field = (panel.form.fields | panel.preparation.fields)[name]
+        if not panel.isVisible():
+            self.press("F7")
+        if not field.isVisible():
+            self.click(panel.more)
+        return field
+
     def set(self, name, value):
         """Type a value for a parameter of the current algorithm."""
-        form = self.window.algorithms.form
-        if not form.fields[name].isVisible():
-            self.click(form.more)
-        self.type_in(form.fields[name].box, value)
+        self.type_in(self.field(name).box, value)
 
     def algorithm(self, name):
-        self.click(self.window.algorithms.buttons[name])
+        panel = self.window.method
+        if not panel.isVisible():
+            self.press("F7")
+        if name in panel.buttons:
+            self.click(panel.buttons[name])
+        else:
+            self.choose(panel.others, ALGORITHMS[name].title)
 
     def tool(self, name):
-        self.click(self.window.toolbar.widgetForAction(self.window.commands[name]))
+        self.click(self.window.toolbar.buttons[name])
 
-    def tick_column(self, name, place=0):
-        grid = self.window.data.columns
-        index = grid.cells.index(grid.table.names.index(name), place)
+    def choose(self, button, entry):
+        """From a button's menu. The click would block until the menu closes."""
+        assert button.isVisible()
+        assert button.isEnabled()
+        button.menu().popup(button.mapToGlobal(button.rect().bottomLeft()))
+        self.menu_entry(entry)
+
+    def menu_entry(self, *entries):
+        """Click through the menu that is open."""
+        for entry in entries:
+            menu = QApplication.activePopupWidget()
+            action = next(action for action in menu.actions() if action.text().startswith(entry))
+            assert action.isEnabled()
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
+
+    @contextmanager
+    def data_page(self):
+        """It turns back afterward."""
+        before = self.window.views.title
+        yield self.page("Data")
+        self.page(before)
+
+    def column_cell(self, name, place=Place.COLUMN):
+        """The Data page's list, and a cell's rectangle in it."""
+        grid = self.window.views.pages.currentWidget().columns
+        index = grid.cells.index([column.name for column in grid.listed].index(name), place)
         grid.scrollTo(index)
-        box = grid.visualRect(index)
-        inset = grid.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) // 2 + 3
-        QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(box.left() + inset, box.center().y()))
-        self.settle()
+        return grid.viewport(), grid.visualRect(index)
 
-    def column_menu(self, name, entry):
-        grid = self.window.data.columns
-        at = grid.visualRect(grid.cells.index(grid.table.names.index(name), 0)).center()
-        event = QContextMenuEvent(
-            QContextMenuEvent.Reason.Mouse, at, grid.viewport().mapToGlobal(at)
-        )
-        QApplication.sendEvent(grid.viewport(), event)
-        menu = QApplication.activePopupWidget()
-        action = next(action for action in menu.actions() if action.text().startswith(entry))
-        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        self.settle()
+    def tick_column(self, name, place=Place.COLUMN, keys=NO_KEYS):
+        with self.data_page():
+            surface, box = self.column_cell(name, place)
+            QTest.mouseClick(surface, LEFT, keys, QPoint(box.left() + 10, box.center().y()))
+            self.settle()
+
+    def column_menu(self, name, *entries):
+        with self.data_page():
+            surface, box = self.column_cell(name)
+            at, reason = box.center(), QContextMenuEvent.Reason.Mouse
+            QApplication.sendEvent(surface, QContextMenuEvent(reason, at, surface.mapToGlobal(at)))
+            self.menu_entry(*entries)
 
     def pixel(self, xy, plot=None):
         return QPointF(*(plot or self.canvas).position_of(np.asarray(xy, float))).toPoint()

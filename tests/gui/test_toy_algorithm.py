@@ -61,7 +61,7 @@ def test_in_the_command_a_saved_project_predict_and_the_report(app, table, tmp_p
     assert main(["report", "p", "--out", "report.html"]) == 0
     assert toy_algorithm.ALGORITHM.new_rows in (tmp_path / "report.html").read_text("utf-8")
     app.open(tmp_path / "p.clusterlab")
-    assert app.window.algorithms.form.fields["slices"].box.value() == 4
+    assert app.window.method.form.fields["slices"].box.value() == 4
     assert app.shown.finished.labels.tolist() == quarters(table)
 
 

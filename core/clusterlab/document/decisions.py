@@ -96,7 +96,7 @@ def _gaps(document: Document) -> Iterator[Decision]:
 def _answers(document: Document) -> Iterator[Decision]:
     table = document.dataset.source
     options = ImportOptions(**table.options)
-    own = [column for column in table.columns if not options.says_how_to_read(column.name)]
+    own = _as_detected(table)
     scales = _grouped(own, lambda c: str(c.answers) if isinstance(c.answers, Scale) else "")
     sentences = {}
     for levels, names in list(scales.items())[:_MOST_SCALES]:
@@ -130,7 +130,7 @@ def _cells(document: Document) -> Iterator[Decision]:
             f"In {_named(table, names)}, read the missing codes {listing([*codes], 4)} as gaps."
         )
         yield Decision(sentence, "Keep as values", lambda d: d.with_missing_codes(names, ()))
-    unread = [c for c in table.columns if len(c.unparsed) and not options.says_how_to_read(c.name)]
+    unread = [c for c in _as_detected(table) if len(c.unparsed)]
     if unread:
         which = [column.name for column in unread]
         first = f'in "{table.title(which[0])}", {describe_unparsed(unread[0])}'
@@ -161,6 +161,12 @@ def _reading(document: Document) -> Iterator[Decision]:
     if table.encoding == "utf-8":  # any other has a note
         notes.append(f"Read the text as {plain_name(table.encoding)}.")
     return (Decision(note, "Import options…", None) for note in notes)
+
+
+def _as_detected(table: Table) -> list[Column]:
+    """The columns whose kind the user has not chosen."""
+    chosen = ImportOptions(**table.options).with_chosen_kind
+    return [column for column in table.columns if column.name not in chosen]
 
 
 def _preparing(**changes: object) -> Edit:

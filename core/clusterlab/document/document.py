@@ -146,9 +146,6 @@ class Document:
         table = rereading.with_kinds(self.dataset.source, names, kind)
         return self._ticking(table, set(names) if kind is Kind.NUMBER else set(), set())
 
-    def with_plain_categories(self, name: str, plain: bool) -> Document:
-        return self.with_kinds([name], Kind.CATEGORY if plain else None)
-
     def renaming(self, name: str, title: str) -> Document:
         """A blank `title` gives the column its own name back."""
         return self._reread(rereading.renamed(self.dataset.source, name, title))

@@ -93,6 +93,10 @@ class ImportOptions:
         extreme = () if isinstance(kept, bool) else kept
         return [*self.missing_in, *extreme, *self.levels, *self.categories, *self.measurements]
 
+    @property
+    def with_chosen_kind(self) -> set[str]:
+        return {*self.levels, *self.categories, *self.measurements}
+
     def without_kinds(self, names: Iterable[str]) -> "ImportOptions":
         """With the kinds of these columns left to the reader."""
         freed = set(names)

@@ -68,7 +68,7 @@ def with_kinds(table: Table, names: Sequence[str], kind: Kind | None) -> Table:
     """With these columns as numbers, as categories, or else as they are read by default."""
     names, before = list(dict.fromkeys(names)), ImportOptions(**table.options)
     after = before.without_kinds(names)
-    told = {*before.levels, *before.categories, *before.measurements}
+    told = before.with_chosen_kind
     # A scale that the user made does not remember how it was detected.
     unknown = [name for name in names if name in told and not table[name].detected]
     again = _without_extremes(_read_among_neighbors(table, unknown, after), table, after)

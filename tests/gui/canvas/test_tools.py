@@ -135,7 +135,7 @@ def test_the_probe_answers_without_refitting_and_can_then_add(app):
 
 def test_a_control_reached_with_tab_keeps_the_space_bar(app):
     app.sample("blobs")
-    gmm = app.window.algorithms.buttons["gmm"]
+    gmm = app.window.method.buttons["gmm"]
     for _ in range(80):
         if not gmm.hasFocus():
             app.press("Tab")

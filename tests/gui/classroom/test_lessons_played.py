@@ -17,7 +17,7 @@ def setting(name, value):
 
 
 def option(name, text):
-    return lambda app: app.pick(app.window.algorithms.form.fields[name].chooser, text)
+    return lambda app: app.pick(app.field(name).chooser, text)
 
 
 def algorithm(name):
@@ -25,7 +25,7 @@ def algorithm(name):
 
 
 def scaling(text):
-    return lambda app: app.pick(app.window.data.scale.chooser, text)
+    return lambda app: app.pick(app.field("scale").chooser, text)
 
 
 def view(text):
@@ -42,9 +42,8 @@ def clicks(*places):
 
 def components(amount):
     def act(app):
-        if not app.window.data.components.isVisible():
-            app.click(app.window.data.more)
-        app.type_in(app.window.data.components.box, amount)
+        with app.data_page() as page:
+            app.type_in(page.preparation.fields["components"].box, amount)
 
     return act
 
@@ -63,7 +62,7 @@ def names(*texts):
 
 
 def relocate(app):
-    app.click(app.window.algorithms.form.fields["relocate"].box)
+    app.click(app.field("relocate").box)
 
 
 def find_unusual(app):

@@ -67,7 +67,7 @@ def test_unreadable_new_cells_are_named(app, tmp_path):
 
 def test_an_estimated_cell_is_marked_and_its_estimate_is_not_shown(app, data):
     app.open(data / "customers.csv")
-    app.page("Table")
+    app.page("Rows")
     rows = app.window.views.table
     QTest.keyClicks(rows.search, "estimated")
     app.settle()

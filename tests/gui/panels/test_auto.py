@@ -1,7 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtTest import QTest
 from sklearn import datasets
 
 from clusterlab_gui.widgets.number_box import NumberBox
@@ -12,16 +12,10 @@ def spending(app, tmp_path):
     amounts = np.exp(datasets.make_blobs(300, 6, centers=3, random_state=0)[0] / 2).round(4)
     pl.DataFrame(amounts, [f"spend {place}" for place in "ABCDEF"]).write_csv(tmp_path / "in.csv")
     app.open(tmp_path / "in.csv")
-    app.click(app.window.algorithms.auto)
+    app.click(app.window.method.finder.button)
 
 
-def take_offer(app, start):
-    buttons = app.window.findChildren(QPushButton)
-    app.click(next(own for own in buttons if own.isVisible() and own.text().startswith(start)))
-
-
-def set_limits(app, start, *values):
-    take_offer(app, start)
+def fill_in_limits(app, *values):
     dialog = app.dialog()
     for box, value in zip(dialog.findChildren(NumberBox), values, strict=False):
         app.type_in(box, value)
@@ -31,40 +25,44 @@ def set_limits(app, start, *values):
 def test_auto_prepares_the_table_and_one_undo_takes_it_back(app, spending):
     assert app.shown.finished.sizes.tolist() == [100, 100, 100]
     assert app.document.preparation.log
-    assert "3 clear groups" in app.notice
+    assert "3 clear groups" in app.summary
     app.press("Ctrl+Z")
     assert not app.document.preparation.log
 
 
 def test_auto_keeps_what_the_user_set(app, spending):
     app.tick_column("spend A")
-    app.pick(app.window.data.scale.chooser, "Robust")
-    app.click(app.window.algorithms.auto)
+    app.pick(app.field("scale").chooser, "Robust")
+    app.press("Ctrl+K")
     preparation = app.document.preparation
     assert (preparation.scale, len(preparation.columns)) == ("robust", 5)
 
 
 def test_limits_are_met_and_stay_set(app, spending):
-    set_limits(app, "Set limits", "4", "6", "5")
+    app.choose(app.window.summary.others, "Set limits")
+    fill_in_limits(app, "4", "6", "5")
     assert 4 <= app.shown.finished.clusters <= 6
     assert app.shown.finished.sizes.min() >= 15
+    assert app.window.method.finder.segments.text() == "4 to 6"
     app.algorithm("gmm")
-    app.click(app.window.algorithms.auto)
+    app.press("Ctrl+K")
     assert app.shown.finished.clusters >= 4
 
 
 def test_limits_that_cannot_be_met_can_be_changed(app, spending):
-    set_limits(app, "Set limits", "2", "2", "45")
+    app.choose(app.window.summary.others, "Set limits")
+    fill_in_limits(app, "2", "2", "45")
     assert "No method gave 2 segments" in app.notice
-    set_limits(app, "Change limits", "2", "2", "0")
+    app.answer("Change limits…")
+    fill_in_limits(app, "2", "2", "0")
     assert app.shown.finished.clusters == 2
 
 
 def test_the_verdict_stays_when_the_limits_are_canceled(app, spending):
-    take_offer(app, "Set limits")
+    app.choose(app.window.summary.others, "Set limits")
     app.dialog().reject()
     app.settle()
-    assert "3 clear groups" in app.notice
+    assert "3 clear groups" in app.summary
 
 
 def test_a_far_row_is_left_out_until_undo(app, tmp_path):
@@ -73,10 +71,54 @@ def test_a_far_row_is_left_out_until_undo(app, tmp_path):
     pl.DataFrame(amounts, [f"spend {place}" for place in "ABCDEF"]).write_csv(tmp_path / "in.csv")
     app.open(tmp_path / "in.csv")
     width = np.ptp(app.canvas.mapping.box[:, 0])
-    app.click(app.window.algorithms.auto)
+    app.press("Ctrl+K")
     assert np.ptp(app.canvas.mapping.box[:, 0]) < width / 2
     assert sorted(app.shown.finished.sizes) == [99, 100, 100]
-    assert "Left out 1 row" in app.notice
+    assert "Left out 1 row" in app.summary
     app.press("Ctrl+Z")
     assert not len(app.document.dataset.removed)
     assert np.ptp(app.canvas.mapping.box[:, 0]) > width / 2
+
+
+def test_a_far_row_that_is_brought_back_stays(app, tmp_path):
+    amounts = datasets.make_blobs(300, 6, centers=3, center_box=(20, 60), random_state=0)[0]
+    amounts[4] *= 100
+    pl.DataFrame(amounts, [f"spend {place}" for place in "ABCDEF"]).write_csv(tmp_path / "in.csv")
+    app.open(tmp_path / "in.csv")
+    app.press("Ctrl+K")
+    assert app.document.dataset.removed.tolist() == [4]
+    app.command("restore")
+    app.press("Ctrl+K")
+    assert not len(app.document.dataset.removed)
+
+
+def test_a_typed_number_of_segments_is_heeded_without_enter(app, spending):
+    finder = app.window.method.finder
+    finder.segments.setFocus()
+    finder.segments.selectAll()
+    QTest.keyClicks(finder.segments, "5")
+    app.click(finder.button)
+    assert app.shown.finished.clusters == 5
+    app.type_in(finder.segments, 1)
+    assert finder.segments.text() == "any"
+    assert app.shown.finished.clusters == 3
+
+
+def test_the_summary_says_what_differs_and_what_comes_next(app, spending):
+    leading = app.page("Profiles").chart._profiles.lines[0].name
+    assert f'They differ most in "{leading}"' in app.summary
+    assert "name it" in app.summary
+    app.window.legend.restyle(0, text="Savers")
+    app.settle()
+    assert "Next: export" in app.summary
+
+
+def test_autos_verdict_is_claimed_only_for_autos_answer(app, spending):
+    app.workspace.apply(app.document.renaming("spend A", "Food"), "Rename")
+    app.settle()
+    assert "3 clear groups" in app.summary
+    app.set("k", 7)
+    assert app.summary.startswith("7 clusters, ")
+    assert not app.window.summary.others.isVisible()
+    app.press("Ctrl+Z")
+    assert "3 clear groups" in app.summary

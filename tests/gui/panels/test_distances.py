@@ -13,7 +13,7 @@ def offered(field):
 
 
 def choose(app, name, text):
-    form = app.window.algorithms.form
+    form = app.window.method.form
     if not form.fields[name].isVisible():
         app.click(form.more)
     app.pick(form.fields[name].chooser, text)
@@ -36,7 +36,7 @@ def shops(app, tmp_path):
 
 def test_only_pairings_that_make_sense_are_offered(app, shops):
     def fields():
-        return app.window.algorithms.form.fields
+        return app.window.method.form.fields
 
     assert offered(fields()["metric"]) == ["Straight (euclidean)", "Direction (cosine)"]
     app.algorithm("gmm")
@@ -55,7 +55,7 @@ def test_the_distance_goes_along_shows_and_is_the_one_that_scores(app, shops):
     app.algorithm("kmedoids")
     choose(app, "metric", "City blocks (manhattan)")
     app.algorithm("hierarchical")
-    assert app.window.algorithms.form.fields["metric"].isVisible()
+    assert app.window.method.form.fields["metric"].isVisible()
     app.press("Ctrl+R")
     result = app.shown.finished
     wanted = clusterlab.cluster(shops, "hierarchical", metric="manhattan", linkage="average")
@@ -100,5 +100,5 @@ def test_eps_starts_afresh_and_every_step_is_drawn(app, shops, text):
     app.click(app.chart("Explain").next)
     app.press("Right", times=3)
     assert app.shown.moment.frame.radius == app.shown.result.parameters["eps"]
-    slider = app.window.algorithms.form.fields["eps"].slider
+    slider = app.window.method.form.fields["eps"].slider
     assert slider.minimum() < slider.value() < slider.maximum()

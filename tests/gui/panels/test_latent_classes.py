@@ -3,7 +3,7 @@ import polars as pl
 
 
 def test_the_button_waits_for_rows_but_the_key_does_not(app):
-    button = app.window.algorithms.buttons["latent"]
+    button = app.window.method.buttons["latent"]
     assert not button.isVisible()
     app.press("Alt+0")
     assert button.isVisible()

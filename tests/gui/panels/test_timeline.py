@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab_gui.state.editing import switch_method
 
 
 def test_the_retail_customers_step_as_on_the_answer_sheet(app):
@@ -76,12 +77,12 @@ def test_an_edit_in_mid_run_keeps_the_centroids(app):
     after = app.shown.features.encoder.decode(app.shown.moment.frame.centers)
     assert len(app.shown.moment.labels) == 501
     np.testing.assert_allclose(after, before)
-    assert app.window.algorithms.form.fields["start"].chooser.currentText() == "By hand"
+    assert app.window.method.form.fields["start"].chooser.currentText() == "By hand"
 
 
 def test_centroids_are_placed_dragged_and_removed_by_hand(app):
     app.sample("blobs")
-    app.pick(app.window.algorithms.form.fields["start"].chooser, "By hand")
+    app.pick(app.window.method.form.fields["start"].chooser, "By hand")
     for spot in [(0, 0.5), (3, 6), (-3, 6)]:
         app.click_at(spot)
     app.press("Right")
@@ -95,7 +96,7 @@ def test_a_centroid_that_is_only_still_on_show_cannot_be_moved(app):
     app.sample("blobs")
     app.press("Ctrl+R")
     center = app.shown.finished.centers[0]
-    app.window.algorithms.switch("gmm")
+    switch_method(app.window.workspace, "gmm")
     assert app.shown.document.algorithm == "kmeans"
     app.drag([center, center + 1])
     assert app.shown.finished.algorithm.name == "gmm"
@@ -113,21 +114,21 @@ def test_each_algorithm_keeps_its_settings(app):
     app.sample("moons")
     app.set("k", 5)
     app.algorithm("gmm")
-    assert app.window.algorithms.form.fields["k"].box.value() == 5
+    assert app.window.method.form.fields["k"].box.value() == 5
     app.set("k", 2)
     app.algorithm("dbscan")
     app.set("eps", "0,25")
     assert app.shown.display.radius == 0.25
     app.algorithm("kmeans")
-    assert app.window.algorithms.form.fields["k"].box.value() == 5
+    assert app.window.method.form.fields["k"].box.value() == 5
     app.algorithm("dbscan")
-    assert app.window.algorithms.form.fields["eps"].box.value() == 0.25
+    assert app.window.method.form.fields["eps"].box.value() == 0.25
 
 
 def test_an_estimate_is_shown_before_any_run(app):
     app.sample("blobs")
     app.algorithm("meanshift")
-    field = app.window.algorithms.form.fields["bandwidth"]
+    field = app.window.method.form.fields["bandwidth"]
     assert field.automatic.isChecked()
     assert field.box.value() == pytest.approx(0.5856328213569906)
 
@@ -171,7 +172,7 @@ def test_undo_brings_the_same_numbers_back(app):
 
 def test_a_shortcut_takes_a_value_that_was_typed_but_not_entered(app):
     app.sample("blobs")
-    box = app.window.algorithms.form.fields["k"].box
+    box = app.window.method.form.fields["k"].box
     box.setFocus()
     box.selectAll()
     QTest.keyClicks(box, "5")
@@ -181,7 +182,7 @@ def test_a_shortcut_takes_a_value_that_was_typed_but_not_entered(app):
 
 def test_the_arrow_keys_go_on_stepping_after_a_value_was_entered(app):
     app.sample("blobs")
-    box = app.window.algorithms.form.fields["k"].box
+    box = app.window.method.form.fields["k"].box
     box.setFocus()
     box.selectAll()
     QTest.keyClicks(box, "5")

@@ -86,11 +86,11 @@ def test_two_pinned_results_show_the_points_that_differ(app):
 
 def test_auto_adopts_its_choice_and_says_when_there_is_nothing(app):
     app.sample("circles")
-    app.click(app.window.algorithms.auto)
+    app.press("Ctrl+K")
     assert app.shown.finished.sizes.tolist() == [250, 250]
     assert f"2 clear groups. {app.document.method.title} finds them" in app.notice
     app.sample("uniform")
-    app.click(app.window.algorithms.auto)
+    app.press("Ctrl+K")
     assert "no clear clusters" in app.notice
 
 
@@ -128,7 +128,7 @@ def test_a_view_that_cannot_be_drawn_gives_way_until_it_can(app):
 def test_the_table_sorts_searches_and_shares_its_selection(app, data):
     app.open(data / "customers.csv")
     app.press("Ctrl+R")
-    app.page("Table")
+    app.page("Rows")
     table = app.window.views.table
     header, age = table.grid.horizontalHeader(), table.grid.cells.titles.index("Age")
     table.grid.scrollTo(table.grid.cells.index(0, age))

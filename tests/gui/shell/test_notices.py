@@ -32,7 +32,7 @@ def test_more_turns_to_the_next_notice_and_closes_none(app, bar):
 
 
 def test_auto_s_reasons_leave_a_caution_in_sight(app, bar):
-    app.click(app.window.algorithms.auto)
+    app.press("Ctrl+K")
     assert "3 clear groups" in bar.reply.text.text()
     assert "10 of 90" in app.notice
     app.click(bar.reply.close_button)

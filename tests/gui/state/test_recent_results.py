@@ -77,7 +77,7 @@ def test_going_back_to_a_method_or_a_k_is_no_work_and_run_gives_the_plain_number
 def test_a_drag_does_not_push_out_what_undo_leads_to(app, worked_out, monkeypatch):
     monkeypatch.setattr(recent_values, "MOST_VALUES", 12)
     app.set("k", 2)
-    slider = app.window.algorithms.form.fields["k"].slider
+    slider = app.window.method.form.fields["k"].slider
     QTest.mousePress(slider, LEFT, pos=QPoint(8, 5))
     passed = []
     for x in range(8, slider.width(), 6):

@@ -21,7 +21,7 @@ def test_long_work_is_stopped_and_a_late_result_is_never_shown(app, monkeypatch)
     app.sample("blobs")
     app.press("Ctrl+R")
     monkeypatch.setattr(pipeline, "run", endless)
-    app.window.algorithms.form.fields["k"].box.setValue(6)
+    app.window.method.form.fields["k"].box.setValue(6)
     assert app.workspace.result is None
     wait_until(lambda: started.is_set() and app.window.status.stop.isVisible())
     assert app.shown.moment is None

@@ -80,7 +80,7 @@ class RoughUser:
             self.app.drag(path[: self.random.choice([1, 1, 4])], plot)
 
     def set_parameter(self):
-        field = self.random.choice(list(self.window.algorithms.form.fields.values()))
+        field = self.random.choice(list(self.window.method.form.fields.values()))
         if isinstance(field, ChoiceField):
             self.choose(field.chooser)
         elif isinstance(field, NumberField | RadiusField) and field.slider:

@@ -35,7 +35,7 @@ def test_every_control_has_a_name_and_can_be_reached_by_keys(app, data):
     app.open(data / "customers.csv")
     for name in ALGORITHMS:
         app.algorithm(name)
-    app.page("Table")
+    app.page("Rows")
     kinds = QAbstractButton, QComboBox, QAbstractSlider, QAbstractSpinBox
     controls = [control for kind in kinds for control in app.window.findChildren(kind)]
     for control in controls:

@@ -77,11 +77,12 @@ class ColumnEdits:
         offer("Scale…", partial(self._ask_for_levels, ordered), _is_scale)
         menu.actions()[-1].setEnabled(bool(ordered))
         usual = menu.addAction("As first read", partial(read_as, None))
-        usual.setEnabled(any(map(options.says_how_to_read, names)))
+        usual.setEnabled(not options.with_chosen_kind.isdisjoint(names))
 
     def offer_changes(self, menu: QMenu, columns: Columns, rename: Callable[[], object]) -> None:
         document, options = self._workspace.document, ImportOptions(**self._table.options)
-        own, is_read = document.preparation, not document.dataset.drawn
+        own, fixed = document.preparation, document.metric.fixed
+        is_read = not document.dataset.drawn
         menu.addAction("Rename\tF2", rename).setEnabled(len(columns) == 1)
         self.offer_kinds(kinds := menu.addMenu("Kind"), columns)
         kinds.setEnabled(is_read)
@@ -99,10 +100,10 @@ class ColumnEdits:
         log = menu.addAction("Logarithm", partial(self.take_log, columns, not is_logged))
         log.setCheckable(True)
         log.setChecked(is_logged)
-        log.setEnabled(bool(measured))
+        log.setEnabled(bool(measured) and "log" not in fixed)
         weight = own.weights.get(next(iter(used), ""), WEIGHT.default)
         ask = partial(ask_for_number, self._parent, WEIGHT, weight, partial(self.weigh, columns))
-        menu.addAction("Weight…", ask).setEnabled(bool(used))
+        menu.addAction("Weight…", ask).setEnabled(bool(used) and "weights" not in fixed)
         menu.addSeparator()
         menu.addAction("Tick the default columns", self._tick_default)
 

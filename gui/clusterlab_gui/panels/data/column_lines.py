@@ -57,6 +57,9 @@ class ColumnLines:
         is_measure = column.name in self.logged or not (is_categorical(column) or column.answers)
         return column.name in self.used and is_measure and not is_fixed
 
+    def takes_weight(self, column: Column) -> bool:
+        return column.name in self.used and "weights" not in self.document.metric.fixed
+
     def matches(self, column: Column, words: list[str]) -> bool:
         """`words` are in lower case."""
         texts = column.name, self.table.title(column.name), column.description, kind_of(column)
@@ -85,7 +88,7 @@ class ColumnLines:
                 return summary.values
             case Place.GAPS if summary and summary.gaps:
                 return f"{summary.gaps:,}"
-            case Place.WEIGHT if column.name in self.used:
+            case Place.WEIGHT if self.takes_weight(column):
                 return number(self.document.preparation.weights.get(column.name, WEIGHT.default))
             case Place.WHY:
                 return self._why(column)

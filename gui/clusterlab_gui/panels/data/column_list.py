@@ -194,7 +194,7 @@ class ColumnList(Grid):
         return theme, name in self.lines.used, summary.bars if summary else None
 
     def _flags(self, line: int, place: int) -> Qt.ItemFlag:
-        is_weighed = place == Place.WEIGHT and self.listed[line].name in self.lines.used
+        is_weighed = place == Place.WEIGHT and self.lines.takes_weight(self.listed[line])
         is_editable = place == Place.COLUMN or is_weighed
         return Qt.ItemFlag.ItemIsEditable if is_editable else Qt.ItemFlag(0)
 

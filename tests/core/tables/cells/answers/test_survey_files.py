@@ -18,6 +18,7 @@ from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.export.copied_code import as_command, as_python, as_sql
 from clusterlab.tables.answer_forms import Choices, Scale, Tick
+from clusterlab.tables.table import Kind
 
 AGREE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 ITEMS = ["Price matters", "I plan ahead", "I like brands", "I read reviews", "I hurry", "I browse"]
@@ -75,7 +76,7 @@ def survey(request, tool, tmp_path, write_csv, opened):
         levels = ["Agree", "Strongly agree", "-1 = no", "Strongly disagree", "Disagree"]
         document = document.with_levels(asked[:2], levels, ["Neutral"])
     elif request.param == "categories":
-        document = document.with_plain_categories(asked[0], True)
+        document = document.with_kinds([asked[0]], Kind.CATEGORY)
     columns = (*asked, document.dataset.source.names[-1])
     return document.with_preparation(columns=columns).with_settings(k=7)
 
