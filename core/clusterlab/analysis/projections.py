@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clusterlab.analysis import tsne
+from clusterlab.analysis.axis_order import across_first
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab.features.encoder import Measure
@@ -143,7 +144,7 @@ def lay_out(features: Features, view: View) -> Layout:
     plain = len(measures) == len(features.encoder.parts) <= 2 and features.encoder.axes is None
     if view.kind is ViewKind.PCA or not plain:
         return _pca(features)
-    x, y = [*features.metric.across_first(measures), ""][:2]
+    x, y = [*across_first(measures, features.metric), ""][:2]
     return _columns(features, x, y)
 
 
@@ -172,14 +173,14 @@ def _columns(features: Features, x: str, y: str) -> Layout:
 def _column_axis(features: Features, name: str, measure: Measure | None) -> tuple[Axis, Floats]:
     if not name:
         return Axis("Row"), features.rows.astype(np.float64) + 1
-    column = features.table[name]
+    column, title = features.table[name], features.table.title(name)
     values = (measure or Measure(name)).read(column, features.rows)[:, 0]
     if measure and (gaps := np.isnan(values)).any():  # shown where they are clustered
         filled = features.encoder.filled_rows(features.table, features.rows[gaps])
         values[gaps] = measure.decode(filled[:, features.encoder.spans[name].start])
     if measure and measure.log:
-        return Axis(f"{name} (log scale)", name, measure.log), measure.log.apply(values)
-    return Axis(name, name, date=column.kind is Kind.DATE), values
+        return Axis(f"{title} (log scale)", name, measure.log), measure.log.apply(values)
+    return Axis(title, name, date=column.kind is Kind.DATE), values
 
 
 def _pca(features: Features) -> Layout:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -79,7 +79,7 @@ def _write(
                 added[GAPS_ESTIMATED] = gaps.marks(labels)
             tally[:] += np.bincount(labels - UNLABELED, minlength=len(tally))
             report(f"Labeled {tally.sum():,} rows of {source.name}")
-            yield LabeledRows(batch, added)
+            yield LabeledRows(replace(batch, renamed=result.features.table.renamed), added)
 
     next(later := labeled()).write_before(later, target)
     left_out, noise = tally[:2].tolist()

@@ -81,7 +81,8 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
     from clusterlab.tables.write.labeled_rows import LabeledRows
 
     tidy = np.vectorize(lambda x: float(f"{x:.14g}"), [float])(result.centers)  # not 2.8599…94
-    positions = dict(zip(result.features.encoder.titles, tidy.T, strict=True))
+    titles = result.features.titles_by(result.features.table.whole_title)
+    positions = dict(zip(titles, tidy.T, strict=True))
     added = label_columns(np.arange(result.clusters, dtype=np.int32), result, document.names)
     added["cluster_size"] = pl.Series(result.sizes)
     if result.center_names:

@@ -1,5 +1,6 @@
 """The rows and columns of a table that are clustered, as points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -76,6 +77,19 @@ class Features:
     def gaps_skipped_by(self, algorithm: Algorithm) -> bool:
         """Principal components have no gaps to skip: they are made from the estimates."""
         return Offers.SKIPPED_GAPS in algorithm.offers and self.encoder.axes is None
+
+    def title_of(self, encoder_title: str) -> str:
+        """What views call one of `encoder.titles`."""
+        return self._titles.get(encoder_title, encoder_title)
+
+    def titles_by(self, title: Callable[[str], str]) -> list[str]:
+        """`encoder.titles`, with the `title` of each column in place of its name."""
+        parts = self.encoder.parts
+        return [title(p.name) + own.removeprefix(p.name) for p in parts for own in p.titles]
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return dict(zip(self.encoder.titles, self.titles_by(self.table.title), strict=True))
 
     def point_title(self, point: int) -> str:
         return row_title(self.table, int(self.rows[point]))

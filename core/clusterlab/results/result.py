@@ -197,7 +197,8 @@ class Result:
             added[GAPS_ESTIMATED] = row_gaps(table, self.features.preparation).marks(
                 self.row_labels
             )
-        return with_numbers(LabeledRows(table, added).frame(), table)
+        labeled = LabeledRows(table, added)
+        return with_numbers(labeled.frame(), labeled.source)
 
     def center_table(self, most: int | None = None) -> list[list[str]]:
         """A header, and then each cluster's number, size and center in `most` columns, as text."""

@@ -262,10 +262,21 @@ class Table:
 
     def title(self, name: str) -> str:
         """What views call a column or a flag: the user's name, or else the part that differs."""
+        return self._called(name, self._titles)
+
+    def whole_title(self, name: str) -> str:
+        """What exports call it: the user's name, or else all of its own."""
+        return self._called(name, self.renamed)
+
+    def names_in(self, text: str) -> list[str]:
+        """The columns that `text` calls by a title which is not their name."""
+        return [name for name, title in self._titles.items() if title != name and title in text]
+
+    def _called(self, name: str, titles: Mapping[str, str]) -> str:
         if name in self._by_name or name not in self._flags:
-            return self._titles.get(name, name)
+            return titles.get(name, name)
         whole = self._flags[name][1].name
-        return self.title(whole) + name.removeprefix(whole)
+        return titles.get(whole, whole) + name.removeprefix(whole)
 
     def with_titles(self, message: str) -> str:
         """With each column that it quotes under its title."""

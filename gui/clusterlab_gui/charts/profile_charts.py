@@ -1,6 +1,6 @@
 """How the clusters differ, column by column: as a heat map, and as distributions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.analysis.profiles.answer_shares import AnswerShare
-from clusterlab.analysis.profiles.column_profiles import ColumnProfile
+from clusterlab.analysis.profiles.column_profiles import QUANTILES, ColumnProfile
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Log
 from clusterlab.base.wording import count, percent
@@ -26,6 +26,7 @@ _MOST_COLUMNS = 64
 _FULL_CONTRAST = 2.0
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 _CENTER = Qt.AlignmentFlag.AlignCenter
+_QUANTILE_TITLES = ["Median" if share == 0.5 else f"{share:.0%}" for share in QUANTILES]
 
 
 class ProfileChart(Chart):
@@ -33,6 +34,7 @@ class ProfileChart(Chart):
 
     _profiles: RankedProfiles | None = None
     _moment: Moment | None = None
+    _tips: Sequence[tuple[QRectF, str]] = ()
 
     def show_profiles(self, profiles: RankedProfiles, moment: Moment) -> None:
         self._profiles, self._moment = profiles, moment
@@ -67,12 +69,17 @@ class ProfileChart(Chart):
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         if self._profiles is not None and self._moment is not None:
-            self.draw_profiles(painter, mapping.rect, self._profiles, self._moment)
+            self._tips = [*self.draw_profiles(painter, mapping.rect, self._profiles, self._moment)]
 
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
-    ) -> None:
+    ) -> Iterator[tuple[QRectF, str]]:
+        """Gives the tooltip of each part as it draws it."""
         raise NotImplementedError
+
+    def tip_at(self, xy: Floats) -> str:
+        pixel = self.mapping.point(*xy)
+        return next((tip for box, tip in self._tips if box.contains(pixel)), "")
 
     def _footnote(self, painter: QPainter, text: str, columns: int, clusters: int) -> None:
         """`columns` and `clusters` are how many there was no room for."""
@@ -95,12 +102,14 @@ class HeatMap(ProfileChart):
 
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
-    ) -> None:
+    ) -> Iterator[tuple[QRectF, str]]:
         theme, table = self.theme, moment.result.features.table
         line = painter.fontMetrics().height()
         every = self.lines_of(profiles)
         columns = every[: max(int(room.height() / (1.2 * line)) - 3, 1)]
-        names = [column.name + ("" if column.clustered else " *") for column in columns]
+        names = [
+            column.called(table.title) + ("" if column.clustered else " *") for column in columns
+        ]
         widest = max(map(painter.fontMetrics().horizontalAdvance, names))
         left = min(widest + line, room.width() / 3)
         clusters = _largest(moment, int((room.width() - left) / (3 * line)) - 1)
@@ -110,7 +119,8 @@ class HeatMap(ProfileChart):
             head = QRectF(left + place * width, 0, width - 2, 1.2 * line)
             title = "All" if cluster is None else moment.titles[cluster]
             fits = width > 4 * line or cluster is None
-            _write(painter, head, title if fits else str(cluster), theme.ink)
+            _write(painter, head, title if fits else str(cluster), theme.ink, name=True)
+            yield head, title
             color = theme.muted if cluster is None else moment.colors[cluster]
             painter.fillRect(QRectF(head.left(), head.bottom(), head.width(), 4), QColor(color))
             for row, column in enumerate(columns):
@@ -124,13 +134,16 @@ class HeatMap(ProfileChart):
                 fill = mix(theme.window, _HIGH if contrast > 0 else _LOW, strength)
                 painter.fillRect(box, QColor(fill))
                 if isinstance(column, AnswerShare):
-                    text = "" if np.isnan(mean) else percent(mean)
+                    text = exact = "" if np.isnan(mean) else percent(mean)
                 else:
                     text = value_text(table[column.name], mean, 3)
+                    exact = f"mean {value_text(table[column.name], mean, column.digits)}"
                 _write(painter, box, text, theme.ink)
-        for row, name in enumerate(names):
+                yield box, f"{column.name}\n{title}: {exact}"
+        for row, (name, column) in enumerate(zip(names, columns, strict=True)):
             box = QRectF(0, 1.7 * line + row * height, left - 8, height - 2)
-            _write(painter, box, name, theme.ink, _RIGHT)
+            _write(painter, box, name, theme.ink, _RIGHT, name=True)
+            yield box, column.name
         what = "Means and shares" if profiles.answers else "Means"
         note = f"{what}: orange is above the whole, blue below."
         note += "" if all(column.clustered for column in columns) else "  * Not clustered."
@@ -149,7 +162,7 @@ class Distributions(ProfileChart):
 
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
-    ) -> None:
+    ) -> Iterator[tuple[QRectF, str]]:
         line = painter.fontMetrics().height()
         usable = room.height() - 1.3 * line
         clusters = _largest(moment, int((usable - 3 * line) / 7) - 1)
@@ -161,7 +174,10 @@ class Distributions(ProfileChart):
             box = QRectF(place % across * width, place // across * height, width, height)
             if _in_sight(painter, box):
                 inner = box.adjusted(10, 0, -10, -6)
-                self._draw_column(painter, inner, column, moment, clusters, profiles.logs)
+                yield from self._draw_column(
+                    painter, inner, column, moment, clusters, profiles.logs
+                )
+                yield box, column.name
         hidden = len(profiles.columns) - across * down, len(profiles.clusters) - len(clusters)
         self._footnote(painter, "Box: the middle half. Line: 5% to 95%. Gray: all rows.", *hidden)
 
@@ -173,25 +189,27 @@ class Distributions(ProfileChart):
         moment: Moment,
         clusters: list[int],
         logs: dict[str, Log],
-    ) -> None:
+    ) -> Iterator[tuple[QRectF, str]]:
         theme, line = self.theme, painter.fontMetrics().height()
         quantiles: Floats = column.quantiles[[*clusters, -1]]
         low, high = np.nanmin(quantiles), np.nanmax(quantiles)
-        log, title = logs.get(column.name), column.name
+        table = moment.result.features.table
+        source, log, title = table[column.name], logs.get(column.name), table.title(column.name)
         if log is not None:
             quantiles, title = log.apply(quantiles), f"{title} (log scale)"
         quantiles = quantiles - np.nanmin(quantiles)
         places = box.left() + quantiles / (np.nanmax(quantiles) or 1.0) * box.width()
-        _write(painter, QRectF(box.left(), box.top(), box.width(), line), title, theme.ink)
+        _write(
+            painter, QRectF(box.left(), box.top(), box.width(), line), title, theme.ink, name=True
+        )
         foot = QRectF(box.left(), box.bottom() - line, box.width(), line)
-        source = moment.result.features.table[column.name]
         _write(painter, foot, value_text(source, low, 3), theme.muted, _LEFT)
         _write(painter, foot, value_text(source, high, 3), theme.muted, _RIGHT)
         painter.setPen(pen(theme.line))
         painter.drawLine(foot.topLeft(), foot.topRight())
         step = (box.height() - 2.4 * line) / len(places)
         colors = [*(moment.colors[cluster] for cluster in clusters), theme.unlabeled]
-        for row, color in enumerate(colors):
+        for row, (cluster, color) in enumerate(zip([*clusters, -1], colors, strict=True)):
             start, lower, median, upper, end = places[row]
             if np.isnan(median):
                 continue
@@ -202,6 +220,13 @@ class Distributions(ProfileChart):
             painter.drawRect(QRectF(lower, y - half, upper - lower, 2 * half))
             painter.setPen(pen(theme.ink, 1.6))
             painter.drawLine(QPointF(median, y - half), QPointF(median, y + half))
+            values = (value_text(source, own, column.digits) for own in column.quantiles[cluster])
+            spread = ", ".join(map("{}: {}".format, _QUANTILE_TITLES, values))
+            whose = moment.titles[cluster] if cluster >= 0 else "All"
+            yield (
+                QRectF(box.left(), y - step / 2, box.width(), step),
+                f"{column.name}\n{whose}\n{spread}",
+            )
 
 
 def _in_sight(painter: QPainter, box: QRectF) -> bool:
@@ -212,10 +237,18 @@ def _in_sight(painter: QPainter, box: QRectF) -> bool:
 
 
 def _write(
-    painter: QPainter, box: QRectF, text: str, color: str, where: Qt.AlignmentFlag = _CENTER
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    color: str,
+    where: Qt.AlignmentFlag = _CENTER,
+    *,
+    name: bool = False,
 ) -> None:
+    """A `name` that is too long keeps both of its ends, since either may tell it from the next."""
+    cut = Qt.TextElideMode.ElideMiddle if name else Qt.TextElideMode.ElideRight
     painter.setPen(QColor(color))
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) - 2)
+    text = painter.fontMetrics().elidedText(text, cut, int(box.width()) - 2)
     painter.drawText(box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 

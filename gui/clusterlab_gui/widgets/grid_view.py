@@ -23,6 +23,7 @@ Cell = Callable[[int, int, Qt.ItemDataRole], Any]
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MEASURED_ROWS = 30
+_WIDEST_TITLE = 16
 _ROLES = {
     int(role): role
     for role in Role
@@ -36,6 +37,7 @@ class GridModel(QAbstractTableModel):
         super().__init__(parent)
         self.rows = 0
         self.titles: Sequence[str] = ()
+        self.whole_titles: Sequence[str] = ()
         self.cell: Cell = lambda row, column, role: None
         self.extra_flags: Callable[[int, int], Qt.ItemFlag] = lambda row, column: Qt.ItemFlag(0)
         self.edit: Callable[[int, int, Any], object] = lambda row, column, value: None
@@ -56,7 +58,7 @@ class GridModel(QAbstractTableModel):
         if way is not Qt.Orientation.Horizontal or section >= len(self.titles):
             return None
         if role == Role.ToolTipRole:
-            return tip_text(self.titles[section])
+            return tip_text(self.whole_titles[section])
         return self.titles[section] if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -81,6 +83,7 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setVisible(header)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)
         self.verticalHeader().hide()
@@ -88,12 +91,18 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._fit_rows()
 
-    def fill(self, rows: int, titles: Sequence[str], cell: Cell) -> bool:
-        """True if the shape changed; otherwise the scroll position and the current cell stay."""
+    def fill(
+        self, rows: int, titles: Sequence[str], cell: Cell, whole_titles: Sequence[str] = ()
+    ) -> bool:
+        """True if the shape changed; otherwise the scroll position and the current cell stay.
+
+        `whole_titles` are for tooltips and copies, if the `titles` are shortened.
+        """
         model, reshaped = self.cells, (rows, list(titles)) != (self.cells.rows, self.cells.titles)
         if reshaped:
             model.beginResetModel()
         model.rows, model.titles, model.cell = rows, list(titles), cell
+        model.whole_titles = whole_titles or model.titles
         if reshaped:
             model.endResetModel()
         self.viewport().update()
@@ -107,7 +116,7 @@ class Grid(QTableView):
             rows = range(min(model.rows, _MEASURED_ROWS))
             widths = [measure(model.cell(row, column, Role.DisplayRole) or "") for row in rows]
             widest = model.index(widths.index(max(widths)) if widths else 0, column)
-            title = self.horizontalHeader().sectionSizeHint(column)
+            title = min(self.horizontalHeader().sectionSizeHint(column), em(self, _WIDEST_TITLE))
             self.setColumnWidth(column, max(self.sizeHintForIndex(widest).width() + 1, title))
 
     def stretch(self, column: int) -> None:

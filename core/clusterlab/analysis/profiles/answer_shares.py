@@ -1,7 +1,7 @@
 """Each answer of a clustered category, cluster by cluster. Gaps are skipped."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,13 +20,21 @@ _MOST_ANSWERS = 64
 class AnswerShare:
     """As a `ColumnProfile` of 1 for the rows that have the answer, and 0 for the others."""
 
-    name: str
+    column: str
+    answer: str
     mean: float
     means: Floats
     """(k,); NaN for a cluster that has only gaps here."""
     contrasts: Floats
     telling: float
     clustered = True
+
+    @property
+    def name(self) -> str:
+        return self.called(str)
+
+    def called(self, title_of: Callable[[str], str]) -> str:
+        return f"{title_of(self.column)} = {self.answer}"
 
 
 def answer_shares(result: Result) -> tuple[AnswerShare, ...]:
@@ -57,5 +65,4 @@ def _shares_in(column: Column, result: Result) -> Iterator[AnswerShare]:
         means = own / np.where(answered > 0, answered, np.nan)
         contrasts = np.nan_to_num((means - mean) / np.sqrt(mean * (1 - mean)))
         telling = float(answered @ contrasts**2 / given.sum())
-        name = f"{column.name} = {groups.levels[level]}"
-        yield AnswerShare(name, mean, means, contrasts, telling)
+        yield AnswerShare(column.name, groups.levels[level], mean, means, contrasts, telling)

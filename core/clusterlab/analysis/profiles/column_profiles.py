@@ -1,5 +1,6 @@
 """Each column of numbers, cluster by cluster. Gaps are skipped, also where they were filled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -38,6 +39,9 @@ class ColumnProfile:
     """(k + 1, 5) at `QUANTILES` for each cluster, and last for the whole."""
     telling: float
     """The share of the column's variance that lies between the clusters, from 0 to 1."""
+
+    def called(self, title_of: Callable[[str], str]) -> str:
+        return title_of(self.name)
 
     @property
     def digits(self) -> int:

@@ -1,6 +1,6 @@
 """The parts of a rule, and how they read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,8 +37,8 @@ class Bound:
                 return levels[inside[0 if self.sign > 0 else -1]]
         return f"{self.threshold + 0.0:,}".removesuffix(".0")
 
-    def __str__(self) -> str:
-        return f"{self.column.name} {'≥' if self.sign > 0 else '≤'} {self.limit}"
+    def text(self, title: str) -> str:
+        return f"{title} {'≥' if self.sign > 0 else '≤'} {self.limit}"
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,9 @@ class Match:
         holds: Bools = codes == self.code if self.wanted else (codes != self.code) & (codes >= 0)
         return holds
 
-    def __str__(self) -> str:
+    def text(self, title: str) -> str:
         verb = "is" if self.wanted else "is not"
-        return f"{self.column.name} {verb} {self.groups.levels[self.code]}"
+        return f"{title} {verb} {self.groups.levels[self.code]}"
 
 
 Condition = Bound | Match
@@ -68,18 +68,18 @@ def numbers_of(column: Column, rows: Ints | slice) -> Floats:
     return np.floor(column.values[rows]) if column.kind is Kind.DATE else column.values[rows]
 
 
-def spelled_out(conditions: Sequence[Condition]) -> str:
+def spelled_out(conditions: Sequence[Condition], title_of: Callable[[str], str]) -> str:
     """'30 ≤ Age ≤ 45 and Region is West'."""
     by_column: dict[str, list[Condition]] = {}
     for condition in conditions:
         by_column.setdefault(condition.column.name, []).append(condition)
-    return " and ".join(map(_on_one_column, by_column.values()))
+    return " and ".join(_on_one_column(own, title_of(name)) for name, own in by_column.items())
 
 
-def _on_one_column(conditions: list[Condition]) -> str:
+def _on_one_column(conditions: list[Condition], title: str) -> str:
     bounds = {c.sign: c for c in conditions if isinstance(c, Bound)}
     if len(bounds) == len(conditions) == 2:
         low, high = bounds[1], bounds[-1]
         same = low.threshold == high.threshold
-        return f"{low.column.name} = {low.limit}" if same else f"{low.limit} ≤ {high}"
-    return " and ".join(map(str, conditions))
+        return f"{title} = {low.limit}" if same else f"{low.limit} ≤ {high.text(title)}"
+    return " and ".join(condition.text(title) for condition in conditions)

@@ -78,7 +78,8 @@ def _measured(conditions: Sequence[Condition], result: Result, cluster: int) -> 
     rules_out_most_others = 2 * (met - hits) <= len(result.point_labels) - size
     if not rules_out_most_others or 2 * hits / (size + met) < LEAST_F1:
         return None
-    return Rule(spelled_out(conditions), float(hits / size), float(hits / met))
+    text = spelled_out(conditions, result.features.table.title)
+    return Rule(text, float(hits / size), float(hits / met))
 
 
 class _Search:

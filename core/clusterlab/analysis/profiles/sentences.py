@@ -34,8 +34,10 @@ def sentences(
     columns = [column for column in result.features.table.columns if column.name in contrasts]
     by_cluster = np.reshape([contrasts[c.name] for c in columns], (len(columns), result.clusters)).T
     usual = ([a for a in own if a.column in clustered and a.share >= MOSTLY] for own in categories)
-    words_for = cache(_low_and_high)
-    return [_sentence(*own, columns, words_for) for own in zip(by_cluster, usual, strict=True)]
+    title_of = result.features.table.title
+    words_for = cache(lambda column: _low_and_high(column, title_of(column.name)))
+    pairs = zip(by_cluster, usual, strict=True)
+    return [_sentence(*own, columns, words_for, title_of) for own in pairs]
 
 
 def _sentence(
@@ -43,6 +45,7 @@ def _sentence(
     usual: Sequence[Association],
     columns: Sequence[Column],
     words_for: Callable[[Column], tuple[str, str]],
+    title_of: Callable[[str], str],
 ) -> str:
     strengths = np.abs(contrasts)
     least = CLEAR if usual or (strengths >= CLEAR).any() else SLIGHT
@@ -51,10 +54,11 @@ def _sentence(
     names_by_degree: dict[str, list[str]] = {}
     for place in sorted(strongest, key=lambda place: contrasts[place] < 0):
         degree = _degree(contrasts[place], *words_for(columns[place]))
-        names_by_degree.setdefault(degree, []).append(columns[place].name)
+        names_by_degree.setdefault(degree, []).append(title_of(columns[place].name))
     traits = [f"{degree} {listing(names)}" for degree, names in names_by_degree.items()]
     for found in usual[: MOST_TRAITS - len(strongest)]:
-        traits.append(f"{found.column} {'' if found.share == 1 else 'mostly '}{found.value}")
+        how_often = "" if found.share == 1 else "mostly "
+        traits.append(f"{title_of(found.column)} {how_often}{found.value}")
     text = ", ".join(traits) or "Near the average"
     return text[0].upper() + text[1:] if names_by_degree else text
 
@@ -66,12 +70,12 @@ def _degree(contrast: float, low: str, high: str) -> str:
     return word if abs(contrast) >= CLEAR else f"fairly {word}"
 
 
-def _low_and_high(column: Column) -> tuple[str, str]:
+def _low_and_high(column: Column, title: str) -> tuple[str, str]:
     if column.kind is Kind.DATE:
         return "early", "late"
     if column.answers:  # its name is a question or a statement
         return "low on", "high on"
-    if column.values is not None and _PLURAL.search(column.name):
+    if column.values is not None and _PLURAL.search(title):
         values = column.values[~column.gaps]
         if 0 < values.mean() < LARGEST_COUNT and not (values % 1).any():
             return "few", "many"

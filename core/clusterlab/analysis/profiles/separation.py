@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clusterlab.analysis.axis_order import across_first
 from clusterlab.analysis.profiles.members import largest, members_of, sample
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
@@ -31,8 +32,8 @@ def best_pair(result: Result) -> tuple[str, str]:
     for place, pair in enumerate(pairs):
         report("Comparing pairs of columns", place / len(pairs))
         agreements.append(_neighbor_agreement(values[:, pair], labels))
-    x, y = features.metric.across_first(pairs[np.argmax(agreements)])
-    return measures[x].name, measures[y].name
+    x, y = across_first([measures[at].name for at in pairs[np.argmax(agreements)]], features.metric)
+    return x, y
 
 
 def _standard_values(result: Result, measures: list[Measure], points: Ints) -> Floats:

@@ -1,7 +1,7 @@
 """A result as one page of HTML that needs no other file, no script and no network."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -10,7 +10,7 @@ import jinja2
 
 from clusterlab.algorithms.frame import Stop
 from clusterlab.analysis.cautions import cautions, long_tailed
-from clusterlab.analysis.profiles.cluster_profiles import describe
+from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
 from clusterlab.analysis.profiles.members import largest
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.errors import Refusal
@@ -22,10 +22,11 @@ from clusterlab.document.cluster_names import cluster_titles, match_names
 from clusterlab.document.document import Document
 from clusterlab.document.palette import NOISE_COLOR, cluster_colors
 from clusterlab.export.report import facts
-from clusterlab.export.report.svg_scatter import scatters
+from clusterlab.export.report.svg_scatter import Scatter, scatters
 from clusterlab.export.report.svg_spreads import boxes, silhouette_blades
 from clusterlab.results.result import Result
 from clusterlab.tables.row_titles import row_title, value_text
+from clusterlab.tables.table import Table
 
 MOST_CLUSTERS, MOST_HEAT_ROWS, MOST_BOX_PLOTS = 24, 30, 12
 WEAK_SILHOUETTE = 0.25
@@ -44,6 +45,7 @@ def report_html(document: Document, result: Result) -> str:
     titles = cluster_titles(names, result.clusters)
     warnings = [caution.message for caution in cautions(features, result)]
     plotted = profiles.columns[:MOST_BOX_PLOTS] if shown else ()
+    plots = scatters(result, document.view, colors)
     page = _templates().get_template("page.html")
     return page.render(
         version=VERSION,
@@ -55,7 +57,8 @@ def report_html(document: Document, result: Result) -> str:
         colors=colors,
         verdict=describe_silhouette(result),
         cautions=[*warnings, *_doubts(result, titles)],
-        scatters=scatters(result, document.view, colors),
+        scatters=plots,
+        whole_names=_whole_names(features.table, profiles, shown, plots),
         heat_rows=profiles.columns[:MOST_HEAT_ROWS],
         box_plots=[boxes(column, features, shown) for column in plotted],
         silhouette=silhouette_blades(result, shown),
@@ -74,6 +77,20 @@ def write_report(path: Path, document: Document, result: Result) -> None:
     page = report_html(document, result)
     with atomic_write(path) as file:
         file.write(page.encode(errors="replace"))
+
+
+def _whole_names(
+    table: Table, profiles: Profiles, shown: Sequence[int], plots: Sequence[Scatter]
+) -> list[tuple[str, str]]:
+    """The title and the name of each column that the page shortens, since paper has no tooltips."""
+    clusters = [profiles.clusters[cluster] for cluster in shown]
+    named = [column.name for column in profiles.columns[:MOST_HEAT_ROWS]]
+    named += [found.column for own in clusters for found in own.categories]
+    named += [scale.axis.column for plot in plots for scale in (plot.x, plot.y)]
+    texts = [own.sentence for own in clusters] + [own.rule.text for own in clusters if own.rule]
+    used = {*table.unsplit(named), *table.names_in("\n".join(texts))}
+    titles = ((table.title(name), name) for name in table.names if name in used)
+    return [(title, name) for title, name in titles if title != name]
 
 
 def _doubts(result: Result, titles: list[str]) -> Iterator[str]:

@@ -67,7 +67,8 @@ def boxes(column: ColumnProfile, features: Features, clusters: Sequence[int]) ->
     """On a log scale if the column was clustered on one."""
     logs = {part.name: part.log for part in features.encoder.parts if isinstance(part, Measure)}
     log, date = logs.get(column.name), features.table[column.name].kind is Kind.DATE
-    axis = Axis(f"{column.name} (log scale)" if log else column.name, column.name, log, date)
+    title = features.table.title(column.name)
+    axis = Axis(f"{title} (log scale)" if log else title, column.name, log, date)
     quantiles = column.quantiles[[*clusters, -1]]
     positions = log.apply(quantiles) if log else quantiles
     low, high = padded(float(np.nanmin(positions)), float(np.nanmax(positions)))

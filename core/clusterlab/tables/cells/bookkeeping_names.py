@@ -6,7 +6,7 @@ The patterns are for a name in lower case, without accents, spaces or punctuatio
 import re
 from enum import Enum, StrEnum, auto
 
-from clusterlab.tables.cells.column_names import remembered_by_shape, words_of
+from clusterlab.tables.cells.column_names import LATITUDE, LONGITUDE, remembered_by_shape, words_of
 
 
 class Record(StrEnum):
@@ -34,10 +34,7 @@ _TIME_UNIT = (
     r"(?:(?:in|en|em)?(?:s|secs?|sek|seg|seconds|sekunden|secondes|segundos|secondi|seconden"
     r"|min|mins|minutes|minuten|minutos|minuti))?"
 )
-_PLACE = (
-    r"(?:lat|lon|lng|long|latitude?|longitude?|latitudine|longitudine|breitengrad|langengrad"
-    r"|breedtegraad|lengtegraad)"
-)
+_PLACE = f"(?:{LATITUDE}|{LONGITUDE})"
 
 _CLICKS = r"(?:firstclick|lastclick|clickcount)"
 

@@ -8,6 +8,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+LATITUDE = "lat|latitude?|latitudine|breitengrad|breedtegraad"
+LONGITUDE = "lon|lng|long|longitude?|longitudine|langengrad|lengtegraad"
+
 _LONGEST = 200
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _THINGS = (

@@ -1,7 +1,7 @@
 """A table's rows with the columns that a result adds to them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -27,15 +27,22 @@ class LabeledRows:
 
     @property
     def names(self) -> list[str]:
-        """A column of the source gives way to an added one."""
+        """As the user calls them. A column of the source gives way to an added one."""
         clashing = {name.lower() for name in self.added}  # spreadsheets and databases ignore case
-        names = self.table.names
+        names, renamed = self.table.names, self.table.renamed
+        own = set(names)  # new rows may have a column with a name that the user gave to another
+        names = [name if renamed.get(name) in own else renamed.get(name, name) for name in names]
         taken = {*names, *self.added}
         for at, name in enumerate(names):
             if name.lower() in clashing:
                 names[at] = free_name(f"source {name}", taken)
                 taken.add(names[at])
         return [*names, *self.added]
+
+    @property
+    def source(self) -> Table:
+        """The table, with those names: writers look up by them how a column was stored."""
+        return replace(self.table, renamed=dict(zip(self.table.names, self.names, strict=False)))
 
     def frame(self) -> pl.DataFrame:
         """The source's cells, and then the added columns."""
@@ -47,14 +54,14 @@ class LabeledRows:
         if self._is_written_as_lines(path):
             _write_lines(self, (), path)
         else:
-            write_frame(self.frame(), path, self.table)
+            write_frame(self.frame(), path, self.source)
 
     def write_before(self, later: Iterable["LabeledRows"], path: Path) -> None:
         """With the further batches of the same source, which are held one at a time."""
         if self._is_written_as_lines(path):
             _write_lines(self, later, path)
         else:
-            write_batches(map(LabeledRows.frame, chain([self], later)), path, self.table)
+            write_batches(map(LabeledRows.frame, chain([self], later)), path, self.source)
 
     def _is_written_as_lines(self, path: Path) -> bool:
         return table_suffix(path) == ".csv" and self.lines is not None

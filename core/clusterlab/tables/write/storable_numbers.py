@@ -87,9 +87,10 @@ def number_columns(
 
 
 def source_formats(table: Table) -> dict[str, pl.Series]:
-    """For the columns of text whose source says how each cell is stored, by name."""
-    known = {column.name: column.formats for column in table.columns if column.formats is not None}
-    cells = {c.name: c.source_cells for c in table.columns if c.source_cells is not None}
+    """For the columns of text whose source says how each cell is stored, by whole title."""
+    columns = {table.whole_title(column.name): column for column in table.columns}
+    known = {title: c.formats for title, c in columns.items() if c.formats is not None}
+    cells = {title: c.source_cells for title, c in columns.items() if c.source_cells is not None}
     if known or all(own.dtype == pl.String for own in cells.values()):
         return known
     # Where columns have types, as in Parquet, one of text is meant to be text.

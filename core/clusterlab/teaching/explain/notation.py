@@ -35,7 +35,7 @@ class Notation:
     def names(self) -> list[str]:
         encoder = self.features.encoder
         if encoder.axes is None:
-            return encoder.titles
+            return [*map(self.features.title_of, encoder.titles)]
         return [f"Component {place + 1}" for place in range(len(encoder.axes))]
 
     def read(self, position: Floats) -> Floats:
@@ -73,13 +73,13 @@ class Notation:
         units = f"Numbers are in scaled{' and weighted' * bool(features.preparation.weights)} units"
         if point is None or not isinstance(first, Measure):
             return f"{units}."
-        scaled = features.points[point, 0]
+        scaled, title = features.points[point, 0], features.table.title(first.name)
         value = figure(first.decode(features.points[point, :1])[0], 6)
         if first.log:
-            return f"{units}: {first.name} {value} becomes {figure(scaled)}."
+            return f"{units}: {title} {value} becomes {figure(scaled)}."
         stretch = features.stretches[0]
         return (
-            f"{units}: {first.name} {value} becomes {_times(stretch)}"
+            f"{units}: {title} {value} becomes {_times(stretch)}"
             f"({value} − {_term(figure(first.center, 6))}) / {figure(first.spread * stretch)} "
             f"= {figure(scaled)}."
         )
@@ -112,12 +112,13 @@ class Notation:
         parts, spans = self.features.encoder.parts, self.features.encoder.spans
         weights, total = self.features.weights, self.features.weights.sum()
         shares = np.array([abs(start - end)[span].sum() for span in spans.values()]) * total
+        title_of = self.features.table.title
         terms = [
             "{}|{} − {}| / {}".format(
                 _times(weight), *pairs[spans[part.name].start], figure(part.spread * weight / total)
             )
             if isinstance(part, Measure)
-            else f"{figure(share)} ({part.name} {'differs' if share else 'is the same'})"
+            else f"{figure(share)} ({title_of(part.name)} {'differs' if share else 'is the same'})"
             for part, share, weight in zip(parts, shares, weights, strict=True)
         ]
         return f"({largest_terms(terms, shares)}) / {figure(total, 6)}"

@@ -46,8 +46,9 @@ class CheckPage(Page):
             layout.setStretchFactor(part, 1)
 
     def present(self, shown: Shown) -> None:
-        groups = names_of(shown.document.dataset.source).groups
-        options = {"": "Stability under resampling", **{n: f"Known groups: {n}" for n in groups}}
+        table = shown.document.dataset.source
+        groups = {name: f"Known groups: {table.title(name)}" for name in names_of(table).groups}
+        options = {"": "Stability under resampling", **groups}
         self.against.offer(options, self.against.value)
         self.chart.set_theme(shown.display.theme)
         result, known = shown.finished, self.against.value
@@ -90,8 +91,8 @@ class CheckPage(Page):
             self._say(self._agreement.why_missing)
             return
         places = [*range(min(result.clusters, _MOST_CROSSED)), *([-1] if result.noise else [])]
-        titles = [known, *(str(place) if place >= 0 else "Noise" for place in places)]
-        counts = found.counts[:, places]
+        titles = [str(place) if place >= 0 else "Noise" for place in places]
+        table, counts = result.features.table, found.counts[:, places]
 
         def cell(row: int, place: int, role: Role) -> Any:
             if role is Role.DisplayRole and place:
@@ -101,8 +102,8 @@ class CheckPage(Page):
             return RIGHT if role is Role.TextAlignmentRole and place else None
 
         self._turn_to_chart(False)
-        self.cross.fill(len(counts), titles, cell)
-        self.cross.resizeColumnsToContents()
+        self.cross.fill(len(counts), [table.title(known), *titles], cell, [known, *titles])
+        self.cross.fit_columns(len(titles) + 1)
         self.note.setText(
             f"Adjusted Rand {found.adjusted_rand:.2f}, NMI {found.mutual_information:.2f}. "
             "1 is a perfect match, and 0 is none."

@@ -16,6 +16,7 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
+from clusterlab_gui.widgets.controls import tip_text
 from clusterlab_gui.widgets.layouts import Scroll, column, holder
 
 _MOST_CARDS = 60
@@ -102,22 +103,30 @@ def _card(profiles: RankedProfiles, moment: Moment, cluster: int, theme: Theme) 
         style = f"color:{theme.accent}; text-decoration:none"
         return f"<a href='{target}' style='{style}'>{escape(text)}</a>"
 
+    def naming(text: str, names: list[str]) -> str:
+        """With the columns' whole names in a tooltip."""
+        tip = escape(tip_text("\n\n".join(names)))
+        return f"<span title='{tip}'>{escape(text)}</span>" if tip else escape(text)
+
+    def called(name: str) -> str:
+        return naming(table.title(name), [name] if table.title(name) != name else [])
+
     size = muted(f"{count(profile.size, 'row')}, {percent(profile.share)}")
     edits = f"{link(f'name:{cluster}', 'Rename')} &nbsp;{link(f'color:{cluster}', 'Recolor')}"
     lines = [
         f"<b>{escape(moment.titles[cluster])}</b> &nbsp;{size} &nbsp; {edits}",
-        f"<b>{escape(profile.sentence)}</b>",
+        f"<b>{naming(profile.sentence, table.names_in(profile.sentence))}</b>",
     ]
     if (rule := profile.rule) is not None:
         fit = muted(f"(covers {percent(rule.coverage)} of it, {percent(rule.purity)} pure)")
-        lines.append(f"{muted('Rule:')} {escape(rule.text)} {fit}")
+        lines.append(f"{muted('Rule:')} {naming(rule.text, table.names_in(rule.text))} {fit}")
     medians = [
-        f"{escape(c.name)} {value_text(table[c.name], c.medians[cluster])} "
+        f"{called(c.name)} {value_text(table[c.name], c.medians[cluster])} "
         + muted(f"(all: {value_text(table[c.name], c.median)})")
         for c in profiles.strongest[cluster]
     ]
     goes_with = [
-        f"{escape(a.column)} = {escape(a.value)} "
+        f"{called(a.column)} = {escape(a.value)} "
         + muted(f"({percent(a.share)}, lift {a.lift:.1f})")
         for a in profile.categories[:MOST_FIGURES]
     ]

@@ -1,6 +1,6 @@
 """The rows of the linked table, and their order. All of it is worked out in the background."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +39,10 @@ class RowList:
 
     @property
     def titles(self) -> list[str]:
-        return ["Row", "Cluster", *self.scores, *self.table.names]
+        return self.titles_by(self.table.title)
+
+    def titles_by(self, title: Callable[[str], str]) -> list[str]:
+        return ["Row", "Cluster", *self.scores, *map(title, self.table.names)]
 
     def places_with_estimates(self) -> list[int]:
         columns = enumerate(self.table.columns, self.own_from)

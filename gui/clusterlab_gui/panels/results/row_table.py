@@ -108,7 +108,7 @@ class RowTable(Page):
         titles_before, moved = self.grid.cells.titles, not np.array_equal(order, self.order)
         self._row_list, self.order = row_list, order
         with QSignalBlocker(self.grid.selectionModel()):
-            self.grid.fill(len(order), row_list.titles, self._cell)
+            self.grid.fill(len(order), row_list.titles, self._cell, row_list.titles_by(str))
             if moved:
                 self.grid.clearSelection()
         if titles_before != row_list.titles:
