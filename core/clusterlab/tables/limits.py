@@ -7,6 +7,8 @@ UNPACKED_BYTES = 2 * 10**9
 ROWS = 50_000_000
 COLUMNS = 50_000
 CELLS = 1_000_000_000
+SHEET_ROWS = 1_048_575
+"""What a spreadsheet holds under its header."""
 _ALWAYS_AFFORDABLE, _MOST_FOR_ONE_GIVEN = 10_000_000, 100
 
 

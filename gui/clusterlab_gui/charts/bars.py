@@ -10,6 +10,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
+from clusterlab_gui.widgets.figures import Lines
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Bar:
     tip: str = ""
     outlined: bool = False
     error: float = 0.0
+    name: str = ""
+    """What a copy calls it, if not by its place."""
 
 
 class BarChart(Chart):
@@ -30,7 +33,15 @@ class BarChart(Chart):
     def __init__(self, name: str, x_title: str) -> None:
         super().__init__(name, x_title, whole=True)
         self.bars: Sequence[Bar] = ()
-        self._base = 0.0
+        self.measure = ""
+        """What the heights are, for a copy."""
+        self._x_title, self._base = x_title, 0.0
+
+    def lines(self) -> Lines:
+        bars = ((bar.name or bar.place, bar.value, bar.error) for bar in self.bars)
+        lines: Lines = [(self._x_title, self.measure, "Standard error"), *bars]
+        width = 2 + any(bar.error for bar in self.bars)
+        return [line[:width] for line in lines]
 
     def show_bars(
         self, bars: Sequence[Bar], first: int, last: int, *, from_zero: bool = True

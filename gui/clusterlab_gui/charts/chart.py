@@ -1,8 +1,8 @@
 """A plot that stands still, and answers to clicks and drags."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from clusterlab.base.arrays import Floats
@@ -10,6 +10,7 @@ from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.plot import Plot
 from clusterlab_gui.plotting.strokes import kept_inside, pen, tag, text_box
 from clusterlab_gui.widgets.controls import tip_text
+from clusterlab_gui.widgets.figures import Figures, Lines, offer_copy
 
 
 class Chart(Plot):
@@ -26,6 +27,15 @@ class Chart(Plot):
         self.y_axis.set_axis(Axis(y_title))
         self.gesture: object = None
         """Stands for the drag that is under way."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def lines(self) -> Lines:
+        """The numbers behind the picture."""
+        raise NotImplementedError
+
+    def figures(self) -> Figures | None:
+        what = f"the figures of “{self.name}”"
+        return None if self.message else Figures.of_lines(what, self.lines())
 
     def pressed(self, xy: Floats) -> None:
         """The button went down at `xy`; by default the same as dragging there."""
@@ -64,6 +74,17 @@ class Chart(Plot):
         box = text_box(painter, text)
         box.moveBottomLeft(bottom_left)
         tag(painter, kept_inside(box, self.mapping.rect), text, self.theme, color)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """The ring of the focus is on the screen alone, and in no picture file."""
+        if self.hasFocus():
+            painter.setPen(pen(self.theme.accent, 2, dashed=True))
+            painter.drawRect(
+                self.mapToScene(self.viewport().rect().adjusted(1, 1, -1, -1)).boundingRect()
+            )
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        offer_copy(self, event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.message and event.button() is Qt.MouseButton.LeftButton:

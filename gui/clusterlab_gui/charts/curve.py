@@ -4,10 +4,12 @@ import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen, point, polygon
 from clusterlab_gui.style.theme import tint
+from clusterlab_gui.widgets.figures import Lines
 
 _MOST_DOTS, _MOST_CORNERS = 60, 600
 
@@ -20,6 +22,19 @@ class Curve(Chart):
         """How many values are drawn in full; the rest are pale."""
         self.upright: float | None = None
         self.level: tuple[float, str] | None = None
+        self._x, self._y = Axis(x_title), Axis(y_title)
+
+    def set_x(self, axis: Axis) -> None:
+        self._x = axis
+        self.x_axis.set_axis(axis)
+
+    def set_y(self, axis: Axis, *, whole: bool = False) -> None:
+        self._y = axis
+        self.y_axis.set_axis(axis, whole=whole)
+
+    def lines(self) -> Lines:
+        across, up = self._x.values(self.xy[:, 0]), self._y.values(self.xy[:, 1])
+        return [(self._x.title, self._y.title), *zip(across.tolist(), up.tolist(), strict=True)]
 
     def show_curve(
         self, xy: Floats, *, from_zero: bool = False, ceiling: float | None = None

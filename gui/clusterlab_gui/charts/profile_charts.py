@@ -13,12 +13,14 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Log
 from clusterlab.base.wording import count, percent
 from clusterlab.tables.row_titles import value_text
+from clusterlab.tables.table import Column, Kind
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.charts.ranked_profiles import RankedProfiles
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Moment
 from clusterlab_gui.style.theme import mix, tint
+from clusterlab_gui.widgets.figures import Lines
 from clusterlab_gui.widgets.layouts import em
 
 _HIGH, _LOW = "#d95f2b", "#2f7fd0"
@@ -77,6 +79,14 @@ class ProfileChart(Chart):
         """Gives the tooltip of each part as it draws it."""
         raise NotImplementedError
 
+    def lines(self) -> Lines:
+        profiles, moment = self._profiles, self._moment
+        return [] if profiles is None or moment is None else self.figures_of(profiles, moment)
+
+    def figures_of(self, profiles: RankedProfiles, moment: Moment) -> Lines:
+        """Also of the columns and clusters that there is no room for."""
+        raise NotImplementedError
+
     def tip_at(self, xy: Floats) -> str:
         pixel = self.mapping.point(*xy)
         return next((tip for box, tip in self._tips if box.contains(pixel)), "")
@@ -99,6 +109,16 @@ class HeatMap(ProfileChart):
 
     def height_for(self, columns: int, clusters: int, width: int) -> float:
         return em(self, 1.2) * (columns + 3.2)
+
+    def figures_of(self, profiles: RankedProfiles, moment: Moment) -> Lines:
+        table = moment.result.features.table
+
+        def cells(line: ColumnProfile | AnswerShare) -> Sequence[str | float]:
+            means = [*line.means, line.mean]
+            return means if isinstance(line, AnswerShare) else _copied(table[line.name], means)
+
+        lines = ([line.called(table.whole_title), *cells(line)] for line in profiles.lines)
+        return [["Column", *moment.titles[: len(profiles.clusters)], "All"], *lines]
 
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
@@ -159,6 +179,16 @@ class Distributions(ProfileChart):
         line = em(self)
         down = -(-columns // max(width // (11 * line), 1))
         return down * (2.8 * line + 9 * (min(clusters, 20) + 1)) + 1.3 * line
+
+    def figures_of(self, profiles: RankedProfiles, moment: Moment) -> Lines:
+        table = moment.result.features.table
+        titles = [*moment.titles[: len(profiles.clusters)], "All"]
+        lines = (
+            [table.whole_title(column.name), title, *_copied(table[column.name], own.tolist())]
+            for column in profiles.columns
+            for title, own in zip(titles, column.quantiles, strict=True)
+        )
+        return [["Column", "Cluster", *_QUANTILE_TITLES], *lines]
 
     def draw_profiles(
         self, painter: QPainter, room: QRectF, profiles: RankedProfiles, moment: Moment
@@ -227,6 +257,10 @@ class Distributions(ProfileChart):
                 QRectF(box.left(), y - step / 2, box.width(), step),
                 f"{column.name}\n{whose}\n{spread}",
             )
+
+
+def _copied(column: Column, values: Sequence[float]) -> Sequence[str | float]:
+    return [value_text(column, value) for value in values] if column.kind is Kind.DATE else values
 
 
 def _in_sight(painter: QPainter, box: QRectF) -> bool:

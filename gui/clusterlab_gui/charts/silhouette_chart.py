@@ -11,6 +11,7 @@ from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.shown import Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix
+from clusterlab_gui.widgets.figures import Lines
 
 _GAP = 0.12
 """The share of the height that goes to the gaps between clusters."""
@@ -55,6 +56,18 @@ class SilhouetteChart(Chart):
                 self._selected_before = np.concatenate([[0], chosen.cumsum()])
         self._name_clusters(result.sizes)
         self.span(min(self._values.min(), 0) - 0.03, 1.02, -(1 + _GAP) * self._total, 0)
+
+    def lines(self) -> Lines:
+        moment = self._shown.moment
+        if moment is None or (score := moment.result.score) is None:
+            return []
+        blocks = np.split(self._values, self._starts[1:-1])
+        means = (own.mean() if len(own) else None for own in blocks)
+        return [
+            ("Cluster", "Rows", "Mean silhouette" + " (estimated)" * score.estimated),
+            *zip(moment.titles, moment.sizes.tolist(), means, strict=False),
+            ("All", int(moment.sizes.sum()), score.mean),
+        ]
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         moment = self._shown.moment

@@ -22,6 +22,7 @@ class Thumbnail(PanZoomPlot):
         self.frame.layout.setContentsMargins(0, 0, 2, 2)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # that leaves it to the page
         self.marked = False
         self.shown, self._points = Shown(), Points()
         self._held: Floats | None = None
@@ -51,7 +52,8 @@ class Thumbnail(PanZoomPlot):
         return QSize(100, 100)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held, self._dragging = self.pixel_of(event), False
+        if event.button() is not Qt.MouseButton.RightButton:
+            self._held, self._dragging = self.pixel_of(event), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held is not None:

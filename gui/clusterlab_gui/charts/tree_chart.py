@@ -13,6 +13,7 @@ from clusterlab_gui.plotting.strokes import pen, point, polygon
 from clusterlab_gui.shown import Moment, Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix, tint
+from clusterlab_gui.widgets.figures import Lines
 
 _MOST_MERGES = 400
 
@@ -45,6 +46,12 @@ class TreeChart(Chart):
             self._row_under[places] = np.arange(len(places))
         margin = 0.02 * tree.leaves + 0.5
         self.span(-margin, tree.leaves - 1 + margin, 0, 1.1 * tree.heights.max(initial=0) or 1.0)
+
+    def lines(self) -> Lines:
+        if (tree := self._tree) is None:
+            return []
+        left = range(tree.leaves - 1, 0, -1)
+        return [("Clusters left", "Merge height"), *zip(left, tree.heights.tolist(), strict=False)]
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         moment, tree = self._moment, self._tree

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.base.safe_writes import atomic_write, same_file
@@ -15,6 +15,7 @@ from clusterlab.export import labels
 from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
 from clusterlab_gui.dialogs.short_forms import ask_for_extras, ask_for_picture
+from clusterlab_gui.files.clipboard import copy_text
 from clusterlab_gui.files.saver import ProjectSaver
 from clusterlab_gui.plotting.picture_files import picture_bytes
 from clusterlab_gui.plotting.plot import Plot
@@ -75,12 +76,8 @@ class Exporter:
     def copy(self, what: str, text: Callable[[Document, Result], str]) -> None:
         workspace = self._workspace
 
-        def done(copied: str) -> None:
-            QGuiApplication.clipboard().setText(copied)
-            workspace.remarked.emit(f"Copied {what}.")
-
         def begin(result: Result) -> None:
-            workspace.run_task("Copying", partial(text, workspace.document, result), done)
+            copy_text(workspace, what, partial(text, workspace.document, result))
 
         workspace.with_result(begin, f"Copying {what}")
 

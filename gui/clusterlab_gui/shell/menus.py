@@ -44,7 +44,7 @@ class Menus:
             "save", "save_as", self.export, None, "quit",
         )  # fmt: skip
         self.edit = menu(
-            "&Edit", "undo", "redo", None, "paste", None, tools, "position", None,
+            "&Edit", "undo", "redo", None, "copy_figures", "paste", None, tools, "position", None,
             "select_all", "delete", "restore", "clear",
         )  # fmt: skip
         self.view = menu(

@@ -1,20 +1,31 @@
 """A table view over a function, so that a million rows cost no more than ten."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
     Qt,
 )
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
+from clusterlab.base.wording import count
 from clusterlab_gui.widgets.controls import tip_text
+from clusterlab_gui.widgets.figures import Figures, add_copy, copy_from, offer_copy
 from clusterlab_gui.widgets.layouts import em
 
 Role = Qt.ItemDataRole
@@ -24,6 +35,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MEASURED_ROWS = 30
 _WIDEST_TITLE = 16
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,2}(?:,\d{3})*)(?:\.\d+)?")
 _ROLES = {
     int(role): role
     for role in Role
@@ -77,6 +89,8 @@ class Grid(QTableView):
         """What it says while it has no lines."""
         self.setTabKeyNavigation(False)
         self.cells, self._lines = GridModel(self), lines
+        self.copied_cell: Callable[[int, int], str | float | None] = self._as_shown
+        """An owner may know better: a whole name, or a number with all its digits."""
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
@@ -124,6 +138,35 @@ class Grid(QTableView):
         self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+    def figures(self) -> Figures | None:
+        """The selected lines, or all if none is."""
+        model, selected = self.cells, self.selectionModel().selectedRows()
+        rows = sorted(index.row() for index in selected) or range(model.rows)
+        lines = [[self.copied_cell(row, at) for at in range(len(model.titles))] for row in rows]
+        what = f"{count(len(lines), 'line')} of “{self.accessibleName()}”"
+        return Figures.of_lines(what, [model.whole_titles, *lines])
+
+    def add_copy(self, menu: QMenu) -> None:
+        """For an owner with a context menu of its own."""
+        add_copy(menu, self)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        offer_copy(self, event, "Copy")
+
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A right-click leaves the selection as it is, since that is what Copy copies."""
+        if isinstance(event, QMouseEvent) and event.button() is Qt.MouseButton.RightButton:
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):  # in a dialog, which has no Edit menu
+            copy_from(self)
+        else:
+            super().keyPressEvent(event)
+
     def sizeHint(self) -> QSize:
         """It takes the room that is left, and never makes a panel scroll."""
         return QSize(em(self, 10), em(self, 4))
@@ -140,6 +183,14 @@ class Grid(QTableView):
         if event.type() is QEvent.Type.FontChange:
             self._fit_rows()
         super().changeEvent(event)
+
+    def _as_shown(self, row: int, column: int) -> str | float | None:
+        """A cell that is set as a number goes as one, without its thousands separators."""
+        text: str | None = self.cells.cell(row, column, Role.DisplayRole)
+        is_right = self.cells.cell(row, column, Role.TextAlignmentRole) == RIGHT
+        return (
+            float(text.replace(",", "")) if text and is_right and _NUMBER.fullmatch(text) else text
+        )
 
     def _fit_rows(self) -> None:
         self.verticalHeader().setDefaultSectionSize(em(self, self._lines))

@@ -11,6 +11,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import atomic_write
 from clusterlab.base.scratch import PREFIX
 from clusterlab.base.work import report
+from clusterlab.tables.limits import SHEET_ROWS
 from clusterlab.tables.table import Table
 from clusterlab.tables.write import csv_writer
 from clusterlab.tables.write.certain_marks import unmistakable
@@ -64,6 +65,11 @@ def table_suffix(path: Path) -> str:
 
 def clipboard_text(frame: pl.DataFrame, decimal: str = ".") -> str:
     """Tab-separated, as spreadsheets paste it."""
+    if frame.height > SHEET_ROWS:
+        raise Refusal(
+            f"A spreadsheet holds {SHEET_ROWS:,} rows, and these are {frame.height:,}. "
+            "Copy fewer, or export them as CSV or Parquet."
+        )
     return b"".join(csv_writer.lines(slices(frame), "\t", decimal)).decode()
 
 

@@ -17,6 +17,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables.formats.workbooks.sheet_styles import BUILT_IN
+from clusterlab.tables.limits import SHEET_ROWS
 from clusterlab.tables.write.column_groups import groups, places_by, text_columns, true_at
 from clusterlab.tables.write.storable_numbers import formats_for, number_marks
 from clusterlab.tables.write.xlsx_cells import CellType, Stored, from_sheet, from_text, from_typed
@@ -25,7 +26,7 @@ from clusterlab.tables.write.xlsx_rows import RowsXml
 _Placed = list[tuple[list[int], Stored]]
 """Cells, each lot with the places of the columns that it is counted along."""
 
-_ROWS, _COLUMNS, _CHARACTERS, _BYTES = 1_048_575, 16_384, 32_767, 2**31 - 1
+_COLUMNS, _CHARACTERS, _BYTES = 16_384, 32_767, 2**31 - 1
 _CELLS_AT_ONCE, _LEAST_ROWS = 100_000, 100
 _INSTEAD = "Export as CSV or Parquet instead."
 _SHEET = (
@@ -161,7 +162,7 @@ def _widths(names: list[str], placed: _Placed, rows: int) -> list[int]:
 
 
 def _check_fits(rows: int, columns: int) -> None:
-    for amount, most, noun in (rows, _ROWS, "rows"), (columns, _COLUMNS, "columns"):
+    for amount, most, noun in (rows, SHEET_ROWS, "rows"), (columns, _COLUMNS, "columns"):
         if amount > most:
             raise Refusal(f"Excel holds at most {most:,} {noun}, and there are more. {_INSTEAD}")
 

@@ -98,6 +98,7 @@ class ChooseK(Page):
             )
             for k, reading in readings.items()
         ]
+        self.chart.measure = criterion.title
         self.chart.show_bars(bars, min(ks), max(ks), from_zero=not criterion.on_request)
         edge = edge_note(self.best, min(scores), max(scores)) if self.best else ""
         use = "The bars do not use your own centroids." if by_hand else "Click a bar to use its k."

@@ -78,7 +78,7 @@ class ThresholdPage(RadiusPage):
             return
         (title, distances), radius, self._measured = found, self.radius(shown), features
         self.chart.level = (radius, f"{self._name} {number(radius, 3)}") if radius else None
-        self.chart.y_axis.set_axis(Axis(title))
+        self.chart.set_y(Axis(title))
         # A few far points would flatten the bend that matters.
         ceiling = max(min(distances[-1], 3 * np.quantile(distances, 0.95)), 1.1 * (radius or 0))
         shares = np.linspace(0, 100, len(distances))
@@ -89,8 +89,8 @@ class ClusterCountPage(RadiusPage):
     def __init__(self, workspace: Workspace, algorithm: Algorithm, advice: str) -> None:
         chart = Curve(f"Clusters by {algorithm.names_of(Radius)[0]}", "", "")
         super().__init__(workspace, algorithm, chart, advice)
-        chart.x_axis.set_axis(Axis(self._name.capitalize(), log=_LOG))
-        chart.y_axis.set_axis(Axis("Clusters", log=_LOG), whole=True)
+        chart.set_x(Axis(self._name.capitalize(), log=_LOG))
+        chart.set_y(Axis("Clusters", log=_LOG), whole=True)
         self._counts: Derived[tuple[tuple[float, int], ...]]
         self._counts = Derived(workspace.jobs, f"Trying each {self._name}", self.refresh)
         chart.picked.connect(

@@ -1,9 +1,10 @@
 """Every method on the same points, side by side. A click adopts one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QGridLayout
 
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -19,6 +20,7 @@ from clusterlab_gui.state.editing import switch_method
 from clusterlab_gui.state.jobs import Derived, growing
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, tip_text
+from clusterlab_gui.widgets.figures import Figures, offer_copy
 from clusterlab_gui.widgets.grid_view import RIGHT
 from clusterlab_gui.widgets.layouts import column, row
 
@@ -32,6 +34,7 @@ class Tile:
         self.plot = Thumbnail(title)
         self.title, self.time = Line("heading"), Line("muted")
         self.sizes, self.score = Line(), Line()
+        self.result: Result | None = None
         self.title.setText(title)
         self.time.setAlignment(RIGHT)
         heading = row(self.title, self.time)
@@ -41,6 +44,7 @@ class Tile:
 
     def describe(self, result: Result | None) -> None:
         """`result` has been scored already."""
+        self.result = result
         sizes = score = " "
         if result is not None:
             sizes, score = count(result.clusters, "cluster"), "Silhouette undefined"
@@ -52,7 +56,24 @@ class Tile:
         self.score.setText(score)
 
 
-class AllMethods(Page):
+class TilePage(Page):
+    """Its tiles' scores can be copied."""
+
+    def named_tiles(self) -> Iterable[tuple[str, Tile]]:
+        raise NotImplementedError
+
+    def figures(self) -> Figures | None:
+        results = [(name, tile.result) for name, tile in self.named_tiles() if tile.result]
+        lines = ((name, own.clusters, own.noise, own.silhouette) for name, own in results)
+        sampled = any(own.score and own.score.estimated for _, own in results)
+        header = "Result", "Clusters", "Noise points", "Silhouette" + " (estimated)" * sampled
+        return Figures.of_lines("the scores", [header, *lines])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        offer_copy(self, event)
+
+
+class AllMethods(TilePage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._entries = Derived[tuple[Entry, ...]](workspace.jobs, "Comparing", self.refresh)
@@ -66,6 +87,9 @@ class AllMethods(Page):
             tile.plot.clicked.connect(partial(self._adopt, name))
             tile.plot.setToolTip(tip_text(f"{ALGORITHMS[name].summary}\nClick to use it."))
         link([tile.plot for tile in self.tiles.values()])
+
+    def named_tiles(self) -> Iterable[tuple[str, Tile]]:
+        return ((ALGORITHMS[name].title, tile) for name, tile in self.tiles.items())
 
     def present(self, shown: Shown) -> None:
         features, entries = shown.features, None

@@ -39,6 +39,7 @@ class CheckPage(Page):
         self._agreement = Remembered[Agreement](workspace.recent, "Comparing", self.refresh)
         self.against = Chooser("Check", _ABOUT, lambda _: self.refresh())
         self.chart = BarChart("Stability of each cluster", "Cluster")
+        self.chart.measure = "Stability"
         self.cross = Grid("Cross table")
         self.note = label(wrap=True)
         self.setLayout(layout := column(self.against, self.chart, self.cross, self.note))
@@ -74,6 +75,7 @@ class CheckPage(Page):
                 moment.colors[cluster],
                 note=f"{score:.2f}" if len(scores) <= 7 else "",
                 tip=f"{moment.titles[cluster]}: {score:.2f}, {verdict(score)}",
+                name=moment.titles[cluster],
             )
             for cluster, score in enumerate(scores)
         ]
@@ -102,6 +104,7 @@ class CheckPage(Page):
             return RIGHT if role is Role.TextAlignmentRole and place else None
 
         self._turn_to_chart(False)
+        self.cross.copied_cell = lambda row, at: counts[row, at - 1] if at else found.groups[row]
         self.cross.fill(len(counts), [table.title(known), *titles], cell, [known, *titles])
         self.cross.fit_columns(len(titles) + 1)
         self.note.setText(

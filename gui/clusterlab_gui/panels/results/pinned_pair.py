@@ -1,5 +1,6 @@
 """Two pinned results side by side, with the points on which they differ."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,7 @@ from clusterlab.base.arrays import UNLABELED
 from clusterlab.base.wording import count
 from clusterlab.document.pins import Pin
 from clusterlab.features.matrix import Features
-from clusterlab_gui.panels.lazy_pages import Page
-from clusterlab_gui.panels.results.all_methods import Tile, link, scored_moment
+from clusterlab_gui.panels.results.all_methods import Tile, TilePage, link, scored_moment
 from clusterlab_gui.shown import Moment, Selection, Shown, no_rows
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
@@ -35,7 +35,7 @@ class PinTile(Tile):
         self.plot.clicked.connect(lambda: page.adopt(self.chooser.value))
 
 
-class PinnedPair(Page):
+class PinnedPair(TilePage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._newest: tuple[Pin, ...] = ()
@@ -47,6 +47,9 @@ class PinnedPair(Page):
         foot = row(self.finding, self.select, grow=self.finding)
         self.setLayout(column(row(*(side.layout for side in self.sides), spacing=8), foot))
         workspace.pins_changed.connect(self.refresh)
+
+    def named_tiles(self) -> Iterable[tuple[str, Tile]]:
+        return ((side.chooser.currentText(), side) for side in self.sides)
 
     def present(self, shown: Shown) -> None:
         pins, features = self.workspace.pins_of(shown.document), shown.features

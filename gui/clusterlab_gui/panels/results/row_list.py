@@ -17,6 +17,7 @@ from clusterlab_gui.shown import Moment, Selection
 from clusterlab_gui.state.cell_text import ESTIMATED, cell_text
 
 ROW, CLUSTER, FIRST_SCORE = 0, 1, 2
+LEFT_OUT = "left out"
 _CELLS_A_SEARCH = 200_000
 
 
@@ -60,7 +61,7 @@ class RowList:
             label = self.labels[row]
             if self.moment is not None and label >= NOISE:
                 return self.moment.titles[label] if label >= 0 else "Noise"
-            return "" if self.clustered[row] else "left out"
+            return "" if self.clustered[row] else LEFT_OUT
         if place >= self.own_from:
             column = self.table.columns[place - self.own_from]
             is_estimated = self.clustered[row] and column.name in self.estimated_columns

@@ -13,6 +13,7 @@ from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.results.legend import swatch
+from clusterlab_gui.panels.results.row_figures import row_figures
 from clusterlab_gui.panels.results.row_list import CLUSTER, RowList, list_rows, order_rows
 from clusterlab_gui.plotting.markers import CROSS, Marker
 from clusterlab_gui.shown import Selection, Shown, no_rows
@@ -21,8 +22,20 @@ from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, checkbox, named
+from clusterlab_gui.widgets.figures import Figures
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column, em, row
+
+
+class _RowGrid(Grid):
+    """Its rows may be millions, and be selected elsewhere, so the page says what is copied."""
+
+    def __init__(self, page: "RowTable") -> None:
+        super().__init__("Rows")
+        self._page = page
+
+    def figures(self) -> Figures | None:
+        return self._page.figures()
 
 
 class RowTable(Page):
@@ -47,7 +60,7 @@ class RowTable(Page):
             box.clicked.connect(self.refresh)
         self.note = Line("muted")
         self.note.setAlignment(RIGHT)
-        self.grid = Grid("Rows")
+        self.grid = _RowGrid(self)
         self.grid.placeholder = "Rows are listed here once there are any that match."
         header = self.grid.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -65,6 +78,14 @@ class RowTable(Page):
         with QSignalBlocker(self.grid.selectionModel()):
             self.grid.clearSelection()
         self._pick(self.order)
+
+    def figures(self) -> Figures | None:
+        """Of the rows that are listed, the selected ones, or all if none is."""
+        if self._ordered.value is not self.order or self._listed.value is None:
+            return None  # the list is of an earlier table or search
+        selected = self.order[self._selected[self.order]]
+        rows = selected if len(selected) else self.order
+        return row_figures(self._shown, rows, self.outliers.isChecked())
 
     def present(self, shown: Shown) -> None:
         last, self._shown = self._shown, shown

@@ -8,6 +8,7 @@ from clusterlab.results.result import Result
 from clusterlab_gui.charts.curve import Curve
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.playback import Playback
+from clusterlab_gui.widgets.figures import Lines
 
 
 class ProgressChart(Curve):
@@ -33,9 +34,16 @@ class ProgressChart(Curve):
                 f"{result.algorithm.title} has no objective that it improves step by step."
             )
             return
-        self.y_axis.set_axis(Axis(result.algorithm.objective))
+        self.set_y(Axis(result.algorithm.objective))
         self.reached = int(np.searchsorted(self._frames, moment.index, side="right"))
         self.show_curve(self.xy)
+
+    def lines(self) -> Lines:
+        if (result := self._result) is None:
+            return []
+        frames = (result.frames[index] for index in self._frames)
+        steps = ((frame.iteration, frame.action, frame.objective) for frame in frames)
+        return [("Iteration", "Step", result.algorithm.objective), *steps]
 
     def _seek(self, xy: Floats) -> None:
         self._playback.seek(self._frames[int(np.abs(self.xy[:, 0] - xy[0]).argmin())])

@@ -1,12 +1,13 @@
 """The Edit menu, and choosing a tool."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from clusterlab_gui.canvas.positions import axes_of
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.tools.tool import Tool
 from clusterlab_gui.dialogs.short_forms import ask_for_position
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
+from clusterlab_gui.shell.copier import Copier
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.state.editing import remove_rows
 from clusterlab_gui.state.workspace import Workspace
@@ -15,7 +16,7 @@ from clusterlab_gui.state.workspace import Workspace
 def edit_commands(
     window: QWidget, workspace: Workspace, toolbox: Toolbox, views: ViewTabs
 ) -> Commands:
-    has_points = needs_points(workspace)
+    has_points, copier = needs_points(workspace), Copier(window, workspace)
 
     def at_position() -> None:
         name = "Select" if toolbox.current is toolbox.pan else toolbox.current.name
@@ -42,6 +43,12 @@ def edit_commands(
             "redo",
             obstacle=lambda: "" if workspace.history.redo_label else "There is nothing to redo.",
             detail=lambda: workspace.history.redo_label.lower(),
+        ),
+        "copy_figures": Command(
+            "Cop&y",
+            lambda: copier.copy_figures(QApplication.focusWidget(), views.pages.currentWidget()),
+            "The selected rows, or the figures of a table or a chart, for a spreadsheet.",
+            ["Ctrl+C"],
         ),
         "position": Command(
             "Use the tool at a p&osition…",
