@@ -28,6 +28,7 @@ from clusterlab_gui.canvas.hit_testing import point_at
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.charts.profile_charts import HeatMap
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
+from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.view_bar import ViewBar
 from clusterlab_gui.state.editing import switch_method
@@ -232,9 +233,11 @@ def wide():
     def scroll(bar):
         bar.setValue(bar.maximum() // 2)
 
+    def data():
+        return window.findChild(DataPage)
+
     def tick():
-        grid = window.data.columns
-        QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(10, 15))
+        QTest.mouseClick(data().columns.viewport(), LEFT, pos=QPoint(10, 15))
 
     def dialog():
         return window.findChild(ImportDialog)
@@ -245,9 +248,18 @@ def wide():
         "run": window.playback.run,
         "step back": window.playback.back,
         "step": window.playback.run,
-        "scroll the columns": lambda: scroll(window.data.columns.verticalScrollBar()),
+        "data page": lambda: window.views.turn_to("Data"),
+        "scroll the columns": lambda: scroll(data().columns.verticalScrollBar()),
         "untick a column": tick,
         "undo": workspace.undo,
+        "search the columns": lambda: data().search.setText("gene 1"),
+        "untick those": lambda: data().untick.click(),
+        "end the search": lambda: data().search.clear(),
+        "select every column": window.views.select_all,
+        "tick them": lambda: data().tick.click(),
+        "weigh them": lambda: data().columns.edits.weigh(data().columns.selected[::2], 2),
+        "rename one": lambda: data().columns.edits.rename(data().columns.listed[0], "First"),
+        "leave the data page": lambda: window.views.turn_to("Plot"),
         "color menu": bar.color.showPopup,
         "close the menu": bar.color.hidePopup,
         "two columns": lambda: (bar.kind.setCurrentIndex(0), bar.kind.activated.emit(0)),

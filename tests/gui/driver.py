@@ -74,12 +74,19 @@ class Driver:
         )
         self.settle()
 
+    def activate(self):
+        """Off screen, no window manager gives the focus back after a dialog or a menu."""
+        if (
+            QApplication.activeModalWidget() is None
+            and QApplication.activeWindow() is not self.window
+        ):
+            self.window.activateWindow()
+            wait_until(self.window.isActiveWindow)
+
     def press(self, keys, times=1):
         """Such as "Ctrl+R"."""
         for _ in range(times):
-            if QApplication.activeModalWidget() is None and not self.window.isActiveWindow():
-                self.window.activateWindow()
-                wait_until(self.window.isActiveWindow)
+            self.activate()
             target = QApplication.focusWidget() or self.window
             QTest.keySequence(target, QKeySequence(keys))
             self.settle()
@@ -156,14 +163,17 @@ class Driver:
             action = next(action for action in menu.actions() if action.text().startswith(entry))
             assert action.isEnabled()
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+            if inner := action.menu():
+                wait_until(inner.isVisible)
         self.settle()
 
     @contextmanager
     def data_page(self):
         """It turns back afterward."""
         before = self.window.views.title
-        yield self.page("Data")
-        self.page(before)
+        yield self.window.views.pages.currentWidget() if before == "Data" else self.page("Data")
+        if before != "Data":
+            self.page(before)
 
     def column_cell(self, name, place=Place.COLUMN):
         """The Data page's list, and a cell's rectangle in it."""
@@ -232,6 +242,8 @@ class Driver:
         self.settle()
 
     def chart(self, title):
+        if not self.window.charts.isVisible():
+            self.press("F8")
         self.tab(self.window.charts.tabs, title)
         return self.window.charts.page
 
@@ -241,6 +253,7 @@ class Driver:
 
     def answer(self, text):
         """Click a button of the dialog that is open, or of the notice bar."""
+        QApplication.processEvents()
         owner = self.dialog(QMessageBox) or self.dialog() or self.window.views.notices
         buttons = [b for b in owner.findChildren(QPushButton) if b.isVisible()]
         self.click(next(b for b in buttons if b.text().replace("&", "") == text))

@@ -81,9 +81,9 @@ def _part(words: list[str], start: int, end: int) -> str:
 
 
 def _told_apart(twins: dict[str, list[str]], part: str) -> dict[str, str]:
-    """One item under several questions: each gets the first word that only its question has."""
+    """One item under several questions: each gets the longest word that only its question has."""
     bare = {name: [re.sub(r"[\W_]+$", "", w) for w in words] for name, words in twins.items()}
     uses = Counter(word for words in bare.values() for word in set(words))
     own = {name: [word for word in words if uses[word] == 1] for name, words in bare.items()}
-    telling = {name: next((w for w in ws if len(w) > 4), ws[0]) for name, ws in own.items() if ws}
+    telling = {name: max(words, key=len) for name, words in own.items() if words}
     return {name: f"{part} ({word})" for name, word in telling.items()}

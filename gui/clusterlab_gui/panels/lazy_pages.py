@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -43,11 +43,17 @@ class Pages(QStackedWidget):
         super().__init__()
         self._built: dict[object, QWidget] = {}
 
+    def minimumSizeHint(self) -> QSize:
+        """A page that is out of sight claims no room."""
+        page = self.currentWidget()
+        return page.minimumSizeHint().expandedTo(QSize(0, 0)) if page else QSize()
+
     def turn_to(self, key: object, build: Callable[[], QWidget]) -> QWidget:
         if key not in self._built:
             self._built[key] = build()
             self.addWidget(self._built[key])
         self.setCurrentWidget(self._built[key])
+        self.updateGeometry()
         return self._built[key]
 
 

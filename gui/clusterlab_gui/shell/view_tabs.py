@@ -111,7 +111,7 @@ class ViewTabs(QWidget):
         key = "Plot" if self.title == "Rows" else self.title
         page = self.pages.turn_to(key, self._builders[key])
         if not self.tabs.hasFocus():  # or the focus would fall to whatever control comes next
-            {"Plot": self.canvas, "Data": page}.get(key, self.window()).setFocus()
+            (self.canvas if key == "Plot" else page.focusProxy() or self.window()).setFocus()
         self._timeline.setVisible(key == "Plot")
         self.view_bar.setVisible(key in ("Plot", "Compare"))
         self._stage.set_over(key == "Plot")  # elsewhere a notice would hide controls

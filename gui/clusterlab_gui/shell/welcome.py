@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFont, QRegion
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from clusterlab.samples import SAMPLES
@@ -50,8 +50,6 @@ class Welcome(QWidget):
         lowest = mapping.height - self.height() - em(self, 0.7)
         down = min(0.56 * mapping.height, lowest)  # the middle stays free for a first click
         self.move(round(left + (mapping.width - self.width()) / 2), round(top + down))
-        controls = (*self.samples.values(), self.open, self.lesson)
-        self.setMask(sum((QRegion(control.geometry()) for control in controls), QRegion()))
 
     def _draw_words(self, drawing: Drawing) -> None:
         if self.isHidden() or drawing.for_file:

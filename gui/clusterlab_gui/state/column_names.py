@@ -12,6 +12,8 @@ class ColumnNames:
     every: dict[str, str]
     """Each name with its title, as a menu takes them."""
     plottable: dict[str, str]
+    whole: dict[str, str]
+    """The names that have another title, each for itself."""
     groups: list[str]
     categorical: frozenset[str]
     """The flags of a column of several answers are among them."""
@@ -26,6 +28,7 @@ def names_of(table: Table) -> ColumnNames:
         _known[table] = ColumnNames(
             {column.name: table.title(column.name) for column in columns},
             {c.name: table.title(c.name) for c in columns if c.values is not None},
+            {c.name: c.name for c in columns if table.title(c.name) != c.name},
             [column.name for column in columns if column.kind is Kind.CATEGORY],
             frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),
         )

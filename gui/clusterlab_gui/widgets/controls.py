@@ -135,6 +135,7 @@ class Chooser(QComboBox):
         super().__init__()
         named(self, name, tip)
         self._options: Mapping[Any, str] = {}
+        self._tip = self.toolTip()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
@@ -147,13 +148,18 @@ class Chooser(QComboBox):
     def value(self) -> Any:
         return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
 
-    def offer(self, options: Mapping[Any, str], value: Any) -> None:
+    def offer(self, options: Mapping[Any, str], value: Any, tips: Mapping[Any, str] = {}) -> None:
+        """`tips` are for the options whose label is not all there is to say."""
         with QSignalBlocker(self):
             if list(options.items()) != list(self._options.items()):
                 self._options = dict(options)
                 self.clear()
                 self.addItems(list(options.values()))
+                for place, own in enumerate(options if tips else ()):
+                    if own in tips:
+                        self.setItemData(place, tip_text(tips[own]), Qt.ItemDataRole.ToolTipRole)
             self.setCurrentIndex(list(options).index(value) if value in options else 0)
+        self.setToolTip(tip_text(tips[value]) if value in tips else self._tip)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As Qt does, but a choice that does not fit ends in an ellipsis."""

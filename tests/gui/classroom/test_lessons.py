@@ -73,7 +73,7 @@ def test_the_window_starts_without_the_lessons_parts():
 
 
 def test_the_format_names_the_windows_own_tabs_and_tools(app):
-    assert list(TABS) == list(view_tabs.TABS)
+    assert list(dict.fromkeys(TABS.values())) == list(view_tabs.TABS)
     assert list(TOOLS) == [tool.name for tool in app.window.toolbox.tools]
 
 

@@ -168,6 +168,10 @@ def answer_question(app, question):
     give(app, right)
 
 
+def area(widget):
+    return widget.width() * widget.height()
+
+
 @pytest.mark.parametrize("number", range(1, 11))
 def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number):
     lessons, lesson = app.window.lessons, built_in()[number - 1]
@@ -189,7 +193,11 @@ def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number
         assert panel.page.takeaway.isVisible(), step.title
         assert not clipped(panel.page)
         assert app.window.minimumSizeHint().width() <= 1366
-        assert app.window.views.width() > 1.5 * max(panel.width(), app.window.right.width())
+        assert 330 <= panel.width() <= 350
+        assert app.window.left.isVisible() or app.window.views.title == "Data"
+        assert app.window.right.isVisible() or not app.shown.moment
+        stage, others = app.window.views.pages, (panel, app.window.right)
+        assert area(stage) > max(map(area, others))
         app.click(panel.forward)
         assert app.dialog() is None
 

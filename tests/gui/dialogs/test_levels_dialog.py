@@ -38,7 +38,7 @@ def test_a_scale_is_said_and_shown_in_words(survey):
 
 
 def test_a_scale_is_reversed_and_one_undo_takes_it_back(survey):
-    survey.column_menu("Walks", "Reorder the levels")
+    survey.column_menu("Walks", "Order the levels")
     survey.click(survey.dialog().reverse)
     survey.click(survey.dialog().ok)
     assert (first_values(survey, "Walks"), first_values(survey, "Swims")) == ([5, 4, 3, 2],) * 2
@@ -47,7 +47,7 @@ def test_a_scale_is_reversed_and_one_undo_takes_it_back(survey):
 
 
 def test_any_few_words_become_a_scale_in_every_column_that_has_them(survey):
-    survey.column_menu("Shirt", "Read as a scale")
+    survey.column_menu("Shirt", "Kind", "Scale")
     dialog = survey.dialog()
     other = dialog.list.visualItemRect(dialog.list.item(2))  # L, M, Other, S
     at = QPoint(other.left() + 10, other.center().y())
@@ -63,6 +63,6 @@ def test_any_few_words_become_a_scale_in_every_column_that_has_them(survey):
 
 
 def test_a_scale_becomes_plain_categories_and_a_scale_again(survey):
-    for values in None, [1, 2, 3, 4]:
-        survey.column_menu("Walks", "Read as plain categories")
+    for kind, values in ("Categories", None), ("As first read", [1, 2, 3, 4]):
+        survey.column_menu("Walks", "Kind", kind)
         assert first_values(survey, "Walks") == values

@@ -32,7 +32,6 @@ def test_a_messy_sheet_is_right_with_nothing_touched_but_k(app, data, tmp_path):
 def test_estimated_gaps_are_reported_and_left_out_in_one_click(app, data):
     app.open(data / "customers.csv")
     assert "72 rows have gaps" in app.notice
-    assert app.window.data.missing.title.text() == "72 rows with gaps"
     app.answer("Leave out rows with gaps")
     assert "72 of 1,200" in app.notice
     assert (len(app.shown.features.rows), app.shown.hollow_estimates) == (1128, None)

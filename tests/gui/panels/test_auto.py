@@ -94,6 +94,7 @@ def test_a_far_row_that_is_brought_back_stays(app, tmp_path):
 
 def test_a_typed_number_of_segments_is_heeded_without_enter(app, spending):
     finder = app.window.method.finder
+    app.activate()
     finder.segments.setFocus()
     finder.segments.selectAll()
     QTest.keyClicks(finder.segments, "5")

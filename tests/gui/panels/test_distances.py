@@ -13,10 +13,7 @@ def offered(field):
 
 
 def choose(app, name, text):
-    form = app.window.method.form
-    if not form.fields[name].isVisible():
-        app.click(form.more)
-    app.pick(form.fields[name].chooser, text)
+    app.pick(app.field(name).chooser, text)
 
 
 @pytest.fixture
@@ -75,7 +72,7 @@ def offered_criteria(app):
 def test_gower_takes_over_the_scaling_and_one_click_adds_the_categories(app, shops):
     app.algorithm("kmedoids")
     choose(app, "metric", "Mixed columns (Gower)")
-    assert not app.window.data.scale.isEnabled()
+    assert not app.field("scale").isEnabled()
     app.answer("Use them")
     assert "Plan" in app.document.preparation.columns
     app.press("Ctrl+R")

@@ -2,12 +2,11 @@ import numpy as np
 import polars as pl
 
 
-def test_the_button_waits_for_rows_but_the_key_does_not(app):
-    button = app.window.method.buttons["latent"]
-    assert not button.isVisible()
+def test_the_menu_s_button_names_a_method_that_a_key_chose(app):
+    others = app.window.method.others
+    assert (others.text(), others.isChecked()) == ("More methods", False)
     app.press("Alt+0")
-    assert button.isVisible()
-    assert button.isChecked()
+    assert (others.text(), others.isChecked()) == ("Latent classes", True)
 
 
 def test_from_a_table_of_answers_to_the_number_of_classes(app, tmp_path):

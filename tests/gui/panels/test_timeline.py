@@ -77,12 +77,12 @@ def test_an_edit_in_mid_run_keeps_the_centroids(app):
     after = app.shown.features.encoder.decode(app.shown.moment.frame.centers)
     assert len(app.shown.moment.labels) == 501
     np.testing.assert_allclose(after, before)
-    assert app.window.method.form.fields["start"].chooser.currentText() == "By hand"
+    assert app.field("start").chooser.currentText() == "By hand"
 
 
 def test_centroids_are_placed_dragged_and_removed_by_hand(app):
     app.sample("blobs")
-    app.pick(app.window.method.form.fields["start"].chooser, "By hand")
+    app.pick(app.field("start").chooser, "By hand")
     for spot in [(0, 0.5), (3, 6), (-3, 6)]:
         app.click_at(spot)
     app.press("Right")

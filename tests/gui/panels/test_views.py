@@ -88,10 +88,14 @@ def test_auto_adopts_its_choice_and_says_when_there_is_nothing(app):
     app.sample("circles")
     app.press("Ctrl+K")
     assert app.shown.finished.sizes.tolist() == [250, 250]
-    assert f"2 clear groups. {app.document.method.title} finds them" in app.notice
+    assert app.summary.startswith("2 clear groups")
+    assert f"{app.document.method.title} finds them" in app.summary
     app.sample("uniform")
     app.press("Ctrl+K")
-    assert "no clear clusters" in app.notice
+    assert app.summary.startswith("No groups")
+    app.choose(app.window.summary.others, "")  # the first
+    assert app.shown.finished.clusters > 1
+    assert "arbitrary segments" in app.summary
 
 
 def test_views_never_change_the_clustering(app):
@@ -112,15 +116,19 @@ def test_views_never_change_the_clustering(app):
 
 def test_a_view_that_cannot_be_drawn_gives_way_until_it_can(app):
     app.sample("iris")
-    bar, data = app.window.views.view_bar, app.window.data
+    bar = app.window.views.view_bar
+
+    def set_components(amount):
+        with app.data_page() as page:
+            app.type_in(page.preparation.fields["components"].box, amount)
+
     app.pick(bar.kind, "t-SNE")
-    app.click(data.more)
-    app.type_in(data.components.box, 1)
+    set_components(1)
     app.press("Ctrl+R")
     assert (app.shown.finished.clusters, app.shown.problem) == (3, "")
     assert app.shown.layout.kind is bar.kind.value is ViewKind.PCA
     assert "t-SNE needs two columns" in app.notice
-    app.type_in(data.components.box, 2)
+    set_components(2)
     assert app.shown.layout.kind is bar.kind.value is ViewKind.TSNE
     assert "t-SNE" not in app.notice
 

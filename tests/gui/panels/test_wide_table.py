@@ -26,7 +26,7 @@ def test_the_last_of_many_columns_leads_the_profiles_and_can_be_an_axis(wide):
     wide.pick(bar.y_column, "gene 299")
     assert [axis.column for axis in wide.shown.layout.axes] == ["gene 0", "gene 299"]
     wide.tick_column("gene 299")
-    assert "299 of 300 columns" in wide.window.method.data.summary.text()
+    assert "299 of 300 columns" in wide.window.method.data.summary.text().replace("\xa0", " ")
 
 
 def test_a_search_reaches_every_block_of_columns(wide, monkeypatch):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, QRect
 
 from clusterlab_gui.state.notices import Notice, Tone
 
@@ -31,12 +32,32 @@ def test_more_turns_to_the_next_notice_and_closes_none(app, bar):
     assert not line.more_button.isVisible()
 
 
-def test_auto_s_reasons_leave_a_caution_in_sight(app, bar):
-    app.press("Ctrl+K")
-    assert "3 clear groups" in bar.reply.text.text()
+def test_a_reply_leaves_a_caution_in_sight(app, bar):
+    app.command("unusual")
+    assert "unusual" in bar.reply.text.text()
     assert "10 of 90" in app.notice
     app.click(bar.reply.close_button)
-    assert ("3 clear groups" in app.notice, "10 of 90" in app.notice) == (False, True)
+    assert ("unusual" in app.notice, "10 of 90" in app.notice) == (False, True)
+
+
+def test_notices_lie_over_the_canvas_and_never_move_it(app, bar):
+    def place():
+        return QRect(app.canvas.mapTo(app.window, QPoint()), app.canvas.size()), app.canvas.mapping
+
+    before = place()
+    assert before[0].contains(QRect(bar.mapTo(app.window, QPoint()), bar.size()))
+    app.workspace.tell(Notice("A long reply. " * 30))
+    app.settle()
+    assert bar.reply.text.height() >= bar.reply.text.heightForWidth(bar.reply.text.width())
+    assert place() == before
+    while app.notice:
+        app.click(next(line for line in bar.lines if line.isVisible()).close_button)
+    assert place() == before
+
+
+def test_on_another_page_a_notice_hides_nothing(app, bar):
+    page = app.page("Data")
+    assert page.mapFromGlobal(bar.mapToGlobal(QPoint())).y() >= page.height()
 
 
 def test_a_reply_sweeps_away_only_the_reply_before(app, bar):

@@ -18,7 +18,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.document.storage.project_file import open_project
 from clusterlab.results.numbering import overlaps
+from clusterlab.tables.table import Kind
 from clusterlab_gui.panels.parameter_fields import ChoiceField, NumberField, RadiusField
+from clusterlab_gui.state.editing import edit_slowly
 
 FILES = [
     "retail",
@@ -33,9 +35,9 @@ COMMANDS = [
     *["step", "back", "play", "run", "restart", "stop", "undo", "redo"] * 3,
     *ALGORITHMS,
     *["pan", "add", "brush", "select", "erase", "centroid", "probe", "delete", "restore"],
-    *["plot", "plot", "plot", "table", "profiles", "compare", "fit", "zoom_in", "zoom_out"],
+    *["plot", "plot", "plot", "data", "rows", "profiles", "compare", "fit", "zoom_in", "zoom_out"],
     *["regions", "spokes", "shapes", "row_names", "select_all", "forget", "clear", "new"],
-    *["pin", "unusual", "copy", "sql"],
+    *["pin", "unusual", "copy", "sql", "copy_figures", "method_panel", "results_panel", "auto"],
 ]
 
 
@@ -51,9 +53,10 @@ class RoughUser:
 
     def act(self):
         weights = {
-            self.command: 40, self.gesture: 22, self.set_parameter: 8, self.change_columns: 4,
+            self.command: 40, self.gesture: 22, self.set_parameter: 8, self.change_columns: 6,
             self.change_view: 3, self.use_chart: 6, self.scrub: 4, self.open: 3, self.rename: 1,
             self.undo_and_redo: 4, self.save: 1, self.accept_offer: 2, self.close_in_mid_job: 0.2,
+            self.resize: 1,
         }  # fmt: skip
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
@@ -97,11 +100,30 @@ class RoughUser:
             chooser.activated.emit(chooser.currentIndex())
 
     def change_columns(self):
-        data = self.window.data
-        if self.random.random() < 0.6:
-            self.app.tick_column(self.random.choice(data.columns.table.names))
-        else:
-            self.choose(self.random.choice([data.scale, data.missing]).chooser)
+        before = self.window.views.title
+        self.window.views.turn_to("Data")
+        page, pick = self.window.views.pages.currentWidget(), self.random.choice
+        QApplication.processEvents()
+        columns, edits = page.columns.listed, page.columns.edits
+        some = self.random.sample(columns, self.random.randint(1, len(columns)))
+        kind = pick([Kind.NUMBER, Kind.CATEGORY, None])
+        undoings = [own.undo for own in page.decisions.listed or () if own.undo]
+        names = [column.name for column in some]
+        pick([
+            lambda: self.app.tick_column(some[0].name),
+            lambda: edits.tick(some, True, alone=True),
+            lambda: edits.take_log(some, pick([True, False])),
+            lambda: edits.weigh(some, pick([0.5, 1, 3])),
+            lambda: edits.rename(some[0], pick(["<b>New</b>", "x", ""])),
+            lambda: self.app.document.dataset.drawn
+            or edit_slowly(self.workspace, lambda d: d.with_kinds(names, kind), "Kind"),
+            lambda: undoings and edit_slowly(self.workspace, pick(undoings), "Undo a decision"),
+            lambda: self.choose(page.preparation.fields[pick(["scale", "missing"])].chooser),
+        ])()  # fmt: skip
+        self.window.views.turn_to(before)
+
+    def resize(self):
+        self.window.resize(*self.random.choice([(1366, 738), (1024, 610), (910, 490)]))
 
     def change_view(self):
         bar = self.window.views.view_bar

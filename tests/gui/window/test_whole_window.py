@@ -5,13 +5,21 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
+    QCheckBox,
     QComboBox,
+    QLabel,
+    QPushButton,
     QScrollBar,
     QTabBar,
+    QToolButton,
 )
 
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.teaching.lessons.library import built_in
 from clusterlab_gui.plotting.picture_files import image_of
+from clusterlab_gui.shell.view_tabs import TABS
+from clusterlab_gui.widgets.controls import Line
+from clusterlab_gui.widgets.large_text import LargeText
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -47,3 +55,52 @@ def test_every_control_has_a_name_and_can_be_reached_by_keys(app, data):
             assert control.accessibleName() or control.text()
             assert control.toolTip()
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus
+
+
+def clipped(window):
+    """The controls and texts on show that are narrower than they need, or cut off at a side."""
+    kinds = QPushButton, QToolButton, QLabel, QTabBar, QCheckBox
+    parts = [own for kind in kinds for own in window.findChildren(kind) if own.isVisible()]
+    for part in parts:
+        seen, elides = part.visibleRegion().boundingRect(), isinstance(part, Line | LargeText)
+        is_cut = 0 < seen.width() < part.width()
+        if isinstance(part, QLabel) and part.wordWrap():
+            is_cut |= part.heightForWidth(part.width()) > part.height()
+        elif not elides:
+            is_cut |= part.width() < part.sizeHint().width()
+        if is_cut:
+            yield getattr(part, "text", part.accessibleName)()
+
+
+@pytest.mark.parametrize("size", [(1366, 738), (1024, 610), (910, 490)])
+def test_nothing_scrolls_sideways_or_is_clipped(app, data, size):
+    def check():
+        app.settle()
+        bars = app.window.findChildren(QScrollBar)
+        sideways = [bar for bar in bars if bar.isVisible() and bar.width() > bar.height()]
+        rows = app.window.views.table
+        assert not [bar for bar in sideways if not (rows and rows.isAncestorOf(bar))]
+        assert not app.window.centralWidget().verticalScrollBar().isVisible()
+        assert not list(clipped(app.window))
+
+    app.window.resize(*size)
+    check()
+    app.open(data / "customers.csv")
+    app.press("B")
+    app.field("seed")
+    app.pick(app.window.views.view_bar.kind, "Columns")
+    check()
+    app.press("Ctrl+K")
+    for title in TABS:
+        app.page(title)
+        check()
+    app.window.lessons.start(built_in()[1])
+    app.settle()
+    app.answer("Discard")
+    for title in TABS:
+        app.page(title)
+        check()
+    app.page("Plot")
+    for key in ("F7", "F8"):
+        app.press(key)
+        check()

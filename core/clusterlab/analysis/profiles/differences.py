@@ -20,6 +20,8 @@ def main_differences(result: Result) -> str:
     telling.sort(key=lambda line: -line.telling)
     if not telling:
         return "No single column sets them apart."
-    names = dict.fromkeys(line.name for line in telling)
+    names = dict.fromkeys(
+        line.column if isinstance(line, AnswerShare) else line.name for line in telling
+    )
     titles = [f'"{result.features.table.title(name)}"' for name in [*names][:_MOST_NAMED]]
     return f"They differ most in {listing(titles)}."

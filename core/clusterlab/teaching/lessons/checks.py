@@ -63,10 +63,11 @@ class Check:
     within: float
     """How far a centroid or a probe may be from its place, in the data's units."""
 
-    @property
-    def named_settings(self) -> list[str]:
+    def settings_to_change(self, document: Document) -> list[str]:
         """Those that the student has to reach."""
-        return [*self.settings, *[SCALE.name] * bool(self.scale)]
+        now = document.method.settings(document.settings) | {SCALE.name: document.preparation.scale}
+        wanted = {**self.settings, SCALE.name: self.scale or now[SCALE.name]}
+        return [name for name, own in wanted.items() if not self._matches(now.get(name), own)]
 
     def unmet(self, state: State) -> str:
         """The first thing that is still to do; empty if there is none."""

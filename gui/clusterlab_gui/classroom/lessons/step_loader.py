@@ -127,7 +127,8 @@ class StepLoader:
         host, workspace, show = self._host, self._workspace, step.show
         host.charts.turn_to(show.chart)
         host.views.turn_to(show.tab)
-        host.method.reveal(step.check.named_settings if step.check else ())
+        if step.check is not None:
+            host.method.reveal(step.check.settings_to_change(workspace.document))
         host.toolbox.choose(next(t for t in host.toolbox.tools if t.name == show.tool))
         workspace.set_display(regions=show.regions, row_names=show.row_names)
         if rows := [row - 1 for row in show.select if 0 < row <= workspace.document.dataset.rows]:

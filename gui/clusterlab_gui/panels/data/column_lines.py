@@ -60,6 +60,9 @@ class ColumnLines:
     def takes_weight(self, column: Column) -> bool:
         return column.name in self.used and "weights" not in self.document.metric.fixed
 
+    def weight(self, column: Column) -> float:
+        return self.document.preparation.weights.get(column.name, WEIGHT.default)
+
     def matches(self, column: Column, words: list[str]) -> bool:
         """`words` are in lower case."""
         texts = column.name, self.table.title(column.name), column.description, kind_of(column)
@@ -89,10 +92,23 @@ class ColumnLines:
             case Place.GAPS if summary and summary.gaps:
                 return f"{summary.gaps:,}"
             case Place.WEIGHT if self.takes_weight(column):
-                return number(self.document.preparation.weights.get(column.name, WEIGHT.default))
+                return number(self.weight(column))
             case Place.WHY:
                 return self._why(column)
         return ""
+
+    def copied(self, column: Column, place: int) -> str | float | None:
+        summary = self.summaries.get(column.name)
+        match place:
+            case Place.COLUMN:
+                return self.table.whole_title(column.name)
+            case Place.GAPS if summary:
+                return summary.gaps
+            case Place.LOG:
+                return "yes" * (column.name in self.logged)
+            case Place.WEIGHT if self.takes_weight(column):
+                return self.weight(column)
+        return self.text(column, place)
 
     def tip(self, column: Column, place: int) -> str:
         summary = self.summaries.get(column.name)

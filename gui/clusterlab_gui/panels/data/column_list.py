@@ -7,7 +7,6 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEven
 from PySide6.QtWidgets import QMenu
 
 from clusterlab.base.arrays import Floats
-from clusterlab.features.preparation import WEIGHT
 from clusterlab.tables.table import Column
 from clusterlab_gui.panels.data.column_cells import ColumnCells
 from clusterlab_gui.panels.data.column_edits import ColumnEdits
@@ -27,7 +26,14 @@ _FIXED_EM = {
 }
 _FLEXIBLE_EM = {Place.COLUMN: 12, Place.WHY: 9, Place.QUESTION: 10, Place.VALUES: 9}
 """The least for each. They share the spare room, and the last give way where there is none."""
-_NAVIGATION = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_Delete)
+_OWN_KEYS = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_Delete,
+    Qt.Key.Key_Backspace,
+)
+"""The window's, they would step a run or delete points that are out of sight."""
 
 
 class ColumnList(Grid):
@@ -43,6 +49,7 @@ class ColumnList(Grid):
         self._has_questions = self._is_ticking = False
         self.placeholder = "No column has those words in its name or its kind."
         self.cells.extra_flags, self.cells.edit = self._flags, self._edit
+        self.copied_cell = lambda line, place: self.lines.copied(self.listed[line], place)
         self.setShowGrid(False)
         self.setItemDelegate(ColumnCells(self, self._look))
         self.setEditTriggers(self.EditTrigger.DoubleClicked)
@@ -73,13 +80,18 @@ class ColumnList(Grid):
     def offer_changes(self, menu: QMenu, columns: list[Column]) -> None:
         first = self.cells.index(self.listed.index(columns[0]), Place.COLUMN)
         self.edits.offer_changes(menu, columns, lambda: self.edit(first))
+        self.add_copy(menu)
 
     def event(self, event: QEvent) -> bool:
         """Here letters search and Space ticks; elsewhere they pick tools and play the run."""
-        if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            if _is_typed(event) or event.key() in _NAVIGATION:
-                event.accept()
-                return True
+        is_claim = event.type() is QEvent.Type.ShortcutOverride
+        if (
+            is_claim
+            and isinstance(event, QKeyEvent)
+            and (_is_typed(event) or event.key() in _OWN_KEYS)
+        ):
+            event.accept()
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -204,7 +216,7 @@ class ColumnList(Grid):
         column, lines = self.listed[line], self.lines
         match role:
             case Role.EditRole if place == Place.WEIGHT:
-                return lines.document.preparation.weights.get(column.name, WEIGHT.default)
+                return lines.weight(column)
             case Role.DisplayRole | Role.EditRole:
                 return lines.text(column, place)
             case Role.ToolTipRole:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from clusterlab.analysis.auto.request import FEWEST, LEAST_SHARE, MOST, MOST_SEGMENTS
+from clusterlab.base.parameters import Settings
 from clusterlab_gui.dialogs.short_forms import ask_for_order
 from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.workspace import Workspace
@@ -49,8 +50,11 @@ class FindClusters(QWidget):
             self._follow()
 
     def _ask_for_limits(self) -> None:
-        advisor, order = self._advisor, self._workspace.document.order
-        ask_for_order(self.window(), order, lambda own: advisor.set_limits(own) and advisor.ask())
+        def find(limits: Settings) -> None:
+            if self._advisor.set_limits(limits):
+                self._advisor.ask()
+
+        ask_for_order(self.window(), self._workspace.document.order, find)
 
     def _follow(self) -> None:
         order = self._workspace.document.order

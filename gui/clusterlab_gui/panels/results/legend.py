@@ -47,7 +47,7 @@ class Legend(Page):
         self.list.setEditTriggers(
             self.list.EditTrigger.DoubleClicked | self.list.EditTrigger.EditKeyPressed
         )
-        self.list.cells.extra_flags = self._flags
+        self.list.cells.extra_flags, self.list.copied_cell = self._flags, self._copied
         self.list.cells.edit = lambda line, _, text: self.restyle(self._lines[line], text=text)
         self.list.clicked.connect(self._select)
         self.list.activated.connect(self._select)
@@ -111,8 +111,7 @@ class Legend(Page):
             return None
         cluster = self._lines[line]
         is_noise = cluster == NOISE
-        title = "Noise" if is_noise else moment.titles[cluster]
-        size = moment.noise if is_noise else int(moment.sizes[cluster])
+        title, size = _title_and_size(moment, cluster)
         center = moment.center_names.get(cluster)
         match role:
             case Role.DisplayRole:
@@ -136,6 +135,12 @@ class Legend(Page):
                 return "\n".join([title, *[f"Its {noun} is {center}."] * bool(center), _TIP])
         return None
 
+    def _copied(self, line: int, place: int) -> str | float:
+        moment, cluster = self._shown.moment, self._lines[line]
+        assert moment is not None
+        title, size = _title_and_size(moment, cluster)
+        return (title, size, size / len(moment.labels))[place]
+
     def _select(self, index: QModelIndex) -> None:
         moment, features = self._shown.moment, self._shown.features
         if moment is not None and features is not None:
@@ -144,14 +149,14 @@ class Legend(Page):
             self.workspace.select(no_rows() if again else rows)
 
     def _offer_menu(self, at: QPoint) -> None:
-        line = self.list.rowAt(at.y())
-        if line < 0 or not self._flags(line, 0):
-            return
-        menu, cluster = QMenu(self), self._lines[line]
+        menu, line = QMenu(self), self.list.rowAt(at.y())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename", lambda: self.list.edit(self.list.cells.index(line, 0)))
-        menu.addAction("Recolor…", lambda: self.ask_color(cluster))
-        menu.addAction("Usual name and color", lambda: self.restyle(cluster, "", ""))
+        if line >= 0 and self._flags(line, 0):
+            cluster = self._lines[line]
+            menu.addAction("Rename", lambda: self.list.edit(self.list.cells.index(line, 0)))
+            menu.addAction("Recolor…", lambda: self.ask_color(cluster))
+            menu.addAction("Usual name and color", lambda: self.restyle(cluster, "", ""))
+        self.list.add_copy(menu)
         menu.popup(self.list.viewport().mapToGlobal(at))
 
     def ask_color(self, cluster: int) -> None:
@@ -165,6 +170,12 @@ class Legend(Page):
 @lru_cache(maxsize=512)
 def swatch(marker: Marker) -> QIcon:
     return QIcon(QPixmap.fromImage(sprite(marker, 16.0, 48, 1.0)))
+
+
+def _title_and_size(moment: Moment, cluster: int) -> tuple[str, int]:
+    if cluster == NOISE:
+        return "Noise", moment.noise
+    return moment.titles[cluster], int(moment.sizes[cluster])
 
 
 def _contents(moment: Moment | None) -> object:

@@ -1,4 +1,4 @@
-"""A result in plain words: how many groups, how clear, what sets them apart, and what comes next."""
+"""A result in plain words: how many groups, how clear, what sets them apart, and what is next."""
 
 from collections.abc import Callable
 from functools import partial

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSize
 
+from clusterlab.analysis.axis_order import across_first
 from clusterlab.analysis.profiles.separation import best_pair
 from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.results.result import Result
@@ -62,9 +63,9 @@ class ViewBar(Page):
             part.setVisible(not plain or bool(shown.display.color_by))
         if layout is not None:
             for chooser, axis in zip((self.x_column, self.y_column), layout.axes, strict=True):
-                chooser.offer({**names.plottable, "": "Row number"}, axis.column)
+                chooser.offer({**names.plottable, "": "Row number"}, axis.column, names.whole)
         colorings = {"": "Cluster", OUTLIERS: "Outlier score"} | names.every
-        self.color.offer(colorings, shown.display.color_by)
+        self.color.offer(colorings, shown.display.color_by, names.whole)
 
     def _choose_kind(self, kind: ViewKind | str) -> None:
         document = self.workspace.document
@@ -73,7 +74,8 @@ class ViewBar(Page):
         elif kind is ViewKind.COLUMNS and not document.view.x:
             plottable = names_of(document.dataset.source).plottable
             clustered = filter(plottable.__contains__, document.preparation.columns)
-            self._choose_pair(*[*dict.fromkeys([*clustered, *plottable]), "", ""][:2])
+            first = [*dict.fromkeys([*clustered, *plottable]), "", ""][:2]
+            self._choose_pair(*across_first(first, document.metric))
         else:
             self._choose(replace(document.view, kind=ViewKind(kind)))
         self.refresh()

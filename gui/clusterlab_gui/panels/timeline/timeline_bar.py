@@ -28,7 +28,7 @@ class Timeline(Page):
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(playback.seek)
         self.speed = Chooser("Speed", "How fast Play goes.", playback.set_speed, letters=4)
-        self.status, self.caption = Line("muted"), LargeText("What just happened")
+        self.status, self.caption = Line("heading"), LargeText("What just happened")
         buttons = self.restart, self.back, self.play, self.step, self.run
         self._controls = row(*buttons, self.slider, self.speed, spacing=4)
         self._second = row(self.status, grow=self.status)
@@ -66,6 +66,7 @@ class Timeline(Page):
             self.back.setIcon(icon("step-backward", theme.ink))
             self.step.setIcon(icon("step-forward", theme.ink))
             self.run.setIcon(icon("fast-forward", theme.ink))
+            self._transport.updateGeometry()  # which a hidden widget does not do by itself
         dataset, roomy = shown.document.dataset, self.width() > em(self, 25)
         self._transport.setVisible(dataset.remaining > 0)
         self.play.setText(("Pause" if playback.playing else "Play") * roomy)
@@ -91,11 +92,9 @@ def _narrate(shown: Shown) -> tuple[str, str]:
     """The status and the caption."""
     algorithm, dataset, moment = shown.document.method, shown.document.dataset, shown.moment
     if moment is not None and moment.is_last and not dataset.drawn:
-        # To someone who did not watch, "No point changed cluster" reads like a failure.
-        outcome = (
-            f"{algorithm.title} has finished, with {count(moment.result.clusters, 'cluster')}."
-        )
-        return f"{describe_moment(moment)}  ·  {moment.caption}", outcome
+        # To someone who did not watch, "No point changed cluster" alone reads like a failure.
+        outcome = f"Finished, with {count(moment.result.clusters, 'cluster')}."
+        return describe_moment(moment), f"{moment.caption} {outcome}"
     if moment is not None:
         return describe_moment(moment), moment.caption
     if not dataset.remaining:
