@@ -57,11 +57,15 @@ class Axis:
         return ticks
 
 
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is no less."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * m for m in (1, 2, 5, 10) if power * m >= least)
+
+
 def _round_values(low: float, high: float, most: float, least: float) -> tuple[float, list[float]]:
-    """A step of 1, 2 or 5 times a power of ten, and its multiples."""
-    rough = max((high - low) / most, least, 1e-300)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough)
+    """A round step, and its multiples."""
+    step = round_step(max((high - low) / most, least, 1e-300))
     return step, [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
