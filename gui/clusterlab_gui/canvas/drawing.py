@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtGui import QPainter
 
@@ -9,10 +10,15 @@ from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.projections import Projection
 from clusterlab.base.arrays import Floats
+from clusterlab_gui.canvas.mark_sizes import MarkSizes, mark_sizes
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import point, polygon
+from clusterlab_gui.plotting.tags import Tags
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.style.theme import Theme
+
+RADIUS = 10.0
+"""Of a center, and of whatever else is singled out."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,16 @@ class Drawing:
     progress: float = 1.0
     for_file: bool = False
     """A picture file has no window around it to explain it, and no pointer on it."""
+
+    @cached_property
+    def tags(self) -> Tags:
+        """The words of all layers, which are written over the last."""
+        return Tags(self.mapping.rect)
+
+    @cached_property
+    def sizes(self) -> MarkSizes:
+        layout = self.shown.layout
+        return MarkSizes(0, 0) if layout is None else mark_sizes(layout, self.mapping, self.magnify)
 
     @property
     def theme(self) -> Theme:
@@ -59,6 +75,10 @@ class Drawing:
         if now is None or then is None or then.shape != now.shape:
             return now
         return then + (now - then) * self.progress
+
+    def keep_clear(self, pixel: Floats) -> None:
+        """No words may cover what is drawn there."""
+        self.tags.keep_clear(pixel, RADIUS * self.magnify)
 
     def draw_ring(self, center: Floats, radius: float) -> Floats:
         """Outline what is within `radius` of a (d,) point, by its metric. Says where to tag."""

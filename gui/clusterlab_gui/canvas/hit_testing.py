@@ -8,9 +8,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab_gui.canvas.mark_sizes import mark_sizes
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.strokes import polygon
+from clusterlab_gui.shown import Shown, no_rows
 
 GRIP = 8.0
 """How many pixels away a point can be picked up."""
@@ -35,6 +37,23 @@ def point_at(layout: Layout | None, position: Position) -> int | None:
         return None
     near = points_near(layout, position.mapping, position.pixel, position.pixel, GRIP)
     return int(near[0]) if len(near) else None
+
+
+def points_at(shown: Shown, position: Position) -> Ints:
+    """All that the mark under the pointer stands for: one point, or those of a disc."""
+    layout, mapping, pixel = shown.layout, position.mapping, position.pixel
+    sizes = None if layout is None else mark_sizes(layout, mapping, shown.display.magnify)
+    if sizes is None or (stacks := sizes.stacks) is None:
+        point = point_at(layout, position)
+        return no_rows() if point is None else np.array([point])
+    radii = np.pad(sizes.discs, (0, len(stacks.singles)))
+    distances = np.hypot(*(mapping.pixels(stacks.spots) - pixel).T)
+    covering = np.flatnonzero(distances <= np.maximum(radii, GRIP))
+    if not len(covering):
+        return no_rows()
+    spot = int(covering[distances[covering].argmin()])
+    single = spot - len(stacks.xy)
+    return stacks.points(spot) if single < 0 else stacks.singles[single : single + 1]
 
 
 def points_within(layout: Layout, mapping: PixelMapping, outline: Floats) -> Ints:

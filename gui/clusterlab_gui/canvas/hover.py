@@ -1,15 +1,20 @@
 """What the pointer is on, in words."""
 
 import html
+import textwrap
 
-from clusterlab.base.arrays import NOISE
-from clusterlab.base.wording import day, number
+import numpy as np
+
+from clusterlab.base.arrays import NOISE, Ints, Labels
+from clusterlab.base.wording import count, day, number, percent
+from clusterlab.document.palette import NOISE_COLOR
 from clusterlab.features.matrix import Features
 from clusterlab_gui.canvas.positions import Position, axes_of
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.cell_text import cell_text
 
-_MOST_COLUMNS = 12
+_MOST_COLUMNS, _MOST_GROUPS = 12, 8
+_MOST_LETTERS, _MOST_LINES = 40, 10
 
 
 def coordinates(shown: Shown, position: Position) -> str:
@@ -21,26 +26,76 @@ def coordinates(shown: Shown, position: Position) -> str:
     return f"x {x}   y {y}"
 
 
-def row_tip(shown: Shown, point: int) -> str:
-    """HTML: the row's name, its cluster and its values, the clustered ones first."""
+def points_tip(shown: Shown, points: Ints) -> str:
+    """HTML, for the points on one spot."""
+    return _row_tip(shown, int(points[0])) if len(points) == 1 else _stack_tip(shown, points)
+
+
+def name_tip(name: str) -> str:
+    """HTML: a column's whole name, which may be a long question."""
+    lines = textwrap.wrap(name, 60, max_lines=_MOST_LINES, placeholder="…")
+    return "<br>".join(map(html.escape, lines))
+
+
+def _row_tip(shown: Shown, point: int) -> str:
+    """The row's name, its cluster and its values, the clustered ones first."""
     assert shown.features is not None
-    table = shown.features.table
-    heading = f"<b>{html.escape(shown.features.point_title(point))}</b>"
+    features, table = shown.features, shown.features.table
+    heading = f"<b>{_text(features.point_title(point))}</b>"
     if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
-        heading += f" · {html.escape(shown.moment.titles[label] if label >= 0 else 'Noise')}"
-    if shown.features.estimated[point]:
+        heading += f" · {_text(shown.moment.titles[label] if label >= 0 else 'Noise')}"
+    if features.estimated[point]:
         heading += " · gaps estimated"
-    names = list(dict.fromkeys([*table.unsplit(shown.features.encoder.columns), *table.names]))
-    lines = (
-        f"<tr><td>{html.escape(name[:40])}&nbsp;&nbsp;</td>"
-        f"<td>{_cell(shown.features, name, point)}</td></tr>"
-        for name in names[:_MOST_COLUMNS]
-    )
-    title = f"<tr><td colspan='2'>{heading}</td></tr>"
-    return f"<table style='white-space:pre'>{title}{''.join(lines)}</table>"
+    names = list(dict.fromkeys([*table.unsplit(features.encoder.columns), *table.names]))
+    lines = [(_text(table.title(n)), _cell(features, n, point)) for n in names[:_MOST_COLUMNS]]
+    return _card(heading, lines)
+
+
+def _stack_tip(shown: Shown, points: Ints) -> str:
+    """What the rows have in common, and how many of them each cluster has."""
+    assert shown.layout is not None
+    features, moment, coloring = shown.layout.features, shown.moment, shown.coloring
+    lines = []
+    for along, axis in enumerate(shown.layout.axes):
+        if axis.column:
+            places = shown.layout.xy[points, along]
+            ends = [int(points[places.argmin()]), int(points[places.argmax()])]
+            texts = dict.fromkeys(_cell(features, axis.column, end) for end in ends)
+            lines.append((_text(features.table.title(axis.column)), " to ".join(texts)))
+    if moment is not None:
+        titles, colors = ["Noise", *moment.titles], [NOISE_COLOR, *moment.colors]
+        lines += _shares(moment.labels[points] - NOISE, titles, colors)
+    if coloring is not None and not coloring.is_scale:
+        lines.append((f"<b>{_text(coloring.title)}</b>", ""))
+        lines += _shares(coloring.codes[points], coloring.names, coloring.colors)
+    return _card(f"<b>{count(len(points), 'row')} here</b>", lines)
+
+
+def _shares(codes: Labels, titles: list[str], colors: list[str]) -> list[tuple[str, str]]:
+    """The largest groups first. A code below 0 is in none."""
+    sizes = np.bincount(codes[codes >= 0], minlength=1)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    named = [
+        (f"<span style='color:{colors[code]}'>●</span> {_text(titles[code])}", sizes[code])
+        for code in order[:_MOST_GROUPS]
+    ]
+    if len(rest := order[_MOST_GROUPS:]):
+        named.append((f"{len(rest):,} more", sizes[rest].sum()))
+    return [(title, f"{size:,} ({percent(size / len(codes))})") for title, size in named]
 
 
 def _cell(features: Features, name: str, point: int) -> str:
     column, row = features.table[name], int(features.rows[point])
     is_estimated = features.estimated[point] and name in features.encoder.spans
-    return html.escape(cell_text(column, row, is_estimated)[:60])
+    return _text(cell_text(column, row, is_estimated))
+
+
+def _card(heading: str, lines: list[tuple[str, str]]) -> str:
+    rows = "".join(f"<tr><td>{name}&nbsp;&nbsp;</td><td>{value}</td></tr>" for name, value in lines)
+    return f"<table style='white-space:pre'><tr><td colspan='2'>{heading}</td></tr>{rows}</table>"
+
+
+def _text(words: str) -> str:
+    """The user's own, on one short line."""
+    words = " ".join(words.split())
+    return html.escape(words if len(words) <= _MOST_LETTERS else words[: _MOST_LETTERS - 1] + "…")

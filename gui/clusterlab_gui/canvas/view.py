@@ -4,22 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QSize, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter
 
 from clusterlab.algorithms.frame import Frame
 from clusterlab.analysis.projections import ViewKind
+from clusterlab.analysis.stacks import stacks_of
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer
-from clusterlab_gui.canvas.hit_testing import point_at
+from clusterlab_gui.canvas.hit_testing import points_at
+from clusterlab_gui.canvas.hover_card import HoverCard
 from clusterlab_gui.canvas.layers.layer_order import draw_layers, usual_layers
 from clusterlab_gui.canvas.pointer import Pointer
-from clusterlab_gui.canvas.positions import Position, axes_of
+from clusterlab_gui.canvas.positions import Position, axes_of, center_spots
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.strokes import lines, pen, point
+from clusterlab_gui.plotting.tags import Tags
 from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
@@ -27,6 +29,7 @@ from clusterlab_gui.state.workspace import Workspace
 _EMPTY_VIEW = np.array([[0.0, 0.0], [10.0, 10.0]])
 _OUTGROWN = 4
 """A table's view is fitted anew when its extent changes so many times, as a far row goes."""
+_UNDER_DISCS = 0.07
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -37,13 +40,18 @@ _ARROWS = {
 
 class Canvas(PanZoomPlot):
     pointed = Signal(str)
+    _shown = Shown()  # the plot is laid out before the constructor has finished
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, playback: Playback) -> None:
         super().__init__("Canvas")
         self._workspace, self._toolbox, self._playback = workspace, toolbox, playback
         self.layers: list[Layer] = usual_layers()
         self.pointer = Pointer(toolbox, self.pan)
-        self._shown, self._subject = Shown(), object()
+        self.card = HoverCard(self)
+        self.tags = Tags(self.mapping.rect)
+        """The words as they were last painted."""
+        toolbox.probe.dialog_parent = self
+        self._subject = object()
         self._extent = np.zeros(2)
         self._before: Frame | None = None
         self._for_file = self._keyed = False
@@ -51,7 +59,7 @@ class Canvas(PanZoomPlot):
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self.redraw)
         self._rest = QTimer(self, singleShot=True, interval=120)
-        self._rest.timeout.connect(self._tell_row)
+        self._rest.timeout.connect(self._tell)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
             "Shift with an arrow key moves a crosshair. Enter clicks there, and G grabs or lets go."
@@ -66,7 +74,10 @@ class Canvas(PanZoomPlot):
     def fit(self) -> None:
         """Show every point."""
         layout = self._shown.layout
-        self.look_at(_EMPTY_VIEW if layout is None else padded(layout.bounds), self.aspect)
+        box = _EMPTY_VIEW if layout is None else padded(layout.bounds)
+        if layout is not None and stacks_of(layout):  # a grid fills the corner that the key needs
+            box[0, 1] -= _UNDER_DISCS * (box[1, 1] - box[0, 1])
+        self.look_at(box, self.aspect)
         self.fit_y_axis()
 
     def click_at(self, xy: Floats) -> None:
@@ -79,6 +90,15 @@ class Canvas(PanZoomPlot):
         shown = replace(self._shown, selection=Selection()) if self._for_file else self._shown
         drawing = Drawing(painter, mapping, shown, self._before, progress, self._for_file)
         draw_layers(drawing, *self.layers, self._draw_gesture)
+        if not self._for_file:
+            self.tags = drawing.tags
+
+    def must_stay(self) -> Floats | None:
+        """The points, and the centroids that were placed among them."""
+        layout = self._shown.layout
+        placed = center_spots(self._shown) if self._shown.document.placed else np.empty((0, 2))
+        spots = placed if layout is None else np.vstack([layout.bounds, placed])
+        return np.array([spots.min(axis=0), spots.max(axis=0)]) if len(spots) else None
 
     def paint_at(self, painter: QPainter, size: QSize) -> None:
         self._for_file = True
@@ -89,6 +109,7 @@ class Canvas(PanZoomPlot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._keyed = False
+        self._stop_telling()
         self.pointer.press(self._position(event), event.button() is Qt.MouseButton.LeftButton)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -104,10 +125,16 @@ class Canvas(PanZoomPlot):
     def leaveEvent(self, event: QEvent) -> None:
         if not self._keyed:
             self.pointer.position = None
+            self._stop_telling()
             self.pointed.emit("")
             self.redraw()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_telling()
+        super().hideEvent(event)
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._stop_telling()
         if self._keyed:
             self.pointer.abandon()
         super().focusOutEvent(event)
@@ -125,6 +152,7 @@ class Canvas(PanZoomPlot):
             self.pan(np.array(_ARROWS[key]) * -40.0)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_G):
             self._keyed, grabbing = True, key is Qt.Key.Key_G and not self.pointer.is_down
+            self._stop_telling()
             if not self.pointer.is_down:
                 self.pointer.press(Position(here.xy, self.mapping, shift))
             if not grabbing:
@@ -140,20 +168,35 @@ class Canvas(PanZoomPlot):
     def _point(self, position: Position) -> None:
         self.pointer.move(position)
         self.pointed.emit(hover.coordinates(self._shown, position))
-        self._rest.start()
+        if self.card.isVisible():  # it keeps out of the pointer's way
+            self._tell()
+        else:
+            self._rest.start()
         drawn = self.pointer.drag is not None and self.pointer.drag.draw is not None
         if self._keyed or drawn or not self._toolbox.current.tells_rows:
             self.redraw()
 
-    def _tell_row(self) -> None:
+    def _tell(self) -> None:
         position = self.pointer.position
-        wanted = self._toolbox.current.tells_rows and not self.pointer.is_down
-        found = point_at(self._shown.layout, position) if position and wanted else None
-        if position is None or found is None:
-            QToolTip.hideText()
+        if position is None or self.pointer.is_down or not (tip := self._tip_at(position)):
+            self.card.hide()
             return
-        beside = point(self.position_of(position.xy).astype(int) + np.array([10, 4])).toPoint()
-        QToolTip.showText(self.mapToGlobal(beside), hover.row_tip(self._shown, found), self)
+        at = self.viewport().mapToGlobal(point(self.position_of(position.xy)).toPoint())
+        self.card.tell(tip, at, self.theme)
+
+    def _tip_at(self, position: Position) -> str:
+        in_scene = self.mapToScene(point(self.position_of(position.xy)).toPoint())
+        if not self.mapping.shows(position.pixel)[0]:
+            return hover.name_tip(self.x_axis.tip_at(in_scene) or self.y_axis.tip_at(in_scene))
+        if name := self.tags.tip_at(position.pixel):
+            return hover.name_tip(name)
+        if self._toolbox.current.tells_rows and len(points := points_at(self._shown, position)):
+            return hover.points_tip(self._shown, points)
+        return ""
+
+    def _stop_telling(self) -> None:
+        self._rest.stop()
+        self.card.hide()
 
     def _draw_gesture(self, drawing: Drawing) -> None:
         if drawing.for_file:
@@ -172,11 +215,12 @@ class Canvas(PanZoomPlot):
         self._shown = shown
         if shown.judgment is not last.judgment and replace(last, judgment=shown.judgment) == shown:
             return  # nothing that the canvas draws
+        self.card.hide()
         if shown.moment is not last.moment:
             self._start_glide(last, shown)
         self.set_theme(shown.display.theme)
-        for axis, meaning in zip((self.x_axis, self.y_axis), axes_of(shown), strict=True):
-            axis.set_axis(meaning)
+        for along, meaning in enumerate(axes_of(shown)):
+            (self.x_axis, self.y_axis)[along].set_axis(meaning, whole=_is_rating(shown, along))
         self.viewport().setCursor(self._toolbox.current.cursor)
         subject = _subject(shown)
         if subject is not None and subject != self._subject:
@@ -214,8 +258,17 @@ class Canvas(PanZoomPlot):
         self.redraw()
 
     def _after_move(self) -> None:
+        self._stop_telling()
         if not self.pointer.is_down:
             self.fit_y_axis()
+
+
+def _is_rating(shown: Shown, along: int) -> bool:
+    """Rows pile up on whole numbers one apart, so a tick between them would mean nothing."""
+    if shown.layout is None or (stacks := stacks_of(shown.layout)) is None:
+        return False
+    is_plain = shown.layout.axes[along].column and not stacks.bands[along]
+    return bool(is_plain and abs(stacks.steps[along] - 1) < 1e-6)
 
 
 def _subject(shown: Shown) -> object | None:

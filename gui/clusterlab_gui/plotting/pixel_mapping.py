@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from clusterlab.base.arrays import Floats
+from clusterlab.base.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,11 @@ class PixelMapping:
 
     def spot(self, pixels: Floats) -> Floats:
         return pixels / self.scale + self.corner
+
+    def shows(self, pixels: Floats, reach: Floats | float = 0.0) -> Bools:
+        """(m,) which of (m, 2) `pixels` are in view, or within their `reach` of it."""
+        middle = self.size / 2
+        return np.asarray((np.abs(pixels - middle) <= middle + np.reshape(reach, (-1, 1))).all(1))
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.pixels(np.array([x, y])).tolist())

@@ -44,7 +44,7 @@ class Plot(pg.GraphicsView):
         self._view = self.frame.getViewBox()
         self._view.disableAutoRange()
         self._sheet = _Sheet(self._view, self._paint)
-        self._view.sigResized.connect(self._lay_out)
+        self._view.sigResized.connect(self._resize)
         self._box: Floats = np.array([[0.0, 0.0], [1.0, 1.0]])
         self._aspect: float | None = None
         self.message = ""
@@ -58,6 +58,10 @@ class Plot(pg.GraphicsView):
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
         """Subclasses paint here."""
+
+    def must_stay(self) -> Floats | None:
+        """(2, 2) what a change of size must not push out of view, if all of it is in view."""
+        return None
 
     def redraw(self) -> None:
         self._sheet.update()
@@ -103,12 +107,14 @@ class Plot(pg.GraphicsView):
     def paint_at(self, painter: QPainter, size: QSize) -> None:
         """Paint as if the plot had this size, for a picture file."""
         usual, area = self.frame.geometry(), QRectF(0, 0, size.width(), size.height())
+        box = self._box
         try:
             self.resize_frame(area)
             painter.fillRect(area, QColor(self.theme.paper))
             self.scene().render(painter, area, area)
         finally:
             self.resize_frame(usual)
+            self.look_at(box, self._aspect)
 
     def sizeHint(self) -> QSize:
         return QSize(240, 200)
@@ -139,6 +145,15 @@ class Plot(pg.GraphicsView):
             axis.set_look(self.theme, self.font())
         self.x_axis.setStyle(tickTextHeight=self.fontMetrics().height())
         self.fit_y_axis()
+
+    def _resize(self) -> None:
+        """With a fixed aspect, more than the box is in view, and points may have been put there."""
+        bounds, (low, high) = self.must_stay(), self.mapping.box
+        if bounds is not None and (bounds[0] >= low).all() and (bounds[1] <= high).all():
+            middle = self._box.mean(axis=0)
+            corners = np.vstack([self._box, padded(bounds).clip(low, high)])
+            self._box = middle + np.abs(corners - middle).max(axis=0) * [[-1], [1]]
+        self._lay_out()
 
     def _lay_out(self) -> None:
         size = np.array([self._view.width(), self._view.height()]).clip(min=1.0)

@@ -76,8 +76,7 @@ class PointCloud:
         """In a mixed order, so that no cluster lies on top of another as a whole."""
         stride = len(self.xy) // _MOST_ONE_BY_ONE + 1
         pixels = mapping.pixels(self.xy[::stride])
-        middle = mapping.size / 2
-        seen = np.flatnonzero((np.abs(pixels - middle) < middle + 4 * radius).all(axis=1))
+        seen = np.flatnonzero(mapping.shows(pixels, 4 * radius))
         seen = seen[np.argsort(seen * 0.6180339887 % 1)]
         codes = self.codes[seen * stride].tolist()
         if density is None:

@@ -5,17 +5,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF
 
 from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.paint_guard import guarded_painting
 from clusterlab_gui.style.theme import Theme
 
+_TITLE_MARGINS = 10
+
 
 class UnitAxis(pg.AxisItem):
+    _axis = Axis("")  # pyqtgraph resizes it before the constructor has finished
+    title = ""
+    """As much of it as the axis has room for."""
+
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=4)
-        self._axis, self._whole = Axis(""), False
+        self._whole = False
         self._names: Mapping[float, str] | None = None
         self._labels: dict[float, str] = {}
         self._look: tuple[Theme, QFont] | None = None
@@ -48,6 +55,16 @@ class UnitAxis(pg.AxisItem):
             room = line * (0.7 + 0.5 * len(f"{high:.0f}"))
         return self._axis.ticks(low, high, max(pixels / room, 2.0), self._whole)
 
+    def tip_at(self, at: QPointF) -> str:
+        """The whole name of what it shows, if its title is at this place in the scene."""
+        is_on_title = self.label.isVisible() and self.label.sceneBoundingRect().contains(at)
+        return (self._axis.column or self._axis.title) if is_on_title else ""
+
+    def resizeEvent(self, event: Any = None) -> None:
+        if self._axis.title and self._fitting_title() != self.title:
+            self._relabel()
+        super().resizeEvent(event)
+
     def paint(self, *arguments: Any) -> None:
         with guarded_painting():
             super().paint(*arguments)
@@ -59,9 +76,16 @@ class UnitAxis(pg.AxisItem):
     def tickStrings(self, places: Sequence[float], *_: Any) -> list[str]:
         return [self._labels[place] for place in places]
 
+    def _fitting_title(self) -> str:
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        metrics, title = QFontMetricsF(self.label.font()), " ".join(self._axis.title.split())
+        return metrics.elidedText(title, Qt.TextElideMode.ElideRight, length - _TITLE_MARGINS)
+
     def _relabel(self) -> None:
+        self.title = self._fitting_title()
         color = self._look[0].muted if self._look else "gray"
-        self.setLabel(html.escape(self._axis.title), color=color)  # pyqtgraph reads it as HTML
+        # pyqtgraph reads it as HTML, and would hide an empty one, which changes the layout.
+        self.setLabel(html.escape(self.title or (self._axis.title and "…")), color=color)
         self.showLabel(bool(self._axis.title))
         self.picture = None
         self.update()

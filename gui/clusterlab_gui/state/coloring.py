@@ -20,15 +20,15 @@ _SHADES, _MOST_GROUPS = 64, 100
 def color_by(features: Features, name: str) -> Coloring:
     if name == OUTLIERS:
         return _scale("Outlier score", outliers(features).scores, clip=0.0)
-    column = features.table[name]
+    column, title = features.table[name], features.table.title(name)
     if column.values is not None and not is_categorical(column):
-        return _scale(name, column.values[features.rows], 0.01, date=column.kind is Kind.DATE)
+        return _scale(title, column.values[features.rows], 0.01, date=column.kind is Kind.DATE)
     groups = groups_of(column)
     names = list(groups.levels[:_MOST_GROUPS])
     if len(groups.levels) > _MOST_GROUPS:
         names.append("Others")
     codes = groups.codes[features.rows].clip(max=_MOST_GROUPS).astype(np.int32)
-    return Coloring(name, codes, cluster_colors(len(names)), names, is_scale=False)
+    return Coloring(title, codes, cluster_colors(len(names)), names, is_scale=False)
 
 
 def _scale(title: str, values: Floats, clip: float, date: bool = False) -> Coloring:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.analysis.projections import Layout, View, lay_out
+from clusterlab.analysis.stacks import stacks_of
 from clusterlab.base.parameters import Settings
 from clusterlab.base.work import linger, report
 from clusterlab.document.document import Document
@@ -106,7 +107,7 @@ class Pipeline:
         if features is None:
             self.layout.drop()
             return None
-        layout = self.layout.want((features, view), lambda: lay_out(features, view))
+        layout = self.layout.want((features, view), lambda: _laid_out(features, view))
         if layout is not None and len(layout.xy) > FEW_POINTS:
             self._raster.want("kernels", raster_kernels.warm_up)
         return layout
@@ -156,6 +157,12 @@ class Pipeline:
             self.coloring.drop()
             return None
         return self.coloring.want((features, name), lambda: color_by(features, name))
+
+
+def _laid_out(features: Features, view: View) -> Layout:
+    layout = lay_out(features, view)
+    stacks_of(layout)  # now, or the first repaint would have to sort the points
+    return layout
 
 
 def _restated(known: Result, given: Settings, number: Callable[[Result], Result]) -> Result:

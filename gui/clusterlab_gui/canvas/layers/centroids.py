@@ -5,21 +5,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont
 
 from clusterlab.document.palette import cluster_colors
-from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.canvas.drawing import RADIUS, Drawing
 from clusterlab_gui.canvas.positions import center_spots
-from clusterlab_gui.plotting.strokes import (
-    arrow,
-    kept_inside,
-    lines,
-    pen,
-    point,
-    polygon,
-    tag,
-    text_box,
-)
+from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon
+from clusterlab_gui.plotting.tags import ABOVE, Rank, Tag
 from clusterlab_gui.style.theme import mix, tint
 
-RADIUS = 10.0
 MOST_SPOKES = 5000
 _MOST_NUMBERED, _MOST_PATHS, _LONGEST_PATH = 40, 100, 120
 _SHORTEST_STRETCH = 5
@@ -44,6 +35,7 @@ def draw_centers(drawing: Drawing) -> None:
     painter.setFont(font)
     for number, pixel in list(zip(numbers, pixels, strict=True))[:2000]:
         at, fill = point(pixel), QColor(colors[number])
+        drawing.tags.keep_clear(pixel, 1.1 * radius)
         painter.setBrush(fill)
         for color, width in ((drawing.theme.paper, 0.5), (drawing.theme.ink, 0.19)):
             painter.setPen(pen(color, width * radius))
@@ -56,23 +48,14 @@ def draw_centers(drawing: Drawing) -> None:
 
 
 def draw_center_names(drawing: Drawing) -> None:
-    for name, box in name_boxes(drawing):
-        tag(drawing.painter, box, name, drawing.theme)
-
-
-def name_boxes(drawing: Drawing) -> list[tuple[str, QRectF]]:
-    """Above each center that is a real row, its name; unless that would cover another."""
+    """Beside each center that is a real row, its name."""
     moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
     if moment is None or centers is None or len(moment.center_names) != len(centers):
-        return []
-    boxes: list[tuple[str, QRectF]] = []
-    for own, pixel in enumerate(drawing.pixels(centers)):
-        name, view = moment.center_names[moment.result.number_of(own)][:30], drawing.mapping.rect
-        box = text_box(drawing.painter, name, pad=2)
-        box.moveCenter(point(pixel - [0, RADIUS * drawing.magnify + box.height() / 2 + 3]))
-        if view.contains(point(pixel)) and not any(box.intersects(other) for _, other in boxes):
-            boxes.append((name, kept_inside(box, view)))
-    return boxes
+        return
+    pixels, gap = drawing.pixels(centers), 1.1 * RADIUS * drawing.magnify + 2
+    for own in np.flatnonzero(drawing.mapping.shows(pixels)).tolist():
+        name = moment.center_names[moment.result.number_of(own)]
+        drawing.tags.want(Tag(name, pixels[own], Rank.CENTER, ABOVE, (gap, 1.5 * gap), tip=name))
 
 
 def draw_paths(drawing: Drawing) -> None:

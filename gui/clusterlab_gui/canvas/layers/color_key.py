@@ -1,4 +1,4 @@
-"""A key in the corner, for whatever the legend beside the canvas does not explain."""
+"""A key in the lower right corner, for whatever the legend beside the canvas does not explain."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
@@ -17,32 +17,53 @@ Entry = tuple[Marker | None, str]
 
 
 def draw_key(drawing: Drawing) -> None:
-    entries = _entries(drawing)
-    if not entries:
+    entries, stacked = _entries(drawing), _stack_entries(drawing)
+    if not entries and not stacked:
         return
-    if len(entries) > _MOST_ENTRIES:
-        entries[_MOST_ENTRIES - 1 :] = [(None, f"and {len(entries) - _MOST_ENTRIES + 1:,} more")]
     painter, metrics = drawing.painter, QFontMetricsF(drawing.painter.font())
-    line = 1.1 * metrics.height()
-    texts = [
-        metrics.elidedText(text, Qt.TextElideMode.ElideRight, 13 * line) for _, text in entries
-    ]
-    width = max(map(metrics.horizontalAdvance, texts)) + 1.8 * line
-    box = QRectF(drawing.mapping.width - width - 1, 1, width, line * len(entries) + 6)
+    view, line = drawing.mapping.rect, 1.1 * metrics.height()
+    longest = min(15 * line, view.width() - 2 * line)
+
+    def shortened(text: str) -> str:
+        return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, longest)
+
+    def width_of(entry: Entry) -> float:
+        return metrics.horizontalAdvance(shortened(entry[1])) + line * (1.7 if entry[0] else 0.8)
+
+    # In one line, it lies in the margin under the points.
+    in_line = len(entries) <= _MOST_ENTRIES and sum(map(width_of, entries + stacked)) < view.width()
+    most = min(_MOST_ENTRIES, max(int((view.height() - 8) / line) - len(stacked), 2))
+    if len(entries) > most and not in_line:
+        entries[most - 1 :] = [(None, f"and {len(entries) - most + 1:,} more")]
+    entries += stacked
+    widths = list(map(width_of, entries))
+    size = (sum(widths), line + 4) if in_line else (max(widths), line * len(entries) + 4)
+    box = QRectF(0, 0, *size)
+    box.moveBottomRight(view.bottomRight() - QPointF(1, 1))
+    drawing.tags.kept_clear.append(box)
     painter.setPen(pen(drawing.theme.line))
     painter.setBrush(tint(drawing.theme.paper, 0.85))
     painter.drawRoundedRect(box, 4, 4)
-    for row, ((marker, _), text) in enumerate(zip(entries, texts, strict=True)):
-        left, top = box.left() + 0.4 * line, box.top() + 3 + row * line
+    painter.setPen(QColor(drawing.theme.ink))
+    at = box.topLeft() + QPointF(0.4 * line, 2)
+    for (marker, text), width in zip(entries, widths, strict=True):
         if marker is not None:
-            paint_marker(painter, marker, QPointF(left + 0.3 * line, top + line / 2), 0.24 * line)
-            left += line
-        painter.setPen(QColor(drawing.theme.ink))
-        painter.drawText(QRectF(left, top, width, line), Qt.AlignmentFlag.AlignVCenter, text)
+            paint_marker(painter, marker, at + QPointF(0.3 * line, line / 2), 0.24 * line)
+        words = QRectF(at.x() + (0.9 * line if marker else 0), at.y(), width, line)
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, shortened(text))
+        at += QPointF(width, 0) if in_line else QPointF(0, line)
 
 
 def _named(colors: list[str], names: list[str], display: Display) -> list[Entry]:
     return [(cluster_marker(i, color, display), names[i]) for i, color in enumerate(colors)]
+
+
+def _stack_entries(drawing: Drawing) -> list[Entry]:
+    if (stacks := drawing.sizes.stacks) is None:
+        return []
+    where = "close together" if stacks.bands.any() else "on one spot"
+    text = f"disc: up to {stacks.sizes[0]:,} rows {where}"
+    return [(Marker(drawing.theme.unlabeled, size=1.5), text)]
 
 
 def _entries(drawing: Drawing) -> list[Entry]:

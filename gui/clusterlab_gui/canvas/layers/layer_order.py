@@ -1,7 +1,15 @@
 """Each layer draws one thing, and changes nothing."""
 
 from clusterlab_gui.canvas.drawing import Drawing, Layer
-from clusterlab_gui.canvas.layers import annotations, centroids, color_key, ellipses, radii, regions
+from clusterlab_gui.canvas.layers import (
+    annotations,
+    centroids,
+    color_key,
+    ellipses,
+    radii,
+    regions,
+    stack_counts,
+)
 from clusterlab_gui.canvas.layers.points import Points
 
 
@@ -12,6 +20,7 @@ def usual_layers() -> list[Layer]:
         centroids.draw_spokes,
         radii.draw_frontier,
         Points(),
+        stack_counts.draw_counts,
         ellipses.draw_ellipses,
         radii.draw_windows,
         annotations.draw_directions,
@@ -25,8 +34,22 @@ def usual_layers() -> list[Layer]:
 
 
 def draw_layers(drawing: Drawing, *layers: Layer) -> None:
+    """A whole picture: the layers, and then their words."""
+    for layer in (*layers, _draw_tags):
+        _draw_layer(drawing, layer)
+
+
+def centers_on_top(drawing: Drawing) -> None:
+    """Once more, so that no line strikes out their numbers."""
+    _draw_layer(drawing, centroids.draw_centers)
+
+
+def _draw_layer(drawing: Drawing, layer: Layer) -> None:
     """None inherits another's pen, brush or font."""
-    for layer in layers:
-        drawing.painter.save()
-        layer(drawing)
-        drawing.painter.restore()
+    drawing.painter.save()
+    layer(drawing)
+    drawing.painter.restore()
+
+
+def _draw_tags(drawing: Drawing) -> None:
+    drawing.tags.draw(drawing.painter, drawing.theme)

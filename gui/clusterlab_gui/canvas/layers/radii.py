@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor
 
 from clusterlab.base.wording import number
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.plotting.strokes import kept_inside, pen, point, polygon, tag, text_box
+from clusterlab_gui.plotting.strokes import pen, point, polygon
+from clusterlab_gui.plotting.tags import Tag
 from clusterlab_gui.style.theme import tint
 
 _MOST_CIRCLES, _MOST_TRAILS, _LONGEST_TRAIL = 120, 300, 60
@@ -65,6 +66,4 @@ def draw_preview(drawing: Drawing) -> None:
     top = drawing.draw_ring(center, radius)
     painter.drawEllipse(point(drawing.pixels(center)), 1.5, 1.5)
     text = f"radius {number(radius, 3)} ({layout.features.radius_unit})"
-    box = text_box(painter, text)
-    box.moveCenter(point(top - [0, box.height()]))
-    tag(painter, kept_inside(box, drawing.mapping.rect), text, drawing.theme)
+    drawing.tags.want(Tag(text, top))

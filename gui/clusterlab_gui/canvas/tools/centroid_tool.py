@@ -3,8 +3,10 @@
 import numpy as np
 
 from clusterlab.algorithms.registry import titles_of
+from clusterlab.analysis import spots
+from clusterlab.analysis.projections import ViewKind
 from clusterlab.base.arrays import Floats
-from clusterlab_gui.canvas.layers.centroids import RADIUS
+from clusterlab_gui.canvas.drawing import RADIUS
 from clusterlab_gui.canvas.positions import Position, center_positions, center_spots
 from clusterlab_gui.canvas.tools.tool import Drag, Tool
 from clusterlab_gui.shown import Shown
@@ -77,14 +79,10 @@ def _position(shown: Shown, position: Position, old: Floats | None) -> Floats:
     layout = shown.layout
     if layout is None or layout.projection is None:
         return position.xy
-    encoder, on_axes = layout.features.encoder, [axis.column for axis in layout.axes]
-    if sorted(on_axes) == sorted(encoder.titles):
-        values = position.values(layout.axes)
-        return np.array([values[on_axes.index(title)] for title in encoder.titles])
+    if layout.kind is ViewKind.COLUMNS and not spots.hides_values(layout):
+        blank = np.zeros(len(layout.features.encoder.titles))
+        return spots.row_at(layout, blank, position.xy, position.values(layout.axes))
     if old is None:
-        nearest = np.hypot(*((layout.xy - position.xy) * position.mapping.scale).T).argmin()
-        point = layout.features.points[nearest]
-    else:
-        point = encoder.encode(old[None])[0]
-    moved: Floats = encoder.decode(layout.projection.slide(point, position.xy)[None])[0]
-    return moved
+        nearest = spots.nearest_point(layout, position.xy, position.mapping.scale)
+        old = spots.position_of(layout.features, nearest)
+    return spots.slid(layout, old, position.xy)

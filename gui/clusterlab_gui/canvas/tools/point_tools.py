@@ -3,9 +3,11 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.document.document import Document
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.hit_testing import point_at, points_within
+from clusterlab_gui.canvas.hit_testing import points_at, points_within
 from clusterlab_gui.canvas.positions import (
     Position,
     axes_of,
@@ -41,33 +43,36 @@ class Add(Tool):
         return why_not_addable(shown)
 
     def click(self, position: Position) -> None:
-        add_point(self.workspace, position)
+        axes = axes_of(self.workspace.shown)
+        add_point(self.workspace, axes, position.values(axes))
 
     def drag(self, start: Position) -> Drag | None:
         return drag_centroid(self.workspace, start) or drag_points(self.workspace, start)
 
 
-def add_point(workspace: Workspace, position: Position) -> None:
-    axes, document = axes_of(workspace.shown), workspace.document
-    dataset = document.dataset.adding([axis.column for axis in axes], position.values(axes)[None])
+def add_point(workspace: Workspace, axes: tuple[Axis, Axis], values: Floats) -> None:
+    document = workspace.document
+    dataset = document.dataset.adding([axis.column for axis in axes], values[None])
     workspace.apply(document.with_dataset(dataset), "Add a point")
 
 
 def select_at(workspace: Workspace, position: Position) -> None:
-    layout, rows = workspace.shown.layout, no_rows()
-    if layout is not None and (point := point_at(layout, position)) is not None:
-        rows = layout.features.rows[point : point + 1]
-    workspace.select(np.setxor1d(workspace.shown.selection.rows, rows) if position.extend else rows)
+    """With Shift, a mark joins the selection, or leaves it if all its rows were in it."""
+    shown, before = workspace.shown, workspace.shown.selection.rows
+    rows = shown.features.rows[points_at(shown, position)] if shown.features else no_rows()
+    if position.extend:
+        rows = (np.setdiff1d if np.isin(rows, before).all() else np.union1d)(before, rows)
+    workspace.select(rows)
 
 
 def drag_points(workspace: Workspace, start: Position) -> Drag | None:
     """Move the point under the pointer; the whole selection, if it is part of that."""
     shown, base = workspace.shown, workspace.document.dataset
-    layout, point = shown.layout, point_at(shown.layout, start)
-    if layout is None or point is None or why_not_movable(shown):
+    layout, under = shown.layout, points_at(shown, start)
+    if layout is None or not len(under) or why_not_movable(shown):
         return None
     chosen = shown.selection.among(layout.features) & ~np.isnan(layout.xy).any(axis=1)
-    points = np.flatnonzero(chosen) if chosen[point] else np.array([point])
+    points = np.flatnonzero(chosen) if chosen[under].any() else under[:1]
     points = points[layout.features.rows[points] < base.rows]  # the picture may predate an undo
     rows, origins = layout.features.rows[points], layout.xy[points]
     columns, gesture = [axis.column for axis in layout.axes], object()
@@ -93,8 +98,8 @@ class Lasso(Tool):
 
     def drag(self, start: Position) -> Drag:
         shown = self.workspace.shown
-        point = point_at(shown.layout, start)
-        if point is not None and shown.features and shown.selection.among(shown.features)[point]:
+        points = points_at(shown, start)
+        if shown.features and shown.selection.among(shown.features)[points].any():
             return drag_points(self.workspace, start) or self._encircle(start)
         return self._encircle(start)
 

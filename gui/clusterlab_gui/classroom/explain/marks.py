@@ -5,12 +5,12 @@ import numpy as np
 from clusterlab.algorithms.worked_arithmetic import Ball, Group, Link, Mark, Spot
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats
-from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.layers.centroids import RADIUS
+from clusterlab_gui.canvas.drawing import RADIUS, Drawing
+from clusterlab_gui.canvas.layers.layer_order import centers_on_top
 from clusterlab_gui.canvas.layers.points import cluster_marker
-from clusterlab_gui.classroom.callouts import Tags, centers_on_top, measuring_line, ring
+from clusterlab_gui.classroom.callouts import measuring_line, ring
 from clusterlab_gui.plotting.markers import Marker
-from clusterlab_gui.plotting.point_cloud import PointCloud, crowd, radius_for
+from clusterlab_gui.plotting.point_cloud import PointCloud
 from clusterlab_gui.plotting.strokes import arrow, lines, pen
 from clusterlab_gui.shown import Moment
 from clusterlab_gui.style.theme import tint
@@ -29,23 +29,19 @@ class Marks:
         layout = drawing.shown.layout
         if layout is None or drawing.shown.moment is not self._moment:
             return
-        tags = Tags(drawing)
         for place, mark in enumerate(self._marks):
             if isinstance(mark, Group):
-                self._draw_group(drawing, layout, mark, tags, first=not place)
+                self._draw_group(drawing, layout, mark, first=not place)
             elif isinstance(mark, Ball):
-                _draw_ball(drawing, layout, mark, tags)
+                _draw_ball(drawing, layout, mark)
             else:
-                _draw_link(drawing, layout, mark, tags)
+                _draw_link(drawing, layout, mark)
         centers_on_top(drawing)
         if self._point is not None and (xy := _xy(layout, self._point)) is not None:
             ring(drawing, drawing.mapping.pixels(xy), 8)
-            tags.keep_clear(drawing.mapping.pixels(xy))
-        tags.draw()
+            drawing.keep_clear(drawing.mapping.pixels(xy))
 
-    def _draw_group(
-        self, drawing: Drawing, layout: Layout, group: Group, tags: Tags, first: bool
-    ) -> None:
+    def _draw_group(self, drawing: Drawing, layout: Layout, group: Group, first: bool) -> None:
         display, theme = drawing.shown.display, drawing.theme
         if group.cluster is not None and group.cluster < len(self._moment.colors):
             marker = cluster_marker(group.cluster, self._moment.colors[group.cluster], display)
@@ -63,22 +59,22 @@ class Marks:
             codes = np.zeros(len(group.points), np.int32)
             cloud = PointCloud(layout.xy[group.points], codes, [marker], theme.dark)
             self._clouds[group] = (layout, marker), cloud
-        radius = radius_for(crowd(layout.xy, drawing.mapping)) * drawing.magnify
+        radius = drawing.sizes.single
         self._clouds[group][1].draw(drawing.painter, drawing.mapping, radius, 0.85)
         if len(some):
-            tags.add(some[some[:, 1].argmin()] - [0, 4 * radius], group.text)
+            drawing.tags.add(some[some[:, 1].argmin()] - [0, 4 * radius], group.text)
 
 
-def _draw_ball(drawing: Drawing, layout: Layout, ball: Ball, tags: Tags) -> None:
+def _draw_ball(drawing: Drawing, layout: Layout, ball: Ball) -> None:
     if layout.projection is None:
         return
     center = layout.features.points[ball.center] if isinstance(ball.center, int) else ball.center
     drawing.painter.setPen(pen(drawing.theme.ink, 2 * drawing.magnify))
     drawing.painter.setBrush(tint(drawing.theme.accent, 0.1))
-    tags.add(drawing.draw_ring(center, ball.radius) - [0, 12 * drawing.magnify], ball.text)
+    drawing.tags.add(drawing.draw_ring(center, ball.radius) - [0, 12 * drawing.magnify], ball.text)
 
 
-def _draw_link(drawing: Drawing, layout: Layout, link: Link, tags: Tags) -> None:
+def _draw_link(drawing: Drawing, layout: Layout, link: Link) -> None:
     start, end = _xy(layout, link.start), _xy(layout, link.end)
     if start is None or end is None:
         return
@@ -90,8 +86,8 @@ def _draw_link(drawing: Drawing, layout: Layout, link: Link, tags: Tags) -> None
         arrow(drawing.painter, start, tip, drawing.theme.accent, 2.5 * drawing.magnify)
     else:
         measuring_line(drawing, start, end, link.strong)
-    tags.keep_clear(end)
-    tags.add((start + end) / 2, link.text)
+    drawing.keep_clear(end)
+    drawing.tags.add((start + end) / 2, link.text)
 
 
 def _xy(layout: Layout, spot: Spot) -> Floats | None:

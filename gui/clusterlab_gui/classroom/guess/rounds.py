@@ -11,10 +11,10 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import figure
 from clusterlab.teaching.explain.guess_questions import Question, Where, Which
 from clusterlab.teaching.explain.result_step import ResultStep
-from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.layers.centroids import RADIUS
+from clusterlab_gui.canvas.drawing import RADIUS, Drawing
+from clusterlab_gui.canvas.layers.layer_order import centers_on_top
 from clusterlab_gui.canvas.positions import Position, values_at
-from clusterlab_gui.classroom.callouts import Tags, centers_on_top, measuring_line, ring
+from clusterlab_gui.classroom.callouts import measuring_line, ring
 from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker
 from clusterlab_gui.plotting.strokes import pen, point, polygon
 from clusterlab_gui.style.theme import tint
@@ -77,7 +77,7 @@ class WhereRound(Round):
         self.verdict = Verdict(right, f"{'Close enough!' if right else 'Not quite.'} {words}")
 
     def draw(self, drawing: Drawing) -> None:
-        mapping, painter, tags = drawing.mapping, drawing.painter, Tags(drawing)
+        mapping, painter, tags = drawing.mapping, drawing.painter, drawing.tags
         if self.verdict is None:
             ring(drawing, drawing.pixels(self._question.start), RADIUS + 6)
             return
@@ -90,11 +90,10 @@ class WhereRound(Round):
         centers_on_top(drawing)
         for color, size in ((drawing.theme.paper, 1.3), (drawing.theme.ink, 1.0)):
             paint_marker(painter, Marker(color, CROSS, size), point(guess), 9 * drawing.magnify)
-        tags.keep_clear(truth)
-        tags.keep_clear(guess)
+        drawing.keep_clear(truth)
+        drawing.keep_clear(guess)
         away = np.array([0, 1 if guess[1] > truth[1] else -1])
         tags.add(guess + away * 22 * drawing.magnify, "your guess")
-        tags.draw()
 
 
 class WhichRound(Round):
@@ -124,16 +123,15 @@ class WhichRound(Round):
         self.verdict = Verdict(False, words)
 
     def draw(self, drawing: Drawing) -> None:
-        question, tags = self._question, Tags(drawing)
+        question, tags = self._question, drawing.tags
         here = drawing.mapping.pixels(self.layout.xy[question.point])
         for cluster in {question.cluster, self._guess} if self.verdict else ():
             center = drawing.mapping.pixels(self._centers[cluster])
             measuring_line(drawing, here, center, strong=cluster == question.cluster)
-            tags.keep_clear(center)
+            drawing.keep_clear(center)
             yours = "your guess: " * (cluster == self._guess)
             tags.add((here + center) / 2, f"{yours}{question.evidence[cluster]}")
         centers_on_top(drawing)
         ring(drawing, here, 10)
-        tags.keep_clear(here)
+        drawing.keep_clear(here)
         tags.add(here - [0, 24 * drawing.magnify], "" if self.verdict else "which cluster?")
-        tags.draw()
