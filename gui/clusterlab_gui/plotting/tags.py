@@ -15,9 +15,11 @@ from clusterlab_gui.plotting.strokes import kept_inside, point, tag, text_box
 from clusterlab_gui.style.theme import Theme
 
 Way = tuple[float, float]
-ABOVE, BELOW, UPPER_RIGHT = (0.0, -1.0), (0.0, 1.0), (1.0, -1.0)
+ABOVE, BELOW, RIGHT, UPPER_RIGHT = (0.0, -1.0), (0.0, 1.0), (1.0, 0.0), (1.0, -1.0)
 
 _TURNS = [math.radians(degrees) for degrees in (0, 45, -45, 90, -90, 135, -135, 180)]
+_SQUARE_TURNS = [math.radians(degrees) for degrees in (0, -90, 90, 180)]
+"""For a shy tag: off a corner, it could be the next mark's."""
 _WIDTHS = 14, 7
 """In lines of text: the most that a tag takes, and what it makes do with."""
 _INKED, _TAKEN = 1, 2
@@ -147,7 +149,7 @@ def _tries(wanted: Tag, box: QRectF) -> Iterator[tuple[QRectF, Way | None]]:
     if fits and not wanted.shy:
         yield box, None
     for gap in wanted.gaps:
-        for turn in _TURNS:
+        for turn in _SQUARE_TURNS if wanted.shy else _TURNS:
             x, y = math.cos(first + turn), math.sin(first + turn)
             longer = max(abs(x), abs(y))  # so that a side or a corner is what faces the spot
             way = x / longer, y / longer

@@ -12,7 +12,7 @@ from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.paint_guard import guarded_painting
 from clusterlab_gui.style.theme import Theme
 
-_TITLE_MARGINS = 10
+_TITLE_MARGINS = 16
 
 
 class UnitAxis(pg.AxisItem):

@@ -102,7 +102,9 @@ def test_an_axis_that_is_not_clustered_only_picks_the_row(app, table):
 def test_values_are_typed_and_chosen_by_keyboard_and_the_answer_follows(app, table):
     cluster(app, ["spend", "plan", "mood"], ("spend", "mood"))
     rich = table["spend"].arg_max()
-    first = probe_at(app, app.shown.layout.xy[table["spend"].arg_min()])
+    app.press("P")
+    app.type_position(table["spend"].min(), 1)
+    first = app.window.toolbox.probe.probed
     app.answer("Change values…")
     dialog, key = app.dialog(), Qt.Key
     assert dialog.answer.text() == first.answer.sentence

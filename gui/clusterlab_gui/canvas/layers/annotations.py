@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.features.matrix import Features
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.canvas.mark_sizes import MarkSizes
 from clusterlab_gui.plotting.strokes import arrow, point
@@ -58,11 +57,7 @@ def draw_directions(drawing: Drawing) -> None:
     muted = drawing.theme.muted
     for name, way in zip(longest, ways, strict=True):
         arrow(painter, origin, origin + way, tint(muted, 0.8), 1.0)
-        text, side = _short_title(layout.features, name), (way[0], way[1])
+        text, side = layout.features.title_of(name), (way[0], way[1])
         drawing.tags.want(
             Tag(text, origin + way, Rank.DIRECTION, side, (3.0, 14.0), color=muted, tip=name)
         )
-
-
-def _short_title(features: Features, encoder_title: str) -> str:
-    return features.table.title(encoder_title)

@@ -22,7 +22,7 @@ def draw_key(drawing: Drawing) -> None:
         return
     painter, metrics = drawing.painter, QFontMetricsF(drawing.painter.font())
     view, line = drawing.mapping.rect, 1.1 * metrics.height()
-    longest = min(15 * line, view.width() - 2 * line)
+    longest = min(18 * line, view.width() - 2 * line)
 
     def shortened(text: str) -> str:
         return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, longest)

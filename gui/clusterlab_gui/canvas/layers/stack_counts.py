@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
-from clusterlab_gui.plotting.tags import BELOW, Rank, Tag
+from clusterlab_gui.plotting.tags import BELOW, RIGHT, Rank, Tag
 
 _TIMES = "×"
 """Before each count, since a bare number on a disc is a cluster's."""
@@ -26,7 +26,8 @@ def draw_counts(drawing: Drawing) -> None:
     singles = mapping.pixels(stacks.spots[len(radii) :: len(stacks.singles) // FEW_POINTS + 1])
     drawing.tags.note_data(pixels[seen], radii[seen])
     drawing.tags.note_data(singles[mapping.shows(singles)], drawing.sizes.single)
+    side = RIGHT if stacks.bands[1] else BELOW
     for stack in seen[:_MOST_COUNTS]:
         text, radius = f"{_TIMES}{stacks.sizes[stack]:,}", float(radii[stack])
         gaps, within = (radius + 1,), _OF_RADIUS * radius
-        drawing.tags.want(Tag(text, pixels[stack], Rank.COUNT, BELOW, gaps, within, shy=True))
+        drawing.tags.want(Tag(text, pixels[stack], Rank.COUNT, side, gaps, within, shy=True))
