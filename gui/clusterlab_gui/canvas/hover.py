@@ -28,7 +28,7 @@ def coordinates(shown: Shown, position: Position) -> str:
 
 def points_tip(shown: Shown, points: Ints) -> str:
     """HTML, for the points on one spot."""
-    return _row_tip(shown, int(points[0])) if len(points) == 1 else _stack_tip(shown, points)
+    return row_tip(shown, int(points[0])) if len(points) == 1 else _stack_tip(shown, points)
 
 
 def name_tip(name: str) -> str:
@@ -37,7 +37,7 @@ def name_tip(name: str) -> str:
     return "<br>".join(map(html.escape, lines))
 
 
-def _row_tip(shown: Shown, point: int) -> str:
+def row_tip(shown: Shown, point: int) -> str:
     """The row's name, its cluster and its values, the clustered ones first."""
     assert shown.features is not None
     features, table = shown.features, shown.features.table

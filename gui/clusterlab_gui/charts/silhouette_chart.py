@@ -15,6 +15,7 @@ from clusterlab_gui.widgets.figures import Lines
 
 _GAP = 0.12
 """The share of the height that goes to the gaps between clusters."""
+_MOST_NAMED = 50
 
 
 class SilhouetteChart(Chart):
@@ -110,8 +111,8 @@ class SilhouetteChart(Chart):
         return f"{title}: {self._values[bar]:.3f}\nClick or drag to select."
 
     def _name_clusters(self, sizes: Ints) -> None:
-        """Those whose block is tall enough for a number."""
-        roomy = np.flatnonzero(sizes >= self._total / 25)
-        middles = self._depths[self._starts[roomy]] + sizes[roomy] / 2
-        names = {-float(depth): str(cluster) for depth, cluster in zip(middles, roomy, strict=True)}
+        """The largest first, since the axis leaves out those that it has no room for."""
+        named = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_NAMED)]
+        middles = self._depths[self._starts[named].clip(max=len(self._bars) - 1)] + sizes[named] / 2
+        names = {-float(depth): str(cluster) for depth, cluster in zip(middles, named, strict=True)}
         self.y_axis.set_axis(Axis("Cluster"), names=names)

@@ -12,6 +12,7 @@ from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.plot import PanZoomPlot, padded
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.widgets.layouts import em
 
 
 class Thumbnail(PanZoomPlot):
@@ -23,6 +24,7 @@ class Thumbnail(PanZoomPlot):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # that leaves it to the page
+        self.setMinimumHeight(em(self, 2))
         self.marked = False
         self.shown, self._points = Shown(), Points()
         self._held: Floats | None = None

@@ -119,10 +119,10 @@ class ChoiceField(Field):
         self.choice, self.options = parameter, dict(parameter.options)
         self.chooser = Chooser(parameter.label, parameter.help, self.choose)
         self.title.setWordWrap(False)
-        self.setLayout(line := row(self.title, self.chooser, grow=self.chooser))
         if len(parameter.label) + max(map(len, self.options.values())) > 31:
-            line.setDirection(line.Direction.TopToBottom)
-            line.setSpacing(2)
+            self.setLayout(column(self.title, self.chooser, spacing=2))
+        else:
+            self.setLayout(row(self.title, self.chooser, grow=self.chooser))
 
     def put(self, value: Any, automatic: bool) -> None:
         self.chooser.offer(self.options, value)

@@ -47,9 +47,10 @@ class UnitAxis(pg.AxisItem):
 
     def ticks(self, low: float, high: float, pixels: float) -> dict[float, str]:
         """Position -> label, for as many as `pixels` has room for."""
-        if self._names is not None:
-            return {place: name for place, name in self._names.items() if low <= place <= high}
         line = self._look[1].pointSizeF() * 1.8 if self._look else 16.0
+        if self._names is not None:
+            named = {place: name for place, name in self._names.items() if low <= place <= high}
+            return _apart(named, line * (high - low) / max(pixels, 1))
         room = line * (2.6 if self.orientation == "left" else 5.5 if self._axis.date else 4.2)
         if self._whole and self.orientation != "left":
             room = line * (0.7 + 0.5 * len(f"{high:.0f}"))
@@ -89,3 +90,12 @@ class UnitAxis(pg.AxisItem):
         self.showLabel(bool(self._axis.title))
         self.picture = None
         self.update()
+
+
+def _apart(names: Mapping[float, str], least: float) -> dict[float, str]:
+    """Without those that are nearer than `least` to an earlier one."""
+    kept = dict[float, str]()
+    for place, name in names.items():
+        if all(abs(place - other) >= least for other in kept):
+            kept[place] = name
+    return kept

@@ -32,7 +32,8 @@ class Welcome(QWidget):
         self.open = button("Open a table…", tip, opener.ask)
         self.lesson = menu_button("Start a lesson", "Five to ten minutes each.", lessons)
         pictures = row(*self.samples.values(), spacing=10)
-        self.setLayout(column(pictures, row(self.open, self.lesson, spacing=10), spacing=12))
+        self._rows = column(pictures, row(self.open, self.lesson, spacing=10), spacing=12)
+        self.setLayout(self._rows)
         canvas.layers.append(self._draw_words)
         canvas.laid_out.connect(self._place)
         workspace.changed.connect(self._place)
@@ -45,6 +46,7 @@ class Welcome(QWidget):
         side = min(em(self, 5.3), round(mapping.height / 5), round(mapping.width / 6))
         for control in self.samples.values():
             control.setIconSize(QSize(side, side))
+        self._rows.activate()  # or the size would be that for the pictures before
         self.adjustSize()
         left, top = self._canvas.position_of(mapping.corner)
         lowest = mapping.height - self.height() - em(self, 0.7)

@@ -32,7 +32,9 @@ class Overlaid(QWidget):
         bar, inset = self._bar, _INSET * self._is_over
         width = self.width() - 2 * inset
         height = bar.heightForWidth(width) if bar.hasHeightForWidth() else bar.sizeHint().height()
-        bar.setGeometry(inset, inset if self._is_over else self.height() - height, width, height)
-        bar.raise_()
+        if bar.isVisible():  # Qt loses a resize that is made while it is about to show a widget
+            top = inset if self._is_over else self.height() - height
+            bar.setGeometry(inset, top, width, height)
+            bar.raise_()
         under = 0 if self._is_over or bar.isHidden() else height + _INSET
         self.setContentsMargins(0, 0, 0, under)

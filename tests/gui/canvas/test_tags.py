@@ -70,3 +70,15 @@ def test_an_axis_title_is_elided_to_its_axis_and_comes_back(app, tmp_path):
     app.canvas.setFixedSize(before)
     app.settle()
     assert axis.title == longer
+
+
+def test_the_silhouette_names_only_as_many_clusters_as_have_room(app):
+    app.sample("uniform")
+    app.set("k", 40)
+    app.press("Ctrl+R")
+    chart = app.window.charts.pages.currentWidget()
+    mapping = chart.mapping
+    named = chart.y_axis.ticks(mapping.bottom, mapping.top, mapping.height)
+    apart = np.diff(sorted(named)) * abs(mapping.scale[1])
+    assert 5 < len(named) < 40
+    assert apart.min() >= chart.fontMetrics().height()

@@ -115,7 +115,9 @@ def test_the_keys_alone_tick_a_range_and_rename(app, page):
 
 def test_a_new_name_reaches_the_export_and_a_taken_one_is_refused(app, page, tmp_path):
     for title in ("Money", "Age"):
-        app.column_menu("Spend", "Rename")
+        app.activate()
+        click_cell(app, "Spend", Place.WHY)
+        app.press("F2")
         editor = page.columns.findChildren(QLineEdit)[-1]
         editor.setText(title)
         QTest.keyClick(editor, Qt.Key.Key_Return)

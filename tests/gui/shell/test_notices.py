@@ -78,3 +78,13 @@ def test_a_note_that_waited_behind_a_caution_gets_its_turn(app, bar):
 def test_a_note_does_not_outlive_its_table(app, bar):
     app.sample("moons")
     assert app.notice == ""
+
+
+def test_a_notice_is_seen_again_after_the_bar_was_empty(app):
+    app.sample("blobs")
+    line = app.window.views.notices.reply
+    for message in ("First.", "Second, and longer. " * 12, "Third."):
+        app.workspace.tell(Notice(message))
+        app.settle()
+        assert line.height() >= line.heightForWidth(line.width()) > 0
+        app.click(line.close_button)

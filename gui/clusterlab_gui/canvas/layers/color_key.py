@@ -17,8 +17,8 @@ Entry = tuple[Marker | None, str]
 
 
 def draw_key(drawing: Drawing) -> None:
-    entries, stacked = _entries(drawing), _stack_entries(drawing)
-    if not entries and not stacked:
+    entries, marks = _entries(drawing), _mark_entries(drawing)
+    if not entries and not marks:
         return
     painter, metrics = drawing.painter, QFontMetricsF(drawing.painter.font())
     view, line = drawing.mapping.rect, 1.1 * metrics.height()
@@ -31,11 +31,11 @@ def draw_key(drawing: Drawing) -> None:
         return metrics.horizontalAdvance(shortened(entry[1])) + line * (1.7 if entry[0] else 0.8)
 
     # In one line, it lies in the margin under the points.
-    in_line = len(entries) <= _MOST_ENTRIES and sum(map(width_of, entries + stacked)) < view.width()
-    most = min(_MOST_ENTRIES, max(int((view.height() - 8) / line) - len(stacked), 2))
+    in_line = len(entries) <= _MOST_ENTRIES and sum(map(width_of, entries + marks)) < view.width()
+    most = min(_MOST_ENTRIES, max(int((view.height() - 8) / line) - len(marks), 2))
     if len(entries) > most and not in_line:
         entries[most - 1 :] = [(None, f"and {len(entries) - most + 1:,} more")]
-    entries += stacked
+    entries += marks
     widths = list(map(width_of, entries))
     size = (sum(widths), line + 4) if in_line else (max(widths), line * len(entries) + 4)
     box = QRectF(0, 0, *size)
@@ -58,12 +58,15 @@ def _named(colors: list[str], names: list[str], display: Display) -> list[Entry]
     return [(cluster_marker(i, color, display), names[i]) for i, color in enumerate(colors)]
 
 
-def _stack_entries(drawing: Drawing) -> list[Entry]:
-    if (stacks := drawing.sizes.stacks) is None:
-        return []
-    where = "close together" if stacks.bands.any() else "on one spot"
-    text = f"disc: up to {stacks.sizes[0]:,} rows {where}"
-    return [(Marker(drawing.theme.unlabeled, size=1.5), text)]
+def _mark_entries(drawing: Drawing) -> list[Entry]:
+    """What the shapes mean, whatever their colors do."""
+    entries, gray = list[Entry](), drawing.theme.unlabeled
+    if drawing.shown.hollow_estimates is not None:
+        entries.append((Marker(gray, hollow=True), "gaps estimated"))
+    if (stacks := drawing.sizes.stacks) is not None:
+        where = "close together" if stacks.bands.any() else "on one spot"
+        entries.append((Marker(gray, size=1.5), f"disc: up to {stacks.sizes[0]:,} rows {where}"))
+    return entries
 
 
 def _entries(drawing: Drawing) -> list[Entry]:

@@ -14,8 +14,8 @@ from clusterlab_gui.panels.data.column_summaries import ColumnSummary, summarize
 from clusterlab_gui.panels.data.data_line import describe_data
 from clusterlab_gui.panels.data.decision_list import DecisionList
 from clusterlab_gui.panels.data.preparation_form import PreparationForm
+from clusterlab_gui.panels.find_button import find_button
 from clusterlab_gui.panels.lazy_pages import Page
-from clusterlab_gui.panels.method.find_clusters import find_button
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.jobs import Derived

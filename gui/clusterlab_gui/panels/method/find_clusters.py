@@ -1,30 +1,16 @@
-"""The main button for a table, and the number of segments that it is to give."""
+"""Find clusters, with the number of segments that it is to give."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clusterlab.analysis.auto.request import FEWEST, LEAST_SHARE, MOST, MOST_SEGMENTS
 from clusterlab.base.parameters import Settings
 from clusterlab_gui.dialogs.short_forms import ask_for_order
+from clusterlab_gui.panels.find_button import find_button
 from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import button, end_typing, label
+from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import column, row
 from clusterlab_gui.widgets.number_box import NumberBox
-
-ABOUT_AUTO = "Auto picks the preparation, the method and its settings from the data, and says why."
-
-
-def find_button(advisor: Advisor) -> QPushButton:
-    def find() -> None:
-        end_typing()
-        advisor.ask()
-
-    def follow() -> None:
-        made.setText("Finding…" if advisor.busy else "Find clusters")
-
-    made = button("Find clusters", f"{ABOUT_AUTO} (Ctrl+K)", find, "primary")
-    advisor.changed.connect(follow)
-    return made
 
 
 class FindClusters(QWidget):

@@ -10,8 +10,9 @@ from clusterlab.features.preparation import SCALE
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.panels.data.data_line import DataLine
 from clusterlab_gui.panels.data.preparation_form import PreparationForm
+from clusterlab_gui.panels.find_button import ABOUT_AUTO
 from clusterlab_gui.panels.lazy_pages import Page
-from clusterlab_gui.panels.method.find_clusters import ABOUT_AUTO, FindClusters
+from clusterlab_gui.panels.method.find_clusters import FindClusters
 from clusterlab_gui.panels.method.parameter_form import Form
 from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.editing import switch_method

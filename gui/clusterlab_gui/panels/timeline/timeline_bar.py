@@ -66,11 +66,12 @@ class Timeline(Page):
             self.back.setIcon(icon("step-backward", theme.ink))
             self.step.setIcon(icon("step-forward", theme.ink))
             self.run.setIcon(icon("fast-forward", theme.ink))
-            self._transport.updateGeometry()  # which a hidden widget does not do by itself
+            self._controls.invalidate()  # which a hidden layout does not do by itself
+            self._transport.updateGeometry()
         dataset, roomy = shown.document.dataset, self.width() > em(self, 25)
         self._transport.setVisible(dataset.remaining > 0)
         self.play.setText(("Pause" if playback.playing else "Play") * roomy)
-        self.play.setMinimumWidth(em(self, 4.6) * roomy)
+        self.play.setMinimumWidth(em(self, 5) * roomy)
         self.run.setText("Run" * roomy)
         self.step.setText(playback.next_action or "Step")
         self.step.setAccessibleName(f"Step: {playback.next_action}")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab_gui.panels.method.find_clusters import ABOUT_AUTO
+from clusterlab_gui.panels.find_button import ABOUT_AUTO
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
 from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.advisor import Advisor
