@@ -6,6 +6,7 @@ from canvas_survey import PRICE, RATINGS, STAFF, cluster, open_survey, rest_on
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
 from clusterlab_gui.plotting.tags import Rank, Tag, Tags
 from clusterlab_gui.style.theme import LIGHT
 
@@ -76,7 +77,7 @@ def test_the_silhouette_names_only_as_many_clusters_as_have_room(app):
     app.sample("uniform")
     app.set("k", 40)
     app.press("Ctrl+R")
-    chart = app.window.charts.pages.currentWidget()
+    chart = app.window.charts.findChild(SilhouetteChart)
     mapping = chart.mapping
     named = chart.y_axis.ticks(mapping.bottom, mapping.top, mapping.height)
     apart = np.diff(sorted(named)) * abs(mapping.scale[1])
