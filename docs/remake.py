@@ -13,6 +13,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 sys.path.insert(0, str(ROOT / "tests" / "gui"))
 
 import numpy as np
+import polars as pl
 from driver import Driver
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -25,10 +26,28 @@ from clusterlab.document.project import Project
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.classroom.animation.saving import save_animation
+from clusterlab_gui.panels.data.column_lines import Place
 from clusterlab_gui.plotting.markers import Marker, paint_marker
 from clusterlab_gui.shown import Display
 from clusterlab_gui.window.main_window import Window
 from clusterlab_gui.window.startup import create_application
+
+OFTEN = "How often do you"
+BLOCKS = {
+    "How much do you agree that": (
+        "prices are fair, brands matter, quality beats price, shopping is a chore, time is short,"
+        " local produce is better, labels are worth reading",
+        "Strongly disagree, Disagree, Neutral, Agree, Strongly agree",
+    ),
+    OFTEN: (
+        "shop online, use coupons, buy in bulk, visit a market, buy ready meals, bake at home",
+        "Never, Rarely, Sometimes, Often, Always",
+    ),
+    "How satisfied are you with": (
+        "opening hours, parking, the queues, our staff, delivery, fresh fruit, special offers",
+        "Very dissatisfied, Dissatisfied, Neutral, Satisfied, Very satisfied",
+    ),
+}
 
 
 def reference() -> str:
@@ -74,6 +93,24 @@ def thumbnails() -> None:
         image.save(str(ROOT / "resources" / "clusterlab_resources" / "samples" / f"{name}.png"))
 
 
+def made_up_survey(folder: Path) -> Path:
+    random, people = np.random.default_rng(0), 400
+    group = random.integers(0, 3, people)
+    columns = {
+        "Respondent": [f"R{row:03}" for row in range(people)],
+        "Age": np.where(np.arange(people) % 150, random.integers(18, 80, people), 999),
+        "Region": random.choice(["North", "South", "East", "West"], people),
+        "Weekly spend": random.lognormal(4 + 0.3 * group, 0.5).round(2),
+    }
+    for question, (items, levels) in BLOCKS.items():
+        for item in items.split(", "):
+            steps = random.uniform(0, 4, 3)[group] + random.normal(0, 0.8, people)
+            answers = np.array(levels.split(", "))[steps.round().clip(0, 4).astype(int)]
+            columns[f"{question} {item}?"] = np.where(random.random(people) < 0.01, "", answers)
+    pl.DataFrame(columns).write_csv(path := folder / "shoppers.csv")
+    return path
+
+
 def screenshots() -> None:
     window = Window()
     window.resize(1366, 738)
@@ -85,10 +122,18 @@ def screenshots() -> None:
         app.settle()
         window.grab().save(str(DOCS / "images" / f"{name}.png"))
 
+    shoot("first")
+    with tempfile.TemporaryDirectory() as folder:
+        app.open(made_up_survey(Path(folder)))
+    app.page("Data")
+    surface, box = app.column_cell(f"{OFTEN} shop online?", Place.QUESTION)
+    QTest.mouseClick(surface, Qt.MouseButton.LeftButton, pos=box.center())
+    shoot("data")
+
+    app.command("plot")
     app.open(ROOT / "tests" / "data" / "customers.csv")
     app.click(window.views.notices.standing.close_button)
-    app.set("k", 4)
-    app.press("Ctrl+R")
+    app.press("Ctrl+K")
     ages = app.shown.result.centers[:, 0]
     names = "Students", "Professionals", "Occasional", "Retired regulars"
     for cluster, name in zip(np.argsort(ages).tolist(), names, strict=True):

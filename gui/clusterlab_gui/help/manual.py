@@ -12,9 +12,9 @@ from clusterlab_gui.help.typesetting import spans
 from clusterlab_gui.shell.host import Host
 
 _ORDER = (
-    "README", "getting-started", "data", "surveys", "gaps", "algorithms", "more-methods",
-    "distances", "auto", "choosing", "understanding", "teaching", "classroom", "scripting",
-    "parameters", "project-format", "performance", "architecture", "building",
+    "README", "getting-started", "data-page", "data", "surveys", "gaps", "algorithms",
+    "more-methods", "distances", "auto", "choosing", "understanding", "teaching", "classroom",
+    "scripting", "parameters", "project-format", "performance", "architecture", "building",
 )  # fmt: skip
 
 
