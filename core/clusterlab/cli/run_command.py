@@ -94,7 +94,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {scale})."
-    if weights := describe_weights(features.preparation, 12):
+    if weights := describe_weights(features.table, features.preparation, 12):
         yield f"Weights: {weights}."
     clustered = set(features.table.unsplit(features.encoder.columns))
     if unused := [column for column in features.table.columns if column.name not in clustered]:

@@ -178,7 +178,15 @@ class Document:
             for name in table.unsplit(columns)
         ):
             reread = reread._unplaced()
-        return replace(reread.with_preparation(columns=columns, log=log), settled=self.settled)
+        ticking = replace(reread.with_preparation(columns=columns, log=log), settled=self.settled)
+        # Where the defaults have moved away from the ticks, that is the user's doing, not Auto's.
+        return ticking._settling("columns") if ticking._unusual - self._unusual else ticking
+
+    @property
+    def _unusual(self) -> set[str]:
+        """The columns that are ticked or not, against the default."""
+        table = self.dataset.source
+        return {*table.unsplit(self.preparation.columns)} ^ {*table.default_columns}
 
     def with_settings_if_taken(self, **changes: Any) -> Document:
         """For a click on something that may have been drawn for the algorithm before this one."""

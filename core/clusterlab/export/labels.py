@@ -78,11 +78,12 @@ def centers(document: Document, result: Result) -> pl.DataFrame:
     """One row a cluster: its center in the user's units, its number and its size."""
     import polars as pl
 
+    from clusterlab.tables.cells.column_names import unique_names
     from clusterlab.tables.write.labeled_rows import LabeledRows
 
     tidy = np.vectorize(lambda x: float(f"{x:.14g}"), [float])(result.centers)  # not 2.8599…94
     titles = result.features.titles_by(result.features.table.whole_title)
-    positions = dict(zip(titles, tidy.T, strict=True))
+    positions = dict(zip(unique_names(titles), tidy.T, strict=True))
     added = label_columns(np.arange(result.clusters, dtype=np.int32), result, document.names)
     added["cluster_size"] = pl.Series(result.sizes)
     if result.center_names:

@@ -28,6 +28,7 @@ def stretches(weights: Floats, preparation: Preparation, metric: Metric) -> Floa
     return np.sqrt(weights) if metric.power == 2 or preparation.components else weights
 
 
-def describe_weights(preparation: Preparation, most: int) -> str:
+def describe_weights(table: Table, preparation: Preparation, most: int) -> str:
     """'age × 2 and town × 0.5'."""
-    return listing([f"{name} × {number(own)}" for name, own in preparation.weights.items()], most)
+    weights = preparation.weights.items()
+    return listing([f"{table.whole_title(name)} × {number(own)}" for name, own in weights], most)

@@ -99,22 +99,32 @@ class NewRows:
     def _tables(self) -> Iterable[Table]:
         # Whether a number is too far out depends on the clustered rows, not on its own batch.
         # Nor does what its words mean, or its kind: the clustered numbers are asked for by name.
-        source, options = (
-            self._source,
-            replace(
-                self._options,
-                keep_extremes=True,
-                plain_words=True,
-                levels=self._levels,
-                categories=(),
-                measurements=(),
-            ),
+        source, called = self._source, self._clustered.whole_title
+        codes = self._options.missing_in
+        options = replace(
+            self._options,
+            keep_extremes=True,
+            plain_words=True,
+            levels=self._levels,
+            categories=(),
+            measurements=(),
+            missing_in={called(name): own for name, own in codes.items()} | dict(codes),
         )
+        numeric = list(dict.fromkeys([*self._numeric, *map(called, self._numeric)]))
         if is_path(source):
-            return read_batches(Path(source), options, self._numeric)
+            return map(self._with_first_names, read_batches(Path(source), options, numeric))
         if is_frame(source):
-            return [from_frame(source, options, self._numeric)]
+            return [self._with_first_names(from_frame(source, options, numeric))]
         return [table_of_array(source, self._array_names(as_matrix(source).shape[1]))]
+
+    def _with_first_names(self, batch: Table) -> Table:
+        """An export has the names that the user gave, and can be labeled too."""
+        present = set(batch.names)
+        first = {new: old for old, new in self._clustered.renamed.items() if old not in present}
+        if present.isdisjoint(first):
+            return batch
+        columns = (replace(c, name=first[c.name]) if c.name in first else c for c in batch.columns)
+        return replace(batch, columns=tuple(columns))
 
     def _array_names(self, width: int) -> list[str]:
         """An array holds the clustered columns, or else all that the table had."""

@@ -14,16 +14,19 @@ if TYPE_CHECKING:
 
 
 def renamed(table: Table, name: str, title: str) -> Table:
-    title, others = " ".join(title.split()), (own for own in table.names if own != name)
-    if any(title in (other, table.title(other)) for other in others):
+    """Never as another is called in the file or in a view, now or once it loses its new name."""
+    title, plain = " ".join(title.split()), replace(table, renamed={})
+    others = [own for own in table.names if own != name]
+    taken = (*others, *map(table.title, others), *map(plain.title, others))
+    if title.casefold() in map(str.casefold, taken):
         raise Refusal(f'Another column is called "{title}". Choose another name.')
     kept = {own: text for own, text in table.renamed.items() if own != name}
     return replace(table, renamed=kept | ({name: title} if title else {}))
 
 
 def keeping_extremes(table: Table, names: Collection[str]) -> Table:
-    options = ImportOptions(**table.options)
-    kept = tuple(name for name in table.names if name in names or options.keeps_extremes(name))
+    options, asked = ImportOptions(**table.options), set(names)
+    kept = tuple(name for name in table.names if name in asked or options.keeps_extremes(name))
     changed = table.with_columns(table[name].with_extremes() for name in names)
     return replace(changed, options=replace(options, keep_extremes=kept).chosen())
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 _WORD = re.compile(r"[\W_]*[^\W_]+(?:['’.,-]\d+|['’-][^\W_]+)*[\W_]*")
@@ -15,13 +15,14 @@ _NEAR_A_BREAK = 3
 """Items that all begin with so few same words, such as "I like", keep them."""
 
 
-def short_names(names: Sequence[str]) -> dict[str, str]:
+@lru_cache(2)  # every edit makes a new table, with the same names
+def short_names(names: tuple[str, ...]) -> dict[str, str]:
     """For those that share a long beginning or ending. No two get the same."""
     worded = {name: _WORD.findall(name) for name in names if len(name) > _SHORT}
     starts = _shared(list(worded.values()))
     starts = [_at_a_break(*own) for own in zip(worded.values(), starts, strict=True)]
     rests = [words[start:] for words, start in zip(worded.values(), starts, strict=True)]
-    ends = _shared([rest[::-1] for rest in rests])
+    ends = map(_worth_cutting, rests, _shared([rest[::-1] for rest in rests]))
     short = {
         name: _part(words, start, len(words) - end)
         for (name, words), start, end in zip(worded.items(), starts, ends, strict=True)
@@ -67,6 +68,12 @@ def _last_lettered(words: list[str]) -> int:
 def _at_a_break(words: list[str], start: int) -> int:
     near = range(start, max(start - _NEAR_A_BREAK - 1, 1), -1)
     return next((at for at in near if _BREAK.search(words[at - 1])), start)
+
+
+def _worth_cutting(words: list[str], end: int) -> int:
+    """In "Average monthly spending", the shared ending is what the name is about."""
+    is_apart = end and _BREAK.search(words[-end - 1])
+    return end if is_apart or sum(map(len, words)) > _LONG else 0
 
 
 def _part(words: list[str], start: int, end: int) -> str:

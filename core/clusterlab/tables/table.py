@@ -284,7 +284,7 @@ class Table:
 
     @cached_property
     def _titles(self) -> dict[str, str]:
-        return short_names(self.names) | dict(self.renamed)
+        return short_names(tuple(self.names)) | dict(self.renamed)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.icons import icon
 from clusterlab_gui.style.theme import Theme
@@ -25,6 +26,8 @@ class Command:
     checked: Callable[[], bool] | None = None
     detail: Callable[[], str] | None = None
     """Words to follow the text in a menu."""
+    waits: bool = True
+    """It comes after an edit that is still being made."""
 
 
 Commands = dict[str, Command]
@@ -56,7 +59,7 @@ class Actions(QObject):
             action = QAction(command.text, self._window, checkable=command.checked is not None)
             action.setIconText(command.text.replace("&", "").removesuffix("…"))
             action.setShortcuts([QKeySequence(key) for key in command.keys])
-            action.triggered.connect(lambda _=False, run=command.run: self._perform(run))
+            action.triggered.connect(lambda _=False, own=command: self._perform(own))
             self._window.addAction(action)  # so that its keys work with the menus hidden
             self.commands[name], self._actions[name] = command, action
         self._theme = None
@@ -93,7 +96,10 @@ class Actions(QObject):
         self._theme = theme
         self.refreshed.emit()
 
-    def _perform(self, run: Callable[[], object]) -> None:
+    def _perform(self, command: Command) -> None:
         end_typing()
-        run()
+        if command.waits:
+            self._workspace.jobs.after(Jobs.EDITS, command.run)
+        else:
+            command.run()
         self.refresh()

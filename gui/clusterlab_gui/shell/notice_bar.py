@@ -40,7 +40,9 @@ class NoticeBar(QWidget):
         self._closed.clear()
 
     def _wording(self, notice: Notice) -> str:
-        return self._workspace.document.dataset.source.with_titles(notice.message)
+        """A problem may be about another file's columns, or about a name itself."""
+        table = self._workspace.document.dataset.source
+        return notice.message if notice.tone is Tone.PROBLEM else table.with_titles(notice.message)
 
     def _close(self, notice: Notice) -> None:
         if notice in self._told:

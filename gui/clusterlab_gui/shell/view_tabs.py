@@ -67,6 +67,10 @@ class ViewTabs(QWidget):
     def title(self) -> str:
         return self.tabs.tabText(self.tabs.currentIndex())
 
+    @property
+    def shows_points(self) -> bool:
+        return self.title in ("Plot", "Rows")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """On a low screen the caption gives way to the canvas."""
         self._timeline.caption.setMaximumHeight(max(self.height() // 11, em(self, 2.1)))
@@ -108,7 +112,7 @@ class ViewTabs(QWidget):
             self._workspace.seek(None)
 
     def _turn(self) -> None:
-        key = "Plot" if self.title == "Rows" else self.title
+        key = "Plot" if self.shows_points else self.title
         page = self.pages.turn_to(key, self._builders[key])
         if not self.tabs.hasFocus():  # or the focus would fall to whatever control comes next
             (self.canvas if key == "Plot" else page.focusProxy() or self.window()).setFocus()

@@ -12,7 +12,7 @@ from clusterlab.analysis.auto.request import Order
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
 from clusterlab.document.document import Document
-from clusterlab_gui.state.jobs import Derived
+from clusterlab_gui.state.jobs import Derived, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
 
@@ -56,6 +56,9 @@ class Advisor(QObject):
         return advice if advice.document.dataset.has_values_of(document.dataset) else None
 
     def ask(self) -> None:
+        self._workspace.jobs.after(Jobs.EDITS, self._ask)
+
+    def _ask(self) -> None:
         document = self._workspace.document
         self._asked.drop()
         self._asked.want(document, lambda: _recommend(document))

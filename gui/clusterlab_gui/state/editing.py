@@ -13,6 +13,7 @@ from clusterlab.document.document import Document
 from clusterlab.document.pins import MOST_PINS, Pin
 from clusterlab.results.result import Result
 from clusterlab_gui.state.coloring import OUTLIERS
+from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.state.workspace import Edit, Workspace
 
@@ -36,7 +37,7 @@ def edit_slowly(workspace: Workspace, edit: Edit, label: str) -> None:
         elif workspace.document.dataset.source.has_rows_of(before.dataset.source):
             edit_slowly(workspace, edit, label)
 
-    workspace.run_task(label, lambda: edit(before), done, "editing")
+    workspace.run_task(label, lambda: edit(before), done, Jobs.EDITS)
 
 
 def switch_method(workspace: Workspace, name: str) -> None:

@@ -32,6 +32,9 @@ class Jobs(QObject):
     LONG_WRITES = "long writes"
     """For those that would hold up saving. They are stopped if the window closes."""
 
+    EDITS = "edits"
+    """For changes of the document that take a while to make."""
+
     changed = Signal()
     _posted = Signal(object)
 
@@ -73,6 +76,13 @@ class Jobs(QObject):
         """Work with one answer. `failed` hears `STOPPED` if the user stops it."""
         job = Job(title, done, lambda refusal: refusal and failed(refusal))
         self.submit(lane, job, lambda: [work()])
+
+    def after(self, lane: object, call: Callable[[], object]) -> None:
+        """At once, or else when the lane has no more work that the user can see."""
+        if any(job.title and own == lane for job, own in self.running.items()):
+            self.run(lane, "", lambda: None, lambda _: self.after(lane, call))
+        else:
+            call()
 
     def stop(self) -> None:
         """Stop all that the user can see. A write that has already finished still says so."""

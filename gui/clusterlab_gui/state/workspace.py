@@ -96,11 +96,12 @@ class Workspace(QObject):
         # A Play or a Step that was refused must not set off by itself some edits later.
         refused = self.cursor is not None and self.shown.problem
         same_rows = document.dataset.source.has_rows_of(before.dataset.source)
+        has_other_values = not document.dataset.has_values_of(before.dataset)
         if (refused and not document.placed) or not same_rows:
             self.live, self.cursor = False, None
         elif document.algorithm != before.algorithm and self.cursor is not None:
             self.cursor = 0
-        elif document.dataset is not before.dataset and document.preparation == before.preparation:
+        elif has_other_values and document.preparation == before.preparation:
             document = self._keeping_centroids(document)
         self.recent.before_change(gesture)
         self.history.record(document, label, gesture)

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLabel,
-    QLineEdit,
     QListView,
     QMenu,
     QPushButton,
@@ -120,10 +119,9 @@ def end_typing() -> None:
     focused = QApplication.focusWidget()
     if isinstance(focused, QAbstractSpinBox):
         focused.interpretText()
-    elif isinstance(focused, QLineEdit) and (host := focused.parentWidget()) is not None:
-        view = host.parentWidget()
-        if isinstance(view, QAbstractItemView):  # a cell that is being edited
-            view.setFocus()
+    host = focused.parentWidget() if focused else None
+    if host and isinstance(view := host.parentWidget(), QAbstractItemView):  # a cell's editor
+        view.setFocus()
 
 
 class Chooser(QComboBox):

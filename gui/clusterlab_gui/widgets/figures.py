@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeySequence
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 Lines = Sequence[Sequence[str | float | None]]
@@ -50,15 +50,17 @@ def copy_from(widget: QWidget) -> None:
         requests.made.emit(figures)
 
 
-def add_copy(menu: QMenu, widget: QWidget, text: str = "Copy") -> None:
-    action = menu.addAction(text, lambda: copy_from(widget))
-    action.setShortcut(QKeySequence.StandardKey.Copy)
-    action.setEnabled(isinstance(widget, HasFigures) and widget.figures() is not None)
+def add_copy(menu: QMenu, widget: QWidget, text: str = "Copy") -> QAction:
+    """The key is only named: a second action that had it would make it ambiguous."""
+    keys = QKeySequence(QKeySequence.StandardKey.Copy)
+    shown = keys.toString(QKeySequence.SequenceFormat.NativeText)
+    return menu.addAction(f"{text}\t{shown}", lambda: copy_from(widget))
 
 
 def offer_copy(widget: QWidget, event: QContextMenuEvent, text: str = "Copy the figures") -> None:
     """A context menu with nothing else in it."""
     menu = QMenu(widget)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    add_copy(menu, widget, text)
+    has_any = isinstance(widget, HasFigures) and widget.figures() is not None
+    add_copy(menu, widget, text).setEnabled(has_any)
     menu.popup(event.globalPos())

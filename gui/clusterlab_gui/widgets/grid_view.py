@@ -138,17 +138,23 @@ class Grid(QTableView):
         self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+    @property
+    def selected_lines(self) -> list[int]:
+        """By ranges, since Qt would ask every cell whether it can be selected."""
+        ranges = self.selectionModel().selection()
+        spans = (ranges.at(at) for at in range(ranges.count()))
+        return sorted({line for span in spans for line in range(span.top(), span.bottom() + 1)})
+
     def figures(self) -> Figures | None:
         """The selected lines, or all if none is."""
-        model, selected = self.cells, self.selectionModel().selectedRows()
-        rows = sorted(index.row() for index in selected) or range(model.rows)
+        model, rows = self.cells, self.selected_lines or range(self.cells.rows)
         lines = [[self.copied_cell(row, at) for at in range(len(model.titles))] for row in rows]
         what = f"{count(len(lines), 'line')} of “{self.accessibleName()}”"
         return Figures.of_lines(what, [model.whole_titles, *lines])
 
     def add_copy(self, menu: QMenu) -> None:
         """For an owner with a context menu of its own."""
-        add_copy(menu, self)
+        add_copy(menu, self).setEnabled(self.cells.rows > 0)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         offer_copy(self, event, "Copy")

@@ -6,6 +6,7 @@ from clusterlab.document.decisions import decisions
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables.reading import read_table
+from clusterlab.tables.table import Kind
 
 LEVELS = ["Never", "Rarely", "Sometimes", "Often", "Always", "Don't know"]
 
@@ -85,3 +86,10 @@ def test_what_the_user_chose_is_not_listed(opened):
 def test_ticking_keeps_the_order_of_the_table(opened):
     document = opened.using(["Age", "Walks"], False).using(["Member", "Age"])
     assert document.preparation.columns == ("Age", "Income", "Spend", "Swims", "Member")
+
+
+@pytest.mark.parametrize("names", [["Age"], ["Age", "Income", "Spend", "Walks"]])
+def test_a_change_of_kind_is_not_put_down_to_auto(opened, names):
+    changed = opened.with_kinds(names, Kind.CATEGORY)
+    assert changed.preparation.columns == opened.preparation.columns
+    assert "Auto" not in sentences(changed)

@@ -6,6 +6,7 @@ import pytest
 
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.projections import View, ViewKind, lay_out
+from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export import labels
@@ -73,3 +74,28 @@ def test_a_renamed_column_of_text_is_still_stored_as_text(tmp_path, title):
     document = Document.of_table(read_table(tmp_path / "in.parquet")).renaming("zip", title)
     labels.labeled_rows(document, document.run()).write(tmp_path / "out.parquet")
     assert pl.read_parquet(tmp_path / "out.parquet").to_series(1).to_list() == columns["zip"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_an_export_with_new_names_can_be_labeled(document, tmp_path, suffix):
+    code = document.dataset.source[SPEED].cells[0]
+    document = document.with_missing_codes(SPEED, [code])
+    document = document.renaming(SPEED, "Pace").renaming(SHOP, "Where")
+    result, exported, out = document.run(), tmp_path / f"exported{suffix}", tmp_path / "out.csv"
+    labels.labeled_rows(document, result).write(exported)
+    label_file(Project(document, result), exported, out)
+    again = pl.read_csv(out)
+    assert again.columns[:3] == [PRICE, "Pace", "Where"]
+    assert again["cluster"].to_list() == result.row_labels.tolist()
+    assert again["gaps_estimated"][0] == 1
+
+
+@pytest.mark.parametrize("title", ["price", PRICE, "Cost"])
+def test_no_name_is_given_twice_or_could_come_back_twice(document, title):
+    with pytest.raises(Refusal, match="Another column"):
+        document.renaming(PRICE, "Cost").renaming(SPEED, title)
+
+
+def test_centers_lose_no_column_to_a_name(document):
+    document = document.renaming(SHOP, "Where").renaming(SPEED, "Where=Web")
+    assert len(labels.centers(document, document.run()).columns) == 6

@@ -3,10 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clusterlab.tables.short_names import short_names
+from clusterlab.tables import short_names as shortening
 from clusterlab.tables.table import Table
 
 ITEMS = ["Prices are fair", "The staff are friendly", "I find what I need"]
+
+
+def short_names(names):
+    return shortening.short_names(tuple(names))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +50,10 @@ def test_one_item_under_two_questions_is_told_apart():
 def test_short_names_and_those_that_share_little_stay_whole():
     names = ["sepal length (cm)", "sepal width (cm)", "ONEOFF_PURCHASES_FREQUENCY", "PURCHASES_TRX"]
     assert not short_names([*names, "PURCHASES_INSTALLMENTS_FREQUENCY"])
+
+
+def test_a_name_keeps_what_it_is_about():
+    assert not short_names([f"{one} monthly spending (dollars)" for one in ("Average", "Maximum")])
 
 
 def test_a_bare_number_is_no_name():

@@ -4,10 +4,12 @@ import pytest
 from driver import LEFT, NO_KEYS
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QPushButton, QTabBar
 
 import clusterlab
+from clusterlab.document.storage.project_file import open_to_edit
 from clusterlab.tables.table import Kind
+from clusterlab_gui.charts.thumbnail import Thumbnail
 from clusterlab_gui.panels.data.column_lines import Place
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -47,6 +49,13 @@ def click_cell(app, name, place, keys=NO_KEYS):
 def type_text(app, text):
     for letter in text:
         app.press("Space" if letter == " " else letter)
+
+
+def type_name(app, name, title):
+    """And leave the editor open."""
+    click_cell(app, name, Place.WHY)
+    app.press("F2")
+    QTest.keyClicks(QApplication.focusWidget(), title)
 
 
 def says(app, page, name, place):
@@ -115,13 +124,8 @@ def test_the_keys_alone_tick_a_range_and_rename(app, page):
 
 def test_a_new_name_reaches_the_export_and_a_taken_one_is_refused(app, page, tmp_path):
     for title in ("Money", "Age"):
-        app.activate()
-        click_cell(app, "Spend", Place.WHY)
-        app.press("F2")
-        editor = page.columns.findChildren(QLineEdit)[-1]
-        editor.setText(title)
-        QTest.keyClick(editor, Qt.Key.Key_Return)
-        app.settle()
+        type_name(app, "Spend", title)
+        app.press("Return")
     assert 'Another column is called "Age"' in app.notice
     app.press("Ctrl+E")
     app.choose_file(tmp_path / "out.csv")
@@ -164,7 +168,9 @@ def test_missing_codes_go_to_every_selected_column(app, page):
 
 def test_rows_that_are_left_out_are_not_counted(app, page):
     app.workspace.select(np.array([0]))
+    app.page("Plot")
     app.command("delete")
+    app.page("Data")
     assert says(app, page, "Age", Place.GAPS) == ""
 
 
@@ -184,3 +190,73 @@ def test_its_lines_are_copied_with_whole_names(app, page):
     app.press("Ctrl+C")
     lines = QApplication.clipboard().text().splitlines()
     assert [line.split("\t")[0] for line in lines] == ["Column", *OFTEN]
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+K", "Ctrl+R"])
+def test_a_weight_that_is_being_typed_reaches_the_run(app, page, keys):
+    click_cell(app, AGREE[0], Place.QUESTION)
+    click_cell(app, AGREE[1], Place.WEIGHT)
+    QTest.keyClicks(QApplication.focusWidget(), "3")
+    app.press(keys)
+    assert app.shown.finished.features.preparation.weights == dict.fromkeys(AGREE, 3)
+    assert bool(app.window.advisor.advice_on(app.document)) == (keys == "Ctrl+K")
+
+
+def test_a_name_that_is_being_typed_reaches_auto_and_the_project(app, page, tmp_path):
+    app.press("Ctrl+S")
+    app.choose_file(path := tmp_path / "segments.clusterlab")
+    type_name(app, "Spend", "Money")
+    app.press("Ctrl+S")
+    assert open_to_edit(path).document.dataset.source.renamed == {"Spend": "Money"}
+    type_name(app, "Age", "Years")
+    app.click(page.find_clusters)
+    assert app.window.advisor.advice_on(app.document)
+    assert app.shown.features.table.title("Age") == "Years"
+
+
+def test_a_new_name_leaves_a_run_where_it_stands(app, page):
+    for _ in range(3):
+        app.command("step")
+    before = app.document.settings, app.shown.moment.index
+    type_name(app, "Spend", "Money")
+    app.press("Return")
+    assert (app.document.settings, app.shown.moment.index) == before
+
+
+def test_going_back_to_a_pin_keeps_the_names(app, page):
+    app.press("Ctrl+R")
+    app.press("Ctrl+P")
+    app.column_menu("Member", "Kind", "Number")
+    type_name(app, "Spend", "Money")
+    app.press("Return")
+    compare = app.page("Compare")
+    app.tab(compare.findChild(QTabBar), "Pinned")
+    plot = next(own for own in compare.findChildren(Thumbnail) if own.isVisible())
+    app.click(plot.viewport())
+    table = app.document.dataset.source
+    assert (table["Member"].kind, table.title("Spend")) == (Kind.CATEGORY, "Money")
+
+
+def test_missing_codes_for_several_columns_leave_each_its_own(app, page):
+    app.workspace.apply(app.document.with_missing_codes("Member", ["0"]), "Set missing codes")
+    app.choose(page.change, "Missing codes")
+    QTest.keyClicks(app.dialog().findChild(QLineEdit), "-1")
+    app.click(app.dialog().ok)
+    codes = app.document.dataset.source.options["missing_in"]
+    assert (codes["Member"], codes["Age"]) == (["0", "-1"], ["-1"])
+
+
+def test_copy_keeps_its_key_after_the_menu_was_open(app, page):
+    app.choose(page.change, "Tick the default")
+    QApplication.clipboard().clear()
+    app.press("Ctrl+C")
+    assert "Spend" in QApplication.clipboard().text()
+
+
+def test_delete_spares_rows_that_are_out_of_sight(app):
+    app.sample("iris")
+    app.press("Ctrl+A")
+    app.page("Data")
+    app.window.views.tabs.setFocus()
+    app.press("Delete")
+    assert not len(app.document.dataset.removed)

@@ -1,6 +1,6 @@
 """How a result was made and how it scores, as pairs of a label and a text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -44,25 +44,28 @@ def source_facts(dataset: Dataset) -> Facts:
 
 
 def preparation_facts(result: Result) -> Facts:
-    features = result.features
+    def listed(names: Iterable[str]) -> str:
+        return listing(list(map(called, names)), _MOST_LISTED)
+
+    features, called = result.features, result.features.table.whole_title
     preparation, encoder = features.preparation, features.encoder
-    yield "Clustered", listing(encoder.columns, _MOST_LISTED)
+    yield "Clustered", listed(encoder.columns)
     clustered = set(features.table.unsplit(encoder.columns))
     if others := [column for column in features.table.columns if column.name not in clustered]:
-        reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in others]
+        reasons = [f"{called(column.name)} ({column.reason or 'not chosen'})" for column in others]
         yield "Not clustered", listing(reasons, _MOST_LISTED)
     scaling = _SCALINGS[preparation.scale]
     if features.metric.coordinates is Coordinates.FROM_ZERO and preparation.scale != "none":
         scaling = "each column divided by its spread, with its zero left where it is"
     yield "Scaling", f"{SCALE.options[preparation.scale]}: {scaling}"
     if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
-        yield "Logarithm", listing(logs, _MOST_LISTED)
-    if weights := describe_weights(preparation, _MOST_LISTED):
+        yield "Logarithm", listed(logs)
+    if weights := describe_weights(features.table, preparation, _MOST_LISTED):
         yield "Weights", f"{weights}: a column counts like so many copies of it"
     if scales := describe_scales(features.table[name] for name in encoder.columns):
         yield "Scales", " ".join(scales)
     if categories := [part.name for part in encoder.parts if isinstance(part, Category)]:
-        yield "Categories", f"{listing(categories, _MOST_LISTED)}: a yes-or-no column a value"
+        yield "Categories", f"{listed(categories)}: a yes-or-no column a value"
     if encoder.axes is not None:
         yield "Components", f"Clustered on {count(len(encoder.axes), 'principal component')}"
     yield "Gaps", ". ".join(_gaps(result)) or "None in the clustered columns"

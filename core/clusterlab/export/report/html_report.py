@@ -43,7 +43,7 @@ def report_html(document: Document, result: Result) -> str:
     features, names = result.features, match_names(document.names, result)
     colors, shown = cluster_colors(result.clusters, names), largest(result, MOST_CLUSTERS)
     titles = cluster_titles(names, result.clusters)
-    warnings = [caution.message for caution in cautions(features, result)]
+    warnings = [features.table.with_titles(own.message) for own in cautions(features, result)]
     plotted = profiles.columns[:MOST_BOX_PLOTS] if shown else ()
     plots = scatters(result, document.view, colors)
     page = _templates().get_template("page.html")
@@ -58,7 +58,7 @@ def report_html(document: Document, result: Result) -> str:
         verdict=describe_silhouette(result),
         cautions=[*warnings, *_doubts(result, titles)],
         scatters=plots,
-        whole_names=_whole_names(features.table, profiles, shown, plots),
+        whole_names=_whole_names(features.table, profiles, shown, plots, warnings),
         heat_rows=profiles.columns[:MOST_HEAT_ROWS],
         box_plots=[boxes(column, features, shown) for column in plotted],
         silhouette=silhouette_blades(result, shown),
@@ -80,7 +80,11 @@ def write_report(path: Path, document: Document, result: Result) -> None:
 
 
 def _whole_names(
-    table: Table, profiles: Profiles, shown: Sequence[int], plots: Sequence[Scatter]
+    table: Table,
+    profiles: Profiles,
+    shown: Sequence[int],
+    plots: Sequence[Scatter],
+    warnings: Sequence[str],
 ) -> list[tuple[str, str]]:
     """The title and the name of each column that the page shortens, since paper has no tooltips."""
     clusters = [profiles.clusters[cluster] for cluster in shown]
@@ -88,7 +92,7 @@ def _whole_names(
     named += [found.column for own in clusters for found in own.categories]
     named += [scale.axis.column for plot in plots for scale in (plot.x, plot.y)]
     texts = [own.sentence for own in clusters] + [own.rule.text for own in clusters if own.rule]
-    used = {*table.unsplit(named), *table.names_in("\n".join(texts))}
+    used = {*table.unsplit(named), *table.names_in("\n".join([*texts, *warnings]))}
     titles = ((table.title(name), name) for name in table.names if name in used)
     return [(title, name) for title, name in titles if title != name]
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clusterlab.base.wording import count, listing
+from clusterlab.document.document import Document
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import WEIGHT
 from clusterlab.tables.answer_forms import Scale
@@ -120,19 +121,28 @@ class ColumnEdits:
         return [column for column in columns if column.name in used and not is_categorical(column)]
 
     def _ask_for_codes(self, columns: Columns, options: ImportOptions) -> None:
-        def recode(codes: list[str]) -> None:
-            edit_slowly(
-                self._workspace, lambda d: d.with_missing_codes(names, codes), "Set missing codes"
-            )
+        """The box has those that they share. Each keeps the others that it has."""
 
-        names = _names(columns)
-        codes = dict.fromkeys(code for name in names for code in options.missing_in.get(name, ()))
+        def recoded(codes: list[str], document: Document) -> Document:
+            for own, alike in names_by_codes.items():
+                kept = [code for code in own if code not in (*shared, *codes)]
+                document = document.with_missing_codes(alike, [*kept, *codes])
+            return document
+
+        def recode(codes: list[str]) -> None:
+            edit_slowly(self._workspace, partial(recoded, codes), "Set missing codes")
+
+        names, names_by_codes = _names(columns), dict[tuple[str, ...], list[str]]()
+        for name in names:
+            names_by_codes.setdefault(tuple(options.missing_in.get(name, ())), []).append(name)
+        first, *others = names_by_codes
+        shared = [code for code in first if all(code in own for own in others)]
         what = (
             f'"{self._table.title(names[0]):.40}"'
             if len(names) == 1
             else count(len(names), "column")
         )
-        ask_for_codes(self._parent, what, list(codes), recode)
+        ask_for_codes(self._parent, what, shared, recode)
 
     def _ask_for_levels(self, columns: Columns) -> None:
         """Of the first. If there are others, only those can get the same order."""

@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QItemSelection, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
@@ -13,7 +21,7 @@ from clusterlab_gui.panels.data.column_edits import ColumnEdits
 from clusterlab_gui.panels.data.column_lines import ColumnLines, Place
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
+from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Index, Role
 from clusterlab_gui.widgets.layouts import em
 
 _TITLES = [place.name.capitalize() for place in Place]
@@ -26,14 +34,8 @@ _FIXED_EM = {
 }
 _FLEXIBLE_EM = {Place.COLUMN: 12, Place.WHY: 9, Place.QUESTION: 10, Place.VALUES: 9}
 """The least for each. They share the spare room, and the last give way where there is none."""
-_OWN_KEYS = (
-    Qt.Key.Key_Left,
-    Qt.Key.Key_Right,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_Delete,
-    Qt.Key.Key_Backspace,
-)
-"""The window's, they would step a run or delete points that are out of sight."""
+_OWN_KEYS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home
+"""The window's, they would step a run that is out of sight."""
 
 
 class ColumnList(Grid):
@@ -60,10 +62,7 @@ class ColumnList(Grid):
 
     @property
     def selected(self) -> list[Column]:
-        ranges = self.selectionModel().selection()
-        spans = (ranges.at(at) for at in range(ranges.count()))
-        lines = {line for span in spans for line in range(span.top(), span.bottom() + 1)}
-        return [self.listed[line] for line in sorted(lines)]
+        return [self.listed[line] for line in self.selected_lines]
 
     def present(self, lines: ColumnLines, search: str) -> None:
         words, before = search.casefold().split(), [column.name for column in self.listed]
@@ -132,6 +131,15 @@ class ColumnList(Grid):
         if not self._is_ticking:
             super().mouseReleaseEvent(event)
 
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        """A click on the kind or the weight of a selected line is meant for them all."""
+        is_control = isinstance(event, QMouseEvent) and index.column() in (Place.KIND, Place.WEIGHT)
+        if is_control and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_key = event.reason() is QContextMenuEvent.Reason.Keyboard
         if (index := self.currentIndex() if by_key else self.indexAt(event.pos())).isValid():
@@ -175,7 +183,7 @@ class ColumnList(Grid):
         first = max((at + 1 for at in others if at < line), default=0)
         last = min((at - 1 for at in others if at > line), default=len(self.listed) - 1)
         block = QItemSelection(self.cells.index(first, 0), self.cells.index(last, len(Place) - 1))
-        self.selectionModel().select(block, self.selectionModel().SelectionFlag.Select)
+        self.selectionModel().select(block, QItemSelectionModel.SelectionFlag.Select)
 
     def _pop_up(self, index: QModelIndex, at: QPoint) -> None:
         self.offer_changes(menu := self._menu(), self._meant(index.row()))

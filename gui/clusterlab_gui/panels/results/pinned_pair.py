@@ -83,7 +83,9 @@ class PinnedPair(TilePage):
     def adopt(self, pin: Pin | None) -> None:
         if pin is not None:
             then, document = pin.document, self.workspace.document
-            if (source := then.dataset.source) is not document.dataset.source:  # read another way
+            source, now = then.dataset.source, document.dataset.source
+            if source.columns != now.columns:  # read another way
+                source = replace(source, renamed=now.renamed)
                 document = document.with_dataset(replace(document.dataset, source=source))
             document = document.with_preparation(**vars(then.preparation))
             document = replace(

@@ -22,6 +22,11 @@ def edit_commands(
         name = "Select" if toolbox.current is toolbox.pan else toolbox.current.name
         ask_for_position(window, name, axes_of(workspace.shown), views.canvas.click_at)
 
+    def why_not_delete() -> str:
+        if not views.shows_points:
+            return "Turn to the plot first."
+        return "" if workspace.shown.selection else "Select points first."
+
     def restore() -> None:
         workspace.apply(workspace.document.restoring(), "Bring rows back")
 
@@ -64,7 +69,7 @@ def edit_commands(
             lambda: remove_rows(workspace, workspace.shown.selection.rows, "Delete points"),
             "A row of your own table stays in exports, with no label.",
             ["Del", "Backspace"],
-            obstacle=lambda: "" if workspace.shown.selection else "Select points first.",
+            obstacle=why_not_delete,
         ),
         "restore": Command(
             "&Bring deleted points back",

@@ -38,7 +38,9 @@ def run_commands(workspace: Workspace, playback: Playback, advisor: Advisor) -> 
         "step": Command("&Step", playback.step, keys=["Right"]),
         "back": Command("Step &back", playback.back, keys=["Left"]),
         "restart": Command("R&estart", playback.restart, keys=["Home"]),
-        "stop": Command("S&top", stop, "Stop the work, or let go of the selection.", ["Esc"]),
+        "stop": Command(
+            "S&top", stop, "Stop the work, or let go of the selection.", ["Esc"], waits=False
+        ),
         "forget": Command(
             "&Clear the result",
             workspace.clear_run,
