@@ -44,7 +44,7 @@ class Summary(Page):
         self.others.menu().aboutToShow.connect(self._list_others)
         words = self.headline, self.differences, self.reason, self.next_step
         buttons = row(self.profiles, self.export, self.others, None, spacing=4)
-        self.setLayout(column(*words, buttons, None, spacing=4))
+        self.setLayout(column(*words, None, buttons, spacing=4))
         workspace.changed.connect(self._follow)
         workspace.loaded.connect(lambda: self.setMinimumHeight(0))
         advisor.answered.connect(self._follow)
