@@ -10,11 +10,13 @@ from clusterlab.analysis import tsne
 from clusterlab.analysis.axis_order import across_first
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
+from clusterlab.features.categories import coded
 from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
-from clusterlab.tables.table import Kind
+from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.table import Column, Kind
 
 MOST_TSNE_ROWS = 20_000
 _FAR = 20
@@ -99,7 +101,7 @@ class Layout:
     features: Features
     kind: ViewKind
     xy: Floats
-    """(n, 2); NaN where an unclustered column on an axis has a gap."""
+    """(n, 2); NaN where a category or an unclustered column on an axis has a gap."""
     axes: tuple[Axis, Axis]
     aspect: float | None = None
     """The length of a unit of x over a unit of y, if what looks near is near."""
@@ -134,8 +136,12 @@ class Layout:
         return outline
 
 
+def is_plottable(column: Column) -> bool:
+    return column.values is not None or (column.kind is Kind.CATEGORY and not column.flags)
+
+
 def lay_out(features: Features, view: View) -> Layout:
-    plottable = [column.name for column in features.table.columns if column.values is not None]
+    plottable = [column.name for column in features.table.columns if is_plottable(column)]
     measures = [part.name for part in features.encoder.parts if isinstance(part, Measure)]
     if view.kind is ViewKind.TSNE:
         return _tsne(features)
@@ -174,13 +180,18 @@ def _column_axis(features: Features, name: str, measure: Measure | None) -> tupl
     if not name:
         return Axis("Row"), features.rows.astype(np.float64) + 1
     column, title = features.table[name], features.table.title(name)
+    if column.values is None:
+        levels, codes = coded(column)
+        places = np.where(codes < 0, np.nan, codes)[features.rows]
+        return Axis(title, name, words=tuple(enumerate(levels)), nominal=True), places
     values = (measure or Measure(name)).read(column, features.rows)[:, 0]
     if measure and (gaps := np.isnan(values)).any():  # shown where they are clustered
         filled = features.encoder.filled_rows(features.table, features.rows[gaps])
         values[gaps] = measure.decode(filled[:, features.encoder.spans[name].start])
     if measure and measure.log:
         return Axis(f"{title} (log scale)", name, measure.log), measure.log.apply(values)
-    return Axis(title, name, date=column.kind is Kind.DATE), values
+    words = tuple(column.answers.levels.items()) if isinstance(column.answers, Scale) else ()
+    return Axis(title, name, date=column.kind is Kind.DATE, words=words), values
 
 
 def _pca(features: Features) -> Layout:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import day
+from clusterlab.base.wording import day, number
 
 _WIDE_LOG_SPAN = 2.5
 """Past this many powers of e, ticks stand at 1 and 3 times the powers of ten."""
@@ -35,6 +35,15 @@ class Axis:
     log: Log | None = None
     """If set, positions along the axis are logarithms."""
     date: bool = False
+    words: tuple[tuple[float, str], ...] = ()
+    """The answers of a scale or a category, each with its position."""
+    nominal: bool = False
+    """Its positions only tell the `words` apart."""
+
+    def text(self, value: float, digits: int) -> str:
+        if self.nominal and self.words:
+            return min(self.words, key=lambda word: abs(word[0] - value))[1]
+        return day(value) if self.date else number(value, digits)
 
     def values(self, positions: Floats) -> Floats:
         """In the user's units."""

@@ -12,6 +12,7 @@ from clusterlab.analysis.auto.request import LEAVE_OUT, Order, Request
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
+from clusterlab.document.auto_verdict import AutoVerdict
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.dataset import Dataset
 from clusterlab.features.categories import is_categorical
@@ -37,6 +38,8 @@ class Document:
     """The choices of the preparation, and the distance, that the user made: Auto keeps them."""
     order: Order = field(default_factory=Order)
     """The segments that Auto is to give."""
+    verdict: AutoVerdict | None = None
+    """The last on these rows. It stands only while its settings do."""
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
@@ -112,7 +115,16 @@ class Document:
         return run(self.features(), self.method, self.settings)
 
     def with_dataset(self, dataset: Dataset) -> Document:
-        return replace(self, dataset=dataset)
+        is_same = self.verdict is not None and dataset.has_values_of(self.dataset)
+        return replace(self, dataset=dataset, verdict=self.verdict if is_same else None)
+
+    def with_verdict(self, headline: str, grounds: str) -> Document:
+        recipe = self.preparation, self.algorithm, self.settings
+        return replace(self, verdict=AutoVerdict(headline, grounds, *recipe))
+
+    @property
+    def standing_verdict(self) -> AutoVerdict | None:
+        return self.verdict if self.verdict and self.verdict.recipe == self.recipe else None
 
     def restoring(self) -> Document:
         """With every removed row back, and for good: Auto leaves none out again."""
@@ -171,7 +183,7 @@ class Document:
             )
         )
         log = tuple(name for name in preparation.log if not is_categorical(table[name]))
-        reread = replace(self, dataset=replace(self.dataset, source=table))
+        reread = self.with_dataset(replace(self.dataset, source=table))
         if any(
             table[name].answers != old[name].answers
             or is_categorical(table[name]) != is_categorical(old[name])

@@ -6,7 +6,7 @@ import textwrap
 import numpy as np
 
 from clusterlab.base.arrays import NOISE, Ints, Labels
-from clusterlab.base.wording import count, day, number, percent
+from clusterlab.base.wording import count, percent
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab.features.matrix import Features
 from clusterlab_gui.canvas.positions import Position, axes_of
@@ -19,10 +19,7 @@ _MOST_LETTERS, _MOST_LINES = 40, 10
 
 def coordinates(shown: Shown, position: Position) -> str:
     axes = axes_of(shown)
-    x, y = (
-        day(value) if axis.date else number(value, 12)
-        for axis, value in zip(axes, position.values(axes), strict=True)
-    )
+    x, y = (axis.text(value, 12) for axis, value in zip(axes, position.values(axes), strict=True))
     return f"x {x}   y {y}"
 
 
@@ -48,6 +45,8 @@ def row_tip(shown: Shown, point: int) -> str:
         heading += " · gaps estimated"
     names = list(dict.fromkeys([*table.unsplit(features.encoder.columns), *table.names]))
     lines = [(_text(table.title(n)), _cell(features, n, point)) for n in names[:_MOST_COLUMNS]]
+    if more := len(names[_MOST_COLUMNS:]):
+        lines.append((f"<i>{more:,} more under Rows</i>", ""))
     return _card(heading, lines)
 
 

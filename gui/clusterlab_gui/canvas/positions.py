@@ -57,7 +57,7 @@ def values_at(xy: Floats, axes: tuple[Axis, Axis], mapping: PixelMapping | None)
 def why_not_movable(shown: Shown) -> str:
     if shown.layout is not None and shown.layout.kind is not ViewKind.COLUMNS:
         return "A spot in this view is not a pair of values. Switch the view to Columns."
-    if not all(axis.column and not axis.date for axis in axes_of(shown)):
+    if not all(axis.column and not (axis.date or axis.nominal) for axis in axes_of(shown)):
         return "Both axes must be columns of numbers."
     if shown.layout is not None and shown.layout.axes[0] == shown.layout.axes[1]:
         return "Both axes show the same column."

@@ -25,6 +25,7 @@ from clusterlab_gui.plotting.tags import Tags
 from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
+from clusterlab_gui.widgets.layouts import em
 
 _EMPTY_VIEW = np.array([[0.0, 0.0], [10.0, 10.0]])
 _OUTGROWN = 4
@@ -74,9 +75,12 @@ class Canvas(PanZoomPlot):
     def fit(self) -> None:
         """Show every point."""
         layout = self._shown.layout
-        box = _EMPTY_VIEW if layout is None else padded(layout.bounds)
+        box = _EMPTY_VIEW.copy() if layout is None else padded(layout.bounds)
         if layout is not None and stacks_of(layout):  # a grid fills the corner that the key needs
             box[0, 1] -= _UNDER_DISCS * (box[1, 1] - box[0, 1])
+        if not self._shown.document.dataset.drawn:  # a notice mostly lies over a table's plot
+            covered = em(self, 2.2) / max(self.mapping.height, em(self, 12))
+            box[1, 1] += covered / (1 - covered) * (box[1, 1] - box[0, 1])
         self.look_at(box, self.aspect)
         self.fit_y_axis()
 
@@ -133,10 +137,18 @@ class Canvas(PanZoomPlot):
         self._stop_telling()
         super().hideEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Reached with Tab, it shows the crosshair, so that the focus can be seen."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._keyed = True
+            self._point(Position(self.mapping.box.mean(axis=0), self.mapping))
+        super().focusInEvent(event)
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._stop_telling()
         if self._keyed:
             self.pointer.abandon()
+            self.redraw()
         super().focusOutEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -205,7 +217,7 @@ class Canvas(PanZoomPlot):
         self._toolbox.current.draw(drawing, position)
         if self.pointer.drag is not None and self.pointer.drag.draw is not None:
             self.pointer.drag.draw(drawing)
-        if self._keyed and position is not None:
+        if self._keyed and self.hasFocus() and position is not None:
             arms, pixel = np.array([*_ARROWS.values()]), drawing.mapping.pixels(position.xy)
             drawing.painter.setPen(pen(drawing.theme.accent, 2))
             lines(drawing.painter, pixel + 4 * arms, pixel + 14 * arms)

@@ -132,7 +132,7 @@ class HeatMap(ProfileChart):
         ]
         widest = max(map(painter.fontMetrics().horizontalAdvance, names))
         left = min(widest + line, room.width() / 3)
-        clusters = _largest(moment, int((room.width() - left) / (3 * line)) - 1)
+        clusters = _largest(moment, int((room.width() - left) / (1.5 * line)) - 1)
         width = (room.width() - left) / (len(clusters) + 1)
         height = min((room.height() - 3 * line) / len(columns), 2.4 * line)
         for place, cluster in enumerate([*clusters, None]):
@@ -158,7 +158,8 @@ class HeatMap(ProfileChart):
                 else:
                     text = value_text(table[column.name], mean, 3)
                     exact = f"mean {value_text(table[column.name], mean, column.digits)}"
-                _write(painter, box, text, theme.ink)
+                if width >= 3 * line:  # else the color and the tooltip must do
+                    _write(painter, box, text, theme.ink)
                 yield box, f"{column.name}\n{title}: {exact}"
         for row, (name, column) in enumerate(zip(names, columns, strict=True)):
             box = QRectF(0, 1.7 * line + row * height, left - 8, height - 2)

@@ -22,6 +22,8 @@ _SQUARE_TURNS = [math.radians(degrees) for degrees in (0, -90, 90, 180)]
 """For a shy tag: off a corner, it could be the next mark's."""
 _WIDTHS = 14, 7
 """In lines of text: the most that a tag takes, and what it makes do with."""
+_CUT = Qt.TextElideMode.ElideMiddle
+"""Either end may tell a name from the next, as a category's answer does."""
 _INKED, _TAKEN = 1, 2
 _SHYNESS = 4.0
 """So many pixels farther from other data than from its own, a tag is plainly its own."""
@@ -130,7 +132,7 @@ class Tags:
         # A callout's words are ClusterLab's own, and mean little in part.
         widths = [math.inf] if wanted.rank is Rank.CALLOUT else [line * own for own in _WIDTHS]
         rooms = (min(width, self._view.width() - 6) for width in widths)
-        texts = (metrics.elidedText(words, Qt.TextElideMode.ElideRight, room) for room in rooms)
+        texts = (metrics.elidedText(words, _CUT, room) for room in rooms)
         for text in dict.fromkeys(texts):
             for box, outward in _tries(wanted, text_box(painter, text, pad=2)):
                 box = kept_inside(box, self._view)

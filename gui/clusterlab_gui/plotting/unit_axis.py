@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
@@ -51,6 +52,8 @@ class UnitAxis(pg.AxisItem):
         if self._names is not None:
             named = {place: name for place, name in self._names.items() if low <= place <= high}
             return _apart(named, line * (high - low) / max(pixels, 1))
+        if self._axis.words:
+            return self._words(low, high, max(pixels, 1) / (high - low), line)
         room = line * (2.6 if self.orientation == "left" else 5.5 if self._axis.date else 4.2)
         if self._whole and self.orientation != "left":
             room = line * (0.7 + 0.5 * len(f"{high:.0f}"))
@@ -76,6 +79,16 @@ class UnitAxis(pg.AxisItem):
 
     def tickStrings(self, places: Sequence[float], *_: Any) -> list[str]:
         return [self._labels[place] for place in places]
+
+    def _words(self, low: float, high: float, scale: float, line: float) -> dict[float, str]:
+        """As many as have room, each cut to that room. A unit is `scale` pixels long."""
+        is_upright = self.orientation == "left"
+        words = {float(place): word for place, word in self._axis.words if low <= place <= high}
+        words = _apart(words, line * (1 if is_upright else 2.5) / scale)
+        room = min(np.diff(sorted(words)), default=high - low) * scale - line / 2
+        metrics, room = QFontMetricsF(self.label.font()), 7 * line if is_upright else room
+        cut = Qt.TextElideMode.ElideMiddle
+        return {at: metrics.elidedText(" ".join(w.split()), cut, room) for at, w in words.items()}
 
     def _fitting_title(self) -> str:
         length = self.size().height() if self.orientation == "left" else self.size().width()

@@ -105,7 +105,10 @@ class NoticeBar(QWidget):
             self._later.start()  # a notice must not come between the hand and its point
             return
         shown, queue, last = self._workspace.shown, self._queue(), self.standing.notice
-        self.reply.present([told for told in self._told if _is_reply(told) and told not in queue])
+        said = {notice.message for notice in queue}
+        self.reply.present(
+            [own for own in self._told if _is_reply(own) and own.message not in said]
+        )
         pending = not shown.settled or (shown.judgment is None and shown.features is not None)
         if not queue and pending and last is not None and _is_about_the_data(last):
             self.standing.setEnabled(False)  # it is likely to come back, and must not flicker

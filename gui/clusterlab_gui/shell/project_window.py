@@ -15,6 +15,7 @@ from clusterlab_gui.shell.theme_choice import ThemeChoice
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import end_typing
+from clusterlab_gui.widgets.tab_order import focus_next
 
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
 
@@ -62,7 +63,7 @@ class ProjectWindow(QMainWindow):
         self.opener.open(Path(file.toLocalFile()))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        moved = super().focusNextPrevChild(forward)
+        moved = focus_next(self, forward)
         self._tabbed_to = self.focusWidget()
         return moved
 

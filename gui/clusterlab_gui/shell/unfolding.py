@@ -44,4 +44,8 @@ class Unfolding(QObject):
 
     def _show_results(self) -> None:
         self._views.show_result()
-        self._panes.unfold(self._panes.results)
+        panes = self._panes
+        had_focus = panes.method.widget.isAncestorOf(panes.window().focusWidget())
+        panes.unfold(panes.results)
+        if had_focus and not panes.method.is_open:  # or it falls to whatever control comes next
+            self._views.canvas.setFocus()

@@ -1,4 +1,4 @@
-"""Asks Auto, adopts its answer, and remembers what it said while that answer stands."""
+"""Asks Auto, adopts its answer, and remembers its other answers while that one stands."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from clusterlab.analysis.auto.request import Order
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
+from clusterlab.document.auto_verdict import AutoVerdict
 from clusterlab.document.document import Document
 from clusterlab_gui.state.jobs import Derived, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 class Advice:
     recommendation: Recommendation
     adopted: Candidate
-    document: Document
+    verdict: AutoVerdict | None
 
     @property
     def others(self) -> list[Candidate]:
@@ -51,9 +52,8 @@ class Advisor(QObject):
 
     def advice_on(self, document: Document) -> Advice | None:
         """The last answer, if it is what this document runs."""
-        if (advice := self._advice) is None or advice.document.recipe != document.recipe:
-            return None
-        return advice if advice.document.dataset.has_values_of(document.dataset) else None
+        advice = self._advice
+        return advice if advice and advice.verdict == document.standing_verdict else None
 
     def ask(self) -> None:
         self._workspace.jobs.after(Jobs.EDITS, self._ask)
@@ -81,7 +81,11 @@ class Advisor(QObject):
         if candidate.left_out:
             rows = np.array(candidate.left_out)
             document = document.with_dataset(document.dataset.removing(rows))
-        self._advice = Advice(recommendation, candidate, document)
+        if candidate is recommendation.best:
+            document = document.with_verdict(recommendation.headline, recommendation.grounds)
+        else:
+            document = document.with_verdict("", candidate.reason)
+        self._advice = Advice(recommendation, candidate, document.verdict)
         workspace.apply(document, "Auto")
         workspace.rerun(None)
         self.answered.emit()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from clusterlab.analysis.projections import is_plottable
 from clusterlab.features.categories import is_categorical
 from clusterlab.tables.table import Kind, Table
 
@@ -27,7 +28,7 @@ def names_of(table: Table) -> ColumnNames:
         columns = table.columns
         _known[table] = ColumnNames(
             {column.name: table.title(column.name) for column in columns},
-            {c.name: table.title(c.name) for c in columns if c.values is not None},
+            {c.name: table.title(c.name) for c in columns if is_plottable(c)},
             {c.name: c.name for c in columns if table.title(c.name) != c.name},
             [column.name for column in columns if column.kind is Kind.CATEGORY],
             frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),

@@ -50,11 +50,11 @@ class Pipeline:
         self._stable_numbers.forget()
         self.features.drop()
 
-    def forget_numbers(self) -> None:
+    def forget_numbers(self, only: Document | None = None) -> None:
         """Go back to the numbers that the command and the Python call give."""
         result, borrowed = self.result.value, self._stable_numbers.remembers or self._opened
         self._opened = None
-        self._stable_numbers.forget()
+        self._stable_numbers.forget(only)
         if borrowed and (self.result.busy or not _is_plain(result)):
             self.result.drop()
 

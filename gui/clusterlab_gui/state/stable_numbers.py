@@ -23,9 +23,14 @@ class StableNumbers:
     def remembers(self) -> bool:
         return self._last is not None
 
-    def forget(self) -> None:
+    def forget(self, only: Document | None = None) -> None:
+        """The last run, and all that were seen or else `only` that of one document."""
         self._last = None
-        self._seen.clear()
+        if only is None:
+            self._seen.clear()
+        elif seen := self._seen.get(only.dataset):
+            others = (own for own in seen if own[0] != only.recipe)
+            self._seen[only.dataset] = deque(others, _MOST_REMEMBERED)
 
     def note(self, document: Document, result: Result) -> None:
         if result.clusters and (self._last is None or self._last[1] is not result):

@@ -176,7 +176,7 @@ class Workspace(QObject):
 
     def rerun(self, cursor: int | None) -> None:
         """As `seek`, with cluster numbers that owe nothing to earlier results."""
-        self._pipeline.forget_numbers()
+        self._pipeline.forget_numbers(self.document)
         self.seek(cursor)
 
     def clear_run(self) -> None:

@@ -83,6 +83,12 @@ class NumberBox(QDoubleSpinBox):
         at_rest = not text.isModified() and text.selectedText() == text.text()
         return keys in ("Space", "Ctrl+E") or (at_rest and keys in ("Left", "Right", "Ctrl+Z"))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A digit replaces a word such as "any", wherever in it the click fell."""
+        if event.text().isdigit() and self.text() == self.specialValueText():
+            self.selectAll()
+        super().keyPressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

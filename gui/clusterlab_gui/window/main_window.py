@@ -69,7 +69,7 @@ class Window(ProjectWindow):
     def _build_panes(self) -> None:
         workspace, advisor = self.workspace, self.advisor
         self.canvas = Canvas(workspace, self.toolbox, self.playback)
-        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace, advisor)
+        self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
         data_page = partial(DataPage, workspace, advisor, self.opener.preview)
         self.views = views = ViewTabs(workspace, self.canvas, self.timeline, self.legend, data_page)
         self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))

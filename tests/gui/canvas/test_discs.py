@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from canvas_survey import PRICE, RATINGS, STAFF, cluster, open_survey, rest_on
+from canvas_survey import MOODS, PRICE, RATINGS, STAFF, cluster, open_survey, rest_on
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -98,3 +98,31 @@ def test_rows_are_grouped_off_the_gui_thread(app, tmp_path, monkeypatch):
     open_survey(app, tmp_path)
     assert threads
     assert threading.main_thread() not in threads
+
+
+def test_a_category_and_a_scale_go_on_the_axes_in_their_words(app, tmp_path):
+    table = open_survey(app, tmp_path)
+    app.press("Ctrl+R")
+    bar, canvas = app.window.views.view_bar, app.canvas
+    app.pick(bar.kind, "Columns")
+    app.pick(bar.x_column, "plan")
+    app.pick(bar.y_column, "mood")
+    view = canvas.mapping
+    across = canvas.x_axis.ticks(view.left, view.right, view.width)
+    up = canvas.y_axis.ticks(view.bottom, view.top, view.height)
+    assert (list(across.values()), list(up.values())) == (["Free", "Plus", "Pro"], MOODS)
+    app.click_at((2, 5))
+    wanted = (table["plan"] == "Pro") & (table["mood"] == "Strongly agree")
+    assert app.shown.selection.rows.tolist() == wanted.arg_true().to_list()
+    app.tool("probe")
+    app.click_at((0.1, 2))
+    assert app.notice.startswith("At (Free, 2")
+
+
+def test_a_notice_covers_no_row_of_a_fitted_table(app, data):
+    app.window.resize(1024, 610)
+    app.open(data / "customers.csv")
+    app.press("Ctrl+R")
+    bar = app.window.views.notices
+    assert bar.isVisible()
+    assert app.pixel(app.shown.layout.bounds[1]).y() > bar.geometry().bottom()

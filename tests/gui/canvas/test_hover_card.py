@@ -68,6 +68,6 @@ def test_it_goes_away(app, card, act):
 def test_the_keyboard_crosshair_brings_it_up(app, tmp_path):
     open_survey(app, tmp_path)
     cluster(app, RATINGS, (PRICE, STAFF))
-    app.press("Shift+Up")
+    app.press("Shift+Down")
     wait_until(app.canvas.card.isVisible)
     assert "rows here" in app.canvas.card.text()

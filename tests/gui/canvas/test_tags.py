@@ -45,14 +45,15 @@ def test_a_tag_with_no_room_yields_to_a_higher_rank(qapp):
     with QPainter(image) as painter:
         tags.draw(painter, LIGHT)
     (placed,) = tags.placed
-    assert (placed.tag.rank, placed.text[-1]) == (Rank.CENTER, "…")
+    assert placed.tag.rank is Rank.CENTER
+    assert "…" in placed.text
 
 
 def test_an_arrows_label_is_short_and_its_whole_name_is_a_rest_away(app, tmp_path):
     open_survey(app, tmp_path)
     cluster(app, RATINGS)
     (placed,) = (one for one in app.canvas.tags.placed if "prices" in one.text)
-    assert placed.text.endswith("…")
+    assert "…" in placed.text
     xy = app.canvas.mapping.spot(np.array(placed.box.center().toTuple()))
     assert rest_on(app, app.pixel(xy)).replace("<br>", " ") == PRICE
 
@@ -83,3 +84,11 @@ def test_the_silhouette_names_only_as_many_clusters_as_have_room(app):
     apart = np.diff(sorted(named)) * abs(mapping.scale[1])
     assert 5 < len(named) < 40
     assert apart.min() >= chart.fontMetrics().height()
+
+
+def test_a_centroid_under_another_has_its_number_beside_it(app):
+    app.sample("blobs")
+    app.workspace.start_from([[0, 3], [0.02, 3], [2, 1]], "Place centroids")
+    app.settle()
+    app.canvas.grab()
+    assert [placed.text for placed in app.canvas.tags.placed] == ["0"]

@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from driver import LEFT
 from PySide6.QtTest import QTest
 from sklearn import datasets
 
@@ -123,3 +124,27 @@ def test_autos_verdict_is_claimed_only_for_autos_answer(app, spending):
     assert not app.window.summary.others.isVisible()
     app.press("Ctrl+Z")
     assert "3 clear groups" in app.summary
+
+
+def test_the_verdict_and_the_numbers_come_back_with_undo_and_with_the_project(app, data, tmp_path):
+    def seen():
+        return app.window.summary.headline.text(), app.shown.moment.sizes.tolist()
+
+    app.open(data / "customers.csv")
+    app.press("Ctrl+K")
+    first, box = seen(), app.window.method.finder.segments
+    assert first[0] == "4 clear groups"
+    QTest.mouseClick(box.lineEdit(), LEFT)
+    QTest.keyClicks(box, "3\r")
+    app.settle()
+    assert len(seen()[1]) == 3
+    app.command("undo")
+    assert seen() == first
+    app.press("Ctrl+S")
+    app.choose_file(tmp_path / "found.clusterlab")
+    app.sample("iris")
+    app.open(tmp_path / "found.clusterlab")
+    assert seen() == first
+    app.workspace.select(np.arange(5))
+    app.command("delete")
+    assert seen()[0].startswith("4 clusters, ")

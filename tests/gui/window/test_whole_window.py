@@ -104,3 +104,24 @@ def test_nothing_scrolls_sideways_or_is_clipped(app, data, size):
     for key in ("F7", "F8"):
         app.press(key)
         check()
+
+
+def test_tab_goes_once_round_the_window_in_reading_order(app, data):
+    window = app.window
+    app.open(data / "customers.csv")
+    app.activate()
+    window.method.finder.button.setFocus()
+    app.press("Return")
+    stops = []
+    window.method.finder.button.setFocus()
+    while window.focusWidget() not in stops:
+        stops.append(window.focusWidget())
+        app.press("Tab")
+    assert window.focusWidget() is stops[0]
+    parts = [window.method, window.views.pages, window.views.notices, window.timeline]
+    parts += [window.summary, window.legend, window.charts, window.header]
+    places = [next(at for at, part in enumerate(parts) if part.isAncestorOf(s)) for s in stops]
+    assert places == sorted(places)
+    assert set(places) == set(range(len(parts)))
+    app.press("Shift+Backtab")
+    assert window.focusWidget() is stops[-1]

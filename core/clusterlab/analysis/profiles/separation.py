@@ -21,7 +21,7 @@ def best_pair(result: Result) -> tuple[str, str]:
     features = result.features
     measures = [part for part in features.encoder.parts if isinstance(part, Measure)]
     if len(measures) < 2:
-        raise Refusal("A pair needs two clustered columns of numbers. Choose more columns.")
+        raise Refusal("Best pair needs two clustered columns of numbers. Try Columns or PCA.")
     if result.clusters < 2:
         raise Refusal("There is nothing to separate: the result has fewer than two clusters.")
     members, clusters = members_of(result), largest(result, _CLUSTERS_TRIED)

@@ -41,6 +41,8 @@ def scatters(result: Result, view: View, colors: Sequence[str]) -> list[Scatter]
     if view.kind is ViewKind.TSNE:  # it would keep the report waiting
         view = View()
     layouts = [lay_out(result.features, view)]
+    if any(axis.nominal for axis in layouts[0].axes):  # its dots would hide each other
+        layouts = [lay_out(result.features, View())]
     if layouts[0].kind is ViewKind.PCA:
         with suppress(Refusal):
             layouts.append(lay_out(result.features, View(ViewKind.COLUMNS, *best_pair(result))))

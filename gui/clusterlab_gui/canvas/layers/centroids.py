@@ -48,14 +48,21 @@ def draw_centers(drawing: Drawing) -> None:
 
 
 def draw_center_names(drawing: Drawing) -> None:
-    """Beside each center that is a real row, its name."""
+    """Beside each center its row's name, if it is one, or its number, if another covers that."""
     moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
-    if moment is None or centers is None or len(moment.center_names) != len(centers):
+    if moment is None or centers is None:
         return
     pixels, gap = drawing.pixels(centers), 1.1 * RADIUS * drawing.magnify + 2
+    are_rows = len(moment.center_names) == len(centers)
+    if not are_rows and len(centers) > _MOST_NUMBERED:
+        return
     for own in np.flatnonzero(drawing.mapping.shows(pixels)).tolist():
-        name = moment.center_names[moment.result.number_of(own)]
-        drawing.tags.want(Tag(name, pixels[own], Rank.CENTER, ABOVE, (gap, 1.5 * gap), tip=name))
+        number, at = moment.result.number_of(own), pixels[own]
+        if are_rows:
+            name = moment.center_names[number]
+            drawing.tags.want(Tag(name, at, Rank.CENTER, ABOVE, (gap, 1.5 * gap), tip=name))
+        elif (np.hypot(*(pixels[own + 1 :] - at).T) < 1.2 * gap).any():
+            drawing.tags.want(Tag(str(number), at, Rank.CENTER, ABOVE, (gap, 2 * gap)))
 
 
 def draw_paths(drawing: Drawing) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from clusterlab.analysis import spots
 from clusterlab.analysis.projections import Layout, ViewKind
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import day, number, percent
+from clusterlab.base.wording import number, percent
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab.results.probe import Probe, probe
 from clusterlab.results.result import Result
@@ -160,7 +160,7 @@ def _row_at(layout: Layout, click: Position) -> MadeUpRow:
     nearest = spots.nearest_point(layout, click.xy, click.mapping.scale)
     position = spots.row_at(layout, spots.position_of(features, nearest), click.xy, values)
     pairs = zip(layout.axes, values, strict=True)
-    where = ", ".join(day(value) if axis.date else number(value, 6) for axis, value in pairs)
+    where = ", ".join(axis.text(value, 6) for axis, value in pairs)
     lead = f"At ({where}): " if layout.kind is ViewKind.COLUMNS else ""
     note = f" Hidden values are from the nearest row ({features.point_title(nearest)})."
     return MadeUpRow(layout, click.xy, values, position, lead, note * spots.hides_values(layout))

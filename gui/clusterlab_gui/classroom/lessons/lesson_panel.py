@@ -1,6 +1,5 @@
 """The lesson's column of the window: a page, with the same buttons under every one."""
 
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPalette
@@ -122,7 +121,6 @@ class LessonPanel(QWidget):
         else:
             self.page = StepPage(session, step)
         self.scroller.setWidget(self.page)
-        self._order_tabs(self.page)
         total = len(lesson.steps)
         self.title.setText(lesson.title)
         self.place.setText(f"Step {session.index + 1} of {total}" if step else "The end")
@@ -155,11 +153,3 @@ class LessonPanel(QWidget):
     def _scroll_to_news(self) -> None:
         if self._news is not None:
             self.scroller.ensureWidgetVisible(self._news, 0, 8)
-
-    def _order_tabs(self, page: QWidget) -> None:
-        """A new page would else come after the buttons that are under it."""
-        stops = [w for w in page.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        stops = [stop for stop in stops if stop.focusProxy() is None]
-        order = [self.close_button, self.scroller, *stops, self.forward, self.hint, self.reset]
-        for first, second in pairwise([*order, self.skip, self.back]):
-            self.setTabOrder(first, second)

@@ -32,8 +32,9 @@ _FIXED_EM = {
     Place.LOG: 2.4,
     Place.WEIGHT: 3.8,
 }
-_FLEXIBLE_EM = {Place.COLUMN: 12, Place.WHY: 9, Place.QUESTION: 10, Place.VALUES: 9}
+_FLEXIBLE_EM = {Place.COLUMN: 13, Place.WHY: 11, Place.QUESTION: 9, Place.VALUES: 7}
 """The least for each. They share the spare room, and the last give way where there is none."""
+_MEASURED = 100
 _OWN_KEYS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home
 """The window's, they would step a run that is out of sight."""
 
@@ -47,6 +48,7 @@ class ColumnList(Grid):
         self._workspace, self.edits = workspace, ColumnEdits(self, workspace)
         self.lines = ColumnLines(workspace.document, {})
         self.listed: list[Column] = []
+        self._needs = dict.fromkeys(_FLEXIBLE_EM, 1)
         self._last_ticked = 0
         self._has_questions = self._is_ticking = False
         self.placeholder = "No column has those words in its name or its kind."
@@ -69,6 +71,8 @@ class ColumnList(Grid):
         self.listed = [c for c in lines.table.columns if not words or lines.matches(c, words)]
         if lines.table is not self.lines.table or not before:
             self._has_questions = any(map(lines.question, lines.table.columns))
+        if lines.table is not self.lines.table or not self.lines.summaries:
+            self._measure(lines)
         self.lines = lines
         self.fill(len(self.listed), _TITLES, self._cell)
         if before != [column.name for column in self.listed]:
@@ -194,6 +198,15 @@ class ColumnList(Grid):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         return menu
 
+    def _measure(self, lines: ColumnLines) -> None:
+        """What the texts need, by a sample of the lines."""
+        some = lines.table.columns[:: len(lines.table.columns) // _MEASURED + 1]
+        for place, least in _FLEXIBLE_EM.items():
+            texts = (lines.text(column, place)[:80] for column in some)
+            widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+            margin = em(self, 2.4 if place is Place.COLUMN else 0.8)  # the first has a tick
+            self._needs[place] = max(widest + margin, em(self, least))
+
     def _share_width(self) -> None:
         fixed = {place: em(self, width) for place, width in _FIXED_EM.items()}
         room, shares = self.viewport().width() - sum(fixed.values()), dict[Place, float]()
@@ -201,8 +214,8 @@ class ColumnList(Grid):
             is_blank = place is Place.QUESTION and not self._has_questions
             is_needed = place in (Place.COLUMN, Place.WHY)
             if is_needed or (not is_blank and em(self, sum(shares.values()) + least) <= room):
-                shares[place] = least + 3 * is_needed
-        widths = fixed | {p: int(room * own / sum(shares.values())) for p, own in shares.items()}
+                shares[place] = least
+        widths = fixed | _shared(room, {place: self._needs[place] for place in shares})
         for place in Place:
             self.setColumnHidden(place, place not in widths)
             self.setColumnWidth(place, widths.get(place, 0))
@@ -242,6 +255,16 @@ class ColumnList(Grid):
             self.edits.weigh(self._meant(line), value)
         else:
             self.edits.rename(self.listed[line], value)
+
+
+def _shared(room: int, needs: dict[Place, int]) -> dict[Place, int]:
+    """Each gets what it needs and a part of the rest. Short of room, the widest give way."""
+    spare, widths = max(room - sum(needs.values()), 0) // len(needs), dict[Place, int]()
+    claims = {place: _FLEXIBLE_EM[place] for place in needs}
+    for place in sorted(needs, key=lambda place: needs[place] / claims[place]):
+        share = (room - sum(widths.values())) / sum(claims.values()) * claims.pop(place)
+        widths[place] = min(needs[place] + spare, int(share))
+    return widths
 
 
 def _state(ticked: bool) -> Qt.CheckState:

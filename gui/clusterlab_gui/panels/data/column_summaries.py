@@ -70,9 +70,9 @@ def _distribution(column: Column, rows: Ints | slice, is_logged: bool) -> tuple[
     if column.kind is Kind.CATEGORY:
         levels, codes = coded(column)
         return _commonest(np.bincount(codes[rows] + 1, minlength=len(levels) + 1)[1:], levels)
-    if column.values is None:
-        first = np.flatnonzero(~column.gaps)[:3].tolist()
-        return np.empty(0, np.int64), ", ".join(cell_text(column, row) for row in first)
+    if column.values is None or column.kind is Kind.ID:
+        first = (cell_text(column, row) for row in np.flatnonzero(~column.gaps)[:3].tolist())
+        return np.empty(0, np.int64), ", ".join(dict.fromkeys(first))
     values = column.values[rows]
     if isinstance(column.answers, Scale):
         words = list(column.answers.levels.values())

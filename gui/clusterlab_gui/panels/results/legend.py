@@ -18,7 +18,6 @@ from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
-from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, label, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
@@ -33,9 +32,8 @@ _ABOUT_SILHOUETTE = (
 
 
 class Legend(Page):
-    def __init__(self, workspace: Workspace, advisor: Advisor) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._advisor = advisor
         self._shown = Shown()
         self._lines: list[int] = []
         """The label that each line stands for."""
@@ -60,7 +58,6 @@ class Legend(Page):
         heading = row(label("Clusters", "heading"), self.note)
         heading.setStretchFactor(self.note, 1)
         self.setLayout(column(heading, self.list, self.verdict))
-        advisor.answered.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
         last, self._shown, moment = self._shown, shown, shown.moment
@@ -77,7 +74,7 @@ class Legend(Page):
         self.note.setText(selected)
         if shown.finished is None:
             self.verdict.setText("Silhouette: once the run has finished" if moment else " ")
-        elif shown.scored and self._advisor.advice_on(shown.document):
+        elif shown.scored and shown.document.standing_verdict:
             # Auto has said how clear they are, on more evidence than this one number.
             self.verdict.setText(describe_silhouette(shown.scored, graded=False))
         else:

@@ -22,6 +22,8 @@ from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import button, label, menu_button, tip_text
 from clusterlab_gui.widgets.layouts import column, row
 
+_MOST_TO_NAME = 12
+
 
 class Summary(Page):
     """For a table, and for Auto's answer on drawn points."""
@@ -61,12 +63,12 @@ class Summary(Page):
             return
         differences = self._differences.want(result, lambda: _differences(result)) or ""
         headline, reason = describe_separation(result, scored=shown.scored is not None), ""
-        if advice is not None:
-            reason = advice.adopted.reason
-            if advice.adopted is advice.recommendation.best:
-                headline, reason = advice.recommendation.headline, advice.recommendation.grounds
-        reason = result.features.table.with_titles(reason)
-        self._say(headline, differences, reason, _next_step(shown, result, advice))
+        if verdict := shown.document.standing_verdict:
+            headline = verdict.headline or headline
+            reason = result.features.table.with_titles(verdict.grounds)
+        if rows := result.features.gap_rows:
+            differences += f" {count(rows, 'row has', 'rows have')} gaps, and no cluster."
+        self._say(headline, differences.strip(), reason, _next_step(shown, result, advice))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """It does not shrink again, so that the charts under it hold still."""
@@ -81,7 +83,7 @@ class Summary(Page):
 
     def _follow(self) -> None:
         document = self.workspace.shown.document
-        self.setVisible(not document.dataset.drawn or bool(self._advisor.advice_on(document)))
+        self.setVisible(not document.dataset.drawn or bool(document.standing_verdict))
         self.refresh()
 
     def _list_others(self) -> None:
@@ -110,4 +112,6 @@ def _next_step(shown: Shown, result: Result, advice: Advice | None) -> str:
         return "Next: press Find clusters, or change a setting."
     if given_titles(shown.document.names, result):
         return "Next: export your rows with their clusters."
+    if result.clusters > _MOST_TO_NAME:
+        return "Next: for fewer, ask for a number of segments, or tick fewer columns under Data."
     return "Next: read the profiles, and double-click a cluster below to name it."
