@@ -1,3 +1,4 @@
+import joblib
 import pandas as pd
 import pytest
 from sklearn.base import clone
@@ -7,11 +8,18 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import clusterlab
+from clusterlab.algorithms.registry import ALGORITHMS
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "gmm", "hierarchical", "kmedoids"])
 def test_the_estimator_keeps_scikit_learns_conventions(algorithm):
     check_estimator(clusterlab.Clusterer(algorithm, n_clusters=3, random_state=0), on_skip=None)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_fitted_estimator_can_be_stored(algorithm, tmp_path):
+    joblib.dump(clusterlab.Clusterer(algorithm).fit(load_iris().data), tmp_path / "fitted")
+    assert (tmp_path / "fitted").stat().st_size
 
 
 def test_the_estimator_is_the_python_call():

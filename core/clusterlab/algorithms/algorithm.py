@@ -63,6 +63,15 @@ class RadiusChart:
     """Without them, it counts the clusters at each radius."""
 
 
+def always(_: Settings) -> bool:
+    """Not a lambda, which would keep scikit-learn from storing a fitted estimator."""
+    return True
+
+
+def never(_: Settings) -> bool:
+    return False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Algorithm:
     name: str
@@ -86,7 +95,7 @@ class Algorithm:
     """Refuses settings that do not go together."""
     along_with: Callable[[Space, Settings, str], Settings] | None = None
     """The other changes to these settings when a user sets the parameter of this name."""
-    heeds_weights: Callable[[Settings], bool] = lambda _: True
+    heeds_weights: Callable[[Settings], bool] = always
     """False where it fits each column's own spread, which undoes a weight."""
     for_watching: Settings = field(default_factory=dict, hash=False)
     """Settings that give the default's answer by steps which show more."""

@@ -96,7 +96,8 @@ class Grid(QTableView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setVisible(header)
-        self.horizontalHeader().setHighlightSections(False)
+        # With the view's own, each repaint would ask every selected cell for its flags.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.cells, self))
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
+from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers, never
 from clusterlab.algorithms.latent import latent_arithmetic
 from clusterlab.algorithms.latent.class_search import best_climb
 from clusterlab.algorithms.latent.latent_classes import LatentClasses
@@ -51,7 +51,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",
-    heeds_weights=lambda _: False,
+    heeds_weights=never,
     offers=Offers.PROBABILITIES | Offers.SKIPPED_GAPS,
     criteria=("bic", "aic"),
     first_k=1,

@@ -21,7 +21,7 @@ from clusterlab.algorithms.work_limits import restarts_parameter
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import SEED, Choice, K
+from clusterlab.base.parameters import SEED, Choice, K, Settings
 from clusterlab.base.wording import count
 from clusterlab.geometry.space import Space
 
@@ -99,6 +99,10 @@ class _Covariance(Choice):
         return super()._accept("diagonal" if is_short else value)
 
 
+def _has_circles(settings: Settings) -> bool:
+    return bool(settings["covariance"] == "spherical")
+
+
 ALGORITHM = Algorithm(
     name="gmm",
     title="GMM",
@@ -119,7 +123,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     objective="Log-likelihood",
     new_rows="A new row joins the component that it most likely came from.",
-    heeds_weights=lambda settings: settings["covariance"] == "spherical",
+    heeds_weights=_has_circles,
     offers=Offers.PROBABILITIES,
     criteria=("bic", "aic"),
     explain_point=partial(mixture_arithmetic.explain, words=_WORDS),

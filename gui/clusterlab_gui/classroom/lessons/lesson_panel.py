@@ -1,6 +1,5 @@
 """The lesson's column of the window: a page, with the same buttons under every one."""
 
-
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QScrollArea, QWidget
