@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
-from clusterlab_gui.canvas.hit_testing import point_at
+from clusterlab_gui.canvas.hit_testing import points_at
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.charts.profile_charts import HeatMap
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
@@ -216,7 +216,7 @@ def stalls():
         stall, seconds = bench.longest_stall(act)
         print(f"{name} 1M: done in {seconds:.2f} s, longest stall {stall:.0f} ms")
     place = Position(bench.xy[0], bench.canvas.mapping)
-    print(f"hover 1M: {median_ms(lambda _: point_at(workspace.shown.layout, place)):.0f} ms")
+    print(f"hover 1M: {median_ms(lambda _: points_at(workspace.shown, place)):.0f} ms")
 
 
 def wide():

@@ -32,20 +32,14 @@ def points_near(
     return nearest_first
 
 
-def point_at(layout: Layout | None, position: Position) -> int | None:
-    if layout is None:
-        return None
-    near = points_near(layout, position.mapping, position.pixel, position.pixel, GRIP)
-    return int(near[0]) if len(near) else None
-
-
 def points_at(shown: Shown, position: Position) -> Ints:
     """All that the mark under the pointer stands for: one point, or those of a disc."""
     layout, mapping, pixel = shown.layout, position.mapping, position.pixel
-    sizes = None if layout is None else mark_sizes(layout, mapping, shown.display.magnify)
-    if sizes is None or (stacks := sizes.stacks) is None:
-        point = point_at(layout, position)
-        return no_rows() if point is None else np.array([point])
+    if layout is None:
+        return no_rows()
+    sizes = mark_sizes(layout, mapping, shown.display.magnify)
+    if (stacks := sizes.stacks) is None:
+        return points_near(layout, mapping, pixel, pixel, GRIP)[:1]
     radii = np.pad(sizes.discs, (0, len(stacks.singles)))
     distances = np.hypot(*(mapping.pixels(stacks.spots) - pixel).T)
     covering = np.flatnonzero(distances <= np.maximum(radii, GRIP))

@@ -1,7 +1,7 @@
 """An axis whose ticks are in the user's units: plain numbers, logarithms, dates or names."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,8 +50,7 @@ class UnitAxis(pg.AxisItem):
         """Position -> label, for as many as `pixels` has room for."""
         line = self._look[1].pointSizeF() * 1.8 if self._look else 16.0
         if self._names is not None:
-            named = {place: name for place, name in self._names.items() if low <= place <= high}
-            return _apart(named, line * (high - low) / max(pixels, 1))
+            return _apart(self._names.items(), low, high, line * (high - low) / max(pixels, 1))
         if self._axis.words:
             return self._words(low, high, max(pixels, 1) / (high - low), line)
         room = line * (2.6 if self.orientation == "left" else 5.5 if self._axis.date else 4.2)
@@ -83,8 +82,7 @@ class UnitAxis(pg.AxisItem):
     def _words(self, low: float, high: float, scale: float, line: float) -> dict[float, str]:
         """As many as have room, each cut to that room. A unit is `scale` pixels long."""
         is_upright = self.orientation == "left"
-        words = {float(place): word for place, word in self._axis.words if low <= place <= high}
-        words = _apart(words, line * (1 if is_upright else 2.5) / scale)
+        words = _apart(self._axis.words, low, high, line * (1 if is_upright else 2.5) / scale)
         room = min(np.diff(sorted(words)), default=high - low) * scale - line / 2
         metrics, room = QFontMetricsF(self.label.font()), 7 * line if is_upright else room
         cut = Qt.TextElideMode.ElideMiddle
@@ -105,10 +103,12 @@ class UnitAxis(pg.AxisItem):
         self.update()
 
 
-def _apart(names: Mapping[float, str], least: float) -> dict[float, str]:
-    """Without those that are nearer than `least` to an earlier one."""
+def _apart(
+    names: Iterable[tuple[float, str]], low: float, high: float, least: float
+) -> dict[float, str]:
+    """Those in view, without any that is nearer than `least` to an earlier one."""
     kept = dict[float, str]()
-    for place, name in names.items():
-        if all(abs(place - other) >= least for other in kept):
-            kept[place] = name
+    for place, name in names:
+        if low <= place <= high and all(abs(place - other) >= least for other in kept):
+            kept[float(place)] = name
     return kept

@@ -4,7 +4,7 @@ import pytest
 from driver import LEFT, NO_KEYS
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QPushButton, QTabBar
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLineEdit, QMenu, QPushButton, QTabBar
 
 import clusterlab
 from clusterlab.document.storage.project_file import open_to_edit
@@ -130,6 +130,13 @@ def test_a_new_name_reaches_the_export_and_a_taken_one_is_refused(app, page, tmp
     app.press("Ctrl+E")
     app.choose_file(tmp_path / "out.csv")
     assert pl.read_csv(tmp_path / "out.csv").columns[1:3] == ["Age", "Money"]
+
+
+def test_rename_in_the_menu_opens_the_name(app, page):
+    # Not shown: off screen, a menu that closes takes the focus from the editor, which ends it.
+    page.columns.offer_changes(menu := QMenu(page), [app.document.dataset.source["Spend"]])
+    next(own for own in menu.actions() if own.text().startswith("Rename")).trigger()
+    assert page.columns.findChild(QLineEdit).text() == "Spend"
 
 
 def test_a_logarithm_and_a_weight_give_what_python_gives(app, page, tmp_path):
