@@ -10,17 +10,23 @@ __version__ = VERSION
 __all__ = ["Clusterer", "Refusal", "Result", "cluster", "silhouette", "steps"]
 
 if TYPE_CHECKING:
-    from clusterlab.api import cluster, silhouette, steps
+    from clusterlab.api.clustering import cluster, silhouette, steps
     from clusterlab.estimator import Clusterer
     from clusterlab.results.result import Result
 else:
     # On first use: scikit-learn takes a second to import, and a helper process needs none of them.
+    _MODULES = {
+        **dict.fromkeys(("Result", "cluster", "silhouette", "steps"), "api.clustering"),
+        **dict.fromkeys(("profile", "report"), "api.reports"),
+        **dict.fromkeys(("moves", "refit"), "api.later_rows"),
+        "rules": "api.association_rules",
+        "Clusterer": "estimator",
+    }
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "estimator" if name == "Clusterer" else "api"
-        return getattr(import_module(f"{__name__}.{module}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

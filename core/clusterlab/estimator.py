@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import AUTO, algorithm_named
-from clusterlab.api import cluster
+from clusterlab.api.clustering import cluster
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.parameters import SEED, K
 from clusterlab.features.preparation import SCALE

@@ -20,7 +20,7 @@ from clusterlab.analysis.profiles.column_profiles import profile_columns
 from clusterlab.analysis.profiles.members import members_of
 from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores import stability as resampling
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.cli import main
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project

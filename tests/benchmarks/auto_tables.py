@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
 from clusterlab.analysis.auto.recommendation import recommend
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 

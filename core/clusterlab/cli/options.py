@@ -12,7 +12,7 @@ import numpy as np
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
 from clusterlab.analysis.auto.request import ORDER_PARAMETERS, Order, Request
-from clusterlab.api import request_of, settings_for
+from clusterlab.api.clustering import request_of, settings_for
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import (
     SEED,
@@ -63,6 +63,13 @@ def add_command(
 def project_path(text: str) -> Path:
     """The window knows a project by its suffix."""
     return Path(text if text.lower().endswith(SUFFIX) else text + SUFFIX)
+
+
+def add_project(parser: argparse.ArgumentParser) -> None:
+    def existing(text: str) -> Path:
+        return saved if (saved := project_path(text)).is_file() else Path(text)
+
+    parser.add_argument("project", type=existing, metavar="PROJECT", help=f"a {SUFFIX} project")
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import clusterlab
 from clusterlab.algorithms.frame import Stop
 from clusterlab.algorithms.models import NearestRow
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.results.result import Result
 from clusterlab.results.saved_result import SavedFrame
 from clusterlab.tables.reading import from_frame

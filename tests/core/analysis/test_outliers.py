@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import LocalOutlierFactor
 
 from clusterlab.analysis.outliers import outliers
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.geometry.metrics import HAVERSINE
 from clusterlab.tables.table import Table
 

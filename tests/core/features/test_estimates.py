@@ -11,7 +11,7 @@ from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score, pairwise_distances
 
 import clusterlab
 from clusterlab.analysis.cautions import cautions, is_skewed
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.features.categories import groups_of
 from clusterlab.features.pca import principal_axes

@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.sources import as_table
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 import clusterlab
 from clusterlab.analysis.cautions import cautions
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.document import Document

@@ -16,7 +16,7 @@ from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.sketch import Evidence, Sketch
 from clusterlab.analysis.auto.trials import plans_for
 from clusterlab.analysis.auto.valleys import Landscape
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
 from clusterlab.geometry.space import Space

@@ -21,7 +21,7 @@ from clusterlab.analysis.auto.preparations import views_of
 from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.request import Order
 from clusterlab.analysis.auto.vote import adjusted_rand, crispness
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.document import Document

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto import table_sample
 from clusterlab.analysis.auto.recommendation import recommend
-from clusterlab.api import request_of
+from clusterlab.api.clustering import request_of
 from clusterlab.document.document import Document
 from clusterlab.results.running import run
 from clusterlab.tables.import_options import AUTOMATIC

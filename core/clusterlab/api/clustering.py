@@ -1,4 +1,4 @@
-"""The calls that `import clusterlab` offers."""
+"""The calls that cluster, and that score a clustering."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`clusterlab predict` and `clusterlab report`: put a saved project to use."""
+"""`clusterlab predict`: label new rows with a saved project."""
 
 import argparse
 from pathlib import Path
@@ -7,25 +7,20 @@ from clusterlab.base.wording import count
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
 from clusterlab.document.cluster_names import cluster_titles, match_names
-from clusterlab.document.project import SUFFIX
 from clusterlab.export.labeled_file import finished, label_file
 
 
-def add_predict_and_report(commands: options.Commands) -> None:
-    parser = options.add_command(commands, "predict", "Label new rows with a project.", predict)
-    parser.add_argument("project", type=_existing, metavar="PROJECT", help=f"a {SUFFIX} project")
+def add_predict(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "predict", "Label new rows with a project.", execute)
+    options.add_project(parser)
     options.add_file_options(parser)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help="every row with its cluster"
     )
     parser.add_argument("--force", action="store_true", help="even if the units look different")
 
-    parser = options.add_command(commands, "report", "Write a project's report.", report)
-    parser.add_argument("project", type=_existing, metavar="PROJECT", help=f"a {SUFFIX} project")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an HTML page")
 
-
-def predict(arguments: argparse.Namespace) -> None:
+def execute(arguments: argparse.Namespace) -> None:
     from clusterlab.document.storage.project_file import open_project  # it needs polars
 
     options.check_targets([arguments.project, arguments.file], arguments.out)
@@ -45,17 +40,3 @@ def predict(arguments: argparse.Namespace) -> None:
         *aligned([["cluster", "rows"], *sizes]),
     ]
     show(arguments, vars(done) | {"sizes": done.sizes.tolist()}, lines)
-
-
-def report(arguments: argparse.Namespace) -> None:
-    from clusterlab.document.storage.project_file import open_project
-    from clusterlab.export.report.html_report import write_report  # --help need not wait for these
-
-    options.check_targets([arguments.project], arguments.out)
-    project = open_project(arguments.project)
-    write_report(arguments.out, project.document, finished(project))
-    show(arguments, {"report": str(arguments.out)}, [f"Wrote {arguments.out}."])
-
-
-def _existing(text: str) -> Path:
-    return saved if (saved := options.project_path(text)).is_file() else Path(text)

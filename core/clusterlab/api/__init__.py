@@ -1,0 +1,1 @@
+"""The calls that `import clusterlab` offers."""

@@ -1,0 +1,24 @@
+"""`clusterlab report`: write up a saved project."""
+
+import argparse
+from pathlib import Path
+
+from clusterlab.cli import options
+from clusterlab.cli.output import show
+from clusterlab.export.labeled_file import finished
+
+
+def add_report(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "report", "Write a project's report.", execute)
+    options.add_project(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an HTML page")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from clusterlab.document.storage.project_file import open_project
+    from clusterlab.export.report.html_report import write_report  # --help need not wait for these
+
+    options.check_targets([arguments.project], arguments.out)
+    project = open_project(arguments.project)
+    write_report(arguments.out, project.document, finished(project))
+    show(arguments, {"report": str(arguments.out)}, [f"Wrote {arguments.out}."])
