@@ -17,13 +17,17 @@ from clusterlab.base.parameters import SEED, Settings
 from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.usual_preparation import usual_preparation
 from clusterlab.geometry import silhouette as silhouettes
 from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.results.result import Result
 from clusterlab.results.running import run, start
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.sources import as_matrix, as_table
+from clusterlab.tables.steps.formula_syntax import quoted_name
 from clusterlab.tables.table import Table
+
+_STEP_OPTIONS = ("where", "compute", "per", "summaries", "order", "by_row", "steps")
 
 
 def cluster(
@@ -32,8 +36,8 @@ def cluster(
     """Cluster an array, a data frame or the table in a file.
 
     `options` are the algorithm's parameters, and `columns`, `scale`, `missing`, `log`,
-    `components`, `weigh`, `weights`, `leave_out` and the import options. `numbers` renumbers the
-    clusters.
+    `components`, `weigh`, `weights`, `leave_out` and the import options. `where`, `compute`, `per`
+    and `by_row` are steps, and are taken in the order given. `numbers` renumbers the clusters.
     """
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 
@@ -70,6 +74,7 @@ def request_of(
     *,
     leave_out: Sequence[int] = (),
     metric: str | None = None,
+    steps: Sequence[tuple[str, ...]] = (),
     **choices: Any,
 ) -> Request:
     """`choices` are fields of `Preparation`; `leave_out` is rows from 0, or a mask."""
@@ -77,7 +82,15 @@ def request_of(
     if choices.get("components") and "components" in measure.fixed:
         raise Refusal(f"{measure.name} distance needs the columns themselves, not components.")
     choices |= {name: _names(choices[name]) for name in ("columns", "log") if name in choices}
-    preparation = replace(Preparation(table.default_columns), **choices)
+    if steps:
+        from clusterlab.tables.steps.step_words import with_steps_named  # it needs polars
+
+        table = with_steps_named(table, steps, choices.get("columns", ()))
+    if (series := table.series) and "columns" in choices:
+        made = dict(zip(series.columns, series.made, strict=True))
+        if set(series.made).isdisjoint(choices["columns"]):
+            choices["columns"] = tuple(made.get(name, name) for name in choices["columns"])
+    preparation = usual_preparation(table, **choices)
     settled = (*choices, *[METRIC.name] * bool(metric))
     return Request(table, preparation, _rows(leave_out, table.rows), measure, settled)
 
@@ -94,7 +107,9 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
     reading = take(*vars(AUTOMATIC))
     choices = take(*vars(Preparation()), "leave_out")
     table = as_table(points, ImportOptions(**reading))
-    request = request_of(table, metric=options.get(METRIC.name), **choices)
+    named = take(*[name for name in options if name in _STEP_OPTIONS])
+    steps = [words for item in named.items() for words in _step_words(*item)]
+    request = request_of(table, metric=options.get(METRIC.name), steps=steps, **choices)
     if name == AUTO:
         from clusterlab.analysis.auto.recommendation import recommend
 
@@ -103,6 +118,15 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
     features = request.features()
     algorithm = algorithm_named(name)
     return features, algorithm, settings_for(algorithm, options)
+
+
+def _step_words(name: str, given: Any) -> list[tuple[str, ...]]:
+    """An option's value is one text or several; `compute` may be a dict of formulas."""
+    if isinstance(given, dict):
+        given = [f"{quoted_name(key)} = {formula}" for key, formula in given.items()]
+    each = given if isinstance(given, list | tuple) and name != "by_row" else [given]
+    first = {"steps": (), "summaries": ("summary",)}.get(name, (name,))
+    return [(*first, *map(str, own if isinstance(own, list | tuple) else [own])) for own in each]
 
 
 def _rows(chosen: Any, total: int) -> Ints:

@@ -27,6 +27,7 @@ from clusterlab.base.parameters import (
 )
 from clusterlab.base.safe_writes import require_writable, same_file
 from clusterlab.base.wording import listing
+from clusterlab.cli.step_options import add_step_options
 from clusterlab.document.project import SUFFIX
 from clusterlab.features.preparation import PREPARATION_PARAMETERS, WEIGHT, Preparation
 from clusterlab.geometry.metrics import METRIC
@@ -110,9 +111,12 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 def add_clustering_options(
     parser: argparse.ArgumentParser, algorithms: Sequence[str], with_k: bool = True
 ) -> None:
+    add_step_options(parser)
     group = parser.add_argument_group("preparing")
     group.add_argument("--columns", **_SEVERAL, metavar="NAME", help="default: see inspect")
-    group.add_argument("--log", **_SEVERAL, metavar="NAME", help="use their logarithm")
+    group.add_argument(
+        "--log", nargs="*", action="extend", metavar="NAME", help="use the logarithm of these alone"
+    )
     group.add_argument(
         "--weights", **_SEVERAL, type=_column_weight, metavar="NAME=W", help="count it W times"
     )
@@ -146,7 +150,7 @@ def read(arguments: argparse.Namespace) -> Table:
 
 
 def request(arguments: argparse.Namespace) -> Request:
-    given = _given(arguments, [*vars(Preparation()), "leave_out", METRIC.name])
+    given = _given(arguments, [*vars(Preparation()), "leave_out", "steps", METRIC.name])
     if "weights" in given:
         given["weights"] = dict(given["weights"])
     return request_of(read(arguments), **given)

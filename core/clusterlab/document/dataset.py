@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -47,7 +48,13 @@ class Dataset:
 
     @property
     def remaining(self) -> int:
-        return self.rows - len(self.removed)
+        return self.rows - len(self.left_out)
+
+    @cached_property
+    def left_out(self) -> Ints:
+        """The rows that were removed, and those that a filter leaves out."""
+        outside = self.source.outside
+        return np.union1d(self.removed, outside) if len(outside) else self.removed
 
     @property
     def edited(self) -> bool:
@@ -60,7 +67,8 @@ class Dataset:
     def has_values_of(self, other: Dataset) -> bool:
         """They differ at most in what their columns are called."""
         same_edits = self.patches is other.patches and self.removed is other.removed
-        return same_edits and self.source.columns == other.source.columns
+        same_steps = self.source.steps == other.source.steps
+        return same_edits and same_steps and self.source.columns == other.source.columns
 
     def adding(self, columns: Sequence[str], values: Floats) -> Dataset:
         """Append rows with (m, len(columns)) `values`; their other cells are empty."""

@@ -51,8 +51,9 @@ def _by_auto(document: Document) -> Iterator[Decision]:
         if added := [name for name in used if name not in default]:
             sentence = f"Auto added {_named(table, added)}."
             yield Decision(sentence, "Leave them out", _using(added, used=False))
-    if usual.is_open("log") and own.log:
-        sentence = f"Auto took logarithms of {_named(table, own.log)} to shorten long tails."
+    if own.log and "log" not in {*document.settled, *document.metric.fixed}:
+        took = "Auto took" if usual.is_open("log") else "Took"
+        sentence = f"{took} logarithms of {_named(table, own.log)} to shorten long tails."
         yield Decision(sentence, "Use the plain values", _preparing(log=()))
     if usual.is_open(SCALE.name) and own.scale not in (SCALE.default, "none"):
         sentence = f"Auto chose {SCALE.options[own.scale].lower()} scaling."
@@ -84,7 +85,8 @@ def _gaps(document: Document) -> Iterator[Decision]:
     if MISSING.name in {*document.settled, *document.metric.fixed} or not preparation.columns:
         return
     gaps = row_gaps(document.dataset.table(), preparation)
-    gaps.estimated[document.dataset.removed], gaps.usable[document.dataset.removed] = False, True
+    left_out = document.dataset.left_out
+    gaps.estimated[left_out], gaps.usable[left_out] = False, True
     if rows := int(gaps.estimated.sum()):
         sentence = f"Estimated the gaps of {count(rows, 'row')} from similar rows."
         yield Decision(sentence, "Leave those rows out", _preparing(missing="skip"))

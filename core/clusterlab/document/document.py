@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from clusterlab.document.dataset import Dataset
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import COMPONENTS, Preparation
+from clusterlab.features.usual_preparation import suited_to_steps, usual_preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
@@ -43,7 +44,7 @@ class Document:
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
-        return cls(Dataset(table), Preparation(table.default_columns))
+        return cls(Dataset(table), usual_preparation(table))
 
     @classmethod
     def of_request(cls, request: Request) -> Document:
@@ -58,7 +59,7 @@ class Document:
         always = vars(self.preparation) if dataset.drawn else ("missing", "weights")
         settled = {*self.settled, *always}
         own = {name: value for name, value in vars(self.preparation).items() if name in settled}
-        preparation = replace(Preparation(table.default_columns), **own)
+        preparation = usual_preparation(table, **own)
         metric = self.metric if METRIC.name in settled else EUCLIDEAN
         return Request(table, preparation, dataset.removed, metric, settled, self.order)
 
@@ -143,29 +144,44 @@ class Document:
 
     def keeping_extremes(self, names: Collection[str]) -> Document:
         """With the far-out numbers of these columns as values after all."""
-        return self._reread(rereading.keeping_extremes(self.dataset.source, names))
+        return self.on_table(self._reread(rereading.keeping_extremes, names))
 
     def with_missing_codes(self, names: str | Sequence[str], codes: Sequence[str]) -> Document:
-        return self._reread(rereading.with_missing_codes(self.dataset.source, names, codes))
+        names = [names] if isinstance(names, str) else names
+        return self.on_table(self._reread(rereading.with_missing_codes, names, codes))
 
     def with_levels(
         self, names: Sequence[str], levels: Sequence[str], gaps: Sequence[str]
     ) -> Document:
-        return self._reread(rereading.with_levels(self.dataset.source, names, levels, gaps))
+        return self.on_table(self._reread(rereading.with_levels, names, levels, gaps))
 
     def with_kinds(self, names: Sequence[str], kind: Kind | None) -> Document:
         """As numbers, which are then ticked; as categories; or for None as they were detected."""
-        table = rereading.with_kinds(self.dataset.source, names, kind)
+        table = self._reread(rereading.with_kinds, names, kind)
         return self._ticking(table, set(names) if kind is Kind.NUMBER else set(), set())
 
     def renaming(self, name: str, title: str) -> Document:
         """A blank `title` gives the column its own name back."""
-        return self._reread(rereading.renamed(self.dataset.source, name, title))
+        return self.on_table(rereading.renamed(self.dataset.source, name, title))
 
-    def _reread(self, table: Table) -> Document:
-        """A column that becomes a default one is ticked, and one that ceases to be is unticked."""
+    def _reread(self, change: Callable[..., Table], names: Collection[str], *how: object) -> Table:
+        """The file's own columns are read again, and then any steps are taken again."""
+        table = self.dataset.source
+        if not table.steps:
+            return change(table, names, *how)
+        from clusterlab.tables.steps.step_runner import apply_steps  # it needs polars
+
+        if table.grouping or not (own := [name for name in names if name in table.as_read.names]):
+            raise Refusal("A step has made this column, and says what it holds. Change the step.")
+        return apply_steps(replace(table, before=change(table.as_read, own, *how)), table.steps)
+
+    def on_table(self, table: Table) -> Document:
+        """With other columns for the same rows.
+
+        A column that becomes a default one is ticked, and one that ceases to be is unticked.
+        """
         old = self.dataset.source
-        changed = {column.name for column in table.columns if column is not old[column.name]}
+        changed = {column.name for column in {*table.columns} ^ {*old.columns}}
         before, after = (changed.intersection(own.default_columns) for own in (old, table))
         return self._ticking(table, after - before, before - after)
 
@@ -174,7 +190,7 @@ class Document:
         old, preparation = self.dataset.source, self.preparation
         known = {column.name for column in (*table.columns, *table.split_columns)}
         ticked = [name if name in known else old.unsplit([name])[0] for name in preparation.columns]
-        used = set(ticked) - dropped | added
+        used = set(ticked) & known - dropped | added
         columns = (
             tuple(dict.fromkeys(ticked))
             if used == set(ticked)
@@ -182,15 +198,18 @@ class Document:
                 name for name in (*table.names, *sorted(known - set(table.names))) if name in used
             )
         )
-        log = tuple(name for name in preparation.log if not is_categorical(table[name]))
+        log = tuple(
+            name for name in preparation.log if name in used and not is_categorical(table[name])
+        )
         reread = self.with_dataset(replace(self.dataset, source=table))
         if any(
             table[name].answers != old[name].answers
             or is_categorical(table[name]) != is_categorical(old[name])
-            for name in table.unsplit(columns)
+            for name in {*table.unsplit(columns)}.intersection(old.names)
         ):
             reread = reread._unplaced()
         ticking = replace(reread.with_preparation(columns=columns, log=log), settled=self.settled)
+        ticking = ticking._suited()
         # Where the defaults have moved away from the ticks, that is the user's doing, not Auto's.
         return ticking._settling("columns") if ticking._unusual - self._unusual else ticking
 
@@ -284,7 +303,14 @@ class Document:
             return self
         if preparation.columns == self.preparation.columns:
             return replace(settled, preparation=preparation)
-        return replace(settled._unplaced(), preparation=preparation.of_columns(preparation.columns))
+        preparation = preparation.of_columns(preparation.columns)
+        return replace(settled._unplaced(), preparation=preparation)._suited()
+
+    def _suited(self) -> Document:
+        """With the choices that follow from the steps, where the user has made none."""
+        suited = suited_to_steps(self.dataset.source, self.preparation.columns)
+        own = {name: value for name, value in suited.items() if name not in self.settled}
+        return replace(self, preparation=replace(self.preparation, **own)) if own else self
 
     def _unplaced(self) -> Document:
         """Positions have one number a coordinate, so they cannot outlive the columns."""

@@ -15,7 +15,7 @@ from clusterlab.document.cluster_names import given_titles
 from clusterlab.document.document import Document
 from clusterlab.export.shell_quoting import command_line
 from clusterlab.export.sql import nearest_center_query
-from clusterlab.features.preparation import Preparation
+from clusterlab.features.usual_preparation import usual_preparation
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Table
@@ -66,7 +66,9 @@ def _source(document: Document) -> Path:
         raise Refusal(f"Points were added or moved since {source.name} was read. {_EXPORT_FIRST}")
     if not source.is_file():
         raise Refusal(f"{source} is no longer there. {_EXPORT_FIRST}")
-    if not _reads_the_same(dataset.source, source, document.preparation.columns):
+    table = dataset.source.as_read
+    names = table.names if dataset.source.steps else document.preparation.columns
+    if not _reads_the_same(table, source, names):
         raise Refusal(f"{source.name} has changed since it was read. {_EXPORT_FIRST}")
     return source.absolute()
 
@@ -86,8 +88,11 @@ def _reads_the_same(table: Table, source: Path, names: Sequence[str]) -> bool:
 
 def _keywords(document: Document, result: Result) -> dict[str, Any]:
     """What `clusterlab.cluster` needs. Columns, scale, k and seed are stated even if usual."""
-    preparation, usual = result.features.preparation, Preparation()
-    keywords = dict(result.features.table.options)
+    from clusterlab.tables.steps.step_words import words_of  # it needs polars
+
+    table, preparation = result.features.table, result.features.preparation
+    usual = usual_preparation(table, columns=preparation.columns)
+    keywords = {**table.options, "steps": tuple(words_of(table.steps))}
     keywords |= {"columns": preparation.columns, "scale": preparation.scale}
     keywords |= {name: own for name, own in vars(preparation).items() if own != vars(usual)[name]}
     settings = result.algorithm.settings(result.given)
@@ -99,7 +104,7 @@ def _keywords(document: Document, result: Result) -> dict[str, Any]:
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in keywords.items()
-        if value not in (None, ())
+        if value not in (None, ()) or (name == "log" and usual.log)
     }
 
 
@@ -111,13 +116,16 @@ def _option(name: str, value: Any) -> Iterator[str]:
     option = flag(name)
     if isinstance(value, bool):
         yield option if value else option.replace("--", "--no-", 1)
+    elif name == "steps":
+        for step, *words in value:
+            yield from [flag(step), *(" " * own.startswith("-") + own for own in words)]
     elif name == "levels":  # after a space, a dash begins no option
         for column, levels in value.items():
             yield from [option, *(" " * own.startswith("-") + own for own in (column, *levels))]
     elif isinstance(value, dict):
         lists = {key: own if isinstance(own, list) else [own] for key, own in value.items()}
         yield from _option(name, [f"{key}={one}" for key, own in lists.items() for one in own])
-    elif isinstance(value, list) and isinstance(value[0], tuple):  # positions
+    elif isinstance(value, list) and value and isinstance(value[0], tuple):  # positions
         yield from (f"{option}={','.join(map(repr, spot))}" for spot in value)
     else:
         texts = list(map(str, value if isinstance(value, list) else [value]))

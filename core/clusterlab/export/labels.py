@@ -17,7 +17,7 @@ from clusterlab.document.cluster_names import ClusterName, given_titles
 from clusterlab.document.document import Document
 from clusterlab.features.gaps import GAPS_ESTIMATED, row_gaps
 from clusterlab.results.result import Result
-from clusterlab.results.saved_result import with_steps
+from clusterlab.results.saved_result import with_frames
 from clusterlab.tables.table import Table
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _probabilities(result: Result) -> PointColumns:
 
 
 def _point_type(result: Result) -> PointColumns:
-    core = (with_steps(result) if result.final.restored else result).final.core()
+    core = (with_frames(result) if result.final.restored else result).final.core()
     if core is None:
         raise Refusal("This saved result has no point types. Run it again to get them.")
     kinds = np.where(result.point_labels == NOISE, 0, 1 + core)

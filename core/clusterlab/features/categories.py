@@ -12,12 +12,10 @@ from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import checkpoint, chunk_size, in_chunks
-from clusterlab.tables.answer_forms import Scale, Tick
+from clusterlab.tables.answer_forms import LONGEST_CODE, Scale, Tick
 from clusterlab.tables.table import Column, Kind
 
 NO_AND_YES = ("no", "yes")
-LONGEST_CODE = 2
-"""North and north are one value, but in a code as short as Aa the case means something."""
 
 Codes = NDArray[np.signedinteger[Any]]
 Coded = tuple[tuple[str, ...], Codes]

@@ -24,6 +24,7 @@ class RowGaps:
 
     counts: Ints
     usable: Bools
+    """Never a row that a filter leaves out."""
     estimated: Bools
 
     def marks(self, labels: Labels) -> "pl.Series":
@@ -55,7 +56,7 @@ def estimates_gaps(preparation: Preparation) -> bool:
 def row_gaps(table: Table, preparation: Preparation) -> RowGaps:
     """For any table with the clustered columns."""
     counts = gap_counts(table, preparation.columns)
-    usable = counts <= most_gaps(preparation)
+    usable = (counts <= most_gaps(preparation)) & table.kept_rows()
     if not estimates_gaps(preparation):
         return RowGaps(counts, usable, np.zeros(table.rows, bool))
     if counts.any():

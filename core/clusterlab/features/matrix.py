@@ -107,7 +107,7 @@ def prepare(
     encoder: Encoder | None = None,
 ) -> Features:
     """Fit the preparation to the rows that are not `removed`, unless its `encoder` is given."""
-    preparation, kept = replace(preparation, **metric.fixed), _kept(table, removed)
+    preparation, kept = replace(preparation, **metric.fixed), table.kept_rows(removed)
     rows = rows_to_cluster(table, preparation, removed)
     gap_rows = int(np.count_nonzero(kept)) - len(rows)
     if encoder:
@@ -125,15 +125,8 @@ def prepare(
     return Features(table, preparation, encoder, rows, space, gap_rows, unmeasurable)
 
 
-def _kept(table: Table, removed: Ints | None) -> Bools:
-    kept = np.ones(table.rows, bool)
-    if removed is not None:
-        kept[removed] = False
-    return kept
-
-
 def rows_to_cluster(table: Table, preparation: Preparation, removed: Ints | None) -> Ints:
-    kept = _kept(table, removed)
+    kept = table.kept_rows(removed)
     if not kept.any():
         raise Refusal("There are no points to cluster. Add some, or open a file.")
     if not preparation.columns:

@@ -27,6 +27,7 @@ from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, 
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
+from clusterlab.tables.steps.later_steps import LaterSteps
 from clusterlab.tables.table import Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
@@ -44,21 +45,25 @@ class NewRows:
         path = Path(source) if is_path(source) else None
         self._source, self._force = source, force
         self._title = path.name if path else "The new table"
-        known = set(features.table.names)
+        self._steps = LaterSteps(features.table)
+        clustered, parts = self._steps.before, features.encoder.parts
+        known = set(clustered.names)
         self._named = [name for name in options.named_columns if name not in known]
-        clustered, parts = features.table, features.encoder.parts
         self._options = _with_inherited(options, clustered, path)
         self._all_names = clustered.names
-        self._needed = clustered.unsplit(features.encoder.columns)
+        parts = () if features.table.grouping else parts
+        direct = [name for name in clustered.unsplit(p.name for p in parts) if name in known]
+        self._needed = list(dict.fromkeys((*direct, *self._steps.needed)))
         self._answers = {n: own for n in self._needed if (own := clustered[n].answers)}
         self._levels = options.levels
-        worded = [clustered[p.name] for p in parts if isinstance(p, Category) and not p.by_value]
+        in_words = [p.name for p in parts if isinstance(p, Category) and not p.by_value]
+        in_words += self._steps.categories
+        worded = [clustered[name] for name in dict.fromkeys(in_words) if name in known]
         code_together(worded, by_value=False)
         self._texts = {c.name: set(map(level_key, coded(c, by_value=False)[0])) for c in worded}
         """Each column of words, with all that the clustered rows had in it."""
-        self._numeric = [
-            name for name in self._needed if name not in self._texts and name not in self._answers
-        ]
+        others = {*self._texts, *self._answers, *self._steps.labels.difference(direct)}
+        self._numeric = [name for name in self._needed if name not in others]
         measurements = set(ImportOptions(**clustered.options).measurements)
         self._measurements = measurements.intersection(self._numeric)
         self._units = SameUnits(clustered, self._numeric)
@@ -75,7 +80,7 @@ class NewRows:
 
     def batches(self) -> Iterator[Table]:
         """Rows on another scale are refused before the last batch, so a small file at once."""
-        batches = map(self._checked, self._tables())
+        batches = self._steps.grouped(map(self._checked, self._tables()))
         if (batch := next(batches, None)) is None:
             raise Refusal(f"{self._title} has no rows to label.")
         for following in batches:
@@ -145,7 +150,7 @@ class NewRows:
         if absent := [f'"{name}"' for name in self._needed if name not in names]:
             raise Refusal(
                 f"{self._title} lacks {count(len(absent), 'column')}: "
-                f"{listing(absent, 20)}. It needs every clustered column, under the same name."
+                f"{listing(absent, 20)}. It needs every column that was used, under the same name."
             )
         for name in self._named:
             batch[name]  # refuses a misspelled name, which would do nothing
@@ -158,14 +163,17 @@ class NewRows:
             n for n in self._numeric if n not in self._bounds and may_be_extreme(known[n], batch[n])
         ]
         self._bounds |= bounds_for_new_rows(known, odd, self._options, codes_only=self._codes_only)
-        for name in self._numeric:
-            self._scale.see(batch[name], self._bounds[name].codes if name in self._bounds else ())
-        changed = [self._measured(batch[name]) for name in self._numeric]
+        numeric = [batch[name] for name in self._numeric]
+        changed = list(map(self._measured, numeric))
         changed += self._worded([batch[name] for name in self._texts])
         batch = batch.with_columns([*changed, *self._answered(batch)])
         self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
-        return replace(batch, options=self._options.chosen())
+        batch = self._steps.row_by_row(replace(batch, options=self._options.chosen()))
+        for column in numeric:
+            bounds = self._bounds.get(column.name)
+            self._scale.see(column, bounds.codes if bounds else (), batch.outside)
+        return batch
 
     def _answered(self, batch: Table) -> Iterator[Column]:
         """An array has the numbers already, and so has a column whose levels were just given."""

@@ -275,6 +275,7 @@ class Result:
         return {
             "algorithm": self.algorithm.name,
             "parameters": dict(self.parameters),
+            "steps": list(map(str, self.features.table.steps)),
             "columns": self.features.encoder.columns,
             "scale": self.features.preparation.scale,
             "weights": dict(self.features.preparation.weights),

@@ -17,7 +17,7 @@ class SavedFrame(OutcomeFrame):
     restored: bool = True
 
 
-def with_steps(saved: Result) -> Result:
+def with_frames(saved: Result) -> Result:
     """Run again to get the timeline back. If that ends anywhere else, the saved result stands."""
     fresh = run(saved.features, saved.algorithm, saved.given).numbered_like(saved.row_labels)
     return fresh if np.array_equal(fresh.point_labels, saved.point_labels) else saved

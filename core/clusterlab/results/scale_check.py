@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from clusterlab.base.arrays import Floats
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import number
 from clusterlab.tables.table import Column, Kind, Table
@@ -30,13 +30,15 @@ class SameScale:
 
     def __init__(self, clustered: Table, names: Collection[str]) -> None:
         amounts = [clustered[name] for name in names if clustered[name].kind is Kind.NUMBER]
-        self._known = {c.name: c.values for c in amounts if c.values is not None}
+        rows = clustered.kept_rows() if len(clustered.outside) else slice(None)
+        self._known = {c.name: c.values[rows] for c in amounts if c.values is not None}
         self._seen: dict[str, list[Floats]] = {name: [] for name in self._known}
 
-    def see(self, column: Column, codes: Sequence[float]) -> None:
+    def see(self, column: Column, codes: Sequence[float], outside: Ints) -> None:
         """`codes` stand for gaps, so they say nothing of the scale."""
         if column.name in self._seen and column.values is not None:
-            some = column.values[:: len(column.values) // _KEPT_OF_A_BATCH + 1]
+            values = np.delete(column.values, outside) if len(outside) else column.values
+            some = values[:: len(values) // _KEPT_OF_A_BATCH + 1]
             self._seen[column.name].append(some[~np.isin(some, codes)] if codes else some.copy())
 
     def check(self) -> None:

@@ -14,6 +14,9 @@ from clusterlab.base.arrays import Bools
 if TYPE_CHECKING:
     import polars as pl
 
+LONGEST_CODE = 2
+"""North and north are one value, but in a code as short as Aa the case means something."""
+
 
 @dataclass(frozen=True)
 class Scale:

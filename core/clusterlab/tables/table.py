@@ -20,6 +20,7 @@ from clusterlab.base.saved_fields import NOT_SAVED, Shape
 from clusterlab.base.wording import listing
 from clusterlab.tables.answer_forms import Answers, Choices, Tick
 from clusterlab.tables.short_names import short_names
+from clusterlab.tables.step_forms import ByRow, Per, Step
 
 if TYPE_CHECKING:
     import polars as pl
@@ -210,6 +211,12 @@ class Table:
     """What the reader did that the user should know: "Skipped 4 lines above the header." """
     renamed: Mapping[str, str] = field(default_factory=dict)
     """What the user calls a column, by its name. Settings and new rows still go by the name."""
+    steps: tuple[Step, ...] = ()
+    """What made it from the table that was read. A project keeps that one, and takes them again."""
+    before: Annotated[Table | None, NOT_SAVED] = field(default=None, repr=False)
+    """The table that was read, if there are steps."""
+    outside: Annotated[Ints, NOT_SAVED] = field(default_factory=_no_rows, repr=False)
+    """The rows that a filter leaves out, ascending."""
     text: Annotated[SourceText | None, NOT_SAVED] = field(default=None, repr=False)
     identity: Annotated[object, NOT_SAVED] = field(default_factory=object, repr=False)
     """Shared with the tables that are made from it, which have the same rows."""
@@ -227,23 +234,48 @@ class Table:
         return [column.name for column in self.columns]
 
     @property
+    def as_read(self) -> Table:
+        return self.before or self
+
+    @property
+    def grouping(self) -> Per | None:
+        return next((step for step in self.steps if isinstance(step, Per)), None)
+
+    @property
+    def series(self) -> ByRow | None:
+        """The step that takes each row's size out, while its columns are there."""
+        last = [step for step in self.steps if isinstance(step, Per | ByRow)][-1:]
+        return next((step for step in last if isinstance(step, ByRow)), None)
+
+    def kept_rows(self, removed: Ints | None = None) -> Bools:
+        """(rows,) those that pass the filters, and are not `removed`."""
+        kept = np.ones(self.rows, bool)
+        kept[self.outside] = False
+        if removed is not None:
+            kept[removed] = False
+        return kept
+
+    @property
     def measurements(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns if not column.reason)
 
     @property
     def categories(self) -> tuple[str, ...]:
         """The categories and flags that are fit to be clustered."""
+        kept = self.kept_rows() if len(self.outside) else slice(None)
         return tuple(
             column.name
             for column in self.columns
             if column.kind is Kind.CATEGORY
             and column.reason != KNOWN_GROUPS
-            and 2 * np.count_nonzero(column.gaps) <= self.rows
+            and 2 * np.count_nonzero(column.gaps[kept]) <= self.rows - len(self.outside)
         )
 
     @cached_property
     def default_columns(self) -> tuple[str, ...]:
         """The measurements, and the categories too if they carry the table."""
+        if self.series:
+            return self.series.made
         measurements, categories = self.measurements, self.categories
         if not measurements:
             return categories or tuple(c.name for c in self.columns if c.kind is Kind.CATEGORY)

@@ -14,7 +14,7 @@ from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
-from clusterlab.results.saved_result import with_steps
+from clusterlab.results.saved_result import with_frames
 from clusterlab_gui.plotting import raster_kernels
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
 from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
@@ -131,7 +131,7 @@ class Pipeline:
                 yield known
             else:
                 yield saved
-                yield with_steps(saved)
+                yield with_frames(saved)
 
         if settings != self._given:  # a default that is spelled out gives the same run, restated
             self._given = settings

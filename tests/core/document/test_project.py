@@ -33,7 +33,7 @@ from clusterlab.document.storage.project_file import (
 )
 from clusterlab.export import labels
 from clusterlab.geometry.metrics import METRICS
-from clusterlab.results.saved_result import SavedFrame, with_steps
+from clusterlab.results.saved_result import SavedFrame, with_frames
 from clusterlab.samples import SAMPLES
 from clusterlab.tables.reading import from_frame, read_table
 
@@ -101,7 +101,7 @@ def test_a_project_opens_as_it_was_saved(folder, seed, algorithm, text, scale, c
     )
     points = result.features.points
     assert np.array_equal(opened.result.label_points(points), result.label_points(points))
-    assert len(with_steps(opened.result).frames) == len(result.frames)
+    assert len(with_frames(opened.result).frames) == len(result.frames)
 
 
 @pytest.mark.parametrize("covariance", ["tied", "diagonal", "spherical"])
@@ -378,7 +378,7 @@ def test_a_saved_result_stands_if_a_rerun_would_differ(folder):
     save_project(folder / "a.clusterlab", project)
     saved = open_project(folder / "a.clusterlab").result
     saved = replace(saved, given={"k": 3})
-    assert with_steps(saved).labels.tolist() == project.result.labels.tolist()
+    assert with_frames(saved).labels.tolist() == project.result.labels.tolist()
 
 
 def test_a_newer_version_is_named(folder, data):

@@ -138,8 +138,8 @@ def rows_to_leave_out(request: Request, columns: Sequence[str]) -> tuple[int, ..
     numbers = [own for name in columns if (own := request.table[name].values) is not None]
     if len(numbers) <= FEW_COLUMNS or not request.is_open(LEAVE_OUT):
         return ()
-    kept = np.delete(np.arange(request.table.rows), request.removed)
-    numbers = [own[kept] for own in numbers] if len(request.removed) else numbers
+    kept = np.flatnonzero(request.table.kept_rows(request.removed))
+    numbers = [own[kept] for own in numbers] if len(kept) < request.table.rows else numbers
     return tuple(kept[far_rows(numbers)].tolist())
 
 

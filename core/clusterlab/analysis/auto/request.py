@@ -10,6 +10,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Integer, Number, Settings, complete, without
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
+from clusterlab.features.usual_preparation import suited_to_steps
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric
 from clusterlab.tables.table import Table
 
@@ -90,4 +91,5 @@ class Request:
         return replace(self, removed=np.union1d(self.removed, np.array(rows, np.int64)))
 
     def is_open(self, choice: str) -> bool:
-        return choice not in self.settled and choice not in self.metric.fixed
+        suited = suited_to_steps(self.table, self.preparation.columns)
+        return choice not in {*self.settled, *self.metric.fixed, *suited}

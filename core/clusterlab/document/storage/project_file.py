@@ -44,7 +44,8 @@ class ChangedOnDisk(Refusal):
 def save_project(path: Path, project: Project, over: Origin | None = None) -> Origin:
     """With `over`, a file at `path` is replaced only if it is still as it was then."""
     report(f"Saving {path.name}")
-    header = {"format": FORMAT, "version": VERSION, "rows": project.document.dataset.source.rows}
+    rows = project.document.dataset.source.as_read.rows
+    header = {"format": FORMAT, "version": VERSION, "rows": rows}
     with replacing(path) as scratch:
         with scratch.open("wb") as file, ArchiveWriter(file) as archive:
             write_record(archive, header | project_record(project))

@@ -12,6 +12,7 @@ from clusterlab.document.project import Project
 from clusterlab.document.storage.archive import ArchiveReader
 from clusterlab.document.storage.records import Record, read_record
 from clusterlab.document.storage.result_record import read_result, result_record
+from clusterlab.tables.steps.step_runner import apply_steps
 from clusterlab.tables.table import Table
 
 
@@ -19,6 +20,7 @@ def project_record(project: Project) -> Record:
     table = project.document.dataset.source
     return {
         **vars(project),
+        "document": _on(_before_steps(table), project.document),
         "result": project.result and result_record(project.result),
         "pins": [_without_table(pin, table) for pin in project.pins],
     }
@@ -28,7 +30,8 @@ def read_project(archive: ArchiveReader, record: Record, rows: int) -> Project:
     project = read_record(archive, Project, {**record, "result": None}, rows=rows)
     if len(project.pins) > MOST_PINS:
         raise ValueError("too many pins")
-    document, result = _checked(project.document), record["result"]
+    table = _after_steps(project.document.dataset.source)
+    document, result = _checked(_on(table, project.document)), record["result"]
     return replace(
         project,
         document=document,
@@ -37,19 +40,31 @@ def read_project(archive: ArchiveReader, record: Record, rows: int) -> Project:
     )
 
 
+def _before_steps(table: Table) -> Table:
+    return replace(table.as_read, steps=table.steps, renamed=table.renamed)
+
+
+def _after_steps(stored: Table, like: Table | None = None) -> Table:
+    if not stored.steps:
+        return stored
+    return apply_steps(replace(like or stored, before=replace(stored, steps=())), stored.steps)
+
+
 def _without_table(pin: Pin, table: Table) -> Pin:
-    """It keeps only the columns that it reads in another way than `table` does."""
-    own = pin.document.dataset.source
-    reread = tuple(column for column in own.columns if column is not table[column.name])
-    return replace(pin, document=_on(Table(columns=reread, options=own.options), pin.document))
+    """It keeps only its steps, and the columns that it reads in another way than `table` does."""
+    own = _before_steps(pin.document.dataset.source)
+    reread = tuple(column for column in own.columns if column is not table.as_read[column.name])
+    bare = Table(columns=reread, options=own.options, steps=own.steps)
+    return replace(pin, document=_on(bare, pin.document))
 
 
-def _with_table(pin: Pin, table: Table) -> Pin:
-    own, labels = pin.document.dataset.source, pin.labels
-    if not set(own.names) <= set(table.names):
+def _with_table(pin: Pin, like: Table) -> Pin:
+    own, labels, table = pin.document.dataset.source, pin.labels, like
+    if not set(own.names) <= set(like.as_read.names):
         raise ValueError("a pin of another table")
-    if own.columns:
-        table = replace(table.with_columns(own.columns), options=own.options)
+    if own.columns or own.steps != like.steps:
+        table = _before_steps(like).with_columns(own.columns)
+        table = _after_steps(replace(table, options=own.options, steps=own.steps), like)
     document = _checked(_on(table, pin.document))
     if len(labels) != document.dataset.rows or labels.max() == UNLABELED:
         raise ValueError("labels of other rows")
@@ -57,7 +72,7 @@ def _with_table(pin: Pin, table: Table) -> Pin:
 
 
 def _on(table: Table, document: Document) -> Document:
-    return document.with_dataset(replace(document.dataset, source=table))
+    return replace(document, dataset=replace(document.dataset, source=table))
 
 
 def _checked(document: Document) -> Document:

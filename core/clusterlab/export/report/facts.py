@@ -34,12 +34,17 @@ def source_facts(dataset: Dataset) -> Facts:
     """The file goes by its name alone: its folder is nobody else's business."""
     table = dataset.source
     yield "File" if table.source else "Data", table.name or "Drawn points"
-    if table.rows:
-        yield "Size", f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
+    if (read := table.as_read).rows:
+        yield "Size", f"{count(read.rows, 'row')}, {count(len(read.columns), 'column')}"
     for name, value in table.options.items():
         yield name.replace("_", " ").capitalize(), _option(value)
     if table.notes:
         yield "Reading", " ".join(table.notes)
+    for place, step in enumerate(table.steps, 1):
+        yield f"Step {place}", str(step)
+    if len(table.outside) or table.grouping:
+        outside = f", of which {len(table.outside):,} are filtered out" * bool(len(table.outside))
+        yield "After the steps", count(table.rows, "row") + outside
     yield "Edits", listing(list(_edits(dataset))) or "None"
 
 

@@ -36,10 +36,9 @@ def summarize(
     dataset: Dataset, logged: Collection[str], earlier: Mapping[str, ColumnSummary]
 ) -> dict[str, ColumnSummary]:
     """By name. Those of `earlier` that still hold are not worked out again."""
-    rows = (
-        np.delete(np.arange(dataset.rows), dataset.removed) if len(dataset.removed) else slice(None)
-    )
-    left_out, summaries = hash(dataset.removed.tobytes()), dict(earlier)
+    gone = dataset.left_out
+    rows = np.delete(np.arange(dataset.rows), gone) if len(gone) else slice(None)
+    left_out, summaries = hash(gone.tobytes()), dict(earlier)
     sources = {c.name: (c, left_out, c.name in logged) for c in dataset.table().columns}
     due = [
         own

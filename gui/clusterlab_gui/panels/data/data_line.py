@@ -29,6 +29,6 @@ def describe_data(document: Document) -> str:
     dataset, used = document.dataset, document.preparation.columns
     if dataset.drawn:
         return count(dataset.remaining, "point")
-    kept = f"{dataset.remaining:,} of " if len(dataset.removed) else ""
+    kept = f"{dataset.remaining:,} of " if len(dataset.left_out) else ""
     columns = f"{len(used):,} of {count(len(dataset.source.columns), 'column')}"
     return f"{kept}{count(dataset.rows, 'row')}, {columns.replace(' ', chr(0xA0))}"

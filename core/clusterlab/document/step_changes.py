@@ -1,0 +1,49 @@
+"""A document with other steps, and with as many of its choices as still apply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clusterlab.base.arrays import Bools
+from clusterlab.document.dataset import Dataset
+from clusterlab.document.document import Document
+from clusterlab.features.preparation import MISSING
+from clusterlab.features.usual_preparation import usual_preparation
+from clusterlab.tables.step_forms import Step
+from clusterlab.tables.steps.step_runner import apply_steps
+from clusterlab.tables.table import Table
+
+
+def with_steps(document: Document, steps: Sequence[Step]) -> Document:
+    old = document.dataset.source
+    table = apply_steps(old, steps)
+    if not table.has_rows_of(old) or not set(document.dataset.patches) <= set(table.names):
+        document = _for_rows_of(table, document)
+    if (bool(table.grouping), bool(table.series)) == (bool(old.grouping), bool(old.series)):
+        return document.on_table(table)
+    # These are other columns altogether, and what was chosen for the old ones would be wrong.
+    usual = usual_preparation(table, missing=document.preparation.missing)
+    settled = tuple(name for name in document.settled if name == MISSING.name)
+    cleared = document.with_preparation(columns=())
+    cleared = cleared.with_dataset(replace(document.dataset, source=table))
+    return replace(cleared, preparation=usual, settled=settled)
+
+
+def _for_rows_of(table: Table, document: Document) -> Document:
+    """Names and removed rows go with the customers that they were for."""
+    old, dataset = document.dataset.source, Dataset(document.dataset.source)
+    now, then = table.grouping, old.grouping
+
+    def carried(rows: Bools) -> Bools:
+        rows = rows[: old.rows]
+        if now is None:
+            return rows
+        return table[now.key].cells.is_in(old[now.key].cells.filter(rows).implode()).to_numpy()
+
+    if (now and now.key) != (then and then.key):
+        return replace(document, dataset=dataset, names=())
+    removed = document.dataset.removed
+    gone = ~replace(old, outside=removed[removed < old.rows]).kept_rows()
+    names = tuple(replace(name, members=carried(name.members)) for name in document.names)
+    return replace(
+        document, dataset=replace(dataset, removed=carried(gone).nonzero()[0]), names=names
+    )

@@ -1,0 +1,1 @@
+"""Filters, formulas, one row for each ID, and rows without their size."""

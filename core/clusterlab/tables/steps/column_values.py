@@ -1,0 +1,105 @@
+"""A column as a step reads it: as days, as text, or as numbered groups."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from clusterlab.base.arrays import Floats, Ints
+from clusterlab.tables.answer_forms import LONGEST_CODE
+from clusterlab.tables.cells.kinds import CONSTANT, DATE, MEASUREMENT, judge_text
+from clusterlab.tables.table import Column, Extremes, Kind
+
+_SHEET_DAY_OF_1970 = 25_569
+
+
+def days_of(column: Column) -> Floats | None:
+    """(rows,) whole days since 1970; None unless it holds dates. Years are plain numbers."""
+    values = column.values
+    if column.kind is not Kind.DATE or column.reason != DATE.reason or values is None:
+        return None
+    first = column.cells[int(column.gaps.argmin()) :].head(1)
+    if first.dtype.is_temporal() or first.cast(pl.Float64, strict=False)[0] is None:
+        return np.floor(values)
+    typical = values[column.gaps.argmin()]
+    if typical < 1e5:
+        return np.floor(values) - _SHEET_DAY_OF_1970
+    if typical < 1e8:  # 202402 or 20240213
+        digits = pl.Series(values if typical > 1e7 else 100 * values + 1, nan_to_null=True)
+        dates = digits.cast(pl.Int64, strict=False).cast(str).str.to_date("%Y%m%d", strict=False)
+        return dates.to_physical().cast(pl.Float64).to_numpy()
+    ticks = 1000 ** int(np.log10(typical / 1e8) // 3)  # Unix time, in seconds or finer
+    return np.asarray(np.floor(values / ticks / 86_400))
+
+
+def as_written(column: Column) -> Column:
+    """An A12 among numbers is no number, but it is a value; and so is an ID that lies far out."""
+    if not len(column.unparsed) and not column.extremes:
+        return column
+    gaps = column.gaps.copy()
+    gaps[column.unparsed] = gaps[column.extremes.rows] = False
+    none = column.unparsed[:0]
+    return replace(column, values=None, gaps=gaps, unparsed=none, extremes=Extremes())
+
+
+def texts_of(column: Column) -> pl.Series:
+    """Trimmed, with 12 for a workbook's 12.0, and null for a gap."""
+    texts = column.cells.cast(pl.String)
+    texts = texts.str.strip_suffix(".0") if column.cells.dtype.is_float() else texts
+    return texts.str.strip_chars().scatter(np.flatnonzero(as_written(column).gaps), None)
+
+
+def category_keys(text: pl.Expr) -> pl.Expr:
+    """Equal for two spellings of one category."""
+    plain = text.str.normalize("NFKC")
+    return (
+        pl.when(plain.str.len_chars() > LONGEST_CODE)
+        .then(plain.str.to_lowercase())
+        .otherwise(plain)
+    )
+
+
+class Numbered(NamedTuple):
+    codes: Ints
+    """(rows,) from 0 in the order of the values, or -1 for a gap."""
+    first_rows: Ints
+    """(values,)"""
+
+
+def numbered(column: Column) -> Numbered:
+    """Quick for millions of different values, where `features.categories` suits a few."""
+    texts = texts_of(column := as_written(column))
+    distinct = texts.drop_nulls().unique()
+    places = texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    if column.values is not None:
+        distinct = distinct.str.strip_suffix(".0")
+    key = category_keys(pl.lit(distinct))
+    size = key.str.len_chars() * (column.values is not None)  # so 9 comes before 10
+    order = pl.struct(size=size, letters=key.str.to_lowercase(), key=key)
+    ranks = pl.select(order.rank("dense") - 1).to_series().to_numpy()
+    codes = np.append(ranks.astype(np.int64), -1)[places]
+    first_rows = np.full(codes.max() + 2, len(codes))
+    np.minimum.at(first_rows, codes, np.arange(len(codes)))
+    return Numbered(codes, first_rows[:-1])
+
+
+def number_column(name: str, values: Floats, description: str) -> Column:
+    column = Column.of_numbers(name, values)
+    assert column.values is not None
+    known = column.values[~column.gaps]
+    kind, reason, _ = CONSTANT if len(known) > 1 and known.min() == known.max() else MEASUREMENT
+    return replace(column, kind=kind, reason=reason, description=description)
+
+
+def text_column(name: str, texts: pl.Series, description: str) -> Column:
+    kind, reason, _ = judge_text(name, texts.drop_nulls())
+    return Column(
+        name=name,
+        kind=kind,
+        reason=reason,
+        description=description,
+        values=None,
+        gaps=texts.is_null().to_numpy(),
+        source_cells=texts,
+    )

@@ -1,0 +1,86 @@
+"""Which column of a log is the customer, the date, the order and the amount."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from clusterlab.tables.cells.column_names import free_name, hints, words_of
+from clusterlab.tables.step_forms import Compute, Per, Step, Summary, Where
+from clusterlab.tables.steps.column_values import days_of, numbered
+from clusterlab.tables.steps.formula_syntax import quoted_name
+from clusterlab.tables.table import Column, Kind, Table
+
+_AN_ID = r"(?: ?(?:id|no|nr|num|number|key|code|name|ref|#))?"
+_CUSTOMER = re.compile(
+    r"(?:.* )?(?:cust|customer|client|user|member|account|buyer|shopper|household|donor|guest"
+    rf"|subscriber|patient|card|e ?mail|kunden?|cliente|klant){_AN_ID}"
+)
+_ORDER = re.compile(
+    rf"(?:order|invoice|receipt|transaction|txn|basket|ticket|bill|rechnung|commande){_AN_ID}"
+)
+_AMOUNTS = (
+    r"(?:.* )?(?<!tax )(?<!vat )(?<!unit )(?<!discount )(?:amount|amt|revenue|sales|spend|spent"
+    r"|total|turnover|paid|betrag|umsatz|montant|importe|valor|bedrag)(?: .*)?",
+    r"(?:order |purchase |net )?value",
+)
+_QUANTITY = r"(?:.* )?(?:quantity|qty|units|menge|quantite|cantidad)(?: .*)?"
+_PRICE = r"(?:.* )?(?:price|unitprice|preis|prix|precio)(?: .*)?"
+_OF_A_PURCHASE = r".*(?:order|invoice|purchase|transaction|sale|visit).*|date(?: ?time)?"
+_LEAST_CUSTOMERS, _LEAST_LINES_EACH = 20, 1.3
+_FEW_REFUNDED = 0.1
+
+
+def customer_of(table: Table) -> str | None:
+    """The column to group by, if the table looks like a log of purchases."""
+    if table.grouping or not _date_of(table):
+        return None
+    candidates = (c for c in table.columns if _CUSTOMER.fullmatch(words_of(c.name)))
+    by_preference = sorted(candidates, key=lambda column: column.kind is not Kind.ID)
+    return next((c.name for c in by_preference if _repeats(c, _LEAST_CUSTOMERS)), None)
+
+
+def usual_steps(table: Table, key: str) -> list[Step]:
+    """Recency, frequency and amounts, as far as the log has them. The last is a `Per`."""
+    table[key]  # refuses a misspelled name
+    others = [column for column in table.columns if column.name != key]
+    numbers = [column.name for column in others if not column.reason and not column.answers]
+    steps: list[Step] = []
+    amounts = next((found[:1] for own in _AMOUNTS if (found := _called(own, numbers))), [])
+    quantity, price = _called(_QUANTITY, numbers), _called(_PRICE, numbers)
+    if not amounts and quantity and price:
+        amounts = [free_name("amount", set(table.names))]
+        steps.append(Compute(amounts[0], f"{quoted_name(quantity[0])} * {quoted_name(price[0])}"))
+    amounts = amounts or [name for name in numbers if "money" in hints(name)][:1] or numbers[:3]
+    summaries = [Summary("recency", date) for date in [_date_of(table)] if date and date != key]
+    summaries.append(Summary("count"))
+    summaries += [Summary(how, name) for name in amounts for how in ("total", "mean")]
+    orders = (c for c in others if _ORDER.fullmatch(words_of(c.name)) and c.reason)
+    order = next((c.name for c in orders if _repeats(c, 1, lines_each=1)), "")
+    return [*steps, Per(key, tuple(summaries), order)]
+
+
+def without_refunded(grouped: Table) -> list[Where]:
+    """A few totals below zero would undo the logarithm that all the others need."""
+    step = grouped.grouping
+    names = [own.name for own in (step.summaries if step else ()) if own.how == "total"]
+    values = grouped[names[0]].values if names else None
+    if values is None or not 0 < np.mean(values < 0) <= _FEW_REFUNDED:
+        return []
+    return [Where(f"{quoted_name(names[0])} >= 0")]
+
+
+def _called(pattern: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if re.fullmatch(pattern, words_of(name))]
+
+
+def _date_of(table: Table) -> str | None:
+    """Of the purchase, rather than of a birth or a delivery."""
+    dates = {c.name: days for c in table.columns if (days := days_of(c)) is not None}
+    latest: Sequence[str] = sorted(dates, key=lambda name: -np.nanmean(dates[name]))
+    return next(iter(_called(_OF_A_PURCHASE, dates) or latest), None)
+
+
+def _repeats(column: Column, fewest: int, lines_each: float = _LEAST_LINES_EACH) -> bool:
+    distinct = len(numbered(column).first_rows)
+    return fewest <= distinct < int(np.count_nonzero(~column.gaps)) / lines_each
