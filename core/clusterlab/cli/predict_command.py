@@ -1,13 +1,18 @@
-"""`clusterlab predict`: label new rows with a saved project."""
+"""`clusterlab predict`: label new rows with a saved project, and see what has changed."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
+from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
-from clusterlab.document.cluster_names import cluster_titles, match_names
-from clusterlab.export.labeled_file import finished, label_file
+from clusterlab.export.flow_picture import require_svg, write_picture
+from clusterlab.export.labeled_file import finished, label_file, lost_rows, protect_rows
+from clusterlab.export.move_tables import Comparison
+
+_MOST_MOVES_SHOWN = 20
 
 
 def add_predict(commands: options.Commands) -> None:
@@ -18,25 +23,57 @@ def add_predict(commands: options.Commands) -> None:
         "--out", type=Path, required=True, metavar="FILE", help="every row with its cluster"
     )
     parser.add_argument("--force", action="store_true", help="even if the units look different")
+    group = parser.add_argument_group("comparing with the clustered rows")
+    group.add_argument("--id", metavar="COLUMN", help="follow each row by it, to see who moved")
+    group.add_argument("--moves", type=Path, metavar="FILE", help="the table of moves")
+    group.add_argument("--lost", type=Path, metavar="FILE", help="the rows whose IDs are gone")
+    group.add_argument("--picture", type=Path, metavar="FILE", help="the moves, drawn as .svg")
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from clusterlab.document.storage.project_file import open_project  # it needs polars
+    from clusterlab.document.storage.project_file import open_project  # these need polars
+    from clusterlab.tables.write.table_writer import table_suffix
 
-    options.check_targets([arguments.project, arguments.file], arguments.out)
+    source, tables = arguments.file, [arguments.out, arguments.moves, arguments.lost]
+    targets = [*filter(None, [*tables, arguments.picture])]
+    options.check_targets([arguments.project, source], *targets)
+    for table in filter(None, tables):
+        table_suffix(table)
+    if arguments.picture:
+        require_svg(arguments.picture)
     project = open_project(arguments.project)
-    result = finished(project)
-    reading = options.import_options(arguments)
-    done = label_file(project, arguments.file, arguments.out, reading, arguments.force)
-    titles = cluster_titles(match_names(project.document.names, result), result.clusters)
-    sizes = [[title, f"{size:,}"] for title, size in zip(titles, done.sizes, strict=True)]
-    lines = [
-        *done.notes,
-        f"Wrote {count(done.rows, 'row')} to {arguments.out}: "
+    result, reading = finished(project), options.import_options(arguments)
+    for target in targets:
+        protect_rows(result, source, target)
+    id_column = arguments.id
+    if not id_column and (arguments.moves or arguments.lost):
+        raise Refusal("--moves and --lost need --id, the column that names a row in both files.")
+    done = label_file(project, source, arguments.out, reading, arguments.force, id_column)
+    comparison = Comparison(result, done, project.document.names)
+    if arguments.moves:
+        comparison.write_table(arguments.moves)
+    if arguments.lost and done.moves:
+        lost_rows(project, done.moves).write(arguments.lost)
+    if arguments.picture:
+        write_picture(comparison, arguments.picture)
+    show(arguments, comparison.summary(), _lines(comparison, arguments.out))
+
+
+def _lines(comparison: Comparison, target: Path) -> Iterator[str]:
+    done = comparison.labeled
+    yield from comparison.notes
+    yield (
+        f"Wrote {count(done.rows, 'row')} to {target}: "
         f"{done.noise:,} noise, {done.left_out:,} left out for gaps, "
-        f"{done.estimated:,} with gaps estimated.",
-        result.algorithm.new_rows,
-        "",
-        *aligned([["cluster", "rows"], *sizes]),
-    ]
-    show(arguments, vars(done) | {"sizes": done.sizes.tolist()}, lines)
+        + f"{done.outside:,} left out by a filter, " * bool(done.outside)
+        + f"{done.estimated:,} with gaps estimated."
+    )
+    yield from (comparison.result.algorithm.new_rows, "")
+    yield from aligned(comparison.sizes().texts())
+    if done.moves:
+        yield from ("", done.moves.sentence)
+        header, *moves = comparison.largest_moves().texts()
+        yield from aligned([header, *moves[:_MOST_MOVES_SHOWN]]) if moves else ()
+        if moves[_MOST_MOVES_SHOWN:]:
+            yield "... (--json and --moves give every move)"
+    yield from ("", f"{done.fit.headline} {done.fit.grounds(comparison.titles)}")

@@ -1,37 +1,31 @@
 """A file of new rows, written out again with their labels. Nothing is fitted again."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clusterlab.base.arrays import UNLABELED, Ints
+from clusterlab.analysis.later.labeling import Labeled, Labeling
+from clusterlab.analysis.later.moves import ABSENT, Moves
+from clusterlab.base.arrays import UNLABELED, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
-from clusterlab.base.work import report
 from clusterlab.document.project import Project
 from clusterlab.export.labels import label_columns
-from clusterlab.features.gaps import GAPS_ESTIMATED, row_gaps
+from clusterlab.features.gaps import GAPS_ESTIMATED
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
 
+if TYPE_CHECKING:
+    import polars as pl
 
-@dataclass(frozen=True, eq=False)
-class Labeled:
-    rows: int
-    """All that were written, the left-out ones included."""
-    left_out: int
-    estimated: int
-    """Those whose label rests in part on estimates for their gaps."""
-    sizes: Ints
-    """(k,)"""
-    noise: int
-    notes: tuple[str, ...]
-    """How the file was read."""
+    from clusterlab.tables.write.labeled_rows import LabeledRows
 
 
 def label_file(
@@ -40,14 +34,27 @@ def label_file(
     target: Path,
     options: ImportOptions = AUTOMATIC,
     force: bool = False,
+    id_column: str | None = None,
 ) -> Labeled:
     """Write the rows of `source` to `target` with their labels, a batch at a time."""
     result = finished(project)
-    if same_file(target, source) or same_file(target, result.features.table.source):
-        raise Refusal(f"{target} holds your own rows. Write the labels to another name.")
+    protect_rows(result, source, target)
+    if id_column:  # a pass of its own, since only all of the IDs show how they can be matched
+        first = Labeling(result, source, options, force, id_column)
+        done = first.with_moves(first.run())
+        again = Labeling(result, source, options, force)
+        _write(project, again, target, marked=done.estimated > 0, moves=done.moves)
+        return done
     with suppress(_LateEstimate):
-        return _write(project, source, target, options, force, marked=False)
-    return _write(project, source, target, options, force, marked=True)
+        _write(project, labeling := Labeling(result, source, options, force), target, marked=False)
+        return labeling.outcome()
+    _write(project, labeling := Labeling(result, source, options, force), target, marked=True)
+    return labeling.outcome()
+
+
+def protect_rows(result: Result, source: Path, target: Path) -> None:
+    if same_file(target, source) or same_file(target, result.features.table.source):
+        raise Refusal(f"{target} holds your own rows. Write to another name.")
 
 
 class _LateEstimate(Exception):
@@ -55,35 +62,49 @@ class _LateEstimate(Exception):
 
 
 def _write(
-    project: Project, source: Path, target: Path, options: ImportOptions, force: bool, marked: bool
-) -> Labeled:
+    project: Project, labeling: Labeling, target: Path, marked: bool, moves: Moves | None = None
+) -> None:
     """The column of marks is there if it is `marked`, or the first batch needs it."""
     from clusterlab.tables.write.labeled_rows import LabeledRows
 
-    result, estimated = finished(project), 0
-    rows = result.new_rows(source, options, force)
-    first = next(batches := rows.batches())
-    tally = np.zeros(result.clusters - UNLABELED, np.int64)  # left out, noise, then the clusters
+    result = finished(project)
 
     def labeled() -> Iterator[LabeledRows]:
-        nonlocal estimated
-        for batch in chain([first], batches):
-            gaps = row_gaps(batch, result.features.preparation)
-            labels = result.label_rows(batch, gaps)
-            added = label_columns(labels, result, project.document.names)
-            own = int((gaps.estimated & (labels != UNLABELED)).sum())
-            if own and not (marked or estimated or batch is first):
+        start, has_marks = 0, marked
+        for batch in labeling.batches():
+            if labeling.estimated and not has_marks and start:
                 raise _LateEstimate
-            estimated += own
-            if marked or estimated:
-                added[GAPS_ESTIMATED] = gaps.marks(labels)
-            tally[:] += np.bincount(labels - UNLABELED, minlength=len(tally))
-            report(f"Labeled {tally.sum():,} rows of {source.name}")
-            yield LabeledRows(replace(batch, renamed=result.features.table.renamed), added)
+            added = label_columns(batch.labels, result, project.document.names)
+            if has_marks := has_marks or labeling.estimated > 0:
+                added[GAPS_ESTIMATED] = batch.gaps.marks(batch.labels)
+            if moves:
+                before = moves.before[start : start + batch.table.rows]
+                added |= move_columns(project, before, batch.labels)
+            start += batch.table.rows
+            yield LabeledRows(replace(batch.table, renamed=result.features.table.renamed), added)
 
     next(later := labeled()).write_before(later, target)
-    left_out, noise = tally[:2].tolist()
-    return Labeled(int(tally.sum()), left_out, estimated, tally[2:], noise, rows.notes())
+
+
+def move_columns(project: Project, before: Labels, after: Labels) -> dict[str, pl.Series]:
+    """Each row's earlier cluster, and a word to filter by."""
+    import polars as pl
+
+    if len(before) != len(after):
+        raise Refusal("The file changed while it was being read. Try again.")
+    earlier = label_columns(before.clip(min=UNLABELED), finished(project), project.document.names)
+    cases = [before == ABSENT, np.minimum(before, after) <= UNLABELED, before == after]
+    words = pl.Series(["new", None, "stayed", "moved"]).gather(np.select(cases, [0, 1, 2], 3))
+    return {f"previous_{name}": cells for name, cells in earlier.items()} | {"change": words}
+
+
+def lost_rows(project: Project, moves: Moves) -> LabeledRows:
+    """The clustered rows whose IDs are gone, with the clusters that they had."""
+    from clusterlab.tables.write.labeled_rows import LabeledRows
+
+    result, rows = finished(project), moves.lost_rows
+    added = label_columns(result.row_labels[rows], result, project.document.names)
+    return LabeledRows(result.features.table, added, rows)
 
 
 def first_rows(

@@ -1,24 +1,62 @@
-"""Label another file: its rows get the current clusters, with no refitting."""
+"""Label another file: see what has changed, and then save the labels or refit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from clusterlab.analysis.later.labeling import Labeled, Labeling
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.document.project import Project
-from clusterlab.export.labeled_file import Labeled, finished, first_rows, label_file
+from clusterlab.export.flow_picture import write_picture
+from clusterlab.export.labeled_file import finished, first_rows, label_file, lost_rows, protect_rows
+from clusterlab.export.move_tables import Comparison
 from clusterlab.results.scale_check import OtherUnits
 from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
+from clusterlab_gui.dialogs.later_file import LaterFileView
 from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
-from clusterlab_gui.state.jobs import Jobs
+from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class _Request:
+    project: Project
+    source: Path
+    options: ImportOptions = AUTOMATIC
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class _Answer:
+    labeled: Labeled
+    columns: list[str]
+    """Those that both tables have."""
+    id_column: str
+    problem: str = ""
+    """Why the ID will not do."""
+
+
+def _answer(request: _Request, id_column: str | None) -> _Answer:
+    """None looks for an ID, and an empty name does without."""
+    result = finished(request.project)
+    labeling = Labeling(
+        result, request.source, request.options, request.force, id_column, find_id=id_column is None
+    )
+    labeled, problem = labeling.run(), ""
+    try:
+        labeled = labeling.with_moves(labeled)
+    except Refusal as refusal:
+        problem = str(refusal)
+    return _Answer(labeled, labeling.shared_columns, labeling.id_column or "", problem)
 
 
 class Labeler:
@@ -27,53 +65,151 @@ class Labeler:
 
     def ask(self) -> None:
         def ask_which(_: object) -> None:
-            then = partial(self._try_reading, self._workspace.project())
-            ask_to_open(self._window, "Label another file", SUFFIXES, then)
+            project = self._workspace.project()
+            ask_to_open(
+                self._window,
+                "Label another file",
+                SUFFIXES,
+                lambda source: self._read(_Request(project, source)),
+            )
 
         self._workspace.with_result(ask_which)
 
-    def _try_reading(self, project: Project, source: Path, force: bool = False) -> None:
-        """Before asking where to save, so that a file that will not do is turned away at once."""
+    def _read(self, request: _Request) -> None:
+        workspace = self._workspace
 
-        def read(options: ImportOptions) -> Table:
-            # The preview shows how the cells are read; their units are judged on writing.
-            return first_rows(finished(project), source, options, force=True)
+        def show(answer: _Answer) -> None:
+            if workspace.document.runs_like(request.project.document):
+                _LaterFile(self._window, workspace, self._exporter, request, answer)
+            else:
+                workspace.complain("Not labeled. The data or the settings changed first.")
 
-        def ask_where(table: Table) -> None:
-            write = partial(self._write, project, source, ImportOptions(**table.options), force)
-            name, then = f"{source.stem} labels", self._exporter.guarded(write)
-            ask_to_save(self._window, "Save the labeled rows", name, TABLE_KINDS, then)
+        def preview(options: ImportOptions) -> Table:
+            # It shows how the cells are read; their units are judged afterward.
+            return first_rows(finished(request.project), request.source, options, force=True)
+
+        def read_like(table: Table) -> None:
+            self._read(replace(request, options=ImportOptions(**table.options)))
 
         def failed(refusal: Refusal) -> None:
             if isinstance(refusal, Ambiguous):
-                ImportDialog(self._window, self._workspace.jobs, source, read, AUTOMATIC, ask_where)
+                source, options = request.source, request.options
+                ImportDialog(self._window, workspace.jobs, source, preview, options, read_like)
+            elif isinstance(refusal, OtherUnits):
+                insist = partial(self._read, replace(request, force=True))
+                offer = Offer("Label anyway", insist, "Take the numbers as they are.")
+                workspace.tell(Notice(f"Not labeled. {refusal.cause}", Tone.PROBLEM, (offer,)))
             else:
-                self._refuse("Reading", partial(self._try_reading, project, source, True), refusal)
+                workspace.report_failure("Labeling", refusal)
 
-        def work() -> Table:
-            return first_rows(finished(project), source, AUTOMATIC, force)
+        workspace.jobs.run("labeling", "Labeling", partial(_answer, request, None), show, failed)
 
-        self._workspace.jobs.run("labeling", "Reading", work, ask_where, failed)
 
-    def _write(
-        self, project: Project, source: Path, options: ImportOptions, force: bool, target: Path
+class _LaterFile(QObject):
+    """What the view's controls do. The view closes once the result has changed."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        exporter: Exporter,
+        request: _Request,
+        answer: _Answer,
     ) -> None:
-        def done(labeled: Labeled) -> None:
-            words = [f"Wrote {count(labeled.rows, 'row')} to {target.name}.", *labeled.notes]
-            if labeled.estimated:
-                words.insert(1, f"Gaps were estimated in {count(labeled.estimated, 'row')}.")
-            if labeled.left_out:
-                words.insert(1, f"Gaps left {labeled.left_out:,} without a label.")
-            self._workspace.tell(Notice(" ".join(words)))
+        self._view = view = LaterFileView(window, request.source.name)
+        super().__init__(view)
+        self._workspace, self._exporter, self._request = workspace, exporter, request
+        self._is_open, self._lane = True, object()
+        view.id_chosen.connect(self._match_by)
+        view.labels_wanted.connect(self._save_labels)
+        view.table_wanted.connect(self._save_table)
+        view.picture_wanted.connect(self._save_picture)
+        view.lost_wanted.connect(self._save_lost)
+        view.finished.connect(self._end)
+        workspace.edited.connect(self._follow)
+        self._present(answer)
+        view.show()
 
-        work = partial(label_file, project, source, target, options, force)
-        insist = partial(self._write, project, source, options, True, target)
-        failed = partial(self._refuse, "Labeling", insist)  # a long file's units show at its end
-        self._workspace.jobs.run(Jobs.WRITES, "Labeling", work, done, failed)
+    def _present(self, answer: _Answer) -> None:
+        project, self._answer = self._request.project, answer
+        result = finished(project)
+        self._comparison = Comparison(result, answer.labeled, project.document.names)
+        titles = {name: result.features.table.title(name) for name in answer.columns}
+        self._view.id.offer({"": "Nothing", **titles}, answer.id_column)
+        self._view.present(self._comparison, answer.problem)
 
-    def _refuse(self, title: str, insist: Callable[[], object], refusal: Refusal) -> None:
-        if isinstance(refusal, OtherUnits):
-            offer = Offer("Label anyway", insist, "Take the numbers as they are.")
-            self._workspace.tell(Notice(f"Not labeled. {refusal.cause}", Tone.PROBLEM, (offer,)))
-        else:
-            self._workspace.report_failure(title, refusal)
+    def _follow(self) -> None:
+        """A cluster may be renamed meanwhile. A deeper change outdates the answer."""
+        project, document = self._request.project, self._workspace.document
+        if not document.runs_like(project.document):
+            self._view.reject()
+            return
+        self._request = replace(self._request, project=replace(project, document=document))
+        if document.names != project.document.names:
+            self._present(self._answer)
+
+    def _end(self) -> None:
+        self._is_open = False
+        self._workspace.jobs.cancel(self._lane)
+
+    def _match_by(self, name: str) -> None:
+        def failed(refusal: Refusal) -> None:
+            self._present(self._answer)
+            self._report(refusal)
+
+        jobs = self._workspace.jobs
+        self._view.present(None, "Matching the rows…")
+        jobs.cancel(self._lane)
+        jobs.run(
+            self._lane, "Matching", partial(_answer, self._request, name), self._present, failed
+        )
+
+    def _save_labels(self) -> None:
+        asked, moves = self._request, self._answer.labeled.moves
+        id_column = moves.ids.name if moves else None
+
+        def write(target: Path) -> str:
+            project, source = asked.project, asked.source
+            done = label_file(project, source, target, asked.options, asked.force, id_column)
+            return f"Wrote {count(done.rows, 'row')} to {target.name}."
+
+        self._save("the labeled rows", "labels", TABLE_KINDS, write)
+
+    def _save_table(self) -> None:
+        self._save("the table", "moves", TABLE_KINDS, self._comparison.write_table)
+
+    def _save_picture(self) -> None:
+        write = partial(write_picture, self._comparison)
+        self._save("the picture", "moves", {".svg": "SVG drawing"}, write)
+
+    def _save_lost(self) -> None:
+        if moves := self._answer.labeled.moves:
+            write = lost_rows(self._request.project, moves).write
+            self._save("the rows that are gone", "gone", TABLE_KINDS, write)
+
+    def _save(
+        self, what: str, stem: str, kinds: Mapping[str, str], write: Callable[[Path], str | None]
+    ) -> None:
+        project, source = self._request.project, self._request.source
+
+        def work(target: Path) -> str:
+            protect_rows(finished(project), source, target)
+            return write(target) or f"Wrote {what} to {target.name}."
+
+        def begin(target: Path) -> None:
+            self._say(f"Writing {target.name}…")
+            title, jobs = f"Exporting {target.name}", self._workspace.jobs
+            jobs.run(Jobs.WRITES, title, partial(work, target), self._say, self._report)
+
+        then = self._exporter.guarded(begin)
+        ask_to_save(self._view, f"Save {what}", f"{source.stem} {stem}", kinds, then)
+
+    def _say(self, message: str) -> None:
+        self._workspace.remarked.emit(message)
+        if self._is_open:
+            self._view.status.setText(message)
+
+    def _report(self, refusal: Refusal) -> None:
+        self._say("Stopped." if refusal is STOPPED else str(refusal))
+        if refusal is not STOPPED:
+            self._workspace.complain(refusal)

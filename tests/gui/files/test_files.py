@@ -124,7 +124,9 @@ def test_scores_centers_a_report_and_another_file(app, data, tmp_path):
 
     app.command("predict")
     app.choose_file(data / "retail.csv")
+    app.answer("Save the labeled rows…")
     app.choose_file(tmp_path / "new.csv")
+    app.answer("Close")
     assert [int(row["cluster"]) for row in read(tmp_path / "new.csv")] == scores[
         "cluster"
     ].to_list()

@@ -51,6 +51,7 @@ def test_rows_in_cents_are_labeled_only_if_the_user_insists(app, tmp_path):
     assert "--force" not in app.notice
     assert app.dialog() is None
     app.answer("Label anyway")
+    app.answer("Save the labeled rows…")
     app.choose_file(tmp_path / "out.csv")
     assert pl.read_csv(tmp_path / "out.csv")["cluster"].count() == 90
 
@@ -61,8 +62,7 @@ def test_unreadable_new_cells_are_named(app, tmp_path):
     (tmp_path / "new.csv").write_text("age,spend\n25,400\n44,see invoice\n67,1310\n26,380\n")
     app.command("predict")
     app.choose_file(tmp_path / "new.csv")
-    app.choose_file(tmp_path / "out.csv")
-    assert 'row 2 ("see invoice")' in app.notice
+    assert 'row 2 ("see invoice")' in app.dialog().notes.text()
 
 
 def test_an_estimated_cell_is_marked_and_its_estimate_is_not_shown(app, data):
