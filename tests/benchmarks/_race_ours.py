@@ -17,7 +17,6 @@ import clusterlab
 from clusterlab.analysis import outliers as unusual_rows
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.column_profiles import profile_columns
-from clusterlab.analysis.profiles.members import members_of
 from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores import stability as resampling
 from clusterlab.api.clustering import request_of
@@ -184,7 +183,7 @@ def _by_first_rows(case: Case, rows: int) -> clusterlab.Result:
 def column_profiles(case: Case) -> Job:
     result = _by_first_rows(case, case.rows)
     return Job(
-        lambda: profile_columns(result, members_of(result)),
+        lambda: profile_columns(result, result.features.table.columns),
         lambda columns: next(column for column in columns if column.name == "x0").medians,
     )
 

@@ -26,7 +26,6 @@ from clusterlab.document.project import Project
 from clusterlab.tables.table import Table
 from clusterlab_gui.canvas.hit_testing import points_at
 from clusterlab_gui.canvas.positions import Position
-from clusterlab_gui.charts.profile_charts import HeatMap
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.results.profile_page import ProfilePage
@@ -273,8 +272,8 @@ def wide():
         "scroll across": lambda: scroll(window.views.table.grid.horizontalScrollBar()),
         "search": lambda: window.views.table.search.setText("1.234"),
         "profiles": lambda: window.views.turn_to("Profiles"),
-        "scroll the heat map": lambda: scroll(
-            window.findChild(HeatMap).parent().parent().verticalScrollBar()
+        "scroll the profiles": lambda: scroll(
+            window.findChild(ProfilePage).view.verticalScrollBar()
         ),
         "distributions": lambda: window.findChild(ProfilePage).tabs.setCurrentIndex(1),
         "another k": lambda: workspace.apply(workspace.document.with_settings(k=12), "Set k"),

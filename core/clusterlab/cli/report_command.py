@@ -11,14 +11,18 @@ from clusterlab.export.labeled_file import finished
 def add_report(commands: options.Commands) -> None:
     parser = options.add_command(commands, "report", "Write a project's report.", execute)
     options.add_project(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an HTML page")
+    kinds = "a workbook if it ends in .xlsx, and else an HTML page"
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=kinds)
 
 
 def execute(arguments: argparse.Namespace) -> None:
     from clusterlab.document.storage.project_file import open_project
-    from clusterlab.export.report.html_report import write_report  # --help need not wait for these
+    from clusterlab.export.report.write_up import cluster_records
+    from clusterlab.export.report_file import write_report  # --help need not wait for these
 
     options.check_targets([arguments.project], arguments.out)
     project = open_project(arguments.project)
-    write_report(arguments.out, project.document, finished(project))
-    show(arguments, {"report": str(arguments.out)}, [f"Wrote {arguments.out}."])
+    written, notes = write_report(arguments.out, project.document, finished(project))
+    clusters = cluster_records(written.profiles, written.titles)
+    record = {"report": str(arguments.out), "clusters": clusters, "notes": notes}
+    show(arguments, record, [f"Wrote {arguments.out}.", *notes])

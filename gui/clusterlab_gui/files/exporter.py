@@ -64,14 +64,10 @@ class Exporter:
         self._to_file("centers", TABLE_KINDS, write)
 
     def report(self) -> None:
-        def write(document: Document, result: Result, path: Path) -> str:
-            # its templates are slow to load
-            from clusterlab.export.report.html_report import write_report
+        self._to_file("report", {".html": "Web page"}, _write_report, viewable=True)
 
-            write_report(path, document, result)
-            return f"Wrote the report to {path}"
-
-        self._to_file("report", {".html": "Web page"}, write, viewable=True)
+    def workbook(self) -> None:
+        self._to_file("workbook", {".xlsx": "Excel workbook"}, _write_report, viewable=True)
 
     def copy(self, what: str, text: Callable[[Document, Result], str]) -> None:
         workspace = self._workspace
@@ -156,3 +152,10 @@ class Exporter:
                 then(path)
 
         return check
+
+
+def _write_report(document: Document, result: Result, path: Path) -> str:
+    from clusterlab.export.report_file import write_report  # its templates are slow to load
+
+    _, notes = write_report(path, document, result)
+    return " ".join([f"Wrote the report to {path}{'.' * bool(notes)}", *notes])

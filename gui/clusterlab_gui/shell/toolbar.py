@@ -54,7 +54,9 @@ class ToolBar(QToolBar):
         self.addWidget(gap)
         # Undo and Redo end the line, so that nothing that comes or goes moves them.
         self._add_commands("regions", "spokes", "fit")
-        self._add_menu("Export", "Labels, centers, pictures and a report.", menus.export)
+        self._add_menu(
+            "Export", "Labels, centers, pictures, a report and a workbook.", menus.export
+        )
         self._add_commands("undo", "redo")
         actions.refreshed.connect(self._follow)
         self._follow()

@@ -12,6 +12,7 @@ from clusterlab.document.project import Project
 from clusterlab.export import labels
 from clusterlab.export.labeled_file import label_file
 from clusterlab.export.report.html_report import report_html
+from clusterlab.export.report.write_up import write_up
 from clusterlab.tables.reading import read_table
 from clusterlab.teaching.explain.notation import Notation
 
@@ -41,13 +42,13 @@ def test_views_say_the_part_that_differs_and_keep_the_name(document):
     assert sorted(map(features.title_of, lay_out(features, View()).directions)) == sorted(titles)
     assert Notation.for_means(features).names == titles
     for cluster in describe(result).clusters:
-        assert re.fullmatch(r"High (Price|Pace), low (Pace|Price), Shop \w+", cluster.sentence)
+        assert re.fullmatch(r"((Price|Pace|Shop is) [^;]+(; |$)){3}", cluster.sentence)
         assert re.match("Price|Pace|Shop", cluster.rule.text)
-        assert cluster.categories[0].column == SHOP
+        assert cluster.suggested_name in ("Mall", "Web")
 
 
 def test_the_report_is_short_and_lists_the_whole_names(document):
-    page = report_html(document, document.run())
+    page = report_html(write_up(document, document.run()))
     assert STEM not in re.sub("<[^>]*>", "", page.partition("How this was made")[0])
     assert f'<span title="{PRICE}">Price</span>' in page
     assert f"<dt>Shop</dt><dd>{SHOP}</dd>" in page

@@ -18,9 +18,11 @@ from clusterlab.document.cluster_names import renamed
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import save_project
-from clusterlab.export.report.html_report import report_html, write_report
+from clusterlab.export.report.html_report import report_html
 from clusterlab.export.report.svg_scale import Scale
 from clusterlab.export.report.svg_scatter import draw
+from clusterlab.export.report.write_up import write_up
+from clusterlab.export.report_file import write_report
 from clusterlab.tables.table import Table
 
 
@@ -29,7 +31,7 @@ class Page(HTMLParser):
 
     def __init__(self, document, result=None):
         super().__init__()
-        self.html = report_html(document, result or document.run())
+        self.html = report_html(write_up(document, result or document.run()))
         self.tags, self.attributes, self.text = set(), [], ""
         self.feed(self.html)
         self.text = " ".join(self.text.split())
@@ -72,6 +74,10 @@ def test_what_it_says(shop):
         f"Silhouette {result.silhouette:.2f}",
         f"in {result.estimated} rows estimated from similar rows",
         "1 row left out for gaps in half or more of the clustered columns",
+        "the marks describe and do not test",
+        "Zone not clustered",
+        *(cluster.sentence for cluster in describe(result).clusters),
+        *(cluster.suggested_name for cluster in describe(result).clusters),
         *(cluster.rule.text for cluster in describe(result).clusters),
     ]:
         assert words in page.text
@@ -153,6 +159,6 @@ def test_the_command_writes_what_the_window_would(awkward, tmp_path):
     save_project(saved, Project(*awkward))
     before = saved.read_bytes()
     assert main(["report", str(saved), "--out", str(out)]) == 0
-    assert out.read_text(encoding="utf-8") == report_html(*awkward)
+    assert out.read_text(encoding="utf-8") == report_html(write_up(*awkward))
     assert main(["report", str(saved), "--out", str(saved)]) == 1
     assert saved.read_bytes() == before

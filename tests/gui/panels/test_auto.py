@@ -107,9 +107,9 @@ def test_a_typed_number_of_segments_is_heeded_without_enter(app, spending):
 
 
 def test_the_summary_says_what_differs_and_what_comes_next(app, spending):
-    leading = app.page("Profiles").chart._profiles.lines[0].name
+    leading = app.page("Profiles").view.table.lines[0].name
     assert f'They differ most in "{leading}"' in app.summary
-    assert "name it" in app.summary
+    assert "suggest a name" in app.summary
     app.window.legend.restyle(0, text="Savers")
     app.settle()
     assert "Next: export" in app.summary

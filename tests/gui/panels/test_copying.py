@@ -115,17 +115,23 @@ def test_profiles_show_short_names_and_give_whole_ones_in_tooltips_and_copies(su
     prices = result.features.table[PRICE].values
     assert "Price" in page.cards.toPlainText()
     assert STEM not in page.cards.toPlainText()
-    page.cards.find("Price")
+    page.cards.find("Rule: Price")
     assert PRICE in page.cards.textCursor().charFormat().toolTip()
-    assert any(PRICE in tip and "All: mean 5,00" in tip for tip in tips_down(page.chart, 0.9))
-    header, first, _ = copy(survey)
-    assert header == ["Column", "Cluster 0", "Cluster 1", "Cluster 2", "All"]
-    assert first[0] == PRICE
-    means = [*(prices[result.row_labels == j].mean() for j in range(3)), prices.mean()]
-    assert [*map(float, first[1:])] == pytest.approx(means, rel=1e-12)
+    row = [own.line.name for own in page.view.table.rows].index(PRICE)
+    tip = page.view.model().index(row, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert PRICE in tip
+    assert "All rows: mean 5,00" in tip
+    header, *lines = copy(survey)
+    first = next(line for line in lines if line[0] == PRICE)
+    assert header[:5] == ["Column", "Answer", "Clustered", "All rows", "Cluster 0"]
+    assert first[:3] == [PRICE, "", "yes"]
+    means = np.array([prices[result.row_labels == j].mean() for j in range(3)])
+    assert [*map(float, first[4::3])] == pytest.approx(means, rel=1e-12)
+    assert [*map(float, first[6::3])] == pytest.approx(100 * means / prices.mean())
+    assert {"▲", "▼"} <= set(first[5::3])
     survey.tab(page.tabs, "Distributions")
-    assert any(PRICE in tip and "Median: 5,00" in tip for tip in tips_down(page.chart, 0.2))
-    lines = copy_by_menu(survey, page.chart)
+    assert any(PRICE in tip and "Median: 5,00" in tip for tip in tips_down(page.view, 0.2))
+    lines = copy_by_menu(survey, page.view)
     assert lines[0] == ["Column", "Cluster", "5%", "25%", "Median", "75%", "95%"]
     assert (lines[4][:2], float(lines[4][4])) == ([PRICE, "All"], pytest.approx(np.median(prices)))
 
@@ -202,7 +208,7 @@ def test_figures_have_the_file_s_decimal_mark(app, tmp_path):
     (tmp_path / "semicolons.csv").write_text("\n".join(["a;b", *lines]))
     app.open(tmp_path / "semicolons.csv")
     app.press("Ctrl+3")
-    assert sorted(copy(app)[1]) == ["0,5", "10,5", "10,5", "20,5", "a"]
+    assert sorted(copy(app)[1][4::3]) == ["0,5", "10,5", "20,5"]
 
 
 def test_more_rows_than_a_sheet_holds_are_refused(survey, monkeypatch):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from clusterlab_gui.panels.results import row_list
 
@@ -19,7 +20,9 @@ def wide(app, tmp_path):
 
 def test_the_last_of_many_columns_leads_the_profiles_and_can_be_an_axis(wide):
     wide.set("k", 2)
-    assert wide.page("Profiles").cards.toPlainText().count("Medians: gene 299") == 2
+    page = wide.page("Profiles")
+    assert page.view.model().headerData(0, Qt.Orientation.Vertical) == "gene 299"
+    assert page.cards.toPlainText().count("Gene 299 ") == 2
     wide.page("Plot")
     bar = wide.window.views.view_bar
     wide.pick(bar.kind, "Columns")
@@ -41,7 +44,9 @@ def test_profiles_follow_another_file_and_keep_their_hint_in_sight(wide, data):
     page = wide.page("Profiles")
     wide.window.workspace.clear_run()
     wide.settle()
-    assert "Press Play or Run" in page.chart.message
-    assert page.chart.visibleRegion().contains(page.chart.rect().center())
+    assert "Press Play or Run" in page.view.placeholder
+    wide.tab(page.tabs, "Distributions")
+    assert "Press Play or Run" in page.view.message
+    assert page.view.visibleRegion().contains(page.view.rect().center())
     wide.open(data / "customers.csv")
     assert "Age" in page.cards.toPlainText()

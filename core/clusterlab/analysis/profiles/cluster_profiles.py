@@ -1,15 +1,15 @@
-"""What each cluster is: its numbers, its categories, a sentence, a rule and typical rows."""
+"""What each cluster is: its figures, a sentence, a name, a rule and typical rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analysis.profiles.answer_shares import AnswerShare, answer_shares
-from clusterlab.analysis.profiles.associations import Association, associations
-from clusterlab.analysis.profiles.column_profiles import ColumnProfile, profile_columns
 from clusterlab.analysis.profiles.members import members_of
+from clusterlab.analysis.profiles.profile_table import ProfileTable, profile_table
 from clusterlab.analysis.profiles.rules import Rule, rules
-from clusterlab.analysis.profiles.sentences import sentences
+from clusterlab.analysis.profiles.sentences import distinct, sentence, suggested_names
+from clusterlab.analysis.profiles.traits import traits
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
 from clusterlab.features.gaps import gap_counts
@@ -24,44 +24,44 @@ class ClusterProfile:
     share: float
     """Of the clustered rows, noise included."""
     sentence: str
+    suggested_name: str
     rule: Rule | None
     """None if no short rule fits."""
     typical_rows: Ints
     """Table rows, the nearest to the center first."""
-    categories: tuple[Association, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    columns: tuple[ColumnProfile, ...]
-    """The most telling first."""
+    table: ProfileTable
     clusters: tuple[ClusterProfile, ...]
     """By cluster number."""
-    answers: tuple[AnswerShare, ...] = ()
+
+    def titles(self, given: Mapping[int, str]) -> list[str]:
+        """The `given` names, and for the other clusters suggestions that repeat none of them."""
+        return distinct([cluster.suggested_name for cluster in self.clusters], given)
 
 
 def describe(result: Result) -> Profiles:
-    members = members_of(result)
-    columns = profile_columns(result, members)
+    table = profile_table(result)
     if not result.clusters:
-        return Profiles(columns, ())
-    contrasts = {column.name: column.contrasts for column in columns if column.clustered}
-    categories = associations(result)
-    summaries = sentences(result, contrasts, categories)
+        return Profiles(table, ())
+    members, found = members_of(result), traits(result, table)
+    contrasts = {line.name: line.contrasts for line in table.numbers if line.clustered}
     found_rules = rules(result, members, contrasts)
-    typical = _typical_rows(result, members)
+    names, typical = suggested_names(found), _typical_rows(result, members)
     clusters = (
         ClusterProfile(
             size=len(points),
             share=len(points) / len(result.point_labels),
-            sentence=summaries[cluster],
+            sentence=sentence(found[cluster]),
+            suggested_name=names[cluster],
             rule=found_rules.get(cluster),
             typical_rows=typical[cluster],
-            categories=categories[cluster],
         )
         for cluster, points in enumerate(members)
     )
-    return Profiles(columns, tuple(clusters), answer_shares(result))
+    return Profiles(table, tuple(clusters))
 
 
 def _typical_rows(result: Result, members: list[Ints]) -> list[Ints]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from clusterlab.analysis.profiles.significance import mean_chances
 from clusterlab.base.arrays import Bools, Floats, Ints
 
 
@@ -56,6 +57,8 @@ class Moments:
     """(c, k) in standard deviations from `mean`."""
     share_between: Floats
     """The correlation ratio, squared. Noise is no cluster, so it has no part in it."""
+    chances: Floats
+    """(c, k) the p-value of each mean against that of the other rows."""
 
     @classmethod
     def of(cls, values: Floats, runs: Runs) -> Moments:
@@ -79,7 +82,8 @@ class Moments:
         if runs.edges[-2] < runs.edges[-1]:
             inside_varies = _vary(values[:, : runs.edges[-2]])
         share = np.where(inside_varies & (counts.shape[1] > 2), np.nan_to_num(share), 0)
-        return cls(varies, mean, means[:, :-1], np.nan_to_num(contrasts[:, :-1]), share)
+        chances = mean_chances(counts, offsets, within)[:, :-1]
+        return cls(varies, mean, means[:, :-1], np.nan_to_num(contrasts[:, :-1]), share, chances)
 
 
 def _vary(values: Floats) -> Bools:

@@ -1,100 +1,109 @@
 """Each column of numbers, cluster by cluster. Gaps are skipped, also where they were filled."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from clusterlab.analysis.profiles.cluster_runs import Moments, Runs
+from clusterlab.analysis.profiles.lines import Line
+from clusterlab.analysis.profiles.members import members_of
+from clusterlab.analysis.profiles.quantities import has_true_zero
 from clusterlab.base.arrays import NOISE, Floats, Ints
+from clusterlab.base.axis import Log
 from clusterlab.base.work import report
 from clusterlab.features.encoder import Measure
 from clusterlab.results.result import Result
 from clusterlab.tables.blocks import for_each_column
-from clusterlab.tables.table import Kind
+from clusterlab.tables.row_titles import value_text
+from clusterlab.tables.table import Column, Kind
 
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
+_MOSTLY_POSITIVE = 0.8
+"""The mean over the mean without signs. Below this, gains and losses spoil a ratio."""
+_MOST_DECIMALS, _LARGEST_PLAIN = 10, 1e15
 
-@dataclass(frozen=True, eq=False)
-class ColumnProfile:
-    """In the user's units. The whole is every clustered row, noise included."""
 
-    name: str
-    clustered: bool
-    mean: float
-    median: float
-    means: Floats
-    """(k,); NaN for a cluster that has only gaps here, as in `medians` and `quantiles`."""
-    medians: Floats
-    """(k,)"""
-    contrasts: Floats
-    """(k,) how many standard deviations of the whole each mean lies above the whole's; no NaN.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ColumnProfile(Line):
+    """Its `telling` is the share of the column's variance that lies between the clusters."""
 
-    The heat map's colors and the sentences both come from these.
-    """
     quantiles: Floats
     """(k + 1, 5) at `QUANTILES` for each cluster, and last for the whole."""
-    telling: float
-    """The share of the column's variance that lies between the clusters, from 0 to 1."""
-
-    def called(self, title_of: Callable[[str], str]) -> str:
-        return title_of(self.name)
+    log: Log | None = None
+    """Set if its logarithm is clustered."""
 
     @property
-    def digits(self) -> int:
-        """Enough significant digits to tell the clusters apart, even for latitudes in one town."""
-        low, high = np.nanmin(self.quantiles), np.nanmax(self.quantiles)
-        wasted = np.log10(max(-low, high) / (high - low)) if high > low else 0
-        return min(4 + max(int(wasted), 0), 15)
+    def medians(self) -> Floats:
+        return self.quantiles[:-1, 2]
+
+    @cached_property
+    def decimals(self) -> int | None:
+        """Enough to tell the clusters apart, even for latitudes in one town.
+
+        None for dates, and for numbers that need an exponent.
+        """
+        low, high = float(np.nanmin(self.quantiles)), float(np.nanmax(self.quantiles))
+        size = min(high - low or math.inf, self.mean if self.has_index else math.inf)
+        size = size if size < math.inf else abs(self.mean) or 1.0
+        decimals = max(2 - math.floor(math.log10(size)), 0)
+        is_plain = decimals <= _MOST_DECIMALS and max(-low, high) < _LARGEST_PLAIN
+        return decimals if is_plain and self.column.kind is not Kind.DATE else None
+
+    def text(self, value: float) -> str:
+        if self.decimals is None or math.isnan(value):
+            return value_text(self.column, value)
+        return f"{value:z,.{self.decimals}f}" + "%" * self.column.in_percent
 
 
-def profile_columns(result: Result, members: list[Ints]) -> tuple[ColumnProfile, ...]:
-    """The measurements and whatever else is clustered as a number, the most telling first."""
+def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnProfile]:
+    """Those of these columns of numbers that vary."""
     report("Describing the columns")
     features = result.features
     clustered = {part.name: part for part in features.encoder.parts if isinstance(part, Measure)}
-    values = {
-        column.name: column.values
-        for column in features.table.columns
-        if column.values is not None and (column.kind is Kind.NUMBER or column.name in clustered)
-    }
-    rows = [features.rows[points] for points in members]
+    values = {column.name: column.values for column in columns if column.values is not None}
+    rows = [features.rows[points] for points in members_of(result)]
     for at, period in features.metric.periods.items():
-        name = features.encoder.columns[at]
-        values[name] = _joined_across_the_seam(values[name], rows, period)
+        if (name := features.encoder.columns[at]) in values:
+            values[name] = _joined_across_the_seam(values[name], rows, period)
     runs = Runs.of([*rows, features.rows[result.point_labels == NOISE]])
-    found = for_each_column(partial(_profiles, runs), list(values.values()))
-    profiles = {
-        name: ColumnProfile(name, name in clustered, *own)
-        for name, own in zip(values, found, strict=True)
-        if own
-    }
+    found = for_each_column(partial(_fields, runs), list(values.values()))
+    profiles = {}
+    for column, own in zip(columns, found, strict=True):
+        if own:
+            own["has_index"] &= has_true_zero(column, *own["quantiles"][-1, [0, -1]])
+            is_clustered = column.name in clustered
+            profiles[column.name] = ColumnProfile(column=column, clustered=is_clustered, **own)
     logs = {name: part.log for name, part in clustered.items() if part.log and name in profiles}
     on_logs = partial(_log_contrasts, runs)
     scaled = for_each_column(on_logs, [log.apply(values[name]) for name, log in logs.items()])
-    for name, own in zip(logs, scaled, strict=True):
-        profiles[name] = _on_log_scale(profiles[name], own)
-    return tuple(sorted(profiles.values(), key=lambda profile: -profile.telling))
+    for (name, log), contrasts in zip(logs.items(), scaled, strict=True):
+        profiles[name] = _on_log_scale(replace(profiles[name], log=log), contrasts)
+    return list(profiles.values())
 
 
-def _profiles(runs: Runs, block: Floats) -> list[tuple[Any, ...]]:
-    """For each column, a profile's fields from `mean` on; nothing for one that does not vary."""
+def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:
+    """For each column, the figures of its profile; none for one that does not vary."""
     values = runs.gathered(block)
-    moments, quantiles = Moments.of(values, runs), runs.quantiles(values, QUANTILES)
-    fields = zip(
-        moments.mean.tolist(),
-        quantiles[:, -1, 2].tolist(),
-        moments.means,
-        quantiles[:, :-1, 2],
-        moments.contrasts,
-        quantiles,
-        moments.share_between.tolist(),
-        strict=True,
-    )
-    return [own if varies else () for own, varies in zip(fields, moments.varies, strict=True)]
+    moments = Moments.of(values, runs)
+    is_positive = np.nansum(values, axis=1) > _MOSTLY_POSITIVE * np.nansum(np.abs(values), axis=1)
+    fields: dict[str, Any] = {
+        "mean": moments.mean.tolist(),
+        "means": moments.means,
+        "contrasts": moments.contrasts,
+        "chances": moments.chances,
+        "quantiles": runs.quantiles(values, QUANTILES),
+        "telling": moments.share_between.tolist(),
+        "has_index": (is_positive & ~(moments.means < 0).any(axis=1)).tolist(),
+    }
+    return [
+        {name: own[at] for name, own in fields.items()} if varies else {}
+        for at, varies in enumerate(moments.varies)
+    ]
 
 
 def _log_contrasts(runs: Runs, logs: Floats) -> list[Floats | None]:

@@ -1,10 +1,11 @@
 """The parts of a rule, and how they read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.analysis.profiles.scale_wording import either, quoted
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.wording import day
 from clusterlab.features.categories import Groups
@@ -30,11 +31,6 @@ class Bound:
         """The threshold with all of its digits."""
         if self.column.kind is Kind.DATE:
             return day(self.threshold)
-        if isinstance(self.column.answers, Scale):
-            levels = self.column.answers.levels
-            inside = [own for own in levels if self.sign * own >= self.sign * self.threshold]
-            if inside:
-                return levels[inside[0 if self.sign > 0 else -1]]
         return f"{self.threshold + 0.0:,}".removesuffix(".0")
 
     def text(self, title: str) -> str:
@@ -77,9 +73,21 @@ def spelled_out(conditions: Sequence[Condition], title_of: Callable[[str], str])
 
 
 def _on_one_column(conditions: list[Condition], title: str) -> str:
-    bounds = {c.sign: c for c in conditions if isinstance(c, Bound)}
+    limits = [condition for condition in conditions if isinstance(condition, Bound)]
+    bounds, scale = {bound.sign: bound for bound in limits}, conditions[0].column.answers
+    if limits and isinstance(scale, Scale) and (answers := _answers_within(scale, limits)):
+        return f"{quoted(title)} is {answers}"
     if len(bounds) == len(conditions) == 2:
         low, high = bounds[1], bounds[-1]
         same = low.threshold == high.threshold
         return f"{title} = {low.limit}" if same else f"{low.limit} ≤ {high.text(title)}"
     return " and ".join(condition.text(title) for condition in conditions)
+
+
+def _answers_within(scale: Scale, bounds: Collection[Bound]) -> str:
+    """'Agree or Strongly agree', or 'not Never' where that is the shorter way to say it."""
+    inside, outside = list[str](), list[str]()
+    for number, level in scale.levels.items():
+        holds = all(bound.sign * number >= bound.sign * bound.threshold for bound in bounds)
+        (inside if holds else outside).append(level)
+    return f"not {either(outside)}" if 0 < len(outside) <= 2 < len(inside) else either(inside)

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from clusterlab.analysis.profiles.conditions import Bound, Condition, Match, numbers_of, spelled_out
 from clusterlab.analysis.profiles.members import largest, sample
 from clusterlab.base.arrays import UNLABELED, Bools, Floats, Ints
+from clusterlab.base.wording import percent
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
 from clusterlab.features.encoder import Category, Measure
@@ -39,6 +40,10 @@ class Rule:
     """The share of the cluster that meets the rule."""
     purity: float
     """The share of the clustered rows that meet the rule which are in the cluster."""
+
+    @property
+    def fit(self) -> str:
+        return f"covers {percent(self.coverage)} of it, {percent(self.purity)} pure"
 
 
 def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) -> dict[int, Rule]:

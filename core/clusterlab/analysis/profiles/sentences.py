@@ -1,82 +1,71 @@
-"""One plain sentence for each cluster: "High Income, few Visits"."""
+"""A sentence and a short name for each cluster, from its traits."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-import numpy as np
+from clusterlab.analysis.profiles.traits import Trait
 
-from clusterlab.analysis.profiles.associations import Association
-from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import listing
-from clusterlab.results.result import Result
-from clusterlab.tables.table import Column, Kind
-
-MOST_TRAITS = 3
-SLIGHT, CLEAR, EXTREME = 0.2, 0.5, 2.0
-"""Contrasts, in standard deviations."""
-MOSTLY = 0.6
-LARGEST_COUNT = 1_000
-"""Whole numbers under a plural name are counts, unless this large: "Sales" is an amount."""
-
-_PLURAL = re.compile(r"[^\W\d_]{2,}(?<![sui])s$", re.IGNORECASE)
+SHORT_NAME = 38
+"""In letters. A name has several traits only if they fit."""
+_WAYS_TO_NAME = ((0, 1), (0,), (0, 2), (0, 1, 2), (1, 2), (1,), (2,))
+"""Which of the traits, the best way first."""
+_LONGEST_PART = 40
+_UNITS = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]$")
 
 
-def sentences(
-    result: Result, contrasts: Mapping[str, Floats], categories: Sequence[Sequence[Association]]
-) -> list[str]:
-    """They speak of the clustered columns only, since those are what made the clusters."""
-    if any(places := list(map(result.features.metric.place_name, result.space_centers))):
-        return [f"Around {place}" for place in places]
-    if result.clusters == 1 and not result.noise:
-        return ["Every clustered row"]
-    clustered = set(result.features.encoder.columns)
-    columns = [column for column in result.features.table.columns if column.name in contrasts]
-    by_cluster = np.reshape([contrasts[c.name] for c in columns], (len(columns), result.clusters)).T
-    usual = ([a for a in own if a.column in clustered and a.share >= MOSTLY] for own in categories)
-    title_of = result.features.table.title
-    words_for = cache(lambda column: _low_and_high(column, title_of(column.name)))
-    pairs = zip(by_cluster, usual, strict=True)
-    return [_sentence(*own, columns, words_for, title_of) for own in pairs]
+def sentence(traits: Sequence[Trait]) -> str:
+    return _capitalized("; ".join(trait.clause for trait in traits))
 
 
-def _sentence(
-    contrasts: Floats,
-    usual: Sequence[Association],
-    columns: Sequence[Column],
-    words_for: Callable[[Column], tuple[str, str]],
-    title_of: Callable[[str], str],
-) -> str:
-    strengths = np.abs(contrasts)
-    least = CLEAR if usual or (strengths >= CLEAR).any() else SLIGHT
-    strongest = np.argsort(-strengths, kind="stable")[: MOST_TRAITS - bool(usual)]
-    strongest = strongest[strengths[strongest] >= least]
-    names_by_degree: dict[str, list[str]] = {}
-    for place in sorted(strongest, key=lambda place: contrasts[place] < 0):
-        degree = _degree(contrasts[place], *words_for(columns[place]))
-        names_by_degree.setdefault(degree, []).append(title_of(columns[place].name))
-    traits = [f"{degree} {listing(names)}" for degree, names in names_by_degree.items()]
-    for found in usual[: MOST_TRAITS - len(strongest)]:
-        how_often = "" if found.share == 1 else "mostly "
-        traits.append(f"{title_of(found.column)} {how_often}{found.value}")
-    text = ", ".join(traits) or "Near the average"
-    return text[0].upper() + text[1:] if names_by_degree else text
+def suggested_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
+    """Clusters that would share a name each go on to their next best."""
+    options = list(map(_names, traits))
+    names = [own[0] for own in options]
+    for turn in range(1, len(_WAYS_TO_NAME) + 1):
+        uses = Counter(names)
+        pairs = zip(names, options, strict=True)
+        names = [
+            name if uses[name] == 1 else own[min(turn, len(own)) % len(own)] for name, own in pairs
+        ]
+    return distinct(names, {})
 
 
-def _degree(contrast: float, low: str, high: str) -> str:
-    word = high if contrast > 0 else low
-    if abs(contrast) >= EXTREME:
-        return f"very {word}"
-    return word if abs(contrast) >= CLEAR else f"fairly {word}"
+def distinct(names: Sequence[str], given: Mapping[int, str]) -> list[str]:
+    """With the `given` ones in their places. A name that is taken gets its cluster's number."""
+    taken, titles = {name.casefold() for name in given.values()}, []
+    for cluster, name in enumerate(names):
+        title = given.get(cluster) or name
+        while not given.get(cluster) and title.casefold() in taken:
+            title += f" ({cluster})"
+        taken.add(title.casefold())
+        titles.append(title)
+    return titles
 
 
-def _low_and_high(column: Column, title: str) -> tuple[str, str]:
-    if column.kind is Kind.DATE:
-        return "early", "late"
-    if column.answers:  # its name is a question or a statement
-        return "low on", "high on"
-    if column.values is not None and _PLURAL.search(title):
-        values = column.values[~column.gaps]
-        if 0 < values.mean() < LARGEST_COUNT and not (values % 1).any():
-            return "few", "many"
-    return "low", "high"
+def _names(traits: Sequence[Trait]) -> list[str]:
+    ways = ([traits[at] for at in way] for way in _WAYS_TO_NAME if way[-1] < len(traits))
+    names = {_name(own): len(own) == 1 for own in ([[t] for t in traits if t.is_a_name] + [*ways])}
+    return [name for name, is_single in names.items() if is_single or len(name) <= SHORT_NAME]
+
+
+def _name(traits: Sequence[Trait]) -> str:
+    """'High Income and Spend, younger'"""
+    name, last = "", ""
+    for trait in traits:
+        subject = " ".join(trait.subject.replace("_", " ").split())
+        subject = _UNITS.sub("", subject) if trait.degree else subject
+        if len(subject) > _LONGEST_PART:
+            subject = subject[: _LONGEST_PART - 1].rsplit(" ", 1)[0] + "…"
+        if trait.degree == last and last in ("high", "low"):
+            name += f" and {subject}"
+        else:
+            name += f", {trait.degree} {subject}".rstrip() if trait.degree else f", {subject}"
+        last = trait.degree
+    return _capitalized(name.removeprefix(", "))
+
+
+def _capitalized(text: str) -> str:
+    """Unless it begins with a name that has a case of its own: pH, x, total_fer."""
+    first = text.partition(" ")[0].rstrip(",:")
+    return text[0].upper() + text[1:] if first[1:].islower() and "_" not in first else text

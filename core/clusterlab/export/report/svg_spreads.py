@@ -9,7 +9,6 @@ from clusterlab.analysis.profiles.column_profiles import ColumnProfile
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab.export.report.svg_scale import Scale, padded
-from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind
@@ -65,8 +64,7 @@ def silhouette_blades(result: Result, clusters: Sequence[int]) -> Blades | None:
 
 def boxes(column: ColumnProfile, features: Features, clusters: Sequence[int]) -> Boxes:
     """On a log scale if the column was clustered on one."""
-    logs = {part.name: part.log for part in features.encoder.parts if isinstance(part, Measure)}
-    log, date = logs.get(column.name), features.table[column.name].kind is Kind.DATE
+    log, date = column.log, column.column.kind is Kind.DATE
     title = features.table.title(column.name)
     axis = Axis(f"{title} (log scale)" if log else title, column.name, log, date)
     quantiles = column.quantiles[[*clusters, -1]]

@@ -5,7 +5,7 @@ XlsxWriter makes the book and its styles, and any small sheet. The sheet of rows
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any, BinaryIO
 
@@ -41,11 +41,16 @@ _FROZEN_HEADER = (
 
 
 def write_xlsx(
-    frames: Iterable[pl.DataFrame], file: BinaryIO, decimal: str, formats: Mapping[str, pl.Series]
+    frames: Iterable[pl.DataFrame],
+    file: BinaryIO,
+    decimal: str,
+    formats: Mapping[str, pl.Series],
+    lay_out: Callable[[Any], Any] = lambda book: book.add_worksheet("Clusters"),
 ) -> None:
+    """`lay_out` adds the sheets to an XlsxWriter book, and gives the one that is for the rows."""
     others = io.BytesIO()
     book = xlsxwriter.Workbook(others, {"in_memory": True})
-    name = f"xl/worksheets/sheet{book.add_worksheet('Clusters').index + 1}.xml"
+    name = f"xl/worksheets/sheet{lay_out(book).index + 1}.xml"
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open(name, "w") as part:
             _write_meanwhile(_sheet(frames, _Styles(book), decimal, formats), part)

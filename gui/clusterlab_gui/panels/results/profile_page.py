@@ -1,74 +1,127 @@
 """What each cluster is, in the user's own units."""
 
+from dataclasses import replace
 from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
+from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
+from clusterlab.analysis.profiles.profile_table import (
+    ABOUT_CLUSTERED_MARKS,
+    ABOUT_THE_INDEX,
+    ABOUT_THE_MARKS,
+    HIGHER,
+    LOWER,
+)
 from clusterlab.base.wording import count, percent
-from clusterlab.tables.row_titles import row_title, value_text
-from clusterlab_gui.charts.profile_charts import Distributions, HeatMap, ProfileChart
-from clusterlab_gui.charts.ranked_profiles import MOST_FIGURES, RankedProfiles, ranked_profiles
+from clusterlab.document.cluster_names import cluster_titles, match_names, renamed
+from clusterlab.tables.row_titles import row_title
+from clusterlab_gui.charts.distributions import Distributions
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend
+from clusterlab_gui.panels.results.profile_grid import ProfileGrid
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.controls import tip_text
-from clusterlab_gui.widgets.layouts import Scroll, column, holder
+from clusterlab_gui.widgets.controls import button, label, tip_text
+from clusterlab_gui.widgets.layouts import Scroll, column, holder, row
 
 _MOST_CARDS = 60
-_TABS = {"Heat map": "Each cluster's means.", "Distributions": "How each cluster's values spread."}
+_TABS = {
+    "Table": "Each cluster's means and shares, in every column.",
+    "Distributions": "How each cluster's values spread.",
+}
+_KEY = (
+    f"Small figures: the index, 100 for all rows. * Not clustered. {HIGHER}{LOWER} Significant. On "
+    "clustered columns, marks describe and do not test."
+)
 
 
 class ProfilePage(Page):
     def __init__(self, workspace: Workspace, legend: Legend) -> None:
         super().__init__(workspace)
         self._legend = legend
-        self._profiles = Remembered[RankedProfiles](
+        self._profiles = Remembered[Profiles](
             workspace.recent, "Describing the clusters", self.refresh
         )
         self._html = ""
-        self.tabs, self._charts = tab_bar("Profile charts", _TABS), Pages()
+        self._suggested: dict[int, str] = {}
+        """For the listed clusters that the user has not named."""
+        self.tabs, self._views = tab_bar("Profile views", _TABS), Pages()
         self.tabs.currentChanged.connect(self.refresh)
+        self.name_all = button(
+            "Use the suggested names",
+            "Give each cluster that you have not named the name that is suggested below.",
+            lambda: self._take_names(*self._suggested),
+        )
+        self.key = label(_KEY, "muted", wrap=True)
         self.cards = QTextBrowser(openLinks=False)
         self.cards.setAccessibleName("Cluster profiles")
         self.cards.anchorClicked.connect(self._follow_link)
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        splitter.addWidget(holder(column(self.tabs, self._charts)))
+        top = row(self.tabs, None, self.name_all)
+        splitter.addWidget(holder(column(top, self._views, self.key, grow=self._views)))
         splitter.addWidget(self.cards)
-        splitter.setSizes([460, 540])
+        splitter.setSizes([580, 420])
         self.setLayout(column(splitter))
 
     @property
-    def chart(self) -> ProfileChart:
-        kind = (HeatMap, Distributions)[self.tabs.currentIndex()]
-        scroll = self._charts.turn_to(kind, lambda: Scroll(kind()))
-        chart = scroll.findChild(kind)
-        assert isinstance(chart, ProfileChart)
-        return chart
+    def view(self) -> ProfileGrid | Distributions:
+        kind = (ProfileGrid, Distributions)[self.tabs.currentIndex()]
+        scroll = self._views.turn_to(kind, lambda: Scroll(kind()))
+        view = scroll.findChild(kind)
+        assert isinstance(view, ProfileGrid | Distributions)
+        return view
 
     def present(self, shown: Shown) -> None:
         result, moment, theme = shown.finished, shown.moment, shown.display.theme
-        self.chart.set_theme(theme)
         profiles, instead = None, "There are no clusters." if result else shown.why_unfinished
         if result is None:
             self._profiles.pause()
         elif result.clusters:
-            profiles = self._profiles.want(result, lambda: ranked_profiles(result))
+            profiles = self._profiles.want(result, lambda: describe(result))
             instead = self._profiles.why_missing
+        self.view.set_theme(theme)
+        self._suggested = _suggestions(profiles, moment) if profiles and moment else {}
+        self.name_all.setVisible(bool(self._suggested))
+        self.key.setVisible(profiles is not None and isinstance(self.view, ProfileGrid))
         if profiles is None or moment is None:
-            self.chart.show_instead(instead)
+            self.view.show_instead(instead)
             self._write("")
             return
-        self.chart.show_profiles(profiles, moment)
-        listed = range(min(len(profiles.clusters), _MOST_CARDS))
-        cards = (_card(profiles, moment, cluster, theme) for cluster in listed)
+        self.view.show_profiles(profiles, moment)
+        about = (
+            ABOUT_THE_INDEX,
+            ABOUT_THE_MARKS,
+            ABOUT_CLUSTERED_MARKS,
+            profiles.table.about_left_out,
+        )
+        self.key.setToolTip(tip_text(" ".join(about)))
+        cards = (
+            _card(profiles, moment, cluster, self._suggested.get(cluster), theme)
+            for cluster in range(min(len(profiles.clusters), _MOST_CARDS))
+        )
         rest = len(profiles.clusters) - _MOST_CARDS
         more = f"<p>And {count(rest, 'more cluster')}.</p>" if rest > 0 else ""
         self._write(f"<table cellspacing='6' width='100%'>{''.join(cards)}</table>{more}")
+
+    def _take_names(self, *clusters: int) -> None:
+        result, document = self.workspace.shown.finished, self.workspace.document
+        if result is None or result is not self.workspace.result:
+            return
+        # Each by itself, since every renaming matches all the names that it is given.
+        matched = match_names(document.names, result)
+        earlier = {
+            cluster: [matched[cluster]] if cluster in matched else [] for cluster in clusters
+        }
+        names = [name for name in document.names if [name] not in earlier.values()]
+        for cluster in clusters:
+            names += renamed(earlier[cluster], result, cluster, self._suggested[cluster])
+        what = "Name a cluster" if len(clusters) == 1 else "Name the clusters"
+        self.workspace.apply(replace(document, names=tuple(names)), what)
 
     def _write(self, html: str) -> None:
         if html != self._html:
@@ -80,6 +133,8 @@ class ProfilePage(Page):
         what, number, moment = link.scheme(), int(link.path()), self.workspace.shown.moment
         if what == "row":
             self.workspace.select(np.array([number]))
+        elif what == "suggested":
+            self._take_names(number)
         elif what == "color":
             self._legend.ask_color(number)
         elif moment is not None:
@@ -93,7 +148,16 @@ class ProfilePage(Page):
             dialog.open()
 
 
-def _card(profiles: RankedProfiles, moment: Moment, cluster: int, theme: Theme) -> str:
+def _suggestions(profiles: Profiles, moment: Moment) -> dict[int, str]:
+    usual = cluster_titles({}, len(profiles.clusters))
+    given = {at: title for at, title in enumerate(moment.titles) if title not in usual[at : at + 1]}
+    titles = profiles.titles(given)[:_MOST_CARDS]
+    return {cluster: title for cluster, title in enumerate(titles) if cluster not in given}
+
+
+def _card(
+    profiles: Profiles, moment: Moment, cluster: int, suggested: str | None, theme: Theme
+) -> str:
     profile, table = profiles.clusters[cluster], moment.result.features.table
 
     def muted(text: str) -> str:
@@ -103,36 +167,21 @@ def _card(profiles: RankedProfiles, moment: Moment, cluster: int, theme: Theme) 
         style = f"color:{theme.accent}; text-decoration:none"
         return f"<a href='{target}' style='{style}'>{escape(text)}</a>"
 
-    def naming(text: str, names: list[str]) -> str:
+    def naming(text: str) -> str:
         """With the columns' whole names in a tooltip."""
-        tip = escape(tip_text("\n\n".join(names)))
+        tip = escape(tip_text("\n\n".join(table.names_in(text))))
         return f"<span title='{tip}'>{escape(text)}</span>" if tip else escape(text)
 
-    def called(name: str) -> str:
-        return naming(table.title(name), [name] if table.title(name) != name else [])
-
     size = muted(f"{count(profile.size, 'row')}, {percent(profile.share)}")
-    edits = f"{link(f'name:{cluster}', 'Rename')} &nbsp;{link(f'color:{cluster}', 'Recolor')}"
+    edits = [link(f"suggested:{cluster}", f"Call it “{suggested}”")] if suggested else []
+    edits += [link(f"name:{cluster}", "Rename"), link(f"color:{cluster}", "Recolor")]
     lines = [
-        f"<b>{escape(moment.titles[cluster])}</b> &nbsp;{size} &nbsp; {edits}",
-        f"<b>{naming(profile.sentence, table.names_in(profile.sentence))}</b>",
+        f"<b>{escape(moment.titles[cluster])}</b> &nbsp;{size} &nbsp; {' &nbsp; '.join(edits)}",
+        naming(profile.sentence),
     ]
     if (rule := profile.rule) is not None:
-        fit = muted(f"(covers {percent(rule.coverage)} of it, {percent(rule.purity)} pure)")
-        lines.append(f"{muted('Rule:')} {naming(rule.text, table.names_in(rule.text))} {fit}")
-    medians = [
-        f"{called(c.name)} {value_text(table[c.name], c.medians[cluster])} "
-        + muted(f"(all: {value_text(table[c.name], c.median)})")
-        for c in profiles.strongest[cluster]
-    ]
-    goes_with = [
-        f"{called(a.column)} = {escape(a.value)} "
-        + muted(f"({percent(a.share)}, lift {a.lift:.1f})")
-        for a in profile.categories[:MOST_FIGURES]
-    ]
-    typical = [link(f"row:{row}", row_title(table, row)) for row in profile.typical_rows.tolist()]
-    for title, parts in (("Medians:", medians), ("Goes with:", goes_with), ("Typical:", typical)):
-        if parts:
-            lines.append(f"{muted(title)} {', '.join(parts)}")
+        lines.append(f"{muted('Rule:')} {naming(rule.text)} {muted(f'({rule.fit})')}")
+    typical = [link(f"row:{own}", row_title(table, own)) for own in profile.typical_rows.tolist()]
+    lines.append(f"{muted('Typical:')} {', '.join(typical)}")
     stripe = f"<td width='5' bgcolor='{moment.colors[cluster]}'></td>"
     return f"<tr>{stripe}<td>{'<br>'.join(lines)}</td></tr>"

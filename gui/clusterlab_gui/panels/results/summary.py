@@ -111,7 +111,7 @@ def _next_step(shown: Shown, result: Result, advice: Advice | None) -> str:
     if result.clusters < 2:
         return "Next: press Find clusters, or change a setting."
     if given_titles(shown.document.names, result):
-        return "Next: export your rows with their clusters."
+        return "Next: export your rows with their clusters, or a workbook to hand on."
     if result.clusters > _MOST_TO_NAME:
         return "Next: for fewer, ask for a number of segments, or tick fewer columns under Data."
-    return "Next: read the profiles, and double-click a cluster below to name it."
+    return "Next: read the profiles, which suggest a name for each cluster."

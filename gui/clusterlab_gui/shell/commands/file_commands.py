@@ -70,6 +70,9 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
         "report": export(
             "&Report…", exporter.report, "One web page with the settings, plots and profiles."
         ),
+        "workbook": export(
+            "&Workbook…", exporter.workbook, "For Excel: a summary, profiles, rows and the method."
+        ),
         "predict": export(
             "Label &another file…",
             Labeler(window, workspace, exporter).ask,

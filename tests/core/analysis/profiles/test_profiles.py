@@ -20,8 +20,8 @@ A = np.array
 def test_a_small_table_by_hand(result_with):
     cells = {"x": A([1, 2, 6, 11, 13, 15, 50]), "other": A([5, np.nan, 7, 4, 6, 8, 6])}
     profiles = describe(result_with(cells, [0, 0, 0, 1, 1, 1, -1], columns=["x"]))
-    x, other = profiles.columns
-    assert (x.name, x.clustered, x.mean, x.median) == ("x", True, 14, 11)
+    x, other = profiles.table.numbers
+    assert (x.name, x.clustered, x.mean, x.quantiles[-1, 2]) == ("x", True, 14, 11)
     assert (x.means.tolist(), x.medians.tolist()) == ([3, 13], [2, 13])
     assert x.contrasts == pytest.approx(A([-11, -1]) / statistics.pstdev(cells["x"].tolist()))
     assert x.telling == pytest.approx(150 / (150 + 14 + 8))  # the noise at 50 has no part
@@ -38,7 +38,7 @@ def test_numbers_match_numpy(result_with, seed, k, unit):
     values = (random.normal(size=60) + labels + 1000) * unit
     values[random.integers(60, size=4)] = np.nan
     result = result_with({"x": np.arange(60), "y": values}, labels, columns=["x"])
-    column = next(column for column in describe(result).columns if column.name == "y")
+    column = next(column for column in describe(result).table.numbers if column.name == "y")
     groups = [values[labels == cluster] for cluster in range(k)]
     means = A([np.nanmean(group) for group in groups])
     assert column.means == pytest.approx(means)
@@ -57,29 +57,35 @@ def test_customers(data, missing, coverage):
     """A gap meets no condition, so rows with gaps lower a rule's coverage."""
     customers = clusterlab.cluster(data / "customers.csv", k=4, missing=missing)
     profiles = describe(customers)
-    assert [column.name for column in profiles.columns] == ["Spend", "Visits", "Income", "Age"]
-    assert {cluster.sentence for cluster in profiles.clusters} == {
-        "Low Age, Spend and Income",
-        "Few Visits, low Spend",
-        "Many Visits, high Age, low Income",
+    assert [column.name for column in profiles.table.numbers] == [
+        "Spend",
+        "Visits",
+        "Income",
+        "Age",
+        "Signup",
+    ]
+    assert {cluster.suggested_name for cluster in profiles.clusters} == {
+        "Younger, low Spend",
+        "Low Visits and Spend",
+        "High Visits, older",
         "High Income and Spend",
     }
     for number, cluster in enumerate(profiles.clusters):
         assert customers.row_labels[cluster.typical_rows].tolist() == [number] * 5
         assert cluster.rule.coverage > coverage
         assert cluster.rule.purity > 0.97
-        assert cluster.categories == ()  # Region is random
+        assert "Region" not in cluster.sentence  # it is random
 
 
 def test_profiles_follow_the_shown_numbers(customers):
     plain, turned = describe(customers), describe(customers.numbered([3, 2, 1, 0]))
     assert [c.sentence for c in turned.clusters] == [c.sentence for c in plain.clusters][::-1]
-    assert turned.columns[0].means == pytest.approx(plain.columns[0].means[::-1])
+    assert turned.table.numbers[0].means == pytest.approx(plain.table.numbers[0].means[::-1])
 
 
 def test_a_cluster_with_only_gaps_has_no_mean(result_with):
     cells = {"x": A([1, 2, 8, 9]), "y": A([np.nan, np.nan, 3, 5]), "flat": A([7, 7, 7, 7])}
-    _, y = describe(result_with(cells, [0, 0, 1, 1], columns=["x", "flat"])).columns
+    _, y = describe(result_with(cells, [0, 0, 1, 1], columns=["x", "flat"])).table.numbers
     assert np.isnan([y.means[0], *y.quantiles[0]]).all()
     assert y.contrasts.tolist() == [0, 0]
 
@@ -87,7 +93,10 @@ def test_a_cluster_with_only_gaps_has_no_mean(result_with):
 def test_all_noise(result_with):
     profiles = describe(result_with({"x": A([1, 2, 6])}, [-1, -1, -1]))
     assert profiles.clusters == ()
-    assert (profiles.columns[0].mean, profiles.columns[0].quantiles.shape) == (3, (1, 5))
+    assert (profiles.table.numbers[0].mean, profiles.table.numbers[0].quantiles.shape) == (
+        3,
+        (1, 5),
+    )
 
 
 def test_one_cluster(result_with):
@@ -98,19 +107,19 @@ def test_one_cluster(result_with):
 def test_log_columns_are_in_the_users_units_but_read_on_their_own_scale(result_with):
     spend = np.repeat([10, 1_000, 100_000], [20, 20, 3])
     profiles = describe(result_with({"Spend": spend}, np.log10(spend) // 2, log=["Spend"]))
-    assert profiles.columns[0].means.tolist() == [10, 1_000, 100_000]
-    assert profiles.clusters[0].sentence == "Low Spend"
+    assert profiles.table.numbers[0].means.tolist() == [10, 1_000, 100_000]
+    assert profiles.clusters[0].suggested_name == "Low Spend"
 
 
 def test_with_a_logarithm_words_colors_and_means_agree(result_with):
     spend = np.repeat([10, 3_000, 100_000], [40, 20, 6])
     profiles = describe(result_with({"Spend": spend}, np.log10(spend) // 2, log=["Spend"]))
-    (column,) = profiles.columns
-    assert column.median < column.means[1] < column.mean  # high among the logarithms only
-    assert [c.sentence for c in profiles.clusters] == [
+    (column,) = profiles.table.numbers
+    assert column.quantiles[-1, 2] < column.means[1] < column.mean  # high among the logarithms only
+    assert [c.suggested_name for c in profiles.clusters] == [
         "Low Spend",
         "Near the average",
-        "Very high Spend",
+        "High Spend",
     ]
     scores = (np.log(spend) - np.log(spend).mean()) / np.log(spend).std()
     assert column.contrasts == pytest.approx([scores[0], 0, scores[-1]])
@@ -122,7 +131,7 @@ def test_with_a_logarithm_words_colors_and_means_agree(result_with):
 def test_exported_centers_are_the_means_of_the_profiles(data, options):
     result = clusterlab.cluster(data / "customers.csv", k=4, **options)
     centers = labels.centers(Document.of_table(result.features.table), result)
-    clustered = [column for column in describe(result).columns if column.clustered]
+    clustered = [column for column in describe(result).table.numbers if column.clustered]
     assert len(clustered) > 2
     for column in clustered:
         values = result.features.table[column.name].values
@@ -139,35 +148,19 @@ def test_a_filled_row_is_not_typical(result_with):
 def test_places_across_the_date_line(data):
     result = clusterlab.cluster(data / "lat_lon.csv", "dbscan", metric="haversine", eps=1)
     profiles, fiji = describe(result), result.row_labels[0]
-    longitude = next(column for column in profiles.columns if column.name == "longitude")
+    longitude = next(column for column in profiles.table.numbers if column.name == "longitude")
     assert longitude.means[fiji] == pytest.approx(180, abs=0.01)
     assert profiles.clusters[fiji].sentence.startswith("Around 16.")
-
-
-def test_a_category_that_was_not_clustered(result_with):
-    plan = ["gold"] * 40 + ["basic"] * 10 + ["gold"] * 10 + ["basic"] * 139 + [None]
-    cells = {"x": np.sin(np.arange(200)), "Plan": plan}
-    first, second = describe(result_with(cells, [0] * 50 + [1] * 150)).clusters
-    (gold,) = first.categories
-    assert (gold.column, gold.value, gold.share) == ("Plan", "gold", 0.8)
-    assert gold.lift == pytest.approx(0.8 / 0.25)
-    assert [found.value for found in second.categories] == ["basic"]
-    assert "Plan" not in first.sentence
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_chance_is_no_association(result_with, seed):
-    random = np.random.default_rng(seed)
-    cells = {f"c{j}": random.choice(list("abcde"), 120).tolist() for j in range(10)}
-    result = result_with({"x": random.normal(size=120), **cells}, np.arange(120) % 6)
-    assert [cluster.categories for cluster in describe(result).clusters] == [()] * 6
 
 
 def test_a_clustered_category_makes_the_sentence_and_the_rule(result_with):
     cells = {"x": np.tile([1.5, 2.5], 30), "Zone": ["east", "north", "west"] * 20}
     result = result_with(cells, [0, 1, 1] * 20, columns=["x", "Zone"])
     east, rest = describe(result).clusters
-    assert (east.sentence, east.rule.text) == ("Zone east", "Zone is east")
+    assert (east.sentence, east.rule.text) == (
+        "Zone is east for 100%, against 33% overall",
+        "Zone is east",
+    )
     assert rest.rule.text == "Zone is not east"
 
 
@@ -188,7 +181,7 @@ before = set(sys.modules)
 from clusterlab.analysis import outliers
 from clusterlab.analysis.profiles import cluster_profiles, separation
 from clusterlab.export import copied_code, labeled_file
-from clusterlab.export.report import html_report
+from clusterlab.export import report_file
 print([name for name in set(sys.modules) - before if name.startswith(("sk", "scipy", "polars"))])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -84,4 +84,4 @@ def test_a_threshold_on_dates_is_a_date(result_with):
     result = result_with({"Joined": days}, [0] * 9 + [1] * 9, columns=["Joined"])
     late = describe(result).clusters[1]
     assert re.fullmatch(r"Joined ≥ 2024-0[1-6]-\d\d", late.rule.text)
-    assert (late.sentence, late.rule.coverage, late.rule.purity) == ("Late Joined", 1, 1)
+    assert (late.suggested_name, late.rule.coverage, late.rule.purity) == ("Late Joined", 1, 1)

@@ -86,8 +86,10 @@ def test_the_groups_are_found_with_nothing_set(tool, tmp_path, write_csv):
     read = [type(column.answers) for column in result.features.table.columns if column.answers]
     assert read == [Scale] * 6 + ([Tick] * 4 if tool is survey_monkey else [Choices])
     assert adjusted_rand_score(TRUTH, result.row_labels) > 0.95
-    found = [(a.column, a.value) for own in describe(result).clusters for a in own.categories]
-    assert sum(column.endswith("Email") and value == "yes" for column, value in found) == 1
+    table = describe(result).table
+    (email,) = (line for line in table.lines if line.name.endswith("Email"))
+    assert email.answer == "yes"
+    assert [table.mark(email, cluster) for cluster in range(3)].count("▲") == 1
 
 
 def test_a_row_alone_gets_the_label_that_it_had(survey):

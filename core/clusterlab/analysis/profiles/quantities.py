@@ -1,0 +1,38 @@
+"""What kind of quantity a column of numbers is, as far as its name and its values tell."""
+
+import re
+
+from clusterlab.tables.table import Column, Kind
+
+_WITHOUT_A_ZERO = re.compile(
+    r"temp\b|temperatur|\b(celsius|fahrenheit|lat|latitude|lon|lng|longitude|ph)\b|°"
+)
+_AGE = re.compile(r"\b(age|alter|âge|edad)\b")
+_GRADED = re.compile(r"\b(rating|score|rank|grade|stars|nps|satisfaction|level|iq)s?\b")
+_YEAR = re.compile(r"\b(year|yr|born|jahr|année|año)\b")
+_YEARS = (1800, 2100)
+_HIGHEST_RATING = 10
+
+
+def has_true_zero(column: Column, low: float, high: float) -> bool:
+    """Not so for dates, years, temperatures and places. Most values lie from `low` to `high`."""
+    words = _words(column)
+    is_year = _YEARS[0] <= low <= high <= _YEARS[1] and (high - low < 150 or _YEAR.search(words))
+    return not (column.kind is Kind.DATE or is_year or _WITHOUT_A_ZERO.search(words))
+
+
+def is_age(column: Column) -> bool:
+    return bool(_AGE.search(_words(column)))
+
+
+def is_amount(column: Column) -> bool:
+    """Of a column with a true zero: one can have three times as much of it, unlike a rating."""
+    assert column.values is not None
+    if column.answers or is_age(column) or _GRADED.search(_words(column)):
+        return False
+    values = column.values[~column.gaps]
+    return bool(values.max() > _HIGHEST_RATING or (values % 1).any())
+
+
+def _words(column: Column) -> str:
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z][a-z])|\d+", " ", column.name).lower()

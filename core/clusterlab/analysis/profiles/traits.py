@@ -1,0 +1,158 @@
+"""What stands out in each cluster, worded with the figures of the profile table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, islice
+
+import numpy as np
+
+from clusterlab.analysis.profiles.answer_shares import RareAnswers
+from clusterlab.analysis.profiles.lines import Line
+from clusterlab.analysis.profiles.profile_table import ProfileTable
+from clusterlab.analysis.profiles.quantities import is_age, is_amount
+from clusterlab.analysis.profiles.scale_wording import answering, bare, quoted, side_word
+from clusterlab.base.arrays import Floats
+from clusterlab.base.wording import percent
+from clusterlab.base.work import report
+from clusterlab.results.result import Result
+from clusterlab.tables.answer_forms import Scale, Tick
+from clusterlab.tables.table import Column, Kind
+
+MOST_TRAITS = 3
+SLIGHT, CLEAR = 0.2, 0.5
+"""Contrasts."""
+LEAST_TIMES = 1.5
+
+_YES, _NO = {"yes", "y", "true"}, {"no", "n", "false"}
+_SAYS_NOTHING_ALONE = {"none", "other", "unknown", "normal", "low", "medium", "high"}
+_MOSTLY = 0.7
+
+
+@dataclass(frozen=True)
+class Trait:
+    clause: str
+    """'Spend 3.1 times the average, at 5,212'"""
+    subject: str
+    degree: str = ""
+    """With the subject, it makes a name: 'high' and 'Spend'."""
+    is_a_name: bool = False
+    """Most of the cluster has this answer, which is a word that needs no other: 'Gentoo'."""
+
+
+def traits(result: Result, table: ProfileTable) -> list[list[Trait]]:
+    """For each cluster; never none."""
+    if any(places := list(map(result.features.metric.place_name, result.space_centers))):
+        return [[Trait(f"Around {place}", f"Around {place}")] for place in places]
+    if result.clusters == 1 and not result.noise:
+        return [[Trait("Every clustered row", "All rows")]]
+    columns = {column: list(own) for column, own in groupby(table.lines, lambda own: own.column)}
+    # A scale goes by its mean, and a category by its most unusual answer.
+    lines = [
+        line
+        for own in columns.values()
+        for line in (own[:1] if own[0].answer is None else own)
+        if not isinstance(line, RareAnswers)
+    ]
+    strengths = np.reshape([_strengths(own, table.level) for own in lines], (-1, result.clusters))
+    found, amounts = [], cache(is_amount)
+    for cluster in range(result.clusters):
+        report("Putting the clusters in words", cluster / result.clusters)
+        own = []
+        for line in _chosen(lines, strengths[:, cluster]):
+            title, answers = result.features.table.title(line.name), columns[line.column][1:]
+            if line.answer is not None:
+                own.append(_of_answer(line, cluster, title))
+            elif answers:
+                own.append(_of_scale(answers, cluster, title))
+            else:
+                own.append(_of_mean(line, cluster, title, amounts))
+        found.append(own or [Trait("Near the average", "Near the average")])
+    return found
+
+
+def _strengths(line: Line, level: float) -> Floats:
+    """(k,). What a cluster has says more than what it lacks, and chance says nothing."""
+    strengths = np.abs(line.contrasts)
+    if line.answer is not None and not isinstance(line.column.answers, Tick):
+        strengths = np.where(line.contrasts < 0, strengths / 2, strengths)
+    return strengths if line.clustered else strengths * (line.chances < level)
+
+
+def _chosen(lines: Sequence[Line], strengths: Floats) -> list[Line]:
+    """What made the cluster, and then the best of what merely goes with it."""
+    order = np.argsort(-strengths, kind="stable")
+
+    def strongest(least: float, *, clustered: bool) -> Iterator[Line]:
+        said = set()
+        for line in map(lines.__getitem__, order[: np.count_nonzero(strengths >= least)]):
+            if line.clustered == clustered and line.column not in said:
+                said.add(line.column)
+                yield line
+
+    others = list(islice(strongest(CLEAR, clustered=False), 1))
+    room = MOST_TRAITS - len(others)
+    made = list(islice(strongest(CLEAR, clustered=True), room))
+    return (made or list(islice(strongest(SLIGHT, clustered=True), room))) + others
+
+
+def _of_mean(line: Line, cluster: int, title: str, amounts: Callable[[Column], bool]) -> Trait:
+    mean, is_high = line.means[cluster], line.contrasts[cluster] > 0
+    clause = f"{title} {line.text(mean)}, against an average of {line.text(line.mean)}"
+    if line.has_index and (times := mean / line.mean) >= LEAST_TIMES and amounts(line.column):
+        clause = f"{title} {times:,.{int(times < 10)}f} times the average, at {line.text(mean)}"
+    if line.column.kind is Kind.DATE:
+        clause = f"{title} around {line.text(mean)}, against {line.text(line.mean)} overall"
+        return Trait(clause, bare(title), "late" if is_high else "early")
+    if is_age(line.column) and title.isalpha():
+        return Trait(clause, "", "older" if is_high else "younger")
+    return Trait(clause, bare(title), "high" if is_high else "low")
+
+
+def _of_answer(line: Line, cluster: int, title: str) -> Trait:
+    assert line.answer is not None
+    share, is_high, answer = line.means[cluster], line.contrasts[cluster] > 0, line.answer
+    how_many = percent(share) if is_high else f"only {percent(share)}" if share else "none"
+    against = f", against {percent(line.mean)} overall"
+    if isinstance(line.column.answers, Tick):
+        return Trait(
+            f"{how_many} ticked {quoted(title)}{against}", bare(title), "no" * (not is_high)
+        )
+    clause, degree = f"{title} is {answer} for {how_many}{against}", "not" * (not is_high)
+    if answer.lower() in _YES | _NO:
+        return Trait(clause, bare(title), "" if (answer.lower() in _YES) == is_high else "no")
+    if _is_a_word(answer) and answer.lower() not in _SAYS_NOTHING_ALONE:
+        return Trait(clause, answer, degree, is_a_name=bool(is_high and share >= _MOSTLY))
+    return Trait(clause, f"{bare(title)}: {answer}", degree)
+
+
+def _is_a_word(answer: str) -> bool:
+    return answer[:1].isalpha() and sum(map(str.isalpha, answer)) > 2
+
+
+def _of_scale(answers: Sequence[Line], cluster: int, title: str) -> Trait:
+    """By the side of the scale that the cluster leans to, unless one answer says much more."""
+    scale = answers[0].column.answers
+    assert isinstance(scale, Scale)
+    numbers = {level: number for number, level in scale.levels.items()}
+    middle = (min(numbers.values()) + max(numbers.values())) / 2
+
+    def shares(levels: Sequence[str]) -> tuple[float, float]:
+        """In the cluster, and overall."""
+        own = [line for line in answers if line.answer in levels]
+        return sum(line.means[cluster] for line in own), sum(line.mean for line in own)
+
+    def gain(levels: Sequence[str]) -> float:
+        own, overall = shares(levels)
+        return (own - overall) * (2 if levels in sides else 1)
+
+    sides = [[own for own in numbers if way * (numbers[own] - middle) > 0] for way in (-1, 1)]
+    levels = max([*sides, *([level] for level in numbers)], key=gain)
+    own, overall = map(percent, shares(levels))
+    doing = answering(levels, title, whole_side=levels in sides)
+    word = side_word(levels).capitalize() if levels in sides else ""
+    word = word or min(levels, key=lambda level: abs(numbers[level] - middle))
+    clause = f"{own} {doing}, against {overall} overall"
+    if _is_a_word(word):
+        return Trait(clause, f"{word}: {bare(title)}")
+    return Trait(clause, bare(title), "high" if numbers[word] > middle else "low")

@@ -1,0 +1,106 @@
+"""What every report says of a result, whether it is a page or a workbook."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from clusterlab.algorithms.frame import Stop
+from clusterlab.analysis.cautions import cautions, long_tailed
+from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
+from clusterlab.analysis.scores.silhouette_words import describe_silhouette
+from clusterlab.base.wording import count, listing
+from clusterlab.document.cluster_names import match_names
+from clusterlab.document.document import Document
+from clusterlab.document.palette import cluster_colors
+from clusterlab.export.report import facts
+from clusterlab.results.result import Result
+
+WEAK_SILHOUETTE = 0.25
+MUCH_NOISE = 0.3
+FEW_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class WriteUp:
+    document: Document
+    result: Result
+    profiles: Profiles
+    titles: list[str]
+    """The user's names, and the suggested ones where there are none."""
+    colors: list[str]
+    headline: str
+    lead: str
+    cautions: list[str]
+    scores: list[tuple[str, str]]
+    method: dict[str, list[tuple[str, str]]]
+
+
+def write_up(document: Document, result: Result) -> WriteUp:
+    features, profiles = result.features, describe(result)
+    names = match_names(document.names, result)
+    titles = profiles.titles({cluster: name.text for cluster, name in names.items()})
+    warnings = [features.table.with_titles(own.message) for own in cautions(features, result)]
+    found = count(result.clusters, "cluster") if result.clusters else "No clusters"
+    size = f"{count(len(features.rows), 'row')} and {count(len(features.encoder.parts), 'column')}"
+    left_out = f" {count(result.left_out, 'more row was', 'more rows were')} left out."
+    return WriteUp(
+        document,
+        result,
+        profiles,
+        titles,
+        colors=cluster_colors(result.clusters, names),
+        headline=f"{found} in {features.table.name or 'drawn points'}",
+        lead=f"{result.algorithm.title} on {size}.{left_out * bool(result.left_out)} "
+        f"{describe_silhouette(result)}.",
+        cautions=[*warnings, *_doubts(result, titles)],
+        scores=list(facts.score_facts(result)),
+        method={
+            "Source": list(facts.source_facts(document.dataset)),
+            "Preparation": list(facts.preparation_facts(result)),
+            "Settings": list(facts.setting_facts(result)),
+        },
+    )
+
+
+def cluster_records(profiles: Profiles, titles: list[str]) -> list[dict[str, Any]]:
+    """Plain values, for JSON and data frames."""
+    return [
+        {
+            "cluster": cluster,
+            "name": titles[cluster],
+            "suggested_name": own.suggested_name,
+            "rows": own.size,
+            "share": own.share,
+            "sentence": own.sentence,
+            "rule": own.rule and own.rule.text,
+        }
+        for cluster, own in enumerate(profiles.clusters)
+    ]
+
+
+def _doubts(result: Result, titles: list[str]) -> Iterator[str]:
+    """What a reader who did not watch the run should know before trusting it."""
+    if result.final.stop is Stop.LIMIT:
+        yield "The run reached its iteration limit before it settled, so the clusters may shift."
+    if result.silhouette is not None and result.silhouette < WEAK_SILHOUETTE:
+        yield (
+            "The silhouette is low: the clusters overlap or are not round. Check in the plots "
+            "that they are groups, and not slices of one cloud."
+        )
+    if (share := result.noise / len(result.point_labels)) > MUCH_NOISE:
+        yield f"{share:.0%} of the rows are noise. The clusters and their scores describe the rest."
+    few = min(FEW_ROWS, len(result.point_labels) / 50)
+    if tiny := [
+        f'"{title}"' for title, size in zip(titles, result.sizes, strict=True) if size < few
+    ]:
+        yield (
+            f"{listing(tiny)} {'has' if len(tiny) == 1 else 'have'} under {FEW_ROWS} rows: "
+            "more likely unusual rows than a segment."
+        )
+    features = result.features
+    skewed = [f'"{name}"' for name in long_tailed(features)]
+    if skewed and "log" not in features.metric.fixed:
+        yield (
+            f"A few very high values in {listing(skewed)} weigh heavily on the result. "
+            "Clustering on the logarithm would even that out."
+        )

@@ -1,0 +1,1 @@
+"""The report as a workbook: Summary, Profiles, Rows and Method."""

@@ -1,0 +1,52 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from python_calamine import CalamineWorkbook
+
+import clusterlab
+
+
+@pytest.fixture
+def page(app, data):
+    app.open(data / "customers.csv")
+    app.set("k", 4)
+    return app.page("Profiles")
+
+
+def click_link(app, cards, text):
+    assert cards.find(text)
+    at = cards.cursorRect().center() - QPoint(8, 0)
+    QTest.mouseClick(cards.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    app.settle()
+
+
+def test_the_table_has_pythons_figures(app, page):
+    model, line = page.view.model(), clusterlab.profile(app.shown.finished).row(0, named=True)
+    labels = [model.headerData(row, Qt.Orientation.Vertical) for row in range(model.rowCount())]
+    assert labels[0] == line["column"] == "Spend"
+    assert {"Region *", "    East", "Signup *"} < set(labels)
+    mark = {"higher": "▲", "lower": "▼"}[line["mark_0"]]
+    assert model.index(0, 1).data() == f"{line['cluster_0']:,.0f} {mark} {line['index_0']:.0f}"
+    assert "describe and do not test" in page.key.text()
+
+
+def test_suggested_names_are_taken_one_or_all_and_undone_in_one_step(app, page):
+    suggested = clusterlab.profile(app.shown.finished, "clusters")["name"].to_list()
+    click_link(app, page.cards, "Call it")
+    first = [suggested[0], "Cluster 1", "Cluster 2", "Cluster 3"]
+    assert app.shown.moment.titles == first
+    app.window.legend.restyle(2, color="#123456")
+    app.settle()
+    app.click(page.name_all)
+    assert app.shown.moment.titles == suggested
+    assert (app.shown.moment.colors[2], len(app.document.names)) == ("#123456", 4)
+    assert not page.name_all.isVisible()
+    app.press("Ctrl+Z")
+    assert app.shown.moment.titles == first
+
+
+def test_the_workbook_is_in_the_export_menu(app, page, tmp_path):
+    app.choose(app.window.toolbar.buttons["export"], "&Workbook")
+    app.choose_file(tmp_path / "segments.xlsx")
+    assert "segments.xlsx" in app.notice
+    assert "Profiles" in CalamineWorkbook.from_path(tmp_path / "segments.xlsx").sheet_names
