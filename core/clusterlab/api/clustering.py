@@ -38,6 +38,7 @@ def cluster(
     `options` are the algorithm's parameters, and `columns`, `scale`, `missing`, `log`,
     `components`, `weigh`, `weights`, `leave_out` and the import options. `where`, `compute`, `per`
     and `by_row` are steps, and are taken in the order given. `numbers` renumbers the clusters.
+    `Result.split` and `Result.merge` edit them.
     """
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 

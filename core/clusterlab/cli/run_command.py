@@ -29,6 +29,10 @@ def add_run(commands: options.Commands) -> None:
     parser = options.add_command(commands, "run", "Cluster a table.", execute)
     options.add_file_options(parser)
     options.add_clustering_options(parser, [*ALGORITHMS, AUTO])
+    group = parser.add_argument_group("editing (in this order, each by the numbers so far)")
+    edit: dict[str, Any] = {"dest": "edits", "action": "append", "type": int, "default": []}
+    group.add_argument("--split", nargs=1, metavar="N", help="cut a cluster in two", **edit)
+    group.add_argument("--merge", nargs=2, metavar=("A", "B"), help="join two clusters", **edit)
     group = parser.add_argument_group("writing (.csv, .xlsx or .parquet)")
     group.add_argument("--out", type=Path, metavar="FILE", help="every row with its cluster")
     group.add_argument("--extras", nargs="+", default=(), choices=labels.EXTRAS, help="for --out")
@@ -63,6 +67,9 @@ def execute(arguments: argparse.Namespace) -> None:
     features = request.features()
     document = Document.of_request(request).advised(request.preparation, name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
+    for clusters in arguments.edits:
+        result = result.edited_at(*clusters)
+    document = replace(document, edits=result.edits)
     findings |= _checks(arguments, result)
     summary = result.summary() | findings if arguments.json else findings
     if arguments.out:
@@ -94,6 +101,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
         yield f"Auto: {auto['reason']}"
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])
     yield f"{result.algorithm.title}: {count(result.clusters, 'cluster')}, {result.final.stop}."
+    yield from (f"{rule}." for rule in result.edit_rules)
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {scale})."
     if weights := describe_weights(features.table, features.preparation, 12):
         yield f"Weights: {weights}."

@@ -20,6 +20,7 @@ from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import COMPONENTS, Preparation
 from clusterlab.features.usual_preparation import suited_to_steps, usual_preparation
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
+from clusterlab.results.hand_edits import HandEdit
 from clusterlab.results.result import Result
 from clusterlab.results.running import run
 from clusterlab.tables import rereading
@@ -41,6 +42,8 @@ class Document:
     """The segments that Auto is to give."""
     verdict: AutoVerdict | None = None
     """The last on these rows. It stands only while its settings do."""
+    edits: tuple[HandEdit, ...] = ()
+    """The splits and merges that follow the run."""
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
@@ -66,7 +69,7 @@ class Document:
     def advised(self, preparation: Preparation, algorithm: str, settings: Settings) -> Document:
         """With choices that Auto made, or that were made before: the user has not settled them."""
         adopted = self.with_preparation(**vars(preparation)).adopting(algorithm, settings)
-        return replace(adopted, settled=self.settled).for_watching()
+        return replace(adopted, settled=self.settled, edits=()).for_watching()
 
     def for_watching(self) -> Document:
         """Drawn points get the settings whose steps show most, where the user has set none."""
@@ -102,7 +105,7 @@ class Document:
 
     @property
     def recipe(self) -> object:
-        """With the dataset, all that decides the result."""
+        """With the dataset, all that decides the run."""
         return self.preparation, self.algorithm, self.settings
 
     def runs_like(self, other: Document) -> bool:
@@ -113,7 +116,7 @@ class Document:
         return prepare(dataset.table(), self.preparation, dataset.removed, self.metric)
 
     def run(self) -> Result:
-        return run(self.features(), self.method, self.settings)
+        return run(self.features(), self.method, self.settings).edited(self.edits)
 
     def with_dataset(self, dataset: Dataset) -> Document:
         is_same = self.verdict is not None and dataset.has_values_of(self.dataset)
@@ -125,7 +128,8 @@ class Document:
 
     @property
     def standing_verdict(self) -> AutoVerdict | None:
-        return self.verdict if self.verdict and self.verdict.recipe == self.recipe else None
+        stands = self.verdict and self.verdict.recipe == self.recipe and not self.edits
+        return self.verdict if stands else None
 
     def restoring(self) -> Document:
         """With every removed row back, and for good: Auto leaves none out again."""

@@ -24,11 +24,12 @@ _EXPORT_FIRST = "Export the points, open that file, and copy again."
 
 
 def as_python(document: Document, result: Result) -> str:
-    source, keywords = _source(document), _keywords(document, result)
+    source, keywords = _source(document), _keywords(document, result.unedited)
     arguments = [repr(str(source)), repr(result.algorithm.name)]
     arguments += [f"{name}={_literal(value)}" for name, value in keywords.items()]
     call = indent("".join(f"{argument},\n" for argument in arguments), "    ")
     lines = ["import clusterlab", "", f"result = clusterlab.cluster(\n{call})"]
+    lines += [f"result = result.{name}({', '.join(clusters)})" for name, clusters in _edits(result)]
     lines.append("labels = result.labels")
     if titles := given_titles(document.names, result):
         lines.append(f"names = {dict(enumerate(titles))!r}")
@@ -37,13 +38,14 @@ def as_python(document: Document, result: Result) -> str:
 
 def as_command(document: Document, result: Result) -> str:
     """For this platform's shell. It writes the labels to a file in the current folder."""
-    source, keywords = _source(document), _keywords(document, result)
+    source, keywords = _source(document), _keywords(document, result.unedited)
     keywords = {"algorithm": result.algorithm.name, **keywords, "out": f"{source.stem}_labels.csv"}
     if keywords.get("separator") == "\t":
         keywords["separator"] = "tab"
     words = ["run", str(source)]
     for name, value in keywords.items():
         words += _option(name, value)
+    words += [word for name, clusters in _edits(result) for word in (flag(name), *clusters)]
     return command_line(["clusterlab", *words])
 
 
@@ -56,6 +58,11 @@ def as_sql(document: Document, result: Result) -> str:
         )
     table_name = Path(result.features.table.name).stem or "points"
     return nearest_center_query(result, table_name, given_titles(document.names, result))
+
+
+def _edits(result: Result) -> Iterator[tuple[str, list[str]]]:
+    for rule in result.edit_rules:
+        yield "split" if len(rule.clusters) == 1 else "merge", list(map(str, rule.clusters))
 
 
 def _source(document: Document) -> Path:

@@ -37,7 +37,7 @@ class Extra:
     needs: Offers = Offers.NOTHING
 
     def applies_to(self, result: Result) -> bool:
-        return self.needs in result.algorithm.offers
+        return self.needs in result.offers
 
 
 def labeled_rows(document: Document, result: Result, extras: Collection[str] = ()) -> LabeledRows:
@@ -56,7 +56,8 @@ def labeled_rows(document: Document, result: Result, extras: Collection[str] = (
     points = pl.Series(point_of_row[rows], nan_to_null=True).cast(pl.Int64)
     for key in extras:
         if not EXTRAS[key].applies_to(result):
-            raise Refusal(f"{result.algorithm.title} gives no {key}.")
+            after = " after a split or a merge" * EXTRAS[key].applies_to(result.unedited)
+            raise Refusal(f"{result.algorithm.title} gives no {key}{after}.")
         for name, values in EXTRAS[key].columns(result).items():
             added[name] = pl.Series(values, nan_to_null=True).gather(points)
     return LabeledRows(features.table, added, None if len(rows) == features.table.rows else rows)
@@ -112,7 +113,8 @@ def _probabilities(result: Result) -> PointColumns:
 
 
 def _point_type(result: Result) -> PointColumns:
-    core = (with_frames(result) if result.final.restored else result).final.core()
+    run = result.unedited
+    core = (with_frames(run) if run.final.restored else run).final.core()
     if core is None:
         raise Refusal("This saved result has no point types. Run it again to get them.")
     kinds = np.where(result.point_labels == NOISE, 0, 1 + core)

@@ -14,6 +14,7 @@ from clusterlab.features.categories import NO_AND_YES, level_key
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
+from clusterlab.results.hand_edits import Split
 from clusterlab.results.result import Result
 from clusterlab.tables.answer_forms import LONGEST_CODE
 from clusterlab.tables.cells.answers.spellings import bare_number
@@ -24,7 +25,7 @@ from clusterlab.tables.table import Column, Kind, Table
 # A row's steps follow one another in a WITH, since SQLite's parser allows little nesting.
 # Without DISTINCT, it works the coordinates out again wherever they are named.
 _QUERY = """\
--- Gives each row the cluster of its nearest {center}, or NULL if {unlabeled}.
+-- Gives each row the cluster of its nearest {center}, or NULL if {unlabeled}{filtered}.
 -- Put your table's name after the last FROM. Numbers must be stored as numbers, gaps as NULL.
 {percents}WITH clusterlab_centroids (cluster_number, tie_order, {coordinates}) AS (
   VALUES
@@ -46,7 +47,7 @@ FROM (
     SELECT DISTINCT FIRST_VALUE(cluster_number) OVER (
       ORDER BY distance + ABS(distance) * 1e-12 * tie_order, tie_order -- rounding decides no tie
     )
-    FROM distances WHERE distance IS NOT NULL
+    FROM distances WHERE distance IS NOT NULL{conditions}
   ) AS {label}
   FROM {table} AS r
 ) AS r;
@@ -59,12 +60,17 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     table, encoder, metric = features.table, features.encoder_for_new_rows, features.metric
     # Components need no SQL of their own: what they leave out of a row is equally far from every
     # center by a line or an angle, so the nearest is the same among the scaled columns.
-    centers = encoder.expand(metric.embed(result.space_centers))[result.numbers]
+    run = result.unedited
+    centers, numbers = encoder.expand(metric.embed(run.space_centers))[run.numbers], run.numbers
+    for rule in result.edit_rules:
+        if isinstance(rule.edit, Split):
+            raise Refusal(f'SQL cannot express the edit "{rule}". Label a file instead.')
+        numbers = rule.edited(numbers, centers)  # merged clusters keep both of their centers
     centroids = (
         f"({number}, {order}, {', '.join(map(repr, center))})"
-        for order, (number, center) in enumerate(zip(result.numbers, centers.tolist(), strict=True))
+        for order, (number, center) in enumerate(zip(numbers, centers.tolist(), strict=True))
     )
-    cells = dict(zip(encoder.columns, _cells(table, encoder), strict=True))
+    cells, conditions = _cells(table, encoder)
     aliases = {name: f"v{at}" for at, name in enumerate(cells)}
     scaled = [x for p in encoder.parts for x in _coordinates(p, table[p.name], aliases[p.name])]
     own = [f"{coordinate} AS x{place}" for place, coordinate in enumerate(scaled)]
@@ -91,12 +97,14 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
         centroids=",\n    ".join(centroids),
         center=f"{result.algorithm.title} {result.algorithm.center_noun}",
         unlabeled="it is blank, or half or more gaps" if typical else "it has an unfilled gap",
+        filtered=", or is filtered out" * bool(conditions),
         typical=typical,
         cells=",\n        ".join(f"{cell} AS {aliases[name]}" for name, cell in cells.items()),
         own=",\n        ".join(own),
         estimates=estimates,
         row="own CROSS JOIN estimates AS e" if estimates else "own",
         distance=distance,
+        conditions="".join(f"\n      AND {condition}" for condition in conditions),
         label=label,
         mark=mark,
         names=_names(label, titles, table),
@@ -104,27 +112,35 @@ def nearest_center_query(result: Result, table_name: str, titles: Sequence[str] 
     )
 
 
-def _cells(table: Table, encoder: Encoder) -> Iterator[str]:
-    """Each part's number or text, or NULL for what is read as a gap."""
-    options = ImportOptions(**table.options)
-    bounds = bounds_for_new_rows(table, encoder.columns, options)
+def _cells(table: Table, encoder: Encoder) -> tuple[dict[str, str], list[str]]:
+    """Each part's number or text, or NULL for what is read as a gap; and the filters."""
+    from clusterlab.export.sql_formulas import SqlSteps  # it needs polars
+
+    read, options = table.as_read if table.steps else table, ImportOptions(**table.options)
+
+    def cell_of(name: str, is_number: bool = True) -> str:
+        column, source = read[name], read[read.unsplit([name])[0]]
+        cell, codes = f"r.{identifier(name)}", options.codes_of(source.name)
+        if column.answers:
+            return answer_number(column, source, codes)
+        if is_number:
+            own = bounds_for_new_rows(read, [name], options).get(name, Bounds())
+            return _within(cell, replace(own, codes=(*_numbers_among(codes), *own.codes)))
+        text, gaps = f"TRIM({cell})", ", ".join(map(quoted, ["", *codes]))
+        return f"CASE WHEN {text} NOT IN ({gaps}) THEN {text} END"
+
+    steps, cells = SqlSteps(table, cell_of), {}
     for part in encoder.parts:
-        column, source = table[part.name], table[table.unsplit([part.name])[0]]
-        cell, codes = f"r.{identifier(part.name)}", options.codes_of(source.name)
+        name, column = part.name, table[part.name]
         if column.kind is Kind.DATE or column.duration:
             held = "durations" if column.duration else "dates"
             raise Refusal(
-                f'"{part.name}" holds {held}, which every database counts in its own way. '
+                f'"{name}" holds {held}, which every database counts in its own way. '
                 "Cluster without it, or label a file instead."
             )
-        if column.answers:
-            yield answer_number(column, source, codes)
-        elif isinstance(part, Measure) or part.by_value:
-            own = bounds.get(part.name, Bounds())
-            yield _within(cell, replace(own, codes=(*_numbers_among(codes), *own.codes)))
-        else:
-            text, gaps = f"TRIM({cell})", ", ".join(map(quoted, ["", *codes]))
-            yield f"CASE WHEN {text} NOT IN ({gaps}) THEN {text} END"
+        is_number = isinstance(part, Measure) or part.by_value
+        cells[name] = steps.column(name) if name in steps.computed else cell_of(name, is_number)
+    return cells, steps.conditions()
 
 
 def _coordinates(part: Measure | Category, column: Column, value: str) -> Iterator[str]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Algorithm
-from clusterlab.algorithms.frame import Caption, Frame
+from clusterlab.algorithms.algorithm import Algorithm, Offers
+from clusterlab.algorithms.frame import Caption, Frame, OutcomeFrame
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings
@@ -21,6 +21,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.geometry.group_sums import group_sums
 from clusterlab.geometry.silhouette import Silhouette, score
 from clusterlab.results.centers import centers_of
+from clusterlab.results.hand_edits import EditedModel, HandEdit, Merge, Split, halves
 from clusterlab.results.notebook_view import summary_html
 from clusterlab.results.numbering import carry_numbers, renumber
 from clusterlab.tables.cells.cell_notes import reading_notes
@@ -47,6 +48,8 @@ class Result:
     frames: tuple[Frame, ...]
     numbers: Labels
     """(k,) the number that is shown for each of the algorithm's own labels."""
+    earlier: "Result | None" = None
+    """What it was before the last split or merge."""
 
     def __repr__(self) -> str:
         return f"<Result: {self.algorithm.title}, sizes {self.sizes.tolist()}, noise {self.noise}>"
@@ -251,6 +254,79 @@ class Result:
         in_chunks(measure, len(points), max(_CELLS_AT_ONCE // points.shape[1], 1))
         return distances
 
+    def split(self, cluster: int) -> "Result":
+        """With this cluster cut in two. The smaller half gets the next number."""
+        members = self._members(cluster)
+        row = int(self.features.rows[members[0]])
+        return self.edited([Split(row, halves(self.features.space.part(members)))])
+
+    def merge(self, one: int, other: int) -> "Result":
+        """With two clusters joined under the lower number. The last cluster takes the other."""
+        first, second = (int(self.features.rows[self._members(own)[0]]) for own in (one, other))
+        return self.edited([Merge((first, second))])
+
+    def edited_at(self, *clusters: int) -> "Result":
+        """One cluster is split, and two are merged."""
+        return self.split(*clusters) if len(clusters) == 1 else self.merge(*clusters)
+
+    def edited(self, edits: Sequence[HandEdit]) -> "Result":
+        return reduce(Result._edited, edits, self)
+
+    @property
+    def edit_rules(self) -> tuple[EditedModel, ...]:
+        """One for each split and merge, the first first."""
+        rules, result = [], self
+        while result.earlier is not None:
+            rules.append(cast(EditedModel, result.final.model()))
+            result = result.earlier
+        return tuple(reversed(rules))
+
+    @property
+    def edits(self) -> tuple[HandEdit, ...]:
+        return tuple(rule.edit for rule in self.edit_rules)
+
+    @property
+    def unedited(self) -> "Result":
+        return self if self.earlier is None else self.earlier.unedited
+
+    @property
+    def new_row_rule(self) -> str:
+        """In a sentence or two."""
+        then = " It then follows the merges, and in a split joins the half with the nearer center."
+        return self.algorithm.new_rows + then * bool(self.earlier)
+
+    @property
+    def offers(self) -> Offers:
+        """The algorithm's, but for what an edit has made untrue."""
+        lost = Offers.NEAREST_CENTERS | Offers.PROBABILITIES | Offers.MERGES
+        return self.algorithm.offers & ~lost if self.earlier else self.algorithm.offers
+
+    def _members(self, cluster: int) -> Ints:
+        if cluster not in range(self.clusters) or not self.sizes[cluster]:
+            raise Refusal(f"There is no cluster {cluster}. They are 0 to {self.clusters - 1}.")
+        return np.flatnonzero(self.point_labels == cluster)
+
+    def _edited(self, edit: HandEdit) -> "Result":
+        features, rows = self.features, edit.rows if isinstance(edit, Merge) else [edit.row]
+        clusters = tuple(sorted({int(self.row_labels[row]) for row in rows}))
+        if len(clusters) < len(rows) or clusters[0] < 0:
+            raise Refusal("It takes two different clusters to merge, and one to split.")
+        rule = EditedModel(self.final.model(), self.numbers, edit, clusters, features)
+        labels = rule.edited(self.point_labels, features.points)
+        frame = OutcomeFrame(
+            caption=". ".join(map(str, (*self.edit_rules, rule))) + ".",
+            restored=True,
+            final_labels=labels,
+            rule=rule,
+            iteration=self.final.iteration,
+            stop=self.final.stop,
+        )
+        numbers = np.arange(self.clusters + (1 if isinstance(edit, Split) else -1), dtype=np.int32)
+        edited = replace(self, frames=(frame,), numbers=numbers, earlier=self)
+        if self.final.centers is None:
+            return edited
+        return replace(edited, frames=(replace(frame, centers=edited.space_centers),))
+
     def numbered(self, numbers: Sequence[int] | None) -> "Result":
         """The same partition, with the algorithm's label j shown as `numbers[j]`."""
         if numbers is None:
@@ -279,6 +355,7 @@ class Result:
             "columns": self.features.encoder.columns,
             "scale": self.features.preparation.scale,
             "weights": dict(self.features.preparation.weights),
+            "edits": list(map(str, self.edit_rules)),
             "clusters": self.clusters,
             "sizes": self.sizes.tolist(),
             "noise": self.noise,

@@ -64,7 +64,7 @@ class Drawing:
     def nearest_centers(self) -> Floats | None:
         """(k, d) as they glide, if each point belongs to the nearest of them."""
         result = self.shown.result
-        if result is None or Offers.NEAREST_CENTERS not in result.algorithm.offers:
+        if result is None or Offers.NEAREST_CENTERS not in result.offers:
             return None
         return self.gliding(lambda frame: frame.centers)
 

@@ -36,7 +36,8 @@ class TreeChart(Chart):
         moment = shown.moment
         if moment is None or moment.frame.merges is None:
             if self.gesture is None:
-                self.set_message(shown.why_unfinished)
+                edited = "Undo the splits and merges to see the tree." * bool(shown.document.edits)
+                self.set_message(edited or shown.why_unfinished)
             return
         self._moment, tree = moment, moment.frame.merges.tree
         if tree is not self._tree:

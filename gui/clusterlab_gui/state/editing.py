@@ -1,5 +1,6 @@
 """Edits that come from a menu rather than from a gesture."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,11 @@ from clusterlab.analysis.outliers import Outliers, outliers
 from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import count, number
+from clusterlab.document.cluster_edits import with_merge, with_split
 from clusterlab.document.document import Document
 from clusterlab.document.pins import MOST_PINS, Pin
 from clusterlab.results.result import Result
+from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.coloring import OUTLIERS
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer
@@ -38,6 +41,22 @@ def edit_slowly(workspace: Workspace, edit: Edit, label: str) -> None:
             edit_slowly(workspace, edit, label)
 
     workspace.run_task(label, lambda: edit(before), done, Jobs.EDITS)
+
+
+def edit_clusters(workspace: Workspace, *clusters: int) -> None:
+    """Split one, or merge two."""
+    before, result = workspace.document, workspace.result
+    edit, label = (
+        (with_split, "Split a cluster") if len(clusters) == 1 else (with_merge, "Merge clusters")
+    )
+
+    def done(document: Document) -> None:
+        if workspace.document is before:
+            workspace.select(no_rows())
+            workspace.apply(document, label)
+
+    if result is not None:
+        workspace.run_task(label, partial(edit, before, result, *clusters), done, Jobs.EDITS)
 
 
 def switch_method(workspace: Workspace, name: str) -> None:
@@ -97,4 +116,5 @@ def _describe(result: Result) -> str:
     )
     preparation = result.features.preparation
     prepared = count(len(preparation.columns), "column"), f"scaling {preparation.scale}"
-    return ", ".join([result.algorithm.title, count(result.clusters, "cluster"), *own, *prepared])
+    clusters = count(result.clusters, "cluster") + " by hand" * bool(result.earlier)
+    return ", ".join([result.algorithm.title, clusters, *own, *prepared])

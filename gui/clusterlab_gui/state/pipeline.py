@@ -35,7 +35,10 @@ class Pipeline:
     def __init__(self, recent: RecentValues, changed: Callable[[], None]) -> None:
         self.features = Remembered[Features](recent, "", changed)
         self.layout = Remembered[Layout](recent, "Drawing", changed)
-        self.result = Remembered[Result](recent, "Clustering", changed)
+        self.run = Remembered[Result](recent, "Clustering", changed)
+        self._edited = Remembered[Result](recent, "", changed)
+        self.result = self.run
+        """The run, or what the document's splits and merges make of it."""
         self.moment = Remembered[Moment](recent, "", changed)
         self.judgment = Remembered[Judgment](recent, "Scoring", changed)
         self.coloring = Remembered[Coloring](recent, "Coloring", changed)
@@ -52,11 +55,11 @@ class Pipeline:
 
     def forget_numbers(self, only: Document | None = None) -> None:
         """Go back to the numbers that the command and the Python call give."""
-        result, borrowed = self.result.value, self._stable_numbers.remembers or self._opened
+        result, borrowed = self.run.value, self._stable_numbers.remembers or self._opened
         self._opened = None
         self._stable_numbers.forget(only)
-        if borrowed and (self.result.busy or not _is_plain(result)):
-            self.result.drop()
+        if borrowed and (self.run.busy or not _is_plain(result)):
+            self.run.drop()
 
     def resume(self) -> None:
         """Take up again what the user stopped."""
@@ -69,7 +72,7 @@ class Pipeline:
         document = wanted.document
         features = self._features(document)
         layout = self._layout(features, document.view)
-        result = self._result(features if live else None, document)
+        result = self._result(self._run(features if live else None, document), document)
         moment = self._moment(result, cursor, document)
         coloring = self._coloring(features, wanted.display.color_by)
         stages = self.features, self.layout, self.result, self.moment
@@ -112,13 +115,14 @@ class Pipeline:
             self._raster.want("kernels", raster_kernels.warm_up)
         return layout
 
-    def _result(self, features: Features | None, document: Document) -> Result | None:
+    def _run(self, features: Features | None, document: Document) -> Result | None:
         if features is None:
-            self.result.drop()
+            self.run.drop()
             return None
         algorithm, settings = document.method, document.settings
         opened, number = self._opened, self._stable_numbers.rule_for(document)
         saved = opened.result if opened and opened.document.runs_like(document) else None
+        saved = saved and saved.unedited
 
         def work(known: Result | None) -> Iterator[Result]:
             report(f"Running {algorithm.title}")
@@ -135,12 +139,20 @@ class Pipeline:
 
         if settings != self._given:  # a default that is spelled out gives the same run, restated
             self._given = settings
-            self.result.drop()
+            self.run.drop()
         defaults = {parameter.name: parameter.default for parameter in algorithm.parameters}
-        result = self.result.revise((features, algorithm.name, {**defaults, **settings}), work)
+        result = self.run.revise((features, algorithm.name, {**defaults, **settings}), work)
         if result is not None:
             self._stable_numbers.note(document, result)
         return result
+
+    def _result(self, run: Result | None, document: Document) -> Result | None:
+        if run is None or not (edits := document.edits):
+            self._edited.drop()
+            self.result = self.run
+            return run
+        self.result = self._edited
+        return self._edited.want((run, edits), lambda: run.edited(edits))
 
     def _moment(
         self, result: Result | None, cursor: int | None, document: Document

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from clusterlab.analysis.projections import View
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
+from clusterlab.document.cluster_edits import without_outdated_edits
 from clusterlab.document.document import Document
 from clusterlab.document.history import History
 from clusterlab.document.pins import Pin
@@ -19,7 +20,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab_gui.shown import Selection, Shown
 from clusterlab_gui.state.jobs import STOPPED, Jobs
-from clusterlab_gui.state.notices import Notice, Tone
+from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.pipeline import QUICK_TO_SCORE, Pipeline
 from clusterlab_gui.state.recent_values import RecentValues
 from clusterlab_gui.state.result_requests import ResultRequests
@@ -103,9 +104,13 @@ class Workspace(QObject):
             self.cursor = 0
         elif has_other_values and document.preparation == before.preparation:
             document = self._keeping_centroids(document)
+        edits, document = document.edits, without_outdated_edits(document, before)
         self.recent.before_change(gesture)
         self.history.record(document, label, gesture)
         self._after_edit()
+        if edits and not document.edits:
+            message = "The clusters are found anew, without your splits and merges."
+            self.tell(Notice(message, offers=(Offer("Undo", self.undo, "Bring them back."),)))
 
     def follow(self, edit: Edit, label: str, gesture: object) -> None:
         """An edit in the middle of a drag. It waits for the picture of the one before, briefly.
@@ -278,7 +283,7 @@ class Workspace(QObject):
 
     def _refresh(self, patient: bool = True) -> None:
         pipeline = self._pipeline
-        if pipeline.result.stopped and self.result is None:
+        if pipeline.run.stopped and self.result is None:
             self.live, self.cursor = False, None
         if pipeline.layout.stopped:
             pipeline.layout.drop()

@@ -1,11 +1,12 @@
 """Which clusters come back when the rows are resampled (Hennig 2007)."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.base.arrays import Floats, Labels
+from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED
 from clusterlab.base.work import report
@@ -41,11 +42,25 @@ def stability(result: Result) -> Iterator[Stability]:
         report("Resampling", done / ROUNDS)
         kept = np.sort(random.choice(len(features.rows), size, replace=False))
         seed = {SEED.name: done + 1} if result.algorithm.takes(SEED.name) else {}
-        again = run(features.part(kept), result.algorithm, {**result.given, **seed}).point_labels
+        again = run(features.part(kept), result.algorithm, {**result.given, **seed})
         own = result.point_labels[kept]
-        totals += _best_matches(own, again, result.clusters)
+        totals += _best_matches(
+            own, _edited_like(result, again, kept).point_labels, result.clusters
+        )
         seen += np.isin(np.arange(result.clusters), own)
         yield Stability(totals / seen.clip(min=1), done + 1)
+
+
+def _edited_like(result: Result, again: Result, kept: Ints) -> Result:
+    """With each split and merge made anew, on the clusters that overlap most."""
+    if result.earlier is None:
+        return again
+    again = _edited_like(result.earlier, again, kept)
+    old, new, _ = overlaps(result.earlier.point_labels[kept], again.point_labels)
+    best = dict(zip(old[::-1].tolist(), new[::-1].tolist(), strict=True))
+    with suppress(Refusal, KeyError):  # they have merged by themselves, or are gone
+        return again.edited_at(*(best[own] for own in result.edit_rules[-1].clusters))
+    return again
 
 
 def _best_matches(own: Labels, again: Labels, clusters: int) -> Floats:

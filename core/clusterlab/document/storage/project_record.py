@@ -21,7 +21,7 @@ def project_record(project: Project) -> Record:
     return {
         **vars(project),
         "document": _on(_before_steps(table), project.document),
-        "result": project.result and result_record(project.result),
+        "result": project.result and result_record(project.result.unedited),
         "pins": [_without_table(pin, table) for pin in project.pins],
     }
 

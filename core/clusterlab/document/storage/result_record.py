@@ -71,7 +71,8 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
         raise ValueError("not a result")
     frame = SavedFrame(final_labels=saved.labels, rule=saved.model, **_shared_fields(saved))
     parameters = algorithm.settings(saved.parameters)
-    return Result(features, algorithm, document.settings, parameters, (frame,), saved.numbers)
+    run = Result(features, algorithm, document.settings, parameters, (frame,), saved.numbers)
+    return run.edited(document.edits)
 
 
 def _shared_fields(source: Frame | _Outcome) -> Record:

@@ -21,7 +21,8 @@ from clusterlab.tables.cells.cell_notes import describe_scales
 Facts = Iterator[tuple[str, str]]
 
 _MOST_LISTED = 40
-_INDICES = ("calinski_harabasz", "davies_bouldin", "bic", "aic")
+_INDICES = ("calinski_harabasz", "davies_bouldin")
+_OF_A_MODEL = ("bic", "aic")
 _SCALINGS = {
     "standard": "each column to a mean of 0 and a standard deviation of 1",
     "minmax": "each column to a range of 1",
@@ -89,7 +90,9 @@ def setting_facts(result: Result) -> Facts:
     if names := result.center_names:
         yield f"{algorithm.center_noun.capitalize()}s", listing(names, _MOST_LISTED)
     yield "Run", str(result.final.stop).capitalize()
-    yield "New rows", algorithm.new_rows
+    if rules := result.edit_rules:
+        yield "By hand", ". ".join(map(str, rules))
+    yield "New rows", result.new_row_rule
 
 
 def score_facts(result: Result) -> Facts:
@@ -98,8 +101,9 @@ def score_facts(result: Result) -> Facts:
         yield result.algorithm.objective, number(result.final.objective)
     if result.noise:
         return  # the other indices would take noise for a cluster
+    keys = _INDICES if result.earlier else (*_INDICES, *_OF_A_MODEL)
     for criterion in criteria_for(result.algorithm, result.features.metric):
-        if criterion.key in _INDICES and (reading := criterion.measure(result)):
+        if criterion.key in keys and (reading := criterion.measure(result)):
             yield criterion.title, f"{number(reading.value)}. {criterion.advice}"
 
 

@@ -52,6 +52,8 @@ class ResultStep(ExplainedStep):
 
 def explain_step(step: ResultStep, point: int | None) -> Working:
     """The step's arithmetic, for one point or for none."""
+    if step.result.earlier:
+        return Working(("Clusters were split or merged by hand. Undo that to see the steps.",))
     if step.frame.restored:
         return Working(("This result was opened from a project, without the steps behind it.",))
     algorithm = step.result.algorithm

@@ -1,7 +1,7 @@
-"""The clusters with their sizes. Click one to select it; rename and recolor it here."""
+"""The clusters with their sizes. Click one to select it; rename, split and merge it here."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,14 @@ from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
+from clusterlab_gui.state.editing import edit_clusters
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Line, label, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column, em, row
 
-_LINES_IN_SIGHT = 6
-_TIP = "Click to select its points. Double-click or F2 to rename; right-click to recolor."
+_LINES_IN_SIGHT, _MOST_PARTNERS = 6, 24
+_TIP = "Click to select its points. Double-click or F2 to rename; right-click to split or merge."
 _ABOUT_SILHOUETTE = (
     "From −1 to 1: how much nearer points are to their own cluster than to the next. "
     "Noise is left out of it."
@@ -153,8 +154,32 @@ class Legend(Page):
             menu.addAction("Rename", lambda: self.list.edit(self.list.cells.index(line, 0)))
             menu.addAction("Recolor…", lambda: self.ask_color(cluster))
             menu.addAction("Usual name and color", lambda: self.restyle(cluster, "", ""))
+            menu.addSeparator()
+            self._offer_edits(menu, cluster)
+            menu.addSeparator()
         self.list.add_copy(menu)
         menu.popup(self.list.viewport().mapToGlobal(at))
+
+    def _offer_edits(self, menu: QMenu, cluster: int) -> None:
+        workspace, moment, result = self.workspace, self._shown.moment, self._shown.finished
+        if moment is None or result is None or result is not workspace.result:
+            return
+        split = menu.addAction("Split in two", partial(edit_clusters, workspace, cluster))
+        split.setEnabled(int(moment.sizes[cluster]) > 1)
+        others = menu.addMenu("Merge with")
+        centers = result.space_centers
+        distances = result.features.metric.paired(centers, centers[[cluster]])
+        nearest = [own for own in np.argsort(distances).tolist() if own != cluster]
+        for other in nearest[:_MOST_PARTNERS]:
+            icon = swatch(cluster_marker(other, moment.colors[other], self._shown.display))
+            title = moment.titles[other].replace("&", "&&")[:60] + "\tnearest" * (
+                other == nearest[0]
+            )
+            others.addAction(icon, title, partial(edit_clusters, workspace, cluster, other))
+        others.setEnabled(bool(nearest))
+        if (document := workspace.document).edits:
+            undo = partial(workspace.apply, replace(document, edits=()), "Undo splits and merges")
+            menu.addAction("Undo all splits and merges", undo)
 
     def ask_color(self, cluster: int) -> None:
         if (moment := self._shown.moment) is not None:
