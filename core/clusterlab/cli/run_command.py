@@ -96,7 +96,7 @@ def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
 def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     features, scale = result.features, result.features.preparation.scale
     yield from summary["notes"]
-    yield from (f"Step {place}: {step}." for place, step in enumerate(features.table.steps, 1))
+    yield from map("Step: {}. {}".format, features.table.steps, features.table.effects)
     if auto := summary.get("auto"):
         yield f"Auto: {auto['reason']}"
         yield from (f"  Runner-up: {other['reason']}" for other in auto["runners_up"])

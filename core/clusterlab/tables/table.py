@@ -213,6 +213,8 @@ class Table:
     """What the user calls a column, by its name. Settings and new rows still go by the name."""
     steps: tuple[Step, ...] = ()
     """What made it from the table that was read. A project keeps that one, and takes them again."""
+    effects: Annotated[tuple[str, ...], NOT_SAVED] = ()
+    """What each step did, in a sentence."""
     before: Annotated[Table | None, NOT_SAVED] = field(default=None, repr=False)
     """The table that was read, if there are steps."""
     outside: Annotated[Ints, NOT_SAVED] = field(default_factory=_no_rows, repr=False)

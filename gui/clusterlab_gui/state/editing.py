@@ -1,5 +1,6 @@
 """Edits that come from a menu rather than from a gesture."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.outliers import Outliers, outliers
 from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.arrays import Ints
+from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, number
 from clusterlab.document.cluster_edits import with_merge, with_split
 from clusterlab.document.document import Document
@@ -30,17 +32,28 @@ def set_parameter(workspace: Workspace, name: str, value: Any) -> Edit:
     return lambda document: document.with_settings_if_taken(**changes)
 
 
-def edit_slowly(workspace: Workspace, edit: Edit, label: str) -> None:
-    """For an edit that reads cells again: in the background, and with its refusal as a notice."""
+def edit_slowly(
+    workspace: Workspace,
+    edit: Edit,
+    label: str,
+    ended: Callable[[Refusal | None], object] | None = None,
+) -> None:
+    """For an edit that reads cells again: in the background. Its refusal goes to `ended`, or else
+    to a notice."""
     before = workspace.document
 
     def done(document: Document) -> None:
-        if workspace.document is before:
+        now = workspace.document
+        if now is before:
             workspace.apply(document, label)
-        elif workspace.document.dataset.source.has_rows_of(before.dataset.source):
-            edit_slowly(workspace, edit, label)
+        elif now.dataset.source.has_rows_of(before.dataset.source):
+            edit_slowly(workspace, edit, label, ended)
+            return
+        if ended:
+            ended(None)
 
-    workspace.run_task(label, lambda: edit(before), done, Jobs.EDITS)
+    failed = ended or partial(workspace.report_failure, label)
+    workspace.jobs.run(Jobs.EDITS, label, lambda: edit(before), done, failed)
 
 
 def edit_clusters(workspace: Workspace, *clusters: int) -> None:

@@ -41,11 +41,8 @@ def source_facts(dataset: Dataset) -> Facts:
         yield name.replace("_", " ").capitalize(), _option(value)
     if table.notes:
         yield "Reading", " ".join(table.notes)
-    for place, step in enumerate(table.steps, 1):
-        yield f"Step {place}", str(step)
-    if len(table.outside) or table.grouping:
-        outside = f", of which {len(table.outside):,} are filtered out" * bool(len(table.outside))
-        yield "After the steps", count(table.rows, "row") + outside
+    for place, (step, effect) in enumerate(zip(table.steps, table.effects, strict=True), 1):
+        yield f"Step {place}", f"{step}. {effect}"
     yield "Edits", listing(list(_edits(dataset))) or "None"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -38,6 +39,13 @@ def customer_of(table: Table) -> str | None:
     candidates = (c for c in table.columns if _CUSTOMER.fullmatch(words_of(c.name)))
     by_preference = sorted(candidates, key=lambda column: column.kind is not Kind.ID)
     return next((c.name for c in by_preference if _repeats(c, _LEAST_CUSTOMERS)), None)
+
+
+def likely_key(table: Table) -> str:
+    """For a user who wants to group a table, whatever it looks like."""
+    named = (c.name for c in table.columns if _CUSTOMER.fullmatch(words_of(c.name)))
+    labels = (c.name for c in table.columns if c.kind in (Kind.ID, Kind.TEXT) and _repeats(c, 2))
+    return next(chain(named, labels, table.categories, table.names))
 
 
 def usual_steps(table: Table, key: str) -> list[Step]:

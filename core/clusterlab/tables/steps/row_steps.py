@@ -125,8 +125,12 @@ def _numbers(column: Column) -> Floats:
     return column.values
 
 
-def usual_series(table: Table) -> tuple[str, ...]:
-    """The measurements whose names differ only in a period, or else all but their total."""
+def usual_series(table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
+    """The numbers among `chosen`; or the measurements whose names differ only in a period; or
+    else all but their total."""
+    known = set(table.names)
+    if numbers := [name for name in chosen if name in known and table[name].values is not None]:
+        return tuple(numbers)
     names, families = table.measurements, defaultdict(list)
     for name in names:
         families[_PERIOD.sub("#", name.lower())].append(name)

@@ -4,24 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
+
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
+from clusterlab.base.wording import count
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Where
 from clusterlab.tables.steps import row_steps
 from clusterlab.tables.steps.formula_operations import TRUTH
 from clusterlab.tables.steps.formula_types import Formula, day_number
 from clusterlab.tables.steps.grouping import Grouping, group_of_each_line
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Kind, Table
 
 MOST_STEPS = 50
 
 
 class StepRefusal(Refusal):
-    """The step at `place` cannot be taken."""
-
-    def __init__(self, place: int, step: Step, cause: Refusal) -> None:
+    def __init__(self, step: Step, cause: Refusal) -> None:
         super().__init__(f"{cause} (In the step: {step!s:.200})")
-        self.place, self.cause = place, cause
+        self.step, self.cause = step, cause
 
 
 def apply_steps(table: Table, steps: Sequence[Step], *, again: bool = False) -> Table:
@@ -47,8 +48,9 @@ def taken(table: Table, step: Step, *, again: bool = False) -> Table:
             raise Refusal("There is such a step already. Change that one.")
         after, step = _take(table, step, again)
     except Refusal as refusal:
-        raise StepRefusal(len(table.steps), step, refusal) from None
-    return replace(after, steps=(*table.steps, step), before=table.as_read)
+        raise StepRefusal(step, refusal) from None
+    effects = (*table.effects, _effect(step, table, after))
+    return replace(after, steps=(*table.steps, step), effects=effects, before=table.as_read)
 
 
 def finished(stepped: Table, like: Table) -> Table:
@@ -75,6 +77,19 @@ def before_grouping(table: Table) -> tuple[Table, Ints] | None:
         return None
     *_, log = stages(table, table.steps[: table.steps.index(step)])
     return log, group_of_each_line(log, step.key)[0]
+
+
+def _effect(step: Step, before: Table, after: Table) -> str:
+    rows, kept = before.rows - len(before.outside), after.rows - len(after.outside)
+    if isinstance(step, Where):
+        return f"Keeps {kept:,} of {count(rows, 'row')}."
+    if isinstance(step, Per):
+        return f"Makes {count(kept, 'row')} of {count(rows, 'line')}."
+    made = after.columns[len(before.columns) :]
+    blank = int(np.count_nonzero(np.all([own.gaps for own in made], axis=0) & after.kept_rows()))
+    kind = f" of {made[0].reason or 'numbers'}" if made[0].kind is not Kind.CONSTANT else ""
+    gaps = f", with no value in {count(blank, 'row')}" * bool(blank)
+    return f"Adds {count(len(made), 'column')}{kind}{gaps}."
 
 
 def _take(table: Table, step: Step, again: bool) -> tuple[Table, Step]:

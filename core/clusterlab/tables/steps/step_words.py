@@ -72,8 +72,7 @@ def _taken(table: Table, words: Words, of_per: Sequence[Words], columns: Sequenc
         case "per", key:
             return _grouped(table, key, of_per)
         case "by_row", how, *names:
-            chosen = (n for n in columns if n in table.names and table[n].values is not None)
-            return taken(table, ByRow(how, tuple(names or chosen) or usual_series(table)))
+            return taken(table, ByRow(how, tuple(names) or usual_series(table, columns)))
     raise Refusal(f"{words!r:.80} is no step. There are where, compute, per and by_row.")
 
 

@@ -14,6 +14,7 @@ from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab_gui.dialogs.levels_dialog import LevelsDialog
 from clusterlab_gui.dialogs.short_forms import ask_for_codes, ask_for_number
+from clusterlab_gui.panels.data.step_actions import StepActions
 from clusterlab_gui.state.editing import edit_slowly
 from clusterlab_gui.state.workspace import Workspace
 
@@ -83,7 +84,8 @@ class ColumnEdits:
     def offer_changes(self, menu: QMenu, columns: Columns, rename: Callable[[], object]) -> None:
         document, options = self._workspace.document, ImportOptions(**self._table.options)
         own, fixed = document.preparation, document.metric.fixed
-        is_read = not document.dataset.drawn
+        is_made = self._table.grouping or {*_names(columns)}.isdisjoint(self._table.as_read.names)
+        is_read = not document.dataset.drawn and not is_made
         menu.addAction("Rename\tF2", rename).setEnabled(len(columns) == 1)
         self.offer_kinds(kinds := menu.addMenu("Kind"), columns)
         kinds.setEnabled(is_read)
@@ -105,6 +107,9 @@ class ColumnEdits:
         weight = own.weights.get(next(iter(used), ""), WEIGHT.default)
         ask = partial(ask_for_number, self._parent, WEIGHT, weight, partial(self.weigh, columns))
         menu.addAction("Weight…", ask).setEnabled(bool(used) and "weights" not in fixed)
+        menu.addSeparator()
+        pointed = () if len(columns) == len(self._table.columns) else _names(columns)
+        StepActions(self._parent, self._workspace).offer(menu, pointed)
         menu.addSeparator()
         menu.addAction("Tick the default columns", self._tick_default)
 

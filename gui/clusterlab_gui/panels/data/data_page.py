@@ -1,4 +1,4 @@
-"""The Data page: which columns are clustered, how they are read, and what was decided for them."""
+"""The Data page: the steps, the columns and how they are read, and what was decided for them."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,9 @@ from clusterlab_gui.panels.data.column_list import ColumnList
 from clusterlab_gui.panels.data.column_summaries import ColumnSummary, summarize
 from clusterlab_gui.panels.data.data_line import describe_data
 from clusterlab_gui.panels.data.decision_list import DecisionList
+from clusterlab_gui.panels.data.log_offer import LogOffer
 from clusterlab_gui.panels.data.preparation_form import PreparationForm
+from clusterlab_gui.panels.data.step_list import StepList
 from clusterlab_gui.panels.find_button import find_button
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
@@ -29,7 +31,11 @@ _WHICH = "the selected columns, or else all that are listed"
 
 class DataPage(Page):
     def __init__(
-        self, workspace: Workspace, advisor: Advisor, import_options: Callable[[], object]
+        self,
+        workspace: Workspace,
+        advisor: Advisor,
+        log_offer: LogOffer,
+        import_options: Callable[[], object],
     ) -> None:
         super().__init__(workspace)
         self._summaries = Derived[dict[str, ColumnSummary]](workspace.jobs, "", self.refresh)
@@ -38,7 +44,8 @@ class DataPage(Page):
         self.preparation = PreparationForm(workspace, PREPARATION_PARAMETERS)
         self.decisions = DecisionList(workspace, import_options)
         self.find_clusters = find_button(advisor)
-        parts = label("Preparation", "heading"), self.preparation, self.decisions
+        self.steps = StepList(workspace, log_offer)
+        parts = self.steps, label("Preparation", "heading"), self.preparation, self.decisions
         side = holder(column(*parts, None, spacing=8))
         side.setContentsMargins(0, 0, 4, 0)
         self._split = QSplitter(childrenCollapsible=False, handleWidth=10)

@@ -20,7 +20,7 @@ from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
 from clusterlab_gui.state.editing import edit_clusters
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.widgets.controls import Line, label, named
+from clusterlab_gui.widgets.controls import Line, label, literal, named
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column, em, row
 
@@ -172,9 +172,7 @@ class Legend(Page):
         nearest = [own for own in np.argsort(distances).tolist() if own != cluster]
         for other in nearest[:_MOST_PARTNERS]:
             icon = swatch(cluster_marker(other, moment.colors[other], self._shown.display))
-            title = moment.titles[other].replace("&", "&&")[:60] + "\tnearest" * (
-                other == nearest[0]
-            )
+            title = literal(moment.titles[other][:60]) + "\tnearest" * (other == nearest[0])
             others.addAction(icon, title, partial(edit_clusters, workspace, cluster, other))
         others.setEnabled(bool(nearest))
         if (document := workspace.document).edits:

@@ -1,0 +1,1 @@
+"""A dialog for each kind of step."""
