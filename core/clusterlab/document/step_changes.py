@@ -14,8 +14,12 @@ from clusterlab.tables.table import Table
 
 
 def with_steps(document: Document, steps: Sequence[Step]) -> Document:
+    return after_steps(document, apply_steps(document.dataset.source, steps))
+
+
+def after_steps(document: Document, table: Table) -> Document:
+    """For its own table, on which other steps have been taken."""
     old = document.dataset.source
-    table = apply_steps(old, steps)
     if not table.has_rows_of(old) or not set(document.dataset.patches) <= set(table.names):
         document = _for_rows_of(table, document)
     if (bool(table.grouping), bool(table.series)) == (bool(old.grouping), bool(old.series)):

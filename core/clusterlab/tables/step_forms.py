@@ -1,5 +1,6 @@
 """What can be done to a table before it is clustered. `steps/` carries it out."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,6 +53,7 @@ SUMMARIES = {
     "commonest": SummaryKind("Commonest value", "Usual {}", "any"),
     "shares": SummaryKind("Share of each category", "Share of {}", "categories"),
 }
+_PLAIN_DATE = re.compile(r"(?:order|invoice|purchase|transaction)?[ _]?(?:date|day|time\w*)", re.I)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ class Summary:
 
     @property
     def name(self) -> str:
-        return self.kind.name.format(self.of)
+        is_plain_date = self.kind.takes == "dates" and _PLAIN_DATE.fullmatch(self.of)
+        return self.kind.name.format("purchase" if is_plain_date else self.of)
 
     @property
     def made(self) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ QPushButton[role="menu"] {{ padding-right: 20px; }}
 QPushButton::menu-indicator {{ image: url("{pictures}/arrow.svg"); width: 12px; height: 12px;
     subcontrol-origin: padding; subcontrol-position: right center; right: 5px; }}
 QPushButton[role="link"] {{ background: none; border-color: transparent; padding: 1px 0; }}
+QPushButton[role="link"]::menu-indicator {{ image: none; width: 0; }}
 QPushButton[role="link"]:enabled {{ color: {accent}; }}
 QPushButton[role="link"]:hover {{ text-decoration: underline; }}
 QPushButton[role="link"]:focus {{ border: 1px dashed {ink}; }}

@@ -69,36 +69,44 @@ class Numbered(NamedTuple):
 
 def numbered(column: Column) -> Numbered:
     """Quick for millions of different values, where `features.categories` suits a few."""
-    texts = texts_of(column := as_written(column))
-    distinct = texts.drop_nulls().unique()
-    places = texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    if column.values is not None:
-        distinct = distinct.str.strip_suffix(".0")
-    key = category_keys(pl.lit(distinct))
-    size = key.str.len_chars() * (column.values is not None)  # so 9 comes before 10
-    order = pl.struct(size=size, letters=key.str.to_lowercase(), key=key)
-    ranks = pl.select(order.rank("dense") - 1).to_series().to_numpy()
-    codes = np.append(ranks.astype(np.int64), -1)[places]
+    if _are_plain_numbers(column := as_written(column)):
+        ranks = pl.Series(column.values).scatter(np.flatnonzero(column.gaps), None).rank("dense")
+    else:
+        distinct = (texts := texts_of(column)).drop_nulls().unique()
+        keys = pl.select(category_keys(pl.lit(distinct))).to_series()
+        ranks = (keys.str.to_lowercase() + " " + keys).rank("dense")
+        ranks = ranks.gather(texts.cast(pl.Enum(distinct)).to_physical())
+    codes = ranks.cast(pl.Int64).fill_null(0).to_numpy() - 1
     first_rows = np.full(codes.max() + 2, len(codes))
     np.minimum.at(first_rows, codes, np.arange(len(codes)))
     return Numbered(codes, first_rows[:-1])
 
 
-def number_column(name: str, values: Floats, description: str) -> Column:
+def _are_plain_numbers(column: Column) -> bool:
+    """Not 007 beside 7, and no more digits than a number keeps."""
+    if column.values is None or np.nanmax(np.abs(column.values), initial=0) > 1e15:
+        return False
+    cells = column.cells
+    is_text = cells.dtype == pl.String
+    return cells.dtype.is_numeric() or (
+        is_text and not cells.filter(~column.gaps).str.contains(r"^\s*0\d|[^\d\s.-]").any()
+    )
+
+
+def number_column(name: str, values: Floats) -> Column:
     column = Column.of_numbers(name, values)
     assert column.values is not None
     known = column.values[~column.gaps]
     kind, reason, _ = CONSTANT if len(known) > 1 and known.min() == known.max() else MEASUREMENT
-    return replace(column, kind=kind, reason=reason, description=description)
+    return replace(column, kind=kind, reason=reason)
 
 
-def text_column(name: str, texts: pl.Series, description: str) -> Column:
+def text_column(name: str, texts: pl.Series) -> Column:
     kind, reason, _ = judge_text(name, texts.drop_nulls())
     return Column(
         name=name,
         kind=kind,
         reason=reason,
-        description=description,
         values=None,
         gaps=texts.is_null().to_numpy(),
         source_cells=texts,

@@ -9,7 +9,7 @@ import polars as pl
 
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count, day
+from clusterlab.base.wording import count
 from clusterlab.base.work import report
 from clusterlab.tables.cells.kinds import CODE
 from clusterlab.tables.step_forms import Per, Summary
@@ -40,6 +40,12 @@ def group_of_each_line(log: Table, key: str) -> tuple[Ints, Ints]:
     """(lines,) from 0, or -1 for a line that is filtered out or has no key; and (groups,) lines."""
     column = as_written(log[key])
     return numbered(replace(column, gaps=column.gaps | ~log.kept_rows()))
+
+
+def last_day(log: Table, name: str) -> float:
+    """Of the whole file, so that a filter on some products leaves "now" where it is."""
+    days = days_of(log[name])
+    return np.nan if days is None else float(np.fmax.reduce(days))
 
 
 class Grouping:
@@ -84,20 +90,18 @@ class Grouping:
         )
 
     def _columns(self, summary: Summary) -> Iterator[Column]:
-        about = f"{summary.kind.label}{f' of {summary.of}' * bool(summary.of)}"
         if summary.how == "commonest":
-            yield text_column(summary.name, self._commonest(summary.of), about)
+            yield text_column(summary.name, self._commonest(summary.of))
         elif summary.how == "shares":
             for name, shares in zip(summary.made, self._shares(summary), strict=False):
-                yield number_column(name, shares, about)
+                yield number_column(name, shares)
         elif summary.how in ("recency", "tenure"):
-            days = self._days(summary.of)
-            end = np.fmax.reduce(days)
-            own = self._reduced(days, "max" if summary.how == "recency" else "min")
-            until = "" if np.isnan(end) else f", up to the log's last day, {day(end)}"
-            yield number_column(summary.name, end - own, summary.kind.label + until)
+            days, end = days_of(self._log[summary.of]), last_day(self._log, summary.of)
+            assert days is not None
+            own = self._reduced(days[self._lines], "max" if summary.how == "recency" else "min")
+            yield number_column(summary.name, end - own)
         else:
-            column = number_column(summary.name, self._numbers(summary), about)
+            column = number_column(summary.name, self._numbers(summary))
             implied = {Summary("count"), replace(summary, how="total")} if summary.of else set()
             if summary.how == "mean" and implied <= set(self._step.summaries):
                 column = replace(column, reason=column.reason or "follows from total and purchases")
@@ -131,21 +135,19 @@ class Grouping:
 
     @cached_property
     def _orders(self) -> Ints:
-        return self._codes(self._step.order)[0]
+        """Any number that tells them apart: putting a million in order would take far longer."""
+        column = as_written(self._log[self._step.order])
+        hashes = (texts_of(column).hash().to_numpy() >> 1).astype(np.int64)
+        return np.where(column.gaps, -1, hashes)[self._lines]
 
     def _distinct(self, groups: Ints, codes: Ints) -> Floats:
-        pairs = pl.Series((codes * self._size + groups)[codes >= 0]).unique().to_numpy()
-        return np.bincount(pairs % self._size, minlength=self._size).astype(float)
+        pairs = pl.DataFrame({"group": groups, "code": codes}).filter(codes >= 0).unique()
+        return np.bincount(pairs["group"].to_numpy(), minlength=self._size).astype(float)
 
     def _reduced(self, values: Floats, how: str) -> Floats:
         lines = pl.DataFrame({"group": self._groups, "value": values}, nan_to_null=True)
         found = lines.group_by("group").agg(getattr(pl.col("value"), how)()).sort("group")
         return found["value"].to_numpy(writable=True)
-
-    def _days(self, name: str) -> Floats:
-        days = days_of(self._log[name])
-        assert days is not None
-        return days[self._lines]
 
     def _codes(self, name: str) -> tuple[Ints, pl.Series]:
         """For the lines that count; and what each code is called."""

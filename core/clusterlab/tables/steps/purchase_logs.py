@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.tables.cells.column_names import free_name, hints, words_of
 from clusterlab.tables.step_forms import Compute, Per, Step, Summary, Where
-from clusterlab.tables.steps.column_values import days_of, numbered
+from clusterlab.tables.steps.column_values import days_of
 from clusterlab.tables.steps.formula_syntax import quoted_name
 from clusterlab.tables.table import Column, Kind, Table
 
@@ -90,5 +90,5 @@ def _date_of(table: Table) -> str | None:
 
 
 def _repeats(column: Column, fewest: int, lines_each: float = _LEAST_LINES_EACH) -> bool:
-    distinct = len(numbered(column).first_rows)
+    distinct = column.cells.filter(~column.gaps).n_unique()
     return fewest <= distinct < int(np.count_nonzero(~column.gaps)) / lines_each

@@ -12,7 +12,7 @@ from clusterlab.base.arrays import Bools, Floats
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.cells.column_names import free_name
 from clusterlab.tables.cells.kinds import DATE as DATES
-from clusterlab.tables.step_forms import ByRow, Compute
+from clusterlab.tables.step_forms import ByRow
 from clusterlab.tables.steps.column_values import (
     category_keys,
     number_column,
@@ -70,13 +70,13 @@ def _is_constant(column: Column, rows: Bools) -> bool:
     return pl.select(category_keys(pl.lit(distinct))).n_unique() == 1
 
 
-def computed(step: Compute, formula: Formula) -> Column:
-    name, values, kind = step.name, values_of(formula.term), formula.term.type
+def computed(name: str, formula: Formula) -> Column:
+    values, kind = values_of(formula.term), formula.term.type
     if kind is TRUTH:
         values = values.replace_strict({True: "yes", False: "no"}, return_dtype=pl.String)
     if kind in (TEXT, TRUTH):
-        return text_column(name, values, step.formula)
-    column = number_column(name, values.to_numpy(writable=True), step.formula)
+        return text_column(name, values)
+    column = number_column(name, values.to_numpy(writable=True))
     if kind is DATE:
         dates = values.clip(-7e5, 2.9e6).cast(pl.Int32).cast(pl.Date)
         return replace(column, kind=DATES.kind, reason=DATES.reason, source_cells=dates)
@@ -111,10 +111,7 @@ def without_size(table: Table, step: ByRow, *, again: bool) -> Table:
             values -= means
             spreads = np.sqrt(np.nansum(values**2, axis=0) / present)
             values /= np.where(spreads > 1e-12 * np.abs(means), spreads, np.inf)  # flat is all 0
-    made = [
-        number_column(name, own, f"{source}, without the size of its row")
-        for name, source, own in zip(step.made, step.columns, values, strict=True)
-    ]
+    made = list(map(number_column, step.made, values))
     describing = [replace(table[name], reason="only describes") for name in table.measurements]
     return with_added(table.with_columns(describing), made, again=again)
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, day
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Where
 from clusterlab.tables.steps import row_steps
 from clusterlab.tables.steps.formula_operations import TRUTH
 from clusterlab.tables.steps.formula_types import Formula, day_number
-from clusterlab.tables.steps.grouping import Grouping, group_of_each_line
+from clusterlab.tables.steps.grouping import Grouping, group_of_each_line, last_day
 from clusterlab.tables.table import Kind, Table
 
 MOST_STEPS = 50
@@ -84,7 +84,10 @@ def _effect(step: Step, before: Table, after: Table) -> str:
     if isinstance(step, Where):
         return f"Keeps {kept:,} of {count(rows, 'row')}."
     if isinstance(step, Per):
-        return f"Makes {count(kept, 'row')} of {count(rows, 'line')}."
+        dates = [own.of for own in step.summaries if own.kind.takes == "dates"]
+        end = last_day(before, dates[0]) if dates else np.nan
+        until = "" if np.isnan(end) else f" Days are counted to the log's last, {day(end)}."
+        return f"Turns {count(rows, 'line')} into {count(kept, 'row')}.{until}"
     made = after.columns[len(before.columns) :]
     blank = int(np.count_nonzero(np.all([own.gaps for own in made], axis=0) & after.kept_rows()))
     kind = f" of {made[0].reason or 'numbers'}" if made[0].kind is not Kind.CONSTANT else ""
@@ -112,7 +115,7 @@ def _take(table: Table, step: Step, again: bool) -> tuple[Table, Step]:
     if not (name := " ".join(step.name.split())):
         raise Refusal("Give the new column a name.")
     step = replace(step, name=name, formula=formula.text)
-    column = row_steps.computed(step, formula)
+    column = row_steps.computed(name, formula)
     if column.gaps.all() and not again:
         raise Refusal("The formula gives no value in any row.")
     return row_steps.with_added(table, [column], again=again), step

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import linger
 from clusterlab.document.document import Document
-from clusterlab.document.step_changes import with_steps
+from clusterlab.document.step_changes import after_steps
 from clusterlab.tables.step_forms import Step
 from clusterlab.tables.steps.formula_syntax import Mistake
-from clusterlab.tables.steps.step_runner import StepRefusal, taken
+from clusterlab.tables.steps.step_runner import StepRefusal, finished, taken
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.prompts import Question
 from clusterlab_gui.state.cell_text import cell_text
@@ -89,9 +89,9 @@ class StepDialog(Question):
         previewed = self._outcome.value
 
         def edit(document: Document) -> Document:
-            later = document.dataset.source.steps[place + bool(slot.old) :]
-            after = previewed or self._after(steps)
-            return with_steps(document, (*after.steps, *later))
+            table, after = document.dataset.source, previewed or self._after(steps)
+            after = reduce(taken, table.steps[place + bool(slot.old) :], after)
+            return after_steps(document, finished(after, table))
 
         if steps and self.isEnabled():
             self.setEnabled(False)

@@ -55,13 +55,11 @@ class StepActions:
 
     def group_by(self, key: str) -> None:
         """With the usual summaries, and no question."""
-        from clusterlab.document.step_changes import with_steps
+        from clusterlab.document.step_changes import after_steps
         from clusterlab.tables.steps.step_words import with_steps_named
 
         def grouped(document: Document) -> Document:
-            return with_steps(
-                document, with_steps_named(document.dataset.source, [("per", key)]).steps
-            )
+            return after_steps(document, with_steps_named(document.dataset.source, [("per", key)]))
 
         edit_slowly(self._workspace, grouped, "One row for each customer")
 
@@ -72,7 +70,7 @@ class StepActions:
         workspace, table = self._workspace, self._table
 
         def before() -> Table:
-            return table if place == len(table.steps) else [*stages(table, table.steps[:place])][-1]
+            return [*stages(table, table.steps[:place])][-1]
 
         def show(stage: Table) -> None:
             if self._table is table:

@@ -50,7 +50,9 @@ class StepList(Page):
             "Change", "See and change this step.", partial(actions.change, place), "link"
         )
         remove = button("Remove", "Do without this step.", partial(actions.remove, place), "link")
-        insert = menu_button("Insert before", "Add a step above this one.", self._menu(line, place))
+        insert = menu_button(
+            "Insert before…", "Add a step above this one.", self._menu(line, place)
+        )
         insert.setProperty("role", "link")
         words = _words(f"{place + 1}. {step}"), _words(effect, "muted")
         line.setLayout(column(*words, row(change, remove, insert, None, spacing=10), spacing=0))

@@ -48,8 +48,8 @@ def test_the_summaries_are_those_of_pandas(seed):
     days = lines.InvoiceDate.map(lambda day: (lines.InvoiceDate.max() - day).days)
     groups = lines.assign(days=days, toys=lines.aisle == "toys").groupby("CustomerID")
     wanted = {
-        "Days since last InvoiceDate": groups.days.min(),
-        "Days since first InvoiceDate": groups.days.max(),
+        "Days since last purchase": groups.days.min(),
+        "Days since first purchase": groups.days.max(),
         "Purchases": groups.InvoiceNo.nunique(),
         "Total amount": groups.amount.sum(),
         "Average amount": groups.amount.sum() / groups.InvoiceNo.nunique(),
@@ -67,7 +67,7 @@ def test_the_summaries_are_those_of_pandas(seed):
 
 def test_recency_frequency_and_the_total_are_clustered_and_amounts_by_their_logarithm():
     usual = usual_preparation(per(log()))
-    assert usual.columns == ("Days since last InvoiceDate", "Purchases", "Total amount")
+    assert usual.columns == ("Days since last purchase", "Purchases", "Total amount")
     assert usual.log == ("Purchases", "Total amount")
 
 
