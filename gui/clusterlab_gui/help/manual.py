@@ -12,9 +12,10 @@ from clusterlab_gui.help.typesetting import spans
 from clusterlab_gui.shell.host import Host
 
 _ORDER = (
-    "README", "getting-started", "data-page", "data", "surveys", "gaps", "algorithms",
-    "more-methods", "distances", "auto", "choosing", "understanding", "teaching", "classroom",
-    "scripting", "parameters", "project-format", "performance", "architecture", "building",
+    "README", "getting-started", "data-page", "steps", "data", "surveys", "gaps", "algorithms",
+    "more-methods", "distances", "auto", "choosing", "understanding", "next-month", "rules",
+    "teaching", "classroom", "scripting", "parameters", "project-format", "performance",
+    "architecture", "building",
 )  # fmt: skip
 
 

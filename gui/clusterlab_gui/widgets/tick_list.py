@@ -20,6 +20,7 @@ class TickList(QListWidget, Generic[T]):
     def __init__(self, name: str, tip: str, changed: Callable[[], object]) -> None:
         super().__init__()
         self.setUniformItemSizes(True)
+        self.setSpacing(1)
         named(self, name, tip)
         self.setFixedHeight(em(self, 8))
         self.values: list[T] = []

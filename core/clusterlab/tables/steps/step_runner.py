@@ -14,7 +14,7 @@ from clusterlab.tables.steps import row_steps
 from clusterlab.tables.steps.formula_operations import TRUTH
 from clusterlab.tables.steps.formula_types import Formula, day_number
 from clusterlab.tables.steps.grouping import Grouping, group_of_each_line, last_day
-from clusterlab.tables.table import Kind, Table
+from clusterlab.tables.table import Table
 
 MOST_STEPS = 50
 
@@ -90,9 +90,8 @@ def _effect(step: Step, before: Table, after: Table) -> str:
         return f"Turns {count(rows, 'line')} into {count(kept, 'row')}.{until}"
     made = after.columns[len(before.columns) :]
     blank = int(np.count_nonzero(np.all([own.gaps for own in made], axis=0) & after.kept_rows()))
-    kind = f" of {made[0].reason or 'numbers'}" if made[0].kind is not Kind.CONSTANT else ""
-    gaps = f", with no value in {count(blank, 'row')}" * bool(blank)
-    return f"Adds {count(len(made), 'column')}{kind}{gaps}."
+    what = f'"{step.name}"' if isinstance(step, Compute) else count(len(made), "column")
+    return f"Adds {what}" + f", with no value in {count(blank, 'row')}" * bool(blank) + "."
 
 
 def _take(table: Table, step: Step, again: bool) -> tuple[Table, Step]:

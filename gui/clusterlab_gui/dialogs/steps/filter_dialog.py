@@ -31,6 +31,7 @@ class FilterDialog(StepDialog):
         self.low = named(QLineEdit(), "At least", "Leave it empty for no limit.")
         self.high = named(QLineEdit(), "At most", "Leave it empty for no limit.")
         self._range = holder(column(form(self.low, self.high), None))
+        self._range.hide()
         self._range.setFixedHeight(self.values.height())
         self.condition = named(
             QLineEdit(placeholderText="or type it, such as age >= 18 AND country = 'Peru'"),

@@ -26,7 +26,7 @@ class GroupingDialog(StepDialog):
         self.key = Chooser("One row for each", "The customer's ID.", self._choose_key, 24)
         self.order = Chooser("A purchase is", "What frequency counts.", self.refresh, 24)
         self.summaries = TickList[Summary]("Summaries", "The new columns.", self.refresh)
-        self.how = Chooser("Summary", "What to work out.", self._offer_columns, 16)
+        self.how = Chooser("Summary", "What to work out.", self._offer_columns, 22)
         self.of = Chooser("Of", "The column to summarize.", letters=14)
         self.add = button("Add", "Add this summary to the list.", self._add)
         self.how.offer({how: kind.label for how, kind in SUMMARIES.items()}, "shares")
@@ -71,7 +71,8 @@ class GroupingDialog(StepDialog):
 
     def _offer_columns(self, how: str) -> None:
         log, takes = self._log, SUMMARIES[how].takes
-        fit = [c.name for c in log.columns if takes and can_summarize(takes, c)]
+        others = (column for column in log.columns if column.name != self.key.value)
+        fit = [c.name for c in others if takes and can_summarize(takes, c)]
         likely = [name for name in fit if name in (*log.categories, *log.measurements)]
         self.of.offer({name: log.title(name) for name in (*likely, *fit)}, self.of.value)
         self.of.setEnabled(bool(fit))

@@ -54,7 +54,7 @@ class StepDialog(Question):
         self.status.setTextFormat(Qt.TextFormat.RichText)
         self.status.setMinimumHeight(em(self, 2.3))
         self.preview = Grid("Preview")
-        self.preview.setMinimumSize(em(self, 36), em(self, 8.5))
+        self.preview.setMinimumSize(em(self, 44), em(self, 10))
 
     def steps(self) -> tuple[Step, ...]:
         """As the controls stand; none while they do not say enough."""
