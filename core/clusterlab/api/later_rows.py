@@ -1,5 +1,6 @@
 """The calls for next month's rows: who moved, whether the clusters still fit, and a new fit."""
 
+import warnings
 from typing import Any
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from clusterlab.analysis.later.labeling import Labeling
 from clusterlab.analysis.later.moves import Moves
 from clusterlab.base.errors import Refusal
+from clusterlab.document import refit as refitting
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
@@ -91,6 +93,17 @@ def moves(result: Result, rows: Any, id: str | None = None, *, force: bool = Fal
     """
     labeling = Labeling(result, rows, AUTOMATIC, force, id)
     return Changes(_project(result), Comparison(result, labeling.with_moves(labeling.run())))
+
+
+def refit(result: Result, rows: Any, *, force: bool = False) -> Result:
+    """Cluster later rows with the same steps, preparation and settings.
+
+    A cluster that continues keeps its number. A warning says so if any does not.
+    """
+    again = refitting.refit(_project(result).document, result, rows, AUTOMATIC, force)
+    if again.sentences[1:]:
+        warnings.warn(" ".join(again.sentences), stacklevel=2)
+    return again.result
 
 
 def _project(result: Result) -> Project:

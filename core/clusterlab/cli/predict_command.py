@@ -4,10 +4,12 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from clusterlab.analysis.later.labeling import usual_id
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
+from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import require_svg, write_picture
 from clusterlab.export.labeled_file import finished, label_file, lost_rows, protect_rows
 from clusterlab.export.move_tables import Comparison
@@ -28,14 +30,21 @@ def add_predict(commands: options.Commands) -> None:
     group.add_argument("--moves", type=Path, metavar="FILE", help="the table of moves")
     group.add_argument("--lost", type=Path, metavar="FILE", help="the rows whose IDs are gone")
     group.add_argument("--picture", type=Path, metavar="FILE", help="the moves, drawn as .svg")
+    group.add_argument(
+        "--refit",
+        type=options.project_path,
+        metavar="PROJECT",
+        help="also cluster the new rows into this project, keeping numbers, names and colors",
+    )
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from clusterlab.document.storage.project_file import open_project  # these need polars
+    from clusterlab.document.refit import refit  # these need polars
+    from clusterlab.document.storage.project_file import open_project, save_project
     from clusterlab.tables.write.table_writer import table_suffix
 
     source, tables = arguments.file, [arguments.out, arguments.moves, arguments.lost]
-    targets = [*filter(None, [*tables, arguments.picture])]
+    targets = [*filter(None, [*tables, arguments.picture, arguments.refit])]
     options.check_targets([arguments.project, source], *targets)
     for table in filter(None, tables):
         table_suffix(table)
@@ -46,7 +55,7 @@ def execute(arguments: argparse.Namespace) -> None:
     for target in targets:
         protect_rows(result, source, target)
     id_column = arguments.id
-    if not id_column and (arguments.moves or arguments.lost):
+    if (arguments.moves or arguments.lost) and not (id_column := id_column or usual_id(result)):
         raise Refusal("--moves and --lost need --id, the column that names a row in both files.")
     done = label_file(project, source, arguments.out, reading, arguments.force, id_column)
     comparison = Comparison(result, done, project.document.names)
@@ -56,7 +65,15 @@ def execute(arguments: argparse.Namespace) -> None:
         lost_rows(project, done.moves).write(arguments.lost)
     if arguments.picture:
         write_picture(comparison, arguments.picture)
-    show(arguments, comparison.summary(), _lines(comparison, arguments.out))
+    summary, lines = comparison.summary(), list(_lines(comparison, arguments.out))
+    if arguments.refit:
+        again = refit(project.document, result, source, reading, arguments.force)
+        save_project(arguments.refit, Project(again.document, again.result))
+        summary["refit"] = again.summary()
+        lines += ["", *again.sentences, f"Saved {arguments.refit}."]
+    elif done.fit.fits is False:
+        lines.append("--refit PROJECT clusters these rows afresh, and keeps the names.")
+    show(arguments, summary, lines)
 
 
 def _lines(comparison: Comparison, target: Path) -> Iterator[str]:
@@ -68,7 +85,7 @@ def _lines(comparison: Comparison, target: Path) -> Iterator[str]:
         + f"{done.outside:,} left out by a filter, " * bool(done.outside)
         + f"{done.estimated:,} with gaps estimated."
     )
-    yield from (comparison.result.algorithm.new_rows, "")
+    yield from (comparison.result.new_row_rule, "")
     yield from aligned(comparison.sizes().texts())
     if done.moves:
         yield from ("", done.moves.sentence)

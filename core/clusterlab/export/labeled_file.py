@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,17 +40,16 @@ def label_file(
     """Write the rows of `source` to `target` with their labels, a batch at a time."""
     result = finished(project)
     protect_rows(result, source, target)
-    if id_column:  # a pass of its own, since only all of the IDs show how they can be matched
-        first = Labeling(result, source, options, force, id_column)
+    start = partial(Labeling, result, source, options, force)
+    if (first := start(id_column)).id_column:  # only all of the IDs show how they can be matched
         done = first.with_moves(first.run())
-        again = Labeling(result, source, options, force)
-        _write(project, again, target, marked=done.estimated > 0, moves=done.moves)
+        _write(project, start(""), target, marked=done.estimated > 0, moves=done.moves)
         return done
     with suppress(_LateEstimate):
-        _write(project, labeling := Labeling(result, source, options, force), target, marked=False)
-        return labeling.outcome()
-    _write(project, labeling := Labeling(result, source, options, force), target, marked=True)
-    return labeling.outcome()
+        _write(project, first, target, marked=False)
+        return first.outcome()
+    _write(project, again := start(""), target, marked=True)
+    return again.outcome()
 
 
 def protect_rows(result: Result, source: Path, target: Path) -> None:

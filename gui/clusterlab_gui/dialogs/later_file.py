@@ -33,7 +33,7 @@ _TABLES: dict[str, Callable[[Comparison], Listing]] = {
 _CROSS, _LARGEST, _SIZES = range(len(_TABLES))
 _FEW_CLUSTERS = 6
 """With more, the cross table has to be scrolled, and the list is easier to read."""
-_WIDEST_NAME = 10
+_WIDEST_NAME, _NARROWEST_NAME = 13, 5
 
 
 class FlowView(QWidget):
@@ -153,13 +153,23 @@ class LaterFileView(QDialog):
         if comparison and listing:
             header, *texts = listing.texts()
             self.grid.fill(len(texts), header, partial(_cell, comparison, listing, texts))
-            self.grid.fit_columns()
-            for place in range(len(header)):
-                widest = em(self, _WIDEST_NAME)
-                self.grid.setColumnWidth(place, min(self.grid.columnWidth(place), widest))
+            self._fit_columns(len(header))
         else:
             self.grid.fill(0, [], lambda *_: None)
         self._focus()
+
+    def _fit_columns(self, columns: int) -> None:
+        """Long names are cut, as far as that spares scrolling."""
+        self.grid.fit_columns()
+        widths = [self.grid.columnWidth(place) for place in range(columns)]
+        room, widest = self.width() / 2, em(self, _WIDEST_NAME)
+        first = min(widths[0], widest)
+        while widest > em(self, _NARROWEST_NAME):
+            if first + sum(min(width, widest) for width in widths[1:]) <= room:
+                break
+            widest -= 1
+        for place, width in enumerate(widths):
+            self.grid.setColumnWidth(place, min(width, widest) if place else first)
 
     def _focus(self, *_: object) -> None:
         lines = self.grid.selected_lines

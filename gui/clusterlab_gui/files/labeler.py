@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from clusterlab.analysis.later.labeling import Labeled, Labeling
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
+from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import write_picture
 from clusterlab.export.labeled_file import finished, first_rows, label_file, lost_rows, protect_rows
@@ -22,9 +24,13 @@ from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.dialogs.later_file import LaterFileView
 from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
 from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
+from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
+
+if TYPE_CHECKING:
+    from clusterlab.document.refit import Refit
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,10 @@ class _Request:
     source: Path
     options: ImportOptions = AUTOMATIC
     force: bool = False
+
+    def is_about(self, document: Document) -> bool:
+        own = self.project.document
+        return document.runs_like(own) and document.edits == own.edits
 
 
 @dataclass(frozen=True)
@@ -49,7 +59,7 @@ def _answer(request: _Request, id_column: str | None) -> _Answer:
     """None looks for an ID, and an empty name does without."""
     result = finished(request.project)
     labeling = Labeling(
-        result, request.source, request.options, request.force, id_column, find_id=id_column is None
+        result, request.source, request.options, request.force, id_column, find_id=True
     )
     labeled, problem = labeling.run(), ""
     try:
@@ -79,7 +89,7 @@ class Labeler:
         workspace = self._workspace
 
         def show(answer: _Answer) -> None:
-            if workspace.document.runs_like(request.project.document):
+            if request.is_about(workspace.document):
                 _LaterFile(self._window, workspace, self._exporter, request, answer)
             else:
                 workspace.complain("Not labeled. The data or the settings changed first.")
@@ -125,6 +135,7 @@ class _LaterFile(QObject):
         view.table_wanted.connect(self._save_table)
         view.picture_wanted.connect(self._save_picture)
         view.lost_wanted.connect(self._save_lost)
+        view.refit_wanted.connect(self._refit)
         view.finished.connect(self._end)
         workspace.edited.connect(self._follow)
         self._present(answer)
@@ -141,7 +152,7 @@ class _LaterFile(QObject):
     def _follow(self) -> None:
         """A cluster may be renamed meanwhile. A deeper change outdates the answer."""
         project, document = self._request.project, self._workspace.document
-        if not document.runs_like(project.document):
+        if not self._request.is_about(document):
             self._view.reject()
             return
         self._request = replace(self._request, project=replace(project, document=document))
@@ -164,9 +175,34 @@ class _LaterFile(QObject):
             self._lane, "Matching", partial(_answer, self._request, name), self._present, failed
         )
 
+    def _refit(self) -> None:
+        workspace, asked = self._workspace, self._request
+
+        def work() -> "Refit":
+            from clusterlab.document.refit import refit  # the window starts without polars
+
+            document, result = asked.project.document, finished(asked.project)
+            again = refit(document, result, asked.source, asked.options, asked.force)
+            names_of(again.document.dataset.source)  # or the GUI thread would have to
+            return again
+
+        def adopt(again: "Refit") -> None:
+            if self._request.project.document.names != asked.project.document.names:
+                self._refit()  # a cluster was renamed meanwhile
+                return
+            # The window runs it again, and must then give the clusters these numbers.
+            workspace._pipeline._stable_numbers.note(again.document, again.result.unedited)
+            workspace.apply(again.document, f"Refit on {asked.source.name}")
+            workspace.seek(None)
+            undo = Offer("Undo", workspace.undo, "Go back to the earlier table and its clusters.")
+            workspace.tell(Notice(" ".join(again.sentences), offers=(undo,)))
+
+        self._view.status.setText("Refitting…")
+        workspace.jobs.run(self._lane, "Refitting", work, adopt, self._report)
+
     def _save_labels(self) -> None:
         asked, moves = self._request, self._answer.labeled.moves
-        id_column = moves.ids.name if moves else None
+        id_column = moves.ids.name if moves else ""
 
         def write(target: Path) -> str:
             project, source = asked.project, asked.source

@@ -124,6 +124,7 @@ DAYS = [date(2024, 1, 1) + timedelta(day) for day in range(90)]
         ([str(10**14 + n) for n in range(90)], [1e14 + n for n in range(90)]),
         ([f"a{n}@x.org" for n in range(90)], [f" A{n}@x.org\u00a0" for n in range(90)]),
         ([*map(str, range(89)), "X"], [*map(str, range(89)), "X"]),
+        (list(range(990, 1080)), [f"{n:,}" for n in range(990, 1080)]),
         (DAYS, DAYS),
     ],
 )

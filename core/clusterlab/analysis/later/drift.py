@@ -123,7 +123,7 @@ class Fit:
 
     def _sentences(self, titles: Sequence[str]) -> Iterator[str]:
         if (strays := self.strays) is None:
-            yield f"It takes {_ENOUGH_ROWS} labeled rows in each file."
+            yield f"It takes {_ENOUGH_ROWS} rows in the clusters, and as many later ones."
             return
         if strays.too_many or not self.shifts:
             yield (
@@ -145,7 +145,7 @@ class Fit:
 def judge_fit(result: Result, later: RowSample, sizes: Ints, noise: int) -> Fit:
     """`sizes` and `noise` count all of the later rows."""
     features, total = result.features, int(sizes.sum()) + noise
-    rows = min(len(features.rows), total)
+    rows = min(int(result.sizes.sum()), total)
     earlier = RowSample(result)
     earlier.see(features.table, result.row_labels)
     if rows < _ENOUGH_ROWS or (earlier.labels == NOISE).all():

@@ -64,7 +64,10 @@ class Batch:
 
 
 class Labeling:
-    """Of a file, a data frame or an array. Only the IDs and their labels are ever held whole."""
+    """Of a file, a data frame or an array. Only the IDs and their labels are ever held whole.
+
+    An `id_column` of None is the usual one, or with `find_id` the likeliest. An empty one is none.
+    """
 
     def __init__(
         self,
@@ -77,7 +80,9 @@ class Labeling:
     ) -> None:
         self._result, self._rows = result, result.new_rows(source, options, force)
         self._title = Path(source).name if is_path(source) else "the new table"
-        self.id_column = id_column and _first_name(result.features.table, id_column)
+        self._is_id_asked_for = id_column is not None
+        name = usual_id(result) if id_column is None else id_column
+        self.id_column = name and _first_name(result.features.table, name)
         self._find_id = find_id
         self.shared_columns: list[str] = []
         self._tally = np.zeros(result.clusters - UNLABELED, np.int64)
@@ -95,6 +100,7 @@ class Labeling:
             labels = self._result.label_rows(table, gaps)
             self._tally += np.bincount(labels - UNLABELED, minlength=len(self._tally))
             self.estimated += int((gaps.estimated & (labels != UNLABELED)).sum())
+            self._outside += len(table.outside)
             self._sample.see(table, labels)
             if self.id_column:
                 self._keep_ids(table, self.id_column, labels)
@@ -126,14 +132,20 @@ class Labeling:
         if not self.id_column:
             return outcome
         ids, labels = pl.concat(self._ids), np.concatenate(self._labels)
-        return replace(outcome, moves=find_moves(self._result, ids, labels, self._title))
+        try:
+            return replace(outcome, moves=find_moves(self._result, ids, labels, self._title))
+        except Refusal as refusal:
+            if self._is_id_asked_for or self._find_id:
+                raise
+            # Another shop's customers may be labeled too.
+            return replace(outcome, notes=(*outcome.notes, str(refusal)))
 
     def _meet(self, first: Table) -> None:
         from clusterlab.analysis.later.row_ids import likeliest_id  # it needs polars
 
         clustered = self._result.features.table
         self.shared_columns = list(filter(set(first.names).__contains__, clustered.names))
-        if self._find_id and not self.id_column:
+        if self._find_id and self.id_column is None:
             self.id_column = likeliest_id(clustered, first)
 
     def _keep_ids(self, table: Table, name: str, labels: Labels) -> None:
@@ -143,6 +155,12 @@ class Labeling:
             raise Refusal(f'There is no column "{name}" in {self._title}. Both files need the ID.')
         self._ids.append(ids_of(table[name]))
         self._labels.append(labels)
+
+
+def usual_id(result: Result) -> str | None:
+    """A table with one row for each customer has its ID without being told."""
+    grouping = result.features.table.grouping
+    return grouping.key if grouping else None
 
 
 def _first_name(table: Table, title: str) -> str:

@@ -15,6 +15,9 @@ from clusterlab.tables.table import Column, Kind, Table
 
 _RESPELLINGS: Mapping[str, Callable[[pl.Series], pl.Series]] = {
     'a final ".0"': lambda ids: ids.str.replace(r"^(-?\d+)[.,]0{1,2}$", "${1}"),
+    "thousands separators": lambda ids: ids.str.replace_all(r"\D", "").zip_with(
+        ids.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$").fill_null(False), ids
+    ),
     "zeros in front": lambda ids: ids.str.replace(r"^0+(\d+)$", "${1}"),
     "capitals": lambda ids: ids.str.to_lowercase(),
 }

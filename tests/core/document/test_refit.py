@@ -1,0 +1,159 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+import clusterlab
+from clusterlab.cli import main
+from clusterlab.document.cluster_edits import with_merge, with_split
+from clusterlab.document.cluster_names import match_names, renamed
+from clusterlab.document.document import Document
+from clusterlab.document.palette import cluster_colors
+from clusterlab.document.project import Project
+from clusterlab.document.refit import refit
+from clusterlab.document.storage.project_file import open_project, save_project
+from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.reading import from_frame
+
+PLACES = np.array([[20, 50], [40, 90], [60, 50], [75, 95]])
+
+
+def month(sizes, seed=0, shift=0.0):
+    """The rows and their groups."""
+    random = np.random.default_rng(seed)
+    groups = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    age, spend = (PLACES[groups] + random.normal(size=(len(groups), 2))).T
+    return pl.DataFrame({"age": age + shift * (groups == 0), "spend": spend}), groups
+
+
+def named(rows, algorithm="kmeans", **settings):
+    """Each cluster is called after its group."""
+    document = Document.of_table(from_frame(rows[0])).adopting(algorithm, settings)
+    result, names = document.run(), ()
+    for cluster in range(result.clusters):
+        group = rows[1][result.row_labels == cluster][0]
+        names = renamed(names, result, cluster, f"Group {group}")
+    return replace(document, names=names), result
+
+
+def looks(document, result, groups):
+    """Each group's number, name and color."""
+    names = match_names(document.names, result)
+    colors = cluster_colors(result.clusters, names)
+    numbers = {g: int(np.median(result.row_labels[groups == g])) for g in set(groups.tolist())}
+    return {g: (n, names[n].text if n in names else "", colors[n]) for g, n in numbers.items()}
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "gmm", "latent", "hierarchical", "dbscan"])
+def test_the_command_keeps_numbers_names_and_colors(tmp_path, monkeypatch, capsys, algorithm):
+    monkeypatch.chdir(tmp_path)
+    may, june = month([90, 60, 30]), month([30, 60, 90], seed=1, shift=3)
+    document, result = named(may, algorithm, **{"eps": 0.2} if algorithm == "dbscan" else {"k": 3})
+    result = result.numbered([2, 0, 1])
+    document = replace(document, names=renamed(document.names, result, 1, color="#123456"))
+    save_project(tmp_path / "may.clusterlab", Project(document, result))
+    june[0].write_csv("june.csv")
+    assert main(["predict", "may", "june.csv", "--out", "o.csv", "--refit", "june", "--json"]) == 0
+    said, later = json.loads(capsys.readouterr().out), open_project(tmp_path / "june.clusterlab")
+    assert said["refit"]["continued"] == [{"from": n, "to": n} for n in range(3)]
+    assert looks(later.document, later.result, june[1]) == looks(document, result, may[1])
+    assert later.document.recipe == document.recipe
+    assert main(["predict", "may", "june.csv", "--out", "o.csv", "--refit", "may"]) != 0
+
+
+def test_a_large_new_group_does_not_take_its_neighbors_name():
+    may, june = month([60, 60, 60]), month([60, 60, 60, 200], seed=1)
+    document, result = named(may, "meanshift", bandwidth=0.5)
+    again = refit(document, result, june[0])
+    found = looks(again.document, again.result, june[1])
+    assert found.pop(3)[:2] == (3, "")
+    assert found == looks(document, result, may[1])
+    assert again.sentences[1:] == ("Cluster 3 is new.",)
+
+
+def test_a_cluster_that_must_give_up_its_number_keeps_its_name_and_color():
+    may = month([60, 60, 60])
+    document, result = named(may, "dbscan", eps=0.3)
+    before = looks(document, result, may[1])
+    gone = next(group for group, look in before.items() if look[0] == 0)
+    june = month(60 * (np.arange(3) != gone), seed=1)
+    again = refit(document, result, june[0])
+    after = looks(again.document, again.result, june[1])
+    assert again.continued == {1: 1, 2: 0}
+    assert all(look[1:] == before[group][1:] for group, look in after.items())
+    assert f"matches the earlier Group {gone}." in again.sentences[1]
+    with pytest.warns(UserWarning, match="earlier Cluster 0"):
+        assert clusterlab.refit(result, june[0]).clusters == 2
+
+
+def test_splits_and_merges_are_carried_while_the_clusters_under_them_continue():
+    document, result = named(month([200, 200, 200]), "dbscan", eps=0.3)
+    document = with_split(document, result, 0)
+    document = with_merge(document, document.run(), 1, 2)
+    result, (june, _) = document.run(), month([300, 100, 200], seed=1)
+    again = refit(document, result, june)
+    assert np.mean(again.result.labels == result.predict(june)) > 0.95
+    assert len(match_names(again.document.names, again.result)) == 3
+    assert len(again.document.edits) == 2
+    assert np.mean(clusterlab.refit(result, june).labels == again.result.labels) == 1
+    changed = refit(document, result, month([200, 200, 200, 200], seed=1)[0])
+    assert (changed.document.edits, changed.result.clusters) == ((), 4)
+    assert "splits and merges were dropped" in changed.sentences[-1]
+
+
+def test_columns_are_read_as_they_were():
+    may, june = month([60, 60, 60]), month([60, 60, 60], seed=1)
+    words = np.array(["Never", "Sometimes", "Often", "Always"])
+
+    def survey(rows, groups, answers, pets):
+        own = {"zone": 10 * groups + 10, "shops": words[answers], "pets": np.array(pets)[groups]}
+        return rows.with_columns(**{name: pl.Series(cells) for name, cells in own.items()})
+
+    first = survey(*may, may[1] + (np.arange(180) < 20), ["cat;dog", "dog", "fish;cat"])
+    table = from_frame(first, ImportOptions(categories=("zone",)))
+    document = Document.of_table(table).with_preparation(columns=tuple(table.names))
+    document = document.renaming("age", "Years")
+    again = refit(
+        document, document.run(), survey(*june, june[1].clip(max=1), ["cat", "dog", "cat"])
+    )
+    assert again.result.features.encoder.columns == document.run().features.encoder.columns
+    assert again.result.features.table["shops"].answers == table["shops"].answers
+    assert (again.result.features.table.title("age"), len(again.continued)) == ("Years", 3)
+
+
+def test_a_log_is_grouped_again_and_its_key_is_the_id(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def log(name, first):
+        who = np.repeat(np.arange(first, first + 60), np.tile([2, 12], 30))
+        amount = np.where(who % 2, 200, 10) + np.random.default_rng(first).random(len(who))
+        pl.DataFrame({"customer": who, "amount": amount}).write_csv(name)
+
+    log("may.csv", 0), log("june.csv", 4)
+    assert main(["run", "may.csv", "--per", "customer", "-k", "2", "--save", "p"]) == 0
+    capsys.readouterr()
+    assert main(["predict", "p", "june.csv", "--out", "o.csv", "--refit", "q", "--json"]) == 0
+    said = json.loads(capsys.readouterr().out)
+    assert (said["id"], said["new"], said["lost"]) == ("customer", 4, 4)
+    later = open_project(tmp_path / "q.clusterlab").result
+    assert later.labels.tolist() == pl.read_csv("o.csv")["cluster"].to_list()
+    log("others.csv", 500)
+    assert main(["predict", "p", "others.csv", "--out", "o.csv"]) == 0
+    assert 'no "customer" in common' in capsys.readouterr().out
+
+
+def test_a_filter_holds_and_its_rows_are_counted_apart():
+    result = clusterlab.cluster(month([60, 60, 60])[0], where="age < 50", k=2)
+    june, _ = month([60, 60, 40], seed=1)
+    june[int((june["age"] < 50).arg_max()), "spend"] = None
+    said = clusterlab.moves(result, june).summary()
+    assert (said["outside"], said["left_out"]) == (40, 1)
+    assert clusterlab.refit(result, june).labels.tolist() == result.predict(june).tolist()
+
+
+def test_an_array_is_refitted():
+    result = clusterlab.cluster(month([90, 60, 30])[0].to_numpy(), k=3, numbers=[1, 2, 0])
+    june = month([30, 60, 90], seed=1)[0].to_numpy()
+    assert np.array_equal(clusterlab.refit(result, june).labels, result.predict(june))
