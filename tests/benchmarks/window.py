@@ -275,7 +275,7 @@ def wide():
         "scroll the profiles": lambda: scroll(
             window.findChild(ProfilePage).view.verticalScrollBar()
         ),
-        "distributions": lambda: window.findChild(ProfilePage).tabs.setCurrentIndex(1),
+        "distributions": lambda: window.findChild(ProfilePage).tabs.setCurrentIndex(2),
         "another k": lambda: workspace.apply(workspace.document.with_settings(k=12), "Set k"),
         "import dialog": window.opener.preview,
         "scroll the preview": lambda: scroll(dialog().preview.horizontalScrollBar()),

@@ -1,9 +1,13 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from python_calamine import CalamineWorkbook
 
 import clusterlab
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
+from clusterlab.document.storage.project_file import save_project
 
 
 @pytest.fixture
@@ -50,3 +54,19 @@ def test_the_workbook_is_in_the_export_menu(app, page, tmp_path):
     app.choose_file(tmp_path / "segments.xlsx")
     assert "segments.xlsx" in app.notice
     assert "Profiles" in CalamineWorkbook.from_path(tmp_path / "segments.xlsx").sheet_names
+
+
+def test_curves_come_first_while_shapes_are_clustered(app, data, tmp_path):
+    rising = np.arange(6) + np.random.default_rng(0).normal(size=(40, 6)) / 9
+    result = clusterlab.cluster(rising * np.tile([[1], [-1]], (20, 1)), k=2, by_row="shape")
+    document = Document.of_table(result.features.table).with_settings(k=2)
+    save_project(tmp_path / "series.clusterlab", Project(document, document.run()))
+    app.open(tmp_path / "series.clusterlab")
+    page = app.page("Profiles")
+    assert page.tabs.tabText(page.tabs.currentIndex()) == "Curves"
+    assert len(page.view.lines()) == 7
+    assert "Rises from" in page.cards.toPlainText()
+    app.open(data / "customers.csv")
+    app.page("Profiles")
+    assert page.tabs.tabText(page.tabs.currentIndex()) == "Table"
+    assert not page.tabs.isTabVisible(0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clusterlab.analysis.profiles.curves import Curves, curves_of
 from clusterlab.analysis.profiles.members import members_of
 from clusterlab.analysis.profiles.profile_table import ProfileTable, profile_table
 from clusterlab.analysis.profiles.rules import Rule, rules
@@ -26,7 +27,7 @@ class ClusterProfile:
     sentence: str
     suggested_name: str
     rule: Rule | None
-    """None if no short rule fits."""
+    """None if no short rule fits, and for shapes."""
     typical_rows: Ints
     """Table rows, the nearest to the center first."""
 
@@ -36,6 +37,7 @@ class Profiles:
     table: ProfileTable
     clusters: tuple[ClusterProfile, ...]
     """By cluster number."""
+    curves: Curves | None = None
 
     def titles(self, given: Mapping[int, str]) -> list[str]:
         """The `given` names, and for the other clusters suggestions that repeat none of them."""
@@ -46,9 +48,11 @@ def describe(result: Result) -> Profiles:
     table = profile_table(result)
     if not result.clusters:
         return Profiles(table, ())
-    members, found = members_of(result), traits(result, table)
+    curves = curves_of(result.features.table, table)
+    members, found = members_of(result), traits(result, table, curves)
     contrasts = {line.name: line.contrasts for line in table.numbers if line.clustered}
-    found_rules = rules(result, members, contrasts)
+    # A bound on a shape would be in units that mean nothing to a reader.
+    found_rules = {} if curves and curves.is_shape else rules(result, members, contrasts)
     names, typical = suggested_names(found), _typical_rows(result, members)
     clusters = (
         ClusterProfile(
@@ -61,7 +65,7 @@ def describe(result: Result) -> Profiles:
         )
         for cluster, points in enumerate(members)
     )
-    return Profiles(table, tuple(clusters))
+    return Profiles(table, tuple(clusters), curves)
 
 
 def _typical_rows(result: Result, members: list[Ints]) -> list[Ints]:

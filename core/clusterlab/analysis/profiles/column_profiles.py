@@ -19,7 +19,7 @@ from clusterlab.features.encoder import Measure
 from clusterlab.results.result import Result
 from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.row_titles import value_text
-from clusterlab.tables.table import Column, Kind
+from clusterlab.tables.table import Column, Kind, Table
 
 QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
@@ -36,6 +36,8 @@ class ColumnProfile(Line):
     """(k + 1, 5) at `QUANTILES` for each cluster, and last for the whole."""
     log: Log | None = None
     """Set if its logarithm is clustered."""
+    is_share: bool = False
+    """Its values are parts of 1, and read as percentages."""
 
     @property
     def medians(self) -> Floats:
@@ -51,12 +53,15 @@ class ColumnProfile(Line):
         size = min(high - low or math.inf, self.mean if self.has_index else math.inf)
         size = size if size < math.inf else abs(self.mean) or 1.0
         decimals = max(2 - math.floor(math.log10(size)), 0)
+        decimals = max(decimals - 3, 1) if self.is_share else decimals
         is_plain = decimals <= _MOST_DECIMALS and max(-low, high) < _LARGEST_PLAIN
         return decimals if is_plain and self.column.kind is not Kind.DATE else None
 
     def text(self, value: float) -> str:
         if self.decimals is None or math.isnan(value):
             return value_text(self.column, value)
+        if self.is_share:
+            return f"{value:z.{self.decimals}%}"
         return f"{value:z,.{self.decimals}f}" + "%" * self.column.in_percent
 
 
@@ -72,9 +77,11 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
             values[name] = _joined_across_the_seam(values[name], rows, period)
     runs = Runs.of([*rows, features.rows[result.point_labels == NOISE]])
     found = for_each_column(partial(_fields, runs), list(values.values()))
-    profiles = {}
+    profiles, made = {}, _made_by_steps(features.table)
     for column, own in zip(columns, found, strict=True):
         if own:
+            own["is_share"] = made.get(column.name) == "shares"
+            own["has_index"] &= made.get(column.name) != "shape"
             own["has_index"] &= has_true_zero(column, *own["quantiles"][-1, [0, -1]])
             is_clustered = column.name in clustered
             profiles[column.name] = ColumnProfile(column=column, clustered=is_clustered, **own)
@@ -84,6 +91,12 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
     for (name, log), contrasts in zip(logs.items(), scaled, strict=True):
         profiles[name] = _on_log_scale(replace(profiles[name], log=log), contrasts)
     return list(profiles.values())
+
+
+def _made_by_steps(table: Table) -> dict[str, str]:
+    """How each column was made: "shape", "shares" or another summary."""
+    makers = [table.series, *(table.grouping.summaries if table.grouping else ())]
+    return {name: maker.how for maker in makers if maker for name in maker.made}
 
 
 def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:

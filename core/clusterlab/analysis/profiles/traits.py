@@ -1,13 +1,14 @@
 """What stands out in each cluster, worded with the figures of the profile table."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, islice
 
 import numpy as np
 
 from clusterlab.analysis.profiles.answer_shares import RareAnswers
+from clusterlab.analysis.profiles.curves import Curves
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.profile_table import ProfileTable
 from clusterlab.analysis.profiles.quantities import is_age, is_amount
@@ -26,7 +27,9 @@ LEAST_TIMES = 1.5
 
 _YES, _NO = {"yes", "y", "true"}, {"no", "n", "false"}
 _SAYS_NOTHING_ALONE = {"none", "other", "unknown", "normal", "low", "medium", "high"}
-_MOSTLY = 0.7
+_RARELY, _MOSTLY = 0.2, 0.7
+_STEADY, _FAINTEST_SHAPE = 0.9, 0.25
+"""A curve's correlation with time; and its spread, where that of each row is 1."""
 
 
 @dataclass(frozen=True)
@@ -37,34 +40,35 @@ class Trait:
     degree: str = ""
     """With the subject, it makes a name: 'high' and 'Spend'."""
     is_a_name: bool = False
-    """Most of the cluster has this answer, which is a word that needs no other: 'Gentoo'."""
+    """It holds for most of the cluster, and needs no second trait: 'Gentoo'."""
 
 
-def traits(result: Result, table: ProfileTable) -> list[list[Trait]]:
+def traits(result: Result, table: ProfileTable, curves: Curves | None) -> list[list[Trait]]:
     """For each cluster; never none."""
     if any(places := list(map(result.features.metric.place_name, result.space_centers))):
         return [[Trait(f"Around {place}", f"Around {place}")] for place in places]
     if result.clusters == 1 and not result.noise:
         return [[Trait("Every clustered row", "All rows")]]
     columns = {column: list(own) for column, own in groupby(table.lines, lambda own: own.column)}
+    in_curves = {*curves.lines, *curves.sources} if curves else set()
     # A scale goes by its mean, and a category by its most unusual answer.
     lines = [
         line
         for own in columns.values()
         for line in (own[:1] if own[0].answer is None else own)
-        if not isinstance(line, RareAnswers)
+        if not isinstance(line, RareAnswers) and line not in in_curves
     ]
     strengths = np.reshape([_strengths(own, table.level) for own in lines], (-1, result.clusters))
     found, amounts = [], cache(is_amount)
     for cluster in range(result.clusters):
         report("Putting the clusters in words", cluster / result.clusters)
-        own = []
-        for line in _chosen(lines, strengths[:, cluster]):
+        own = (_of_shape if curves.is_shape else _of_shares)(curves, cluster) if curves else []
+        for line in _chosen(lines, strengths[:, cluster], MOST_TRAITS - len(own)):
             title, answers = result.features.table.title(line.name), columns[line.column][1:]
             if line.answer is not None:
                 own.append(_of_answer(line, cluster, title))
             elif answers:
-                own.append(_of_scale(answers, cluster, title))
+                own.append(_of_scale(line, answers, cluster, title))
             else:
                 own.append(_of_mean(line, cluster, title, amounts))
         found.append(own or [Trait("Near the average", "Near the average")])
@@ -79,7 +83,7 @@ def _strengths(line: Line, level: float) -> Floats:
     return strengths if line.clustered else strengths * (line.chances < level)
 
 
-def _chosen(lines: Sequence[Line], strengths: Floats) -> list[Line]:
+def _chosen(lines: Sequence[Line], strengths: Floats, room: int) -> list[Line]:
     """What made the cluster, and then the best of what merely goes with it."""
     order = np.argsort(-strengths, kind="stable")
 
@@ -91,7 +95,7 @@ def _chosen(lines: Sequence[Line], strengths: Floats) -> list[Line]:
                 yield line
 
     others = list(islice(strongest(CLEAR, clustered=False), 1))
-    room = MOST_TRAITS - len(others)
+    room -= len(others)
     made = list(islice(strongest(CLEAR, clustered=True), room))
     return (made or list(islice(strongest(SLIGHT, clustered=True), room))) + others
 
@@ -111,16 +115,18 @@ def _of_mean(line: Line, cluster: int, title: str, amounts: Callable[[Column], b
 
 def _of_answer(line: Line, cluster: int, title: str) -> Trait:
     assert line.answer is not None
-    share, is_high, answer = line.means[cluster], line.contrasts[cluster] > 0, line.answer
+    share, is_high, answer = line.means[cluster], bool(line.contrasts[cluster] > 0), line.answer
     how_many = percent(share) if is_high else f"only {percent(share)}" if share else "none"
     against = f", against {percent(line.mean)} overall"
+    clause = f"{title} is {answer} for {how_many}{against}"
     if isinstance(line.column.answers, Tick):
-        return Trait(
-            f"{how_many} ticked {quoted(title)}{against}", bare(title), "no" * (not is_high)
-        )
-    clause, degree = f"{title} is {answer} for {how_many}{against}", "not" * (not is_high)
+        clause = f"{how_many} ticked {quoted(title)}{against}"
+    # A name must not say of a cluster what holds for only a few of its rows.
+    is_usual = share > 0.5 if is_high else share < _RARELY
     if answer.lower() in _YES | _NO:
-        return Trait(clause, bare(title), "" if (answer.lower() in _YES) == is_high else "no")
+        degrees = ("no", "") if is_usual else ("less", "more")
+        return Trait(clause, bare(title), degrees[(answer.lower() in _YES) == is_high])
+    degree = (("not", "") if is_usual else ("less", "more"))[is_high]
     if _is_a_word(answer) and answer.lower() not in _SAYS_NOTHING_ALONE:
         return Trait(clause, answer, degree, is_a_name=bool(is_high and share >= _MOSTLY))
     return Trait(clause, f"{bare(title)}: {answer}", degree)
@@ -130,7 +136,7 @@ def _is_a_word(answer: str) -> bool:
     return answer[:1].isalpha() and sum(map(str.isalpha, answer)) > 2
 
 
-def _of_scale(answers: Sequence[Line], cluster: int, title: str) -> Trait:
+def _of_scale(mean: Line, answers: Sequence[Line], cluster: int, title: str) -> Trait:
     """By the side of the scale that the cluster leans to, unless one answer says much more."""
     scale = answers[0].column.answers
     assert isinstance(scale, Scale)
@@ -153,6 +159,43 @@ def _of_scale(answers: Sequence[Line], cluster: int, title: str) -> Trait:
     word = side_word(levels).capitalize() if levels in sides else ""
     word = word or min(levels, key=lambda level: abs(numbers[level] - middle))
     clause = f"{own} {doing}, against {overall} overall"
-    if _is_a_word(word):
+    if _is_a_word(word) and shares(levels)[0] > 0.5:
         return Trait(clause, f"{word}: {bare(title)}")
-    return Trait(clause, bare(title), "high" if numbers[word] > middle else "low")
+    return Trait(clause, bare(title), "high on" if mean.contrasts[cluster] > 0 else "low on")
+
+
+def _of_shape(curves: Curves, cluster: int) -> list[Trait]:
+    values = np.nan_to_num(curves.values[cluster])
+    if values.std() < _FAINTEST_SHAPE:
+        return [Trait("no rise or fall in common", "no common shape")]
+
+    def at(place: int) -> str:
+        """In the user's units."""
+        source, title = curves.sources[place], curves.titles[place]
+        return f"{title} (averaging {source.text(source.means[cluster])})" if source else title
+
+    top, bottom = int(values.argmax()), int(values.argmin())
+    trend = np.corrcoef(values, np.arange(len(values)))[0, 1]
+    if abs(trend) >= _STEADY:
+        verb, name = ("rises", "rising") if trend > 0 else ("falls", "falling")
+        return [Trait(f"{verb} from {at(0)} to {at(-1)}", name, is_a_name=True)]
+    peak = Trait(f"peaks in {at(top)}", f"peak in {curves.titles[top]}")
+    dip = Trait(f"lowest in {at(bottom)}", f"low in {curves.titles[bottom]}")
+    first, second = (dip, peak) if -values[bottom] > 1.5 * values[top] else (peak, dip)
+    return [replace(first, is_a_name=True), second]
+
+
+def _of_shares(curves: Curves, cluster: int) -> list[Trait]:
+    """The parts that are the most above and below their usual share."""
+    gains = np.nan_to_num(curves.values[cluster] - curves.values[-1])
+    found = []
+    for place, only, degree in (
+        (gains.argmax(), "", "heavy on"),
+        (gains.argmin(), "only ", "light on"),
+    ):
+        line, title = curves.lines[place], curves.titles[place]
+        own, overall = line.text(line.means[cluster]), line.text(line.mean)
+        if abs(line.contrasts[cluster]) >= SLIGHT:
+            clause = f"{title} makes up {only}{own} of the total, against {overall} overall"
+            found.append(Trait(clause, bare(title), degree))
+    return found

@@ -14,12 +14,16 @@ from clusterlab.base.version import VERSION
 from clusterlab.base.wording import count, percent
 from clusterlab.base.work import report
 from clusterlab.document.palette import NOISE_COLOR
+from clusterlab.export.report.svg_curves import curve_plot
 from clusterlab.export.report.svg_scatter import Scatter, scatters
 from clusterlab.export.report.svg_spreads import boxes, silhouette_blades
 from clusterlab.export.report.write_up import WriteUp
 from clusterlab.tables.row_titles import row_title
 
 MOST_CLUSTERS, MOST_LINES, MOST_BOX_PLOTS = 24, 400, 12
+
+_MOST_ACROSS = 6
+"""More clusters than fit a sheet of paper are shared evenly among several tables."""
 
 
 def report_html(written: WriteUp) -> str:
@@ -36,6 +40,8 @@ def report_html(written: WriteUp) -> str:
         table=features.table,
         figures=figures,
         shown=shown,
+        across=math.ceil(len(shown) / (math.ceil(len(shown) / _MOST_ACROSS) or 1)),
+        curves=profiles.curves and curve_plot(profiles.curves),
         scatters=plots,
         whole_names=_whole_names(written, figures, shown, plots),
         box_plots=[boxes(column, features, shown) for column in plotted],

@@ -94,7 +94,8 @@ def _number_format(line: Line) -> str:
         return "0%"
     if line.decimals is None:
         return "yyyy-mm-dd" if line.column.kind is Kind.DATE else "0.000E+00"
-    return f"#,##0.{'0' * line.decimals}".rstrip(".") + '"%"' * line.column.in_percent
+    sign = "%" if line.is_share else '"%"' * line.column.in_percent
+    return f"#,##0.{'0' * line.decimals}".rstrip(".") + sign
 
 
 @cache

@@ -26,6 +26,7 @@ from clusterlab_gui.widgets.grid_view import RIGHT, Grid, GridModel, Index, Role
 from clusterlab_gui.widgets.layouts import em
 
 _MEASURED_ROWS = 400
+_ALL = "All rows"
 _NOTHING = ProfileTable((), 0.0, ())
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -57,7 +58,7 @@ class ProfileGrid(Grid):
 
     def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
         self.placeholder = "Every column is the same in all rows."
-        self._show(profiles.table, moment, ["All rows", *moment.titles[: len(profiles.clusters)]])
+        self._show(profiles.table, moment, [_ALL, *moment.titles[: len(profiles.clusters)]])
 
     def show_instead(self, message: str) -> None:
         self.placeholder = message
@@ -114,12 +115,13 @@ class ProfileGrid(Grid):
         labels = max((measure(self.label(row)) + em(self) for row in rows), default=0)
         figure = max((measure(row.line.text(row.line.mean)) for row in rows), default=0) + em(self)
         labels, across = min(labels, self.width() * 3 // 8), self.horizontalHeader()
-        room = self.width() - labels - figure - em(self, 2.2)
+        overall = max(figure, measure(_ALL) + em(self))
+        room = self.width() - labels - overall - em(self, 1.3)
         width = max(room // max(len(self.cells.titles) - 1, 1), figure + em(self, 1.6), em(self, 5))
         self.verticalHeader().setFixedWidth(labels)
         self.verticalHeader().setDefaultSectionSize(em(self, 1.45))
         across.setDefaultSectionSize(min(width, em(self, 14)))
-        across.resizeSection(0, max(figure, em(self, 3.8)))
+        across.resizeSection(0, overall)
         is_long = any(measure(title) > across.sectionSize(1) - 8 for title in self.cells.titles)
         across.setFixedHeight(em(self, 2.6 + is_long) if rows else 0)
         self.updateGeometries()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTextBrowser
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
@@ -18,6 +18,7 @@ from clusterlab.analysis.profiles.profile_table import (
 from clusterlab.base.wording import count, percent
 from clusterlab.document.cluster_names import cluster_titles, match_names, renamed
 from clusterlab.tables.row_titles import row_title
+from clusterlab_gui.charts.cluster_curves import ClusterCurves
 from clusterlab_gui.charts.distributions import Distributions
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend
@@ -31,6 +32,7 @@ from clusterlab_gui.widgets.layouts import Scroll, column, holder, row
 
 _MOST_CARDS = 60
 _TABS = {
+    "Curves": "How each cluster rises and falls.",
     "Table": "Each cluster's means and shares, in every column.",
     "Distributions": "How each cluster's values spread.",
 }
@@ -51,6 +53,7 @@ class ProfilePage(Page):
         self._suggested: dict[int, str] = {}
         """For the listed clusters that the user has not named."""
         self.tabs, self._views = tab_bar("Profile views", _TABS), Pages()
+        self._offer_curves(False)
         self.tabs.currentChanged.connect(self.refresh)
         self.name_all = button(
             "Use the suggested names",
@@ -69,11 +72,11 @@ class ProfilePage(Page):
         self.setLayout(column(splitter))
 
     @property
-    def view(self) -> ProfileGrid | Distributions:
-        kind = (ProfileGrid, Distributions)[self.tabs.currentIndex()]
+    def view(self) -> ClusterCurves | ProfileGrid | Distributions:
+        kind = (ClusterCurves, ProfileGrid, Distributions)[self.tabs.currentIndex()]
         scroll = self._views.turn_to(kind, lambda: Scroll(kind()))
         view = scroll.findChild(kind)
-        assert isinstance(view, ProfileGrid | Distributions)
+        assert isinstance(view, ClusterCurves | ProfileGrid | Distributions)
         return view
 
     def present(self, shown: Shown) -> None:
@@ -84,6 +87,8 @@ class ProfilePage(Page):
         elif result.clusters:
             profiles = self._profiles.want(result, lambda: describe(result))
             instead = self._profiles.why_missing
+        if profiles is not None:
+            self._offer_curves(profiles.curves is not None)
         self.view.set_theme(theme)
         self._suggested = _suggestions(profiles, moment) if profiles and moment else {}
         self.name_all.setVisible(bool(self._suggested))
@@ -107,6 +112,14 @@ class ProfilePage(Page):
         rest = len(profiles.clusters) - _MOST_CARDS
         more = f"<p>And {count(rest, 'more cluster')}.</p>" if rest > 0 else ""
         self._write(f"<table cellspacing='6' width='100%'>{''.join(cards)}</table>{more}")
+
+    def _offer_curves(self, has_curves: bool) -> None:
+        """They come first while there are any."""
+        if has_curves != self.tabs.isTabVisible(0):
+            with QSignalBlocker(self.tabs):
+                self.tabs.setTabVisible(0, has_curves)
+                self.tabs.setCurrentIndex(0 if has_curves else 1)
+            self.tabs.updateGeometry()
 
     def _take_names(self, *clusters: int) -> None:
         result, document = self.workspace.shown.finished, self.workspace.document

@@ -104,3 +104,13 @@ def test_names_are_short_and_distinct_also_from_the_users():
     assert max(map(len, names)) < 45
     titles = profiles.titles({5: names[0].upper()})
     assert (titles[0], titles[5]) == (f"{names[0]} (0)", names[0].upper())
+
+
+def test_a_name_does_not_claim_what_holds_for_few(result_with):
+    zone = ["East"] * 20 + ["West"] * 180
+    steps = np.repeat([0, 2, 2, 4], [20, 30, 140, 10])
+    for cells, name in [
+        ({"Zone": zone}, "More East"),
+        ({"Price": [AGREE[step] for step in [*steps[:-2], 1, 3]]}, "Low on Price"),
+    ]:
+        assert describe(result_with(cells, LABELS)).clusters[0].suggested_name == name
