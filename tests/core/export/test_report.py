@@ -141,7 +141,7 @@ def test_unusual_results(shop, opened, data):
         (places.with_settings(metric="haversine", eps=1), "1 km"),
         (of_numbers(x=[48.8501, 48.8503, 48.8602]).with_settings(k=2), "48.8502"),
         (dates, "Signup ≥ 202"),
-        (of_numbers(x=[5], y=[0]).with_settings(k=1), "1 cluster in drawn points"),
+        (of_numbers(x=[5], y=[0]).with_settings(k=1), "1 cluster in the data"),
         (replace(gappy, view=View(ViewKind.COLUMNS, "x", "y")).with_settings(k=2), "2 rows drawn"),
     ]:
         page = Page(document)

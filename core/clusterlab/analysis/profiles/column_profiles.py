@@ -115,7 +115,7 @@ def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:
     }
     return [
         {name: own[at] for name, own in fields.items()} if varies else {}
-        for at, varies in enumerate(moments.varies)
+        for at, varies in enumerate(moments.varies & np.isfinite(moments.mean))
     ]
 
 

@@ -8,6 +8,7 @@ _WITHOUT_A_ZERO = re.compile(
     r"temp\b|temperatur|\b(celsius|fahrenheit|lat|latitude|lon|lng|longitude|ph)\b|°"
 )
 _AGE = re.compile(r"\b(age|alter|âge|edad)\b")
+_RECENCY = re.compile(r"days since last|recency\b")
 _GRADED = re.compile(r"\b(rating|score|rank|grade|stars|nps|satisfaction|level|iq)s?\b")
 _YEAR = re.compile(r"\b(year|yr|born|jahr|année|año)\b")
 _YEARS = (1800, 2100)
@@ -21,14 +22,18 @@ def has_true_zero(column: Column, low: float, high: float) -> bool:
     return not (column.kind is Kind.DATE or is_year or _WITHOUT_A_ZERO.search(words))
 
 
-def is_age(column: Column) -> bool:
-    return bool(_AGE.search(_words(column)))
+def own_words(column: Column) -> tuple[str, str] | None:
+    """For its low and its high values, if there are better ones than "low" and "high"."""
+    words = _words(column)
+    if _AGE.fullmatch(words.strip()):
+        return "younger", "older"
+    return ("recent", "lapsed") if _RECENCY.match(words) else None
 
 
 def is_amount(column: Column) -> bool:
     """Of a column with a true zero: one can have three times as much of it, unlike a rating."""
     assert column.values is not None
-    if column.answers or is_age(column) or _GRADED.search(_words(column)):
+    if column.answers or _AGE.search(words := _words(column)) or _GRADED.search(words):
         return False
     values = column.values[~column.gaps]
     return bool(values.max() > _HIGHEST_RATING or (values % 1).any())

@@ -10,7 +10,7 @@ SHORT_NAME = 38
 """In letters. A name has several traits only if they fit."""
 _WAYS_TO_NAME = ((0, 1), (0,), (0, 2), (0, 1, 2), (1, 2), (1,), (2,))
 """Which of the traits, the best way first."""
-_LONGEST_PART = 40
+_LONGEST_PART, _ACRONYM = 40, 5
 _UNITS = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]$")
 
 
@@ -55,6 +55,7 @@ def _name(traits: Sequence[Trait]) -> str:
     for trait in traits:
         subject = " ".join(trait.subject.replace("_", " ").split())
         subject = _UNITS.sub("", subject) if trait.degree else subject
+        subject = subject.lower() if subject.isupper() and len(subject) > _ACRONYM else subject
         if len(subject) > _LONGEST_PART:
             subject = subject[: _LONGEST_PART - 1].rsplit(" ", 1)[0] + "…"
         if trait.degree == last and last in ("high", "low"):

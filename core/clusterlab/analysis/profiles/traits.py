@@ -11,7 +11,7 @@ from clusterlab.analysis.profiles.answer_shares import RareAnswers
 from clusterlab.analysis.profiles.curves import Curves
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.profile_table import ProfileTable
-from clusterlab.analysis.profiles.quantities import is_age, is_amount
+from clusterlab.analysis.profiles.quantities import is_amount, own_words
 from clusterlab.analysis.profiles.scale_wording import answering, bare, quoted, side_word
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import percent
@@ -101,15 +101,15 @@ def _chosen(lines: Sequence[Line], strengths: Floats, room: int) -> list[Line]:
 
 
 def _of_mean(line: Line, cluster: int, title: str, amounts: Callable[[Column], bool]) -> Trait:
-    mean, is_high = line.means[cluster], line.contrasts[cluster] > 0
+    mean, is_high = line.means[cluster], bool(line.contrasts[cluster] > 0)
     clause = f"{title} {line.text(mean)}, against an average of {line.text(line.mean)}"
     if line.has_index and (times := mean / line.mean) >= LEAST_TIMES and amounts(line.column):
         clause = f"{title} {times:,.{int(times < 10)}f} times the average, at {line.text(mean)}"
     if line.column.kind is Kind.DATE:
         clause = f"{title} around {line.text(mean)}, against {line.text(line.mean)} overall"
         return Trait(clause, bare(title), "late" if is_high else "early")
-    if is_age(line.column) and title.isalpha():
-        return Trait(clause, "", "older" if is_high else "younger")
+    if words := own_words(line.column):
+        return Trait(clause, "", words[is_high])
     return Trait(clause, bare(title), "high" if is_high else "low")
 
 

@@ -41,6 +41,7 @@ def write_up(document: Document, result: Result) -> WriteUp:
     titles = profiles.titles({cluster: name.text for cluster, name in names.items()})
     warnings = [features.table.with_titles(own.message) for own in cautions(features, result)]
     found = count(result.clusters, "cluster") if result.clusters else "No clusters"
+    source = features.table.name or ("drawn points" if document.dataset.drawn else "the data")
     size = f"{count(len(features.rows), 'row')} and {count(len(features.encoder.parts), 'column')}"
     left_out = f" {count(result.left_out, 'more row was', 'more rows were')} left out."
     return WriteUp(
@@ -49,7 +50,7 @@ def write_up(document: Document, result: Result) -> WriteUp:
         profiles,
         titles,
         colors=cluster_colors(result.clusters, names),
-        headline=f"{found} in {features.table.name or 'drawn points'}",
+        headline=f"{found} in {source}",
         lead=f"{result.algorithm.title} on {size}.{left_out * bool(result.left_out)} "
         f"{describe_silhouette(result)}.",
         cautions=[*warnings, *_doubts(result, titles)],

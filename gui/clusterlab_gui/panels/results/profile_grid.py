@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles
@@ -49,12 +50,12 @@ class ProfileGrid(Grid):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setCornerButtonEnabled(False)
         self.setShowGrid(False)
-        self.setStyleSheet(
-            "QHeaderView, QTableCornerButton::section {background: transparent; border: 0}"
-        )
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
+        blank = f"QHeaderView, QTableCornerButton::section {{background: {theme.paper}; border: 0}}"
+        if blank != self.styleSheet():
+            self.setStyleSheet(blank)
 
     def show_profiles(self, profiles: Profiles, moment: Moment) -> None:
         self.placeholder = "Every column is the same in all rows."
@@ -114,10 +115,19 @@ class ProfileGrid(Grid):
         rows, measure = self.table.rows[:_MEASURED_ROWS], self.fontMetrics().horizontalAdvance
         labels = max((measure(self.label(row)) + em(self) for row in rows), default=0)
         figure = max((measure(row.line.text(row.line.mean)) for row in rows), default=0) + em(self)
-        labels, across = min(labels, self.width() * 3 // 8), self.horizontalHeader()
-        overall = max(figure, measure(_ALL) + em(self))
-        room = self.width() - labels - overall - em(self, 1.3)
-        width = max(room // max(len(self.cells.titles) - 1, 1), figure + em(self, 1.6), em(self, 5))
+        highest = (
+            self.table.cell(row.line, int(np.nan_to_num(row.line.means).argmax())) for row in rows
+        )
+        needed = max((measure(cell.text + cell.index) for cell in highest), default=0)
+        needed = max(needed + em(self, 1.2), em(self, 5))
+        overall, clusters = (
+            max(figure, measure(_ALL) + em(self)),
+            max(len(self.cells.titles) - 1, 1),
+        )
+        room, across = self.width() - overall - em(self, 1.3), self.horizontalHeader()
+        # Long labels give way to the clusters, but only so far.
+        labels = min(labels, max(room - clusters * needed, self.width() // 4))
+        width = max((room - labels) // clusters, needed)
         self.verticalHeader().setFixedWidth(labels)
         self.verticalHeader().setDefaultSectionSize(em(self, 1.45))
         across.setDefaultSectionSize(min(width, em(self, 14)))
@@ -184,10 +194,8 @@ class _Header(QHeaderView):
         painter.fillRect(rect.adjusted(2, rect.height() - 4, 0, 0), QColor(color))
         box.setBottom(rect.bottom() - 6)
         low = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
-        title = metrics.elidedText(
-            grid.cells.titles[section], Qt.TextElideMode.ElideRight, int(1.7 * box.width())
-        )
-        painter.drawText(box.adjusted(0, 0, 0, -em(self)), low | Qt.TextFlag.TextWordWrap, title)
+        title = _in_two_lines(grid.cells.titles[section], metrics, box.width())
+        painter.drawText(box.adjusted(0, 0, 0, -em(self)), low, title)
         painter.setPen(QColor(theme.muted))
         painter.drawText(box, low, count(int(size), "row") if section else f"{size:,}")
 
@@ -229,6 +237,18 @@ class _Shaded(QStyledItemDelegate):
             QRect(box.left(), box.top(), min(right, box.width()), box.height()), RIGHT, cell.index
         )
         painter.restore()
+
+
+def _in_two_lines(text: str, metrics: QFontMetrics, width: int) -> str:
+    words = text.split()
+    fit = (
+        n
+        for n in range(len(words), 0, -1)
+        if metrics.horizontalAdvance(" ".join(words[:n])) <= width
+    )
+    cut = next(fit, len(words))
+    lines = filter(None, (" ".join(words[:cut]), " ".join(words[cut:])))
+    return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines)
 
 
 def _rule_off(painter: QPainter, box: QRect, row: Row, theme: Theme) -> None:
