@@ -9,6 +9,7 @@ from typing import Any
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto.request import LEAVE_OUT, Order, Request
+from clusterlab.analysis.baskets.rule_settings import RuleSettings
 from clusterlab.analysis.projections import View
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
@@ -44,6 +45,7 @@ class Document:
     """The last on these rows. It stands only while its settings do."""
     edits: tuple[HandEdit, ...] = ()
     """The splits and merges that follow the run."""
+    rules: RuleSettings = field(default_factory=RuleSettings)
 
     @classmethod
     def of_table(cls, table: Table) -> Document:

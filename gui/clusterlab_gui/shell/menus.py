@@ -48,7 +48,7 @@ class Menus:
             "select_all", "delete", "restore", "clear",
         )  # fmt: skip
         self.view = menu(
-            "&View", "data", "plot", "rows", "profiles", "compare", None,
+            "&View", "data", "plot", "rows", "profiles", "compare", "rules", None,
             "method_panel", "results_panel", None,
             "fit", "zoom_in", "zoom_out", None,
             "regions", "spokes", "shapes", "row_names", "directions", None,

@@ -1,12 +1,15 @@
 """The middle of the window: the canvas, or a page that stands in its place."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Protocol, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.canvas.view import Canvas
+from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
 from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.lazy_pages import Pages, tab_bar
 from clusterlab_gui.panels.results.compare_page import ComparePage
@@ -14,6 +17,7 @@ from clusterlab_gui.panels.results.legend import Legend
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.row_table import RowTable
 from clusterlab_gui.panels.results.view_bar import ViewBar
+from clusterlab_gui.panels.rules.rules_page import RulesPage
 from clusterlab_gui.panels.timeline.timeline_bar import Timeline
 from clusterlab_gui.shell.notice_bar import NoticeBar
 from clusterlab_gui.shown import no_rows
@@ -27,7 +31,12 @@ TABS = {
     "Rows": ("The rows with their labels, under the plot.", "Ctrl+2"),
     "Profiles": ("What each cluster is.", "Ctrl+3"),
     "Compare": ("Every method side by side, and pinned results.", "Ctrl+4"),
+    "Rules": ("What goes with what: association rules.", "Ctrl+5"),
 }
+
+
+class _Exporting(Protocol):
+    exporter: Exporter
 
 
 class ViewTabs(QWidget):
@@ -54,6 +63,7 @@ class ViewTabs(QWidget):
             "Plot": lambda: self._split,
             "Profiles": lambda: ProfilePage(workspace, legend),
             "Compare": lambda: ComparePage(workspace),
+            "Rules": self._rules_page,
         }
         self._stage = Overlaid(self.pages, self.notices)
         self._rows = column(self._stage, timeline, grow=self._stage)
@@ -62,6 +72,8 @@ class ViewTabs(QWidget):
         workspace.loaded.connect(self._leave_data_page)
         # A moment later, since whoever made the edit may go on to turn to another tab.
         workspace.edited.connect(lambda: QTimer.singleShot(0, self, self._follow_edit))
+        workspace.edited.connect(self._offer_rules)
+        self._offer_rules()
 
     @property
     def title(self) -> str:
@@ -75,8 +87,14 @@ class ViewTabs(QWidget):
         """On a low screen the caption gives way to the canvas."""
         self._timeline.caption.setMaximumHeight(max(self.height() // 11, em(self, 2.1)))
 
+    def why_not(self, title: str) -> str:
+        """Empty if the tab is there."""
+        is_pointless = title == "Rules" and self._workspace.document.dataset.drawn
+        return "Rules need a table of baskets, orders or categories." if is_pointless else ""
+
     def turn_to(self, title: str) -> None:
-        self.tabs.setCurrentIndex(list(TABS).index(title))
+        if not self.why_not(title):
+            self.tabs.setCurrentIndex(list(TABS).index(title))
 
     def show_result(self) -> None:
         """Any other page shows it already."""
@@ -98,6 +116,17 @@ class ViewTabs(QWidget):
         else:
             features = self._workspace.features
             self._workspace.select(no_rows() if features is None else features.rows)
+
+    def _rules_page(self) -> RulesPage:
+        exporter = cast(_Exporting, self.window()).exporter
+        return RulesPage(self._workspace, partial(exporter.ask_where, "rules", TABLE_KINDS))
+
+    def _offer_rules(self) -> None:
+        if self.why_not(self.title):
+            self.turn_to("Plot")
+        place, is_offered = list(TABS).index("Rules"), not self.why_not("Rules")
+        if self.tabs.isTabVisible(place) != is_offered:
+            self.tabs.setTabVisible(place, is_offered)
 
     def _leave_data_page(self) -> None:
         if self._workspace.document.dataset.drawn:

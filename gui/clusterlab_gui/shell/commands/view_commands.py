@@ -36,6 +36,7 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
             lambda: views.turn_to(title),
             tip,
             [key],
+            obstacle=lambda: views.why_not(title),
             checked=lambda: views.title == title,
         )
 

@@ -1,0 +1,1 @@
+"""What goes with what: association rules among the items of baskets."""

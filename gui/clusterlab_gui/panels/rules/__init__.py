@@ -1,0 +1,1 @@
+"""The Rules tab: what goes with what."""
