@@ -119,21 +119,24 @@ def _without_labels(cells: dict[Column, list[str]]) -> dict[Column, list[str]]:
 
 
 def _are_lists(cells: dict[Column, list[str]]) -> bool:
-    """Rows fill up from the left with the same items. Answers on one scale repeat in a row."""
-    rows = [[key for key in row if key] for row in zip(*cells.values(), strict=True)]
-    whole = zip(*cells.values(), strict=True)
-    packed = sum(all(row[: len(own)]) for row, own in zip(whole, rows, strict=True))
+    """The same items turn up in several columns. Answers on one scale do too, but repeat in a row.
+
+    The more else points to lists, the more repeats are allowed.
+    """
+    whole = list(zip(*cells.values(), strict=True))
+    rows = [[key for key in row if key] for row in whole]
     columns = [set(own) - {""} for own in cells.values()]
     items = set.union(*columns)
-    if packed < 0.9 * len(rows) or len(items) < 3 or any(map(_is_measured, cells)):
+    if len(items) < 3 or any(map(_is_measured, cells)):
         return False
-    lengths = Counter(map(len, rows))
-    is_ragged = max(lengths.values()) < 0.9 * len(rows)
+    packed = sum(all(row[: len(own)]) for row, own in zip(whole, rows, strict=True))
+    is_ragged = max(Counter(map(len, rows)).values()) < 0.9 * len(rows) <= packed
     is_shared = sum(map(len, columns)) > 1.1 * len(items)
     repeats = 1 - sum(len(set(row)) for row in rows) / sum(map(len, rows))
     if all(_is_called(column, _PLACE_IN_A_LIST) for column in cells):
         return (is_ragged and repeats < 0.5) or (is_shared and repeats < 0.1)
-    return is_shared and repeats < (0.2 if is_ragged else 0.01) and not all(map(str.isdigit, items))
+    are_words = not all(map(str.isdigit, items))
+    return is_shared and are_words and repeats < (0.2 if is_ragged else 0.01)
 
 
 def _is_measured(column: Column) -> bool:

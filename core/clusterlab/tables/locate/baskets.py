@@ -17,12 +17,12 @@ _ENOUGH_ROWS = 10
 
 
 def are_lists(rows: Rows) -> bool:
-    """Whether the rows fill up from the left, to any length or with any item in any place."""
+    """Whether the rows fill up from the left to any length, or have any item in any place."""
     if _lists_in_cells(rows):
         return True
     lengths = rows.filled.sum(axis=1)
     packed = (rows.filled[:, 1:] <= rows.filled[:, :-1]).all(axis=1)
-    if packed.mean() < 0.95 or lengths.max() < 2:
+    if lengths.max() < 2:
         return False
     times = np.bincount(lengths)
     if len(rows) >= _ENOUGH_ROWS:
@@ -30,7 +30,7 @@ def are_lists(rows: Rows) -> bool:
     else:  # as in an exercise: then an item must come up again, and no number may follow one
         is_ragged = np.count_nonzero(times) >= 3 and rows.in_other_rows.any()
         is_ragged = is_ragged and not rows.values[:, 1:].any()
-    if is_ragged and times.max() < 0.6 * len(rows):
+    if is_ragged and packed.mean() >= 0.95 and times.max() < 0.6 * len(rows):
         return True
     # Answers on one scale move between columns too, but then a row repeats them.
     moving = rows.in_other_rows >= rows.in_column

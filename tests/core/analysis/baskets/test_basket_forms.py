@@ -50,6 +50,7 @@ SAVED = {
         *([f"A{n}", f"2026-03-{n % 28 + 1:02}", *padded(row)] for n, row in enumerate(rows)),
     ],
     "counted": lambda rows: [["Item(s)", *PLACES], *([len(r), *padded(r)] for r in rows)],
+    "total at the end": lambda rows: [[*padded(row), 1.5 * len(row)] for row in rows],
     "repeats": lambda rows: [row + row[:1] for row in rows],
     "spelling": lambda rows: [
         [f" {own.upper()} " if n % 7 == 3 else own for own in row] for n, row in enumerate(rows)
