@@ -158,6 +158,7 @@ def test_summaries_are_added_and_lines_filtered_before_them(app, log):
     names = ["customer", "Days since last purchase", "Purchases", "Total amount", *shares]
     assert app.document.dataset.source.names == names
     app.choose(link(log, "Insert before…"), "Keep rows")
+    app.pick(app.dialog().column, "aisle")
     tick(app, app.dialog().values, 0)
     app.click(app.dialog().ok)
     assert app.document.dataset.source["Purchases"].values.sum() == 100
