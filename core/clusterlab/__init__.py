@@ -1,4 +1,4 @@
-"""ClusterLab without the window: `cluster`, `steps`, `silhouette` and `Clusterer`."""
+"""ClusterLab without the window. Begin with `cluster`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -7,10 +7,25 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
 
 __version__ = VERSION
-__all__ = ["Clusterer", "Refusal", "Result", "cluster", "silhouette", "steps"]
+__all__ = [
+    "Clusterer",
+    "Refusal",
+    "Result",
+    "cluster",
+    "moves",
+    "profile",
+    "refit",
+    "report",
+    "rules",
+    "silhouette",
+    "steps",
+]
 
 if TYPE_CHECKING:
+    from clusterlab.api.association_rules import rules
     from clusterlab.api.clustering import cluster, silhouette, steps
+    from clusterlab.api.later_rows import moves, refit
+    from clusterlab.api.reports import profile, report
     from clusterlab.estimator import Clusterer
     from clusterlab.results.result import Result
 else:

@@ -190,10 +190,7 @@ class _LaterFile(QObject):
             if self._request.project.document.names != asked.project.document.names:
                 self._refit()  # a cluster was renamed meanwhile
                 return
-            # The window runs it again, and must then give the clusters these numbers.
-            workspace._pipeline._stable_numbers.note(again.document, again.result.unedited)
-            workspace.apply(again.document, f"Refit on {asked.source.name}")
-            workspace.seek(None)
+            workspace.adopt(again.document, again.result, f"Refit on {asked.source.name}")
             undo = Offer("Undo", workspace.undo, "Go back to the earlier table and its clusters.")
             workspace.tell(Notice(" ".join(again.sentences), offers=(undo,)))
 

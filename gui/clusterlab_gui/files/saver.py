@@ -64,8 +64,14 @@ class ProjectSaver(QObject):
     @property
     def name(self) -> str:
         source = self._workspace.document.dataset.source
-        path = self.path or source.source
+        path = source.source if self._has_later_table else self.path or source.source
         return path.stem if path else source.name or "Untitled"
+
+    @property
+    def _has_later_table(self) -> bool:
+        """As after a refit. Saving must not replace last month's project unasked."""
+        source, kept = self._workspace.document.dataset.source.source, self._kept
+        return kept is not None and source not in (None, kept.document.dataset.source.source)
 
     @property
     def modified(self) -> bool:
@@ -123,7 +129,7 @@ class ProjectSaver(QObject):
         choose(self._window, question, {"Save": lambda: self.save(then), "Discard": then})
 
     def save(self, then: Then | None = None) -> None:
-        if self._file is None:
+        if self._file is None or self._has_later_table:
             self.save_as(then)
         else:
             self._save_to(self._file, then)

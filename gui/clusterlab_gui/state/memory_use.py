@@ -44,3 +44,4 @@ def _held_by(source: object) -> Iterator[object]:
         yield from (*vars(source).values(), *_held_by(source.features))
     elif isinstance(source, Features):
         yield from (*vars(source).values(), *vars(source.space).values())
+        yield from source.table.split_columns

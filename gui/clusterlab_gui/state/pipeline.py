@@ -61,6 +61,9 @@ class Pipeline:
         if borrowed and (self.run.busy or not _is_plain(result)):
             self.run.drop()
 
+    def number_like(self, document: Document, result: Result) -> None:
+        self._stable_numbers.note(document, result.unedited)
+
     def resume(self) -> None:
         """Take up again what the user stopped."""
         for stage in (self.judgment, self.coloring):

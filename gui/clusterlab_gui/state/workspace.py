@@ -112,6 +112,12 @@ class Workspace(QObject):
             message = "The clusters are found anew, without your splits and merges."
             self.tell(Notice(message, offers=(Offer("Undo", self.undo, "Bring them back."),)))
 
+    def adopt(self, document: Document, result: Result, label: str) -> None:
+        """One undoable change, whose clusters get the numbers that `result` has."""
+        self._pipeline.number_like(document, result)
+        self.apply(document, label)
+        self.seek(None)
+
     def follow(self, edit: Edit, label: str, gesture: object) -> None:
         """An edit in the middle of a drag. It waits for the picture of the one before, briefly.
 

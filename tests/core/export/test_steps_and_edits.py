@@ -198,3 +198,12 @@ def test_an_export_can_be_labeled_again_and_loses_no_cell(stepped, tmp_path, rea
     rows = read_csv(tmp_path / "again.csv")
     assert [row["cluster"] for row in rows] == [row["source cluster"] for row in rows]
     assert [row["unit price"] for row in rows] == [row["source unit price"] for row in rows]
+
+
+def test_an_id_may_repeat_outside_the_filter(tmp_path, write_csv):
+    rows = [[f"K-{at % 300}", *row[1:]] for at, row in enumerate(lines())]
+    rows = [[*row, "old" if at < 300 else "new"] for at, row in enumerate(rows)]
+    path = write_csv(tmp_path / "years.csv", [[*NAMES, "wave"], *rows])
+    changes = clusterlab.moves(clusterlab.cluster(path, where="wave = 'new'"), path, id="customer")
+    assert sum(move["rows"] for move in changes.moves if move["from"] == move["to"]) == 300
+    assert (changes.new, changes.lost) == (0, 0)

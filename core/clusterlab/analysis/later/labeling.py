@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from clusterlab.analysis.later.drift import Fit, RowSample, judge_fit
-from clusterlab.analysis.later.moves import Moves, find_moves
-from clusterlab.base.arrays import UNLABELED, Ints, Labels
+from clusterlab.analysis.later.moves import Moves, find_moves, without_filtered_copies
+from clusterlab.base.arrays import UNLABELED, Bools, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import report
@@ -88,6 +88,7 @@ class Labeling:
         self._tally = np.zeros(result.clusters - UNLABELED, np.int64)
         """Left out, noise, and then the clusters."""
         self._sample, self._outside = RowSample(result), 0
+        self._kept: list[Bools] = []
         self._ids: list[pl.Series] = []
         self._labels: list[Labels] = []
         self.estimated = 0
@@ -131,7 +132,8 @@ class Labeling:
 
         if not self.id_column:
             return outcome
-        ids, labels = pl.concat(self._ids), np.concatenate(self._labels)
+        ids = without_filtered_copies(pl.concat(self._ids), np.concatenate(self._kept))
+        labels = np.concatenate(self._labels)
         try:
             return replace(outcome, moves=find_moves(self._result, ids, labels, self._title))
         except Refusal as refusal:
@@ -155,6 +157,7 @@ class Labeling:
             raise Refusal(f'There is no column "{name}" in {self._title}. Both files need the ID.')
         self._ids.append(ids_of(table[name]))
         self._labels.append(labels)
+        self._kept.append(table.kept_rows())
 
 
 def usual_id(result: Result) -> str | None:

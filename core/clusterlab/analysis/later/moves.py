@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from clusterlab.base.arrays import UNLABELED, Ints, Labels
+from clusterlab.base.arrays import UNLABELED, Bools, Ints, Labels
 from clusterlab.base.wording import count, listing, percent
 from clusterlab.results.result import Result
 
@@ -33,6 +33,7 @@ class Moves:
     lost_rows: Ints
     """Of the clustered table."""
     overlooked: tuple[str, ...]
+    is_filtered: bool
 
     @cached_property
     def in_both(self) -> dict[tuple[int, int], int]:
@@ -64,7 +65,8 @@ class Moves:
         blanks = {"clustered row": self._total(1, NO_ID), "later row": self._total(0, NO_ID)}
         notes = []
         if blank := [count(rows, noun) for noun, rows in blanks.items() if rows]:
-            notes.append(f'"{self.ids.name}" is blank in {listing(blank)}, counted under "No ID".')
+            fault = "is blank" + ", or repeats outside the filter," * self.is_filtered
+            notes.append(f'"{self.ids.name}" {fault} in {listing(blank)}, counted under "No ID".')
         if self.overlooked:
             notes.append(f"IDs were matched in spite of {listing(self.overlooked)}.")
         return notes
@@ -88,7 +90,7 @@ def find_moves(result: Result, ids: pl.Series, labels: Labels, title: str) -> Mo
     from clusterlab.analysis.later.row_ids import ids_of, pair_up  # it needs polars
 
     table, old_labels = result.features.table, result.row_labels
-    old_ids = ids_of(table[ids.name])
+    old_ids = without_filtered_copies(ids_of(table[ids.name]), table.kept_rows())
     pairing = pair_up(old_ids, ids, ("the clustered table", title))
     is_known = pairing.rows >= 0
     before = np.where(is_known, old_labels[pairing.rows], _if_unpaired(ids))
@@ -99,7 +101,15 @@ def find_moves(result: Result, ids: pl.Series, labels: Labels, title: str) -> Mo
     cells, sizes = np.unique((old - NO_ID) * width + new - NO_ID, return_counts=True)
     pairs = zip((cells // width + NO_ID).tolist(), (cells % width + NO_ID).tolist(), strict=True)
     counts = dict(zip(pairs, sizes.tolist(), strict=True))
-    return Moves(ids, before, labels, counts, unpaired[fates == ABSENT], pairing.overlooked)
+    lost = unpaired[fates == ABSENT]
+    return Moves(ids, before, labels, counts, lost, pairing.overlooked, bool(len(table.outside)))
+
+
+def without_filtered_copies(ids: pl.Series, kept: Bools) -> pl.Series:
+    """A file may have each customer once a year, and be filtered to one year."""
+    if kept.all():
+        return ids
+    return ids.clone().scatter(np.flatnonzero(ids.is_duplicated().to_numpy() & ~kept), None)
 
 
 def _if_unpaired(ids: pl.Series) -> Labels:

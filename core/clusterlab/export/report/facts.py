@@ -34,7 +34,8 @@ _SCALINGS = {
 def source_facts(dataset: Dataset) -> Facts:
     """The file goes by its name alone: its folder is nobody else's business."""
     table = dataset.source
-    yield "File" if table.source else "Data", table.name or "Drawn points"
+    unnamed = "Drawn points" if dataset.drawn else "A data frame or an array"
+    yield "File" if table.source else "Data", table.name or unnamed
     if (read := table.as_read).rows:
         yield "Size", f"{count(read.rows, 'row')}, {count(len(read.columns), 'column')}"
     for name, value in table.options.items():

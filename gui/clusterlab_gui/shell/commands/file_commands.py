@@ -76,7 +76,7 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
         "predict": export(
             "Label &another file…",
             Labeler(window, workspace, exporter).ask,
-            "Give new rows these clusters, without refitting.",
+            "Give new rows these clusters, and see who moved and whether they still fit.",
         ),
         "copy": export(
             "Copy la&bels", exporter.copy_labels, "To paste into a spreadsheet.", ["Ctrl+Shift+C"]
