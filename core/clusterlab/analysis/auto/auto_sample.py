@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.features.encoder import Encoder, Measure
 from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
 from clusterlab.geometry.space import Space
 
@@ -32,7 +33,7 @@ class Sample:
         return len(self.rows) / self.whole_rows
 
 
-def draw(space: Space, seed: int) -> Sample:
+def draw(space: Space, encoder: Encoder, seed: int) -> Sample:
     random = np.random.default_rng(seed)
     n = len(space.points)
     distinct = distinct_rows(space)
@@ -40,7 +41,7 @@ def draw(space: Space, seed: int) -> Sample:
     rows = pool[random.choice(len(pool), min(len(pool), _MOST_ROWS), replace=False)]
     if len(rows) < n:
         space, rows = space.part(rows), np.arange(len(rows))
-    columns = _unrounded(space.points[rows], random)
+    columns = _unrounded(space.points[rows], encoder, random)
     return Sample(space, rows, columns, _view(columns), n)
 
 
@@ -51,7 +52,21 @@ def are_copies(distinct: DistinctRows) -> bool:
     return sum(2 * len(np.unique(column)) > len(distinct) for column in distinct.points.T) > 1
 
 
-def rounding_steps(points: Floats) -> Floats:
+def rounding_steps(points: Floats, encoder: Encoder) -> Floats:
+    """(n, d) the step that each value was rounded to, or else 0.
+
+    Under a logarithm, 1 and 2 purchases lie far wider apart than 30 and 31.
+    """
+    steps = np.tile(_even_steps(points), (len(points), 1))
+    for part in encoder.parts if encoder.axes is None else ():
+        if isinstance(part, Measure) and part.log:
+            span = encoder.spans[part.name]
+            shifted = part.decode(points[:, span]) + part.log.shift
+            steps[:, span] = np.nan_to_num(_even_steps(shifted) / shifted).clip(max=1) / part.spread
+    return steps
+
+
+def _even_steps(points: Floats) -> Floats:
     """(d,) the step of each column that repeats its values, or else 0. It may have NaN."""
     steps, levels = usual_steps(np.sort(points.T.copy()))
     return np.where((levels > 1) & (levels <= len(points) / 2), steps, 0.0)
@@ -65,9 +80,9 @@ def usual_steps(ordered: Floats) -> tuple[Floats, Ints]:
     return steps[np.arange(len(steps)), (counts - 1) // 4], counts + 1
 
 
-def _unrounded(points: Floats, random: np.random.Generator) -> Floats:
+def _unrounded(points: Floats, encoder: Encoder, random: np.random.Generator) -> Floats:
     """Spread each rating or count over its step, or every repeated value would be a peak."""
-    steps = rounding_steps(points)
+    steps = rounding_steps(points, encoder)
     if len(np.unique(points, axis=0)) <= points.shape[1] + 1:
         steps /= 100  # too few spots to be a grid: they are piles
     return points + steps * random.uniform(-0.5, 0.5, points.shape)

@@ -57,7 +57,8 @@ def finding_in(request: Request, views: Views) -> Finding:
 
 def _by_shape(request: Request, preparation: Preparation) -> Finding:
     seed = SEED.default
-    sample = draw(without_estimates(prepare(request.table, preparation, request.removed)), seed)
+    features = prepare(request.table, preparation, request.removed)
+    sample = draw(without_estimates(features), features.encoder, seed)
     sketch = sketch_groups(sample, seed)
     if sketch is None or not (scores := try_methods(sketch, sample, seed)):
         return Finding(Verdict.NONE)
@@ -92,7 +93,8 @@ def _by_vote(request: Request, views: Views, shapes: Finding | None) -> Finding:
         return Finding(Verdict.NONE, merit, tuple(entries), by_vote=True)
     rivals = [entry for entry in entries if entry.clusters == best.clusters and entry is not best]
     seconded = any(adjusted_rand(best.labels, rival.labels) >= ALIKE for rival in rivals)
-    is_clear = seconded and _are_apart(space, best.labels)
+    cuts_a_shape = shapes and best.clusters > shapes.entries[0].clusters
+    is_clear = seconded and not cuts_a_shape and _are_apart(space, best.labels)
     return Finding(
         Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries), by_vote=True
     )

@@ -64,10 +64,10 @@ class Views:
         main, random = self.main, np.random.default_rng(0)
         if main.encoder.axes is not None or main.metric is not EUCLIDEAN:
             return main.space
-        steps = rounding_steps(main.space.observed)
+        steps = rounding_steps(main.space.observed, main.encoder)
         for name, is_scale in zip(self.evidence.names, self.evidence.is_scale, strict=True):
             if not is_scale and name in main.encoder.spans:
-                steps[main.encoder.spans[name]] = 0
+                steps[:, main.encoder.spans[name]] = 0
         return Space(main.points + steps * random.uniform(-0.5, 0.5, main.points.shape))
 
     @property
