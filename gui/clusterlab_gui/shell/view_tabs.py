@@ -111,6 +111,8 @@ class ViewTabs(QWidget):
         """While a list is on show, that is the lines that it lists."""
         if isinstance(page := self.pages.currentWidget(), DataPage):
             page.columns.selectAll()
+        elif isinstance(page, RulesPage):
+            page.grid.selectAll()
         elif self.table is not None and self.table.isVisible():
             self.table.select_all()
         else:

@@ -102,6 +102,8 @@ def test_copies_and_exports_are_in_the_order_on_show(app, page, tmp_path):
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 8))
     items = [line[1] for line in listed(page)]
     assert items == sorted(items) != [line[1] for line in before]
+    app.press("Ctrl+A")
+    assert len(page.grid.selected_lines) == len(items)
     app.click(page.copy)
     copied = QGuiApplication.clipboard().text().splitlines()
     assert [line.split("\t")[1] for line in copied] == ["Then", *items]

@@ -34,7 +34,9 @@ _ITEMS = [
 _PLACE_IN_A_LIST = re.compile(rf"(?:{_THING}|column|unnamed) \d+|\d+")
 _GAPS = frozenset(MISSING)
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
-_ENOUGH_ROWS, _FEW_ORDERS, _NARROW = 20, 50, 4
+_ENOUGH_ROWS, _NARROW = 20, 4
+_FEW_ORDERS, _LONG_ORDER = 50, 10
+"""So few values, with more lines each than that, are a category's."""
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ def _log(
     free = [column for column in columns if column.name not in items]
     named = [c for name in _ITEMS for c in free if _is_called(c, name) and not _is_measured(c)]
     others = [column for column in free if column not in named]
-    is_plain = bool(insist or order or (named and not items))
+    is_plain = bool(insist or order or named or items)
     order = order or _order_among(others, is_plain, per.key if per else "")
     if not order:
         return None
@@ -179,7 +181,8 @@ def _order_among(columns: Sequence[Column], is_plain: bool, buyer: str) -> tuple
 
     def repeats(*keys: Column) -> bool:
         orders = pl.DataFrame([key.cells for key in keys]).n_unique()
-        return 1 < orders <= 0.95 * len(keys[0].gaps)
+        rows = len(keys[0].gaps)
+        return min(max(rows / _LONG_ORDER, 2), _FEW_ORDERS) < orders <= 0.95 * rows
 
     def are_many(column: Column) -> bool:
         return is_plain or column.kind is Kind.ID or _distinct(column) > _FEW_ORDERS
@@ -190,15 +193,9 @@ def _order_among(columns: Sequence[Column], is_plain: bool, buyer: str) -> tuple
     buyers = [c for c in keys if c.name == buyer or (_is_called(c, _BUYER) and are_many(c))]
     days = [column for column in keys if column.kind is Kind.DATE]
     tries = [[own, *day] for own in buyers for day in (days[:1], [])]
-    if len(columns) <= _NARROW:
-        tries += [[c] for c in keys[:2] if c.kind is Kind.ID or _comes_in_runs(c)]
+    if len(columns) <= _NARROW:  # then also a code, or any value whose lines stand together
+        tries += [[c] for c in keys[:2] if c.kind is Kind.ID or len(c.cells.rle()) == _distinct(c)]
     return next((tuple(key.name for key in own) for own in tries if repeats(*own)), ())
-
-
-def _comes_in_runs(column: Column) -> bool:
-    """Short ones, as the lines of orders do, and the sorted values of a category do not."""
-    distinct, runs = _distinct(column), len(column.cells.rle())
-    return runs == distinct > 2 and (distinct > _FEW_ORDERS or 10 * distinct > len(column.gaps))
 
 
 def _distinct(column: Column) -> int:

@@ -9,13 +9,17 @@ import numpy as np
 
 from clusterlab.analysis.baskets.baskets import Baskets
 from clusterlab.analysis.baskets.itemsets import Search
-from clusterlab.analysis.baskets.rule_settings import RuleSettings
+from clusterlab.analysis.baskets.rule_settings import (
+    LOWER_SUPPORT,
+    USUAL_ITEMS,
+    USUAL_SUPPORT,
+    RuleSettings,
+)
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, number
 from clusterlab.base.work import checkpoint
 
-_SUPPORTS, _USUAL_ITEMS = (0.01, 0.001), 4
 _BUDGET, _BUDGET_UNASKED = 3e9, 5e8
 """For one size of sets: a few seconds, or less for longer rules that nobody asked for."""
 _MOST_RULES = 200_000
@@ -61,12 +65,11 @@ class _Scores(NamedTuple):
 def search_rules(baskets: Baskets, settings: RuleSettings) -> Found:
     if settings.min_support is not None:
         return _search(baskets, settings, settings.min_support, _BUDGET)
-    usual, lower = _SUPPORTS
-    found = _search(baskets, settings, usual, _BUDGET)
-    if found.rules or lower * baskets.total < 2:
+    found = _search(baskets, settings, USUAL_SUPPORT, _BUDGET)
+    if found.rules or LOWER_SUPPORT * baskets.total < 2:
         return found
     try:
-        return _search(baskets, settings, lower, _BUDGET_UNASKED)
+        return _search(baskets, settings, LOWER_SUPPORT, _BUDGET_UNASKED)
     except Refusal:
         return found
 
@@ -76,7 +79,7 @@ def _search(baskets: Baskets, settings: RuleSettings, support: float, budget: fl
     if settings.min_support is None:
         least = max(least, 2)  # one basket makes no rule
     search, notes = Search(baskets, least), []
-    longest = settings.max_items or _USUAL_ITEMS
+    longest = settings.max_items or USUAL_ITEMS
     for size in range(2, longest + 1):
         is_asked = size == 2 or settings.max_items is not None
         if search.grow(budget if is_asked else _BUDGET_UNASKED):

@@ -6,6 +6,7 @@ from typing import Any
 from clusterlab.base.parameters import Choice, Integer, Number, Switch
 
 LISTS, LOG, TABLE = "baskets", "log", "table"
+USUAL_SUPPORT, LOWER_SUPPORT, USUAL_ITEMS = 0.01, 0.001, 4
 
 FORM = Choice(
     name="form",

@@ -15,6 +15,8 @@ from clusterlab.analysis.baskets.rule_settings import (
     MIN_CONFIDENCE,
     MIN_SUPPORT,
     TOP,
+    USUAL_ITEMS,
+    USUAL_SUPPORT,
     RuleSettings,
 )
 from clusterlab.base.parameters import Integer, Number
@@ -74,14 +76,15 @@ class RuleForm(QWidget):
     def put(self, used: RuleSettings) -> None:
         """The user's own settings, and the rest as far as it has been worked out."""
         self._used, table = used, self._table
-        unknown = {} if used.form else {None: "Choose…"}
+        unknown = {} if used.form else {None: "Not known"}
         self.form.offer({**unknown, **FORM.options}, used.form)
         orders = [*((name,) for name in source_names(table)[:_MOST_COLUMNS]), used.order]
         titles = {own: "each " + listing([*map(table.title, own)]) for own in orders if own}
         self.order.offer({(): "each row", **titles}, used.order)
+        usual = {MIN_SUPPORT.name: USUAL_SUPPORT, MAX_ITEMS.name: USUAL_ITEMS}
         for name, box in self.boxes.items():
-            if (value := getattr(used, name)) is not None:
-                box.put(round(100 * value, 10) if isinstance(value, float) else value)
+            value = usual[name] if (own := getattr(used, name)) is None else own
+            box.put(round(100 * value, 10) if isinstance(value, float) else value)
         self.boxes[TOP.name].setEnabled(not used.all)
         self.all.setChecked(used.all)
         self.reset.setEnabled(self._workspace.document.rules != RuleSettings())
@@ -100,7 +103,6 @@ class RuleForm(QWidget):
             (parameter.low, parameter.high if is_whole else 100),
             whole=is_whole,
             letters=4,
-            value=1,
         )
 
     def _list_columns(self) -> None:

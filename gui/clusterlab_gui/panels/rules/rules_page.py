@@ -59,7 +59,8 @@ class RulesPage(Page):
 
     def present(self, shown: Shown) -> None:
         found = self._find(shown)
-        self.form.put(self.workspace.document.rules if found is None else found.settings)
+        if not self._found.busy:  # or what was worked out would blink
+            self.form.put(self.workspace.document.rules if found is None else found.settings)
         self.note.setText("" if found is None else " ".join(found.notes))
         self.grid.placeholder = self._found.why_missing if found is None else "No rules."
         if self._found.refusal and not self._found.stopped:

@@ -118,6 +118,11 @@ def test_a_survey_on_one_scale_is_no_list(tmp_path, write_csv):
     assert found.notes[-2].endswith('120 baskets, one a row, with 9 items. Not used: "x".')
 
 
+def test_a_category_that_is_named_like_an_order_is_none():
+    answers = {"product": ["tea", "jam", "tea"] * 40, "purchase": ["web", "shop", "phone"] * 40}
+    assert clusterlab.rules(pl.DataFrame(answers)).settings.form == "table"
+
+
 def test_a_row_of_flags_that_are_all_off_is_a_basket():
     found = clusterlab.rules(np.array([[1, 1], [1, 1], [0, 0], [0, 0]]))
     assert (found.baskets, found[0]["support"], found[0]["lift"]) == (4, 0.5, 2)
