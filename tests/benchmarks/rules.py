@@ -160,6 +160,12 @@ def race(path, support, python, runs):
     return [f"{support:.1%}", f"{len(ours):,}", fastest, *cells, f"{best[6]:.2g} s"]
 
 
+def explode(flags):
+    with suppress(clusterlab.Refusal):
+        clusterlab.rules(flags, max_items=10)
+        raise AssertionError("it was not refused")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PATH", help="a Python with mlxtend")
@@ -175,6 +181,9 @@ def main():
             path.write_text("".join(",".join(row) + "\n" for row in rows()))
             cells = race(path, support, arguments.peers, arguments.runs)
             print("|", " | ".join([shape, *cells]), "|", flush=True)
+    flags = np.random.default_rng(0).random((BASKETS, 60)) < 0.7
+    waits = (timed(lambda: explode(flags))[0] for _ in range(arguments.runs))
+    print(f"Rules of up to 10 items among 60 common flags are refused after {min(waits):.2g} s.")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ _CANDIDATE_COST, _PAIR_COST = 1000, 20
 """Of making a candidate, and of sorting a pair from a basket. The unit is a word of 64 baskets."""
 _MOST_PAIRS = 50_000_000
 """To hold in memory at once."""
-_WORDS_AT_ONCE = 2**17
+_WORDS_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Search:
     def __init__(self, baskets: Baskets, least: int) -> None:
         counts = np.bincount(baskets.item, minlength=len(baskets.names))
         frequent = counts >= least
-        kept = frequent[baskets.item]
+        kept = slice(None) if frequent.all() else np.flatnonzero(frequent[baskets.item])
         self.names = [name for name, is_in in zip(baskets.names, frequent, strict=True) if is_in]
         self._basket, self._item = baskets.basket[kept], (frequent.cumsum() - 1)[baskets.item[kept]]
         self._least, self._words = least, -(-baskets.total // 64)
@@ -62,11 +62,11 @@ class Search:
         followers = _followers(last.without[:, -1])
         joined = int(followers.sum())
         if size == 2:
-            later = _followers(self._basket)
-            pairs = int(later.sum())
+            lengths = np.bincount(self._basket)
+            pairs = int(lengths @ (lengths - 1)) // 2
             cost = pairs * _PAIR_COST
             if pairs <= _MOST_PAIRS and cost < min(budget, joined * self._words):
-                self.levels.append(self._pairs_in_baskets(later))
+                self.levels.append(self._pairs_in_baskets())
                 return True
         if joined * _CANDIDATE_COST > budget:
             return False
@@ -77,9 +77,9 @@ class Search:
         self.levels.append(Itemsets(items, counts, without).part(counts >= self._least))
         return True
 
-    def _pairs_in_baskets(self, later: Ints) -> Itemsets:
+    def _pairs_in_baskets(self) -> Itemsets:
         """With many items and short baskets, most pairs never occur. These are all that do."""
-        width = len(self.names)
+        width, later = len(self.names), _followers(self._basket)
         item = self._item.astype(np.min_scalar_type(width * width))
         keys, entries = [item[:0]], np.flatnonzero(later)
         while len(entries):
@@ -109,16 +109,21 @@ class Search:
         return np.column_stack([last.items[parts[-1]], added]), np.column_stack(parts)
 
     def _count(self, items: Ints) -> Ints:
-        def count(start: int, stop: int) -> Ints:
-            together = bits[items[start:stop, 0]]
-            for column in items[start:stop, 1:].T:
-                together &= bits[column]
-            return np.asarray(np.bitwise_count(together).sum(axis=1, dtype=np.uint32), np.int64)
+        def count(start: int, stop: int) -> None:
+            room = np.empty((2, step, self._words), np.uint64)  # new memory costs more than this
+            for at in range(start, stop, step):
+                first, *others = items[at : min(at + step, stop)].T
+                together, other = room[:, : len(first)]
+                bits.take(first, axis=0, out=together, mode="clip")  # "raise" would copy
+                for column in others:
+                    together &= bits.take(column, axis=0, out=other, mode="clip")
+                counts[at : at + len(first)] = np.bitwise_count(together).sum(1, np.uint32)
 
-        if not len(items):
-            return np.empty(0, np.int64)
-        bits = self._bits
-        return np.concatenate(in_chunks(count, len(items), _WORDS_AT_ONCE // self._words + 1))
+        counts, step = np.empty(len(items), np.int64), _WORDS_AT_ONCE // self._words + 1
+        if len(items):
+            bits = self._bits
+            in_chunks(count, len(items), 32 * step)
+        return counts
 
     @cached_property
     def _bits(self) -> NDArray[np.uint64]:

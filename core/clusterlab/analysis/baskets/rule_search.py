@@ -51,11 +51,10 @@ class Found:
 
 
 class _Scores(NamedTuple):
-    """Each is (rules,). A rule is a set, and the place in it of the item after "then"."""
+    """Each is (rules,). A rule is a set of some size, and its item that comes after "then"."""
 
     size: Ints
     itemset: Ints
-    place: Ints
     then: Ints
     confidence: Floats
     lift: Floats
@@ -147,9 +146,9 @@ def _scored(search: Search, settings: RuleSettings, is_tested: bool) -> Iterator
                 passes &= evidence >= bar * is_tested
             chosen = np.flatnonzero(passes)
             then, own = sets.items[chosen, place], confidence[chosen]
-            sizes, places = np.full_like(chosen, size), np.full_like(chosen, place)
+            sizes = np.full_like(chosen, size)
             lift = own * total / singles[then]
-            yield _Scores(sizes, chosen, places, then, own, lift, evidence[chosen])
+            yield _Scores(sizes, chosen, then, own, lift, evidence[chosen])
             if settings.all and (passed := passed + len(chosen)) > _MOST_RULES:
                 return
         best = np.maximum(simpler, confidences)
@@ -175,16 +174,18 @@ def _most_telling(scores: _Scores) -> Ints:
 
 
 def _rules(search: Search, scores: _Scores) -> list[Rule]:
-    total, rules = int(search.levels[0].counts[0]), []
-    order = np.lexsort((scores.itemset, scores.size, -scores.confidence, -scores.lift.round(12)))
-    for size, itemset, place, _, confidence, lift, _ in zip(
-        *(own[order].tolist() for own in scores), strict=True
-    ):
+    """The highest lift first."""
+    total, names = search.levels[0].counts[0], np.array(search.names, object)
+    given, both = np.empty(len(scores.size), object), np.empty_like(scores.size)
+    for size, sets in enumerate(search.levels[2:], 2):
         checkpoint()
-        names = [search.names[item] for item in search.levels[size].items[itemset].tolist()]
-        then, both = names.pop(place), int(search.levels[size].counts[itemset])
-        rules.append(Rule(tuple(names), then, both / total, confidence, lift, both))
-    return rules
+        own = np.flatnonzero(scores.size == size)
+        items, both[own] = sets.items[scores.itemset[own]], sets.counts[scores.itemset[own]]
+        others = items[items != scores.then[own, None]].reshape(-1, size - 1)
+        given[own] = np.fromiter(zip(*names[others.T].tolist(), strict=True), object, len(own))
+    order = np.lexsort((scores.itemset, scores.size, -scores.confidence, -scores.lift.round(12)))
+    columns = given, names[scores.then], both / total, scores.confidence, scores.lift, both
+    return list(map(Rule._make, zip(*(own[order].tolist() for own in columns), strict=True)))
 
 
 def _outcome(kept: int, passed: int, limits: str, is_all: bool) -> str:
