@@ -88,8 +88,8 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
     logs = {name: part.log for name, part in clustered.items() if part.log and name in profiles}
     on_logs = partial(_log_contrasts, runs)
     scaled = for_each_column(on_logs, [log.apply(values[name]) for name, log in logs.items()])
-    for (name, log), contrasts in zip(logs.items(), scaled, strict=True):
-        profiles[name] = _on_log_scale(replace(profiles[name], log=log), contrasts)
+    for (name, log), own_scale in zip(logs.items(), scaled, strict=True):
+        profiles[name] = _on_log_scale(replace(profiles[name], log=log), log, *own_scale)
     return list(profiles.values())
 
 
@@ -119,20 +119,24 @@ def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:
     ]
 
 
-def _log_contrasts(runs: Runs, logs: Floats) -> list[Floats | None]:
-    moments = Moments.of(runs.gathered(logs), runs)
-    pairs = zip(moments.contrasts, moments.varies, strict=True)
-    return [contrasts if varies else None for contrasts, varies in pairs]
+def _log_contrasts(runs: Runs, logs: Floats) -> list[tuple[Floats, float]]:
+    """With each column's standard deviation, which is 0 if it does not vary."""
+    moments = Moments.of(gathered := runs.gathered(logs), runs)
+    spreads = np.nanstd(gathered, axis=1) * moments.varies
+    return list(zip(moments.contrasts, spreads.tolist(), strict=True))
 
 
-def _on_log_scale(profile: ColumnProfile, scaled: Floats | None) -> ColumnProfile:
+def _on_log_scale(profile: ColumnProfile, log: Log, scaled: Floats, spread: float) -> ColumnProfile:
     """Under a long tail no mean is far below the whole's, so logarithms say how far it is.
 
-    A cluster that is above on one scale and below on the other is called neither.
+    A cluster is never called more than twice as far off as the mean that is shown for it: 8.5 is
+    not high against 7.9, however many rows have 1 or 2.
     """
-    if scaled is None:
+    if not spread:
         return profile
-    return replace(profile, contrasts=np.where(scaled * profile.contrasts > 0, scaled, 0.0))
+    shown = np.nan_to_num(log.apply(profile.means) - log.apply(np.array(profile.mean))) / spread
+    nearer = np.where(2 * abs(shown) < abs(scaled), 2 * shown, scaled)
+    return replace(profile, contrasts=np.where(scaled * shown > 0, nearer, 0.0))
 
 
 def _joined_across_the_seam(values: Floats, members: list[Ints], period: float) -> Floats:

@@ -8,7 +8,12 @@ _WITHOUT_A_ZERO = re.compile(
     r"temp\b|temperatur|\b(celsius|fahrenheit|lat|latitude|lon|lng|longitude|ph)\b|°"
 )
 _AGE = re.compile(r"\b(age|alter|âge|edad)\b")
-_RECENCY = re.compile(r"days since last|recency\b")
+_OWN_WORDS = {
+    _AGE.pattern: ("younger", "older"),
+    r"(days since last|recency\b).*": ("recent", "lapsed"),
+    r"purchases|orders|visits|frequency": ("occasional", "frequent"),
+    r"total (amount|spend|spent|sales|revenue)|monetary( value)?": ("low spend", "high spend"),
+}
 _GRADED = re.compile(r"\b(rating|score|rank|grade|stars|nps|satisfaction|level|iq)s?\b")
 _YEAR = re.compile(r"\b(year|yr|born|jahr|année|año)\b")
 _YEARS = (1800, 2100)
@@ -24,10 +29,8 @@ def has_true_zero(column: Column, low: float, high: float) -> bool:
 
 def own_words(column: Column) -> tuple[str, str] | None:
     """For its low and its high values, if there are better ones than "low" and "high"."""
-    words = _words(column)
-    if _AGE.fullmatch(words.strip()):
-        return "younger", "older"
-    return ("recent", "lapsed") if _RECENCY.match(words) else None
+    words = _words(column).strip()
+    return next((own for name, own in _OWN_WORDS.items() if re.fullmatch(name, words)), None)
 
 
 def is_amount(column: Column) -> bool:

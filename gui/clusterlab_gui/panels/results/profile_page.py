@@ -28,7 +28,7 @@ from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import button, label, tip_text
-from clusterlab_gui.widgets.layouts import Scroll, column, holder, row
+from clusterlab_gui.widgets.layouts import Scroll, column, em, holder, row
 
 _MOST_CARDS = 60
 _TABS = {
@@ -64,11 +64,12 @@ class ProfilePage(Page):
         self.cards = QTextBrowser(openLinks=False)
         self.cards.setAccessibleName("Cluster profiles")
         self.cards.anchorClicked.connect(self._follow_link)
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._split = splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         top = row(self.tabs, None, self.name_all)
         splitter.addWidget(holder(column(top, self._views, self.key, grow=self._views)))
         splitter.addWidget(self.cards)
         splitter.setSizes([580, 420])
+        self._fitted: object = None
         self.setLayout(column(splitter))
 
     @property
@@ -98,6 +99,7 @@ class ProfilePage(Page):
             self._write("")
             return
         self.view.show_profiles(profiles, moment)
+        self._share_height(len(profiles.table.lines))
         about = (
             ABOUT_THE_INDEX,
             ABOUT_THE_MARKS,
@@ -112,6 +114,14 @@ class ProfilePage(Page):
         rest = len(profiles.clusters) - _MOST_CARDS
         more = f"<p>And {count(rest, 'more cluster')}.</p>" if rest > 0 else ""
         self._write(f"<table cellspacing='6' width='100%'>{''.join(cards)}</table>{more}")
+
+    def _share_height(self, lines: int) -> None:
+        """A short table leaves its spare room to the sentences."""
+        if (fitted := (type(self.view), lines)) != self._fitted:
+            self._fitted, whole = fitted, self.height()
+            needed = em(self, 9.5 + 1.4 * lines) if isinstance(self.view, ProfileGrid) else whole
+            top = min(needed, round(0.58 * whole))
+            self._split.setSizes([top, whole - top])
 
     def _offer_curves(self, has_curves: bool) -> None:
         """They come first while there are any."""

@@ -66,8 +66,8 @@ def test_customers(data, missing, coverage):
     ]
     assert {cluster.suggested_name for cluster in profiles.clusters} == {
         "Younger, low Spend",
-        "Low Visits and Spend",
-        "High Visits, older",
+        "Occasional, low Spend",
+        "Frequent, older",
         "High Income and Spend",
     }
     for number, cluster in enumerate(profiles.clusters):
@@ -122,7 +122,14 @@ def test_with_a_logarithm_words_colors_and_means_agree(result_with):
         "High Spend",
     ]
     scores = (np.log(spend) - np.log(spend).mean()) / np.log(spend).std()
-    assert column.contrasts == pytest.approx([scores[0], 0, scores[-1]])
+    shown = np.log(100_000 / spend.mean()) / np.log(spend).std()
+    assert column.contrasts == pytest.approx([scores[0], 0, 2 * shown])
+
+
+def test_a_mean_near_the_average_is_not_called_high_for_its_logarithm(result_with):
+    spend = np.repeat([1, 8.5, 30], [60, 20, 18])
+    profiles = describe(result_with({"Spend": spend}, np.log10(spend) * 2 // 1, log=["Spend"]))
+    assert profiles.clusters[1].suggested_name == "Near the average"
 
 
 @pytest.mark.parametrize(
