@@ -69,7 +69,13 @@ def customers(random: np.random.Generator, groups: np.ndarray, columns: int) -> 
     return pl.DataFrame(table)
 
 
-GENERATORS = {generator.__name__: generator for generator in (clouds, survey, customers)}
+def purchases(random: np.random.Generator, groups: np.ndarray, columns: int) -> pl.DataFrame:
+    """As `customers`, with ten lines for each on average."""
+    who = pl.Series(random.integers(len(groups) // 10, size=len(groups)) + 10**7).cast(pl.String)
+    return customers(random, groups, columns).with_columns(Customer="C-" + who)
+
+
+GENERATORS = {own.__name__: own for own in (clouds, survey, customers, purchases)}
 
 
 @dataclass(frozen=True)

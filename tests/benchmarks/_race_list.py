@@ -44,6 +44,11 @@ _EMBEDDINGS = 4000, 512
 _FILES = (1000, 10), (300_000, 10), (400, 2000)
 _WORKBOOKS = (1000, 10), (30_000, 10), (200, 1000)
 _RESULTS = (1000, 10), (100_000, 10), (400, 1000)
+_LOGS = (1000, 10), (1_000_000, 6), (400, 2000)
+_FORMULAS = [
+    ["compute", "each = Spend 0 / Visits 2"],
+    ["where", "Town 3 IN ('Lyon', 'Graz') AND each > 4"],
+]
 _SAME_CELLS = checks.in_files("Score 1", checks.same_values)
 
 _PREPARING = (
@@ -67,6 +72,28 @@ _PREPARING = (
         _FILES,
         (_table("polars", "polars_prepare"),),
         checks.same_columns,
+    ),
+    _of_customers(
+        "filter and formula",
+        _ours("steps", named=_FORMULAS, made="each"),
+        _LOGS,
+        (_table("polars", "polars_formula"),),
+        checks.same_values,
+    ),
+    Race(
+        "one row for each customer",
+        _ours("steps", named=[["per", "Customer"]], made="Total Spend 0"),
+        _LOGS,
+        (_table("polars", "polars_per_customer"),),
+        checks.same_values,
+        "purchases",
+    ),
+    Race(
+        "shapes",
+        _ours("steps", named=[["by_row", "shape"]], made="x0 (shape)"),
+        _sizes((300_000, 12), _GENES),
+        (_table(_SKLEARN, "sklearn_shapes"),),
+        checks.same_values,
     ),
     _of_customers("prepare, estimating gaps", _ours("prepare", missing="estimate"), _RESULTS),
     Race(
@@ -232,6 +259,12 @@ _ANALYSES = (
         (_table("NumPy", "numpy_profiles"),),
         checks.same_values,
     ),
+    Race(
+        "split a cluster",
+        _ours("split"),
+        _sizes((200_000, 8), _GENES),
+        (_table(_SKLEARN, "sklearn_split"),),
+    ),
     _of_customers("profiles with rules", _ours("whole_profiles"), _RESULTS),
 )
 _OUTPUTS = (
@@ -268,7 +301,9 @@ _OUTPUTS = (
         (_table(_SKLEARN, "sklearn_label_file"),),
         checks.in_files("cluster", checks.same_partition),
     ),
-    _of_customers("report", _ours("report"), _RESULTS),
+    _of_customers("who moved", _ours("moves"), _RESULTS),
+    _of_customers("report", _ours("report", suffix=".html"), _RESULTS),
+    _of_customers("report as a workbook", _ours("report", suffix=".xlsx"), _RESULTS),
     *(
         _of_customers(
             f"export {name}",

@@ -29,6 +29,7 @@ from clusterlab.features.matrix import Features
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.reading import read_table
 from clusterlab.tables.sources import as_table
+from clusterlab.tables.steps.step_words import with_steps_named
 
 
 def _command(*words: object) -> dict[str, Any]:
@@ -90,6 +91,21 @@ def prepare(case: Case, missing: str) -> Job:
         lambda: request_of(table, columns=columns, missing=missing).features().points,
         lambda points: points[:200],
     )
+
+
+def steps(case: Case, named: list[list[str]], made: str) -> Job:
+    table, words = read_table(case.file(".parquet")), list(map(tuple, named))
+    return Job(lambda: with_steps_named(table, words), lambda after: after[made].values)
+
+
+def split(case: Case) -> Job:
+    result = _run(case.points, "kmeans", k=1)
+    return Job(lambda: result.split(0).labels)
+
+
+def moves(case: Case) -> Job:
+    result, path = _segmented(case)[1], case.file(".csv")
+    return Job(lambda: clusterlab.moves(result, path, "Customer").lost)
 
 
 def pca(case: Case) -> Job:
@@ -224,9 +240,11 @@ def label_file(case: Case) -> Job:
     )
 
 
-def report(case: Case) -> Job:
+def report(case: Case, suffix: str) -> Job:
     project = _saved(case)
-    return Job.writing(case.path(".html"), lambda to: _command("report", project, "--out", to))
+    return Job.writing(
+        case.path(f"_report{suffix}"), lambda to: _command("report", project, "--out", to)
+    )
 
 
 def export(case: Case, suffix: str) -> Job:

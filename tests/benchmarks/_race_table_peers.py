@@ -29,6 +29,40 @@ def polars_prepare(case: Case) -> Job:
     return Job(work, lambda points: points[:200])
 
 
+def polars_formula(case: Case) -> Job:
+    table, each = case.table, pl.col("Spend 0") / pl.col("Visits 2")
+    is_kept = pl.col("Town 3").is_in(["Lyon", "Graz"]) & (pl.col("each") > 4)
+    return Job(
+        lambda: table.with_columns(each=each).with_columns(kept=is_kept),
+        lambda after: after["each"].to_numpy(),
+    )
+
+
+def polars_per_customer(case: Case) -> Job:
+    table, spend = case.table, pl.col("Spend 0")
+
+    def work() -> pl.DataFrame:
+        since = table["Joined"].max() - pl.col("Joined").max()
+        summaries = {"since": since, "n": pl.len(), "total": spend.sum(), "mean": spend.mean()}
+        return table.group_by("Customer").agg(**summaries).sort("Customer")
+
+    return Job(work, lambda grouped: grouped["total"].to_numpy())
+
+
+def sklearn_shapes(case: Case) -> Job:
+    from sklearn.preprocessing import scale
+
+    points = case.points
+    return Job(lambda: scale(points, axis=1), lambda shapes: shapes[:, 0])
+
+
+def sklearn_split(case: Case) -> Job:
+    from sklearn.cluster import KMeans
+
+    points = case.points
+    return Job(lambda: KMeans(2, n_init=10, random_state=0).fit_predict(points))
+
+
 def sklearn_pca(case: Case) -> Job:
     from sklearn.decomposition import PCA
 

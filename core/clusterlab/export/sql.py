@@ -10,13 +10,13 @@ from clusterlab.export.sql_answers import answer_number
 from clusterlab.export.sql_estimates import estimated_row, gap_count, is_estimated, typical_rows
 from clusterlab.export.sql_sums import total
 from clusterlab.export.sql_text import identifier, in_any_case, quoted
-from clusterlab.features.categories import NO_AND_YES, level_key
+from clusterlab.features.categories import NO_AND_YES
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.hand_edits import Split
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import LONGEST_CODE
+from clusterlab.tables.answer_forms import LONGEST_CODE, level_key
 from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from clusterlab.features.categories import level_key
+from clusterlab.tables.answer_forms import level_key
 
 
 def identifier(name: str) -> str:

@@ -1,6 +1,5 @@
 """Any column read as a set of named groups."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import checkpoint, chunk_size, in_chunks
-from clusterlab.tables.answer_forms import LONGEST_CODE, Scale, Tick
+from clusterlab.tables.answer_forms import Scale, Tick, level_key
 from clusterlab.tables.table import Column, Kind
 
 NO_AND_YES = ("no", "yes")
@@ -101,9 +100,3 @@ def _of_words(columns: Sequence[Column]) -> list[Coded]:
 
 def _small(codes: Ints, levels: Sequence[str]) -> Codes:
     return codes.astype(np.min_scalar_type(-1 - len(levels)))
-
-
-def level_key(text: str) -> str:
-    """Equal for two spellings of one value: in either case, or with other bytes for an accent."""
-    text = unicodedata.normalize("NFKC", text)
-    return text.lower() if len(text) > LONGEST_CODE else text

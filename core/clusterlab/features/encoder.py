@@ -15,8 +15,9 @@ from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.saved_fields import Shape
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import chunk_size, in_chunks
-from clusterlab.features.categories import Codes, code_together, coded, level_key
+from clusterlab.features.categories import Codes, code_together, coded
 from clusterlab.features.typical_rows import TypicalRows
+from clusterlab.tables.answer_forms import level_key
 from clusterlab.tables.blocks import in_tiles
 from clusterlab.tables.table import Column, Table
 

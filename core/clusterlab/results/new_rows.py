@@ -13,12 +13,12 @@ from clusterlab.algorithms.models import Model
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
 from clusterlab.base.wording import count, listing, number
-from clusterlab.features.categories import code_together, coded, level_key
+from clusterlab.features.categories import code_together, coded
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
 from clusterlab.results.scale_check import OtherUnits, SameScale
 from clusterlab.results.unit_check import SameUnits
-from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.answer_forms import Scale, level_key
 from clusterlab.tables.cells.answers.answer_cells import answered, with_bare_numbers
 from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.answers.tallies import Tally, tallies

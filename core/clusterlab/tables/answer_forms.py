@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
 
 LONGEST_CODE = 2
 """North and north are one value, but in a code as short as Aa the case means something."""
+
+
+def level_key(text: str) -> str:
+    """Equal for two spellings of one value: in either case, or with other bytes for an accent."""
+    text = unicodedata.normalize("NFKC", text)
+    return text.lower() if len(text) > LONGEST_CODE else text
 
 
 @dataclass(frozen=True)

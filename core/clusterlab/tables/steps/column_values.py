@@ -45,9 +45,21 @@ def as_written(column: Column) -> Column:
 
 def texts_of(column: Column) -> pl.Series:
     """Trimmed, with 12 for a workbook's 12.0, and null for a gap."""
-    texts = column.cells.cast(pl.String)
-    texts = texts.str.strip_suffix(".0") if column.cells.dtype.is_float() else texts
-    return texts.str.strip_chars().scatter(np.flatnonzero(as_written(column).gaps), None)
+    return _tidied(column.cells).scatter(np.flatnonzero(as_written(column).gaps), None)
+
+
+def distinct_texts(column: Column) -> tuple[pl.Series, Ints]:
+    """As `texts_of`, but each once with null last, and (rows,) their places: text work is slow."""
+    cells = column.cells.cast(pl.String)
+    distinct = cells.drop_nulls().unique()
+    places = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    texts = _tidied(distinct, column.cells.dtype).extend_constant(None, 1)
+    return texts, np.where(as_written(column).gaps | (places < 0), len(distinct), places)
+
+
+def _tidied(cells: pl.Series, stored_as: pl.DataType | None = None) -> pl.Series:
+    texts = cells.cast(pl.String).str.strip_chars()
+    return texts.str.strip_suffix(".0") if (stored_as or cells.dtype).is_float() else texts
 
 
 def category_keys(text: pl.Expr) -> pl.Expr:
@@ -72,10 +84,10 @@ def numbered(column: Column) -> Numbered:
     if _are_plain_numbers(column := as_written(column)):
         ranks = pl.Series(column.values).scatter(np.flatnonzero(column.gaps), None).rank("dense")
     else:
-        distinct = (texts := texts_of(column)).drop_nulls().unique()
-        keys = pl.select(category_keys(pl.lit(distinct))).to_series()
-        ranks = (keys.str.to_lowercase() + " " + keys).rank("dense")
-        ranks = ranks.gather(texts.cast(pl.Enum(distinct)).to_physical())
+        texts, places = distinct_texts(column)
+        is_used = np.bincount(places, minlength=len(texts)) > 0
+        keys = pl.select(pl.when(pl.Series(is_used)).then(category_keys(pl.lit(texts)))).to_series()
+        ranks = (keys.str.to_lowercase() + " " + keys).rank("dense").gather(places)
     codes = ranks.cast(pl.Int64).fill_null(0).to_numpy() - 1
     first_rows = np.full(codes.max() + 2, len(codes))
     np.minimum.at(first_rows, codes, np.arange(len(codes)))

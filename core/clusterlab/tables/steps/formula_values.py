@@ -3,7 +3,7 @@
 import polars as pl
 
 from clusterlab.base.work import checkpoint
-from clusterlab.tables.steps.column_values import category_keys, days_of, texts_of
+from clusterlab.tables.steps.column_values import category_keys, days_of, distinct_texts, texts_of
 from clusterlab.tables.steps.formula_operations import DATE, TEXT, TRUTH
 from clusterlab.tables.steps.formula_syntax import Mistake
 from clusterlab.tables.steps.formula_types import Term
@@ -27,10 +27,12 @@ def _worked_out(term: Term) -> pl.Expr:
     dtype = {TEXT: pl.String, TRUTH: pl.Boolean}.get(term.type, pl.Float64)
     if term.operation is None:
         return pl.lit(term.constant, dtype)
-    args = [_worked_out(arg) for arg in term.args]
-    if term.operation.compares and term.args[0].type is TEXT:
-        args = [_held(category_keys(arg.str.strip_chars())) for arg in args]
-    values = pl.select(term.operation.work(*args)).to_series()
+    first, *others = term.args
+    if first.column and first.type is TEXT and not any(own.column or own.op for own in others):
+        texts, places = distinct_texts(first.column)
+        values = _applied(term, [pl.lit(texts), *map(_worked_out, others)]).gather(places)
+    else:
+        values = _applied(term, list(map(_worked_out, term.args)))
     if dtype is pl.Float64:
         values = values.set(~values.is_finite().fill_null(True), None)
     elif dtype is pl.String and values.estimated_size() > _MOST_TEXT_BYTES:
@@ -38,8 +40,12 @@ def _worked_out(term: Term) -> pl.Expr:
     return _literal(values)
 
 
-def _held(expression: pl.Expr) -> pl.Expr:
-    return _literal(pl.select(expression).to_series())
+def _applied(term: Term, args: list[pl.Expr]) -> pl.Series:
+    assert term.operation is not None
+    if term.operation.compares and term.args[0].type is TEXT:
+        keys = (pl.select(category_keys(arg.str.strip_chars())).to_series() for arg in args)
+        args = list(map(_literal, keys))
+    return pl.select(term.operation.work(*args)).to_series()
 
 
 def _literal(values: pl.Series) -> pl.Expr:

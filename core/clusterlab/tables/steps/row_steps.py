@@ -8,16 +8,17 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from clusterlab.base.arrays import Bools, Floats
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
+from clusterlab.tables.answer_forms import level_key
 from clusterlab.tables.cells.column_names import free_name
 from clusterlab.tables.cells.kinds import DATE as DATES
 from clusterlab.tables.step_forms import ByRow
 from clusterlab.tables.steps.column_values import (
     category_keys,
+    distinct_texts,
     number_column,
     text_column,
-    texts_of,
 )
 from clusterlab.tables.steps.formula_operations import DATE, TEXT, TRUTH
 from clusterlab.tables.steps.formula_types import Formula
@@ -29,7 +30,7 @@ _PERIOD = re.compile(
     r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
     r"|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)(?![a-z])"
 )
-_SHORTEST_SERIES = 3
+_SHORTEST_SERIES, _FIRST_ROWS = 3, 20
 
 
 def filtered(table: Table, condition: Formula) -> Table:
@@ -43,7 +44,7 @@ def absent_values(condition: Formula) -> Iterator[str]:
         column = term.args[0].column if term.op in ("=", "<>", "IN") else None
         if column and term.args[0].type is TEXT:
             words = [arg.constant.strip() for arg in term.args if isinstance(arg.constant, str)]
-            present = pl.select(category_keys(pl.lit(texts_of(column).unique()))).to_series()
+            present = pl.select(category_keys(pl.lit(distinct_texts(column)[0]))).to_series()
             keys = pl.select(category_keys(pl.lit(pl.Series(words, dtype=pl.String)))).to_series()
             for word, is_there in zip(words, keys.is_in(present.implode()), strict=True):
                 if not is_there:
@@ -52,22 +53,24 @@ def absent_values(condition: Formula) -> Iterator[str]:
 
 def without_dead_columns(table: Table) -> Table:
     """What a filter has left empty or constant is not clustered by default."""
-    kept, changed = table.kept_rows(), []
-    for name in {*table.measurements, *table.categories}:
-        column = table[name]
-        rows = kept & ~column.gaps
-        if not rows.any():
+    kept, changed = np.flatnonzero(table.kept_rows()), []
+    for column in map(table.__getitem__, {*table.measurements, *table.categories}):
+        if _varies(column, kept[:_FIRST_ROWS]) or _varies(column, kept):
+            continue
+        if column.gaps[kept].all():
             changed.append(replace(column, kind=Kind.EMPTY, reason="empty in the kept rows"))
-        elif not column.flags and _is_constant(column, rows):
+        elif not column.flags:
             changed.append(replace(column, kind=Kind.CONSTANT, reason="the same in the kept rows"))
     return table.with_columns(changed)
 
 
-def _is_constant(column: Column, rows: Bools) -> bool:
+def _varies(column: Column, rows: Ints) -> bool:
+    rows = rows[~column.gaps[rows]]
     if column.values is not None:
-        return not np.ptp(column.values[rows])
-    distinct = texts_of(column).filter(rows).unique()
-    return pl.select(category_keys(pl.lit(distinct))).n_unique() == 1
+        return bool(len(rows) and np.ptp(column.values[rows]))
+    cells = column.cells
+    texts = map(cells.item, rows.tolist()) if len(rows) <= _FIRST_ROWS else cells[rows].unique()
+    return len({level_key(str(text).strip()) for text in texts}) > 1
 
 
 def computed(name: str, formula: Formula) -> Column:
