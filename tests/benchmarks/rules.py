@@ -133,10 +133,11 @@ def race(path, support, python, runs):
 
     tried = {}
     for function in FUNCTIONS:
-        patience = min([PATIENCE, *(1.5 * own[2] for own in tried.values())])
+        patience = min([PATIENCE, *(2 * own[2] for own in tried.values())])
         with suppress(subprocess.SubprocessError):
             tried[function], peers_rules = theirs(function, patience)
-    fastest = min(tried, key=tried.get)
+    # One trial cannot tell the close ones apart, so they all take part in each run.
+    rivals = {name: [own] for name, own in tried.items() if own[0] < 3 * min(tried.values())[0]}
 
     given = {"min_support": support, "min_confidence": CONFIDENCE, "max_items": MOST_ITEMS}
     words = [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
@@ -149,15 +150,19 @@ def race(path, support, python, runs):
         from_file, found = timed(lambda: clusterlab.rules(path, all=True, **given))
         whole, _ = process(sys.executable, "-c", COMMAND, "rules", path, "--all", "--json", *words)
         tab = float(process(sys.executable, "-c", WINDOW, path, env=window)[1])
-        times.append([search, from_file, whole, *theirs(fastest)[0], tab])
+        times.append([search, from_file, whole, tab])
+        for name, own in rivals.items():
+            own.append(theirs(name)[0])
 
     ours = sorted([sorted(rule.given), *rule[1:5]] for rule in found.rules)
     peers_rules.sort()
     assert [own[:2] for own in ours] == [own[:2] for own in peers_rules]
     assert np.allclose([own[2:] for own in ours], [own[2:] for own in peers_rules])
-    best = np.min(times, axis=0)
-    cells = [f"{a:.2g} s, {b / a:.1f}×" for a, b in zip(best[:3], best[3:6], strict=True)]
-    return [f"{support:.1%}", f"{len(ours):,}", fastest, *cells, f"{best[6]:.2g} s"]
+    *best, tab = np.min(times, axis=0)
+    peers_best = np.min(list(rivals.values()), axis=(0, 1))
+    fastest = min(rivals, key=lambda name: min(rivals[name]))
+    cells = [f"{a:.2g} s, {b / a:.1f}×" for a, b in zip(best, peers_best, strict=True)]
+    return [f"{support:.1%}", f"{len(ours):,}", fastest, *cells, f"{tab:.2g} s"]
 
 
 def explode(flags):
