@@ -114,8 +114,9 @@ def long_tailed(features: Features) -> list[str]:
 
 def _extremes(features: Features) -> Iterator[Caution]:
     """Also in a column that is not used, if they may be the reason."""
-    used = set(features.preparation.columns)
-    columns = [c for c in features.table.columns if c.extremes and (c.reason or c.name in used)]
+    table = features.table
+    used = {*features.preparation.columns, *(table.as_read.names if table.steps else ())}
+    columns = [c for c in table.read_columns if c.extremes and (c.reason or c.name in used)]
     if columns:
         names = tuple(column.name for column in columns)
         yield Caution(describe_extremes(columns), (Mend("Keep as values", {}, keep=names),))
@@ -258,10 +259,11 @@ def _long_tails(features: Features) -> Iterator[Caution]:
 
 
 def _unparsed(features: Features) -> Iterator[Caution]:
-    for part in features.encoder.parts:
-        column = features.table[part.name]
-        if isinstance(part, Measure) and len(column.unparsed):
-            yield Caution(counted_as_gaps(part.name, Examples.of(column, column.unparsed)))
+    table = features.table
+    columns = [table[part.name] for part in features.encoder.parts if isinstance(part, Measure)]
+    columns += map(table.as_read.__getitem__, table.as_read.measurements if table.steps else ())
+    for column in {column.name: column for column in columns if len(column.unparsed)}.values():
+        yield Caution(counted_as_gaps(column.name, Examples.of(column, column.unparsed)))
 
 
 def _without(features: Features, name: str) -> Mend:

@@ -87,10 +87,10 @@ def request_of(
         from clusterlab.tables.steps.step_words import with_steps_named  # it needs polars
 
         table = with_steps_named(table, steps, choices.get("columns", ()))
-    if (series := table.series) and "columns" in choices:
+    takes_columns = any(len(words) == 2 and words[0] == "by_row" for words in steps)
+    if takes_columns and (series := table.series) and "columns" in choices:
         made = dict(zip(series.columns, series.made, strict=True))
-        if set(series.made).isdisjoint(choices["columns"]):
-            choices["columns"] = tuple(made.get(name, name) for name in choices["columns"])
+        choices["columns"] = tuple(made.get(name, name) for name in choices["columns"])
     preparation = usual_preparation(table, **choices)
     settled = (*choices, *[METRIC.name] * bool(metric))
     return Request(table, preparation, _rows(leave_out, table.rows), measure, settled)
@@ -124,7 +124,7 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
 def _step_words(name: str, given: Any) -> list[tuple[str, ...]]:
     """An option's value is one text or several; `compute` may be a dict of formulas."""
     if isinstance(given, dict):
-        given = [f"{quoted_name(key)} = {formula}" for key, formula in given.items()]
+        given = [f"{quoted_name(str(key))} = {formula}" for key, formula in given.items()]
     each = given if isinstance(given, list | tuple) and name != "by_row" else [given]
     first = {"steps": (), "summaries": ("summary",)}.get(name, (name,))
     return [(*first, *map(str, own if isinstance(own, list | tuple) else [own])) for own in each]

@@ -127,5 +127,5 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     if shown != table:
         yield "... (--json and --centers give every center in full)"
     yield from (f"Caution: {message}" for message in summary["cautions"])
-    if any(column.extremes for column in features.table.columns):
+    if any(column.extremes for column in features.table.read_columns):
         yield "--keep-extremes keeps such numbers as values."

@@ -43,6 +43,8 @@ class _Fit:
     cluster: int
     """The one that has the most of the name's rows."""
     likeness: float
+    taken: float
+    """The share of the name's rows that it has."""
 
 
 def _fit(name: ClusterName, result: Result) -> _Fit:
@@ -51,12 +53,13 @@ def _fit(name: ClusterName, result: Result) -> _Fit:
     shared = np.bincount(bins[inside], minlength=2)
     place = int(shared.argmax())  # 0 is noise
     either = np.count_nonzero(inside | (bins == place))
-    return _Fit(name, place - 1, float(shared[place] / either) if place else 0.0)
+    likeness = float(shared[place] / either) if place else 0.0
+    return _Fit(name, place - 1, likeness, float(shared[place] / max(shared.sum(), 1)))
 
 
 def _merged(fit: _Fit, other: _Fit) -> bool:
     """True if the cluster has also taken in a group that was named apart from this one."""
-    if other is fit or other.cluster != fit.cluster:
+    if other is fit or other.cluster != fit.cluster or other.taken <= 0.5:
         return False
     rows = min(len(fit.name.members), len(other.name.members))
     own, theirs = fit.name.members[:rows], other.name.members[:rows]

@@ -123,7 +123,7 @@ def _answers(document: Document) -> Iterator[Decision]:
 def _cells(document: Document) -> Iterator[Decision]:
     table = document.dataset.source
     options = ImportOptions(**table.options)
-    if far := [column for column in table.columns if column.extremes]:
+    if far := [column for column in table.read_columns if column.extremes]:
         keep = partial(Document.keeping_extremes, names=[column.name for column in far])
         yield Decision(table.with_titles(describe_extremes(far)), "Keep as values", keep)
     if names := [name for name in options.missing_in if name not in options.levels]:

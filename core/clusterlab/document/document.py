@@ -177,7 +177,7 @@ class Document:
             return change(table, names, *how)
         from clusterlab.tables.steps.step_runner import apply_steps  # it needs polars
 
-        if table.grouping or not (own := [name for name in names if name in table.as_read.names]):
+        if not (own := [name for name in names if name in table.as_read.names]):
             raise Refusal("A step has made this column, and says what it holds. Change the step.")
         return apply_steps(replace(table, before=change(table.as_read, own, *how)), table.steps)
 

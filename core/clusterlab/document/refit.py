@@ -19,12 +19,14 @@ from clusterlab.features.categories import is_categorical
 from clusterlab.results.hand_edits import Merge, Split
 from clusterlab.results.numbering import carry_numbers, overlaps
 from clusterlab.results.result import Result
+from clusterlab.results.unit_check import SameDates
 from clusterlab.tables.cells.answers.answer_cells import answered
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.reading import from_frame, read_table
 from clusterlab.tables.rereading import with_kinds
 from clusterlab.tables.sources import is_frame, is_path
+from clusterlab.tables.steps.purchase_logs import without_refunded
 from clusterlab.tables.steps.step_runner import apply_steps
 from clusterlab.tables.table import Kind, Table
 
@@ -62,8 +64,11 @@ def refit(
     stages, parts = [result], []
     while earlier := stages[0].earlier:
         stages.insert(0, earlier)
-    for batch in result.new_rows(source, options, force).batches():
+    rows = result.new_rows(source, options, force)
+    for batch in rows.batches():
         parts.append([stage.label_rows(batch) for stage in stages])
+    if rows.continues:
+        raise Refusal("This log has only the latest days. To refit, give one of the whole period.")
     by_old_rules = np.concatenate(parts, axis=1)
     table = _read_like(document, source, batch) if is_path(source) or is_frame(source) else batch
     if table.rows != by_old_rules.shape[1]:
@@ -107,7 +112,9 @@ def _read_like(document: Document, source: Any, batch: Table) -> Table:
         wanted = [name for name in used if is_categorical(old[name]) == (kind is Kind.CATEGORY)]
         if others := [n for n in wanted if is_categorical(table[n]) != is_categorical(old[n])]:
             table = with_kinds(table, others, kind)
-    table = apply_steps(table, clustered.steps, again=True)
+    table = apply_steps(SameDates(old.columns).applied_to(table), clustered.steps, again=True)
+    if document.preparation.log and (refunded := without_refunded(table)):
+        table = apply_steps(table, (*table.steps, *refunded), again=True)
     names = set(table.names)
     titles = {n: own for n, own in clustered.renamed.items() if n in names and own not in names}
     return replace(table, renamed=titles)

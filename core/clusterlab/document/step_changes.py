@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clusterlab.base.arrays import Bools
+from clusterlab.base.errors import Refusal
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import MISSING
@@ -20,7 +21,12 @@ def with_steps(document: Document, steps: Sequence[Step]) -> Document:
 def after_steps(document: Document, table: Table) -> Document:
     """For its own table, on which other steps have been taken."""
     old = document.dataset.source
-    if not table.has_rows_of(old) or not set(document.dataset.patches) <= set(table.names):
+    if document.dataset.patches:
+        raise Refusal(
+            "Steps work on the file's own rows, and points were added or moved. Undo that, or "
+            "export the points and open that file."
+        )
+    if not table.has_rows_of(old):
         document = _for_rows_of(table, document)
     if (bool(table.grouping), bool(table.series)) == (bool(old.grouping), bool(old.series)):
         return document.on_table(table)
@@ -38,15 +44,12 @@ def _for_rows_of(table: Table, document: Document) -> Document:
     now, then = table.grouping, old.grouping
 
     def carried(rows: Bools) -> Bools:
-        rows = rows[: old.rows]
-        if now is None:
-            return rows
+        assert now is not None
         return table[now.key].cells.is_in(old[now.key].cells.filter(rows).implode()).to_numpy()
 
     if (now and now.key) != (then and then.key):
         return replace(document, dataset=dataset, names=())
-    removed = document.dataset.removed
-    gone = ~replace(old, outside=removed[removed < old.rows]).kept_rows()
+    gone = ~replace(old, outside=document.dataset.removed).kept_rows()
     names = tuple(replace(name, members=carried(name.members)) for name in document.names)
     return replace(
         document, dataset=replace(dataset, removed=carried(gone).nonzero()[0]), names=names

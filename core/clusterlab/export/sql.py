@@ -9,14 +9,14 @@ from clusterlab.base.errors import Refusal
 from clusterlab.export.sql_answers import answer_number
 from clusterlab.export.sql_estimates import estimated_row, gap_count, is_estimated, typical_rows
 from clusterlab.export.sql_sums import total
-from clusterlab.export.sql_text import identifier, in_any_case, quoted
+from clusterlab.export.sql_text import identifier, is_spelled, quoted
 from clusterlab.features.categories import NO_AND_YES
 from clusterlab.features.encoder import Category, Encoder, Measure
 from clusterlab.features.gaps import GAPS_ESTIMATED, most_gaps, ticks_among
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
 from clusterlab.results.hand_edits import Split
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import LONGEST_CODE, level_key
+from clusterlab.tables.answer_forms import level_key
 from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
@@ -172,11 +172,10 @@ def _levels(part: Category, value: str, spellings: Mapping[str, set[str]]) -> It
         value = f"COALESCE({value}, {literal(part.fill)})"
     flags = []
     for level in part.levels:
-        written = {level, *spellings.get(level_key(level), ())}
-        own, others = value, [literal(one) for one in sorted(written)]
-        if not part.by_value and len(level) > LONGEST_CODE:
-            own, others = f"LOWER({value})", in_any_case(written)
-        cases = f"WHEN {own} IN ({', '.join(others)}) THEN 1 WHEN {own} IS NOT NULL THEN 0"
+        test = f"{value} IN ({literal(level)})"
+        if not part.by_value:
+            test = is_spelled(value, level, spellings.get(level_key(level), ()))
+        cases = f"WHEN {test} THEN 1 WHEN {value} IS NOT NULL THEN 0"
         flags.append(f"CASE {cases} END")
     if part.strict:
         flags[0] = f"{flags[0]} + {total(flags)} - 1"

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from clusterlab.base.errors import Refusal
-from clusterlab.export.sql_text import identifier, quoted
-from clusterlab.tables.answer_forms import LONGEST_CODE
+from clusterlab.export.sql_text import identifier, is_spelled, quoted
 from clusterlab.tables.step_forms import Compute, Step, Where
 from clusterlab.tables.steps.formula_operations import DATE, NUMBER, ONE_OR_ZERO, TEXT, TRUTH
 from clusterlab.tables.steps.formula_types import Term
@@ -63,9 +62,11 @@ class SqlSteps:
             return _constant(term.constant)
         args = [self._sql(step, arg) for arg in term.args]
         if term.operation.compares and term.args[0].type is TEXT:
-            words = [arg.constant for arg in term.args if isinstance(arg.constant, str)]
-            if not words or max(map(len, words)) > LONGEST_CODE:
-                args = [f"LOWER({arg})" for arg in args]
+            words = [arg.constant for arg in term.args[1:] if isinstance(arg.constant, str)]
+            if term.op in ("=", "<>", "IN") and len(words) == len(args) - 1:
+                test = " OR ".join(is_spelled(args[0], word.strip()) for word in words)
+                return f"({'NOT ' * (term.op == '<>')}({test}))"
+            args = [f"LOWER({arg})" for arg in args]
         text = (
             _either(args[0], "1", "0") if term.operation is ONE_OR_ZERO else _joined(term.op, args)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from clusterlab.tables.answer_forms import level_key
+from clusterlab.tables.answer_forms import LONGEST_CODE, level_key
 
 
 def identifier(name: str) -> str:
@@ -20,3 +20,11 @@ def in_any_case(spellings: Collection[str]) -> list[str]:
     keys = {level_key(one.strip()) for one in spellings}  # the capitals of Straße spell Strasse
     lowered = {one.encode().lower().decode() for one in written if level_key(one.strip()) in keys}
     return [f"LOWER({quoted(one)})" for one in sorted(lowered)]
+
+
+def is_spelled(value: str, level: str, others: Collection[str] = ()) -> str:
+    """A test that the `value` is this category, or one of its `others` spellings."""
+    written = {level, *others}
+    if len(level) > LONGEST_CODE:
+        return f"LOWER({value}) IN ({', '.join(in_any_case(written))})"
+    return f"{value} IN ({', '.join(map(quoted, sorted(written)))})"

@@ -27,7 +27,7 @@ from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, 
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
-from clusterlab.tables.steps.later_steps import LaterSteps
+from clusterlab.tables.steps.later_steps import LaterSteps, OtherPeriod
 from clusterlab.tables.table import Column, Table
 
 _LASTING = ("missing_codes", "missing_in", "keep_extremes", "decimal")
@@ -45,7 +45,7 @@ class NewRows:
         path = Path(source) if is_path(source) else None
         self._source, self._force = source, force
         self._title = path.name if path else "The new table"
-        self._steps = LaterSteps(features.table)
+        self._steps = LaterSteps(features.table, force)
         clustered, parts = self._steps.before, features.encoder.parts
         known = set(clustered.names)
         self._named = [name for name in options.named_columns if name not in known]
@@ -80,7 +80,7 @@ class NewRows:
 
     def batches(self) -> Iterator[Table]:
         """Rows on another scale are refused before the last batch, so a small file at once."""
-        batches = self._steps.grouped(map(self._checked, self._tables()))
+        batches = self._stepped()
         if (batch := next(batches, None)) is None:
             raise Refusal(f"{self._title} has no rows to label.")
         for following in batches:
@@ -100,6 +100,19 @@ class NewRows:
         if more := len(odd[_MOST_COLUMNS_NAMED:]):
             odd[_MOST_COLUMNS_NAMED:] = [f"There are such cells in {count(more, 'more column')}."]
         return (*self._read_notes, *odd, *filter(None, [too_far_out(self._extremes)]))
+
+    @property
+    def continues(self) -> bool:
+        """The rows are a log that was added to the clustered one."""
+        return self._steps.continues
+
+    def _stepped(self) -> Iterator[Table]:
+        try:
+            for batch in self._steps.grouped(map(self._checked, self._tables())):
+                self._read_notes |= dict.fromkeys(batch.notes)
+                yield batch
+        except OtherPeriod as refusal:
+            raise OtherUnits(str(refusal), "Give such a log") from None
 
     def _tables(self) -> Iterable[Table]:
         # Whether a number is too far out depends on the clustered rows, not on its own batch.
@@ -162,12 +175,13 @@ class NewRows:
         odd = [
             n for n in self._numeric if n not in self._bounds and may_be_extreme(known[n], batch[n])
         ]
-        self._bounds |= bounds_for_new_rows(known, odd, self._options, codes_only=self._codes_only)
+        found = bounds_for_new_rows(known, odd, self._options, codes_only=self._codes_only)
+        sizeless = self._steps.sizeless
+        self._bounds |= {n: Bounds(own.codes) if n in sizeless else own for n, own in found.items()}
         numeric = [batch[name] for name in self._numeric]
         changed = list(map(self._measured, numeric))
         changed += self._worded([batch[name] for name in self._texts])
         batch = batch.with_columns([*changed, *self._answered(batch)])
-        self._read_notes |= dict.fromkeys(batch.notes)
         self._rows += batch.rows
         batch = self._steps.row_by_row(replace(batch, options=self._options.chosen()))
         for column in numeric:

@@ -302,7 +302,7 @@ class Result:
         return self.algorithm.offers & ~lost if self.earlier else self.algorithm.offers
 
     def _members(self, cluster: int) -> Ints:
-        if cluster not in range(self.clusters) or not self.sizes[cluster]:
+        if cluster not in range(self.clusters) or not self.sizes[int(cluster)]:
             raise Refusal(f"There is no cluster {cluster}. They are 0 to {self.clusters - 1}.")
         return np.flatnonzero(self.point_labels == cluster)
 

@@ -17,9 +17,9 @@ _SOME_ROWS, _MANY_ROWS = 5, 20
 class OtherUnits(Refusal):
     """The new rows look off, but the user may insist."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, remedy: str = "Convert it") -> None:
         super().__init__(
-            f"{cause} Convert it, or use --force (force=True in Python) "
+            f"{cause} {remedy}, or use --force (force=True in Python) "
             "to label the rows as they are."
         )
         self.cause = cause

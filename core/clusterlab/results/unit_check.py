@@ -1,6 +1,6 @@
 """New rows in the units of the rows that were clustered."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,28 @@ from clusterlab.base.wording import listing
 from clusterlab.results.scale_check import OtherUnits
 from clusterlab.tables.cells import currencies, percents
 from clusterlab.tables.cells.column_names import hints
-from clusterlab.tables.cells.dates import parse_dates
+from clusterlab.tables.cells.dates import date_format, parse_dates
 from clusterlab.tables.cells.durations import MINUTES_A_DAY, as_durations
 from clusterlab.tables.cells.suffixes import unit_of
 from clusterlab.tables.formats.workbooks.sheet_styles import shows_elapsed_time
 from clusterlab.tables.table import Column, Kind, Table
+
+
+class SameDates:
+    """Where 01/11 could be either, days and months stand as they did in the clustered rows."""
+
+    def __init__(self, clustered: Iterable[Column]) -> None:
+        written = (c for c in clustered if c.kind is Kind.DATE and c.cells.dtype == pl.String)
+        self._forms = {c.name: form for c in written if (form := date_format(c.cells))}
+
+    def applied_to(self, batch: Table) -> Table:
+        changed = []
+        for column in map(batch.__getitem__, self._forms.keys() & set(batch.names)):
+            if column.values is not None and column.cells.dtype == pl.String:
+                days = parse_dates(column.cells, self._forms[column.name]).to_numpy()
+                if not np.isnan(days[~column.gaps]).any():
+                    changed.append(replace(column, values=np.where(column.gaps, np.nan, days)))
+        return batch.with_columns(changed)
 
 
 class SameUnits:
@@ -25,6 +42,7 @@ class SameUnits:
         self._clustered = {name: clustered[name] for name in names}
         self._naming = currencies.column_of_currencies(clustered.columns)
         self._factors: dict[str, float] = {}
+        self._dates = SameDates(self._clustered.values())
 
     def check(self, batch: Table) -> None:
         """Refuse a column that is written in another unit or currency."""
@@ -40,6 +58,7 @@ class SameUnits:
             _check_currency(naming.name, old, new)
 
     def applied_to(self, batch: Table) -> Table:
+        batch = self._dates.applied_to(batch)
         batch = batch.with_columns(
             self._converted(_timed_alike(self._clustered[column.name], column))
             for column in batch.columns

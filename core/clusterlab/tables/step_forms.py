@@ -51,8 +51,10 @@ SUMMARIES = {
     "max": SummaryKind("Highest", "Highest {}", "numbers"),
     "distinct": SummaryKind("Number of different values", "Different {}", "any", is_amount=True),
     "commonest": SummaryKind("Commonest value", "Usual {}", "any"),
-    "shares": SummaryKind("Share of each category", "Share of {}", "categories"),
+    "spend-shares": SummaryKind("Share of spend, by category", "Spend by {}", "categories"),
+    "shares": SummaryKind("Share of lines, by category", "Lines by {}", "categories"),
 }
+_VAGUE = re.compile(r"[\W\d]*\w?[\W\d]*|others?|none|unknown|yes|no|true|false", re.I)
 _PLAIN_DATE = re.compile(r"(?:order|invoice|purchase|transaction)?[ _]?(?:date|day|time\w*)", re.I)
 
 
@@ -82,7 +84,9 @@ class Summary:
 
     @property
     def made(self) -> tuple[str, ...]:
-        return tuple(f"{self.name}: {level}" for level in self.levels) or (self.name,)
+        whole = "lines" if self.how == "shares" else "spend"
+        parts = (f"{self.of} {own}" if _VAGUE.fullmatch(own) else own for own in self.levels)
+        return tuple(f"{part} share of {whole}" for part in parts) or (self.name,)
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,17 @@ class Per:
     summaries: tuple[Summary, ...]
     order: str = ""
     """Lines that agree in this column are one purchase. Without it, each line is one."""
+    spend: str = ""
+    """The column of money, once settled. A line below zero in it is a refund, and no purchase."""
+    once: tuple[str, ...] = ()
+    """Once settled, the columns in which each line repeats the amount of its whole order."""
+    until: float | None = None
+    """Days are counted to this one at least, from 1970."""
+
+    @property
+    def date(self) -> str:
+        """The column of the purchases' dates; empty if no summary needs one."""
+        return next((own.of for own in self.summaries if own.kind.takes == "dates"), "")
 
     def __str__(self) -> str:
         orders = f". A purchase is one {self.order}" if self.order else ""

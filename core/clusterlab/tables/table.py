@@ -240,6 +240,11 @@ class Table:
         return self.before or self
 
     @property
+    def read_columns(self) -> tuple[Column, ...]:
+        """Those whose reading the rows rest on: after a grouping, the log's."""
+        return self.as_read.columns if self.grouping else self.columns
+
+    @property
     def grouping(self) -> Per | None:
         return next((step for step in self.steps if isinstance(step, Per)), None)
 

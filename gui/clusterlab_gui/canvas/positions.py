@@ -55,6 +55,8 @@ def values_at(xy: Floats, axes: tuple[Axis, Axis], mapping: PixelMapping | None)
 
 
 def why_not_movable(shown: Shown) -> str:
+    if shown.document.dataset.source.steps:
+        return "The steps work on the file's own rows, so no point can be added or moved."
     if shown.layout is not None and shown.layout.kind is not ViewKind.COLUMNS:
         return "A spot in this view is not a pair of values. Switch the view to Columns."
     if not all(axis.column and not (axis.date or axis.nominal) for axis in axes_of(shown)):

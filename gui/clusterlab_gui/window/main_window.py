@@ -12,7 +12,7 @@ from clusterlab_gui.classroom.lessons.lesson_menu import Lessons
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.help.help_menu import add_help_menu
 from clusterlab_gui.panels.data.data_page import DataPage
-from clusterlab_gui.panels.data.log_offer import LogOffer
+from clusterlab_gui.panels.data.step_offer import StepOffer
 from clusterlab_gui.panels.method.method_panel import MethodPanel
 from clusterlab_gui.panels.results.chart_tabs import ChartTabs
 from clusterlab_gui.panels.results.legend import Legend
@@ -72,7 +72,7 @@ class Window(ProjectWindow):
         self.canvas = Canvas(workspace, self.toolbox, self.playback)
         self.timeline, self.legend = Timeline(workspace, self.playback), Legend(workspace)
         data_page = partial(
-            DataPage, workspace, advisor, LogOffer(self, workspace), self.opener.preview
+            DataPage, workspace, advisor, StepOffer(self, workspace), self.opener.preview
         )
         self.views = views = ViewTabs(workspace, self.canvas, self.timeline, self.legend, data_page)
         self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))

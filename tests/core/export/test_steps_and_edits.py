@@ -21,6 +21,7 @@ from clusterlab.export.copied_code import as_command, as_python, as_sql
 from clusterlab.export.labels import labeled_rows
 from clusterlab.export.report.facts import setting_facts, source_facts
 from clusterlab.tables.formats.delimited import separated_text
+from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.step_forms import Where
 from clusterlab.tables.steps.step_words import with_steps_named
 from clusterlab.tables.table import Kind
@@ -207,3 +208,64 @@ def test_an_id_may_repeat_outside_the_filter(tmp_path, write_csv):
     changes = clusterlab.moves(clusterlab.cluster(path, where="wave = 'new'"), path, id="customer")
     assert sum(move["rows"] for move in changes.moves if move["from"] == move["to"]) == 300
     assert (changes.new, changes.lost) == (0, 0)
+
+
+def customers_of(path):
+    return clusterlab.cluster(path, per="customer", k=3)
+
+
+def test_a_log_of_the_next_month_is_added_to_the_first(tmp_path, write_csv):
+    def log_of(name, first, last):
+        days = (datetime.date(2026, 1, 1) + datetime.timedelta(n) for n in (first, last))
+        start, end = days
+        return write_csv(tmp_path / name, [NAMES, *(r for r in rows if start <= r[1] <= end)])
+
+    rows = lines(rows=4000)
+    result = customers_of(log_of("first.csv", 0, 269))
+    month, rolled = log_of("month.csv", 270, 299), log_of("rolled.csv", 30, 299)
+    assert filled(result.predict(month)) == filled(result.predict(rolled))
+    assert "it is added to that" in " ".join(clusterlab.moves(result, month).summary()["notes"])
+    with pytest.raises(Refusal, match="only the latest days"):
+        clusterlab.refit(result, month)
+    with pytest.raises(Refusal, match="about as many days"):
+        result.predict(earlier := log_of("earlier.csv", 100, 130))
+    assert len(result.predict(earlier, force=True)) > 50
+
+
+def test_one_customers_lines_are_counted_to_the_first_logs_last_day(log, tmp_path, write_csv):
+    result = customers_of(log)
+    one = write_csv(tmp_path / "one.csv", [NAMES, *(r for r in lines() if r[0] == "K-0")])
+    (batch,) = result.new_rows(one, AUTOMATIC, False).batches()
+    name = "Days since last purchase"
+    assert batch[name].values[0] == result.features.table[name].values[0] > 0
+
+
+def test_a_later_files_days_and_months_stand_as_they_did(tmp_path, write_csv):
+    def written(name, rows):
+        return write_csv(
+            tmp_path / name, [NAMES, *([r[0], f"{r[1]:%d/%m/%Y}", *r[2:]] for r in rows)]
+        )
+
+    result = clusterlab.cluster(written("first.csv", lines()), where="order date >= '2026-06-01'")
+    early = np.array([row[1].day <= 12 for row in lines()])
+    later = written("later.csv", [row for row in lines() if row[1].day <= 12])
+    assert filled(result.predict(later)) == result.row_labels[early].tolist()
+
+
+def test_by_shape_a_far_larger_row_keeps_its_label(tmp_path, write_csv):
+    sales = np.array([[1, 2, 3], [3, 2, 1]] * 50) * np.random.default_rng(0).uniform(
+        9, 11, (100, 3)
+    )
+    months = ["Jan", "Feb", "Mar"]
+    result = clusterlab.cluster(
+        write_csv(tmp_path / "a.csv", [months, *sales]), by_row="shape", k=2
+    )
+    sales[:3] *= 50
+    later = write_csv(tmp_path / "b.csv", [months, *sales])
+    assert filled(result.predict(later)) == result.labels.tolist()
+
+
+def test_copied_code_keeps_the_original_columns_beside_a_shape_step(stepped):
+    document = stepped("shares").with_preparation(columns=("amount", "fee"))
+    exec(as_python(document, result := document.run()), names := {})
+    assert filled(names["labels"]) == result.row_labels.tolist()

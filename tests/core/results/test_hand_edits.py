@@ -10,7 +10,7 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.scores.stability import stability
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_edits import with_merge, with_split, without_outdated_edits
-from clusterlab.document.cluster_names import given_titles, renamed
+from clusterlab.document.cluster_names import ClusterName, given_titles, renamed
 from clusterlab.document.step_changes import with_steps
 from clusterlab.tables.step_forms import Compute
 
@@ -83,6 +83,13 @@ def test_names_follow(shop):
     document = with_merge(document, document.run(), 4, 1)
     assert given_titles(document.names, document.run())[:2] == ["Savers 1", "Students + Savers 2"]
     assert given_titles(document.names, result)[:2] == ["Savers", "Students"]
+
+
+def test_a_name_shows_though_earlier_names_lie_scattered_over_its_cluster(shop):
+    result, random = shop.run(), np.random.default_rng(0)
+    inside = result.row_labels == 0
+    scattered = ClusterName(random.random(len(inside)) < np.where(inside, 0.6, 0.4), "Old")
+    assert given_titles(renamed((scattered,), result, 0, "New"), result)[0] == "New"
 
 
 def test_edits_last_as_long_as_their_run(shop):

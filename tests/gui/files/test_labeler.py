@@ -90,6 +90,16 @@ def test_a_refit_keeps_numbers_and_names_and_is_one_undo(app, view, tmp_path):
     assert np.array_equal(app.shown.result.labels, old.labels)
 
 
+def test_a_refit_is_not_saved_over_the_earlier_project(app, view, tmp_path):
+    app.command("save")
+    app.choose_file(earlier := tmp_path / "may.clusterlab")
+    saved = earlier.read_bytes()
+    app.click(view.refit)
+    app.command("save")
+    app.choose_file(tmp_path / "june.clusterlab")
+    assert earlier.read_bytes() == saved != (tmp_path / "june.clusterlab").read_bytes()
+
+
 def test_the_view_closes_once_it_is_out_of_date(app, view):
     app.activate()
     app.set("k", 2)

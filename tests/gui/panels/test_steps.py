@@ -135,6 +135,16 @@ def test_months_are_clustered_by_their_shape(app, shops):
     assert labels[0] != labels[1]
 
 
+def test_a_series_whose_rows_differ_in_size_is_offered_by_shape(app, tmp_path):
+    random = np.random.default_rng(0)
+    sales = random.uniform(0.8, 1.2, (60, 8)) * random.uniform(20, 900, (60, 1))
+    open_rows(app, tmp_path / "sales.csv", [f"Week {n}" for n in range(1, 9)], sales.round(1))
+    app.answer("Cluster by shape, not size")
+    assert app.document.preparation.columns[0] == "Week 1 (shape)"
+    app.page("Plot")
+    assert app.window.toolbox.add.obstacle(app.shown)
+
+
 def test_a_log_is_offered_as_customers_in_one_undo(app, log):
     assert "log of purchases" in app.notice
     assert "log of purchases" in words(log)
@@ -154,7 +164,7 @@ def test_summaries_are_added_and_lines_filtered_before_them(app, log):
     app.click(dialog.add)
     tick(app, dialog.summaries, 3)
     app.click(dialog.ok)
-    shares = ["Share of aisle: aaaa", "Share of aisle: bbbb"]
+    shares = ["aaaa share of spend", "bbbb share of spend"]
     names = ["customer", "Days since last purchase", "Purchases", "Total amount", *shares]
     assert app.document.dataset.source.names == names
     app.choose(link(log, "Insert before…"), "Keep rows")

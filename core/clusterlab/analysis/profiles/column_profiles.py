@@ -80,7 +80,7 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
     profiles, made = {}, _made_by_steps(features.table)
     for column, own in zip(columns, found, strict=True):
         if own:
-            own["is_share"] = made.get(column.name) == "shares"
+            own["is_share"] = made.get(column.name, "").endswith("shares")
             own["has_index"] &= made.get(column.name) != "shape"
             own["has_index"] &= has_true_zero(column, *own["quantiles"][-1, [0, -1]])
             is_clustered = column.name in clustered

@@ -74,4 +74,4 @@ def describe_scales(columns: Iterable[Column]) -> list[str]:
 
 def reading_notes(table: Table) -> list[str]:
     """The reader's notes, and one on the extremes that are still gaps."""
-    return list(filter(None, [*table.notes, describe_extremes(table.columns)]))
+    return list(filter(None, [*table.notes, describe_extremes(table.read_columns)]))

@@ -21,6 +21,8 @@ from clusterlab.tables.table import Column, DurationForm, Kind
 
 _MOMENTS = (pl.Date, pl.Datetime, pl.Time)
 
+MOSTLY_EMPTY = "mostly empty"
+
 
 class Remark(StrEnum):
     """A note, with a place for the columns that it is about."""
@@ -56,7 +58,7 @@ def judged(column: Column, verdict: Verdict) -> Column:
 def unless_empty(verdict: Verdict, column: Column) -> Verdict:
     share = np.count_nonzero(column.gaps) / len(column.gaps)
     if (not verdict.reason or verdict.tentative) and share > 0.5:
-        return Verdict(verdict.kind, f"mostly empty ({share:.0%})")
+        return Verdict(verdict.kind, f"{MOSTLY_EMPTY} ({share:.0%})")
     return verdict
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,10 @@ from clusterlab.tables.cells.kinds import CONSTANT, DATE, MEASUREMENT, judge_tex
 from clusterlab.tables.table import Column, Extremes, Kind
 
 _SHEET_DAY_OF_1970 = 25_569
+_CASED_CODE = r"^[A-Za-z\d_-]*[a-z][\d_-]*[A-Z][A-Za-z\d_-]*$"
+"""Such as 003aB7xQ, where the case is part of the ID."""
+_FEW_VALUES = 30
+_distinct: WeakKeyDictionary[Column, tuple[pl.Series, Ints]] = WeakKeyDictionary()
 
 
 def days_of(column: Column) -> Floats | None:
@@ -50,6 +55,12 @@ def texts_of(column: Column) -> pl.Series:
 
 def distinct_texts(column: Column) -> tuple[pl.Series, Ints]:
     """As `texts_of`, but each once with null last, and (rows,) their places: text work is slow."""
+    if column not in _distinct:
+        _distinct[column] = _distinct_texts(column)
+    return _distinct[column]
+
+
+def _distinct_texts(column: Column) -> tuple[pl.Series, Ints]:
     cells = column.cells.cast(pl.String)
     distinct = cells.drop_nulls().unique()
     places = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
@@ -86,7 +97,9 @@ def numbered(column: Column) -> Numbered:
     else:
         texts, places = distinct_texts(column)
         is_used = np.bincount(places, minlength=len(texts)) > 0
-        keys = pl.select(pl.when(pl.Series(is_used)).then(category_keys(pl.lit(texts)))).to_series()
+        is_cased = 4 * texts.str.contains(_CASED_CODE).sum() > len(texts) > _FEW_VALUES
+        spelled = pl.lit(texts) if is_cased else category_keys(pl.lit(texts))
+        keys = pl.select(pl.when(pl.Series(is_used)).then(spelled)).to_series()
         ranks = (keys.str.to_lowercase() + " " + keys).rank("dense").gather(places)
     codes = ranks.cast(pl.Int64).fill_null(0).to_numpy() - 1
     first_rows = np.full(codes.max() + 2, len(codes))
@@ -111,6 +124,12 @@ def number_column(name: str, values: Floats) -> Column:
     known = column.values[~column.gaps]
     kind, reason, _ = CONSTANT if len(known) > 1 and known.min() == known.max() else MEASUREMENT
     return replace(column, kind=kind, reason=reason)
+
+
+def date_column(name: str, days: Floats) -> Column:
+    dates = pl.Series(days, nan_to_null=True).clip(-7e5, 2.9e6).cast(pl.Int32).cast(pl.Date)
+    column = Column.of_numbers(name, days)
+    return replace(column, kind=DATE.kind, reason=DATE.reason, source_cells=dates)
 
 
 def text_column(name: str, texts: pl.Series) -> Column:

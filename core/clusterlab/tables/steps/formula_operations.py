@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from clusterlab.tables.steps.column_values import category_keys
+
 
 class Type(StrEnum):
     """As a message calls it."""
@@ -41,7 +43,7 @@ def _mean(*terms: pl.Expr) -> pl.Expr:
 
 def _sum(*terms: pl.Expr) -> pl.Expr:
     """Term by term, so that it rounds alike on any number of threads."""
-    total = pl.fold(pl.lit(0.0), operator.add, [term.fill_null(0) for term in terms])
+    total = pl.fold(pl.lit(0.0), lambda so_far, term: so_far + term.fill_null(0), terms)
     return pl.when(pl.any_horizontal(term.is_not_null() for term in terms)).then(total)
 
 
@@ -68,6 +70,10 @@ def _part_of_date(part: str) -> Operation:
         return pl.Expr.cast(getattr(date.dt, part)(), pl.Float64)
 
     return Operation((DATE,), NUMBER, work)
+
+
+def _unless_alike(text: pl.Expr, other: pl.Expr) -> pl.Expr:
+    return pl.when(category_keys(text).ne_missing(category_keys(other))).then(text)
 
 
 def _same(value: pl.Expr) -> pl.Expr:
@@ -113,7 +119,11 @@ OPERATIONS: dict[str, tuple[Operation, ...]] = {
     "NOT": (Operation((TRUTH,), TRUTH, operator.invert),),
     "IF": (Operation((TRUTH, ALIKE, ALIKE), ALIKE, _first_that_holds),),
     "COALESCE": (Operation((ALIKE, ALIKE), ALIKE, pl.coalesce, repeats=True),),
-    "NULLIF": (Operation((ALIKE, ALIKE), ALIKE, lambda a, b: pl.when(a.ne_missing(b)).then(a)),),
+    "NULLIF": (
+        _arithmetic(lambda a, b: pl.when(a.ne_missing(b)).then(a), 2),
+        Operation((DATE, DATE), DATE, lambda a, b: pl.when(a.ne_missing(b)).then(a)),
+        Operation((TEXT, TEXT), TEXT, _unless_alike),
+    ),
     "SUM": (_arithmetic(_sum, 2, repeats=True),),
     "AVG": (_arithmetic(_mean, 2, repeats=True),),
     "MIN": (Operation((ALIKE, ALIKE), ALIKE, pl.min_horizontal, repeats=True),),

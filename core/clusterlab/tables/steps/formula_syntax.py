@@ -14,7 +14,8 @@ from clusterlab.base.wording import listing
 LONGEST_FORMULA, _DEEPEST, _LONGEST_CHAIN = 20_000, 30, 250
 
 _TOKEN = re.compile(
-    r"""(?P<date>\d{4}-\d\d-\d\d\b)
+    r"""(?P<date>\d{4}-\d\d-\d\d\b|\d\d?/\d\d?/(?:19|20)\d\d\b)
+    |(?P<percent>\d+\.?\d*%(?!\s*[\w("]))
     |(?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w))
     |(?P<text>'(?:[^']|'')*'|\u2018[^\u2019]*\u2019)
     |(?P<name>"(?:[^"]|"")*"|`[^`]*`|\[[^]]*]|\u201c[^\u201d]*\u201d)
@@ -84,6 +85,7 @@ def parse(formula: str, names: Mapping[str, str]) -> Node:
     if len(formula) > LONGEST_FORMULA:
         raise Mistake(f"A formula may have {LONGEST_FORMULA:,} characters.", Span(0, 0))
     parser = _Parser(formula, names)
+    parser.take("=")  # as in a spreadsheet
     tree = parser.expression()
     parser.expect("", "an operator, such as + or AND,")
     return tree
@@ -139,7 +141,7 @@ class _Parser:
             return left
 
     def expect(self, sign: str, wanted: str = "") -> None:
-        if not self._take(sign):
+        if not self.take(sign):
             raise self._missing(wanted or sign)
 
     def _missing(self, wanted: str) -> Mistake:
@@ -158,7 +160,7 @@ class _Parser:
     def _next(self) -> _Token:
         return self._tokens[min(self._at, len(self._tokens) - 1)]
 
-    def _take(self, sign: str) -> bool:
+    def take(self, sign: str) -> bool:
         is_next = self._next[:2] == ("sign", sign)
         self._at += is_next
         return is_next
@@ -181,12 +183,12 @@ class _Parser:
         start = left.span.start
         match sign:
             case "IS":
-                negated = self._take("NOT")
+                negated = self.take("NOT")
                 self.expect("NULL")
                 test = self._node("IS NULL", start, left)
                 return self._node("NOT", start, test) if negated else test
             case "NOT":
-                if (test_sign := next(filter(self._take, ("IN", "BETWEEN", "LIKE")), None)) is None:
+                if (test_sign := next(filter(self.take, ("IN", "BETWEEN", "LIKE")), None)) is None:
                     raise self._missing("IN, BETWEEN or LIKE")
                 return self._node("NOT", start, self._operation(left, test_sign))
             case "IN":
@@ -206,10 +208,12 @@ class _Parser:
         if kind == "sign":
             return self._signed_operand(text, span.start)
         self._at += 1
-        if kind == "word" and self._take("("):
+        if kind == "word" and self.take("("):
             return self._call(text.upper(), span.start)
         if kind == "word" and text.upper() == "DATE" and self._next.kind == "text":
             return self._node("DATE", span.start, self._operand())
+        if kind == "percent":
+            return Node("number", span, text=f"{text[:-1]}e-2")
         if kind not in ("word", "name"):
             return Node(kind, span, text=text)
         if name := self._names.get(text) or self._folded.get(text.casefold()):
@@ -242,20 +246,25 @@ class _Parser:
         if subject is not None and subject.op != "column":
             raise Mistake("After CASE comes WHEN, or a column.", subject.span)
         parts: list[Node] = []
-        while self._take("WHEN"):
+        while self.take("WHEN"):
             test = self.expression()
             parts.append(self._node("=", test.span.start, subject, test) if subject else test)
             self.expect("THEN")
             parts.append(self.expression())
         if not parts:
             raise self._missing("WHEN")
-        parts.append(self.expression() if self._take("ELSE") else Node("NULL", self._next.span))
+        parts.append(self.expression() if self.take("ELSE") else Node("NULL", self._next.span))
         self.expect("END")
         return self._node("IF", start, *parts)
 
     def _call(self, name: str, start: int) -> Node:
+        if name.startswith("DATEDIF"):
+            raise Mistake(
+                "For the days between two dates, write later - earlier.",
+                Span(start, start + len(name)),
+            )
         if name not in ("CAST", "EXTRACT"):
-            return self._node(name, start, *([] if self._take(")") else self._arguments()))
+            return self._node(name, start, *([] if self.take(")") else self._arguments()))
         if name == "CAST":
             inner = self.expression()
             self.expect("AS")
@@ -275,7 +284,7 @@ class _Parser:
 
     def _arguments(self) -> list[Node]:
         arguments = [self.expression()]
-        while self._take(","):
+        while self.take(","):
             arguments.append(self.expression())
         self.expect(")", "a comma or a closing )")
         return arguments

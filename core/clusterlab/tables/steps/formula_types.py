@@ -195,5 +195,7 @@ class Formula:
         if (term.type, kind) == (TRUTH, NUMBER):
             return Term(kind, term.span, op="NUMBER", operation=ONE_OR_ZERO, args=(term,))
         hint = {DATE: " Write dates as '2026-12-31'.", TRUTH: " Compare it with =, < or >."}
+        if kind is DATE and isinstance(constant, str):
+            raise Mistake(f"{written:.60} is not a date as it stands.{hint[DATE]}", term.span)
         message = f"{written:.60} is {term.type}, but {kind} is needed here."
         raise Mistake(message + hint.get(kind, ""), term.span)

@@ -1,5 +1,6 @@
 """One row for each customer, from a log with a line for each purchase."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -7,10 +8,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, day
 from clusterlab.base.work import report
+from clusterlab.tables.cells.column_names import words_of
 from clusterlab.tables.cells.kinds import CODE
 from clusterlab.tables.step_forms import Per, Summary
 from clusterlab.tables.steps.column_values import (
@@ -22,9 +24,13 @@ from clusterlab.tables.steps.column_values import (
     text_column,
     texts_of,
 )
+from clusterlab.tables.steps.log_periods import period_of, purchase_days
 from clusterlab.tables.table import Column, Kind, Table
 
 MOST_SHARES = 30
+_MOST_REFUNDS = 0.25
+"""With more lines below zero, it is a balance and not money spent."""
+_OF_AN_ORDER = re.compile(r"total|.*\b(?:order|invoice|basket|receipt|cart|grand)\b.*")
 
 
 def can_summarize(takes: str, column: Column) -> bool:
@@ -42,10 +48,20 @@ def group_of_each_line(log: Table, key: str) -> tuple[Ints, Ints]:
     return numbered(replace(column, gaps=column.gaps | ~log.kept_rows()))
 
 
-def last_day(log: Table, name: str) -> float:
-    """Of the whole file, so that a filter on some products leaves "now" where it is."""
-    days = days_of(log[name])
-    return np.nan if days is None else float(np.fmax.reduce(days))
+def remarks(log: Table, step: Per) -> Iterator[str]:
+    """What the summaries take for granted."""
+    if step.date and not np.isnan(last := period_of(days := purchase_days(log[step.date])).last):
+        yield f"Days are counted to the log's last, {day(last)}."
+        if strays := int(np.count_nonzero(np.isnan(days) & ~log[step.date].gaps)):
+            yield f"{count(strays, 'date lies', 'dates lie')} years from the rest, and is skipped."
+    if refunds := int(np.count_nonzero(_refunds(log, step) & log.kept_rows())):
+        yield f"{count(refunds, 'line')} below zero: refunds count in totals, but not as purchases."
+    yield from (f'"{name}" repeats within an order, and counts once.' for name in step.once)
+
+
+def _refunds(log: Table, step: Per) -> Bools:
+    values = log[step.spend].values if step.spend else None
+    return np.zeros(log.rows, bool) if values is None else values < 0
 
 
 class Grouping:
@@ -58,17 +74,49 @@ class Grouping:
         self._groups, self._size = groups[self._lines], len(self._first_lines)
 
     def settled(self) -> Per:
-        """The step, with the categories that get a share: the commonest."""
+        """The step, with all that later files must take over from this one."""
         summaries = []
         for summary in dict.fromkeys(self._step.summaries):
-            if summary.how == "shares" and not summary.levels:
+            if summary.kind.takes == "categories" and not summary.levels:
                 codes, names = self._codes(summary.of)
                 times = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
                 commonest = np.argsort(-times, kind="stable")[: min(MOST_SHARES, (times > 0).sum())]
                 summary = replace(summary, levels=tuple(names.gather(np.sort(commonest))))
             summaries.append(summary)
-        self._step = replace(self._step, summaries=tuple(dict.fromkeys(summaries)))
+        summed = {own.of: self._values(own) for own in summaries if own.how in ("total", "mean")}
+        spend = next((n for n, own in summed.items() if np.mean(own < 0) <= _MOST_REFUNDS), "")
+        once = tuple(name for name, own in summed.items() if self._is_of_whole_order(name, own))
+        summaries = list(dict.fromkeys(summaries))
+        self._step = replace(self._step, summaries=tuple(summaries), spend=spend, once=once)
         return self._step
+
+    def _is_of_whole_order(self, name: str, values: Floats) -> bool:
+        """By its name too, since two tickets in one order may well cost the same."""
+        if not self._step.order or not _OF_AN_ORDER.fullmatch(words_of(name)):
+            return False
+        firsts = self._first_of_order
+        pairs = pl.DataFrame({"group": self._groups, "order": self._orders, "value": values})
+        return bool(
+            not firsts.all() and (pairs.to_struct().is_first_distinct().to_numpy() <= firsts).all()
+        )
+
+    @cached_property
+    def _first_of_order(self) -> Bools:
+        pairs = pl.DataFrame({"group": self._groups, "order": self._orders})
+        return np.asarray(pairs.to_struct().is_first_distinct().to_numpy() | (self._orders < 0))
+
+    @cached_property
+    def _is_purchase(self) -> Bools:
+        return ~_refunds(self._log, self._step)[self._lines]
+
+    def _values(self, summary: Summary) -> Floats:
+        """For the lines that count."""
+        column = self._log[summary.of]
+        if column.values is None or not can_summarize("numbers", column):
+            raise Refusal(f'"{summary.name}" needs numbers in "{summary.of}".')
+        values = column.values[self._lines]
+        is_repeated = summary.of in self._step.once
+        return np.where(self._first_of_order, values, np.nan) if is_repeated else values
 
     def table(self) -> Table:
         log, step = self._log, self._step
@@ -92,13 +140,15 @@ class Grouping:
     def _columns(self, summary: Summary) -> Iterator[Column]:
         if summary.how == "commonest":
             yield text_column(summary.name, self._commonest(summary.of))
-        elif summary.how == "shares":
+        elif summary.kind.takes == "categories":
             for name, shares in zip(summary.made, self._shares(summary), strict=False):
                 yield number_column(name, shares)
         elif summary.how in ("recency", "tenure"):
-            days, end = days_of(self._log[summary.of]), last_day(self._log, summary.of)
-            assert days is not None
-            own = self._reduced(days[self._lines], "max" if summary.how == "recency" else "min")
+            # The whole file's last day, so that a filter on some products leaves "now" as it is.
+            days = purchase_days(self._log[summary.of])
+            end = np.fmax(period_of(days).last, self._step.until or -np.inf)
+            days = np.where(self._is_purchase, days[self._lines], np.nan)
+            own = self._reduced(days, "max" if summary.how == "recency" else "min")
             yield number_column(summary.name, end - own)
         else:
             column = number_column(summary.name, self._numbers(summary))
@@ -112,9 +162,7 @@ class Grouping:
             return self._purchases(np.arange(len(self._lines)))
         if summary.how == "distinct":
             return self._distinct(self._groups, self._codes(summary.of)[0])
-        values = self._log[summary.of].values
-        assert values is not None
-        values = values[self._lines]
+        values = self._values(summary)
         if summary.how not in ("total", "mean"):
             return self._reduced(values, summary.how)
         known = np.flatnonzero(~np.isnan(values))
@@ -127,7 +175,7 @@ class Grouping:
         return pl.Series(totals / divisors).round_sig_figs(12).to_numpy(writable=True)
 
     def _purchases(self, lines: Ints) -> Floats:
-        groups = self._groups[lines]
+        groups = self._groups[lines := lines[self._is_purchase[lines]]]
         if not self._step.order:
             return np.bincount(groups, minlength=self._size).astype(float)
         orders = self._orders[lines]
@@ -167,7 +215,13 @@ class Grouping:
             pl.select(category_keys(pl.lit(own))).to_series().to_list()
             for own in (names, pl.Series(summary.levels, dtype=pl.String))
         )
-        lines = np.bincount(self._groups, codes >= 0, self._size)
+        weights = 1.0 * ((codes >= 0) & self._is_purchase)
+        if summary.how != "shares":
+            if not self._step.spend or self._step.spend in self._step.once:
+                raise Refusal("A share of spend needs the total of an amount that each line has.")
+            weights *= np.nan_to_num(self._values(Summary("total", self._step.spend)))
+        whole = np.bincount(self._groups, weights, self._size)
         for level in wanted:
             has_it = codes == (keys.index(level) if level in keys else len(keys))
-            yield np.bincount(self._groups, has_it, self._size) / np.where(lines, lines, np.nan)
+            own = np.bincount(self._groups, weights * has_it, self._size)
+            yield own / np.where(whole, whole, np.nan)

@@ -2,18 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial, reduce
 
 import numpy as np
 import polars as pl
 
+from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Per
-from clusterlab.tables.steps.column_values import as_written
+from clusterlab.tables.steps.column_values import as_written, date_column, days_of, texts_of
+from clusterlab.tables.steps.log_periods import Period, period_of, purchase_days
 from clusterlab.tables.steps.step_runner import formula_of, stages, taken
 from clusterlab.tables.table import Column, Kind, Table
 
+_UNLIKE, _FEW_CUSTOMERS = 1.5, 20
+
+
+class OtherPeriod(Refusal):
+    pass
+
 
 class LaterSteps:
-    def __init__(self, table: Table) -> None:
+    """With `force`, a log is taken as it is, whatever period it covers."""
+
+    def __init__(self, table: Table, force: bool) -> None:
+        self._force, self.continues = force, False
+        """Whether the later log has turned out to go on where the first ends."""
         steps, self._grouping = table.steps, table.grouping
         cut = steps.index(self._grouping) if self._grouping else len(steps)
         self._first, self._rest = steps[:cut], steps[cut:]
@@ -21,12 +34,14 @@ class LaterSteps:
         for step, stage in zip(self._first, earlier, strict=False):
             assert not isinstance(step, Per)
             read += step.columns if isinstance(step, ByRow) else formula_of(step, stage).columns
-        self._summarized: list[str] = []
+        self._log, self._summarized = earlier[-1], list[str]()
         if per := self._grouping:
             names = filter(None, (per.key, per.order, *(own.of for own in per.summaries)))
             self._summarized = list(dict.fromkeys(names))
         self.before = replace(earlier[0], outside=earlier[-1].outside) if steps else table
         """The table that a later file must be like."""
+        self.sizeless = {n for own in self._first if isinstance(own, ByRow) for n in own.columns}
+        """The columns in which no number is too large, since a row's size is taken out."""
         known = set(self.before.names)
         self.needed = [n for n in self.before.unsplit([*read, *self._summarized]) if n in known]
         worded = [self.before[n] for n in self.needed if self.before[n].values is None]
@@ -48,21 +63,45 @@ class LaterSteps:
         if self._grouping is None:
             yield from batches
         elif parts := [self._summarized_part(batch) for batch in batches]:
-            columns = zip(*(part.columns for part in parts), strict=True)
-            kept = np.concatenate([part.kept_rows() for part in parts])
-            table = replace(
-                parts[0], columns=tuple(map(_joined, columns)), outside=np.flatnonzero(~kept)
+            log, step = self._comparable(_stacked(parts), self._grouping)
+            yield reduce(partial(taken, again=True), (step, *self._rest[1:]), log)
+
+    def _comparable(self, log: Table, step: Per) -> tuple[Table, Per]:
+        """Counts and totals mean the same only over as many days."""
+        if not step.date or self._force:
+            return log, step
+        known = purchase_days(self._log[step.date])
+        then, now = period_of(known), period_of(purchase_days(log[step.date]))
+        if _UNLIKE * now.days < then.days and 0 < now.first - then.last <= then.days / 10 + 7:
+            start = now.last - then.days + 1
+            old = self._summarized_part(self._log)
+            old = replace(old, outside=np.flatnonzero(~(old.kept_rows() & (known >= start))))
+            note = (
+                f"This log goes on where the clustered one ends, so it is added to that. The "
+                f"customers are summed up over {Period(start, now.last)}, as many days as before."
             )
-            for step in self._rest:
-                table = taken(table, step, again=True)
-            yield table
+            self.continues = True
+            return replace(_stacked([log, old]), notes=(*log.notes, note)), step
+        if log[step.key].cells.n_unique() < _FEW_CUSTOMERS:  # their last day is not the log's
+            return log, replace(step, until=then.last)
+        if max(now.days / then.days, then.days / now.days) > _UNLIKE:
+            raise OtherPeriod(
+                f"This log covers {now}, and the clustered one {then}. Counts and totals can "
+                "only be compared over about as many days."
+            )
+        return log, step
 
     def _summarized_part(self, batch: Table) -> Table:
-        columns = tuple(
-            as_written(batch[name]) if name in self.labels else batch[name]
-            for name in self._summarized
-        )
+        columns = tuple(_plain(batch[name], name in self.labels) for name in self._summarized)
         return replace(batch, columns=columns, before=None, text=None)
+
+
+def _plain(column: Column, is_label: bool) -> Column:
+    """In one form, whatever format its file had."""
+    if (days := days_of(column)) is not None:
+        return date_column(column.name, days)
+    column = as_written(column) if is_label else column
+    return replace(column, source_cells=texts_of(column), formats=None)
 
 
 def _like(known: Column, new: Column) -> Column:
@@ -71,14 +110,19 @@ def _like(known: Column, new: Column) -> Column:
     return replace(as_written(new), values=None) if known.values is None else new
 
 
-def _joined(parts: Sequence[Column]) -> Column:
+def _stacked(parts: Sequence[Table]) -> Table:
     if len(parts) == 1:
         return parts[0]
+    columns = zip(*(part.columns for part in parts), strict=True)
+    kept = np.concatenate([part.kept_rows() for part in parts])
+    return replace(parts[0], columns=tuple(map(_joined, columns)), outside=np.flatnonzero(~kept))
+
+
+def _joined(parts: Sequence[Column]) -> Column:
     values = [part.values for part in parts if part.values is not None]
     return replace(
         parts[0],
         values=np.concatenate(values) if len(values) == len(parts) else None,
         gaps=np.concatenate([part.gaps for part in parts]),
         source_cells=pl.concat([part.cells for part in parts]),
-        formats=None,
     )

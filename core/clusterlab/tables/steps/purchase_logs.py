@@ -20,10 +20,15 @@ _CUSTOMER = re.compile(
 _ORDER = re.compile(
     rf"(?:order|invoice|receipt|transaction|txn|basket|ticket|bill|rechnung|commande){_AN_ID}"
 )
-_AMOUNTS = (
-    r"(?:.* )?(?<!tax )(?<!vat )(?<!unit )(?<!discount )(?:amount|amt|revenue|sales|spend|spent"
-    r"|total|turnover|paid|betrag|umsatz|montant|importe|valor|bedrag)(?: .*)?",
-    r"(?:order |purchase |net )?value",
+_MONEY = (
+    r"(?:amount|amt|revenue|sales|spend|spent|total|turnover|paid|value|betrag|umsatz|montant"
+    r"|importe|valor|bedrag)"
+)
+_AMOUNTS = rf"(?:(?:line|net|total|sales?|purchase) )*{_MONEY}(?: \w{{3}})?", rf".*\b{_MONEY}\b.*"
+"""The likeliest first."""
+_NO_AMOUNT = (
+    r".*\b(?:tax|vat|unit|discount|shipping|freight|delivery|fee|tip|refund|cost|items?|qty"
+    r"|quantity|units|count|points|weight|lifetime)\b.*"
 )
 _QUANTITY = r"(?:.* )?(?:quantity|qty|units|menge|quantite|cantidad)(?: .*)?"
 _PRICE = r"(?:.* )?(?:price|unitprice|preis|prix|precio)(?: .*)?"
@@ -54,7 +59,8 @@ def usual_steps(table: Table, key: str) -> list[Step]:
     others = [column for column in table.columns if column.name != key]
     numbers = [column.name for column in others if not column.reason and not column.answers]
     steps: list[Step] = []
-    amounts = next((found[:1] for own in _AMOUNTS if (found := _called(own, numbers))), [])
+    likely = [name for name in numbers if not _called(_NO_AMOUNT, [name])]
+    amounts = next((found[:1] for own in _AMOUNTS if (found := _called(own, likely))), [])
     quantity, price = _called(_QUANTITY, numbers), _called(_PRICE, numbers)
     if not amounts and quantity and price:
         amounts = [free_name("amount", set(table.names))]
@@ -73,7 +79,7 @@ def without_refunded(grouped: Table) -> list[Where]:
     step = grouped.grouping
     names = [own.name for own in (step.summaries if step else ()) if own.how == "total"]
     values = grouped[names[0]].values if names else None
-    if values is None or not 0 < np.mean(values < 0) <= _FEW_REFUNDED:
+    if values is None or not 0 < np.mean((values < 0) & grouped.kept_rows()) <= _FEW_REFUNDED:
         return []
     return [Where(f"{quoted_name(names[0])} >= 0")]
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count, day
+from clusterlab.base.wording import count
+from clusterlab.tables.rereading import keeping_extremes
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Where
 from clusterlab.tables.steps import row_steps
 from clusterlab.tables.steps.formula_operations import TRUTH
 from clusterlab.tables.steps.formula_types import Formula, day_number
-from clusterlab.tables.steps.grouping import Grouping, group_of_each_line, last_day
+from clusterlab.tables.steps.grouping import Grouping, group_of_each_line, remarks
+from clusterlab.tables.steps.series import without_size
 from clusterlab.tables.table import Table
 
 MOST_STEPS = 50
@@ -56,7 +58,10 @@ def taken(table: Table, step: Step, *, again: bool = False) -> Table:
 def finished(stepped: Table, like: Table) -> Table:
     """The last stage, ready to be clustered. It is known to have the rows of `like` if it does."""
     if len(stepped.outside):
-        stepped = row_steps.without_dead_columns(stepped)
+        if far := row_steps.usual_among_kept_rows(stepped):
+            as_read = keeping_extremes(stepped.as_read, far)
+            *_, stepped = stages(replace(stepped, before=as_read), stepped.steps)
+        stepped = row_steps.judged_by_kept_rows(stepped)
     now, then = stepped.grouping, like.grouping
     is_same_log = stepped.as_read.has_rows_of(like.as_read)
     if now and then and is_same_log and stepped[now.key].cells.equals(like[then.key].cells):
@@ -84,10 +89,9 @@ def _effect(step: Step, before: Table, after: Table) -> str:
     if isinstance(step, Where):
         return f"Keeps {kept:,} of {count(rows, 'row')}."
     if isinstance(step, Per):
-        dates = [own.of for own in step.summaries if own.kind.takes == "dates"]
-        end = last_day(before, dates[0]) if dates else np.nan
-        until = "" if np.isnan(end) else f" Days are counted to the log's last, {day(end)}."
-        return f"Turns {count(rows, 'line')} into {count(kept, 'row')}.{until}"
+        return " ".join(
+            [f"Turns {count(rows, 'line')} into {count(kept, 'row')}.", *remarks(before, step)]
+        )
     made = after.columns[len(before.columns) :]
     blank = int(np.count_nonzero(np.all([own.gaps for own in made], axis=0) & after.kept_rows()))
     what = f'"{step.name}"' if isinstance(step, Compute) else count(len(made), "column")
@@ -97,10 +101,10 @@ def _effect(step: Step, before: Table, after: Table) -> str:
 def _take(table: Table, step: Step, again: bool) -> tuple[Table, Step]:
     if isinstance(step, Per):
         grouping = Grouping(table, step)
-        step = grouping.settled()
+        step = step if again else grouping.settled()
         return grouping.table(), step
     if isinstance(step, ByRow):
-        return row_steps.without_size(table, step, again=again), step
+        return without_size(table, step, again=again), step
     if again or step.today is None:
         step = replace(step, today=day_number(date.today()))
     formula = formula_of(step, table)

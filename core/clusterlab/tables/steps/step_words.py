@@ -8,7 +8,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Summary, Where
 from clusterlab.tables.steps.formula_syntax import UnknownColumn, quoted_name
 from clusterlab.tables.steps.purchase_logs import usual_steps, without_refunded
-from clusterlab.tables.steps.row_steps import usual_series
+from clusterlab.tables.steps.series import usual_series
 from clusterlab.tables.steps.step_runner import StepRefusal, finished, taken
 from clusterlab.tables.table import Table
 
@@ -22,6 +22,7 @@ def with_steps_named(table: Table, named: Sequence[Words], columns: Sequence[str
 
     `columns` are those that are to be clustered, and make the series if "by_row" names none.
     """
+    named = [words for words in named if words]
     of_per = [words for words in named if words[0] in _OF_PER]
     waiting, stage = [words for words in named if words[0] not in _OF_PER], table
     if of_per and not any(words[0] == "per" for words in waiting):

@@ -29,7 +29,7 @@ class GroupingDialog(StepDialog):
         self.how = Chooser("Summary", "What to work out.", self._offer_columns, 22)
         self.of = Chooser("Of", "The column to summarize.", letters=14)
         self.add = button("Add", "Add this summary to the list.", self._add)
-        self.how.offer({how: kind.label for how, kind in SUMMARIES.items()}, "shares")
+        self.how.offer({how: kind.label for how, kind in SUMMARIES.items()}, "spend-shares")
         adding = row(self.how, label("of"), self.of, self.add, grow=self.of)
         self.show_with(form(self.key, self.order), self.summaries, adding)
         if isinstance(slot.old, Per):

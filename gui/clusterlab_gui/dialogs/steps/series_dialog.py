@@ -2,7 +2,7 @@
 
 from clusterlab.tables.row_titles import name_column
 from clusterlab.tables.step_forms import BY_ROW, ByRow, Step
-from clusterlab.tables.steps.row_steps import usual_series
+from clusterlab.tables.steps.series import usual_series
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.prompts import form
 from clusterlab_gui.dialogs.steps.step_dialog import Slot, StepDialog

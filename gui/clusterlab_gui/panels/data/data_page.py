@@ -13,9 +13,9 @@ from clusterlab_gui.panels.data.column_list import ColumnList
 from clusterlab_gui.panels.data.column_summaries import ColumnSummary, summarize
 from clusterlab_gui.panels.data.data_line import describe_data
 from clusterlab_gui.panels.data.decision_list import DecisionList
-from clusterlab_gui.panels.data.log_offer import LogOffer
 from clusterlab_gui.panels.data.preparation_form import PreparationForm
 from clusterlab_gui.panels.data.step_list import StepList
+from clusterlab_gui.panels.data.step_offer import StepOffer
 from clusterlab_gui.panels.find_button import find_button
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
@@ -34,7 +34,7 @@ class DataPage(Page):
         self,
         workspace: Workspace,
         advisor: Advisor,
-        log_offer: LogOffer,
+        step_offer: StepOffer,
         import_options: Callable[[], object],
     ) -> None:
         super().__init__(workspace)
@@ -44,7 +44,7 @@ class DataPage(Page):
         self.preparation = PreparationForm(workspace, PREPARATION_PARAMETERS)
         self.decisions = DecisionList(workspace, import_options)
         self.find_clusters = find_button(advisor)
-        self.steps = StepList(workspace, log_offer)
+        self.steps = StepList(workspace, step_offer)
         parts = self.steps, label("Preparation", "heading"), self.preparation, self.decisions
         side = holder(column(*parts, None, spacing=8))
         side.setContentsMargins(0, 0, 4, 0)

@@ -53,15 +53,15 @@ class StepActions:
         others = steps[:place] + steps[place + 1 :]
         edit_slowly(self._workspace, partial(with_steps, steps=others), "Remove a step")
 
-    def group_by(self, key: str) -> None:
-        """With the usual summaries, and no question."""
+    def add_usual(self, words: tuple[str, ...], label: str) -> None:
+        """As the command names it, and with no question."""
         from clusterlab.document.step_changes import after_steps
         from clusterlab.tables.steps.step_words import with_steps_named
 
-        def grouped(document: Document) -> Document:
-            return after_steps(document, with_steps_named(document.dataset.source, [("per", key)]))
+        def stepped(document: Document) -> Document:
+            return after_steps(document, with_steps_named(document.dataset.source, [words]))
 
-        edit_slowly(self._workspace, grouped, "One row for each customer")
+        edit_slowly(self._workspace, stepped, label)
 
     def _ask(self, kind: type[Step], place: int, old: Step | None, columns: Sequence[str]) -> None:
         from clusterlab.tables.steps.step_runner import stages

@@ -1,12 +1,12 @@
-"""The steps in their order, each with what it did; and the offer to group a log."""
+"""The steps in their order, each with what it did; and the offer of one that the table needs."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clusterlab.tables.step_forms import Step
-from clusterlab_gui.panels.data.log_offer import LogOffer
 from clusterlab_gui.panels.data.step_actions import StepActions
+from clusterlab_gui.panels.data.step_offer import StepOffer
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.workspace import Workspace
@@ -18,18 +18,18 @@ _ABOUT = "Filter rows, compute a column, make one row for each customer, or comp
 
 
 class StepList(Page):
-    def __init__(self, workspace: Workspace, log_offer: LogOffer) -> None:
+    def __init__(self, workspace: Workspace, step_offer: StepOffer) -> None:
         super().__init__(workspace)
-        self._actions, self._log_offer = StepActions(self, workspace), log_offer
+        self._actions, self._step_offer = StepActions(self, workspace), step_offer
         self._listed: object = None
         self.add = menu_button("Add a step", _ABOUT, self._menu(self))
         self._lines = column(spacing=9)
         self.setLayout(column(row(label("Steps", "heading"), None, self.add), self._lines))
         workspace.edited.connect(self.refresh)
-        log_offer.changed.connect(self.refresh)
+        step_offer.changed.connect(self.refresh)
 
     def present(self, shown: Shown) -> None:
-        table, offer = self.workspace.document.dataset.source, self._log_offer.notice
+        table, offer = self.workspace.document.dataset.source, self._step_offer.notice
         if (listed := (table.steps, table.effects, offer)) == self._listed:
             return
         self._listed = listed

@@ -30,9 +30,9 @@ class ProgressChart(Curve):
             self._frames = [i for i, f in enumerate(result.frames) if f.objective is not None]
             self.xy = _course(result, self._frames)
         if not self._frames:
-            self.set_message(
-                f"{result.algorithm.title} has no objective that it improves step by step."
-            )
+            none = f"{result.algorithm.title} has no objective that it improves step by step."
+            edited = "Undo the splits and merges to see the run's progress."
+            self.set_message(edited if result.earlier else none)
             return
         self.set_y(Axis(result.algorithm.objective))
         self.reached = int(np.searchsorted(self._frames, moment.index, side="right"))

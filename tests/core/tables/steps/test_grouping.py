@@ -8,12 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clusterlab.base.errors import Refusal
+from clusterlab.document.decisions import decisions
+from clusterlab.document.document import Document
 from clusterlab.features.usual_preparation import usual_preparation
+from clusterlab.tables.cells.cell_notes import reading_notes
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.reading import from_frame, read_text
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Summary, Where
 from clusterlab.tables.steps.purchase_logs import customer_of
-from clusterlab.tables.steps.row_steps import usual_series
+from clusterlab.tables.steps.series import usual_series
 from clusterlab.tables.steps.step_runner import apply_steps, before_grouping
 from clusterlab.tables.steps.step_words import with_steps_named, words_of
 
@@ -42,11 +45,14 @@ def per(frame, *more):
 def test_the_summaries_are_those_of_pandas(seed):
     frame = log(seed)
     more = [("summary", how, "UnitPrice") for how in ("median", "min", "max")]
-    more += [("summary", how, "aisle") for how in ("distinct", "shares", "commonest")]
+    more += [
+        ("summary", how, "aisle") for how in ("distinct", "shares", "spend-shares", "commonest")
+    ]
     table = per(frame, *more, ("summary", "tenure", "InvoiceDate"))
     lines = pd.DataFrame(frame.to_dict(as_series=False)).eval("amount = Quantity * UnitPrice")
     days = lines.InvoiceDate.map(lambda day: (lines.InvoiceDate.max() - day).days)
-    groups = lines.assign(days=days, toys=lines.aisle == "toys").groupby("CustomerID")
+    toys = lines.aisle == "toys"
+    groups = lines.assign(days=days, toys=toys, on_toys=toys * lines.amount).groupby("CustomerID")
     wanted = {
         "Days since last purchase": groups.days.min(),
         "Days since first purchase": groups.days.max(),
@@ -56,8 +62,9 @@ def test_the_summaries_are_those_of_pandas(seed):
         "Median UnitPrice": groups.UnitPrice.median(),
         "Lowest UnitPrice": groups.UnitPrice.min(),
         "Highest UnitPrice": groups.UnitPrice.max(),
+        "toys share of spend": groups.on_toys.sum() / groups.amount.sum(),
         "Different aisle": groups.aisle.nunique(),
-        "Share of aisle: toys": groups.toys.mean(),
+        "toys share of lines": groups.toys.mean(),
     }
     assert table["CustomerID"].cells.to_list() == sorted(groups.groups)
     for name, values in wanted.items():
@@ -128,6 +135,72 @@ def test_a_step_waits_for_the_column_that_a_later_one_makes():
 def test_what_cannot_be_summarized_is_refused(more, words):
     with pytest.raises(Refusal, match=words):
         per(log(), more)
+
+
+def small_log(header, *lines):
+    """The first customer has these lines, among thirty plain ones."""
+    width = header.count(",") - 1
+    others = [f"Z-{at},2026-03-{at % 28 + 1:02}" + f",{at + 1.5}" * width for at in range(30)]
+    table = read_text("\n".join([header, *(f"A-1,{line}" for line in lines), *others]), AUTOMATIC)
+    grouped = with_steps_named(table, [("per", "customer")])
+    return {column.name: column.cells[0] for column in grouped.columns[1:]}, grouped.effects[-1]
+
+
+@pytest.mark.parametrize(
+    ("other", "amount"),
+    [("Shipping amount", "Amount"), ("Sales tax", "Total"), ("Total items", "Revenue (EUR)")],
+)
+def test_the_amount_is_not_the_tax_the_shipping_or_a_count(other, amount):
+    first, _ = small_log(f"customer,date,{other},{amount}", "2026-03-01,2,20")
+    assert first[f"Total {amount}"] == 20
+
+
+def test_a_refund_lowers_the_total_and_is_no_purchase():
+    first, said = small_log("customer,date,amount", "2026-03-08,20", "2026-03-28,-5")
+    assert list(first.values()) == [20, 1, 15, 15]
+    assert "1 line below zero" in said
+
+
+def test_a_mistyped_year_does_not_move_the_last_day():
+    frame = log()
+    wrong = frame.with_columns(frame["InvoiceDate"].clone().scatter(0, datetime.date(2062, 1, 5)))
+    name = "Days since last purchase"
+    assert (per(wrong)[name].values != per(frame)[name].values).sum() <= 1
+    assert "1 date lies years from the rest" in per(wrong).effects[-1]
+
+
+@pytest.mark.parametrize(("name", "lines_count"), [("order total", False), ("amount", True)])
+def test_an_orders_total_on_each_of_its_lines_counts_once(name, lines_count):
+    frame = log().drop("Quantity", "UnitPrice")
+    frame = frame.with_columns((pl.col("InvoiceNo").str.tail(-1).cast(float) + 0.5).alias(name))
+    counted = frame if lines_count else frame.unique("InvoiceNo")
+    assert per(frame)[f"Total {name}"].values.sum() == pytest.approx(counted[name].sum())
+
+
+def test_ids_in_which_the_case_is_part_of_the_code_stay_apart():
+    ids = [f"003a{at}X{end}" for at in range(20) for end in ("q", "Q")]
+    frame = pl.DataFrame({"CustomerID": ids * 2, "amount": np.arange(80) + 0.5})
+    assert per(frame).rows == 40
+
+
+def test_a_purchase_that_is_read_as_a_slip_is_named_and_can_be_kept():
+    amounts = np.random.default_rng(0).normal(20, 3, 400).round(2)
+    amounts[7] = 2500
+    table = per(log().drop("Quantity", "UnitPrice").with_columns(amount=amounts))
+    decision = next(
+        d for d in decisions(Document.of_table(table)) if "2500" in d.sentence.replace(",", "")
+    )
+    kept = decision.undo(Document.of_table(table)).dataset.source
+    assert kept["Total amount"].values.sum() == pytest.approx(amounts.sum())
+    assert "coded or mistyped" in reading_notes(table)[-1]
+
+
+def test_a_question_that_only_the_kept_rows_were_asked_is_clustered():
+    values = np.random.default_rng(0).uniform(1, 9, (2, 90))
+    values[1, 30:] = np.nan
+    table = series(country=["Peru"] * 30 + ["Chad"] * 60, all=values[0], local=values[1])
+    assert table.default_columns == ("all",)
+    assert apply_steps(table, [Where("country = 'Peru'")]).default_columns == ("all", "local")
 
 
 def series(**columns):
