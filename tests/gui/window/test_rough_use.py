@@ -18,9 +18,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.document.storage.project_file import open_project
 from clusterlab.results.numbering import overlaps
+from clusterlab.tables.steps.formula_syntax import quoted_name
 from clusterlab.tables.table import Kind
+from clusterlab_gui.panels.data.step_actions import StepActions
 from clusterlab_gui.panels.parameter_fields import ChoiceField, NumberField, RadiusField
-from clusterlab_gui.state.editing import edit_slowly
+from clusterlab_gui.state.editing import edit_clusters, edit_slowly
 
 FILES = [
     "retail",
@@ -35,7 +37,19 @@ COMMANDS = [
     *["step", "back", "play", "run", "restart", "stop", "undo", "redo"] * 3,
     *ALGORITHMS,
     *["pan", "add", "brush", "select", "erase", "centroid", "probe", "delete", "restore"],
-    *["plot", "plot", "plot", "data", "rows", "profiles", "compare", "fit", "zoom_in", "zoom_out"],
+    *[
+        "plot",
+        "plot",
+        "plot",
+        "data",
+        "rows",
+        "profiles",
+        "compare",
+        "rules",
+        "fit",
+        "zoom_in",
+        "zoom_out",
+    ],
     *["regions", "spokes", "shapes", "row_names", "select_all", "forget", "clear", "new"],
     *["pin", "unusual", "copy", "sql", "copy_figures", "method_panel", "results_panel", "auto"],
 ]
@@ -56,7 +70,7 @@ class RoughUser:
             self.command: 40, self.gesture: 22, self.set_parameter: 8, self.change_columns: 6,
             self.change_view: 3, self.use_chart: 6, self.scrub: 4, self.open: 3, self.rename: 1,
             self.undo_and_redo: 4, self.save: 1, self.accept_offer: 2, self.close_in_mid_job: 0.2,
-            self.resize: 1,
+            self.resize: 1, self.change_steps: 4, self.edit_clusters: 5,
         }  # fmt: skip
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
@@ -122,6 +136,27 @@ class RoughUser:
         ])()  # fmt: skip
         self.window.views.turn_to(before)
 
+    def change_steps(self):
+        dataset, pick = self.app.document.dataset, self.random.choice
+        table, one = dataset.source, quoted_name(pick(dataset.source.names))
+        words = pick([
+            ("where", f"{one} > {pick([0, 3, 50])}"),
+            ("where", f"{one} IS NOT NULL"),
+            ("compute", f"made {pick('ab')} = LN({one})"),
+            ("per", pick(table.names)),
+            ("by_row", pick(["shape", "shares"])),
+        ])  # fmt: skip
+        actions = StepActions(self.window, self.workspace)
+        if table.steps and self.random.random() < 0.4:
+            actions.remove(self.random.randrange(len(table.steps)))
+        elif not dataset.drawn:
+            actions.add_usual(words, "Add a step")
+
+    def edit_clusters(self):
+        if (result := self.workspace.result) and result.clusters > 1:
+            clusters = self.random.sample(range(result.clusters), self.random.choice([1, 2]))
+            edit_clusters(self.workspace, *clusters)
+
     def resize(self):
         self.window.resize(*self.random.choice([(1366, 738), (1024, 610), (910, 490)]))
 
@@ -180,6 +215,10 @@ class RoughUser:
         self.settle()
         saved = open_project(path).document
         assert (saved.preparation, saved.settings) == (document.preparation, document.settings)
+        assert (saved.dataset.source.steps, saved.edits) == (
+            document.dataset.source.steps,
+            document.edits,
+        )
         assert saved.dataset.remaining == document.dataset.remaining
 
     def close_in_mid_job(self):
