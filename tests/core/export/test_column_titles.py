@@ -42,7 +42,7 @@ def test_views_say_the_part_that_differs_and_keep_the_name(document):
     assert sorted(map(features.title_of, lay_out(features, View()).directions)) == sorted(titles)
     assert Notation.for_means(features).names == titles
     for cluster in describe(result).clusters:
-        assert re.fullmatch(r"((Price|Pace|Shop is) [^;]+(; |$)){3}", cluster.sentence)
+        assert re.fullmatch(r"((Price|Pace|100% have) [^;]+(; |$)){2,3}", cluster.sentence)
         assert re.match("Price|Pace|Shop", cluster.rule.text)
         assert cluster.suggested_name in ("Mall", "Web")
 

@@ -11,7 +11,7 @@ import numpy as np
 from clusterlab.analysis.profiles.cluster_runs import Moments, Runs
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.members import members_of
-from clusterlab.analysis.profiles.quantities import has_true_zero
+from clusterlab.analysis.profiles.quantities import has_true_zero, rounded
 from clusterlab.base.arrays import NOISE, Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.work import report
@@ -63,6 +63,13 @@ class ColumnProfile(Line):
         if self.is_share:
             return f"{value:z.{self.decimals}%}"
         return f"{value:z,.{self.decimals}f}" + "%" * self.column.in_percent
+
+    def spoken(self, value: float, beside: float) -> str:
+        if self.decimals is None or math.isnan(value):
+            return self.text(value)
+        unit = 100 if self.is_share else 1
+        text = rounded(unit * value, unit * beside, self.decimals, is_amount=self.has_index)
+        return text + "%" * (self.is_share or self.column.in_percent)
 
 
 def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnProfile]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analysis.profiles.scale_wording import either, quoted
+from clusterlab.analysis.profiles.scale_wording import any_of, either, quoted
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.wording import day
 from clusterlab.features.categories import Groups
@@ -13,6 +13,8 @@ from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.table import Column, Kind
 
 EVERY_ROW = slice(None)
+
+_MOST_LISTED = 4
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,6 @@ class Match:
         holds: Bools = codes == self.code if self.wanted else (codes != self.code) & (codes >= 0)
         return holds
 
-    def text(self, title: str) -> str:
-        verb = "is" if self.wanted else "is not"
-        return f"{title} {verb} {self.groups.levels[self.code]}"
-
 
 Condition = Bound | Match
 """A part of a rule. It holds for exactly the rows that its text says, and never for a gap."""
@@ -69,25 +67,40 @@ def spelled_out(conditions: Sequence[Condition], title_of: Callable[[str], str])
     by_column: dict[str, list[Condition]] = {}
     for condition in conditions:
         by_column.setdefault(condition.column.name, []).append(condition)
-    return " and ".join(_on_one_column(own, title_of(name)) for name, own in by_column.items())
+    parts = [_on_one_column(own, title_of(name)) for name, own in by_column.items()]
+    has_lists = any(" or " in part or " from " in part for part in parts)
+    return (", and " if has_lists else " and ").join(parts)
 
 
 def _on_one_column(conditions: list[Condition], title: str) -> str:
+    if matches := [condition for condition in conditions if isinstance(condition, Match)]:
+        return f"{title} is {_values_within(matches)}"
     limits = [condition for condition in conditions if isinstance(condition, Bound)]
     bounds, scale = {bound.sign: bound for bound in limits}, conditions[0].column.answers
-    if limits and isinstance(scale, Scale) and (answers := _answers_within(scale, limits)):
+    if isinstance(scale, Scale) and (answers := _answers_within(scale, limits)):
         return f"{quoted(title)} is {answers}"
     if len(bounds) == len(conditions) == 2:
         low, high = bounds[1], bounds[-1]
         same = low.threshold == high.threshold
         return f"{title} = {low.limit}" if same else f"{low.limit} ≤ {high.text(title)}"
-    return " and ".join(condition.text(title) for condition in conditions)
+    return " and ".join(bound.text(title) for bound in limits)
+
+
+def _values_within(matches: Sequence[Match]) -> str:
+    """'North or West', and 'anything but East' only if too many are left to list."""
+    inside, outside = list[str](), list[str]()
+    for code, level in enumerate(matches[0].groups.levels):
+        holds = all((code == match.code) == match.wanted for match in matches)
+        (inside if holds else outside).append(level)
+    return any_of(inside) if len(inside) <= _MOST_LISTED else f"anything but {any_of(outside)}"
 
 
 def _answers_within(scale: Scale, bounds: Collection[Bound]) -> str:
-    """'Agree or Strongly agree', or 'not Never' where that is the shorter way to say it."""
-    inside, outside = list[str](), list[str]()
-    for number, level in scale.levels.items():
-        holds = all(bound.sign * number >= bound.sign * bound.threshold for bound in bounds)
-        (inside if holds else outside).append(level)
-    return f"not {either(outside)}" if 0 < len(outside) <= 2 < len(inside) else either(inside)
+    """'Agree or Strongly agree', or 'from Rarely to Always'."""
+    return either(
+        [
+            level
+            for number, level in scale.levels.items()
+            if all(bound.sign * number >= bound.sign * bound.threshold for bound in bounds)
+        ]
+    )

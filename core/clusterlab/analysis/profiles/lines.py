@@ -42,3 +42,7 @@ class Line:
 
     def text(self, value: float) -> str:
         return "–" if np.isnan(value) else percent(value)
+
+    def spoken(self, value: float, beside: float) -> str:
+        """As `text`, with only the digits that a speaker would say when comparing the two."""
+        return self.text(value)

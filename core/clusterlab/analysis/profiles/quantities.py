@@ -1,5 +1,6 @@
 """What kind of quantity a column of numbers is, as far as its name and its values tell."""
 
+import math
 import re
 
 from clusterlab.tables.table import Column, Kind
@@ -40,6 +41,15 @@ def is_amount(column: Column) -> bool:
         return False
     values = column.values[~column.gaps]
     return bool(values.max() > _HIGHEST_RATING or (values % 1).any())
+
+
+def rounded(value: float, beside: float, most_decimals: int = 10, *, is_amount: bool = True) -> str:
+    """To two digits, or as many as tell it from `beside`. Only thousands lose whole numbers."""
+    sizes = (size for size in (abs(value) / 10, abs(value - beside) / 3) if 0 < size < math.inf)
+    decimals = min(max((-math.floor(math.log10(size)) for size in sizes), default=0), most_decimals)
+    decimals = decimals if is_amount and abs(value) >= 1000 else max(decimals, 0)
+    text = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
+    return text.rstrip("0").rstrip(".") if decimals > 0 else text
 
 
 def _words(column: Column) -> str:

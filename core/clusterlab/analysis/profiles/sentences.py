@@ -4,18 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from clusterlab.analysis.profiles.traits import Trait
+import numpy as np
 
-SHORT_NAME = 38
-"""In letters. A name has several traits only if they fit."""
+from clusterlab.analysis.profiles.trait_wording import TIMES, Trait
+
+SHORT_NAME, LONG_NAME = 38, 64
+"""In letters. A name is longer than the first only if no shorter one tells its cluster apart."""
 _WAYS_TO_NAME = ((0, 1), (0,), (0, 2), (0, 1, 2), (1, 2), (1,), (2,))
 """Which of the traits, the best way first."""
-_LONGEST_PART, _ACRONYM = 40, 5
+_ACRONYM = 5
 _UNITS = re.compile(r"(?<=\S) ?[(\[][^()\[\]]*[)\]]$")
 
 
 def sentence(traits: Sequence[Trait]) -> str:
-    return _capitalized("; ".join(trait.clause for trait in traits))
+    """What a figure is compared with is spelled out only once."""
+    clauses, has_against, has_times = [], False, False
+    for trait in traits:
+        clause = trait.clause.replace(f" {TIMES}, at", " times, at") if has_times else trait.clause
+        if overall := trait.overall:
+            clause += f" ({overall} overall)" if has_against else f", against {overall} overall"
+        has_against, has_times = has_against or bool(overall), TIMES in trait.clause
+        clauses.append(clause)
+    return _capitalized("; ".join(clauses))
 
 
 def suggested_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
@@ -44,9 +54,21 @@ def distinct(names: Sequence[str], given: Mapping[int, str]) -> list[str]:
 
 
 def _names(traits: Sequence[Trait]) -> list[str]:
+    """The best first: one that fits the fewest other clusters, says the main thing, is short."""
     ways = ([traits[at] for at in way] for way in _WAYS_TO_NAME if way[-1] < len(traits))
-    names = {_name(own): len(own) == 1 for own in ([[t] for t in traits if t.is_a_name] + [*ways])}
-    return [name for name, is_single in names.items() if is_single or len(name) <= SHORT_NAME]
+    names = {_name(own): _fitting(own) for own in [[t] for t in traits if t.is_a_name] + [*ways]}
+    minor = {_name([trait]) for trait in traits[1:] if not trait.is_a_name}
+
+    def rank(name: str) -> tuple[int, ...]:
+        return max(len(name), LONG_NAME), names[name], name in minor, len(name) > SHORT_NAME
+
+    return sorted(names, key=rank)
+
+
+def _fitting(traits: Sequence[Trait]) -> int:
+    """How many clusters have all of these; where that is not known, only their own."""
+    known = [trait.fits for trait in traits if trait.fits is not None]
+    return int(np.all(known, axis=0).sum()) if len(known) == len(traits) else 1
 
 
 def _name(traits: Sequence[Trait]) -> str:
@@ -56,9 +78,7 @@ def _name(traits: Sequence[Trait]) -> str:
         subject = " ".join(trait.subject.replace("_", " ").split())
         subject = _UNITS.sub("", subject) if trait.degree else subject
         subject = subject.lower() if subject.isupper() and len(subject) > _ACRONYM else subject
-        if len(subject) > _LONGEST_PART:
-            subject = subject[: _LONGEST_PART - 1].rsplit(" ", 1)[0] + "…"
-        if trait.degree == last and last in ("high", "low"):
+        if trait.degree == last and last in ("high", "low", "heavy on", "light on"):
             name += f" and {subject}"
         else:
             name += f", {trait.degree} {subject}".rstrip() if trait.degree else f", {subject}"

@@ -25,7 +25,7 @@ def test_shapes_are_said_in_months_and_the_users_units(sales, tmp_path):
     high, low = sales[1::3].select("Apr", "Feb").mean().row(0)
     assert (
         peaked.sentence
-        == f"Peaks in Apr (averaging {high:.0f}); lowest in Feb (averaging {low:.1f})"
+        == f"Peaks in Apr (averaging {high:.0f}); lowest in Feb (averaging {low:.0f})"
     )
     assert (rising.suggested_name, rising.rule) == ("Rising", None)
     assert dipping.suggested_name == "Low in Mar"
@@ -37,7 +37,7 @@ def test_shapes_are_said_in_months_and_the_users_units(sales, tmp_path):
 
 def test_shares_are_said_in_percent(sales):
     result = clusterlab.cluster(sales, k=3, by_row="shares")
-    assert describe(result).clusters[result.labels[1]].sentence.startswith("Apr makes up 33.")
+    assert describe(result).clusters[result.labels[1]].sentence.startswith("Apr makes up 33%")
 
 
 def test_plain_columns_have_no_curves(sales):

@@ -56,13 +56,13 @@ def test_a_category_is_ranked_by_cramers_v(result_with):
     ("name", "first", "second", "has_index", "sentence"),
     [
         ("Spend", 900, 100, True, "Spend 3.0 times the average, at 900"),
-        ("Spend", 100, 900, True, "Spend 100, against an average of 700"),
-        ("Profit", 900, -280, False, "Profit 900, against an average of 15"),
-        ("CustomerAge", 80, 20, True, "CustomerAge 80.0, against an average of 35.0"),
-        ("Stars", 4.5, 1.5, True, "Stars 4.50, against an average of 2.25"),
-        ("Q7", 4.5, 1.5, True, "Q7 4.50, against an average of 2.25"),
-        ("max_temp", 30, 2, False, "max_temp 30.0, against an average of 9.0"),
-        ("Built", 2020, 1980, False, "Built 2,020.0, against an average of 1,990.0"),
+        ("Spend", 100, 900, True, "Spend 100, against 700 overall"),
+        ("Profit", 900, -280, False, "Profit 900, against 15 overall"),
+        ("CustomerAge", 80, 20, True, "CustomerAge 80, against 35 overall"),
+        ("Stars", 4.5, 1.5, True, "Stars 4.5, against 2.2 overall"),
+        ("Q7", 4.5, 1.5, True, "Q7 4.5, against 2.2 overall"),
+        ("max_temp", 30, 2, False, "max_temp 30, against 9 overall"),
+        ("Built", 2020, 1980, False, "Built 2,020, against 1,990 overall"),
     ],
 )
 def test_ratios_are_for_amounts_only(result_with, name, first, second, has_index, sentence):
@@ -75,7 +75,7 @@ def test_a_category_that_was_not_clustered_is_said_and_gives_the_name(result_wit
     plan = ["family"] * 41 + ["basic"] * 9 + ["family"] * 9 + ["basic"] * 141
     result = result_with({"Spend": by_cluster(900, 100), "Plan": plan}, LABELS, columns=["Spend"])
     first, _ = describe(result).clusters
-    assert first.sentence.endswith("; Plan is family for 82%, against 25% overall")
+    assert first.sentence.endswith("; 82% are on the family plan, against 25% overall")
     assert first.suggested_name == "Family"
 
 
@@ -94,7 +94,7 @@ def test_a_worded_scale_has_its_mean_and_its_answers(result_with, levels, said, 
     first, second = profiles.clusters
     assert first.sentence == f"{said} “Price”, against 22% overall"
     assert (first.suggested_name, first.rule.text) == (name, f"“Price” is {rule}")
-    assert second.rule.text == f"“Price” is not {rule}"
+    assert second.rule.text.startswith(f"“Price” is from {levels[0]} to ")
 
 
 def test_names_are_short_and_distinct_also_from_the_users():
@@ -111,6 +111,6 @@ def test_a_name_does_not_claim_what_holds_for_few(result_with):
     steps = np.repeat([0, 2, 2, 4], [20, 30, 140, 10])
     for cells, name in [
         ({"Zone": zone}, "More East"),
-        ({"Price": [AGREE[step] for step in [*steps[:-2], 1, 3]]}, "Low on Price"),
+        ({"Price": [AGREE[step] for step in [*steps[:-2], 1, 3]]}, "More often disagree: Price"),
     ]:
         assert describe(result_with(cells, LABELS)).clusters[0].suggested_name == name

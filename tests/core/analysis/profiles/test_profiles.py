@@ -165,10 +165,10 @@ def test_a_clustered_category_makes_the_sentence_and_the_rule(result_with):
     result = result_with(cells, [0, 1, 1] * 20, columns=["x", "Zone"])
     east, rest = describe(result).clusters
     assert (east.sentence, east.rule.text) == (
-        "Zone is east for 100%, against 33% overall",
+        "100% are in east, against 33% overall",
         "Zone is east",
     )
-    assert rest.rule.text == "Zone is not east"
+    assert rest.rule.text == "Zone is north or west"
 
 
 def test_it_can_be_stopped(customers):
