@@ -1,7 +1,10 @@
 import json
+import re
 import zipfile
 from datetime import date
 
+import numpy as np
+import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -37,15 +40,17 @@ def test_its_numbers_are_pythons_and_its_names_are_the_same_on_each_sheet(result
     names = said["name"].scatter(1, "Regulars").to_list()
     wanted = zip(range(4), names, said["rows"], said["sentence"], strict=True)
     assert [(*row[:3], row[4]) for row in book["Summary"][-4:]] == list(wanted)
-    assert book["Profiles"][2][5::3] == names
+    assert book["Profiles"][2][3:11:2] == names
     assert "describe and do not test" in book["Profiles"][1][0]
     for row, line in zip(book["Profiles"][5:], clusterlab.profile(result).rows(), strict=True):
         assert row[:2] == [line[0], line[1] or "(mean)"]
         if line[2] == "date":
-            assert isinstance(row[5], date)
+            assert isinstance(row[3], date)
         else:
-            assert [*row[5::3], *row[7::3]] == pytest.approx([*line[6::3], *line[7::3]])
-            assert row[6::3] == [{"higher": "▲", "lower": "▼", None: ""}[own] for own in line[8::3]]
+            assert [*row[3:11:2], *row[11:15]] == pytest.approx([*line[6::3], *line[7::3]])
+            assert row[4:11:2] == [
+                {"higher": "▲", "lower": "▼", None: ""}[own] for own in line[8::3]
+            ]
     header, *rows = book["Rows"]
     assert [row[header.index("cluster_name")] for row in rows] == [names[j] for j in result.labels]
     assert ["Clusters (k)", "4"] in book["Method"]
@@ -71,7 +76,7 @@ def test_the_command_keeps_text_as_text_and_prints_the_sentences(awkward, tmp_pa
 def test_text_that_looks_like_a_formula_a_number_or_markup(result, tmp_path):
     names = ["=1+1", "<r>&</r>", "007", "{=A1}"]
     clusterlab.report(result, tmp_path / "r.xlsx", names)
-    assert sheets(tmp_path / "r.xlsx")["Profiles"][2][5::3] == names
+    assert sheets(tmp_path / "r.xlsx")["Profiles"][2][3:11:2] == names
 
 
 def test_what_does_not_fit_is_said(result, tmp_path, monkeypatch):
@@ -110,3 +115,22 @@ def test_refusals_write_nothing(result, tmp_path, name, names):
     with pytest.raises(clusterlab.Refusal):
         clusterlab.report(result, tmp_path / name, names)
     assert not list(tmp_path.iterdir())
+
+
+def test_steps_are_said_at_the_top_and_their_fractions_are_formatted(tmp_path):
+    line = np.arange(420)
+    log = pl.DataFrame(
+        {"customer": line % 60, "amount": line**2 % 97, "zone": ["N", "S", "N"] * 140}
+    )
+    result = clusterlab.cluster(log, where="zone = 'N'", per="customer", k=2)
+    clusterlab.report(result, tmp_path / "r.xlsx")
+    book = sheets(tmp_path / "r.xlsx")
+    opening = book["Summary"][1][0]
+    assert opening.startswith("Filtered to zone = 'N', which keeps 280 of 420 ")
+    assert "Grouped by customer, which turns 280 lines into 40 rows." in opening
+    assert "are of these 40 rows" in opening
+    header, *rows = book["Rows"]
+    assert header[:3] == ["cluster", "cluster_name", "customer"]
+    assert [row[-1] for row in rows] == result.features.table["Average amount"].values.tolist()
+    with zipfile.ZipFile(tmp_path / "r.xlsx") as archive:
+        assert re.search(rb'<c r="F2"[^>]* s="[1-9]', archive.read("xl/worksheets/sheet3.xml"))

@@ -14,6 +14,7 @@ from clusterlab.document.document import Document
 from clusterlab.document.palette import cluster_colors
 from clusterlab.export.report import facts
 from clusterlab.results.result import Result
+from clusterlab.tables.step_forms import ByRow, Per, Where
 
 WEAK_SILHOUETTE = 0.25
 MUCH_NOISE = 0.3
@@ -42,8 +43,6 @@ def write_up(document: Document, result: Result) -> WriteUp:
     warnings = [features.table.with_titles(own.message) for own in cautions(features, result)]
     found = count(result.clusters, "cluster") if result.clusters else "No clusters"
     source = features.table.name or ("drawn points" if document.dataset.drawn else "the data")
-    size = f"{count(len(features.rows), 'row')} and {count(len(features.encoder.parts), 'column')}"
-    left_out = f" {count(result.left_out, 'more row was', 'more rows were')} left out."
     return WriteUp(
         document,
         result,
@@ -51,8 +50,7 @@ def write_up(document: Document, result: Result) -> WriteUp:
         titles,
         colors=cluster_colors(result.clusters, names),
         headline=f"{found} in {source}",
-        lead=f"{result.algorithm.title} on {size}.{left_out * bool(result.left_out)} "
-        f"{describe_silhouette(result)}.",
+        lead=" ".join(_opening(result)),
         cautions=[*warnings, *_doubts(result, titles)],
         scores=list(facts.score_facts(result)),
         method={
@@ -77,6 +75,27 @@ def cluster_records(profiles: Profiles, titles: list[str]) -> list[dict[str, Any
         }
         for cluster, own in enumerate(profiles.clusters)
     ]
+
+
+def _opening(result: Result) -> Iterator[str]:
+    """Which rows these are, since every figure is compared with theirs."""
+    features, table = result.features, result.features.table
+    for step, effect in zip(table.steps, table.effects, strict=True):
+        which = f"which {effect[:1].lower()}{effect[1:]}"
+        match step:
+            case Where():
+                yield f"Filtered to {step.condition}, {which}"
+            case Per():
+                yield f"Grouped by {step.key}, {which}"
+            case ByRow():
+                yield f"Rows are compared by their {step.how}, not their size."
+    rows = count(len(features.rows), "row")
+    yield f"{result.algorithm.title} on {rows} and {count(len(features.encoder.parts), 'column')}."
+    if left_out := result.left_out - len(table.outside):
+        yield f"{count(left_out, 'more row was', 'more rows were')} left out."
+    if result.left_out or any(isinstance(step, Per) for step in table.steps):
+        yield f"“Overall” and “the average” are of these {rows}."
+    yield f"{describe_silhouette(result)}."
 
 
 def _doubts(result: Result, titles: list[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The profile table as a sheet. Each cluster has a column of figures, of marks and of indexes."""
+"""The profile table as a sheet. The clusters' figures stand side by side, and the rest follows."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -17,69 +17,80 @@ from clusterlab.export.report.write_up import WriteUp
 from clusterlab.export.workbook.sheet import HEADING, MUTED, RULE, Sheet
 from clusterlab.tables.table import Kind
 
-_TITLES = ("Column", "Answer", "Clustered", "Separation", "All rows")
+_TITLES = ("Column", "Answer", "All rows")
 _FIRST = len(_TITLES)
+_LAST_TITLES = {"Clustered": 11, "Separation": 12, "Whole name": 40}
 _DAYS_TO_1970, _MARCH_1900 = 25_569, 61
-_CLUSTERS_A_PAGE = 7
+_CLUSTERS_A_PAGE, _CLUSTERS_A_SCREEN = 7, 6
 
 
 def add_profiles(book: Any, written: WriteUp, table: ProfileTable, shown: Sequence[int]) -> None:
-    result = written.result
-    names = [result.features.table.whole_title(line.name) for line in table.lines]
+    """Each cluster has a column of figures and one of marks, and farther right one of indexes."""
+    result, source = written.result, written.result.features.table
+    names = [source.title(line.name) for line in table.lines]
     answers = [line.answer or "" for line in table.lines]
-    widths = [min(max([8, *map(len, own)]) + 2, most) for own, most in ((names, 44), (answers, 26))]
-    sheet = Sheet(book, "Profiles", [*widths, 10, 11, 12, *(12, 3, 7) * len(shown)])
+    widths = [min(max([8, *map(len, own)]) + 2, most) for own, most in ((names, 26), (answers, 17))]
+    figure = max([7, *(len(line.text(line.mean)) + 1 for line in table.lines)]) + 2
+    # Few clusters leave room for their names.
+    own = max(figure, min(72 // max(len(shown), 1) - 3, 18))
+    indexes = _FIRST + 2 * len(shown)
+    last = indexes + len(shown)
+    widths += [figure, *(own, 3) * len(shown), *[9] * len(shown), *_LAST_TITLES.values()]
+    sheet = Sheet(book, "Profiles", widths)
     sheet.title("How the clusters differ")
-    key = f"{ABOUT_THE_INDEX} {ABOUT_THE_MARKS} {ABOUT_CLUSTERED_MARKS}"
-    sheet.wrap(1, 0, key, _FIRST + 3 * min(len(shown), 3), font_color=MUTED)
-    for place, title in enumerate(_TITLES):
-        sheet.put(3, place, title, **HEADING, align="right" if place > 2 else "left")
+    key = f"{ABOUT_THE_MARKS} {ABOUT_CLUSTERED_MARKS} {ABOUT_THE_INDEX}"
+    sheet.wrap(1, 0, key, _FIRST + 2 * min(len(shown), _CLUSTERS_A_SCREEN), font_color=MUTED)
+    for place, title in [*enumerate(_TITLES), *enumerate(_LAST_TITLES, last)]:
+        sheet.put(3, place, title, **HEADING, align="right" if place == _FIRST - 1 else "left")
     sheet.put(4, 0, "Rows", bold=True)
     sheet.put(4, _FIRST - 1, len(result.point_labels), num_format="#,##0")
     for place, cluster in enumerate(shown):
-        left, color = _FIRST + 3 * place, written.colors[cluster]
+        left, color = _FIRST + 2 * place, written.colors[cluster]
         underlined = {**HEADING, "bottom": 5, "bottom_color": color}
-        sheet.wrap(2, left, written.titles[cluster], 3, **underlined, align="center")
-        for at, title in enumerate((f"Cluster {cluster}", "", "Index")):
-            sheet.put(3, left + at, title, **HEADING, align="right")
+        sheet.wrap(2, left, written.titles[cluster], 2, **underlined, align="center")
+        sheet.wrap(3, left, f"Cluster {cluster}", 2, **HEADING, align="center")
         sheet.put(4, left, int(result.sizes[cluster]), num_format="#,##0")
-    for at, line in enumerate(table.lines):
-        report("Writing the profiles", at / len(table.lines))
-        is_first = at == 0 or table.lines[at - 1].column is not line.column
-        _add_line(sheet, 5 + at, names[at], line, table, shown, is_first=is_first)
+        sheet.put(2, indexes + place, None, **underlined)
+        sheet.put(3, indexes + place, f"Index {cluster}", **HEADING, align="right")
+    for row, (name, line) in enumerate(zip(names, table.lines, strict=True), 5):
+        report("Writing the profiles", (row - 5) / len(table.lines))
+        is_first = row == 5 or table.lines[row - 6].column is not line.column
+        edge: dict[str, Any] = {"top": 1, "top_color": RULE} if is_first else {}
+        # Every line names its column, so that the sheet can be filtered and looked up in.
+        if is_first:
+            sheet.wrap(row, 0, name, bold=True, **edge)
+        else:
+            sheet.put(row, 0, name, font_color=MUTED)
+        sheet.wrap(row, 1, "(mean)" if line.answer is None else line.answer, **edge)
+        _add_figures(sheet, row, line, table, shown, edge)
+        sheet.put(row, last, "yes" if line.clustered else "no", **edge)
+        telling = line.telling if is_first else None
+        sheet.put(row, last + 1, telling, num_format="0%", align="left", **edge)
+        sheet.put(row, last + 2, source.whole_title(line.name), font_color=MUTED, **edge)
     sheet.page.freeze_panes(4, 2)
     sheet.page.repeat_rows(2, 3)
     sheet.page.repeat_columns(0, 1)
+    sheet.page.print_area(0, 0, 4 + len(table.lines), last + 1)
     sheet.page.fit_to_pages(-(-len(shown) // _CLUSTERS_A_PAGE) or 1, 0)
 
 
-def _add_line(
+def _add_figures(
     sheet: Sheet,
     row: int,
-    name: str,
     line: Line,
     table: ProfileTable,
     shown: Sequence[int],
-    *,
-    is_first: bool,
+    edge: dict[str, Any],
 ) -> None:
-    """Every line names its column, so that the sheet can be filtered and looked up in."""
-    edge: dict[str, Any] = {"top": 1, "top_color": RULE} if is_first else {}
-    form, indexes = _number_format(line), line.indexes
-    if is_first:
-        sheet.wrap(row, 0, name, bold=True, **edge)
-    else:
-        sheet.put(row, 0, name, font_color=MUTED)
-    sheet.wrap(row, 1, "(mean)" if line.answer is None else line.answer, **edge)
-    sheet.put(row, 2, "yes" if line.clustered else "no", **edge)
-    sheet.put(row, 3, line.telling if is_first else None, num_format="0%", **edge)
-    sheet.put(row, 4, _stored(line, line.mean), num_format=form, **edge)
+    form, indexes = number_format(line), line.indexes
+    sheet.put(row, _FIRST - 1, _stored(line, line.mean), num_format=form, **edge)
     for place, cluster in enumerate(shown):
-        left, cell = _FIRST + 3 * place, table.cell(line, cluster)
+        left, cell = _FIRST + 2 * place, table.cell(line, cluster)
         shaded = {"bg_color": _tint(cell.color, cell.shade), **edge}
         sheet.put(row, left, _stored(line, line.means[cluster]), num_format=form, **shaded)
         sheet.put(row, left + 1, cell.mark, **shaded)
-        sheet.put(row, left + 2, indexes[cluster], num_format="#,##0", font_color=MUTED, **shaded)
+        at = _FIRST + 2 * len(shown) + place
+        sheet.put(row, at, indexes[cluster], num_format="#,##0", font_color=MUTED, **edge)
 
 
 def _stored(line: Line, value: float) -> float | str:
@@ -89,7 +100,7 @@ def _stored(line: Line, value: float) -> float | str:
     return value + _DAYS_TO_1970 if value + _DAYS_TO_1970 >= _MARCH_1900 else line.text(value)
 
 
-def _number_format(line: Line) -> str:
+def number_format(line: Line) -> str:
     if not isinstance(line, ColumnProfile):
         return "0%"
     if line.decimals is None:

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from typing import Any, BinaryIO
 
+import polars as pl
 import xlsxwriter
 
 from clusterlab.analysis.profiles.members import largest
+from clusterlab.analysis.profiles.profile_table import ProfileTable
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
 from clusterlab.base.wording import count
 from clusterlab.export.labels import labeled_rows
 from clusterlab.export.report.write_up import WriteUp
-from clusterlab.export.workbook.profile_sheet import add_profiles
+from clusterlab.export.workbook.profile_sheet import add_profiles, number_format
 from clusterlab.export.workbook.sheet import HEADING, MUTED, RULE, Sheet
 from clusterlab.tables.write.labeled_rows import LabeledRows
 from clusterlab.tables.write.storable_numbers import source_formats
@@ -21,11 +23,11 @@ MOST_CLUSTERS, MOST_FIGURES = 1_000, 200_000
 
 _SUMMARY = {
     "Cluster": 8,
-    "Name": 28,
+    "Name": 22,
     "Rows": 10,
-    "Share": 8,
-    "What sets it apart": 62,
-    "Rule of thumb": 40,
+    "Share": 7,
+    "What sets it apart": 44,
+    "Rule of thumb": 32,
 }
 
 
@@ -49,8 +51,13 @@ def write_workbook(written: WriteUp, file: BinaryIO) -> list[str]:
         return rows
 
     rows = _named_rows(written)
+    frame, made = rows.frame(), _formats_of_made_columns(rows, whole)
+    # The segment leads, or a wide table would hide it. The writer formats only cells of text.
+    first = ["cluster", "cluster_name"]
+    frame = frame[[*first, *(name for name in frame.columns if name not in first)]]
+    frame = frame.with_columns(frame[name].fill_nan(None).cast(pl.String) for name in made)
     try:
-        write_xlsx([rows.frame()], file, rows.table.decimal, source_formats(rows.source), lay_out)
+        write_xlsx([frame], file, rows.table.decimal, source_formats(rows.source) | made, lay_out)
     except Refusal as too_large:  # a part of the rows would pass for all of them
         notes.append(f"The sheet Rows is empty. {too_large}")
         file.seek(0)
@@ -65,6 +72,22 @@ def _named_rows(written: WriteUp) -> LabeledRows:
     rows = labeled_rows(written.document, written.result)
     clusters, titles = rows.added["cluster"], dict(enumerate(["Noise", *written.titles], -1))
     return replace(rows, added={**rows.added, "cluster_name": clusters.replace_strict(titles)})
+
+
+def _formats_of_made_columns(rows: LabeledRows, table: ProfileTable) -> dict[str, pl.Series]:
+    """Fractions that a step worked out keep all their digits, and show only the first."""
+    source, formats = rows.source, {}
+    read = set() if source.grouping else set(source.as_read.names)
+    lines = {line.name: line for line in table.numbers}
+    for column in source.columns:
+        if column.name in read or column.source_cells is not None or column.values is None:
+            continue
+        if (column.values[~column.gaps] % 1).any():
+            line, form = lines.get(column.name), "#,##0.00"
+            if line and (line.is_share or line.decimals is None or line.decimals > 2):
+                form = number_format(line)
+            formats[source.whole_title(column.name)] = pl.repeat(form, source.rows, eager=True)
+    return formats
 
 
 def _add_summary(book: Any, written: WriteUp, shown: list[int], notes: list[str]) -> None:
