@@ -14,6 +14,8 @@ from scipy.spatial.distance import pdist
 import clusterlab
 
 CHANGES = ("none", "sizes", "shift", "new group")
+RESIZED = ("resized: none", "resized: sizes")
+"""How often the sizes are said to have changed."""
 CASES = (
     ("kmeans", "groups", 40, 3),
     ("kmeans", "groups", 100, 5),
@@ -63,7 +65,7 @@ class Population:
 
 
 def main(trials: int) -> None:
-    print("| Method | Table | Rows × columns |", " | ".join(CHANGES), "|")
+    print("| Method | Table | Rows × columns |", " | ".join([*CHANGES, *RESIZED]), "|")
     for method, kind, rows, columns in CASES:
         misfits, changes = Counter[str](), CHANGES[:1] if kind == "one cloud" else CHANGES
         settings: dict[str, Any] = {} if method == "dbscan" else {"k": 3}
@@ -72,8 +74,10 @@ def main(trials: int) -> None:
             result = clusterlab.cluster(population.draw(), method, **settings)
             for change in changes:
                 later = population.draw(change)
-                misfits[change] += clusterlab.moves(result, later, force=True).fits is False
-        cells = [str(misfits[change]) if change in changes else "" for change in CHANGES]
+                fit = clusterlab.moves(result, later, force=True).summary()["fit"]
+                misfits[change] += fit["fits"] is False
+                misfits[f"resized: {change}"] += bool(fit["resized"])
+        cells = [str(misfits.get(column, "")) for column in (*CHANGES, *RESIZED)]
         print("|", " | ".join([method, kind, f"{rows:,} × {columns}", *cells]), "|", flush=True)
 
 

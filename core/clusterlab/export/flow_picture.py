@@ -1,19 +1,20 @@
 """The moves as a drawing in SVG: the clusters before and now, and a ribbon for each move."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 from pathlib import Path
-from unicodedata import east_asian_width
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import atomic_write
 from clusterlab.export.move_tables import AFTER, BEFORE, Comparison
+from clusterlab.export.name_lines import letters_in, name_lines
 
 _LETTER_WIDTH, _LINE_HEIGHT = 0.6, 1.25
 """In font sizes."""
 _BAR, _MARGIN, _THINNEST = 12, 8, 0.8
-_LEAST_FONT = 9
+_LEAST_FONT, _MOST_LINES = 9, 4
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def write_picture(comparison: Comparison, path: Path) -> None:
 
 def page_svg(comparison: Comparison) -> str:
     """For a file or a notebook, where it can be as tall as it likes."""
-    return flow_svg(comparison, Look(height=max(Look.height, 28 * _bars(comparison))))
+    return flow_svg(comparison, Look(height=max(Look.height, 52 * _bars(comparison))))
 
 
 def require_svg(path: Path) -> None:
@@ -75,12 +76,15 @@ class _Drawing:
         self._top = _MARGIN + 1.5 * self._line
         self._room = self.height - self._top - _MARGIN
         self._gap = min(self._line, 0.15 * self._room / lines)
+        fitting = self._room / self._line / _bars(comparison)
+        self._most_lines = min(max(int(0.8 * fitting), 1), _MOST_LINES)
+        self._texts = [self._labels(side) for side in (BEFORE, AFTER)]
         # Without ribbons, the files may be of any two sizes, and it is the shares that compare.
-        self._scales = [self._largest_scale(side) for side in comparison.totals]
+        self._scales = [self._largest_scale(side) for side in (BEFORE, AFTER)]
         if comparison.flows:
             self._scales = [min(self._scales)] * 2
-        self._texts = [self._labels(side) for side in (BEFORE, AFTER)]
-        left, right = (max(map(self._length, own.values())) + 2 * _MARGIN for own in self._texts)
+        longest = (max(map(letters_in, chain(*own.values()))) for own in self._texts)
+        left, right = (own * _LETTER_WIDTH * self.font_size + 2 * _MARGIN for own in longest)
         self._edges = left + _BAR, look.width - right - _BAR
         self._tops = [dict(self._stacked(side)) for side in (BEFORE, AFTER)]
 
@@ -99,7 +103,11 @@ class _Drawing:
                 f'<rect x="{x:.1f}" y="{top:.1f}" width="{_BAR}" '
                 f'height="{max(height, _THINNEST):.1f}" fill="{self._comparison.color(label)}"/>'
             )
-            yield text(escape(self._texts[side][label]), top + height / 2)
+            lines = self._texts[side][label]
+            for at, line in enumerate(lines):
+                yield text(
+                    escape(line), top + height / 2 + (at - (len(lines) - 1) / 2) * self._line
+                )
 
     def ribbons(self, focus: tuple[int, ...]) -> list[str]:
         """Those who stayed are pale, and lie under those who moved."""
@@ -122,33 +130,35 @@ class _Drawing:
             drawn.append((opacity, f'<path d="{outline}" {fill}/>'))
         return [path for _, path in sorted(drawn)]
 
-    def _slot(self, rows: int, scale: float) -> float:
-        """However thin a bar is, its name needs a line."""
-        return max(rows * scale + self._gap, self._line)
+    def _slot(self, side: int, label: int, scale: float) -> float:
+        """However thin a bar is, its name needs its lines."""
+        rows, lines = self._comparison.totals[side][label], len(self._texts[side][label])
+        return max(rows * scale + self._gap, (lines + 0.3 * (self._most_lines > 1)) * self._line)
 
-    def _largest_scale(self, totals: Mapping[int, int]) -> float:
+    def _largest_scale(self, side: int) -> float:
         """Pixels for a row."""
+        totals = self._comparison.totals[side]
         scale = self._room / sum(totals.values())
-        while sum(self._slot(rows, scale) for rows in totals.values()) > self._room:
+        while sum(self._slot(side, label, scale) for label in totals) > self._room:
             scale *= 0.99
         return scale
 
     def _stacked(self, side: int) -> Iterator[tuple[int, float]]:
         top, scale = self._top, self._scales[side]
         for label, rows in self._comparison.totals[side].items():
-            slot = self._slot(rows, scale)
+            slot = self._slot(side, label, scale)
             yield label, top + (slot - rows * scale) / 2
             top += slot
 
-    def _labels(self, side: int) -> dict[int, str]:
-        labels = {}
+    def _labels(self, side: int) -> dict[int, list[str]]:
+        labels, letters = {}, int(0.32 * self._width / _LETTER_WIDTH / self.font_size)
         for label, rows in self._comparison.totals[side].items():
-            title = "".join(filter(str.isprintable, self._comparison.title(label, side)))[:80]
-            while len(title) > 2 and self._length(f"{title} ({rows:,})") > 0.3 * self._width:
-                title = title[:-2] + "…"
-            labels[label] = f"{title} ({rows:,})"
+            title, size = self._comparison.title(label, side), f"({rows:,})"
+            if self._most_lines == 1:
+                lines = name_lines(title, label, letters - len(size) - 1, 1)
+            else:
+                lines = name_lines(title, label, letters, self._most_lines - 1)
+            last = f"{lines[-1]} {size}"
+            has_room = self._most_lines == 1 or letters_in(last) <= letters
+            labels[label] = [*lines[:-1], last] if has_room else [*lines, size]
         return labels
-
-    def _length(self, text: str) -> float:
-        wide = sum(east_asian_width(letter) in "WF" for letter in text)
-        return (len(text) + wide) * _LETTER_WIDTH * self.font_size

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QMenu, QTabBar, QWidget
 from clusterlab.base.wording import count
 from clusterlab.export.flow_picture import Look, flow_svg
 from clusterlab.export.move_tables import Comparison, Listing
+from clusterlab.export.name_lines import name_lines
 from clusterlab_gui.plotting.paint_guard import guarded_painting
 from clusterlab_gui.widgets.controls import (
     Chooser,
@@ -33,7 +34,9 @@ _TABLES: dict[str, Callable[[Comparison], Listing]] = {
 _CROSS, _LARGEST, _SIZES = range(len(_TABLES))
 _FEW_CLUSTERS = 6
 """With more, the cross table has to be scrolled, and the list is easier to read."""
-_WIDEST_NAME, _NARROWEST_NAME = 13, 5
+_TABLE_SHARE = 0.58
+_LETTERS_OF_A_NAME, _LETTERS_OF_A_HEADER = 22, range(24, 8, -1)
+_LINES_OF_A_NAME, _LINES_OF_A_HEADER = 3, 7
 
 
 class FlowView(QWidget):
@@ -93,6 +96,8 @@ class LaterFileView(QDialog):
         for title in _TABLES:
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._fill)
+        self.grid.copied_cell = self._copied
+        self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.grid.selectionModel().selectionChanged.connect(self._focus)
         menu = QMenu(self)
         menu.addAction("The table…", self.table_wanted.emit)
@@ -107,14 +112,14 @@ class LaterFileView(QDialog):
     def _arrange(self) -> None:
         matching = row(label("Match rows by"), self.id, self.finding, spacing=8, grow=self.finding)
         body = row(column(self.tabs, self.grid, spacing=0), self.picture, spacing=10)
-        body.setStretch(0, 6)
-        body.setStretch(1, 5)
+        body.setStretch(0, round(100 * _TABLE_SHARE))
+        body.setStretch(1, round(100 - 100 * _TABLE_SHARE))
         close = button("Close", "Leave the clusters as they are.", self.reject)
         foot = row(self.status, self.more, self.save, close, grow=self.status)
         parts = self._verdict, matching, body, self.notes, foot
         self.setLayout(column(*parts, spacing=8, margin=12, grow=body))
         room = self.screen().availableSize()
-        self.resize(min(em(self, 82), room.width() - 60), min(em(self, 44), room.height() - 90))
+        self.resize(min(em(self, 90), room.width() - 60), min(em(self, 44), room.height() - 90))
 
     def present(self, comparison: Comparison | None, problem: str = "") -> None:
         """`problem` is why there is no `comparison`, or why that has no moves."""
@@ -136,7 +141,7 @@ class LaterFileView(QDialog):
     def _describe(self, comparison: Comparison, problem: str) -> None:
         fit, moves = comparison.labeled.fit, comparison.labeled.moves
         self.headline.setText(fit.headline)
-        self.grounds.setText(fit.grounds(comparison.titles))
+        self.grounds.setText(fit.grounds(comparison.titles, "\n"))
         restyle(self._verdict, "tone", "CAUTION" if fit.fits is False else "NEWS")
         rows = count(comparison.labeled.rows, "row")
         unmatched = f"{rows}. To see who moved, choose the column that names a row in both files."
@@ -151,25 +156,45 @@ class LaterFileView(QDialog):
         self._listing = listing = make(comparison) if comparison else None
         self.grid.clearSelection()
         if comparison and listing:
-            header, *texts = listing.texts()
-            self.grid.fill(len(texts), header, partial(_cell, comparison, listing, texts))
-            self._fit_columns(len(header))
+            self._show(comparison, listing)
         else:
             self.grid.fill(0, [], lambda *_: None)
         self._focus()
 
-    def _fit_columns(self, columns: int) -> None:
-        """Long names are cut, as far as that spares scrolling."""
-        self.grid.fit_columns()
-        widths = [self.grid.columnWidth(place) for place in range(columns)]
-        room, widest = self.width() / 2, em(self, _WIDEST_NAME)
-        first = min(widths[0], widest)
-        while widest > em(self, _NARROWEST_NAME):
-            if first + sum(min(width, widest) for width in widths[1:]) <= room:
+    def _show(self, comparison: Comparison, listing: Listing) -> None:
+        """Names take several lines, and those above the columns as many as spares scrolling."""
+        header, *texts = listing.texts()
+        for line, labels in zip(texts, listing.labels, strict=True):
+            for place, own in enumerate(labels):
+                lines = name_lines(line[place], own, _LETTERS_OF_A_NAME, _LINES_OF_A_NAME)
+                line[place] = "\n".join(lines)
+        measure = self.grid.fontMetrics().horizontalAdvance
+
+        def width(text: str) -> int:
+            return max(map(measure, text.split("\n"))) + em(self, 0.9)
+
+        cells = [max((width(line[at]) for line in texts), default=0) for at in range(len(header))]
+        for place in range(max(map(len, listing.labels), default=0)):
+            cells[place] += em(self, 1.5)  # its color
+        clusters = comparison.result.clusters if self.tabs.currentIndex() == _CROSS else 0
+        for letters in _LETTERS_OF_A_HEADER:
+            titles = [
+                "\n".join(name_lines(title, at - 1, letters, _LINES_OF_A_HEADER))
+                if 0 < at <= clusters
+                else title
+                for at, title in enumerate(header)
+            ]
+            widths = [*map(max, cells, map(width, titles))]
+            if sum(widths) <= _TABLE_SHARE * self.width() - em(self, 3):
                 break
-            widest -= 1
-        for place, width in enumerate(widths):
-            self.grid.setColumnWidth(place, min(width, widest) if place else first)
+        self.grid.fill(len(texts), titles, partial(_cell, comparison, listing, texts), header)
+        for place, own in enumerate(widths):
+            self.grid.setColumnWidth(place, own)
+        tallest = max((text.count("\n") for line in texts for text in line), default=0)
+        self.grid.verticalHeader().setDefaultSectionSize(em(self, 1.35 + tallest))
+
+    def _copied(self, line: int, place: int) -> str | int | None:
+        return self._listing.lines[line][place] if self._listing else None
 
     def _focus(self, *_: object) -> None:
         lines = self.grid.selected_lines
@@ -187,8 +212,10 @@ def _cell(
 ) -> Any:
     labels = listing.labels[line]
     is_name = place < max(len(labels), 1)
-    if role is Role.DisplayRole or (role is Role.ToolTipRole and is_name):
+    if role is Role.DisplayRole:
         return texts[line][place]
+    if role is Role.ToolTipRole and is_name:
+        return listing.lines[line][place]
     if role is Role.DecorationRole and place < len(labels):
         return QColor(comparison.color(labels[place]))
     return RIGHT if role is Role.TextAlignmentRole and not is_name else None

@@ -27,6 +27,7 @@ def test_a_shift_and_a_new_group_are_told_from_other_sizes(method, settings):
     (shift,) = fit(shift=1.5)["shifted"]
     assert (shift["cluster"], shift["column"]) == (result.predict([[108, 100, 100, 100]])[0], "x1")
     assert shift["amount"] == pytest.approx(-1.5, abs=0.4)
+    assert [float(shift["before"]), float(shift["after"])] == pytest.approx([100, 98.5], abs=0.4)
     grown = fit(shares=(0.35, 0.3, 0.2, 0.15))
     assert (grown["fits"], grown["strays"]["too_many"]) == (False, True)
 
@@ -65,3 +66,10 @@ def test_every_distance_is_judged(metric):
 def test_rows_that_are_all_alike_fit():
     rows = np.tile([[1.0, 5.0], [2.0, 7.0]], (20, 1))
     assert clusterlab.moves(clusterlab.cluster(rows, k=2), rows).fits
+
+
+def test_a_model_that_knows_its_rows_by_heart_does_not_make_the_sizes_change():
+    for seed in range(0, 10, 2):
+        old, new = (draw(own, 200, 20, apart=0) for own in (seed, seed + 1))
+        fit = clusterlab.moves(clusterlab.cluster(old, "gmm", k=3), new).summary()["fit"]
+        assert fit["headline"] == "The clusters still fit."

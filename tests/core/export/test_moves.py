@@ -13,6 +13,7 @@ from clusterlab.cli import main
 from clusterlab.document.cluster_names import renamed
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import open_project, save_project
+from clusterlab.export.name_lines import name_lines
 from clusterlab.tables import reading
 from clusterlab.tables.formats.delimited import separated_text
 from clusterlab.tables.import_options import AUTOMATIC
@@ -176,3 +177,9 @@ def test_the_table_adds_up_with_noise_gaps_and_blank_ids():
     assert changes.lost_rows()["customer"].to_list() == ["C0", "C1", "C2"]
     assert "blank in 1 clustered row and 2 later rows" in changes.summary()["notes"][-1]
     assert "2 had no label in one or both" in changes._repr_html_()
+
+
+def test_long_names_are_wrapped_and_numbered_if_they_must_be_cut():
+    name = "High share of the category Party"
+    assert name_lines(name, 3, 20, 2) == ["High share of the", "category Party"]
+    assert name_lines(name, 3, 20, 1) == ["3: High share of th…"]

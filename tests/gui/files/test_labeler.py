@@ -36,7 +36,7 @@ def test_the_answer_is_shown_before_anything_is_saved(app, view, tmp_path):
     assert view.id.value == "customer"
     assert "114 stayed and 5 moved" in view.finding.text()
     assert view.headline.text() == "The clusters no longer fit well."
-    assert f'Cluster {first} has shifted: "spend" is higher' in view.grounds.text()
+    assert f'Cluster {first} has shifted: "spend" went from about 50' in view.grounds.text()
     assert view.grid.cells.index(first, 1 + second).data() == "5"
     plain = view.picture.grab().toImage()
     app.tab(view.tabs, "Largest moves")
@@ -104,3 +104,14 @@ def test_the_view_closes_once_it_is_out_of_date(app, view):
     app.activate()
     app.set("k", 2)
     assert app.dialog() is None
+
+
+def test_long_names_are_whole_and_the_total_is_in_sight(app, view):
+    view.resize(1280, 660)  # as on a laptop; the off-screen desktop is smaller
+    result, names = app.shown.result, ()
+    for cluster, part in enumerate(["Party", "Bags", "Home decor"]):
+        names = renamed(names, result, cluster, f"High share of the category {part}")
+    app.workspace.apply(replace(app.document, names=names), "Rename")
+    titles = view.grid.cells.titles
+    assert [title.split() for title in titles[1:4]] == [name.text.split() for name in names]
+    assert view.grid.horizontalHeader().length() <= view.grid.viewport().width()

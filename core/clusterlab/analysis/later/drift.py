@@ -12,13 +12,16 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab.analysis.profiles.quantities import rounded
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.base.wording import count, listing, percent
+from clusterlab.base.wording import count, day, percent
 from clusterlab.base.work import checkpoint
+from clusterlab.features.encoder import Category
+from clusterlab.features.matrix import Features
 from clusterlab.geometry.neighbors import nearest_neighbors
 from clusterlab.geometry.point_index import PointIndex
 from clusterlab.results.result import Result
-from clusterlab.tables.table import Table
+from clusterlab.tables.table import Kind, Table
 
 _MOST_ROWS, _MOST_CELLS, _ROWS_IF_WIDE = 4000, 400_000, 500
 _ENOUGH_ROWS, _PLENTY_OF_ROWS, _ENOUGH_IN_A_CLUSTER = 20, 100, 8
@@ -31,7 +34,9 @@ _LEAST_STRAYS, _LEAST_RISE = 0.02, 1.25
 _LEAST_SHIFT = 0.3
 """In standard deviations within the cluster, after all that chance can explain."""
 _LEAST_RESIZING = 1.25
-_MOST_NAMED = 3
+_FEW_ROWS_A_COLUMN, _CONFIRMED = 100, 0.6
+"""With fewer rows, neighbors must show this much of the least change that is beyond chance."""
+_MOST_NAMED = 2
 _SEED = 731_905_264
 """Not an everyday one: rows that were generated from the same seed would not be drawn evenly."""
 
@@ -67,12 +72,13 @@ class Shift:
     """The one that has moved most; empty if the distance mixes the columns."""
     amount: float
     """In standard deviations within the cluster."""
+    before: str
+    after: str
+    """The column's mean or share in the two samples, as it reads in the user's units."""
 
     def sentence(self, title: str) -> str:
-        size = f"by {abs(self.amount):.1f} standard deviations"
-        way = "higher" if self.amount > 0 else "lower"
-        how = f': "{self.column}" is {way},' if self.column else ""
-        return f"{title} has shifted{how} {size}."
+        how = f': "{self.column}" went from about {self.before} to {self.after}'
+        return f"{title} has shifted{how * bool(self.column)}."
 
 
 @dataclass(frozen=True)
@@ -107,8 +113,8 @@ class Fit:
             return "The clusters no longer fit well."
         return f"The clusters still fit{', but their sizes have changed' * bool(self.resized)}."
 
-    def grounds(self, titles: Sequence[str]) -> str:
-        return " ".join(self._sentences(titles))
+    def grounds(self, titles: Sequence[str], between: str = " ") -> str:
+        return between.join(self._sentences(titles))
 
     def summary(self, titles: Sequence[str]) -> dict[str, Any]:
         """Plain values, ready for JSON."""
@@ -125,19 +131,18 @@ class Fit:
         if (strays := self.strays) is None:
             yield f"It takes {_ENOUGH_ROWS} rows in the clusters, and as many later ones."
             return
-        if strays.too_many or not self.shifts:
+        if strays.too_many:
             yield (
-                f"About {percent(strays.share)} of the rows are on the clusters' fringe or beyond; "
-                f"{percent(strays.expected)} would be if nothing had changed."
+                f"About {percent(strays.share)} of the rows fit no cluster well, "
+                f"where {percent(strays.expected)} is usual."
             )
         yield from (shift.sentence(titles[shift.cluster]) for shift in self.shifts[:_MOST_NAMED])
         if more := len(self.shifts[_MOST_NAMED:]):
             yield f"So {'has' if more == 1 else 'have'} {count(more, 'more cluster')}."
-        if self.fits:
-            yield "No cluster has clearly shifted."
-        if self.resized:
-            sizes = [f"{titles[c]} from {percent(a)} to {percent(b)}" for c, a, b in self.resized]
-            yield f"Shares went: {listing(sizes, _MOST_NAMED)}."
+        if self.fits:  # sizes mean little once the clusters do not
+            for cluster, was, now in self.resized[:_MOST_NAMED]:
+                yield f"{titles[cluster]} went from {percent(was)} to {percent(now)} of the rows."
+            yield "No cluster has clearly shifted, and no new group shows."
         if self.fits and self.rows < _PLENTY_OF_ROWS:
             yield f"With {self.rows} rows, only a large change would show."
 
@@ -153,13 +158,35 @@ def judge_fit(result: Result, later: RowSample, sizes: Ints, noise: int) -> Fit:
     old, new = (features.metric.embed(sample.columns) for sample in (earlier, later))
     titles = features.titles_by(features.table.title)
     names = titles if old.shape[1] == len(titles) else [""] * old.shape[1]
-    shifts = _shifts(old, earlier.labels, new, later.labels, names)
+    shifts = []
+    for cluster, at, amount in _shifts(old, earlier.labels, new, later.labels):
+        was, now = (own.columns[own.labels == cluster] for own in (earlier, later))
+        means = _in_own_units(features, at, was, now) if names[at] else ("", "")
+        shifts.append(Shift(cluster, names[at], amount, *means))
+    seen = None
+    if len(new) and len(features.rows) < _FEW_ROWS_A_COLUMN * len(titles):
+        seen = _change_by_neighbors(old, earlier.labels, new, result.clusters)
     return Fit(
         rows,
         _strays(old, earlier.labels, new, later.labels),
         tuple(sorted(shifts, key=lambda shift: -abs(shift.amount))),
-        _resized(result.sizes, len(features.rows), sizes, total),
+        _resized(result.sizes, len(features.rows), sizes, total, seen),
     )
+
+
+def _in_own_units(features: Features, at: int, was: Floats, now: Floats) -> tuple[str, str]:
+    """The means of one of the scaled columns in two sets of rows."""
+    encoder = features.encoder
+    part = next(own for own in encoder.parts if at < encoder.spans[own.name].stop)
+    span = encoder.spans[part.name]
+    a, b = (float(part.decode(own[:, span])[:, at - span.start].mean()) for own in (was, now))
+    column = features.table[part.name]
+    if isinstance(part, Category):
+        return percent(min(max(round(a, 6), 0), 1)), percent(min(max(round(b, 6), 0), 1))
+    if column.kind is Kind.DATE:
+        return day(a), day(b)
+    unit = "%" * column.in_percent
+    return rounded(a, b) + unit, rounded(b, a) + unit
 
 
 def _strays(old: Floats, old_labels: Labels, new: Floats, new_labels: Labels) -> Strays:
@@ -204,10 +231,11 @@ def _expected(strays: Bools, old_labels: Labels, new_labels: Labels) -> float:
 
 
 def _shifts(
-    old: Floats, old_labels: Labels, new: Floats, new_labels: Labels, names: Sequence[str]
-) -> Iterator[Shift]:
+    old: Floats, old_labels: Labels, new: Floats, new_labels: Labels
+) -> Iterator[tuple[int, int, float]]:
+    """A cluster, the coordinate in which it has moved most, and how far."""
     clusters = np.unique(old_labels[old_labels != NOISE]).tolist()
-    beyond_chance = _critical(len(clusters) * len(names))
+    beyond_chance = _critical(len(clusters) * old.shape[1])
     for cluster in clusters:
         checkpoint()
         was, now = old[old_labels == cluster], new[new_labels == cluster]
@@ -221,16 +249,31 @@ def _shifts(
         # Where a cluster's rows all agree, a change is measured against the whole table's spread.
         spread = np.maximum(np.sqrt(np.mean(variances, axis=0)), old.std(axis=0) / 20).clip(1e-9)
         if certain[column := int((certain / spread).argmax())] > _LEAST_SHIFT * spread[column]:
-            yield Shift(cluster, names[column], float(change[column] / spread[column]))
+            yield cluster, column, float(change[column] / spread[column])
+
+
+def _change_by_neighbors(old: Floats, old_labels: Labels, new: Floats, clusters: int) -> Floats:
+    """(k,) in each share, if the rows of both files take the labels of other clustered rows.
+
+    A model that has learned its few rows by heart shares out fresh ones differently. This does not.
+    """
+    rank = min(_NEIGHBOR, len(old) - 1)
+    nearest = nearest_neighbors(PointIndex.of(old, 2), np.vstack([old, new]), rank + 1)[1]
+    votes = old_labels[nearest[: len(old), 1:]], old_labels[nearest[len(old) :, :rank]]
+    was, now = (np.bincount(v.ravel() - NOISE, minlength=clusters + 1) / v.size for v in votes)
+    return np.asarray(now - was)[1:]
 
 
 def _resized(
-    old: Ints, old_total: int, new: Ints, new_total: int
+    old: Ints, old_total: int, new: Ints, new_total: int, seen: Floats | None
 ) -> tuple[tuple[int, float, float], ...]:
+    """`seen` is a second measure of each change, which must bear it out."""
     was, now, both = old / old_total, new / new_total, (old + new) / (old_total + new_total)
     error, change = np.sqrt(both * (1 - both) * (1 / old_total + 1 / new_total)), np.abs(now - was)
     matters = np.maximum(was, now) > _LEAST_RESIZING * np.minimum(was, now)
     found = matters & (change > _critical(len(old)) * error)
+    if seen is not None:
+        found &= seen * np.sign(now - was) > _CONFIRMED * _critical(len(old)) * error
     order = np.argsort(-change, kind="stable")
     return tuple((int(c), float(was[c]), float(now[c])) for c in order[found[order]])
 
