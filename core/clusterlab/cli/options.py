@@ -122,7 +122,7 @@ def add_clustering_options(
     )
     group.add_argument("--leave-out", nargs="+", type=int, default=(), metavar="ROW", help="from 0")
     for choice in PREPARATION_PARAMETERS:
-        _add_parameter(group, choice, "")
+        add_parameter(group, choice, "")
     group = parser.add_argument_group("clustering")
     group.add_argument(
         "--algorithm", choices=algorithms, default=DEFAULT, help=f"default: {DEFAULT}"
@@ -130,9 +130,9 @@ def add_clustering_options(
     for name, parameter in _parameters().items():
         users = [key for key in algorithms if key in ALGORITHMS and ALGORITHMS[key].takes(name)]
         if users and (with_k or not (parameter is K or isinstance(parameter, Positions))):
-            _add_parameter(group, parameter, f" ({listing(users, 9)})")
+            add_parameter(group, parameter, f" ({listing(users, 9)})")
     for parameter in ORDER_PARAMETERS if AUTO in algorithms else ():
-        _add_parameter(group, parameter, "")
+        add_parameter(group, parameter, "")
 
 
 def import_options(arguments: argparse.Namespace) -> ImportOptions:
@@ -197,7 +197,7 @@ def _given(arguments: argparse.Namespace, names: Collection[str]) -> dict[str, A
     return {name: value for name in names if (value := vars(arguments).get(name)) is not None}
 
 
-def _add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, users: str) -> None:
+def add_parameter(group: argparse._ArgumentGroup, parameter: Parameter, users: str) -> None:
     how: dict[str, Any]
     match parameter:
         case Switch():

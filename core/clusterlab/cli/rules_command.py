@@ -23,7 +23,7 @@ def add_rules(commands: options.Commands) -> None:
     )
     group.add_argument("--items", nargs="+", metavar="NAME", help="the columns with the items")
     for parameter in RULE_PARAMETERS:
-        options._add_parameter(group, parameter, "")
+        options.add_parameter(group, parameter, "")
 
 
 def execute(arguments: argparse.Namespace) -> None:

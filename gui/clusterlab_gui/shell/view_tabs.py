@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -35,10 +34,6 @@ TABS = {
 }
 
 
-class _Exporting(Protocol):
-    exporter: Exporter
-
-
 class ViewTabs(QWidget):
     def __init__(
         self,
@@ -47,9 +42,11 @@ class ViewTabs(QWidget):
         timeline: Timeline,
         legend: Legend,
         data: Callable[[], DataPage],
+        exporter: Exporter,
     ) -> None:
         super().__init__()
         self._workspace, self.canvas, self._timeline = workspace, canvas, timeline
+        self._exporter = exporter
         self.tabs = tab_bar("Views", {own: f"{tip} ({key})" for own, (tip, key) in TABS.items()})
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setObjectName("views")
@@ -120,8 +117,7 @@ class ViewTabs(QWidget):
             self._workspace.select(no_rows() if features is None else features.rows)
 
     def _rules_page(self) -> RulesPage:
-        exporter = cast(_Exporting, self.window()).exporter
-        return RulesPage(self._workspace, partial(exporter.ask_where, "rules", TABLE_KINDS))
+        return RulesPage(self._workspace, partial(self._exporter.ask_where, "rules", TABLE_KINDS))
 
     def _offer_rules(self) -> None:
         if self.why_not(self.title):

@@ -74,7 +74,9 @@ class Window(ProjectWindow):
         data_page = partial(
             DataPage, workspace, advisor, StepOffer(self, workspace), self.opener.preview
         )
-        self.views = views = ViewTabs(workspace, self.canvas, self.timeline, self.legend, data_page)
+        self.views = views = ViewTabs(
+            workspace, self.canvas, self.timeline, self.legend, data_page, self.exporter
+        )
         self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))
         profiles = partial(views.turn_to, "Profiles")
         self.summary = Summary(workspace, advisor, profiles, self.exporter.labels)

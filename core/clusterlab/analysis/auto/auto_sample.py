@@ -33,7 +33,7 @@ class Sample:
         return len(self.rows) / self.whole_rows
 
 
-def draw(space: Space, encoder: Encoder, seed: int) -> Sample:
+def draw(space: Space, seed: int, encoder: Encoder | None = None) -> Sample:
     random = np.random.default_rng(seed)
     n = len(space.points)
     distinct = distinct_rows(space)
@@ -52,13 +52,15 @@ def are_copies(distinct: DistinctRows) -> bool:
     return sum(2 * len(np.unique(column)) > len(distinct) for column in distinct.points.T) > 1
 
 
-def rounding_steps(points: Floats, encoder: Encoder) -> Floats:
+def rounding_steps(points: Floats, encoder: Encoder | None) -> Floats:
     """(n, d) the step that each value was rounded to, or else 0.
 
     Under a logarithm, 1 and 2 purchases lie far wider apart than 30 and 31.
     """
     steps = np.tile(_even_steps(points), (len(points), 1))
-    for part in encoder.parts if encoder.axes is None else ():
+    if encoder is None or encoder.axes is not None:
+        return steps
+    for part in encoder.parts:
         if isinstance(part, Measure) and part.log:
             span = encoder.spans[part.name]
             shifted = part.decode(points[:, span]) + part.log.shift
@@ -80,7 +82,7 @@ def usual_steps(ordered: Floats) -> tuple[Floats, Ints]:
     return steps[np.arange(len(steps)), (counts - 1) // 4], counts + 1
 
 
-def _unrounded(points: Floats, encoder: Encoder, random: np.random.Generator) -> Floats:
+def _unrounded(points: Floats, encoder: Encoder | None, random: np.random.Generator) -> Floats:
     """Spread each rating or count over its step, or every repeated value would be a peak."""
     steps = rounding_steps(points, encoder)
     if len(np.unique(points, axis=0)) <= points.shape[1] + 1:

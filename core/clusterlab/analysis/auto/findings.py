@@ -58,7 +58,7 @@ def finding_in(request: Request, views: Views) -> Finding:
 def _by_shape(request: Request, preparation: Preparation) -> Finding:
     seed = SEED.default
     features = prepare(request.table, preparation, request.removed)
-    sample = draw(without_estimates(features), features.encoder, seed)
+    sample = draw(without_estimates(features), seed, features.encoder)
     sketch = sketch_groups(sample, seed)
     if sketch is None or not (scores := try_methods(sketch, sample, seed)):
         return Finding(Verdict.NONE)

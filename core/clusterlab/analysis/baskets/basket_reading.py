@@ -15,6 +15,7 @@ from clusterlab.base.wording import count, listing
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import code_together
 from clusterlab.tables.cells.numbers import sample
+from clusterlab.tables.steps.purchase_logs import returned_lines
 from clusterlab.tables.table import Column, Kind, Table
 
 
@@ -22,6 +23,9 @@ def read_baskets(table: Table, form: Form, used: Bools) -> tuple[Baskets, list[s
     """From the rows that are `used`."""
     report("Reading the baskets")
     keys, notes = [table[name] for name in form.order], []
+    if form.name == LOG and (returned := used & returned_lines(table)).any():
+        notes.append(f"Left out {count(int(returned.sum()), 'line')} below zero, as returns.")
+        used = used & ~returned
     keyed = np.logical_and.reduce([used, *map(item_cells.filled, keys)])
     if lost := np.count_nonzero(used & ~keyed):
         notes.append(f"Left out {count(int(lost), 'row')} with no {_titles(table, form.order)}.")

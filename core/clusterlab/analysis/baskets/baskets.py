@@ -35,8 +35,9 @@ class Baskets:
 
 def tallied(keys: Ints) -> tuple[Ints, Ints]:
     """The distinct keys, ascending, and how often each occurs. None may be negative."""
-    small = (
-        keys.astype(np.uint32) if keys.max(initial=0) < 2**32 else keys
-    )  # fewer bytes sort faster
+    if (highest := keys.max(initial=0)) < len(keys):  # counting is far quicker than sorting
+        counts = np.bincount(keys)
+        return (distinct := np.flatnonzero(counts)), counts[distinct]
+    small = keys.astype(np.uint32) if highest < 2**32 else keys  # fewer bytes sort faster
     distinct, counts = np.unique(small, return_counts=True)
     return distinct.astype(np.int64), counts

@@ -17,18 +17,13 @@ from clusterlab.tables.cells.column_names import words_of
 from clusterlab.tables.cells.numbers import MISSING
 from clusterlab.tables.locate.baskets import come_in_any_place
 from clusterlab.tables.step_forms import Per
+from clusterlab.tables.steps.purchase_logs import CUSTOMER, NUMBERED, ORDER
 from clusterlab.tables.table import Column, Kind, Table
 
-_NUMBERED = r"(?: ?(?:id|no|nr|num|number|nummer|code|key|ref|#))?"
-_ORDER = re.compile(
-    r"(?:\w+ )?(?:order|invoice|transaction|trans|txn|basket|cart|receipt|ticket|bill|session|visit"
-    rf"|sale|purchase|tid|bon|beleg|bestell(?:ung)?|rechnungs?|commande|facture|pedido){_NUMBERED}"
-)
-_BUYER = re.compile(rf"(?:customer|cust|client|member|user|account|household|kunden?){_NUMBERED}")
 _THING = r"(?:\w+ )?(?:item|product|article|artikel|produkt|produit|producto|dish|movie|book|tag)s?"
 _ITEMS = [
     re.compile(rf"{_THING}(?: ?(?:name|description|title))?|description|bezeichnung"),
-    re.compile(rf"{_THING}{_NUMBERED}|sku|stock ?code|ean|upc|isbn"),
+    re.compile(rf"{_THING}{NUMBERED}|sku|stock ?code|ean|upc|isbn"),
 ]
 """A name reads better in a rule than a code does."""
 _PLACE_IN_A_LIST = re.compile(rf"(?:{_THING}|column|unnamed) \d+|\d+")
@@ -88,7 +83,7 @@ def _lists(columns: Sequence[Column], insist: bool) -> tuple[str, ...]:
         if column.kind is not Kind.NUMBER and _holds_lists(cells[column])
     ]
     others = sum(column not in within and is_fit_for_items(column) for column in columns)
-    named = [column for column in within if _is_called(column, *_ITEMS, _ORDER)]
+    named = [column for column in within if _is_called(column, *_ITEMS, ORDER)]
     # Beside other questions, a cell with several answers is one more question.
     if within and (named or not others or insist):
         return ((named or within)[0].name,)
@@ -188,9 +183,9 @@ def _order_among(columns: Sequence[Column], is_plain: bool, buyer: str) -> tuple
         return is_plain or column.kind is Kind.ID or _distinct(column) > _FEW_ORDERS
 
     keys = [column for column in columns if not _is_measured(column) or column.kind is Kind.DATE]
-    if named := [c for c in keys if _is_called(c, _ORDER) and are_many(c)]:
+    if named := [c for c in keys if _is_called(c, ORDER) and are_many(c)]:
         return next(((column.name,) for column in named if repeats(column)), ())
-    buyers = [c for c in keys if c.name == buyer or (_is_called(c, _BUYER) and are_many(c))]
+    buyers = [c for c in keys if c.name == buyer or (_is_called(c, CUSTOMER) and are_many(c))]
     days = [column for column in keys if column.kind is Kind.DATE]
     tries = [[own, *day] for own in buyers for day in (days[:1], [])]
     if len(columns) <= _NARROW:  # then also a code, or any value whose lines stand together

@@ -28,7 +28,7 @@ from clusterlab.tables.steps.log_periods import period_of, purchase_days
 from clusterlab.tables.table import Column, Kind, Table
 
 MOST_SHARES = 30
-_MOST_REFUNDS = 0.25
+MOST_REFUNDS = 0.25
 """With more lines below zero, it is a balance and not money spent."""
 _OF_AN_ORDER = re.compile(r"total|.*\b(?:order|invoice|basket|receipt|cart|grand)\b.*")
 
@@ -84,7 +84,7 @@ class Grouping:
                 summary = replace(summary, levels=tuple(names.gather(np.sort(commonest))))
             summaries.append(summary)
         summed = {own.of: self._values(own) for own in summaries if own.how in ("total", "mean")}
-        spend = next((n for n, own in summed.items() if np.mean(own < 0) <= _MOST_REFUNDS), "")
+        spend = next((n for n, own in summed.items() if np.mean(own < 0) <= MOST_REFUNDS), "")
         once = tuple(name for name, own in summed.items() if self._is_of_whole_order(name, own))
         summaries = list(dict.fromkeys(summaries))
         self._step = replace(self._step, summaries=tuple(summaries), spend=spend, once=once)

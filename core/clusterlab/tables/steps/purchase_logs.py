@@ -6,19 +6,22 @@ from itertools import chain
 
 import numpy as np
 
+from clusterlab.base.arrays import Bools
 from clusterlab.tables.cells.column_names import free_name, hints, words_of
 from clusterlab.tables.step_forms import Compute, Per, Step, Summary, Where
 from clusterlab.tables.steps.column_values import days_of
 from clusterlab.tables.steps.formula_syntax import quoted_name
+from clusterlab.tables.steps.grouping import MOST_REFUNDS
 from clusterlab.tables.table import Column, Kind, Table
 
-_AN_ID = r"(?: ?(?:id|no|nr|num|number|key|code|name|ref|#))?"
-_CUSTOMER = re.compile(
+NUMBERED = r"(?: ?(?:id|no|nr|num|number|nummer|code|key|ref|#))?"
+CUSTOMER = re.compile(
     r"(?:.* )?(?:cust|customer|client|user|member|account|buyer|shopper|household|donor|guest"
-    rf"|subscriber|patient|card|e ?mail|kunden?|cliente|klant){_AN_ID}"
+    rf"|subscriber|patient|card|e ?mail|kunden?|cliente|klant)(?: name|{NUMBERED})"
 )
-_ORDER = re.compile(
-    rf"(?:order|invoice|receipt|transaction|txn|basket|ticket|bill|rechnung|commande){_AN_ID}"
+ORDER = re.compile(
+    r"(?:\w+ )?(?:order|invoice|transaction|trans|txn|basket|cart|receipt|ticket|bill|session|visit"
+    rf"|sale|purchase|tid|bon|beleg|bestell(?:ung)?|rechnungs?|commande|facture|pedido){NUMBERED}"
 )
 _MONEY = (
     r"(?:amount|amt|revenue|sales|spend|spent|total|turnover|paid|value|betrag|umsatz|montant"
@@ -41,14 +44,14 @@ def customer_of(table: Table) -> str | None:
     """The column to group by, if the table looks like a log of purchases."""
     if table.grouping or not _date_of(table):
         return None
-    candidates = (c for c in table.columns if _CUSTOMER.fullmatch(words_of(c.name)))
+    candidates = (c for c in table.columns if CUSTOMER.fullmatch(words_of(c.name)))
     by_preference = sorted(candidates, key=lambda column: column.kind is not Kind.ID)
     return next((c.name for c in by_preference if _repeats(c, _LEAST_CUSTOMERS)), None)
 
 
 def likely_key(table: Table) -> str:
     """For a user who wants to group a table, whatever it looks like."""
-    named = (c.name for c in table.columns if _CUSTOMER.fullmatch(words_of(c.name)))
+    named = (c.name for c in table.columns if CUSTOMER.fullmatch(words_of(c.name)))
     labels = (c.name for c in table.columns if c.kind in (Kind.ID, Kind.TEXT) and _repeats(c, 2))
     return next(chain(named, labels, table.categories, table.names))
 
@@ -69,9 +72,17 @@ def usual_steps(table: Table, key: str) -> list[Step]:
     summaries = [Summary("recency", date) for date in [_date_of(table)] if date and date != key]
     summaries.append(Summary("count"))
     summaries += [Summary(how, name) for name in amounts for how in ("total", "mean")]
-    orders = (c for c in others if _ORDER.fullmatch(words_of(c.name)) and c.reason)
-    order = next((c.name for c in orders if _repeats(c, 1, lines_each=1)), "")
+    orders = (c for c in others if ORDER.fullmatch(words_of(c.name)) and c.reason)
+    fewest = table[key].cells.n_unique() // 2  # or it is a kind of order
+    order = next((c.name for c in orders if _repeats(c, fewest, lines_each=1)), "")
     return [*steps, Per(key, tuple(summaries), order)]
+
+
+def returned_lines(log: Table) -> Bools:
+    """(lines,) those whose quantity or amount is below zero, if they are the exception."""
+    numbers = (log[name].values for name in _called(f"{_QUANTITY}|{_AMOUNTS[0]}", log.measurements))
+    below = [own < 0 for own in numbers if own is not None and np.mean(own < 0) <= MOST_REFUNDS]
+    return np.asarray(np.any([np.zeros(log.rows, bool), *below], axis=0))
 
 
 def without_refunded(grouped: Table) -> list[Where]:

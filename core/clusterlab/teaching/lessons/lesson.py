@@ -7,7 +7,8 @@ from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
 from clusterlab.teaching.lessons.step_setup import Setup
 
-TABS = {own: own for own in ("Data", "Plot", "Rows", "Profiles", "Compare")} | {"Table": "Rows"}
+_VIEWS = "Data", "Plot", "Rows", "Profiles", "Compare", "Rules"
+TABS = {own: own for own in _VIEWS} | {"Table": "Rows"}
 """By the word in a lesson file."""
 CHARTS = ("Silhouette", "Choose k", "Progress", "Tree", "Check", "Explain")
 """Beside those that an algorithm brings."""

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import clusterlab
 from clusterlab.base.errors import Refusal
 from clusterlab.document.decisions import decisions
 from clusterlab.document.document import Document
@@ -227,3 +228,13 @@ def test_the_usual_series_has_the_periods_and_no_total():
     assert usual_series(series(**months)) == ("Sales Jan", "Sales Feb", "Sales March")
     budget = series(food=values[0], rent=values[1], all=values[0] + values[1])
     assert usual_series(budget) == ("food", "rent")
+
+
+def test_a_return_is_in_no_basket():
+    frame = log(lines=900).rename({"aisle": "product"})
+    returns = frame.head(60).with_columns(
+        InvoiceNo="C" + pl.col("InvoiceNo"), Quantity=-pl.col("Quantity")
+    )
+    found = clusterlab.rules(pl.concat([frame, returns]), all=True)
+    assert found.rules == clusterlab.rules(frame, all=True).rules != []
+    assert "Left out 60 lines below zero, as returns." in found.notes

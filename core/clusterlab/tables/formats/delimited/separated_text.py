@@ -108,6 +108,11 @@ def _split_irregular(
         return frame_of_many(narrower.rows(lists.to_list(), counts))
     lines = io.StringIO(text, newline="").readlines()
     mark = dialect.separator
+    longest = max((line.count(mark) for line in lines), default=0) + 1
+    # Lists such as baskets are regular too, but for a line that is longer than the first ones.
+    is_simple = '"' not in text and narrower.width < longest <= narrower.widest
+    if is_simple and (frame := _split_regular(text.encode(), dialect, longest)) is not None:
+        return frame
     lengths = [line.rstrip(f"{mark}\r\n").count(mark) + 1 for line in lines]
     rows = reader.rows(lines, lambda: without_formula_quotes(file.readline(_LONGEST_LINE), mark))
     return frame_of_many(narrower.rows(rows, lengths))
