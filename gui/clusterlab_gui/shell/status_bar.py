@@ -14,6 +14,7 @@ _PAGE_HINTS = {
     "Data": "Type to search. Shift+click ticks a range. Right-click a column to change it.",
     "Profiles": "Rest on a cell for its whole name. Right-click to copy the figures.",
     "Compare": "Click a picture to use its method. Drag to pan, scroll to zoom.",
+    "Rules": "Click a rule to read it in words, or a heading to sort by it.",
 }
 
 

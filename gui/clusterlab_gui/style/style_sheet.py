@@ -69,10 +69,12 @@ QToolButton[role="more"]:hover, QToolButton[role="more"]:focus {{ color: {ink};
 QLineEdit, QPlainTextEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QAbstractSpinBox QLineEdit {{ border: 0; padding: 0; }}
-QCheckBox::indicator, QRadioButton::indicator, QTableView::indicator {{ width: 13px; height: 13px;
+QCheckBox::indicator, QRadioButton::indicator,
+QAbstractItemView::indicator {{ width: 13px; height: 13px;
     border: 1px solid {muted}; border-radius: 3px; background: {paper}; }}
 QRadioButton::indicator {{ border-radius: 7px; }}
-QCheckBox::indicator:checked, QRadioButton::indicator:checked, QTableView::indicator:checked {{
+QCheckBox::indicator:checked, QRadioButton::indicator:checked,
+QAbstractItemView::indicator:checked {{
     background: {accent}; border-color: {accent}; image: url("{pictures}/tick-{tick}.svg"); }}
 QCheckBox::indicator:disabled {{ background: {line}; border-color: {line}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

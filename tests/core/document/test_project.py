@@ -13,6 +13,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
 
 from clusterlab.algorithms.models import Model, NearestCenter
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -32,6 +33,7 @@ from clusterlab.document.storage.project_file import (
     save_project,
 )
 from clusterlab.export import labels
+from clusterlab.export.labels import labeled_rows
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.saved_result import SavedFrame, with_frames
 from clusterlab.samples import SAMPLES
@@ -506,3 +508,14 @@ def test_a_wide_table_shares_a_few_members(tmp_path, monkeypatch):
     opened = open_project(path).document.dataset.source
     assert np.array_equal(np.column_stack([column.values for column in opened.columns]), values)
     assert all(a.cells.equals(b.cells) for a, b in zip(opened.columns, table.columns, strict=True))
+
+
+@pytest.mark.parametrize("name", ["customers", "shapes"])
+def test_steps_and_edits_of_format_2_give_what_they_gave(data, name):
+    """Steps are taken again on opening, so a change in what they make would show here."""
+    project = open_project(data / f"format-2-{name}.clusterlab")
+    rows = labeled_rows(project.document, project.result).frame()
+    saved = pl.read_csv(data / f"format-2-{name}.csv", schema=rows.schema)
+    assert_frame_equal(rows, saved)
+    assert project.result.edits
+    assert np.array_equal(project.document.run().row_labels, project.result.row_labels)

@@ -22,7 +22,7 @@ def test_the_last_of_many_columns_leads_the_profiles_and_can_be_an_axis(wide):
     wide.set("k", 2)
     page = wide.page("Profiles")
     assert page.view.model().headerData(0, Qt.Orientation.Vertical) == "gene 299"
-    assert page.cards.toPlainText().count("Gene 299 ") == 2
+    assert page.cards.toPlainText().count("; gene 299 ") == 2
     wide.page("Plot")
     bar = wide.window.views.view_bar
     wide.pick(bar.kind, "Columns")

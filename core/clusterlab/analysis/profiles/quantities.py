@@ -49,7 +49,8 @@ def rounded(value: float, beside: float, most_decimals: int = 10, *, is_amount: 
     decimals = min(max((-math.floor(math.log10(size)) for size in sizes), default=0), most_decimals)
     decimals = decimals if is_amount and abs(value) >= 1000 else max(decimals, 0)
     text = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
-    return text.rstrip("0").rstrip(".") if decimals > 0 else text
+    about = "about " if decimals < 0 and round(value, decimals) != round(value) else ""
+    return text.rstrip("0").rstrip(".") if decimals > 0 else about + text
 
 
 def _words(column: Column) -> str:

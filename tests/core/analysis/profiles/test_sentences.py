@@ -55,7 +55,12 @@ def test_an_average_that_follows_from_the_others_is_not_said():
 
 @pytest.mark.parametrize(
     ("value", "beside", "text"),
-    [(3.11, 7.88, "3.1"), (8318, 1115, "8,300"), (217.2, 200.9, "217"), (3.407, 3.311, "3.41")],
+    [
+        (3.11, 7.88, "3.1"),
+        (8318, 1115, "about 8,300"),
+        (217.2, 200.9, "217"),
+        (3.407, 3.311, "3.41"),
+    ],
 )
 def test_a_speaker_says_two_digits_or_those_that_differ(value, beside, text):
     assert rounded(value, beside) == text
