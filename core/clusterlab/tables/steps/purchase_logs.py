@@ -27,7 +27,10 @@ _MONEY = (
     r"(?:amount|amt|revenue|sales|spend|spent|total|turnover|paid|value|betrag|umsatz|montant"
     r"|importe|valor|bedrag)"
 )
-_AMOUNTS = rf"(?:(?:line|net|total|sales?|purchase) )*{_MONEY}(?: \w{{3}})?", rf".*\b{_MONEY}\b.*"
+_AMOUNTS = (
+    rf"(?:(?:line|net|total|sales?|purchase) )*{_MONEY}(?: [a-z]{{3}})?",
+    rf".*\b{_MONEY}\b.*",
+)
 """The likeliest first."""
 _NO_AMOUNT = (
     r".*\b(?:tax|vat|unit|discount|shipping|freight|delivery|fee|tip|refund|cost|items?|qty"
