@@ -82,7 +82,8 @@ class Autosave(QObject):
             self._timer.start(0)
         elif not self._timer.isActive():
             dataset = self._saver.work_at_risk().document.dataset
-            cells = dataset.rows * len(dataset.source.columns)
+            read = dataset.source.as_read  # a grouped log is saved line by line
+            cells = (read.rows + dataset.added) * len(read.columns)
             self._timer.start(AUTOSAVE_MS + min(cells // _CELLS_A_MILLISECOND, 300_000))
 
     def _recover(self, path: Path) -> None:
