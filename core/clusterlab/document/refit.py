@@ -67,10 +67,10 @@ def refit(
     rows = result.new_rows(source, options, force)
     for batch in rows.batches():
         parts.append([stage.label_rows(batch) for stage in stages])
-    if rows.continues:
-        raise Refusal("This log has only the latest days. To refit, give one of the whole period.")
     by_old_rules = np.concatenate(parts, axis=1)
-    table = _read_like(document, source, batch) if is_path(source) or is_frame(source) else batch
+    table = batch
+    if is_path(source) or is_frame(source):
+        table = _stepped(document, rows.with_earlier_lines() or _read_like(document, source, batch))
     if table.rows != by_old_rules.shape[1]:
         raise Refusal("The file changed while it was being read. Try again.")
     view = document.view if {document.view.x, document.view.y} <= {"", *table.names} else View()
@@ -112,7 +112,12 @@ def _read_like(document: Document, source: Any, batch: Table) -> Table:
         wanted = [name for name in used if is_categorical(old[name]) == (kind is Kind.CATEGORY)]
         if others := [n for n in wanted if is_categorical(table[n]) != is_categorical(old[n])]:
             table = with_kinds(table, others, kind)
-    table = apply_steps(SameDates(old.columns).applied_to(table), clustered.steps, again=True)
+    return SameDates(old.columns).applied_to(table)
+
+
+def _stepped(document: Document, as_read: Table) -> Table:
+    clustered = document.dataset.source
+    table = apply_steps(as_read, clustered.steps, again=True)
     if document.preparation.log and (refunded := without_refunded(table)):
         table = apply_steps(table, (*table.steps, *refunded), again=True)
     names = set(table.names)

@@ -101,10 +101,11 @@ class NewRows:
             odd[_MOST_COLUMNS_NAMED:] = [f"There are such cells in {count(more, 'more column')}."]
         return (*self._read_notes, *odd, *filter(None, [too_far_out(self._extremes)]))
 
-    @property
-    def continues(self) -> bool:
-        """The rows are a log that was added to the clustered one."""
-        return self._steps.continues
+    def with_earlier_lines(self) -> Table | None:
+        """The whole log before any step, if the batches were added to the clustered one."""
+        if not self._steps.continues:
+            return None
+        return self._steps.with_earlier_lines(map(self._checked, self._tables()))
 
     def _stepped(self) -> Iterator[Table]:
         try:
@@ -167,7 +168,7 @@ class NewRows:
             )
         for name in self._named:
             batch[name]  # refuses a misspelled name, which would do nothing
-        batch = batch.with_columns(_with_values(batch[name]) for name in self._measurements)
+        batch = batch.with_columns(batch[name].with_values() for name in self._measurements)
         if not self._force:
             self._units.check(batch)
         batch = self._units.applied_to(batch)
@@ -257,14 +258,6 @@ class NewRows:
         if len(rows := np.flatnonzero(self._bounds[name].exclude(column.values))):
             self._extremes[name] += Examples.of(column, rows, self._rows)
         return column.without_extremes(rows)
-
-
-def _with_values(column: Column) -> Column:
-    """Where the user said that words are gaps, a batch may well have nothing else."""
-    if column.values is not None:
-        return column
-    none = np.full(len(column.gaps), np.nan)
-    return replace(column, values=none, gaps=np.isnan(none), unparsed=np.flatnonzero(~column.gaps))
 
 
 def _with_inherited(options: ImportOptions, clustered: Table, source: Path | None) -> ImportOptions:

@@ -126,6 +126,13 @@ class Column:
             detected=None,
         )
 
+    def with_values(self) -> Column:
+        """As numbers, though none of its cells is one: a batch may well have only words."""
+        if self.values is not None:
+            return self
+        none = np.full(len(self.gaps), np.nan)
+        return replace(self, values=none, gaps=np.isnan(none), unparsed=np.flatnonzero(~self.gaps))
+
     def without_extremes(self, rows: Ints) -> Column:
         """With gaps in these rows."""
         if self.values is None or not len(rows):

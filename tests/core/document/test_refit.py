@@ -144,6 +144,45 @@ def test_a_log_is_grouped_again_and_its_key_is_the_id(tmp_path, monkeypatch, cap
     assert 'no "customer" in common' in capsys.readouterr().out
 
 
+def purchases(first, last):
+    """Of these days. Invoices that begin with C are canceled."""
+    random = np.random.default_rng(0)
+    who = np.repeat(np.arange(90), np.tile([8, 40], 45))
+    day, invoice = random.integers(0, 336, len(who)), np.arange(len(who)) + 500_000
+    amount = (np.where(who % 2, 200, 10) * random.uniform(0.8, 1.2, len(who))).round(2)
+    lines = {
+        "invoice": [f"C{own}" if own % 50 == 0 else f"{own}" for own in invoice],
+        "customer": who * 7 + 1000,
+        "date": np.datetime64("2026-01-01") + day,
+        "amount": amount,
+    }
+    return pl.DataFrame(lines).filter((first <= day) & (day <= last))
+
+
+@pytest.mark.parametrize(
+    ("first_form", "later_form"), [("%d/%m/%Y", "%d/%m/%Y"), ("%Y%m%d", "%F"), ("%F", "%Y%m%d")]
+)
+def test_a_log_of_the_latest_days_is_refitted_with_the_earlier_lines(
+    tmp_path, monkeypatch, first_form, later_form
+):
+    monkeypatch.chdir(tmp_path)
+    purchases(0, 303).write_csv("year.csv", date_format=first_form)
+    purchases(304, 333).write_csv("november.csv", date_format=later_form)
+    purchases(334, 335).write_csv("two days.csv", date_format=later_form)
+    steps = ["--where", "invoice NOT LIKE 'C%'", "--per", "customer", "-k", "2"]
+    assert main(["run", "year.csv", *steps, "--save", "october"]) == 0
+    for project, source, refitted, days in [
+        ("october", "november.csv", "november", (30, 333)),
+        ("november", "two days.csv", "december", (32, 335)),
+    ]:
+        assert main(["predict", project, source, "--out", "o.csv", "--refit", refitted]) == 0
+        later = open_project(tmp_path / f"{refitted}.clusterlab").result
+        whole = clusterlab.cluster(purchases(*days), where=steps[1], per="customer", k=2)
+        assert later.features.table.as_read.rows == len(purchases(*days))
+        np.testing.assert_allclose(later.features.points, whole.features.points)
+        assert later.labels.tolist() == pl.read_csv("o.csv")["cluster"].to_list()
+
+
 def test_a_filter_holds_and_its_rows_are_counted_apart():
     result = clusterlab.cluster(month([60, 60, 60])[0], where="age < 50", k=2)
     june, _ = month([60, 60, 40], seed=1)

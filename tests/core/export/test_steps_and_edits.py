@@ -225,8 +225,6 @@ def test_a_log_of_the_next_month_is_added_to_the_first(tmp_path, write_csv):
     month, rolled = log_of("month.csv", 270, 299), log_of("rolled.csv", 30, 299)
     assert filled(result.predict(month)) == filled(result.predict(rolled))
     assert "it is added to that" in " ".join(clusterlab.moves(result, month).summary()["notes"])
-    with pytest.raises(Refusal, match="only the latest days"):
-        clusterlab.refit(result, month)
     with pytest.raises(Refusal, match="about as many days"):
         result.predict(earlier := log_of("earlier.csv", 100, 130))
     assert len(result.predict(earlier, force=True)) > 50

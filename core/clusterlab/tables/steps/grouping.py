@@ -141,8 +141,12 @@ class Grouping:
         if summary.how == "commonest":
             yield text_column(summary.name, self._commonest(summary.of))
         elif summary.kind.takes == "categories":
+            # They are many, and all or nothing for a customer with one purchase.
+            others = {own.how for own in self._step.summaries if own.kind.takes != "categories"}
+            reason = "would drown out the other summaries" * bool(others - {"commonest"})
             for name, shares in zip(summary.made, self._shares(summary), strict=False):
-                yield number_column(name, shares)
+                column = number_column(name, shares)
+                yield replace(column, reason=column.reason or reason)
         elif summary.how in ("recency", "tenure"):
             # The whole file's last day, so that a filter on some products leaves "now" as it is.
             days = purchase_days(self._log[summary.of])

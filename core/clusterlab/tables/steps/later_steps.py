@@ -1,18 +1,16 @@
 """A table's steps, taken again on a later file that comes a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
 
-import numpy as np
-import polars as pl
-
+from clusterlab.base.arrays import Bools
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Per
-from clusterlab.tables.steps.column_values import as_written, date_column, days_of, texts_of
+from clusterlab.tables.steps.joined_logs import in_form_of, joined
 from clusterlab.tables.steps.log_periods import Period, period_of, purchase_days
 from clusterlab.tables.steps.step_runner import formula_of, stages, taken
-from clusterlab.tables.table import Column, Kind, Table
+from clusterlab.tables.table import Kind, Table
 
 _UNLIKE, _FEW_CUSTOMERS = 1.5, 20
 
@@ -25,8 +23,8 @@ class LaterSteps:
     """With `force`, a log is taken as it is, whatever period it covers."""
 
     def __init__(self, table: Table, force: bool) -> None:
-        self._force, self.continues = force, False
-        """Whether the later log has turned out to go on where the first ends."""
+        self._force, self._notes = force, tuple[str, ...]()
+        self._earlier_lines: Bools | None = None
         steps, self._grouping = table.steps, table.grouping
         cut = steps.index(self._grouping) if self._grouping else len(steps)
         self._first, self._rest = steps[:cut], steps[cut:]
@@ -50,10 +48,15 @@ class LaterSteps:
         self.labels = naming.union(column.name for column in worded)
         """Those of `needed` whose cells count as text."""
 
+    @property
+    def continues(self) -> bool:
+        """Whether the later log has turned out to go on where the first ends."""
+        return self._earlier_lines is not None
+
     def row_by_row(self, batch: Table) -> Table:
         """After the steps that come before any grouping."""
         if self.needed:
-            batch = batch.with_columns(_like(self.before[n], batch[n]) for n in self.needed)
+            batch = batch.with_columns(in_form_of(self.before[n], batch[n]) for n in self.needed)
         for step in self._first:
             batch = taken(batch, step, again=True)
         return batch
@@ -63,7 +66,8 @@ class LaterSteps:
         if self._grouping is None:
             yield from batches
         elif parts := [self._summarized_part(batch) for batch in batches]:
-            log, step = self._comparable(_stacked(parts), self._grouping)
+            whole = joined(parts) if len(parts) > 1 else parts[0]
+            log, step = self._comparable(whole, self._grouping)
             yield reduce(partial(taken, again=True), (step, *self._rest[1:]), log)
 
     def _comparable(self, log: Table, step: Per) -> tuple[Table, Per]:
@@ -74,14 +78,15 @@ class LaterSteps:
         then, now = period_of(known), period_of(purchase_days(log[step.date]))
         if _UNLIKE * now.days < then.days and 0 < now.first - then.last <= then.days / 10 + 7:
             start = now.last - then.days + 1
-            old = self._summarized_part(self._log)
-            old = replace(old, outside=np.flatnonzero(~(old.kept_rows() & (known >= start))))
-            note = (
+            self._earlier_lines = known >= start
+            self._notes = (
                 f"This log goes on where the clustered one ends, so it is added to that. The "
-                f"customers are summed up over {Period(start, now.last)}, as many days as before."
+                f"customers are summed up over {Period(start, now.last)}, as many days as before.",
             )
-            self.continues = True
-            return replace(_stacked([log, old]), notes=(*log.notes, note)), step
+            both = joined([self._summarized_part(self._log), log], self._earlier_lines)
+            return replace(
+                log, columns=both.columns, outside=both.outside, notes=(*log.notes, *self._notes)
+            ), step
         if log[step.key].cells.n_unique() < _FEW_CUSTOMERS:  # their last day is not the log's
             return log, replace(step, until=then.last)
         if max(now.days / then.days, then.days / now.days) > _UNLIKE:
@@ -91,38 +96,12 @@ class LaterSteps:
             )
         return log, step
 
+    def with_earlier_lines(self, batches: Iterable[Table]) -> Table:
+        """As it was read: the log that `grouped` made by adding these to the clustered one."""
+        parts = [self._log.as_read, *(batch.as_read for batch in batches)]
+        log, name = joined(parts, self._earlier_lines), parts[-1].name or "Later log"
+        return replace(log, name=f"{name} and earlier lines", source=None, notes=self._notes)
+
     def _summarized_part(self, batch: Table) -> Table:
-        columns = tuple(_plain(batch[name], name in self.labels) for name in self._summarized)
+        columns = tuple(map(batch.__getitem__, self._summarized))
         return replace(batch, columns=columns, before=None, text=None)
-
-
-def _plain(column: Column, is_label: bool) -> Column:
-    """In one form, whatever format its file had."""
-    if (days := days_of(column)) is not None:
-        return date_column(column.name, days)
-    column = as_written(column) if is_label else column
-    return replace(column, source_cells=texts_of(column), formats=None)
-
-
-def _like(known: Column, new: Column) -> Column:
-    """A batch of few rows may look constant, or like numbers where the first file had codes."""
-    new = replace(new, kind=known.kind, reason=known.reason, source_cells=new.cells)
-    return replace(as_written(new), values=None) if known.values is None else new
-
-
-def _stacked(parts: Sequence[Table]) -> Table:
-    if len(parts) == 1:
-        return parts[0]
-    columns = zip(*(part.columns for part in parts), strict=True)
-    kept = np.concatenate([part.kept_rows() for part in parts])
-    return replace(parts[0], columns=tuple(map(_joined, columns)), outside=np.flatnonzero(~kept))
-
-
-def _joined(parts: Sequence[Column]) -> Column:
-    values = [part.values for part in parts if part.values is not None]
-    return replace(
-        parts[0],
-        values=np.concatenate(values) if len(values) == len(parts) else None,
-        gaps=np.concatenate([part.gaps for part in parts]),
-        source_cells=pl.concat([part.cells for part in parts]),
-    )

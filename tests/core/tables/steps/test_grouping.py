@@ -79,6 +79,17 @@ def test_recency_frequency_and_the_total_are_clustered_and_amounts_by_their_loga
     assert usual.log == ("Purchases", "Total amount")
 
 
+def test_shares_describe_beside_other_summaries_and_are_clustered_alone():
+    shares = Summary("spend-shares", "aisle")
+    table = per(log(), ("summary", shares.how, shares.of))
+    document = Document.of_table(table)
+    assert document.preparation == usual_preparation(per(log()))
+    decision = next(d for d in decisions(document) if "share of spend" in d.sentence)
+    assert len(decision.undo(document).preparation.columns) == 6
+    alone = apply_steps(table, [Per("CustomerID", (Summary("shares", "aisle"),))])
+    assert alone.default_columns == tuple(alone.names[1:])
+
+
 def test_a_log_is_told_from_a_sheet_of_customers():
     assert customer_of(from_frame(log(), AUTOMATIC)) == "CustomerID"
     assert customer_of(from_frame(log().unique("CustomerID"), AUTOMATIC)) is None
