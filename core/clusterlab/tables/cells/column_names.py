@@ -96,6 +96,7 @@ def hints(name: str) -> frozenset[str]:
     return frozenset(hint for hint, pattern in _HINTS.items() if pattern.fullmatch(words))
 
 
+@lru_cache(8192)
 def words_of(name: str) -> str:
     """In lower case, without accents or punctuation: "DuréeTotale (s)" is "duree totale s"."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:_LONGEST]))

@@ -197,9 +197,12 @@ class Grouping:
         return np.bincount(pairs["group"].to_numpy(), minlength=self._size).astype(float)
 
     def _reduced(self, values: Floats, how: str) -> Floats:
-        lines = pl.DataFrame({"group": self._groups, "value": values}, nan_to_null=True)
-        found = lines.group_by("group").agg(getattr(pl.col("value"), how)()).sort("group")
-        return found["value"].to_numpy(writable=True)
+        if how == "median":
+            lines = pl.DataFrame({"group": self._groups, "value": values}, nan_to_null=True)
+            return lines.group_by("group").median().sort("group")["value"].to_numpy(writable=True)
+        found = np.full(self._size, np.nan)
+        (np.fmax if how == "max" else np.fmin).at(found, self._groups, values)
+        return found
 
     def _codes(self, name: str) -> tuple[Ints, pl.Series]:
         """For the lines that count; and what each code is called."""

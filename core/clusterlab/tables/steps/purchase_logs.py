@@ -32,7 +32,7 @@ _AMOUNTS = (
     rf".*\b{_MONEY}\b.*",
 )
 """The likeliest first."""
-_NO_AMOUNT = (
+_NO_AMOUNT = re.compile(
     r".*\b(?:tax|vat|unit|discount|shipping|freight|delivery|fee|tip|refund|cost|items?|qty"
     r"|quantity|units|count|points|weight|lifetime)\b.*"
 )
@@ -65,7 +65,7 @@ def usual_steps(table: Table, key: str) -> list[Step]:
     others = [column for column in table.columns if column.name != key]
     numbers = [column.name for column in others if not column.reason and not column.answers]
     steps: list[Step] = []
-    likely = [name for name in numbers if not _called(_NO_AMOUNT, [name])]
+    likely = [name for name in numbers if not _NO_AMOUNT.fullmatch(words_of(name))]
     amounts = next((found[:1] for own in _AMOUNTS if (found := _called(own, likely))), [])
     quantity, price = _called(_QUANTITY, numbers), _called(_PRICE, numbers)
     if not amounts and quantity and price:
@@ -75,8 +75,8 @@ def usual_steps(table: Table, key: str) -> list[Step]:
     summaries = [Summary("recency", date) for date in [_date_of(table)] if date and date != key]
     summaries.append(Summary("count"))
     summaries += [Summary(how, name) for name in amounts for how in ("total", "mean")]
-    orders = (c for c in others if ORDER.fullmatch(words_of(c.name)) and c.reason)
-    fewest = table[key].cells.n_unique() // 2  # or it is a kind of order
+    orders = [c for c in others if c.reason and ORDER.fullmatch(words_of(c.name))]
+    fewest = table[key].cells.n_unique() // 2 if orders else 0  # or it is a kind of order
     order = next((c.name for c in orders if _repeats(c, fewest, lines_each=1)), "")
     return [*steps, Per(key, tuple(summaries), order)]
 
