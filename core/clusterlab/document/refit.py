@@ -24,7 +24,7 @@ from clusterlab.tables.cells.answers.answer_cells import answered
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.reading import from_frame, read_table
-from clusterlab.tables.rereading import with_kinds
+from clusterlab.tables.rereading import with_first_names, with_kinds
 from clusterlab.tables.sources import is_frame, is_path
 from clusterlab.tables.steps.purchase_logs import without_refunded
 from clusterlab.tables.steps.step_runner import apply_steps
@@ -96,6 +96,7 @@ def _read_like(document: Document, source: Any, batch: Table) -> Table:
     levels = {**options.get("levels", {}), **batch.options.get("levels", {})}
     reading = ImportOptions(**{**batch.options, **options, "levels": levels})
     table = read_table(Path(source), reading) if is_path(source) else from_frame(source, reading)
+    table = with_first_names(table, clustered)
     shared = set(old.names).intersection(table.names)
     worded = [
         (table[name], answers)

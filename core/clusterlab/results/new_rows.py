@@ -26,6 +26,7 @@ from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_fa
 from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, may_be_extreme
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_batches, sheet_names
+from clusterlab.tables.rereading import with_first_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
 from clusterlab.tables.steps.later_steps import LaterSteps, OtherPeriod
 from clusterlab.tables.table import Column, Table
@@ -131,19 +132,11 @@ class NewRows:
         )
         numeric = list(dict.fromkeys([*self._numeric, *map(called, self._numeric)]))
         if is_path(source):
-            return map(self._with_first_names, read_batches(Path(source), options, numeric))
+            batches = read_batches(Path(source), options, numeric)
+            return (with_first_names(batch, self._clustered) for batch in batches)
         if is_frame(source):
-            return [self._with_first_names(from_frame(source, options, numeric))]
+            return [with_first_names(from_frame(source, options, numeric), self._clustered)]
         return [table_of_array(source, self._array_names(as_matrix(source).shape[1]))]
-
-    def _with_first_names(self, batch: Table) -> Table:
-        """An export has the names that the user gave, and can be labeled too."""
-        present = set(batch.names)
-        first = {new: old for old, new in self._clustered.renamed.items() if old not in present}
-        if present.isdisjoint(first):
-            return batch
-        columns = (replace(c, name=first[c.name]) if c.name in first else c for c in batch.columns)
-        return replace(batch, columns=tuple(columns))
 
     def _array_names(self, width: int) -> list[str]:
         """An array holds the clustered columns, or else all that the table had."""

@@ -24,6 +24,16 @@ def renamed(table: Table, name: str, title: str) -> Table:
     return replace(table, renamed=kept | ({name: title} if title else {}))
 
 
+def with_first_names(later: Table, first: Table) -> Table:
+    """An export has the names that the user gave, and can be a later file too."""
+    present = set(later.names)
+    names = {new: old for old, new in first.renamed.items() if old not in present}
+    if present.isdisjoint(names):
+        return later
+    columns = (replace(c, name=names[c.name]) if c.name in names else c for c in later.columns)
+    return replace(later, columns=tuple(columns))
+
+
 def keeping_extremes(table: Table, names: Collection[str]) -> Table:
     options, asked = ImportOptions(**table.options), set(names)
     kept = tuple(name for name in table.names if name in asked or options.keeps_extremes(name))

@@ -15,7 +15,7 @@ from clusterlab.export.labels import EXTRAS
 from clusterlab.results.result import Result
 from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
 from clusterlab_gui.dialogs.prompts import Question, form
-from clusterlab_gui.plotting.plot import Plot
+from clusterlab_gui.plotting.picture_files import Pictured
 from clusterlab_gui.widgets.controls import Chooser, checkbox, ignore, label
 from clusterlab_gui.widgets.number_box import NumberBox
 
@@ -104,7 +104,7 @@ def ask_for_extras(
 
 
 def ask_for_picture(
-    parent: QWidget, plots: Sequence[Plot], then: Callable[[Plot, QSize], object]
+    parent: QWidget, plots: Sequence[Pictured], then: Callable[[Pictured, QSize], object]
 ) -> None:
     which = Chooser("Plot", letters=18)
     which.offer({plot: plot.name for plot in plots}, None)

@@ -17,8 +17,7 @@ from clusterlab_gui.dialogs.prompts import ask_to_save, choose
 from clusterlab_gui.dialogs.short_forms import ask_for_extras, ask_for_picture
 from clusterlab_gui.files.clipboard import copy_text
 from clusterlab_gui.files.saver import ProjectSaver
-from clusterlab_gui.plotting.picture_files import picture_bytes
-from clusterlab_gui.plotting.plot import Plot
+from clusterlab_gui.plotting.picture_files import Pictured, picture_bytes
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.state.workspace import Workspace
 
@@ -85,18 +84,21 @@ class Exporter:
                 file.write(data)
             return f"Exported {path}"
 
-        def save(plot: Plot, size: QSize, path: Path) -> None:
+        def save(plot: Pictured, size: QSize, path: Path) -> None:
             if path.suffix.lower() in _PICTURES:
                 work = partial(write, path, picture_bytes(plot, path.suffix.lower(), size))
                 workspace.run_task(f"Exporting {path.name}", work, workspace.remarked.emit)
             else:
                 workspace.complain("A picture's name must end in .png, .svg or .pdf.")
 
-        def ask_where(plot: Plot, size: QSize) -> None:
+        def ask_where(plot: Pictured, size: QSize) -> None:
             self.ask_where(plot.name.lower(), _PICTURES, partial(save, plot, size))
 
-        if plots := [p for p in self._window.findChildren(Plot) if p.isVisible() and not p.message]:
-            ask_for_picture(self._window, sorted(plots, key=lambda plot: -plot.width()), ask_where)
+        views = sorted(self._window.findChildren(QWidget), key=lambda view: -view.width())
+        if plots := [
+            v for v in views if v.isVisible() and isinstance(v, Pictured) and not v.message
+        ]:
+            ask_for_picture(self._window, plots, ask_where)
         else:
             workspace.complain("No plot is on show. Run first, or turn to Plot.")
 

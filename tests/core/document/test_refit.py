@@ -123,6 +123,14 @@ def test_columns_are_read_as_they_were():
     assert (again.result.features.table.title("age"), len(again.continued)) == ("Years", 3)
 
 
+def test_a_later_file_may_have_the_names_that_the_user_gave():
+    document, _ = named(month([90, 60, 30]), k=3)
+    document, (june, _) = document.renaming("age", "Years"), month([30, 60, 90], seed=1)
+    again = refit(document, result := document.run(), june.rename({"age": "Years"}))
+    assert again.result.labels.tolist() == result.predict(june).tolist()
+    assert again.document.dataset.source.title("age") == "Years"
+
+
 def test_a_log_is_grouped_again_and_its_key_is_the_id(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 

@@ -70,3 +70,13 @@ def test_curves_come_first_while_shapes_are_clustered(app, data, tmp_path):
     app.page("Profiles")
     assert page.tabs.tabText(page.tabs.currentIndex()) == "Table"
     assert not page.tabs.isTabVisible(0)
+
+
+def test_the_table_is_saved_as_a_picture_with_every_cluster(app, page, tmp_path):
+    app.set("k", 12)
+    assert page.view.horizontalScrollBar().maximum() > 0
+    app.command("picture")
+    app.answer("Export…")
+    app.choose_file(path := tmp_path / "table.svg")
+    words = path.read_text("utf-8")
+    assert all(text in words for text in ("Cluster 11", "Spend", "East", "do not test"))

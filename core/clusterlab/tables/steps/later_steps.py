@@ -99,8 +99,9 @@ class LaterSteps:
     def with_earlier_lines(self, batches: Iterable[Table]) -> Table:
         """As it was read: the log that `grouped` made by adding these to the clustered one."""
         parts = [self._log.as_read, *(batch.as_read for batch in batches)]
-        log, name = joined(parts, self._earlier_lines), parts[-1].name or "Later log"
-        return replace(log, name=f"{name} and earlier lines", source=None, notes=self._notes)
+        log, file = joined(parts, self._earlier_lines), parts[-1].source
+        name = f"{file.stem if file else 'Later log'} and earlier lines"
+        return replace(log, name=name, source=None, notes=self._notes)
 
     def _summarized_part(self, batch: Table) -> Table:
         columns = tuple(map(batch.__getitem__, self._summarized))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QRect, Qt
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -13,6 +13,7 @@ from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.profile_table import (
     ABOUT_CLUSTERED_MARKS,
     HIGHER,
+    LOWER,
     Cell,
     ProfileTable,
     Row,
@@ -26,7 +27,11 @@ from clusterlab_gui.widgets.figures import Figures
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, GridModel, Index, Role
 from clusterlab_gui.widgets.layouts import em
 
-_MEASURED_ROWS = 400
+KEY = (
+    f"Small figures: the index, 100 for all rows. * Not clustered. {HIGHER}{LOWER} Significant. On "
+    "clustered columns, marks describe and do not test."
+)
+_MEASURED_ROWS, _PICTURED_ROWS = 400, 40
 _ALL = "All rows"
 _NOTHING = ProfileTable((), 0.0, ())
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -35,8 +40,10 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 class ProfileGrid(Grid):
     """Its first column is for all rows. The titles are headers, so they stay in sight."""
 
+    name = "Profile table"
+
     def __init__(self) -> None:
-        super().__init__("Profile table", lines=1.45)
+        super().__init__(self.name, lines=1.45)
         self.table, self.theme = _NOTHING, LIGHT
         self.moment: Moment | None = None
         self.cells = _Model(self)
@@ -99,6 +106,34 @@ class ProfileGrid(Grid):
                 yield f"{title}: index", [own[cluster] for own in indexes]
 
         return Figures("the profile table", columns)
+
+    @property
+    def message(self) -> str:
+        return "" if self.table.rows else self.placeholder
+
+    def paint_at(self, painter: QPainter, size: QSize) -> None:
+        """Every cluster and the first lines, scaled to fit."""
+        twin, lines = ProfileGrid(), min(len(self.table.rows), _PICTURED_ROWS)
+        twin.set_theme(self.theme)
+        twin.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        twin.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        twin.resize(max(size.width(), em(self, 20 + 7 * len(self.cells.titles))), 1)
+        twin._show(self.table, self.moment, list(self.cells.titles))
+        heading = twin.horizontalHeader().maximumHeight() + 2 * self.frameWidth()
+        twin.resize(twin.width(), heading + lines * twin.verticalHeader().defaultSectionSize())
+        rest = len(self.table.rows) - lines
+        key = KEY + f" {count(rest, 'more line')} left off." * bool(rest)
+        below = QRect(0, twin.height() + em(self, 0.5), twin.width(), em(self, 2.5))
+        whole = below.united(twin.rect()).size()
+        scale = min(size.width() / whole.width(), size.height() / whole.height())
+        painter.fillRect(QRect(QPoint(), size), QColor(self.theme.paper))
+        painter.translate(QRect(QPoint(), size - whole * scale).center())
+        painter.scale(scale, scale)
+        painter.setFont(self.font())
+        painter.setPen(QColor(self.theme.muted))
+        painter.drawText(below.adjusted(5, 0, 0, 0), Qt.TextFlag.TextWordWrap, key)
+        twin.render(painter, QPoint())
+        twin.deleteLater()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -12,8 +12,6 @@ from clusterlab.analysis.profiles.profile_table import (
     ABOUT_CLUSTERED_MARKS,
     ABOUT_THE_INDEX,
     ABOUT_THE_MARKS,
-    HIGHER,
-    LOWER,
 )
 from clusterlab.base.wording import count, percent
 from clusterlab.document.cluster_names import cluster_titles, match_names, renamed
@@ -22,7 +20,7 @@ from clusterlab_gui.charts.cluster_curves import ClusterCurves
 from clusterlab_gui.charts.distributions import Distributions
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
 from clusterlab_gui.panels.results.legend import Legend
-from clusterlab_gui.panels.results.profile_grid import ProfileGrid
+from clusterlab_gui.panels.results.profile_grid import KEY, ProfileGrid
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
@@ -36,10 +34,6 @@ _TABS = {
     "Table": "Each cluster's means and shares, in every column.",
     "Distributions": "How each cluster's values spread.",
 }
-_KEY = (
-    f"Small figures: the index, 100 for all rows. * Not clustered. {HIGHER}{LOWER} Significant. On "
-    "clustered columns, marks describe and do not test."
-)
 
 
 class ProfilePage(Page):
@@ -60,7 +54,7 @@ class ProfilePage(Page):
             "Give each cluster that you have not named the name that is suggested below.",
             lambda: self._take_names(*self._suggested),
         )
-        self.key = label(_KEY, "muted", wrap=True)
+        self.key = label(KEY, "muted", wrap=True)
         self.cards = QTextBrowser(openLinks=False)
         self.cards.setAccessibleName("Cluster profiles")
         self.cards.anchorClicked.connect(self._follow_link)
