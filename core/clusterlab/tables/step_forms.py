@@ -55,7 +55,9 @@ SUMMARIES = {
     "shares": SummaryKind("Share of lines, by category", "Lines by {}", "categories"),
 }
 _VAGUE = re.compile(r"[\W\d]*\w?[\W\d]*|others?|none|unknown|yes|no|true|false", re.I)
-_PLAIN_DATE = re.compile(r"(?:order|invoice|purchase|transaction)?[ _]?(?:date|day|time\w*)", re.I)
+_PLAIN_DATE = re.compile(
+    r"(?:order|invoice|purchase|transaction)?[ _]?(?:date|day|time\w*)|created[ _]?(?:at|on)?", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class Summary:
 
     @property
     def name(self) -> str:
+        if self.how == "total" and self.of.lower().startswith("total"):
+            return f"Sum of {self.of}"
         is_plain_date = self.kind.takes == "dates" and _PLAIN_DATE.fullmatch(self.of)
         return self.kind.name.format("purchase" if is_plain_date else self.of)
 
@@ -110,7 +114,8 @@ class Per:
         return next((own.of for own in self.summaries if own.kind.takes == "dates"), "")
 
     def __str__(self) -> str:
-        orders = f". A purchase is one {self.order}" if self.order else ""
+        is_counted = self.order or Summary("count") in self.summaries
+        orders = f". A purchase is one {self.order or 'line'}" if is_counted else ""
         return (
             f"One row for each {self.key}: {listing([s.name for s in self.summaries], 8)}{orders}"
         )

@@ -75,7 +75,7 @@ class Advisor(QObject):
         return True
 
     def adopt(self, recommendation: Recommendation, candidate: Candidate) -> None:
-        workspace = self._workspace
+        workspace, edits = self._workspace, self._workspace.document.edits
         choice = candidate.preparation, candidate.algorithm, candidate.settings
         document = workspace.document.advised(*choice)
         if candidate.left_out:
@@ -88,6 +88,8 @@ class Advisor(QObject):
         self._advice = Advice(recommendation, candidate, document.verdict)
         workspace.apply(document, "Auto")
         workspace.rerun(None)
+        if edits:
+            workspace.tell_of_dropped_edits()
         self.answered.emit()
 
     def _hear(self) -> None:

@@ -109,8 +109,11 @@ class Workspace(QObject):
         self.history.record(document, label, gesture)
         self._after_edit()
         if edits and not document.edits:
-            message = "The clusters are found anew, without your splits and merges and their names."
-            self.tell(Notice(message, offers=(Offer("Undo", self.undo, "Bring them back."),)))
+            self.tell_of_dropped_edits()
+
+    def tell_of_dropped_edits(self) -> None:
+        message = "The clusters are found anew, without your splits and merges and their names."
+        self.tell(Notice(message, offers=(Offer("Undo", self.undo, "Bring them back."),)))
 
     def adopt(self, document: Document, result: Result, label: str) -> None:
         """One undoable change, whose clusters get the numbers that `result` has."""

@@ -46,6 +46,14 @@ def test_a_shift_too_small_to_matter_is_not_a_misfit():
     assert clusterlab.moves(result, draw(1, 20_000, shift=0.2)).fits
 
 
+def test_estimates_for_a_blank_column_are_no_sign_of_fit():
+    later = draw(1)
+    later[:, 2] = np.nan
+    fit = clusterlab.moves(clusterlab.cluster(draw(0), k=3), later).summary()["fit"]
+    assert fit["fits"] is None
+    assert 'value in "x2"' in fit["grounds"]
+
+
 def test_a_few_rows_get_no_verdict():
     changes = clusterlab.moves(clusterlab.cluster(draw(0), k=3), draw(1, 10))
     assert changes.fits is None

@@ -191,6 +191,20 @@ def test_a_log_of_the_latest_days_is_refitted_with_the_earlier_lines(
         assert later.labels.tolist() == pl.read_csv("o.csv")["cluster"].to_list()
 
 
+@pytest.mark.parametrize("widths", [(6, 0), (0, 6)])
+def test_a_log_of_the_latest_days_may_spell_the_customers_otherwise(tmp_path, widths):
+    def saved(name, days, width):
+        number = pl.col("customer").cast(pl.String).str.extract(r"\d+", 0).cast(int).cast(pl.String)
+        purchases(*days).with_columns(number.str.zfill(width)).write_csv(tmp_path / name)
+        return tmp_path / name
+
+    result = clusterlab.cluster(saved("year.csv", (0, 303), widths[0]), per="customer", k=2)
+    alike, other = (saved(f"{width}.csv", (304, 333), width) for width in widths)
+    assert clusterlab.moves(result, other).moves == clusterlab.moves(result, alike).moves
+    assert len(result.predict(other)) == len(result.predict(alike))
+    assert len(clusterlab.refit(result, other).labels) == len(result.predict(alike))
+
+
 def test_a_filter_holds_and_its_rows_are_counted_apart():
     result = clusterlab.cluster(month([60, 60, 60])[0], where="age < 50", k=2)
     june, _ = month([60, 60, 40], seed=1)

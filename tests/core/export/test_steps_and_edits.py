@@ -1,6 +1,7 @@
 """Steps, splits and merges last: in a project, on a later file, and in copied code."""
 
 import datetime
+import re
 import shlex
 import sqlite3
 from contextlib import closing
@@ -20,6 +21,7 @@ from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.export.copied_code import as_command, as_python, as_sql
 from clusterlab.export.labels import labeled_rows
 from clusterlab.export.report.facts import setting_facts, source_facts
+from clusterlab.export.report.write_up import write_up
 from clusterlab.tables.formats.delimited import separated_text
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.step_forms import Where
@@ -144,6 +146,14 @@ def test_the_report_lists_the_steps_and_edits(stepped):
     facts = dict([*source_facts(document.dataset), *setting_facts(result)])
     assert facts["Step 2"].startswith("One row for each customer")
     assert facts["By hand"] == "Merged clusters 0 and 1. Split cluster 2 in two"
+    assert facts["By hand"] in write_up(document, result).lead
+
+
+def test_the_report_does_not_grade_what_auto_has_judged(stepped):
+    document = stepped("customers").with_verdict("3 clear groups", "Gaps lie between them.")
+    assert re.search(
+        r"3 clear groups\. Silhouette [\d.]+\.$", write_up(document, document.run()).lead
+    )
 
 
 def test_a_pin_keeps_its_own_steps(stepped, tmp_path):

@@ -206,5 +206,8 @@ def test_clusters_are_split_and_merged_from_their_menu_and_saved(app, shops, lau
     assert "without your splits and merges" in app.notice
     app.answer("Undo")
     assert np.array_equal(app.workspace.result.row_labels, labels)
+    app.press("Ctrl+K")
+    assert "without your splits and merges" in app.notice
+    app.answer("Undo")
     cluster_menu(app, 0, "Undo all splits")
     assert np.array_equal(app.workspace.result.row_labels, plain)

@@ -20,7 +20,10 @@ from clusterlab.tables.step_forms import Per
 from clusterlab.tables.steps.purchase_logs import CUSTOMER, NUMBERED, ORDER
 from clusterlab.tables.table import Column, Kind, Table
 
-_THING = r"(?:\w+ )?(?:item|product|article|artikel|produkt|produit|producto|dish|movie|book|tag)s?"
+_THING = (
+    r"(?:\w+ )?(?:(?:line)?item|product|article|artikel|produkt|produit|producto"
+    r"|dish|movie|book|tag)s?"
+)
 _ITEMS = [
     re.compile(rf"{_THING}(?: ?(?:name|description|title))?|description|bezeichnung"),
     re.compile(rf"{_THING}{NUMBERED}|sku|stock ?code|ean|upc|isbn"),

@@ -14,7 +14,7 @@ import numpy as np
 
 from clusterlab.analysis.profiles.quantities import rounded
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.base.wording import count, day, percent
+from clusterlab.base.wording import count, day, listing, percent
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
@@ -51,9 +51,12 @@ class RowSample:
         self.columns: Floats = np.empty((0, width))
         """(m, width) scaled, but not principal components, which favor the rows that made them."""
         self.labels: Labels = np.empty(0, np.int32)
+        self.blank = set(self._features.encoder.columns)
+        """The clustered columns in which no labeled row has a value."""
 
     def see(self, table: Table, labels: Labels) -> None:
         rows = np.flatnonzero(labels != UNLABELED)
+        self.blank = {name for name in self.blank if table[name].gaps[rows].all()}
         lots, known = np.append(self._lots, self._random.random(len(rows))), len(self._lots)
         drawn = np.sort(lots.argpartition(min(self._most, len(lots)) - 1)[: self._most])
         kept, rows = drawn[drawn < known], rows[drawn[drawn >= known] - known]
@@ -77,7 +80,8 @@ class Shift:
     """The column's mean or share in the two samples, as it reads in the user's units."""
 
     def sentence(self, title: str) -> str:
-        how = f': "{self.column}" went from about {self.before} to {self.after}'
+        before, after = (own.removeprefix("about ") for own in (self.before, self.after))
+        how = f': "{self.column}" went from about {before} to {after}'
         return f"{title} has shifted{how * bool(self.column)}."
 
 
@@ -95,11 +99,13 @@ class Fit:
     rows: int
     """Of the file with fewer labeled ones."""
     strays: Strays | None = None
-    """None if there are too few rows to tell."""
+    """None if there is too little to tell by."""
     shifts: tuple[Shift, ...] = ()
     """The largest first."""
     resized: tuple[tuple[int, float, float], ...] = ()
     """A cluster, with its share before and after."""
+    blank: tuple[str, ...] = ()
+    """The clustered columns that the later rows have nothing in."""
 
     @property
     def fits(self) -> bool | None:
@@ -107,6 +113,8 @@ class Fit:
 
     @property
     def headline(self) -> str:
+        if self.blank:
+            return "There is no telling whether the clusters still fit."
         if self.fits is None:
             return "There are too few rows to tell whether the clusters still fit."
         if not self.fits:
@@ -128,6 +136,10 @@ class Fit:
         }
 
     def _sentences(self, titles: Sequence[str]) -> Iterator[str]:
+        if self.blank:
+            names = listing([f'"{name}"' for name in self.blank], _MOST_NAMED)
+            yield f"No later row has a value in {names}, so the labels rest on the other columns."
+            return
         if (strays := self.strays) is None:
             yield f"It takes {_ENOUGH_ROWS} rows in the clusters, and as many later ones."
             return
@@ -155,6 +167,8 @@ def judge_fit(result: Result, later: RowSample, sizes: Ints, noise: int) -> Fit:
     earlier.see(features.table, result.row_labels)
     if rows < _ENOUGH_ROWS or (earlier.labels == NOISE).all():
         return Fit(rows)
+    if blank := sorted(later.blank):  # estimates would only echo the clusters
+        return Fit(rows, blank=tuple(map(features.table.title, blank)))
     old, new = (features.metric.embed(sample.columns) for sample in (earlier, later))
     titles = features.titles_by(features.table.title)
     names = titles if old.shape[1] == len(titles) else [""] * old.shape[1]

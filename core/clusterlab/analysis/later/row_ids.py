@@ -1,38 +1,18 @@
-"""Find the same customer in two files, however each has saved her ID."""
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+"""The column that names the rows of two files, and which rows it pairs."""
 
 import numpy as np
 import polars as pl
 
-from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import checkpoint
 from clusterlab.tables.cells.column_names import words_of
+from clusterlab.tables.steps.id_spellings import Pairing, has_repeats, paired, places, plainest
 from clusterlab.tables.table import Column, Kind, Table
 
-_RESPELLINGS: Mapping[str, Callable[[pl.Series], pl.Series]] = {
-    'a final ".0"': lambda ids: ids.str.replace(r"^(-?\d+)[.,]0{1,2}$", "${1}"),
-    "thousands separators": lambda ids: ids.str.replace_all(r"\D", "").zip_with(
-        ids.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$").fill_null(False), ids
-    ),
-    "zeros in front": lambda ids: ids.str.replace(r"^0+(\d+)$", "${1}"),
-    "capitals": lambda ids: ids.str.to_lowercase(),
-}
-"""What a spreadsheet or a hand may change. Each is overlooked unless it tells two IDs apart."""
 _PLACES = {"row", "rows", "index", "line", "no", "nr", "n", "num", "number", "column", "unnamed"}
 """A column with only such words for a name counts the lines, and follows nobody."""
 _NEARLY_DISTINCT, _LEAST_IN_COMMON = 0.9, 0.2
-
-
-@dataclass(frozen=True, eq=False)
-class Pairing:
-    rows: Ints
-    """(later rows,) the earlier row with the same ID, or -1."""
-    overlooked: tuple[str, ...]
-    """The differences of spelling that had to be."""
 
 
 def ids_of(column: Column) -> pl.Series:
@@ -52,23 +32,13 @@ def pair_up(earlier: pl.Series, later: pl.Series, titles: tuple[str, str]) -> Pa
     """`titles` are those of the two files, for a refusal."""
     for ids, title in zip((earlier, later), titles, strict=True):
         _require_distinct(ids, title)
-    rows, overlooked, keys = _places(later, earlier), [], [earlier, later]
-    for difference, respell in _RESPELLINGS.items():
-        checkpoint()
-        found = np.count_nonzero(rows >= 0)
-        if found == min(earlier.count(), later.count()):
-            break
-        plain = list(map(respell, keys))
-        if all(map(pl.Series.equals, plain, keys)) or any(map(_has_repeats, plain)):
-            continue
-        keys, rows = plain, _places(plain[1], plain[0])
-        overlooked += [difference] * bool(np.count_nonzero(rows >= 0) > found)
-    if (rows < 0).all():
+    pairing = paired(earlier, later)
+    if (pairing.rows < 0).all():
         raise Refusal(
             f'The two files have no "{earlier.name}" in common: {titles[0]} has '
             f"{_examples(earlier)}, and {titles[1]} has {_examples(later)}. Choose another ID."
         )
-    return Pairing(rows, tuple(overlooked))
+    return pairing
 
 
 def likeliest_id(earlier: Table, later: Table) -> str | None:
@@ -77,8 +47,8 @@ def likeliest_id(earlier: Table, later: Table) -> str | None:
     for column in earlier.columns:
         if column.kind in (Kind.ID, Kind.TEXT) and column.name in shared and _names_rows(column):
             checkpoint()
-            old, new = (_plainest(ids_of(own)) for own in (column, later[column.name]))
-            common = np.count_nonzero(_places(new.unique(), old.unique()) >= 0)
+            old, new = (plainest(ids_of(own)) for own in (column, later[column.name]))
+            common = np.count_nonzero(places(new.unique(), old.unique()) >= 0)
             is_distinct = old.n_unique() > _NEARLY_DISTINCT * earlier.rows
             if is_distinct and common > _LEAST_IN_COMMON * min(earlier.rows, later.rows):
                 fitness[column.name] = column.kind is Kind.ID, common
@@ -89,26 +59,10 @@ def _names_rows(column: Column) -> bool:
     return any(word not in _PLACES and not word.isdigit() for word in words_of(column.name).split())
 
 
-def _plainest(ids: pl.Series) -> pl.Series:
-    for respell in _RESPELLINGS.values():
-        ids = respell(ids)
-    return ids
-
-
-def _places(ids: pl.Series, among: pl.Series) -> Ints:
-    known = among.to_frame("id").with_row_index("row")
-    rows = ids.to_frame("id").join(known, "id", "left", maintain_order="left")["row"]
-    return rows.cast(pl.Int64).fill_null(-1).to_numpy()
-
-
-def _has_repeats(ids: pl.Series) -> bool:
-    return ids.drop_nulls().n_unique() < ids.count()
-
-
 def _require_distinct(ids: pl.Series, title: str) -> None:
     if not ids.count():
         raise Refusal(f'"{ids.name}" is empty in {title}. Choose another ID.')
-    if _has_repeats(ids):
+    if has_repeats(ids):
         repeated = ids.filter(ids.is_duplicated()).drop_nulls()
         rows = [f"{row + 1:,}" for row in (ids == repeated[0]).arg_true()]
         raise Refusal(

@@ -93,8 +93,8 @@ def setting_facts(result: Result) -> Facts:
     yield "New rows", result.new_row_rule
 
 
-def score_facts(result: Result) -> Facts:
-    yield "Silhouette", describe_silhouette(result).removeprefix("Silhouette ")
+def score_facts(result: Result, *, graded: bool) -> Facts:
+    yield "Silhouette", describe_silhouette(result, graded).removeprefix("Silhouette ")
     if result.algorithm.objective and result.final.objective is not None:
         yield result.algorithm.objective, number(result.final.objective)
     if result.noise:

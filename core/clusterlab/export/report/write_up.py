@@ -50,9 +50,9 @@ def write_up(document: Document, result: Result) -> WriteUp:
         titles,
         colors=cluster_colors(result.clusters, names),
         headline=f"{found} in {source}",
-        lead=" ".join(_opening(result)),
+        lead=" ".join(_opening(document, result)),
         cautions=[*warnings, *_doubts(result, titles)],
-        scores=list(facts.score_facts(result)),
+        scores=list(facts.score_facts(result, graded=not document.standing_verdict)),
         method={
             "Source": list(facts.source_facts(document.dataset)),
             "Preparation": list(facts.preparation_facts(result)),
@@ -77,7 +77,7 @@ def cluster_records(profiles: Profiles, titles: list[str]) -> list[dict[str, Any
     ]
 
 
-def _opening(result: Result) -> Iterator[str]:
+def _opening(document: Document, result: Result) -> Iterator[str]:
     """Which rows these are, since every figure is compared with theirs."""
     features, table = result.features, result.features.table
     for step, effect in zip(table.steps, table.effects, strict=True):
@@ -91,11 +91,15 @@ def _opening(result: Result) -> Iterator[str]:
                 yield f"Rows are compared by their {step.how}, not their size."
     rows = count(len(features.rows), "row")
     yield f"{result.algorithm.title} on {rows} and {count(len(features.encoder.parts), 'column')}."
+    if rules := result.edit_rules:
+        yield f"By hand: {'. '.join(map(str, rules))}."
     if left_out := result.left_out - len(table.outside):
         yield f"{count(left_out, 'more row was', 'more rows were')} left out."
     if result.left_out or any(isinstance(step, Per) for step in table.steps):
         yield f"“Overall” and “the average” are of these {rows}."
-    yield f"{describe_silhouette(result)}."
+    if headline := document.standing_verdict and document.standing_verdict.headline:
+        yield f"{headline.removesuffix('.')}."
+    yield f"{describe_silhouette(result, graded=not headline)}."
 
 
 def _doubts(result: Result, titles: list[str]) -> Iterator[str]:

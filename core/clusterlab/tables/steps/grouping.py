@@ -56,6 +56,9 @@ def remarks(log: Table, step: Per) -> Iterator[str]:
             yield f"{count(strays, 'date lies', 'dates lie')} years from the rest, and is skipped."
     if refunds := int(np.count_nonzero(_refunds(log, step) & log.kept_rows())):
         yield f"{count(refunds, 'line')} below zero: refunds count in totals, but not as purchases."
+    blank = step.spend and int(np.count_nonzero(log[step.spend].gaps & log.kept_rows()))
+    if blank:
+        yield f'{count(blank, "line")} with no "{step.spend}" added nothing to the totals.'
     yield from (f'"{name}" repeats within an order, and counts once.' for name in step.once)
 
 

@@ -7,7 +7,14 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Bools
-from clusterlab.tables.steps.column_values import as_written, date_column, days_of, texts_of
+from clusterlab.tables.steps.column_values import (
+    as_written,
+    date_column,
+    days_of,
+    distinct_texts,
+    texts_of,
+)
+from clusterlab.tables.steps.id_spellings import paired
 from clusterlab.tables.table import Column, Extremes, Table
 
 
@@ -32,6 +39,18 @@ def joined(parts: Sequence[Table], lines: Bools | None = None) -> Table:
     return replace(
         first, columns=columns, outside=outside, before=None, text=None, identity=object()
     )
+
+
+def continued(earlier: Table, lines: Bools, later: Table, key: str) -> Table:
+    """Those `lines` and then the later log, whose customers are spelled as they were before."""
+    if key in earlier.names:
+        column = as_written(later[key])
+        known, (ids, places) = distinct_texts(earlier[key])[0].drop_nulls(), distinct_texts(column)
+        known, distinct = known.unique(), ids.drop_nulls().unique()
+        rows = paired(known, distinct).rows
+        ids = ids.replace(distinct.filter(rows >= 0), known.gather(rows[rows >= 0]))
+        later = later.with_columns([replace(column, source_cells=ids.gather(places))])
+    return joined([earlier, later], lines)
 
 
 def _joined(parts: Sequence[Column], rows: Bools) -> Column:

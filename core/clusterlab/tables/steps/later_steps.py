@@ -7,7 +7,8 @@ from functools import partial, reduce
 from clusterlab.base.arrays import Bools
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Per
-from clusterlab.tables.steps.joined_logs import in_form_of, joined
+from clusterlab.tables.steps.column_values import as_written
+from clusterlab.tables.steps.joined_logs import continued, in_form_of, joined
 from clusterlab.tables.steps.log_periods import Period, period_of, purchase_days
 from clusterlab.tables.steps.step_runner import formula_of, stages, taken
 from clusterlab.tables.table import Kind, Table
@@ -83,7 +84,8 @@ class LaterSteps:
                 f"This log goes on where the clustered one ends, so it is added to that. The "
                 f"customers are summed up over {Period(start, now.last)}, as many days as before.",
             )
-            both = joined([self._summarized_part(self._log), log], self._earlier_lines)
+            named = self._earlier_lines & ~as_written(self._log[step.key]).gaps
+            both = continued(self._summarized_part(self._log), named, log, step.key)
             return replace(
                 log, columns=both.columns, outside=both.outside, notes=(*log.notes, *self._notes)
             ), step
@@ -98,9 +100,11 @@ class LaterSteps:
 
     def with_earlier_lines(self, batches: Iterable[Table]) -> Table:
         """As it was read: the log that `grouped` made by adding these to the clustered one."""
-        parts = [self._log.as_read, *(batch.as_read for batch in batches)]
-        log, file = joined(parts, self._earlier_lines), parts[-1].source
-        name = f"{file.stem if file else 'Later log'} and earlier lines"
+        assert self._grouping is not None
+        assert self._earlier_lines is not None
+        later = joined([batch.as_read for batch in batches])
+        log = continued(self._log.as_read, self._earlier_lines, later, self._grouping.key)
+        name = f"{later.source.stem if later.source else 'Later log'} and earlier lines"
         return replace(log, name=name, source=None, notes=self._notes)
 
     def _summarized_part(self, batch: Table) -> Table:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,7 @@ _PERIOD = re.compile(rf"\d+|{_NAMED_PERIOD}")
 _TIME = re.compile(rf"(?<!\d)(?:19|20)\d\d(?!\d)|month|week|quarter|hour|{_NAMED_PERIOD}")
 _SHORTEST_SERIES, _SHORTEST_OFFERED = 3, 6
 _MOSTLY_SIZE = 0.7
-_ROWS_EXAMINED = 1000
+_ROWS_EXAMINED, _MOST_TOTALS = 1000, 5
 
 
 def without_size(table: Table, step: ByRow, *, again: bool) -> Table:
@@ -53,7 +53,7 @@ def _numbers(column: Column) -> Floats:
 
 def usual_series(table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
     """The numbers among `chosen`; or the measurements whose names differ only in a period; or
-    else all but their total."""
+    else the parts of a total, if they are most of the measurements; or else all but the totals."""
     known = set(table.names)
     if numbers := [name for name in chosen if name in known and table[name].values is not None]:
         return tuple(numbers)
@@ -61,10 +61,25 @@ def usual_series(table: Table, chosen: Sequence[str] = ()) -> tuple[str, ...]:
         return series
     names = table.measurements
     values = np.nan_to_num([_numbers(table[name])[:_ROWS_EXAMINED] for name in names])
-    total = values.sum(axis=0) / 2
-    return tuple(
-        n for n, own in zip(names, values, strict=True) if not np.allclose(own, total, 1e-2)
-    )
+    totals = dict(_totals(values)) if names else {}
+    others = [at for at in range(len(names)) if at not in totals]
+    parts = [at for at in max(totals.values(), key=len, default=()) if at not in totals]
+    return tuple(names[at] for at in (parts if 2 * len(parts) > len(others) else others))
+
+
+def _totals(values: Floats) -> Iterator[tuple[int, range]]:
+    """Each of the largest columns that is the sum of some adjacent others, and their places."""
+    for at in np.argsort(-np.abs(values).sum(axis=1))[:_MOST_TOTALS].tolist():
+        total, parts = values[at], np.where(np.arange(len(values))[:, None] == at, 0, values)
+        running = np.vstack([np.zeros_like(total), parts.cumsum(axis=0)])
+        sums, misses = running.sum(axis=1), {}
+        for start in range(len(values)):
+            stop = start + int(np.abs(sums[start:] - sums[start] - total.sum()).argmin())
+            added = running[stop] - running[start]
+            if stop - start - (start <= at < stop) > 1 and np.allclose(added, total, 1e-2):
+                misses[range(start, stop)] = np.abs(added - total).sum()
+        if misses:
+            yield at, min(misses, key=misses.__getitem__)
 
 
 def is_mostly_size(table: Table) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Summary, Where
 from clusterlab.tables.steps.formula_syntax import UnknownColumn, quoted_name
-from clusterlab.tables.steps.purchase_logs import usual_steps, without_refunded
+from clusterlab.tables.steps.purchase_logs import usual_filters, usual_steps
 from clusterlab.tables.steps.series import usual_series
 from clusterlab.tables.steps.step_runner import StepRefusal, finished, taken
 from clusterlab.tables.table import Table
@@ -90,6 +90,6 @@ def _grouped(table: Table, key: str, details: Sequence[Words]) -> Table:
                 step = replace(step, summaries=(*step.summaries, summary))
     for own in (*first, step):
         table = taken(table, own)
-    for own in without_refunded(table) if is_usual else ():
+    for own in usual_filters(table) if is_usual else ():
         table = taken(table, own)
     return table

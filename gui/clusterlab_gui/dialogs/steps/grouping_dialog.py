@@ -5,7 +5,7 @@ from functools import reduce
 
 from clusterlab.tables.step_forms import SUMMARIES, Per, Step, Summary
 from clusterlab.tables.steps.grouping import can_summarize
-from clusterlab.tables.steps.purchase_logs import likely_key, usual_steps, without_refunded
+from clusterlab.tables.steps.purchase_logs import likely_key, usual_filters, usual_steps
 from clusterlab.tables.steps.step_runner import taken
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.prompts import form
@@ -44,7 +44,7 @@ class GroupingDialog(StepDialog):
         return *self._log.steps[len(self.table.steps) :], step
 
     def completed(self, table: Table) -> Table:
-        return reduce(taken, () if self.slot.old else without_refunded(table), table)
+        return reduce(taken, () if self.slot.old else usual_filters(table), table)
 
     def _choose_key(self, key: str) -> None:
         def usual() -> tuple[Table, Per]:

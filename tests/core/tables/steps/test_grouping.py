@@ -164,7 +164,7 @@ def small_log(header, *lines):
 )
 def test_the_amount_is_not_the_tax_the_shipping_or_a_count(other, amount):
     first, _ = small_log(f"customer,date,{other},{amount}", "2026-03-01,2,20")
-    assert first[f"Total {amount}"] == 20
+    assert first[Summary("total", amount).name] == 20
 
 
 def test_a_refund_lowers_the_total_and_is_no_purchase():
@@ -239,6 +239,58 @@ def test_the_usual_series_has_the_periods_and_no_total():
     assert usual_series(series(**months)) == ("Sales Jan", "Sales Feb", "Sales March")
     budget = series(food=values[0], rent=values[1], all=values[0] + values[1])
     assert usual_series(budget) == ("food", "rent")
+
+
+@pytest.mark.parametrize("place", [0, 2, 5, 6])
+def test_a_budget_is_the_parts_of_its_total(place):
+    rng = np.random.default_rng(place)
+    parts = dict(zip(["rent", "food", "fuel", "fun"], rng.uniform(90, 900, (4, 50)), strict=True))
+    columns = [
+        ("people", rng.uniform(1, 5, 50)),
+        *parts.items(),
+        ("pay", rng.uniform(3, 6, 50) * 1e3),
+    ]
+    columns.insert(place, ("all", sum(parts.values()).round()))
+    assert usual_series(series(**dict(columns))) == tuple(parts)
+
+
+def test_a_subtotal_is_left_out_and_the_other_columns_stay():
+    rent, heat, food, fuel, fun = np.random.default_rng(0).uniform(90, 900, (5, 50))
+    budget = series(rent=rent, heat=heat, home=rent + heat, food=food, fuel=fuel, fun=fun)
+    assert usual_series(budget) == ("rent", "heat", "food", "fuel", "fun")
+
+
+@pytest.mark.parametrize(("name", "spelling"), [("Receipt", "{}"), ("Name", "#{}")])
+def test_an_order_is_known_by_its_lines_having_one_customer_and_day(name, spelling):
+    frame = log()
+    numbers = [spelling.format(1000 + 7 * int(own[1:])) for own in frame["InvoiceNo"]]
+    other = frame.drop("InvoiceNo").with_columns(pl.Series(name, numbers))
+    assert per(other)["Purchases"].cells.equals(per(frame)["Purchases"].cells)
+
+
+def test_a_product_code_or_a_phone_number_is_no_order():
+    frame = log().drop("InvoiceNo")
+    skus = pl.Series([f"P{own}" for own in np.random.default_rng(1).integers(0, 150, len(frame))])
+    table = per(frame.with_columns(sku=skus, phone_id=pl.format("T{}", "CustomerID")))
+    assert str(table.grouping).endswith("A purchase is one line")
+
+
+def test_a_blank_amount_is_quantity_times_price_or_else_is_counted():
+    whole = log().with_columns(Amount=(pl.col("Quantity") * pl.col("UnitPrice")).round(2))
+    blanks = whole.with_columns(whole["Amount"].scatter(range(0, 400, 10), None))
+    filled = per(blanks)["Total Amount (filled in)"].values
+    np.testing.assert_allclose(filled, per(log())["Total amount"].values)
+    assert '40 lines with no "Amount" added nothing' in per(blanks.drop("Quantity")).effects[-1]
+
+
+@pytest.mark.parametrize("nobody", ["Guest", "WALK-IN", "0", "99999"])
+@pytest.mark.parametrize("lines", [1, 300])
+def test_the_id_for_strangers_gets_no_label_if_it_is_busy(nobody, lines):
+    frame = log().drop("InvoiceNo").cast({"CustomerID": pl.String})
+    strangers = frame.head(lines).with_columns(CustomerID=pl.lit(nobody))
+    table = per(pl.concat([frame, strangers]))
+    assert table.rows == 41
+    assert table["CustomerID"].cells.gather(table.outside).to_list() == [nobody] * (lines > 1)
 
 
 def test_a_return_is_in_no_basket():
