@@ -32,7 +32,10 @@ _INSTEAD = "Export as CSV or Parquet instead."
 _SHEET = (
     '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
     '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+    '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
 )
+_PAGE_WIDTH = 200
+"""So many characters still print legibly across a page."""
 _FROZEN_HEADER = (
     '<sheetViews><sheetView workbookViewId="0">'
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
@@ -95,20 +98,24 @@ def _sheet(
     frames: Iterable[pl.DataFrame], styles: _Styles, decimal: str, formats: Mapping[str, pl.Series]
 ) -> Iterator[bytes]:
     total = sum(frame.height for frame in frames) if isinstance(frames, Sequence) else None
-    done, begun = 0, False
+    done, begun, widths = 0, False, list[int]()
     for frame in frames:
         _check_fits(done + frame.height, frame.width)
         for rows, placed in _stored(frame, decimal, formats, done):
             report("Writing the rows", done / total if total else None)
             if not begun:
-                yield _top(frame.columns, _widths(frame.columns, placed, rows), total, styles)
+                widths = _widths(frame.columns, placed, rows)
+                yield _top(frame.columns, widths, total, styles)
             xml = RowsXml(done + 2, rows, frame.width)
             for places, stored in placed:
                 _check_lengths(stored, done + 1, rows)
                 xml.add(places, stored, styles.of_format)
             yield xml.encoded()
             done, begun = done + rows, True
-    yield (b"" if begun else _top([], [], total, styles)) + b"</sheetData></worksheet>"
+    yield b"" if begun else _top([], [], total, styles)
+    across = sum(widths) // _PAGE_WIDTH + 1
+    printing = f'<pageSetup orientation="landscape" fitToWidth="{across}" fitToHeight="0"/>'
+    yield f"</sheetData>{printing}</worksheet>".encode()
 
 
 def _stored(
