@@ -102,6 +102,8 @@ class Algorithm:
     offers: Offers = Offers.NOTHING
     objective: str = ""
     """The name of `Frame.objective`, if it has one."""
+    maximizes: bool = False
+    """Whether a higher objective is the better one."""
     criteria: tuple[str, ...] = ()
     """Its own criteria for k, which come before those that suit every algorithm."""
     first_k: int = 2

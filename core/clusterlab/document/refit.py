@@ -10,6 +10,7 @@ import numpy as np
 from clusterlab.analysis.projections import View
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import SEED
 from clusterlab.base.wording import count, listing
 from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
 from clusterlab.document.dataset import Dataset
@@ -31,6 +32,7 @@ from clusterlab.tables.steps.step_runner import apply_steps
 from clusterlab.tables.table import Kind, Table
 
 _MOST_OF_IT, _SOME_OF_IT = 2 / 3, 0.1
+_MORE_SEEDS, _CLEAR_GAIN = 6, 1e-3
 _KINDS = ("levels", "categories", "measurements", "plain_words")
 """What the user said that columns hold. Labeling has no need of it, but a new fit has."""
 
@@ -75,7 +77,7 @@ def refit(
         raise Refusal("The file changed while it was being read. Try again.")
     view = document.view if {document.view.x, document.view.y} <= {"", *table.names} else View()
     later = replace(document, dataset=Dataset(table), view=view, names=(), verdict=None)
-    fresh = replace(later, edits=()).run()
+    later, fresh = _best_run(replace(later, edits=()), stages[0], by_old_rules[0])
     edited = _with_edits(fresh, stages, by_old_rules) if result.edits else None
     continued = _partners(result, edited or fresh, by_old_rules[-1])
     if edited:
@@ -124,6 +126,22 @@ def _stepped(document: Document, as_read: Table) -> Table:
     names = set(table.names)
     titles = {n: own for n, own in clustered.renamed.items() if n in names and own not in names}
     return replace(table, renamed=titles)
+
+
+def _best_run(later: Document, old: Result, by_old_rule: Labels) -> tuple[Document, Result]:
+    """A cluster must not end for an unlucky start, so other seeds may try for a better fit."""
+    best, method = later.run(), later.method
+    if not method.takes(SEED.name) or not method.objective:
+        return later, best
+    for seed in range(1, 1 + _MORE_SEEDS):
+        if len(_partners(old, best, by_old_rule)) == old.clusters:
+            break
+        other = later.with_settings(seed=(old.parameters[SEED.name] + seed) % 2**31)
+        rival = other.run()
+        was, now = best.final.objective or 0, rival.final.objective or 0
+        if (now - was if method.maximizes else was - now) > _CLEAR_GAIN * abs(was):
+            later, best = other, rival
+    return later, best
 
 
 def _partners(old: Result, new: Result, by_old_rule: Labels) -> dict[int, int]:

@@ -205,6 +205,26 @@ def test_a_log_of_the_latest_days_may_spell_the_customers_otherwise(tmp_path, wi
     assert len(clusterlab.refit(result, other).labels) == len(result.predict(alike))
 
 
+@pytest.mark.parametrize(
+    ("method", "spread", "settings"),
+    [("kmeans", 0.3, {"start": "points", "relocate": False}), ("gmm", [6, 0.3], {"restarts": 2})],
+)
+def test_no_cluster_ends_for_an_unlucky_start(method, spread, settings):
+    def rows(seed):
+        random = np.random.default_rng(seed)
+        groups = random.permutation(np.arange(180) % 3)
+        return groups[:, None] * [0, 5] + random.normal(size=(180, 2)) * spread
+
+    def found(points, seed):
+        chosen = {"k": 3, "restarts": 1, "scale": "none", "seed": seed, **settings}
+        result = clusterlab.cluster(points, method, **chosen)
+        return result if result.sizes.tolist() == [60, 60, 60] else None
+
+    tries = ((found(rows(seed), seed), rows(seed + 1), seed) for seed in range(100))
+    first, later = next((own, new) for own, new, seed in tries if own and not found(new, seed))
+    assert clusterlab.refit(first, later).labels.tolist() == first.predict(later).tolist()
+
+
 def test_a_filter_holds_and_its_rows_are_counted_apart():
     result = clusterlab.cluster(month([60, 60, 60])[0], where="age < 50", k=2)
     june, _ = month([60, 60, 40], seed=1)

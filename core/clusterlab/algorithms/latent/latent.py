@@ -50,6 +50,7 @@ ALGORITHM = Algorithm(
     parameters=(K, restarts_parameter(16, best="the highest likelihood"), *LIMITS, SEED),
     frames=frames,
     objective="Log-likelihood",
+    maximizes=True,
     new_rows="A new row joins the class that it most likely came from, judged without its gaps.",
     heeds_weights=never,
     offers=Offers.PROBABILITIES | Offers.SKIPPED_GAPS,

@@ -122,6 +122,7 @@ ALGORITHM = Algorithm(
     ),
     frames=frames,
     objective="Log-likelihood",
+    maximizes=True,
     new_rows="A new row joins the component that it most likely came from.",
     heeds_weights=_has_circles,
     offers=Offers.PROBABILITIES,
