@@ -133,10 +133,10 @@ def _best_run(later: Document, old: Result, by_old_rule: Labels) -> tuple[Docume
     best, method = later.run(), later.method
     if not method.takes(SEED.name) or not method.objective:
         return later, best
-    for seed in range(1, 1 + _MORE_SEEDS):
+    for step in range(1, 1 + _MORE_SEEDS):
         if len(_partners(old, best, by_old_rule)) == old.clusters:
             break
-        other = later.with_settings(seed=(old.parameters[SEED.name] + seed) % 2**31)
+        other = later.with_settings(seed=(old.parameters[SEED.name] + step) % (SEED.high + 1))
         rival = other.run()
         was, now = best.final.objective or 0, rival.final.objective or 0
         if (now - was if method.maximizes else was - now) > _CLEAR_GAIN * abs(was):

@@ -44,13 +44,16 @@ def joined(parts: Sequence[Table], lines: Bools | None = None) -> Table:
 def continued(earlier: Table, lines: Bools, later: Table, key: str) -> Table:
     """Those `lines` and then the later log, whose customers are spelled as they were before."""
     if key in earlier.names:
-        column = as_written(later[key])
-        known, (ids, places) = distinct_texts(earlier[key])[0].drop_nulls(), distinct_texts(column)
-        known, distinct = known.unique(), ids.drop_nulls().unique()
-        rows = paired(known, distinct).rows
-        ids = ids.replace(distinct.filter(rows >= 0), known.gather(rows[rows >= 0]))
-        later = later.with_columns([replace(column, source_cells=ids.gather(places))])
+        later = later.with_columns([_spelled_like(earlier[key], as_written(later[key]))])
     return joined([earlier, later], lines)
+
+
+def _spelled_like(earlier: Column, later: Column) -> Column:
+    (earlier_ids, _), (ids, places) = distinct_texts(earlier), distinct_texts(later)
+    known, distinct = earlier_ids.drop_nulls().unique(), ids.drop_nulls().unique()
+    rows = paired(known, distinct).rows
+    respelled = ids.replace(distinct.filter(rows >= 0), known.gather(rows[rows >= 0]))
+    return replace(later, source_cells=respelled.gather(places))
 
 
 def _joined(parts: Sequence[Column], rows: Bools) -> Column:
