@@ -14,8 +14,9 @@ from clusterlab.base.version import VERSION
 
 
 def build_parser() -> argparse.ArgumentParser:
+    from clusterlab.cli.grade_command import add_grade
     from clusterlab.cli.inspect_command import add_inspect
-    from clusterlab.cli.lesson_commands import add_lesson_and_grade
+    from clusterlab.cli.lesson_commands import add_lesson
     from clusterlab.cli.predict_command import add_predict
     from clusterlab.cli.report_command import add_report
     from clusterlab.cli.rules_command import add_rules
@@ -26,7 +27,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ClusterLab {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in (
-        add_run, add_sweep, add_inspect, add_predict, add_report, add_rules, add_lesson_and_grade,
+        add_run, add_sweep, add_inspect, add_predict, add_report, add_rules, add_lesson, add_grade,
     ):  # fmt: skip
         add(commands)
     return parser

@@ -1,7 +1,7 @@
 """What a step asks the student to bring about, tested against the window's real state."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from clusterlab.document.cluster_names import match_names
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import COMPONENTS, SCALE
 from clusterlab.results.result import Result
+from clusterlab.teaching.lessons.file_formats import NEWEST_FORMAT, frame_zero
 from clusterlab.teaching.lessons.step_setup import VIEWS, Data, Setup
 from clusterlab.teaching.lessons.toml_fields import Fields, Span, blaming
 
@@ -27,6 +28,8 @@ CHECK_KEYS = (
     "frame", "finished", *_OUTCOMES, "named", "selected", "probe", "within",
 )  # fmt: skip
 USUAL_TOLERANCE = 0.01
+OTHER_DATA = "This is not the step's data. Reset brings it back."
+UNFINISHED = "Take the run to its end: press Run."
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,24 @@ class State:
 @dataclass(frozen=True, kw_only=True)
 class Check:
     data: Data
-    points: Span | None
-    removed: frozenset[int]
-    columns: tuple[str, ...]
-    scale: str
-    components: int | None
-    view: str
-    algorithm: str
-    settings: Settings
+    points: Span | None = None
+    removed: frozenset[int] = frozenset()
+    columns: tuple[str, ...] = ()
+    scale: str = ""
+    components: int | None = None
+    view: str = ""
+    algorithm: str = ""
+    settings: Settings = field(default_factory=dict)
     """Each a value, or a Span."""
-    frame: Span | None
-    finished: bool
-    outcomes: dict[str, Span]
-    named: int
-    selected: frozenset[int]
-    probe: tuple[float, ...]
-    within: float
+    frame: Span | None = None
+    format: int = NEWEST_FORMAT
+    """Of the lesson's file, which says where `frame` counts from."""
+    finished: bool = False
+    outcomes: dict[str, Span] = field(default_factory=dict)
+    named: int = 0
+    selected: frozenset[int] = frozenset()
+    probe: tuple[float, ...] = ()
+    within: float = USUAL_TOLERANCE
     """How far a centroid or a probe may be from its place, in the data's units."""
 
     def settings_to_change(self, document: Document) -> list[str]:
@@ -77,7 +82,7 @@ class Check:
     def _of_data(self, state: State) -> Iterator[str]:
         dataset, preparation = state.document.dataset, state.document.preparation
         if dataset.source.name != self.data.title:
-            yield "This is not the step's data. Reset brings it back."
+            yield OTHER_DATA
         if self.points is not None:
             if not self.points.holds(dataset.remaining):
                 yield f"The step needs {self.points} points, and you have {dataset.remaining:,}."
@@ -109,18 +114,19 @@ class Check:
                 if value is None and state.result is not None:
                     value = state.result.parameters.get(parameter.name)
                 if not self._matches(value, wanted):
-                    yield _instruction(parameter, wanted)
+                    yield instruction(parameter, wanted)
 
     def _of_run(self, state: State) -> Iterator[str]:
         if self.frame is not None:
-            if state.result is None or state.frame < self.frame.low:
+            frame = state.frame - frame_zero(state.result, self.format) if state.result else -1
+            if frame < max(self.frame.low, 0):
                 yield "Step forward: the timeline is not there yet."
-            elif state.frame > self.frame.high:
+            elif frame > self.frame.high:
                 yield "The timeline has gone too far. Step back with the Left key."
         if not self.finished:
             return
         if (result := state.result) is None or state.frame != len(result.frames) - 1:
-            yield "Take the run to its end: press Run."
+            yield UNFINISHED
             return
         for name, span in self.outcomes.items():
             value = result.final.objective if name == "objective" else getattr(result, name)
@@ -166,6 +172,7 @@ def read_check(fields: Fields, setup: Setup) -> Check:
         algorithm=algorithm,
         settings=_read_settings(fields, algorithm) if algorithm else {},
         frame=fields.span("frame"),
+        format=setup.format,
         finished=fields.switch("finished") or bool(outcomes or named),
         outcomes=outcomes,
         named=named,
@@ -188,7 +195,9 @@ def _read_settings(fields: Fields, algorithm: str) -> Settings:
     return wanted
 
 
-def _instruction(parameter: Parameter, wanted: Any) -> str:
+def instruction(parameter: Parameter, wanted: Any) -> str:
+    if wanted is None:
+        return f"Put {parameter.label} back to Auto."
     match parameter:
         case Positions() if not wanted:
             return "Remove the centroids that were placed by hand."

@@ -11,6 +11,7 @@ import msgspec
 
 from clusterlab.base.errors import Refusal
 from clusterlab.teaching.lessons.lesson import Lesson, Step
+from clusterlab.teaching.lessons.questions import ComputedQuestion
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Work:
     """The step's check was met."""
     answers: tuple[str, ...] = ()
     """Every try, in order."""
+    accepted: bool = False
+    """The last try was right for the run on show."""
 
     @property
     def answer(self) -> str:
@@ -29,7 +32,10 @@ class Work:
     def earns(self, step: Step) -> bool:
         """True if all that can be marked is right."""
         question = step.marked_question
-        answered = question is None or question.accepts(self.answer)
+        if isinstance(question, ComputedQuestion):
+            answered = self.accepted
+        else:
+            answered = question is None or question.accepts(self.answer)
         return answered and (step.check is None or self.checked)
 
     def completes(self, step: Step) -> bool:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clusterlab.teaching.lessons.checks import Check
-from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
+from clusterlab.teaching.lessons.demands import Demand
+from clusterlab.teaching.lessons.questions import MarkedQuestion, Question
 from clusterlab.teaching.lessons.step_setup import Setup
 
 _VIEWS = "Data", "Plot", "Rows", "Profiles", "Compare", "Rules"
@@ -40,10 +41,12 @@ class Step:
     show: Show
     check: Check | None
     question: Question | None
+    demand: Demand
+    """The state that a computed answer is about."""
 
     @property
-    def marked_question(self) -> ChoiceQuestion | NumberQuestion | None:
-        return self.question if isinstance(self.question, ChoiceQuestion | NumberQuestion) else None
+    def marked_question(self) -> MarkedQuestion | None:
+        return self.question if isinstance(self.question, MarkedQuestion) else None
 
     @property
     def scored(self) -> bool:
@@ -60,6 +63,11 @@ class Lesson:
     source: str
     """The text of its file."""
     folder: Path
+    format: int
+
+    @property
+    def per_student(self) -> bool:
+        return any(step.setup.data.per_student for step in self.steps)
 
 
 def step_name(index: int, title: str = "") -> str:

@@ -10,13 +10,15 @@ from clusterlab.base.errors import Refusal
 from clusterlab.tables.formats.decoding import open_text
 from clusterlab.tables.import_options import Ambiguous
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, read_check
+from clusterlab.teaching.lessons.demands import Demand
+from clusterlab.teaching.lessons.file_formats import FIRST_FORMAT, checked_format
 from clusterlab.teaching.lessons.lesson import CHARTS, TABS, TOOLS, Lesson, Show, Step, step_name
 from clusterlab.teaching.lessons.questions import QUESTION_KEYS, read_question
 from clusterlab.teaching.lessons.step_setup import SETUP_KEYS, Setup, read_setup
 from clusterlab.teaching.lessons.toml_fields import Fields, blaming
 
 MOST_BYTES = 2 * 2**20
-_LESSON_KEYS = ("title", "about", "minutes", "step")
+_LESSON_KEYS = ("format", "title", "about", "minutes", "step")
 _STEP_KEYS = ("title", "text", "hint", "takeaway", "setup", "show", "check", "question")
 _SHOW_KEYS = ("tab", "chart", "tool", "regions", "row_names", "select")
 _STEP_HEADING = re.compile(r"\s*\[\[\s*step\s*\]\]")
@@ -29,12 +31,14 @@ def read_lesson(path: Path) -> Lesson:
 
 def parse_lesson(source: str, folder: Path) -> Lesson:
     """`folder` holds the tables that it names. They are not read yet."""
-    fields = Fields(_toml(source), _LESSON_KEYS)
+    table = _toml(source)
+    file_format = checked_format(table.get("format", FIRST_FORMAT))
+    fields = Fields(table, _LESSON_KEYS)
     title = fields.line("title", required=True)
     steps: list[Step] = []
     for index, values in enumerate(fields.list_of("step", dict, "steps, each under [[step]]")):
         with blaming(step_name(index, " ".join(str(values.get("title", "")).split()))):
-            earlier = steps[-1].setup if steps else Setup()
+            earlier = steps[-1].demand if steps else Demand.of(Setup(format=file_format))
             step = _read_step(Fields(values, _STEP_KEYS), earlier, title, folder)
             if any(step.title == other.title for other in steps):
                 raise Refusal("an earlier step has this title. Give each its own.")
@@ -48,13 +52,15 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
         steps=tuple(steps),
         source=source,
         folder=folder,
+        format=file_format,
     )
 
 
-def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) -> Step:
-    changes = fields.part("setup", SETUP_KEYS)
+def _read_step(fields: Fields, so_far: Demand, lesson_title: str, folder: Path) -> Step:
+    earlier, changes = so_far.setup, fields.part("setup", SETUP_KEYS)
     setup = read_setup(changes, earlier, lesson_title, folder) if changes else earlier
-    check, question = fields.part("check", CHECK_KEYS), fields.part("question", QUESTION_KEYS)
+    task, question = fields.part("check", CHECK_KEYS), fields.part("question", QUESTION_KEYS)
+    check = read_check(task, setup) if task else None
     show = fields.part("show", _SHOW_KEYS)
     charts = [*CHARTS, *(a.radius_chart.title for a in ALGORITHMS.values() if a.radius_chart)]
     return Step(
@@ -71,8 +77,9 @@ def _read_step(fields: Fields, earlier: Setup, lesson_title: str, folder: Path) 
             show.switch("row_names"),
             show.list_of("select", int, "a list of row numbers"),
         ),
-        check=read_check(check, setup) if check else None,
+        check=check,
         question=read_question(question) if question else None,
+        demand=(Demand.of(setup) if changes else so_far).then(check),
     )
 
 

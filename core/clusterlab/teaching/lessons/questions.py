@@ -5,9 +5,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+from clusterlab.teaching.lessons.checks import State
+from clusterlab.teaching.lessons.computed_answers import ANSWER_SOURCES
 from clusterlab.teaching.lessons.toml_fields import Fields
 
-QUESTION_KEYS = ("ask", "choices", "answer", "within")
+QUESTION_KEYS = ("ask", "choices", "answer", "answer_from", "column", "within")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -48,7 +50,34 @@ class NumberQuestion:
         return any(abs(value - self.answer) <= room for value in readings(given))
 
 
-Question = OpenQuestion | ChoiceQuestion | NumberQuestion
+@dataclass(frozen=True)
+class ComputedQuestion:
+    """Its answer is read from the run, in a state that meets the step's `Demand`."""
+
+    ask: str
+    source: str
+    """One of `ANSWER_SOURCES`."""
+    column: str
+    within: float
+
+    @property
+    def solution(self) -> str:
+        title = ANSWER_SOURCES[self.source].title
+        return f"{title} ({self.column})" if self.column else title
+
+    def keys(self, state: State) -> list[NumberQuestion]:
+        """The question with each answer that is right in `state`. Refuses if there is none."""
+        return [
+            NumberQuestion(self.ask, value.number, max(self.within, value.rounding))
+            for value in ANSWER_SOURCES[self.source].values(state, self.column)
+        ]
+
+    def accepts_in(self, state: State, given: str) -> bool:
+        return any(key.accepts(given) for key in self.keys(state))
+
+
+MarkedQuestion = ChoiceQuestion | NumberQuestion | ComputedQuestion
+Question = OpenQuestion | MarkedQuestion
 
 
 def readings(typed: str) -> list[float]:
@@ -62,6 +91,10 @@ def readings(typed: str) -> list[float]:
 
 def read_question(fields: Fields) -> Question:
     ask = fields.markdown("ask", required=True)
+    if "answer_from" in fields:
+        return _read_computed(fields, ask)
+    if "column" in fields:
+        raise fields.refusal("column", "goes with answer_from.")
     if "within" in fields and ("choices" in fields or "answer" not in fields):
         raise fields.refusal("within", "goes with an answer that is a number.")
     if "choices" in fields:
@@ -75,3 +108,14 @@ def read_question(fields: Fields) -> Question:
     if (value := fields.number("answer")) is None:
         return OpenQuestion(ask)
     return NumberQuestion(ask, value, fields.number("within", least=0) or 0.0)
+
+
+def _read_computed(fields: Fields, ask: str) -> ComputedQuestion:
+    if "answer" in fields or "choices" in fields:
+        raise fields.refusal("answer_from", "takes the place of answer and choices.")
+    source = fields.choice("answer_from", ANSWER_SOURCES)
+    needs_column = ANSWER_SOURCES[source].needs_column
+    if "column" in fields and not needs_column:
+        raise fields.refusal("column", f"does not go with {source}.")
+    column = fields.text("column", required=needs_column)
+    return ComputedQuestion(ask, source, column, fields.number("within", least=0) or 0.0)

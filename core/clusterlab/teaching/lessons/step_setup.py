@@ -7,15 +7,19 @@ from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
-from clusterlab.base.parameters import Settings, complete
+from clusterlab.base.parameters import SEED, Settings, complete
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import SCALE
+from clusterlab.results.result import Result
 from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
+from clusterlab.teaching.lessons.file_formats import NEWEST_FORMAT, frame_zero
+from clusterlab.teaching.lessons.personal_data import own_rows, own_seed
 from clusterlab.teaching.lessons.toml_fields import Fields, blaming
 
 _SOURCES = ("sample", "table", "rows", "blank")
 SETUP_KEYS = (
-    *_SOURCES, "options", "columns", "scale", "view", "algorithm", "settings", "run", "frame",
+    *_SOURCES, "options", "per_student", "columns", "scale", "view", "algorithm", "settings",
+    "run", "frame",
 )  # fmt: skip
 VIEWS = {"columns": "Columns", "pca": "PCA", "tsne": "t-SNE"}
 
@@ -30,8 +34,24 @@ class Data:
     options: Settings = field(default_factory=dict)
     table: Path | None = None
     rows: str = ""
+    seeded_by: str = ""
+    """The lesson's title, if each student gets their own data."""
 
-    def load(self) -> Document:
+    @property
+    def per_student(self) -> bool:
+        return bool(self.seeded_by)
+
+    def load(self, student: str = "") -> Document:
+        if not self.per_student:
+            return self._whole()
+        if self.sample and SAMPLES[self.sample].generated:
+            seed = own_seed(self.seeded_by, student, self.options.get(SEED.name, SEED.default))
+            return SAMPLES[self.sample].document(**{**self.options, SEED.name: seed})
+        whole = self._whole()  # its columns and scaling are then the same for the whole class
+        table = own_rows(self.seeded_by, student, whole.dataset.source)
+        return whole.with_dataset(replace(whole.dataset, source=table))
+
+    def _whole(self) -> Document:
         if self.sample:
             return SAMPLES[self.sample].document(**self.options)
         if self.table is None and not self.rows:
@@ -55,6 +75,14 @@ class Setup:
     run: bool = False
     frame: int | None = None
     """Where the timeline of a run stands; None for its end."""
+    format: int = NEWEST_FORMAT
+    """Of the lesson's file, which says where `frame` counts from."""
+
+    def position(self, result: Result) -> int:
+        """The place of `frame` on this run's timeline. A faulty one lies past its end."""
+        if self.frame is None:
+            return len(result.frames) - 1
+        return frame_zero(result, self.format) + self.frame
 
     def document(self, loaded: Document) -> Document:
         """`loaded` is what `data` gave."""
@@ -71,7 +99,12 @@ class Setup:
 def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setup:
     """New data starts afresh. Otherwise, what is not named stays as `earlier` had it."""
     if (data := _read_data(fields, title, folder)) is not None:
-        earlier = Setup(data)
+        earlier = Setup(data, format=earlier.format)
+    data = earlier.data
+    if "per_student" in fields:
+        data = replace(data, seeded_by=title if fields.switch("per_student") else "")
+    if data.per_student and not data.title:
+        raise fields.refusal("per_student", "needs data: a sample, a table or rows.")
     algorithm = fields.choice("algorithm", ALGORITHMS) or earlier.algorithm
     kept = earlier.settings if algorithm == earlier.algorithm else {}
     with blaming("setup.settings"):
@@ -79,7 +112,7 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
         ALGORITHMS[algorithm].settings(given)  # refuses a name before it is used as a keyword
         tried = Document().adopting(algorithm, kept).with_settings(**given)
     return Setup(
-        earlier.data,
+        data,
         fields.list_of("columns", str, "a list of column names") or earlier.columns,
         fields.choice("scale", SCALE.options) or earlier.scale,
         fields.choice("view", VIEWS) or earlier.view,
@@ -87,6 +120,7 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
         tried.settings,
         fields.switch("run") or "frame" in fields,
         fields.whole("frame"),
+        earlier.format,
     )
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSizePolicy, QWidget
 
-from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion, Question
+from clusterlab.teaching.lessons.questions import ChoiceQuestion, OpenQuestion, Question
 from clusterlab_gui.classroom.lessons.markdown_labels import never_widen
 from clusterlab_gui.widgets.controls import label, named
 from clusterlab_gui.widgets.layouts import column, em, row
@@ -75,7 +75,7 @@ AnswerBox = Choices | QLineEdit | OwnWords
 def answer_box(question: Question, given: str, typed: Callable[[str], object]) -> AnswerBox:
     if isinstance(question, ChoiceQuestion):
         return Choices(question, given)
-    if isinstance(question, NumberQuestion):
-        box = QLineEdit(given, placeholderText="A number", maxLength=40)
-        return named(box, "Your answer", "Type a number, then press Enter.")
-    return OwnWords(given, typed)
+    if isinstance(question, OpenQuestion):
+        return OwnWords(given, typed)
+    box = QLineEdit(given, placeholderText="A number", maxLength=40)
+    return named(box, "Your answer", "Type a number, then press Enter.")

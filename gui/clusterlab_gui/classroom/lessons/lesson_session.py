@@ -10,7 +10,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
 from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.lesson_file import parse_lesson
-from clusterlab.teaching.lessons.questions import NumberQuestion, readings
+from clusterlab.teaching.lessons.questions import ChoiceQuestion, ComputedQuestion, readings
 from clusterlab_gui.classroom.lessons.step_loader import StepLoader
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.notices import Notice, Tone
@@ -150,11 +150,19 @@ class LessonSession(QObject):
             return ""
         if not answer or question is None:
             return "Now answer the question."
-        if isinstance(question, NumberQuestion) and not readings(answer):
+        if not isinstance(question, ChoiceQuestion) and not readings(answer):
             return "Type just a number, such as 12 or 0.5."
+        if isinstance(question, ComputedQuestion):
+            state, loaded = self._loader.state(), self._loader.loaded
+            if state is None or loaded is None:
+                return "Still working. Try again in a moment."
+            if unmet := step.demand.unmet(state, loaded):
+                return unmet
+            work = replace(work, accepted=question.accepts_in(state, answer))
         if answer != work.answer:
-            self._record(replace(work, answers=(*work.answers, answer)))
-        if question.accepts(answer):
+            work = replace(work, answers=(*work.answers, answer))
+        self._record(work)
+        if work.earns(step):
             return ""
         self.hinted = True
         if step.check is None and self._loader.disturbed:

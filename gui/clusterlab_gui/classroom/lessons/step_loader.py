@@ -10,6 +10,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.teaching.lessons.checks import State
+from clusterlab.teaching.lessons.file_formats import FIRST_FORMAT
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
 from clusterlab.teaching.lessons.step_setup import Data, Setup
 from clusterlab.teaching.lessons.toml_fields import blaming
@@ -39,6 +40,10 @@ class StepLoader:
         then, now = self._at_entry, self._workspace.document
         return then is not None and replace(now, names=then.names, view=then.view) != then
 
+    @property
+    def loaded(self) -> Document | None:
+        return self._loaded[1] if self._loaded else None
+
     def state(self) -> State | None:
         """None until the picture has caught up with the document."""
         shown, probed = self._workspace.shown, self._host.toolbox.probe.probed
@@ -60,18 +65,19 @@ class StepLoader:
             self._turn_to(step, then)
             return
 
-        def fetch() -> tuple[Document, Document]:
+        def fetch() -> tuple[Document, Document, int | None]:
             with blaming(f"{lesson.title}, {step_name(index, step.title)}"):
                 same = known is not None and known[0] == step.setup.data
                 loaded = known[1] if known and same else step.setup.data.load()
-                return loaded, step.setup.document(loaded)
+                document = step.setup.document(loaded)
+                return loaded, document, _cursor(step.setup, document)
 
-        def put(fetched: tuple[Document, Document]) -> None:
+        def put(fetched: tuple[Document, Document, int | None]) -> None:
             self._loaded = step.setup.data, fetched[0]
             if self._attending and self._own_project:
-                self._put(step, fetched[1], then)
+                self._put(step, *fetched[1:], then)
             else:
-                put_it = partial(self._put, step, fetched[1], then)
+                put_it = partial(self._put, step, *fetched[1:], then)
                 self._host.saver.after_asking(put_it, answers_stay=True)
 
         def failed(refusal: Refusal) -> None:
@@ -97,7 +103,9 @@ class StepLoader:
         self._workspace.jobs.cancel(self)
         self._attending, self._setup = False, None
 
-    def _put(self, step: Step, document: Document, then: Callable[[], None]) -> None:
+    def _put(
+        self, step: Step, document: Document, cursor: int | None, then: Callable[[], None]
+    ) -> None:
         host, workspace = self._host, self._workspace
         self.loading = True
         host.playback.pause()
@@ -112,7 +120,7 @@ class StepLoader:
         workspace.select(no_rows())
         workspace.set_display(color_by="")
         if step.setup.run:
-            workspace.seek(step.setup.frame)
+            workspace.seek(cursor)
         host.canvas.fit()
         self._own_project = self._attending = True
         self._setup, self.loading = step.setup, False
@@ -133,3 +141,10 @@ class StepLoader:
         workspace.set_display(regions=show.regions, row_names=show.row_names)
         if rows := [row - 1 for row in show.select if 0 < row <= workspace.document.dataset.rows]:
             workspace.select(np.unique(rows))
+
+
+def _cursor(setup: Setup, document: Document) -> int | None:
+    """Only the first format needs a run to tell where its frame is."""
+    if setup.frame is None or setup.format > FIRST_FORMAT:
+        return setup.frame
+    return setup.position(document.run())
