@@ -49,6 +49,8 @@ class Opener:
         self._window, self._workspace, self._saver = window, workspace, saver
         self.other_kinds: dict[str, Callable[[Path], object]] = {}
         """Suffix -> what opens such a file."""
+        self.sample_options: Settings = {}
+        """Those of the last sample that was asked for, which its table does not keep."""
 
     def ask(self) -> None:
         ask_to_open(self._window, "Open", [*SUFFIXES, SUFFIX, *self.other_kinds], self.open)
@@ -72,6 +74,7 @@ class Opener:
 
     def sample(self, name: str, options: Settings | None = None) -> None:
         sample, algorithm = SAMPLES[name], self._workspace.document.algorithm
+        self.sample_options = options or {}
 
         def make() -> Project:
             document = sample.document(**(options or {}))

@@ -9,7 +9,7 @@ from clusterlab.analysis.projections import View, lay_out
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep
 from clusterlab.results.probe import probe
-from clusterlab.teaching.lessons.dry_run import rehearse
+from clusterlab.teaching.authoring.rehearsal import rehearse
 from clusterlab.teaching.lessons.library import built_in
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.document import Document
+from clusterlab.teaching.authoring.rehearsal import rehearse
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, State
-from clusterlab.teaching.lessons.dry_run import rehearse
 from clusterlab.teaching.lessons.lesson_file import parse_lesson, read_lesson
 from clusterlab.teaching.lessons.library import FOLDER, built_in
 from clusterlab.teaching.lessons.questions import QUESTION_KEYS, NumberQuestion

@@ -1,0 +1,42 @@
+"""Where a draft keeps its own copies of the tables that it names, until it is saved."""
+
+import filecmp
+import re
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from clusterlab.base.errors import Refusal
+from clusterlab.base.safe_writes import replacing
+
+
+class TableFolder:
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="clusterlab-lesson-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+def copy_into(folder: Path, file: Path, name: str = "") -> str:
+    """The name that it has there. A file with other contents is never replaced."""
+    try:
+        for target in _places(folder, name or file.name):
+            if not target.exists():
+                with replacing(target) as scratch:
+                    shutil.copyfile(file, scratch)
+            elif not (target.is_file() and filecmp.cmp(file, target, shallow=False)):
+                continue
+            break
+    except OSError as error:
+        raise Refusal(f"Cannot copy {file.name}: {error.strerror or error}.") from error
+    return target.name
+
+
+def _places(folder: Path, name: str) -> Iterator[Path]:
+    """With names that every system allows."""
+    allowed = re.sub(r'[/\\:*?"<>|]', "-", "".join(filter(str.isprintable, name)))
+    stem, dot, suffixes = allowed.partition(".")
+    yield folder / allowed
+    yield from (folder / f"{stem}-{number}{dot}{suffixes}" for number in count(2))
