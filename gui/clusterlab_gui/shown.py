@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterlab.algorithms.frame import Frame
+from clusterlab.algorithms.frame import Embedding, Frame
 from clusterlab.analysis.cautions import Caution, cautions
+from clusterlab.analysis.embedded_layout import embedded_layout, fitted
 from clusterlab.analysis.projections import Layout
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
@@ -34,6 +35,8 @@ class Display:
 
     theme: Theme = LIGHT
     regions: bool = False
+    backdrop: bool = True
+    """What the method sees, behind the points."""
     spokes: bool = False
     shapes: bool = False
     row_names: bool = False
@@ -80,6 +83,8 @@ class Moment:
     doubt: NDArray[np.uint8] | None = None
     """(n,) from 0 for a sure membership to DOUBT_LEVELS - 1."""
     core: Bools | None = None
+    chances: Floats | None = None
+    """(n,) to be picked next."""
 
     @property
     def frame(self) -> Frame:
@@ -130,9 +135,8 @@ def moment_of(result: Result, index: int, names: tuple[ClusterName, ...] = ()) -
         doubt = np.rint((1 - certainty).clip(0, 0.5) * 2 * (DOUBT_LEVELS - 1)).astype(np.uint8)
     colors, titles = cluster_colors(len(sizes), matched), cluster_titles(matched, len(sizes))
     noise = int(counts[NOISE - UNLABELED])
-    return Moment(
-        result, index, labels, sizes, noise, colors, titles, changed, frontier, doubt, core
-    )
+    marks = changed, frontier, doubt, core, frame.chances()
+    return Moment(result, index, labels, sizes, noise, colors, titles, *marks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,6 +202,18 @@ class Shown:
         if is_taken or self.features is None or not self.features.estimated.any():
             return None
         return self.features.estimated
+
+    @property
+    def embedding(self) -> Embedding | None:
+        """Where the step on show has put the points, if not in their own places."""
+        return None if self.moment is None else self.moment.frame.embedding
+
+    @cached_property
+    def standing(self) -> Layout | None:
+        """The layout that the points stand in just now."""
+        if self.layout is None or (embedding := self.embedding) is None:
+            return self.layout
+        return embedded_layout(self.layout, fitted(self.layout, embedding.places, embedding.places))
 
     @property
     def result(self) -> Result | None:

@@ -32,6 +32,8 @@ class Offers(Flag):
     PROBABILITIES = auto()
     CORE_POINTS = auto()
     MERGES = auto()
+    CONDENSED_TREE = auto()
+    DENSITY = auto()
     SKIPPED_GAPS = auto()
     """It goes by `Space.observed`, so an estimate in a gap decides no label."""
 
@@ -50,6 +52,8 @@ class Line(NamedTuple):
     phases: tuple[str, ...] = ()
     """The values of `Frame.phase` that light it."""
     asks: Asks | None = None
+    aside: bool = False
+    """It has no number, and is shown only for a run that comes to it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +116,8 @@ class Algorithm:
     center_noun: str = "center"
     neighbor_noun: str = "row"
     """What a new row is compared with, if not a center."""
-    stepped: bool = True
+    iterates: bool = True
+    """False if its steps are stages, which are counted one by one."""
 
     def takes(self, name: str) -> bool:
         return name in self.names_of(Parameter)
@@ -167,7 +172,12 @@ class Algorithm:
     def last_frame(self, space: Space, **given: Any) -> Frame:
         return deque(self.run(space, **given), maxlen=1)[0]
 
-    def lit_lines(self, frame: Frame) -> list[int]:
-        """The lines of the pseudocode that a frame stands at, counted from 0."""
+    def lines_for(self, frames: Sequence[Frame]) -> list[Line]:
+        """The pseudocode of a run."""
+        met = {frame.phase for frame in frames}
+        return [line for line in self.pseudocode if not line.aside or met & {*line.phases}]
+
+    def lit_lines(self, frame: Frame) -> list[Line]:
+        """The lines of the pseudocode that a frame stands at."""
         phases = {frame.phase, END} if frame.stop else {frame.phase}
-        return [place for place, line in enumerate(self.pseudocode) if phases & {*line.phases}]
+        return [line for line in self.pseudocode if phases & {*line.phases}]

@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 from clusterlab.algorithms.models import Model
 from clusterlab.base.arrays import Bools, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
+from clusterlab.geometry.condensed_tree import CondensedTree
 from clusterlab.geometry.dendrogram import Dendrogram
+from clusterlab.geometry.density_grid import DensityGrid
+
+MOST_LINKS = 8_000
+"""A frame offers no more, since nobody could tell them apart."""
 
 
 class Stop(StrEnum):
@@ -51,6 +56,21 @@ class Merges(NamedTuple):
     """How many are left."""
 
 
+class Condensed(NamedTuple):
+    tree: CondensedTree
+    threshold: float | None
+    """Longer links are cut. It is infinite at first, and None once the clusters are chosen."""
+
+
+class Embedding(NamedTuple):
+    """A flat view of a space of the method's own, in about the unit circle."""
+
+    places: Floats
+    """(n, 2)"""
+    centers: Floats | None = None
+    """(k, 2)"""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Frame(ABC):
     """It keeps the model and works out labels on request, so runs are small.
@@ -85,6 +105,9 @@ class Frame(ABC):
     """(m, d) spots that travel, the same ones on every frame."""
     ellipses: Ellipses | None = None
     merges: Merges | None = None
+    condensed: Condensed | None = None
+    embedding: Embedding | None = None
+    """Where the points stand during this step, if not in the clustered space."""
 
     @abstractmethod
     def labels(self) -> Labels:
@@ -123,10 +146,26 @@ class Frame(ABC):
         """The points whose neighborhoods this step looked into."""
         return None
 
+    def chances(self) -> Floats | None:
+        """(n,) of each point, to be drawn as the next center. `centers` has those so far."""
+        return None
+
+    def core_distances(self) -> Floats | None:
+        """(n,) a radius for each point."""
+        return None
+
+    def links(self) -> Ints | None:
+        """(m, 2) pairs of points that are joined."""
+        return None
+
+    def density(self) -> DensityGrid | None:
+        """The hill that the `windows` climb, if the space is a plane."""
+        return None
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OutcomeFrame(Frame):
-    """The one frame of a run that has no steps."""
+    """A result, without the steps that led to it."""
 
     final_labels: Labels = field(repr=False)
     rule: Model | None = field(repr=False)

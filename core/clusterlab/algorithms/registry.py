@@ -32,6 +32,7 @@ def titles_of(having: Callable[[Algorithm], object]) -> str:
 
 
 def why_not_offered(algorithm: Algorithm, wanted: Offers) -> str:
-    if wanted in algorithm.offers:
+    """Any one of `wanted` will do."""
+    if wanted & algorithm.offers:
         return ""
-    return f"Only for {titles_of(lambda other: wanted in other.offers)}."
+    return f"Only for {titles_of(lambda other: wanted & other.offers)}."

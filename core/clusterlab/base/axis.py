@@ -51,6 +51,8 @@ class Axis:
 
     def ticks(self, low: float, high: float, most: float, whole: bool = False) -> dict[float, str]:
         """Position -> label, for about `most` round values or fewer between two positions."""
+        if self.nominal and not self.words:
+            return {}
         first, last = self.values(np.array([low, high])).tolist()
         step, values = _round_values(first, last, most, float(whole or self.date))
         if self.log is None:

@@ -34,7 +34,7 @@ def points_near(
 
 def points_at(shown: Shown, position: Position) -> Ints:
     """All that the mark under the pointer stands for: one point, or those of a disc."""
-    layout, mapping, pixel = shown.layout, position.mapping, position.pixel
+    layout, mapping, pixel = shown.standing, position.mapping, position.pixel
     if layout is None:
         return no_rows()
     sizes = mark_sizes(layout, mapping, shown.display.magnify)

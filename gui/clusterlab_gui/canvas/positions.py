@@ -80,7 +80,7 @@ def center_positions(shown: Shown) -> Floats:
     moment, placed = shown.moment, shown.document.placed
     if not shown.document.method.positions:
         return np.empty((0, 2))
-    if moment is None or (placed and moment.index == 0):
+    if moment is None or moment.chances is not None or (placed and moment.index == 0):
         return np.array(placed) if placed else np.empty((0, 2))
     centers = moment.centers_by_number()
     return np.empty((0, 2)) if centers is None else moment.result.features.encoder.decode(centers)

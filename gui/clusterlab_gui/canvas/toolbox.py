@@ -30,7 +30,8 @@ class Toolbox(QObject):
         """The chosen tool, or Pan for as long as that has no meaning."""
         if self._borrowed is not None:
             return self._borrowed
-        return self.pan if self._chosen.obstacle(self._workspace.shown) else self._chosen
+        shown = self._workspace.shown
+        return self.pan if shown.embedding or self._chosen.obstacle(shown) else self._chosen
 
     def choose(self, tool: Tool) -> None:
         self._chosen = tool

@@ -179,7 +179,7 @@ class Canvas(PanZoomPlot):
 
     def _point(self, position: Position) -> None:
         self.pointer.move(position)
-        self.pointed.emit(hover.coordinates(self._shown, position))
+        self.pointed.emit("" if self._shown.embedding else hover.coordinates(self._shown, position))
         if self.card.isVisible():  # it keeps out of the pointer's way
             self._tell()
         else:
@@ -203,7 +203,7 @@ class Canvas(PanZoomPlot):
         if name := self.tags.tip_at(position.pixel):
             return hover.name_tip(name)
         if self._toolbox.current.tells_rows and len(points := points_at(self._shown, position)):
-            return hover.points_tip(self._shown, points)
+            return hover.points_tip(replace(self._shown, layout=self._shown.standing), points)
         return ""
 
     def _stop_telling(self) -> None:
@@ -231,7 +231,7 @@ class Canvas(PanZoomPlot):
         if shown.moment is not last.moment:
             self._start_glide(last, shown)
         self.set_theme(shown.display.theme)
-        for along, meaning in enumerate(axes_of(shown)):
+        for along, meaning in enumerate(shown.standing.axes if shown.standing else axes_of(shown)):
             (self.x_axis, self.y_axis)[along].set_axis(meaning, whole=_is_rating(shown, along))
         self.viewport().setCursor(self._toolbox.current.cursor)
         subject = _subject(shown)

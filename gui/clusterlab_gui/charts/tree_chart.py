@@ -1,9 +1,11 @@
 """The tree of merges, with a cut line to drag. Only as many branches as fit are drawn."""
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from clusterlab.base.arrays import Floats
+from clusterlab.base.axis import Axis
 from clusterlab.base.parameters import K
 from clusterlab.base.wording import count
 from clusterlab.geometry.dendrogram import Dendrogram
@@ -15,7 +17,11 @@ from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import mix, tint
 from clusterlab_gui.widgets.figures import Lines
 
-_MOST_MERGES = 400
+_MOST_MERGES, _MOST_NAMED = 400, 32
+_LEVEL_LETTERS = 24
+"""So many fit side by side. More are written upright."""
+_OF_LETTER, _MOST_LETTERS = 0.035, 14
+"""The room under the tree for a letter of an upright name, as a share of the tree's height."""
 
 
 class TreeChart(Chart):
@@ -29,6 +35,7 @@ class TreeChart(Chart):
         self._moment: Moment | None = None
         self._tree: Dendrogram | None = None
         self._row_under = no_rows()
+        self._names: list[str] = []
         self.picked.connect(self._cut)
         self.let_go.connect(workspace.release)
 
@@ -45,8 +52,18 @@ class TreeChart(Chart):
             self._row_under = np.empty(tree.leaves, np.int64)
             places = tree.positions()[tree.leaf_of_row].astype(int)
             self._row_under[places] = np.arange(len(places))
-        margin = 0.02 * tree.leaves + 0.5
-        self.span(-margin, tree.leaves - 1 + margin, 0, 1.1 * tree.heights.max(initial=0) or 1.0)
+            named = self._row_under.tolist() if tree.leaves <= _MOST_NAMED else ()
+            self._names = [moment.result.features.point_title(point) for point in named]
+        margin, top = 0.02 * tree.leaves + 0.5, 1.1 * tree.heights.max(initial=0) or 1.0
+        letters = 2 if self._are_level else min(max(map(len, self._names)), _MOST_LETTERS)
+        under = _OF_LETTER * (letters + 1) * bool(self._names)
+        heights = Axis("Merge height")
+        self.y_axis.set_axis(heights, names=heights.ticks(0, top, 5) if under else None)
+        self.span(-margin, tree.leaves - 1 + margin, -under * top, top)
+
+    @property
+    def _are_level(self) -> bool:
+        return max(map(len, self._names), default=0) * len(self._names) <= _LEVEL_LETTERS
 
     def lines(self) -> Lines:
         if (tree := self._tree) is None:
@@ -82,6 +99,34 @@ class TreeChart(Chart):
         steps = np.concatenate([[0], tree.heights[max(done - 1, 0) : done + 1], [mapping.top]])
         cut = steps[:2].mean() if done == 0 else steps[1:3].mean()
         self.draw_level(painter, float(cut), count(clusters, "cluster"), handle=True)
+        self._write_names(painter, mapping)
+
+    def _write_names(self, painter: QPainter, mapping: PixelMapping) -> None:
+        slot, floor = mapping.scale[0], mapping.point(0, 0).y() + 3
+        font, room = painter.font(), mapping.height - floor
+        font.setPixelSize(max(min(self.fontInfo().pixelSize(), round(slot)), 1))
+        painter.setFont(font)
+        painter.setPen(QColor(self.theme.ink))
+        box, place = QRectF(-slot / 2, 0, slot, room), Qt.AlignmentFlag.AlignHCenter
+        if not self._are_level:
+            box = QRectF(-room, -slot, room, 2 * slot)
+            place = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        for leaf, name in enumerate(self._names):
+            painter.save()
+            painter.translate(mapping.point(leaf, 0).x(), floor)
+            painter.rotate(0 if self._are_level else -90)
+            text = painter.fontMetrics().elidedText(
+                name, Qt.TextElideMode.ElideRight, int(box.width())
+            )
+            painter.drawText(box, place, text)
+            painter.restore()
+
+    def tip_at(self, xy: Floats) -> str:
+        """Near the floor, the name of the leaf."""
+        leaf, moment = round(xy[0]), self._moment
+        if moment and 0 <= leaf < len(self._row_under) and xy[1] < 0.08 * self.mapping.top:
+            return moment.result.features.point_title(self._row_under[leaf])
+        return self.hint
 
     def _cut(self, xy: Floats) -> None:
         if (tree := self._tree) is not None:

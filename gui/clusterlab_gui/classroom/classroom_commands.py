@@ -33,11 +33,18 @@ class Classroom:
         menus.export.insertAction(menus.export.actions()[after_picture], commands["animation"])
 
     def explain(self) -> ExplainPage:
-        if self.presentation is not None:
-            self.presentation.leave()
+        if self.presentation is not None and self.presentation.on:
+            return self.presentation.explain()
         self._host.charts.turn_to("Explain")
         assert self.explanation is not None
         return self.explanation
+
+    def toggle_explaining(self) -> None:
+        """Only a presentation has no other tab to turn to."""
+        if self.presentation is not None and self.presentation.explanation.isVisible():
+            self.presentation.stop_explaining()
+        else:
+            self.explain()
 
     def toggle_guessing(self) -> None:
         from clusterlab_gui.classroom.guess.game import Game
@@ -74,11 +81,11 @@ class Classroom:
                 lambda: self.explain().select_neighbor(by),
                 "Select it, and show its arithmetic.",
                 [key],
-                obstacle=lambda: "Leave the presentation first." if presenting() else has_points(),
+                obstacle=has_points,
             )
 
         return {
-            "explain": Command("E&xplain", self.explain, _ABOUT_EXPLAIN, ["X"]),
+            "explain": Command("E&xplain", self.toggle_explaining, _ABOUT_EXPLAIN, ["X"]),
             "previous_point": neighbor("Explain the pre&vious point", ",", -1),
             "next_point": neighbor("Explain the nex&t point", ".", 1),
             "guess": Command(

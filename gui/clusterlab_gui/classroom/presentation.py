@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QWidget
 
 from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -17,6 +17,7 @@ from clusterlab.base.wording import number
 from clusterlab.document.document import Document
 from clusterlab.geometry.metrics import EUCLIDEAN
 from clusterlab.samples import SAMPLES
+from clusterlab_gui.classroom.explain.explain_page import ExplainPage
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.timeline.timeline_bar import describe_moment
 from clusterlab_gui.shell.host import Host
@@ -31,12 +32,16 @@ _LINES_ON_SCREEN = 38
 """The text is sized so that about this many lines would fill the screen's height."""
 _ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, Banner *"
 """Only what stays on show: a hidden widget would keep its large size afterwards."""
+_EXPLANATION_SHARE = 0.38
+"""Of the width."""
 
 
 class Presentation:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._way_back: ExitStack | None = None
+        self.explanation = ExplainPage(host)
+        self._dock = _docked(self.explanation, host)
         self.banner = Banner(host)
         self.banner.hide()
         host.views.add_below(self.banner)
@@ -51,6 +56,7 @@ class Presentation:
     def enter(self) -> None:
         """Each change is made together with its undoing, which runs in the reverse order."""
         window, workspace, views = self._host.window(), self._host.workspace, self._host.views
+        was_explaining = self._host.charts.isVisible() and self._host.charts.title == "Explain"
         self._way_back = way_back = ExitStack()
         if window.windowState() is Qt.WindowState.WindowNoState:
             way_back.callback(window.setGeometry, window.geometry())  # panels can upset it
@@ -65,14 +71,19 @@ class Presentation:
         way_back.callback(views.turn_to, views.title)
         views.turn_to("Plot")
         way_back.callback(views.setStyleSheet, views.styleSheet())
-        views.setStyleSheet(self._large_text())
+        size = self._point_size()
+        views.setStyleSheet(_large_text(size, window.font().pointSizeF()))
+        self._dock.setStyleSheet(f"* {{ font-size: {size:.1f}pt; }}")
+        self._dock.setFixedWidth(round(_EXPLANATION_SHARE * window.screen().size().width()))
         way_back.callback(workspace.set_display, magnify=workspace.shown.display.magnify)
         workspace.set_display(magnify=MAGNIFY)
         stop = self._host.commands["stop"]
         way_back.callback(stop.setShortcuts, stop.shortcuts())
         stop.setShortcuts([])  # Esc leaves
         way_back.callback(self.banner.hide)
+        way_back.callback(self.stop_explaining)
         self.banner.show()
+        self._dock.setVisible(was_explaining)
         self._host.canvas.setFocus()
 
     def leave(self) -> None:
@@ -81,16 +92,18 @@ class Presentation:
             way_back.close()
             self._host.commands.refresh()
 
-    def _large_text(self) -> str:
+    def explain(self) -> ExplainPage:
+        self._dock.show()
+        return self.explanation
+
+    def stop_explaining(self) -> None:
+        self._dock.hide()
+
+    def _point_size(self) -> float:
         window = self._host.window()
         screen, usual = window.screen(), window.font().pointSizeF()
         fitting = screen.size().height() / _LINES_ON_SCREEN * 72 / screen.logicalDotsPerInchY()
-        size = max(fitting, 1.2 * usual)
-        return (
-            f"{_ENLARGED} {{ font-size: {size:.1f}pt; }}"
-            f"#caption {{ font-size: {1.45 * size:.1f}pt; }}"
-            f"#keys {{ font-size: {max(0.75 * size, usual):.1f}pt; }}"
-        )
+        return max(fitting, 1.2 * usual)
 
     def _keys(self) -> dict[str, Callable[[], object]]:
         """Beside the window's own, which go on working."""
@@ -146,11 +159,33 @@ class Banner(Page):
             "↑ ↓": _main_parameter(algorithm).name,
             **({"N": "new seed"} if algorithm.takes("seed") else {}),
             "D": "next sample",
+            "X": "explain",
             "Esc": "leave",
         }
         entry = f"<nobr><b style='color:{shown.display.theme.ink}'>{{}}</b> {{}}</nobr>"
         entries = (entry.format(escape(key), escape(does)) for key, does in keys.items())
         self.keys.setText(" &nbsp;&nbsp; ".join(entries))
+
+
+def _large_text(size: float, usual: float) -> str:
+    return (
+        f"{_ENLARGED} {{ font-size: {size:.1f}pt; }}"
+        f"#caption {{ font-size: {1.45 * size:.1f}pt; }}"
+        f"#keys {{ font-size: {max(0.75 * size, usual):.1f}pt; }}"
+    )
+
+
+def _docked(page: QWidget, host: Host) -> QDockWidget:
+    """At the window's right edge, hidden, with no title to drag it by."""
+    window, dock = host.window(), QDockWidget()
+    assert isinstance(window, QMainWindow)
+    page.setContentsMargins(4, 8, 8, 8)
+    dock.setWidget(page)
+    dock.setTitleBarWidget(QWidget())
+    dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+    window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+    dock.hide()
+    return dock
 
 
 def _waiting(shown: Shown) -> str:

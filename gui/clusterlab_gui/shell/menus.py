@@ -51,7 +51,7 @@ class Menus:
             "&View", "data", "plot", "rows", "profiles", "compare", "rules", None,
             "method_panel", "results_panel", None,
             "fit", "zoom_in", "zoom_out", None,
-            "regions", "spokes", "shapes", "row_names", "directions", None,
+            "regions", "backdrop", "spokes", "shapes", "row_names", "directions", None,
             submenu("&Theme", "system", "light", "dark"),
         )  # fmt: skip
         self.cluster = menu(

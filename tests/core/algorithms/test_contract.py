@@ -50,7 +50,7 @@ def test_frames_tell_of_a_run_that_ends_in_labels(document):
         *[False] * (len(result.frames) - 1),
         True,
     ]
-    assert document.method.stepped == (len(result.frames) > 1)
+    assert len(result.frames) > 1
     assert set(result.labels) - {NOISE} == set(range(result.clusters))
     assert result.clusters == 3 or not document.method.takes("k")
     for frame in result.frames:
@@ -70,6 +70,8 @@ def test_it_offers_what_it_declares(document):
         Offers.PROBABILITIES: final.model().probabilities(points) is not None,
         Offers.CORE_POINTS: final.core() is not None,
         Offers.MERGES: final.merges is not None,
+        Offers.CONDENSED_TREE: final.condensed is not None,
+        Offers.DENSITY: final.density() is not None,
         Offers.SKIPPED_GAPS: final.model().skips_gaps,
     }
     assert found == {offer: offer in document.method.offers for offer in found}
@@ -99,7 +101,7 @@ def test_its_own_rows_get_their_labels_again_also_from_a_saved_project(document,
 
 def test_every_step_is_explained(document):
     result = document.run()
-    for index in range(0, len(result.frames), len(result.frames) // 8 + 1):
+    for index in range(0, len(result.frames), len(result.frames) // 16 + 1):
         assert explain_step(ResultStep(result, index), 4).parts
 
 
@@ -115,6 +117,8 @@ def test_it_can_be_stopped(document):
 def test_hardly_any_distinct_rows_give_labels_or_a_refusal(name, metric, rows):
     try:
         result = document_of(name, metric, POINTS[rows]).run()
+        for index in range(len(result.frames)):
+            assert explain_step(ResultStep(result, index), 0).parts
     except Refusal as refusal:
         message = str(refusal)
     else:

@@ -114,7 +114,7 @@ def test_a_script_can_animate_any_algorithm(app, folder, monkeypatch, name):
     (path,) = save_animation(document, folder / "run.gif", (300, 240))
     with Image.open(path) as gif:
         assert (gif.size, gif.info["loop"]) == ((300, 240), 0)
-        assert (gif.n_frames > 1) == ALGORITHMS[name].stepped
+        assert gif.n_frames > 1
         assert gif.n_frames <= 14
 
 

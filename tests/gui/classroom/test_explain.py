@@ -90,7 +90,7 @@ def test_the_users_names_stay_text(app, tmp_path):
     (path := tmp_path / "odd.csv").write_text("\n".join(["name,n,<b>size</b>", *rows]))
     app.open(path)
     app.press(".")
-    app.press("Right", times=3)
+    app.press("Right", times=5)
     page = app.window.charts.page
     assert "<b>size</b>" in page.text.toPlainText()
     assert page.subject.text().startswith("<i>a</i>")

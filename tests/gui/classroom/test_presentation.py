@@ -94,3 +94,24 @@ def test_a_digit_answers_a_question_rather_than_switching_algorithm(app):
     app.press("2")
     app.press("1")
     assert (app.document.algorithm, app.window.classroom.game.guesses) == ("kmeans", 1)
+
+
+def test_explain_stands_beside_the_canvas_in_large_type(app):
+    app.sample("retail")
+    usual, before = app.window.font().pointSizeF(), appearance(app)
+    app.press("F5")
+    app.press("End")
+    app.press(".")
+    page = app.window.classroom.presentation.explanation
+    assert app.window.isFullScreen()
+    assert "whose centroid is nearest" in page.text.toPlainText()
+    assert min(page.text.font().pointSizeF(), page.code.font().pointSizeF()) >= 1.2 * usual
+    assert page.width() < app.canvas.width()
+
+    app.press("X")
+    assert not page.isVisible()
+    app.press("X")
+    assert page.isVisible()
+    app.press("Esc")
+    assert not page.isVisible()
+    assert appearance(app)[1] == before[1]

@@ -25,7 +25,7 @@ def test_the_retail_customers_step_as_on_the_answer_sheet(app):
     np.testing.assert_allclose(centers, [(5.12714286, 2.59), (6.0573913, 3.04913043)], atol=1e-8)
 
 
-@pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if a.stepped])
+@pytest.mark.parametrize("name", ALGORITHMS)
 def test_stepping_to_the_end_gives_what_the_python_call_gives(app, name):
     app.sample("retail")
     app.algorithm(name)
@@ -133,11 +133,11 @@ def test_an_estimate_is_shown_before_any_run(app):
     assert field.box.value() == pytest.approx(0.5856328213569906)
 
 
-def test_a_method_that_cannot_be_stepped_says_so(app):
+def test_a_method_of_stages_counts_them(app):
     app.sample("moons")
     app.algorithm("spectral")
-    assert "cannot be stepped" in app.window.timeline.status.text()
-    assert not app.window.timeline.step.isEnabled()
+    app.press("Right", times=2)
+    assert app.window.timeline.status.text() == "Step 2 of 4"
 
 
 def test_numbers_hold_through_live_edits_and_run_gives_the_commands_own(app):

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers, RadiusChart
-from clusterlab.algorithms.density import density_arithmetic
+from clusterlab.algorithms.density import dbscan_arithmetic
 from clusterlab.algorithms.density.dbscan_frame import DbscanFrame
 from clusterlab.algorithms.density.dbscan_growth import grow
 from clusterlab.algorithms.frame import Caption, Stop
@@ -171,7 +171,7 @@ ALGORITHM = Algorithm(
         thresholds=_thresholds,
     ),
     neighbor_noun="core point",
-    explain_point=density_arithmetic.explain_dbscan,
+    explain_point=dbscan_arithmetic.explain,
     pseudocode=(
         Line("Find the core points: the crowded ones", ("core",)),
         Line("Start a cluster at a free core point", ("begin",)),

@@ -7,13 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import END, Algorithm, Line
-from clusterlab.algorithms.density import density_arithmetic
-from clusterlab.algorithms.density.excess_of_mass import condense, most_stable
-from clusterlab.algorithms.frame import OutcomeFrame
-from clusterlab.algorithms.models import NearestRow
+from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers
+from clusterlab.algorithms.density import hdbscan_arithmetic
+from clusterlab.algorithms.density.excess_of_mass import condensed
+from clusterlab.algorithms.density.hdbscan_frames import HdbscanFrame, Reachability, frames_of
 from clusterlab.algorithms.work_limits import quickest_method, require_searchable
-from clusterlab.base.arrays import NOISE, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Integer, Settings
 from clusterlab.base.wording import count
@@ -47,27 +45,14 @@ def _largest_tie(space: Space) -> int:
     return int(distinct.counts[4 * distinct.counts < len(space.points)].max()) if is_grid else 0
 
 
-def frames(space: Space, *, min_cluster_size: int, min_samples: int) -> Iterator[OutcomeFrame]:
-    tree, cores = _reachability_tree(space, min_samples)
-    with np.errstate(divide="ignore"):  # a pile of identical rows is infinitely dense
-        densities = 1 / np.concatenate([cores, tree.heights])
-    homes, parents, stabilities = condense(
-        tree.children, densities, tree.node_sizes, min_cluster_size
-    )
-    distinct_labels = most_stable(parents, stabilities)[homes]
-    labels = distinct_labels[tree.leaf_of_row].astype(np.int32)
-    clusters, noise = int(labels.max()) + 1, int((labels == NOISE).sum())
-    if clusters:
-        caption = f"Found {count(clusters, 'cluster')} and left {count(noise, 'row')} as noise."
-    else:
-        caption = f"Found no separate dense groups of {min_cluster_size:,} rows, so all is noise."
-    rule = NearestRow(space.points, labels, _reach(tree, distinct_labels), space.metric)
-    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
+def frames(space: Space, *, min_cluster_size: int, min_samples: int) -> Iterator[HdbscanFrame]:
+    own = _reachability(space, min_samples)
+    groups = condensed(own.tree, own.cores, min_cluster_size)
+    yield from frames_of(space, own, groups, min_cluster_size, min_samples)
 
 
 @remembered
-def _reachability_tree(space: Space, min_samples: int) -> tuple[Dendrogram, Floats]:
-    """Single linkage on mutual reachability distances, and the (m,) core distances."""
+def _reachability(space: Space, min_samples: int) -> Reachability:
     distinct = distinct_rows(space)
     if min_samples > len(space.points):
         raise Refusal(
@@ -82,16 +67,7 @@ def _reachability_tree(space: Space, min_samples: int) -> tuple[Dendrogram, Floa
         )
     require_searchable(distinct, "HDBSCAN", passes=4)
     links, cores = distinct.links(min_samples)
-    return Dendrogram.along(links, distinct), cores
-
-
-def _reach(tree: Dendrogram, distinct_labels: Ints) -> float:
-    """The longest link inside a cluster."""
-    positions = tree.positions().astype(np.int64)  # rounded down, a node's x is one of its leaves
-    labels = np.empty_like(distinct_labels)
-    labels[positions[: tree.leaves]] = distinct_labels
-    left, right = labels[positions[tree.children]].T
-    return float(tree.heights[(left == right) & (left != NOISE)].max(initial=0.0))
+    return Reachability(distinct, cores, links.ends, Dendrogram.along(links, distinct))
 
 
 ALGORITHM = Algorithm(
@@ -122,14 +98,16 @@ ALGORITHM = Algorithm(
     ),
     frames=frames,
     estimate=estimate,
-    stepped=False,
+    iterates=False,
+    offers=Offers.CONDENSED_TREE,
     new_rows="A new row takes the label of the nearest clustered row, or is noise if that is "
     "farther away than the longest link inside a cluster.",
-    explain_point=density_arithmetic.explain_hdbscan,
+    explain_point=hdbscan_arithmetic.explain,
+    explain_step=hdbscan_arithmetic.explain_choice,
     pseudocode=(
-        Line("Measure each point's core distance"),
-        Line("Link the points, sparse ones last"),
-        Line("Cut links, longest first, to split groups"),
+        Line("Measure each point's core distance", ("core",)),
+        Line("Link the points, sparse ones last", ("link",)),
+        Line("Cut links, longest first, to split groups", ("cut",)),
         Line("Keep lasting groups; the rest is noise", (END,)),
     ),
 )

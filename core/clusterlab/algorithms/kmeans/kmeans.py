@@ -12,6 +12,7 @@ from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.kmeans.distant_start import DISTANT, from_afar
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step
+from clusterlab.algorithms.kmeans.picks import PICK, picks_up_to
 from clusterlab.algorithms.kmeans.search import Found, Search
 from clusterlab.algorithms.kmeans.starts import STARTS
 from clusterlab.algorithms.models import matching
@@ -66,15 +67,17 @@ def frames(
         if len(centroids):
             work.report("Running k-means")
             winner = search.descent(Assigner(points, k), matching(centroids, points)[0]).finish()
-            opening = f"Placed {count(k, 'centroid')} by hand."
+            opening, is_picked = f"Placed {count(k, 'centroid')} by hand.", False
         else:
             found = search.run(points)
             winner, opening = found.descent, _opening(search, found)
+            is_picked = start == "k-means++" and not (found.rows or found.directions)
             if start == DISTANT:  # its own random numbers keep the start steady while points move
                 winner = from_afar(winner, replace(search, random=np.random.default_rng(seed)))
             if winner is not found.descent:
                 opening = f"Placed {count(k, 'centroid')} far off, at a start picked to end well."
-    *earlier, last = _timeline(space, winner, opening, centroids)
+    first, *earlier, last = _timeline(space, winner, opening, centroids)
+    yield from picks_up_to(first) if is_picked else [first]
     yield from earlier
     yield replace(last, stop=winner.stop, final_labels=winner.labels)
 
@@ -191,9 +194,11 @@ ALGORITHM = Algorithm(
     explain_point=kmeans_arithmetic.explain,
     pseudocode=(
         Line("Place k centroids", ("start",)),
+        Line("one by one, far points likelier", (PICK,), aside=True),
         Line("Assign each point to its nearest centroid", ("assign",), Asks.WHICH_CLUSTER),
         Line("Move each centroid to its points' mean", ("move",), Asks.WHERE_TO),
-        Line("Relocate an empty or stuck centroid", ("mend", "relocate")),
+        Line("or, with no points, to a far point", ("mend",), aside=True),
+        Line("or, if it is stuck, to another cluster", ("relocate",), aside=True),
         Line("Repeat from 2 until no point changes", (END,)),
     ),
 )

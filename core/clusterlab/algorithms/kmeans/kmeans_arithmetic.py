@@ -4,13 +4,17 @@ import numpy as np
 
 from clusterlab.algorithms.center_frame import NearestCenterFrame, explain_assignment
 from clusterlab.algorithms.explained_step import ExplainedStep
-from clusterlab.algorithms.worked_arithmetic import Group, Link, Working
-from clusterlab.base.wording import count
+from clusterlab.algorithms.kmeans.picks import PickFrame
+from clusterlab.algorithms.kmeans.starts import candidates_for
+from clusterlab.algorithms.worked_arithmetic import Group, Link, Sum, Working
+from clusterlab.base.wording import count, figure, percent
 from clusterlab.geometry.metrics import COSINE
 
 
 def explain(step: ExplainedStep, point: int) -> Working:
     frame, before = step.own_frames(NearestCenterFrame)
+    if isinstance(frame, PickFrame):
+        return _chance(step, point, frame)
     match frame.step:
         case "start":
             return Working(("It has no cluster yet. Step, to measure it against each centroid.",))
@@ -20,6 +24,25 @@ def explain(step: ExplainedStep, point: int) -> Working:
             return _move(step, point, frame, before)
         case _:
             return _relocation(step, frame, before)
+
+
+def _chance(step: ExplainedStep, point: int, frame: PickFrame) -> Working:
+    gaps, rows = frame.squared_gaps(), len(step.points)
+    distances = step.space.metric.paired(frame.centers, step.points[[point]])
+    own, gap = int(distances.argmin()), figure(distances.min())
+    # Between directions, half the squared line is the distance itself.
+    weight, total = (
+        (gap, gaps.sum() / 2) if step.space.metric is COSINE else (f"{gap}²", gaps.sum())
+    )
+    parts = (
+        f"Its nearest centroid so far, {step.number(own)}, is {gap} away. Its chance is its share "
+        f"of the sum over all {count(rows, 'point')}:",
+        Sum(f"{weight} / {figure(total)}", percent(float(frame.chances()[point]), 2)),
+        f"An even chance would be {percent(1 / rows, 2)}. "
+        f"{candidates_for(step.settings['k'])} points are drawn like this, and the one that "
+        "lowers the sum most is the next centroid.",
+    )
+    return Working(parts, (Link(point, frame.centers[own], gap),), step.units_note(point))
 
 
 def _move(

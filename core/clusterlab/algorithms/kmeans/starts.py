@@ -49,6 +49,11 @@ def starts(points: Floats, k: int, method: str, random: np.random.Generator) -> 
         yield from more(1)
 
 
+def candidates_for(k: int) -> int:
+    """How many points k-means++ draws for each centroid. It keeps the best."""
+    return 2 + int(math.log(k))
+
+
 def random_rows(points: Floats, most: int, random: np.random.Generator) -> Floats:
     """All the points, or `most` of them if there are more."""
     if len(points) <= most:
@@ -63,7 +68,7 @@ class _PlusPlus:
         self._measured = (wide and RoundedRows.if_quicker(points, k)) or packed(points)
 
     def __call__(self, count: int) -> list[Floats]:
-        draws = self._random.random((count, self._k, 2 + int(math.log(self._k))))
+        draws = self._random.random((count, self._k, candidates_for(self._k)))
         size = work.chunk_size(10 * draws[0].size * self._points.size)
         size = _SHARING_A_PRODUCT if isinstance(self._measured, RoundedRows) else size
         chunks = work.in_chunks(lambda a, b: self._chosen(draws[a:b]), count, size)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import END, Algorithm, Line, RadiusChart
+from clusterlab.algorithms.algorithm import END, Algorithm, Line, Offers, RadiusChart
 from clusterlab.algorithms.frame import Frame, Stop
 from clusterlab.algorithms.meanshift import meanshift_arithmetic
 from clusterlab.algorithms.meanshift.bandwidth import estimate_bandwidth, widened
@@ -17,6 +17,7 @@ from clusterlab.base import work
 from clusterlab.base.arrays import UNLABELED, Floats, Ints, Labels
 from clusterlab.base.parameters import Number, Radius, Settings, Switch
 from clusterlab.base.wording import count, number
+from clusterlab.geometry.density_grid import DensityGrid, density_grid
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.geometry.group_sums import group_sums
 from clusterlab.geometry.kd_tree import ROOT, build_tree
@@ -40,13 +41,17 @@ class MeanShiftFrame(Frame):
     Of very many windows, it has an even sample.
     """
 
-    rows: int
+    radius: float
+    space: Space = field(repr=False)
     final_labels: Labels | None = field(default=None, repr=False)
 
     def labels(self) -> Labels:
         if self.final_labels is None:
-            return np.full(self.rows, UNLABELED, np.int32)
+            return np.full(len(self.space.points), UNLABELED, np.int32)
         return self.final_labels
+
+    def density(self) -> DensityGrid | None:
+        return density_grid(self.space, self.radius)
 
     def model(self) -> Model:
         assert self.centers is not None
@@ -82,7 +87,7 @@ def frames(
         else tree.points.copy()
     )
     shown = evenly(in_slanted_order(windows), _SHOWN_WINDOWS)
-    frame = partial(MeanShiftFrame, radius=bandwidth, rows=len(points))
+    frame = partial(MeanShiftFrame, radius=bandwidth, space=space)
     placed, where = count(len(windows), "window"), "occupied bin" if bin_seeding else "point"
     yield frame(
         step="start",
@@ -199,6 +204,7 @@ ALGORITHM = Algorithm(
     frames=frames,
     estimate=estimate,
     new_rows="A new row joins the nearest mode.",
+    offers=Offers.DENSITY,
     radius_chart=RadiusChart(
         title="Bandwidth",
         about="How many clusters each bandwidth gives.",

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
+from clusterlab.algorithms.kmeans.distant_start import DISTANT
 from clusterlab.algorithms.mixture import mixture_arithmetic
 from clusterlab.algorithms.mixture.covariances import COVARIANCES, TILTED, free_parameters
+from clusterlab.algorithms.mixture.distant_ellipses import from_afar
 from clusterlab.algorithms.mixture.expectation_maximization import LIMITS, Climb
 from clusterlab.algorithms.mixture.gaussian_fit import GaussianFit
 from clusterlab.algorithms.mixture.gaussian_starts import Circles, circles
@@ -31,6 +33,7 @@ _SMALL_TABLE = 2_000
 _SETTLED = 2e-4
 """On more than a small table, starts are compared once they gain less than this a point."""
 _WORDS = Words("component", "components", "ellipse", "ellipses", "on k-means centers")
+_FROM_AFAR = replace(_WORDS, start="wrongly on purpose, at a start picked to end well")
 
 
 def frames(
@@ -38,6 +41,7 @@ def frames(
     *,
     k: int,
     covariance: str,
+    start: str,
     restarts: int,
     max_iter: int,
     tol: float,
@@ -48,9 +52,11 @@ def frames(
     columns = space.points.shape[1]
     if covariance in TILTED:
         _require_room(k, columns)
-    problem, climb = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
+    problem, best = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
+    climb = from_afar(problem, best, max_iter, tol, seed) if start == DISTANT else best
+    words = _WORDS if climb is best else _FROM_AFAR
     parameters = free_parameters(k, columns, covariance)
-    *earlier, last = frames_of(climb, space.points, tol, parameters, _WORDS, last_only)
+    *earlier, last = frames_of(climb, space.points, tol, parameters, words, last_only)
     yield from earlier
     yield replace(last, collapsed=problem.has_collapsed(climb.mixture))
 
@@ -116,11 +122,21 @@ ALGORITHM = Algorithm(
             default="full",
             options=COVARIANCES,
         ),
+        Choice(
+            name="start",
+            label="Start",
+            help="Where the ellipses begin. Far from the answer ends in the same clusters, "
+            "from wrong ellipses that are seen to turn.",
+            default="k-means++",
+            options={"k-means++": "On k-means centers", DISTANT: "Far from the answer"},
+            rare=True,
+        ),
         restarts_parameter(3, best="the highest likelihood"),
         *LIMITS,
         SEED,
     ),
     frames=frames,
+    for_watching={"start": DISTANT},
     objective="Log-likelihood",
     maximizes=True,
     new_rows="A new row joins the component that it most likely came from.",
@@ -129,7 +145,7 @@ ALGORITHM = Algorithm(
     criteria=("bic", "aic"),
     explain_point=partial(mixture_arithmetic.explain, words=_WORDS),
     pseudocode=(
-        Line("Place k ellipses on k-means centers", ("start",)),
+        Line("Place k ellipses", ("start",)),
         Line("E: share each point among the ellipses", ("expect",), Asks.WHICH_CLUSTER),
         Line("M: refit each ellipse to its shares", ("maximize",), Asks.WHERE_TO),
         Line("Repeat from 2 until the fit stops rising", (END,)),

@@ -1,15 +1,16 @@
 """Spectral clustering: k-means on the slowest modes of a random walk between neighbors."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
-from clusterlab.algorithms.frame import OutcomeFrame
+from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.kmeans import kmeans
-from clusterlab.algorithms.models import NEAREST_ROW_RULE, NearestRow
+from clusterlab.algorithms.kmeans.picks import PICK
+from clusterlab.algorithms.models import NEAREST_ROW_RULE
 from clusterlab.algorithms.spectral import spectral_arithmetic
+from clusterlab.algorithms.spectral.spectral_frames import Cut, Graph, SpectralFrame, frames_of
 from clusterlab.algorithms.work_limits import require_searchable
 from clusterlab.base import isolated, work
 from clusterlab.base.arrays import Floats, Ints, Labels
@@ -22,9 +23,6 @@ from clusterlab.geometry.neighbors import nearest_neighbors
 from clusterlab.geometry.point_index import PointIndex
 from clusterlab.geometry.space import Space
 
-Graph = Any
-"""A symmetric (m, m) scipy sparse array of link weights."""
-
 MOST_ROWS = 100_000
 _MOST_LINKS = 5_000_000
 _MOST_ROWS_TIMES_K_SQUARED = 2e9
@@ -32,29 +30,27 @@ _ROWS_IN_PROCESS = 10_000
 _ROWS_SOLVED_DENSELY = 200
 
 
-def frames(space: Space, *, k: int, neighbors: int, seed: int) -> Iterator[OutcomeFrame]:
+def frames(space: Space, *, k: int, neighbors: int, seed: int) -> Iterator[SpectralFrame]:
     space.require_distinct(k)
-    neighbors = min(neighbors, len(distinct_rows(space)) - 1)
-    [(labels, parts)] = cuts(space, [k], neighbors, seed)
-    caption = f"Linked each row to {count(neighbors, 'neighbor')} and "
-    if parts >= k:
-        caption += f"made {count(k, 'cluster')} from {count(parts, 'unconnected part')}."
-    else:
-        caption += f"cut the weakest links to make {count(k, 'cluster')}."
-    rule = NearestRow(space.points, labels, metric=space.metric)
-    yield OutcomeFrame(caption=caption, final_labels=labels, rule=rule)
+    [cut] = _cuts(space, [k], min(neighbors, len(distinct_rows(space)) - 1), seed)
+    yield from frames_of(space, cut)
 
 
 def cuts(
     space: Space, ks: Sequence[int], neighbors: int, seed: int
 ) -> Iterator[tuple[Labels, int]]:
     """For each k, from one graph: (n,) labels, and how many unconnected parts there are."""
+    return ((cut.labels, cut.parts) for cut in _cuts(space, ks, neighbors, seed))
+
+
+def _cuts(space: Space, ks: Sequence[int], neighbors: int, seed: int) -> Iterator[Cut]:
     from scipy.sparse.csgraph import connected_components
 
     distinct, most = distinct_rows(space), max(ks)
     _require_feasible(distinct, most, neighbors)
     graph = neighbor_graph(distinct, neighbors)
     parts, islands = connected_components(graph, directed=False)
+    ranks = np.argsort(np.argsort(-np.bincount(islands, distinct.counts), kind="stable"))[islands]
     if parts < most:
         work.report("Finding the weakest links")
         modes = isolated.call(
@@ -67,10 +63,12 @@ def cuts(
         )
     for k in ks:
         if parts >= k:
-            labels = _largest_islands(distinct, islands, k)
+            grouping, labels = [], _largest_islands(distinct, ranks, k)
         else:
-            labels = _group(modes[:, :k], distinct.counts, k, seed)
-        yield labels[distinct.of_row].astype(np.int32), parts
+            grouping = _group(modes[:, :k], distinct.counts, k, seed)
+            labels = grouping[-1].labels()[distinct.counts.cumsum() - 1]
+        of_rows = labels[distinct.of_row].astype(np.int32)
+        yield Cut(distinct, graph, neighbors, parts, ranks, grouping, of_rows)
 
 
 def _require_feasible(distinct: DistinctRows, k: int, neighbors: int) -> None:
@@ -141,10 +139,8 @@ def slowest_modes(graph: Graph, islands: Ints, k: int, columns: int) -> Floats:
     return modes
 
 
-def _largest_islands(distinct: DistinctRows, islands: Ints, k: int) -> Ints:
+def _largest_islands(distinct: DistinctRows, ranks: Ints, k: int) -> Ints:
     """Every cut between islands is free, so the k largest stay and the rest join the nearest."""
-    by_size = np.argsort(-np.bincount(islands, distinct.counts), kind="stable")
-    ranks: Ints = np.argsort(by_size)[islands]
     if (kept := ranks < k).all():
         return ranks
     index, labels = PointIndex.of(distinct.points[kept], distinct.metric.power), ranks.copy()
@@ -155,12 +151,11 @@ def _largest_islands(distinct: DistinctRows, islands: Ints, k: int) -> Ints:
     return labels
 
 
-def _group(modes: Floats, counts: Ints, k: int, seed: int) -> Ints:
-    """(m,) k-means labels of the distinct rows, each counted as often as it occurs."""
+def _group(modes: Floats, counts: Ints, k: int, seed: int) -> list[Frame]:
+    """A run of k-means, with each distinct row as often as it occurs."""
     rows = np.repeat(modes, counts, axis=0)
     space = Space((rows - rows.mean(axis=0)) / rows.std())
-    last = kmeans.ALGORITHM.last_frame(space, k=k, seed=seed)
-    return last.labels()[np.cumsum(counts) - 1].astype(np.int64)
+    return [frame for frame in kmeans.ALGORITHM.run(space, k=k, seed=seed) if frame.step != PICK]
 
 
 ALGORITHM = Algorithm(
@@ -183,13 +178,13 @@ ALGORITHM = Algorithm(
         SEED,
     ),
     frames=frames,
-    stepped=False,
+    iterates=False,
     new_rows=NEAREST_ROW_RULE,
     explain_point=spectral_arithmetic.explain,
     pseudocode=(
-        Line("Link each point to its neighbors"),
-        Line("Find where a random walk gets trapped"),
-        Line("Give the points new places from that"),
-        Line("Run k-means on the new places", (END,)),
+        Line("Link each point to its neighbors", ("link",)),
+        Line("Move well-linked points close together", ("embed",)),
+        Line("Run k-means on the new places", ("group",)),
+        Line("Take the labels back to the points", (END,)),
     ),
 )

@@ -17,14 +17,14 @@ _SHORTEST_STRETCH = 5
 
 
 def draw_centers(drawing: Drawing) -> None:
-    moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
+    moment, pixels = drawing.shown.moment, drawing.center_pixels
     if moment is None:  # placed by hand, and no run to show yet
         spots = center_spots(drawing.shown)
         numbers, colors = list(range(len(spots))), cluster_colors(len(spots))
         pixels = drawing.mapping.pixels(spots)
-    elif centers is not None:
-        numbers = [moment.result.number_of(own) for own in range(len(centers))]
-        colors, pixels = moment.colors, drawing.pixels(centers)
+    elif pixels is not None:
+        numbers = [moment.result.number_of(own) for own in range(len(pixels))]
+        colors = moment.colors
     else:
         return
     painter, numbered = drawing.painter, len(numbers) <= _MOST_NUMBERED
@@ -73,7 +73,9 @@ def draw_paths(drawing: Drawing) -> None:
     frames, painter, theme = moment.result.frames, drawing.painter, drawing.theme
     earlier = [f.centers for f in frames[max(moment.index - _LONGEST_PATH, 0) : moment.index]]
     now = drawing.pixels(centers)
-    past = drawing.pixels(np.array([c for c in earlier if c is not None] or [centers]))
+    past = drawing.pixels(
+        np.array([c for c in earlier if c is not None and len(c) == len(centers)] or [centers])
+    )
     upcoming = None if moment.is_last else frames[moment.index + 1].centers
     for own, trail in enumerate(np.vstack([past, now[None]]).swapaxes(0, 1)):
         # One corner for each stretch that can be seen: long runs end in many tiny moves.

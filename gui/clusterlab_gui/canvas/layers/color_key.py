@@ -3,9 +3,10 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
+from clusterlab.base.wording import number
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.drawing import Drawing
-from clusterlab_gui.canvas.layers.points import cluster_marker
+from clusterlab_gui.canvas.layers.points import chance_marker, cluster_marker
 from clusterlab_gui.plotting.markers import CROSS, Marker, paint_marker
 from clusterlab_gui.plotting.strokes import pen
 from clusterlab_gui.shown import Display
@@ -83,6 +84,11 @@ def _entries(drawing: Drawing) -> list[Entry]:
     entries: list[Entry] = []
     if drawing.for_file and moment.sizes.any():
         entries += _named(moment.colors, moment.titles, shown.display)
+    if moment.chances is not None:
+        entries.append((None, "Chance to be drawn next:"))
+        for share in (0.0, 0.25, 1.0):
+            chance = number(100 * share * moment.chances.max(), 2)
+            entries.append((chance_marker(share, theme), f"{chance}%"))
     if moment.core is not None:
         entries += [(Marker(theme.ink), "core"), (Marker(theme.ink, hollow=True), "border")]
     if moment.core is not None or (drawing.for_file and moment.noise):

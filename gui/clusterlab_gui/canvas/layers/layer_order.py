@@ -10,15 +10,20 @@ from clusterlab_gui.canvas.layers import (
     regions,
     stack_counts,
 )
+from clusterlab_gui.canvas.layers.backdrop import Backdrop
+from clusterlab_gui.canvas.layers.links import Links
 from clusterlab_gui.canvas.layers.points import Points
 
 
 def usual_layers() -> list[Layer]:
     """From the bottom up."""
     return [
+        Backdrop(),
         regions.draw_regions,
         centroids.draw_spokes,
         radii.draw_frontier,
+        radii.draw_core_distances,
+        Links(),
         Points(),
         stack_counts.draw_counts,
         ellipses.draw_ellipses,

@@ -15,10 +15,11 @@ from clusterlab_gui.plotting.markers import CROSS, SHAPES, Marker
 from clusterlab_gui.plotting.point_cloud import PointCloud
 from clusterlab_gui.plotting.strokes import pen, point
 from clusterlab_gui.shown import DOUBT_LEVELS, Display, Moment, Shown, no_rows
-from clusterlab_gui.style.theme import mix, tint
+from clusterlab_gui.style.theme import Theme, mix, tint
 
 _MOST_RINGED = 60
 """A larger selection stands out by the fading of the rest alone."""
+_CHANCE_LEVELS = 12
 _MOST_MARKERS = 240
 """Beyond this many clusters, markers repeat."""
 
@@ -84,6 +85,12 @@ def cluster_marker(cluster: int, color: str, display: Display) -> Marker:
     return Marker(color, SHAPES[cluster % len(SHAPES)] if display.shapes else "circle")
 
 
+def chance_marker(share: float, theme: Theme) -> Marker:
+    """For a point with this share of the highest chance. Its area grows with it."""
+    color = mix(mix(theme.unlabeled, theme.paper, 0.3), theme.ink, share**0.5)
+    return Marker(color, size=(0.25 + 3.75 * share) ** 0.5)
+
+
 def _clouds(layout: Layout, stacks: Stacks | None, marked: _Marked, dark: bool) -> list[PointCloud]:
     """The points that are alone, and their rings."""
     alone, ringed = slice(None) if stacks is None else stacks.singles, marked.ringed
@@ -132,6 +139,10 @@ def _marks(shown: Shown, points: int) -> tuple[Labels, list[Marker], int]:
 
 def _cluster_marks(moment: Moment, display: Display) -> tuple[Labels, list[Marker], int]:
     labels, colors, theme = moment.labels, moment.colors, display.theme
+    if (chances := moment.chances) is not None:
+        levels = np.rint(chances / (chances.max() or 1.0) * _CHANCE_LEVELS).astype(np.int32)
+        shares = np.linspace(0, 1, _CHANCE_LEVELS + 1)
+        return levels, [chance_marker(share, theme) for share in shares.tolist()], 1
     if len(colors) > _MOST_MARKERS:
         labels = np.where(labels < 0, labels, labels % _MOST_MARKERS)
         colors = colors[:_MOST_MARKERS]

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from clusterlab.base.wording import number
+from clusterlab.geometry.even_samples import evenly
 from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.strokes import pen, point, polygon
 from clusterlab_gui.plotting.tags import Tag
@@ -24,6 +25,18 @@ def draw_frontier(drawing: Drawing) -> None:
         drawing.painter.setPen(pen(tint(color, 0.7)))
         drawing.painter.setBrush(tint(color, 0.06))
         drawing.draw_ring(layout.features.points[index], radius)
+
+
+def draw_core_distances(drawing: Drawing) -> None:
+    """Around some of the points: from the densest to the sparsest, evenly."""
+    layout, radii = drawing.shown.layout, drawing.frame.core_distances() if drawing.frame else None
+    if layout is None or radii is None:
+        return
+    some = evenly(np.arange(len(radii)), 50 * _MOST_CIRCLES)
+    drawing.painter.setPen(pen(tint(drawing.theme.accent, 0.45)))
+    drawing.painter.setBrush(tint(drawing.theme.accent, 0.03))
+    for index in evenly(some[np.argsort(radii[some], kind="stable")], _MOST_CIRCLES):
+        drawing.draw_ring(layout.features.points[index], float(radii[index]))
 
 
 def draw_windows(drawing: Drawing) -> None:

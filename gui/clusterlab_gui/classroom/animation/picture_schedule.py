@@ -50,8 +50,12 @@ def schedule(result: Result) -> list[TimedPicture]:
 
 def _moves(before: Frame, frame: Frame) -> bool:
     then, now = _movers(before), _movers(frame)
-    return then is not None and now is not None and not np.array_equal(then, now)
+    if (before.embedding is None) != (frame.embedding is None):
+        return True
+    return then is not None and now is not None and len(then) == len(now) and (then != now).any()
 
 
 def _movers(frame: Frame) -> Floats | None:
+    if frame.embedding is not None:
+        return frame.embedding.centers
     return frame.centers if frame.windows is None else frame.windows

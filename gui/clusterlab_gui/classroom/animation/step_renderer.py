@@ -52,6 +52,8 @@ class StepRenderer:
                 moment = moment_of(result, picture.index, shown.document.names)
                 shown = replace(shown, moment=moment)
             before, image = result.frames[max(picture.index - 1, 0)], self._backdrop.copy()
+            if shown.embedding:  # the axes do not hold there
+                image.fill(self.paper)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._write_caption(painter, moment)

@@ -71,9 +71,10 @@ class ExplainPage(Page):
     def present(self, shown: Shown) -> None:
         moment, point, theme = shown.moment, _selected(shown), shown.display.theme
         algorithm = moment.result.algorithm if moment else shown.document.method
-        lines, lit = algorithm.pseudocode, algorithm.lit_lines(moment.frame) if moment else []
+        lines = algorithm.lines_for(moment.result.frames if moment else ())
+        lit = algorithm.lit_lines(moment.frame) if moment else []
         self.code.setText(pseudocode_html(lines, lit, theme))
-        self.code.setAccessibleDescription(". ".join(lines[place].text for place in lit))
+        self.code.setAccessibleDescription(". ".join(line.text for line in lit))
         for control, picture in ((self.previous, "chevron-left"), (self.next, "chevron-right")):
             control.setEnabled(shown.features is not None)
             control.setIcon(icon(picture, theme.ink))

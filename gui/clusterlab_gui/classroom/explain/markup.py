@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from html import escape
+from itertools import count
 
 from clusterlab.algorithms.algorithm import Line
 from clusterlab.algorithms.worked_arithmetic import Grid, Part, Row, Sum, Working
@@ -12,14 +13,15 @@ _LONGEST_NAME = 24
 _TABLE = "<table width='99%' cellspacing='0' cellpadding='1' style='margin-bottom:{gap}px'>"
 
 
-def pseudocode_html(lines: Sequence[Line], lit: Collection[int], theme: Theme) -> str:
+def pseudocode_html(lines: Sequence[Line], lit: Collection[Line], theme: Theme) -> str:
     """A lit line has a pointer too, so that it does not depend on color."""
-    rows = []
-    for place, line in enumerate(lines):
-        look = f"bgcolor='{theme.highlight}'" if place in lit else f"style='color:{theme.muted}'"
+    rows, numbers = [], count(1)
+    for line in lines:
+        look = f"bgcolor='{theme.highlight}'" if line in lit else f"style='color:{theme.muted}'"
+        number, indent = ("", "&nbsp;&nbsp;") if line.aside else (next(numbers), "")
         rows.append(
-            f"<tr {look}><td width='12'>{'▸' * (place in lit)}</td>"
-            f"<td>{place + 1}&nbsp;</td><td width='100%'>{escape(line.text)}</td></tr>"
+            f"<tr {look}><td width='12'>{'▸' * (line in lit)}</td><td>{number}&nbsp;</td>"
+            f"<td width='100%'>{indent}{escape(line.text)}</td></tr>"
         )
     return f"{_TABLE.format(gap=0)}{''.join(rows)}</table>"
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from clusterlab.algorithms.algorithm import Algorithm, Offers
+from clusterlab_gui.charts.condensed_chart import CondensedChart
 from clusterlab_gui.charts.silhouette_chart import SilhouetteChart
 from clusterlab_gui.charts.tree_chart import TreeChart
 from clusterlab_gui.panels.lazy_pages import Page, Pages, tab_bar
@@ -27,14 +28,19 @@ _ABOUT = {
     "Progress": "The objective by iteration.",
     "Check": "Stability, and agreement with known groups.",
 }
-_ABOUT_TREE = "The dendrogram, with a cut line to drag."
+_TREES = {
+    Offers.MERGES: "The dendrogram, with a cut line to drag.",
+    Offers.CONDENSED_TREE: "The groups as they split and shrink, and which of them are chosen.",
+}
 
 
 class ChartPage(Page):
     """A page that is one chart and nothing else."""
 
     def __init__(
-        self, workspace: Workspace, chart: SilhouetteChart | ProgressChart | TreeChart
+        self,
+        workspace: Workspace,
+        chart: SilhouetteChart | ProgressChart | TreeChart | CondensedChart,
     ) -> None:
         super().__init__(workspace)
         self.chart = chart
@@ -53,11 +59,13 @@ class ChartTabs(QWidget):
         super().__init__()
         self._workspace = workspace
         self._algorithm: Algorithm | None = None
-        self._builders: dict[str, Callable[[], Page]] = {
+        self._tree: Offers | None = None
+        self._builders: dict[str | Offers, Callable[[], Page]] = {
             "Silhouette": lambda: ChartPage(workspace, SilhouetteChart(workspace)),
             "Choose k": lambda: ChooseK(workspace),
             "Progress": lambda: ChartPage(workspace, ProgressChart(playback)),
-            "Tree": lambda: ChartPage(workspace, TreeChart(workspace)),
+            Offers.MERGES: lambda: ChartPage(workspace, TreeChart(workspace)),
+            Offers.CONDENSED_TREE: lambda: ChartPage(workspace, CondensedChart(playback)),
             "Check": lambda: CheckPage(workspace),
         }
         self.tabs, self.pages = tab_bar("Charts", _ABOUT), Pages()
@@ -72,7 +80,7 @@ class ChartTabs(QWidget):
 
     @property
     def page(self) -> QWidget:
-        return self.pages.turn_to(self.title, self._builders[self.title])
+        return self._turn()
 
     def add(self, title: str, tip: str, build: Callable[[], Page]) -> None:
         self._builders[title] = build
@@ -89,22 +97,24 @@ class ChartTabs(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(self.tabs.sizeHint().width(), em(self, 13))
 
-    def _turn(self) -> None:
-        self.pages.turn_to(self.title, self._builders[self.title])
+    def _turn(self) -> QWidget:
+        key = self._tree if self._tree and self.title == "Tree" else self.title
+        return self.pages.turn_to(key, self._builders[key])
 
     def _follow(self) -> None:
         algorithm = self._workspace.document.method
         if algorithm is self._algorithm:
             return
-        self._algorithm, merges = algorithm, Offers.MERGES in algorithm.offers
+        self._algorithm = algorithm
+        self._tree = tree = next((kind for kind in _TREES if kind in algorithm.offers), None)
         choose = "Choose k", _ABOUT["Choose k"]
         if own := algorithm.radius_chart:
             choose = own.title, own.about
             self._builders[own.title] = partial(radius_page, self._workspace, algorithm, own)
-        progress = ("Tree", _ABOUT_TREE) if merges else ("Progress", _ABOUT["Progress"])
+        progress = ("Tree", _TREES[tree]) if tree else ("Progress", _ABOUT["Progress"])
         for index, (title, tip) in ((_CHOOSE, choose), (_PROGRESS, progress)):
             self.tabs.setTabText(index, title)
             self.tabs.setTabToolTip(index, tip_text(tip))
-        if merges and self.tabs.currentIndex() == 0:
-            self.tabs.setCurrentIndex(_PROGRESS)  # merges play on the canvas and in the tree
+        if tree and self.tabs.currentIndex() == 0:
+            self.tabs.setCurrentIndex(_PROGRESS)  # the steps play on the canvas and in the tree
         self._turn()

@@ -55,7 +55,6 @@ class Timeline(Page):
 
     def present(self, shown: Shown) -> None:
         playback, moment, theme = self._playback, shown.moment, shown.display.theme
-        algorithm = shown.document.method
         leads = shown.document.dataset.drawn  # for a table, Find clusters does
         if self._icons != (theme, playback.playing, leads):
             self._icons = theme, playback.playing, leads
@@ -76,7 +75,6 @@ class Timeline(Page):
         self.step.setText(playback.next_action or "Step")
         self.step.setAccessibleName(f"Step: {playback.next_action}")
         self.step.setEnabled(bool(playback.next_action))
-        self.play.setEnabled(algorithm.stepped)
         for control in (self.restart, self.back):
             control.setEnabled(moment is not None and moment.index > 0)
         self.speed.offer({speed: f"{speed:g}×" for speed in SPEEDS}, playback.speed)
@@ -106,8 +104,6 @@ def _narrate(shown: Shown) -> tuple[str, str]:
         return "Working…", ""
     if not dataset.drawn:
         return "Not run yet", f"Press Find clusters, or Run for {algorithm.title}."
-    if not algorithm.stepped:
-        return f"{algorithm.title} cannot be stepped", "Press Run for its result."
     return "Not run yet", "Press Play to watch, or Run for the result."
 
 
@@ -115,8 +111,9 @@ def describe_moment(moment: Moment) -> str:
     """'Iteration 4 · Inertia 310.2 · Converged'."""
     frame, algorithm = moment.frame, moment.result.algorithm
     words = [f"Iteration {frame.iteration:,}" if frame.iteration else "Start"]
-    if not algorithm.stepped:
-        words = [f"{algorithm.title} cannot be stepped"]
+    if not algorithm.iterates:
+        steps = len(moment.result.frames)
+        words = [f"Step {moment.index + 1} of {steps}"] * (steps > 1)
     if frame.objective is not None and algorithm.objective:
         words.append(f"{algorithm.objective} {number(frame.objective, 5)}")
     if frame.stop is not None:

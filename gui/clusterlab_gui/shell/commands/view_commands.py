@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.registry import why_not_offered
+from clusterlab_gui.canvas.layers import backdrop
 from clusterlab_gui.canvas.layers.centroids import MOST_SPOKES
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
 from clusterlab_gui.shell.panes import Panes, SidePanel
@@ -11,6 +12,8 @@ from clusterlab_gui.shell.theme_choice import THEME_CHOICES, ThemeChoice
 from clusterlab_gui.shell.view_tabs import TABS, ViewTabs
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.workspace import Workspace
+
+_BACKDROPS = Offers.PROBABILITIES | Offers.DENSITY | Offers.CORE_POINTS
 
 
 def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoice) -> Commands:
@@ -56,6 +59,12 @@ def view_commands(workspace: Workspace, views: ViewTabs, theme_choice: ThemeChoi
         "regions": switch(
             "regions", "&Regions", "Tint the area nearest to each centroid.", _why_no_regions
         ),
+        "backdrop": switch(
+            "backdrop",
+            "What the method s&ees",
+            "Behind the points: probabilities, the hill of density, or the reach of core points.",
+            _why_no_backdrop,
+        ),
         "spokes": switch(
             "spokes", "&Lines to centers", "Join each point to its center.", _why_no_spokes
         ),
@@ -95,10 +104,21 @@ def panel_commands(workspace: Workspace, views: ViewTabs, panes: Panes) -> Comma
 
 
 def _why_no_regions(shown: Shown) -> str:
-    if reason := why_not_offered(shown.document.method, Offers.NEAREST_CENTERS):
+    reason = why_not_offered(shown.document.method, Offers.NEAREST_CENTERS)
+    return reason or _why_no_true_lines(shown)
+
+
+def _why_no_backdrop(shown: Shown) -> str:
+    if reason := why_not_offered(shown.document.method, _BACKDROPS):
         return reason
+    if shown.document.dataset.remaining > backdrop.MOST_POINTS:
+        return f"It is drawn for up to {backdrop.MOST_POINTS:,} points."
+    return _why_no_true_lines(shown)
+
+
+def _why_no_true_lines(shown: Shown) -> str:
     if shown.layout is not None and not shown.layout.shows_true_lines:
-        return "Regions need straight-line distance, and a view of both of two clustered columns."
+        return "It needs straight-line distance, and a view of both of two clustered columns."
     return ""
 
 

@@ -1,7 +1,11 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
@@ -12,11 +16,14 @@ from clusterlab.base.errors import Refusal
 from clusterlab.geometry.space import Space
 
 
-def run(points, size=None, samples=None):
+def steps(points, size=None, samples=None):
     space = Space(np.array(points, float))
     settings = hdbscan.estimate(space, {"min_cluster_size": size, "min_samples": samples})
-    (frame,) = hdbscan.frames(space, **settings)
-    return frame
+    return list(hdbscan.frames(space, **settings))
+
+
+def run(*given, **settings):
+    return steps(*given, **settings)[-1]
 
 
 @given(seed=st.integers(0, 10_000), size=st.integers(2, 30))
@@ -62,3 +69,53 @@ def test_a_far_new_row_is_noise():
 def test_refuses_more_neighbors_than_rows():
     with pytest.raises(Refusal, match="9 neighbors among 3 rows"):
         run([[0], [1], [2]], 2, samples=9)
+
+
+def mutual_reachability(points, samples):
+    distances = cdist(points, points)
+    cores = np.sort(distances, axis=1)[:, samples - 1]
+    return cores, np.maximum(distances, np.maximum(cores, cores[:, None]))
+
+
+def test_it_begins_with_core_distances_and_the_shortest_tree():
+    points = make_blobs(120, random_state=1)[0]
+    cores, lengths = mutual_reachability(points, 6)
+    measured, linked, *_ = steps(points, 10, 6)
+    np.testing.assert_allclose(measured.core_distances(), cores)
+    assert len(linked.links()) == 119
+    assert lengths[*linked.links().T].sum() == pytest.approx(minimum_spanning_tree(lengths).sum())
+
+
+@given(seed=st.integers(0, 10_000), size=st.integers(2, 25), repeats=st.integers(1, 8))
+def test_each_threshold_leaves_the_large_groups_that_short_links_hold(seed, size, repeats):
+    random = np.random.default_rng(seed)
+    points = make_blobs(80, centers=4, random_state=seed)[0].repeat(
+        random.integers(1, repeats + 1, 80), axis=0
+    )
+    cuts = [frame for frame in steps(points, size, 4) if frame.step == "cut"]
+    lengths = mutual_reachability(points, 4)[1]
+    assert cuts
+    for frame in cuts:
+        tree, threshold = frame.condensed
+        parts = connected_components(lengths <= threshold)[1]
+        expected = np.where(np.bincount(parts)[parts] >= size, parts, NOISE)
+        assert np.array_equal(frame.labels() == NOISE, expected == NOISE)
+        assert adjusted_rand_score(frame.labels(), expected) == 1
+        assert f"leaves {len(set(expected) - {NOISE})} group" in frame.caption
+        assert (lengths[*frame.links().T] <= threshold).all()
+        groups = tree.groups_at(threshold)
+        for group in set(groups) - {NOISE}:
+            rows = tree.counts[groups == group].sum()
+            assert tree.sizes_at(group, np.array([threshold])) == [rows]
+
+
+def test_the_larger_side_keeps_its_number_down_to_the_result():
+    points = make_blobs([150, 90, 60], centers=[[0, 0], [6, 0], [20, 0]], random_state=0)[0]
+    _, _, *cuts, last = steps(points, 15)
+    assert all(a.condensed.threshold > b.condensed.threshold for a, b in pairwise(cuts))
+    apart = next(frame.labels() for frame in cuts if frame.labels().max() == 2)
+    assert np.array_equal(apart[apart >= 0], last.labels()[apart >= 0])
+    assert (
+        np.bincount(cuts[0].labels() + 1).argmax() - 1
+        == np.bincount(last.labels() + 1).argmax() - 1
+    )

@@ -43,7 +43,8 @@ def test_it_ends_on_the_default_s_labels_and_says_truly_how_it_began(metric, lim
             far += 1
             assert {frame.step for frame in distant} == {"start", "assign", "move"}
         else:
-            assert [frame.caption for frame in distant] == [frame.caption for frame in usual]
+            placed = [frame.caption for frame in usual if frame.step != "pick"]
+            assert [frame.caption for frame in distant] == placed
     assert far >= 5
 
 

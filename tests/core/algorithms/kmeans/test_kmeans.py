@@ -116,7 +116,7 @@ def test_a_wide_table_is_searched_in_its_main_directions_and_finished_in_all(uni
     assert len(set(zip(truth, last.labels(), strict=True))) == 7
     assert last.objective == pytest.approx(inertia(points, last))
     np.testing.assert_array_equal(last.model().predict(points), last.labels())
-    assert "k-means++" in run(points, k=7, restarts=1)[0].caption
+    assert "k-means++" in run(points, k=7, restarts=1)[6].caption
 
 
 def test_rounding_chooses_no_main_direction_where_rows_repeat():

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 from sklearn.cluster import SpectralClustering
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
 
 from clusterlab.algorithms.spectral import spectral
 from clusterlab.base.errors import Refusal
@@ -12,9 +14,12 @@ from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.space import Space
 
 
-def run(points, k, neighbors=15):
-    (frame,) = spectral.frames(Space(np.array(points, float)), k=k, neighbors=neighbors, seed=0)
-    return frame.labels()
+def steps(points, k, neighbors=15):
+    return list(spectral.frames(Space(np.array(points, float)), k=k, neighbors=neighbors, seed=0))
+
+
+def run(*given, **settings):
+    return steps(*given, **settings)[-1].labels()
 
 
 @pytest.mark.parametrize(
@@ -66,3 +71,31 @@ def test_repeated_rows_weigh_as_much_as_separate_ones():
 def test_refuses_too_many_modes():
     with pytest.raises(Refusal, match="many minutes"):
         run(np.random.default_rng(0).random((5000, 2)), 1000)
+
+
+def test_the_first_step_has_the_graph_of_neighbors():
+    points = make_moons(150, noise=0.1, random_state=0)[0]
+    nearest = kneighbors_graph(points, 6).toarray()
+    expected = np.argwhere(np.triu(nearest + nearest.T)).tolist()
+    assert sorted(np.sort(steps(points, 2, neighbors=6)[0].links()).tolist()) == expected
+
+
+@pytest.mark.parametrize("k", [2, 3, 6])
+def test_k_means_in_the_embedding_ends_on_the_result(k):
+    points = np.random.default_rng(k).random((200, 2)).repeat(np.arange(200) % 2 + 1, axis=0)
+    linked, embedded, *grouping, last = steps(points, k)
+    assert (linked.embedding, embedded.embedding.centers, last.embedding) == (None, None, None)
+    assert [frame.inner.step for frame in grouping[:3]] == ["start", "assign", "move"]
+    assert np.array_equal(grouping[-1].labels(), last.labels())
+    places, centers = grouping[-1].embedding
+    means = [places[last.labels() == own].mean(axis=0) for own in range(k)]
+    np.testing.assert_allclose(means, centers, atol=1e-9)
+    np.testing.assert_allclose(np.hypot(*centers.T), 1)  # so the flat view keeps them apart
+
+
+def test_each_unconnected_part_lands_on_a_spot_of_its_own():
+    points, truth = make_blobs([60, 50, 20], centers=[[0, 0], [100, 0], [70, 0]], random_state=0)
+    _, _, grouped, _ = steps(points, 2, neighbors=8)
+    places, centers = grouped.embedding
+    assert np.array_equal(cdist(places, places) == 0, truth == truth[:, None])
+    assert np.array_equal(places[truth < 2], centers[truth[truth < 2]])

@@ -56,7 +56,7 @@ def groups(working):
 
 
 def on_a_calculator(terms):
-    text = re.sub(r" from \d+ more columns|.*[=:] |,", "", terms)
+    text = re.sub(r" from \d+ more columns|.*[=:] |,(?! )", "", terms)
     text = re.sub(r"\|(.*?)\|", r"abs(\1)", re.sub(r" \(\w+ (differs|is the same)\)", "", text))
     for sign, python in (("−", "-"), ("×", "*"), ("²", "**2"), ("√", "sqrt")):
         text = text.replace(sign, python)
@@ -189,10 +189,18 @@ def test_genie_shows_the_gini_index_and_the_true_length_of_the_link():
 
 def test_hdbscan_and_spectral_show_the_neighbors():
     distances = cdist(POINTS, POINTS)[9]
-    dense = explain_step(ending(run("hdbscan", min_samples=6)), 9)
+    dense = explain_step(ResultStep(run("hdbscan", min_samples=6), 0), 9)
     assert f"radius of {np.sort(distances)[5]:.4g} " in words(dense)
     linked = explain_step(ending(run("spectral", k=3, neighbors=8)), 9)
-    assert groups(linked) == [set(distances.argsort()[1:9])]
+    ranks = cdist(POINTS, POINTS).argsort().argsort()
+    assert groups(linked) == [set(np.flatnonzero((ranks[9] <= 8) | (ranks[:, 9] <= 8))) - {9}]
+
+
+def test_hdbscan_weighs_each_kept_group_against_its_parts():
+    working = explain_step(ending(run("hdbscan", min_cluster_size=4)), None)
+    pairs = [row.cells for row in working.parts[0].rows if row.cells[1] != "has none"]
+    assert pairs
+    assert all(value(own) >= value(parts) for own, parts in pairs)
 
 
 @pytest.mark.parametrize(("name", "settings"), [("kmeans", {"k": 4}), ("dbscan", {"eps": 0.35})])
@@ -236,7 +244,7 @@ def test_a_silhouette_without_a_or_b_says_why(result, why):
 )
 def test_every_step_lights_a_line_and_its_sums_come_out_on_a_calculator(name, points, preparation):
     result = run(name, points, **preparation)
-    assert len(result.algorithm.pseudocode) in (4, 5)
+    assert len(result.algorithm.lines_for([])) in (4, 5)
     for index, frame in list(enumerate(result.frames))[:: len(result.frames) // 12 + 1]:
         working = explain_step(ResultStep(result, index), 4)
         assert result.algorithm.lit_lines(frame)
@@ -249,14 +257,17 @@ def test_every_step_lights_a_line_and_its_sums_come_out_on_a_calculator(name, po
 def test_dbscan_lights_starting_apart_from_growing():
     frames = run("dbscan", eps=2.0).frames
     lit = {frame.action: ALGORITHMS["dbscan"].lit_lines(frame) for frame in frames}
-    assert (lit["Start a cluster"], lit["Grow the cluster"]) == ([1], [2])
+    assert (lit["Start a cluster"], lit["Grow the cluster"]) == tuple(
+        [line] for line in ALGORITHMS["dbscan"].pseudocode[1:3]
+    )
 
 
 @pytest.mark.parametrize("name", ["kmeans", "gmm"])
 def test_many_columns_and_clusters_stay_short(name):
     points = np.random.default_rng(0).normal(size=(300, 64)) * 1e6
     result = run(name, points, k=100, restarts=1, max_iter=2)
-    for index in (1, 2):
+    start = [frame.step for frame in result.frames].index("start")
+    for index in (start + 1, start + 2):
         working = explain_step(ResultStep(result, index), 0)
         grid = next(part for part in working.parts if isinstance(part, Grid))
         assert len(grid.rows) == MOST_ROWS
@@ -289,6 +300,6 @@ def test_the_note_on_units_shows_the_weight():
 
 def test_a_cosine_centroid_moves_to_the_sum_of_its_points_directions():
     result = run("kmeans", metric="cosine")
-    labels, moving = result.frames[2].labels(), explain_step(ResultStep(result, 2), 0)
+    labels, moving = result.frames[4].labels(), explain_step(ResultStep(result, 4), 0)
     unit = POINTS / np.linalg.norm(POINTS, axis=1, keepdims=True)
     assert [cells[1] for cells in table(moving).values()] == about(unit[labels == labels[0]].sum(0))

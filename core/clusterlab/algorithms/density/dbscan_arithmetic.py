@@ -1,15 +1,15 @@
-"""DBSCAN and HDBSCAN: how crowded it is around a point."""
+"""DBSCAN: how crowded it is around a point."""
 
 import numpy as np
 
 from clusterlab.algorithms.density.dbscan_frame import DbscanFrame
-from clusterlab.algorithms.explained_step import ExplainedStep, nearest_first
+from clusterlab.algorithms.explained_step import ExplainedStep
 from clusterlab.algorithms.worked_arithmetic import Ball, Group, Link, Working
 from clusterlab.base.arrays import NOISE, Floats
 from clusterlab.base.wording import count, figure
 
 
-def explain_dbscan(step: ExplainedStep, point: int) -> Working:
+def explain(step: ExplainedStep, point: int) -> Working:
     (frame, _), distances = step.own_frames(DbscanFrame), step.distances(point)
     near = np.flatnonzero(distances <= step.space.forgiving(frame.radius))
     needed, is_core = step.settings["min_samples"], frame.core()[point]
@@ -27,20 +27,6 @@ def explain_dbscan(step: ExplainedStep, point: int) -> Working:
     elif frame.growth.labels[point] != NOISE:
         working += Working(("No cluster has reached it yet.",))
     return working
-
-
-def explain_hdbscan(step: ExplainedStep, point: int) -> Working:
-    distances, needed = step.distances(point), step.settings["min_samples"]
-    near, cluster = nearest_first(distances, needed), int(step.labels[point])
-    core = float(distances[near[-1]])
-    parts = (
-        f"It takes a radius of {figure(core)} to hold {count(needed, 'point')}, itself included. "
-        "That is its core distance: the smaller, the denser the spot.",
-        "It belongs to no dense group that lasts, so it is noise."
-        if cluster == NOISE
-        else f"It belongs to a dense group that lasts: {step.title(cluster)}.",
-    )
-    return Working(parts, (Group(near), Ball(point, core, figure(core))), step.units_note(point))
 
 
 def _border_or_noise(
