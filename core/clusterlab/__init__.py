@@ -13,8 +13,10 @@ __all__ = [
     "Result",
     "cluster",
     "moves",
+    "pixel_labels",
     "profile",
     "refit",
+    "repaint",
     "report",
     "rules",
     "silhouette",
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from clusterlab.api.association_rules import rules
     from clusterlab.api.clustering import cluster, silhouette, steps
     from clusterlab.api.later_rows import moves, refit
+    from clusterlab.api.pictures import pixel_labels, repaint
     from clusterlab.api.reports import profile, report
     from clusterlab.estimator import Clusterer
     from clusterlab.results.result import Result
@@ -34,6 +37,7 @@ else:
         **dict.fromkeys(("Result", "cluster", "silhouette", "steps"), "api.clustering"),
         **dict.fromkeys(("profile", "report"), "api.reports"),
         **dict.fromkeys(("moves", "refit"), "api.later_rows"),
+        **dict.fromkeys(("pixel_labels", "repaint"), "api.pictures"),
         "rules": "api.association_rules",
         "Clusterer": "estimator",
     }

@@ -16,6 +16,7 @@ from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
+from clusterlab.features.usual_preparation import are_colors
 from clusterlab.geometry.metrics import HAVERSINE, METRIC, Coordinates
 from clusterlab.results.result import Result
 from clusterlab.tables.blocks import for_each_column
@@ -49,6 +50,8 @@ _NO_WEIGHTS = Mend("Remove the weights", {"weights": {}})
 
 def cautions(features: Features, result: Result | None = None) -> list[Caution]:
     """The most pressing first."""
+    if are_colors(features.table, features.preparation.columns):  # no unit or tail is at fault
+        return [*_unheeded_weights(features, result), *_unmeasurable(features)]
     return [
         *_extremes(features),
         *_places(features, result),

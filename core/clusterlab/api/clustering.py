@@ -21,7 +21,7 @@ from clusterlab.features.usual_preparation import usual_preparation
 from clusterlab.geometry import silhouette as silhouettes
 from clusterlab.geometry.metrics import METRIC, metric_of
 from clusterlab.results.result import Result
-from clusterlab.results.running import run, start
+from clusterlab.results.running import run, start, with_usual_k
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.steps.formula_syntax import quoted_name
@@ -33,7 +33,7 @@ _STEP_OPTIONS = ("where", "compute", "per", "summaries", "order", "by_row", "ste
 def cluster(
     points: Any, algorithm: str = DEFAULT, *, numbers: Sequence[int] | None = None, **options: Any
 ) -> Result:
-    """Cluster an array, a data frame or the table in a file.
+    """Cluster an array, a data frame, the table in a file, or the pixels of a picture file.
 
     `options` are the algorithm's parameters, and `columns`, `scale`, `missing`, `log`,
     `components`, `weigh`, `weights`, `leave_out` and the import options. `where`, `compute`, `per`
@@ -118,7 +118,11 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
         name, options, request = best.algorithm, dict(best.settings), best.applied_to(request)
     features = request.features()
     algorithm = algorithm_named(name)
-    return features, algorithm, settings_for(algorithm, options)
+    return (
+        features,
+        algorithm,
+        with_usual_k(request.table, algorithm, settings_for(algorithm, options)),
+    )
 
 
 def _step_words(name: str, given: Any) -> list[tuple[str, ...]]:

@@ -31,11 +31,14 @@ from clusterlab.cli.step_options import add_step_options
 from clusterlab.document.project import SUFFIX
 from clusterlab.features.preparation import PREPARATION_PARAMETERS, WEIGHT, Preparation
 from clusterlab.geometry.metrics import METRIC
+from clusterlab.tables.formats.pictures.pixel_rows import USUAL_PIXELS
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.sources import as_table
 from clusterlab.tables.table import Table
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+ABOUT_OUT = "every row with its cluster; as .png, the picture repainted"
 
 # May be repeated, which is the only way to give a name that begins with a dash: --columns=-x
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
@@ -74,7 +77,7 @@ def add_project(parser: argparse.ArgumentParser) -> None:
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="the table")
+    parser.add_argument("file", type=Path, metavar="FILE", help="the table or the picture")
     group = parser.add_argument_group("reading (found from the file unless given)")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
@@ -106,6 +109,8 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--plain-words", action="store_true", help='look for no scales or ticks; "None" is a gap'
     )
+    about = f"the most pixels of a picture to take as rows (default: {USUAL_PIXELS:,})"
+    group.add_argument("--pixels", type=int, metavar="N", help=about)
 
 
 def add_clustering_options(

@@ -13,6 +13,7 @@ from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import require_svg, write_picture
 from clusterlab.export.labeled_file import finished, label_file, lost_rows, protect_rows
 from clusterlab.export.move_tables import Comparison
+from clusterlab.export.repainted import names_a_picture
 
 _MOST_MOVES_SHOWN = 20
 
@@ -21,9 +22,7 @@ def add_predict(commands: options.Commands) -> None:
     parser = options.add_command(commands, "predict", "Label new rows with a project.", execute)
     options.add_project(parser)
     options.add_file_options(parser)
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="every row with its cluster"
-    )
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=options.ABOUT_OUT)
     parser.add_argument("--force", action="store_true", help="even if the units look different")
     group = parser.add_argument_group("comparing with the clustered rows")
     group.add_argument("--id", metavar="COLUMN", help="follow each row by it, to see who moved")
@@ -46,7 +45,7 @@ def execute(arguments: argparse.Namespace) -> None:
     source, tables = arguments.file, [arguments.out, arguments.moves, arguments.lost]
     targets = [*filter(None, [*tables, arguments.picture, arguments.refit])]
     options.check_targets([arguments.project, source], *targets)
-    for table in filter(None, tables):
+    for table in filter(None, tables[1:] if names_a_picture(arguments.out) else tables):
         table_suffix(table)
     if arguments.picture:
         require_svg(arguments.picture)
@@ -79,8 +78,11 @@ def execute(arguments: argparse.Namespace) -> None:
 def _lines(comparison: Comparison, target: Path) -> Iterator[str]:
     done = comparison.labeled
     yield from comparison.notes
+    written = f"Wrote {count(done.rows, 'row')} to {target}"
+    if names_a_picture(target):
+        written = f"Wrote the repainted picture to {target}. Of its {count(done.rows, 'row')}"
     yield (
-        f"Wrote {count(done.rows, 'row')} to {target}: "
+        f"{written}: "
         f"{done.noise:,} noise, {done.left_out:,} left out for gaps, "
         + f"{done.outside:,} left out by a filter, " * bool(done.outside)
         + f"{done.estimated:,} with gaps estimated."

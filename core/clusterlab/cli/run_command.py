@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +13,25 @@ from clusterlab.analysis.cautions import cautions, estimates_note
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.analysis.scores.stability import stability
+from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, listing, number
 from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
 from clusterlab.document.document import Document
+from clusterlab.document.palette import result_colors
 from clusterlab.document.project import Project
 from clusterlab.export import labels
+from clusterlab.export.repainted import names_a_picture, write_repainted
 from clusterlab.features.weights import describe_weights
+from clusterlab.results.pixel_labels import picture_of
 from clusterlab.results.result import Result
-from clusterlab.results.running import run
+from clusterlab.results.running import run, with_usual_k
 
 _MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 30, 8
 
 
 def add_run(commands: options.Commands) -> None:
-    parser = options.add_command(commands, "run", "Cluster a table.", execute)
+    parser = options.add_command(commands, "run", "Cluster a table or a picture.", execute)
     options.add_file_options(parser)
     options.add_clustering_options(parser, [*ALGORITHMS, AUTO])
     group = parser.add_argument_group("editing (in this order, each by the numbers so far)")
@@ -34,7 +39,7 @@ def add_run(commands: options.Commands) -> None:
     group.add_argument("--split", nargs=1, metavar="N", help="cut a cluster in two", **edit)
     group.add_argument("--merge", nargs=2, metavar=("A", "B"), help="join two clusters", **edit)
     group = parser.add_argument_group("writing (.csv, .xlsx or .parquet)")
-    group.add_argument("--out", type=Path, metavar="FILE", help="every row with its cluster")
+    group.add_argument("--out", type=Path, metavar="FILE", help=options.ABOUT_OUT)
     group.add_argument("--extras", nargs="+", default=(), choices=labels.EXTRAS, help="for --out")
     group.add_argument("--numbers", nargs="+", type=int, metavar="N", help="renumber the clusters")
     group.add_argument("--centers", type=Path, metavar="FILE", help="each cluster's center")
@@ -52,9 +57,14 @@ def execute(arguments: argparse.Namespace) -> None:
 
     name, settings = arguments.algorithm, options.settings(arguments)
     options.check_targets([arguments.file], arguments.out, arguments.centers, arguments.save)
-    for target in filter(None, (arguments.out, arguments.centers)):
+    repaints = arguments.out is not None and names_a_picture(arguments.out)
+    for target in filter(None, (None if repaints else arguments.out, arguments.centers)):
         table_suffix(target)
+    if repaints and arguments.extras:
+        raise Refusal("--extras are columns, and a picture has none. Write to .csv for them.")
     request = options.request(arguments)
+    if repaints:
+        picture_of(request.table)  # refuses a table before the run
     findings: dict[str, Any] = {}
     if name == AUTO:
         from clusterlab.analysis.auto.recommendation import recommend
@@ -64,7 +74,7 @@ def execute(arguments: argparse.Namespace) -> None:
         findings["auto"] = advice.summary()
         request = advice.best.applied_to(request)
         name, settings = advice.best.algorithm, advice.best.settings
-    features = request.features()
+    features, settings = request.features(), with_usual_k(request.table, ALGORITHMS[name], settings)
     document = Document.of_request(request).advised(request.preparation, name, settings)
     result = run(features, ALGORITHMS[name], settings).numbered(arguments.numbers)
     for clusters in arguments.edits:
@@ -72,13 +82,16 @@ def execute(arguments: argparse.Namespace) -> None:
     document = replace(document, edits=result.edits)
     findings |= _checks(arguments, result)
     summary = result.summary() | findings if arguments.json else findings
-    if arguments.out:
+    written = []
+    if repaints:
+        written.append(write_repainted(arguments.out, result))
+    elif arguments.out:
         labels.labeled_rows(document, result, arguments.extras).write(arguments.out)
     if arguments.centers:
         write_frame(labels.centers(document, result), arguments.centers, features.table)
     if arguments.save:
         save_project(arguments.save, Project(document, result))
-    show(arguments, summary, _lines(result, summary))
+    show(arguments, summary, chain(_lines(result, summary), written))
 
 
 def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
@@ -88,6 +101,8 @@ def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
         found |= {"adjusted_rand": known.adjusted_rand, "nmi": known.mutual_information}
     if arguments.stability:
         found["stability"] = list(stability(result))[-1].scores.tolist()
+    if result.features.table.picture:
+        found["colors"] = result_colors(result)
     found["notes"] = list(result.features.table.notes)
     found["cautions"] = [caution.message for caution in cautions(result.features, result)]
     return found
@@ -116,6 +131,8 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     if note := estimates_note(features, result.algorithm):
         yield f"{note.message} --missing skip leaves out rows with gaps."
     yield f"{describe_silhouette(result)}."
+    if summary.get("colors"):
+        yield f"Colors: {listing(summary['colors'], _MOST_CLUSTERS_SHOWN)}."
     if "adjusted_rand" in summary:
         yield f"Adjusted Rand {summary['adjusted_rand']:.3f}, NMI {summary['nmi']:.3f}."
     if "stability" in summary:

@@ -23,7 +23,7 @@ from clusterlab.features.usual_preparation import suited_to_steps, usual_prepara
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, Metric, metric_of
 from clusterlab.results.hand_edits import HandEdit
 from clusterlab.results.result import Result
-from clusterlab.results.running import run
+from clusterlab.results.running import run, with_usual_k
 from clusterlab.tables import rereading
 from clusterlab.tables.table import Kind, Table
 
@@ -49,7 +49,8 @@ class Document:
 
     @classmethod
     def of_table(cls, table: Table) -> Document:
-        return cls(Dataset(table), usual_preparation(table))
+        document = cls(Dataset(table), usual_preparation(table))
+        return document.with_settings(**with_usual_k(table, document.method, {}))
 
     @classmethod
     def of_request(cls, request: Request) -> Document:

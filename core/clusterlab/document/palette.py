@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from functools import cache
 
+import numpy as np
+
+from clusterlab.algorithms.frame import Frame
+from clusterlab.base.arrays import Floats, Labels
 from clusterlab.document.cluster_names import ClusterName
+from clusterlab.results.frame_centers import centers_in
+from clusterlab.results.result import Result
+from clusterlab.tables.formats.pictures.pixel_rows import CHANNELS
 
 NOISE_COLOR = "#8a8f98"
 
@@ -26,8 +33,34 @@ _FIRST = (
 def cluster_colors(clusters: int, names: Mapping[int, ClusterName] | None = None) -> list[str]:
     """'#rrggbb' for each cluster: the user's own choice, or else the usual one."""
     usual = _FIRST if clusters <= len(_FIRST) else _FIRST + _further()
+    return _unless_chosen([usual[cluster % len(usual)] for cluster in range(clusters)], names)
+
+
+def result_colors(result: Result, names: Mapping[int, ClusterName] | None = None) -> list[str]:
+    return frame_colors(result, result.final, result.point_labels, result.clusters, names)
+
+
+def frame_colors(
+    result: Result,
+    frame: Frame,
+    labels: Labels,
+    clusters: int,
+    names: Mapping[int, ClusterName] | None = None,
+) -> list[str]:
+    """As `cluster_colors`, but a cluster of pixels usually has the color of its center."""
+    if result.features.table.picture is None:
+        return cluster_colors(clusters, names)
+    return _unless_chosen(hex_colors(centers_in(result, frame, labels, clusters, CHANNELS)), names)
+
+
+def hex_colors(channels: Floats) -> list[str]:
+    """For (m, 3) red, green and blue from 0 to 255."""
+    return [f"#{own.tobytes().hex()}" for own in np.rint(channels).clip(0, 255).astype(np.uint8)]
+
+
+def _unless_chosen(usual: list[str], names: Mapping[int, ClusterName] | None) -> list[str]:
     own = {cluster: name.color for cluster, name in (names or {}).items()}
-    return [own.get(cluster) or usual[cluster % len(usual)] for cluster in range(clusters)]
+    return [own.get(cluster) or color for cluster, color in enumerate(usual)]
 
 
 @cache

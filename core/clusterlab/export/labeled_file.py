@@ -18,7 +18,9 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
 from clusterlab.document.project import Project
 from clusterlab.export.labels import label_columns
+from clusterlab.export.repainted import names_a_picture, write_repainted
 from clusterlab.features.gaps import GAPS_ESTIMATED
+from clusterlab.results.pixel_labels import picture_of
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions
 from clusterlab.tables.table import Table
@@ -37,10 +39,20 @@ def label_file(
     force: bool = False,
     id_column: str | None = None,
 ) -> Labeled:
-    """Write the rows of `source` to `target` with their labels, a batch at a time."""
+    """Write the rows of `source` to `target` with their labels, a batch at a time.
+
+    A picture is repainted instead, if `target` names one.
+    """
     result = finished(project)
     protect_rows(result, source, target)
     start = partial(Labeling, result, source, options, force)
+    if names_a_picture(target):
+        from clusterlab.tables.reading import read_table  # it needs polars
+
+        picture, labeling = picture_of(read_table(source, options)), start(id_column)
+        done = labeling.with_moves(labeling.run())
+        write_repainted(target, result, project.document.names, picture)
+        return done
     if (first := start(id_column)).id_column:  # only all of the IDs show how they can be matched
         done = first.with_moves(first.run())
         _write(project, start(""), target, marked=done.estimated > 0, moves=done.moves)

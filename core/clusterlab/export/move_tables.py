@@ -14,7 +14,7 @@ from clusterlab.analysis.later.moves import ABSENT, NO_ID
 from clusterlab.base.arrays import NOISE, UNLABELED
 from clusterlab.base.wording import percent
 from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
-from clusterlab.document.palette import NOISE_COLOR, cluster_colors
+from clusterlab.document.palette import NOISE_COLOR, result_colors
 from clusterlab.export.labels import write
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Table
@@ -64,7 +64,7 @@ class Comparison:
 
     @cached_property
     def _colors(self) -> list[str]:
-        return cluster_colors(self.result.clusters, self._matched)
+        return result_colors(self.result, self._matched)
 
     def title(self, label: int, side: int) -> str:
         if label == ABSENT:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.features.preparation import SCALE, Preparation
+from clusterlab.tables.formats.pictures.pixel_rows import CHANNELS
 from clusterlab.tables.table import Table
 
 
@@ -14,9 +15,17 @@ def usual_preparation(table: Table, **choices: Any) -> Preparation:
     return Preparation(**{"columns": columns, **suited_to_steps(table, columns), **choices})
 
 
+def are_colors(table: Table, columns: Sequence[str]) -> bool:
+    """A picture's channels share one unit, so they are taken as they are."""
+    return table.picture is not None and {*columns} <= {*CHANNELS}
+
+
 def suited_to_steps(table: Table, columns: Sequence[str]) -> dict[str, Any]:
-    """The choices that follow from what the steps have made, and so are not Auto's to make."""
+    """The choices that follow from how the table was made, and so are not Auto's to make."""
     suited: dict[str, Any] = {}
+    if table.picture:
+        scale = "none" if are_colors(table, columns) else SCALE.default
+        suited = {"log": (), "columns": tuple(columns), "scale": scale, "components": 0}
     if step := table.grouping:
         amounts, kept = {s.name for s in step.summaries if s.kind.is_amount}, table.kept_rows()
         values = {name: table[name].values for name in columns if name in amounts}

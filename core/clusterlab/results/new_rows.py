@@ -25,7 +25,7 @@ from clusterlab.tables.cells.answers.tallies import Tally, tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
 from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, may_be_extreme
 from clusterlab.tables.import_options import ImportOptions
-from clusterlab.tables.reading import from_frame, read_batches, sheet_names
+from clusterlab.tables.reading import from_frame, is_picture, read_batches, sheet_names
 from clusterlab.tables.rereading import with_first_names
 from clusterlab.tables.sources import array_names, as_matrix, is_frame, is_path, table_of_array
 from clusterlab.tables.steps.later_steps import LaterSteps, OtherPeriod
@@ -44,6 +44,7 @@ class NewRows:
         self, features: Features, model: Model, source: Any, options: ImportOptions, force: bool
     ) -> None:
         path = Path(source) if is_path(source) else None
+        force = force or bool(path and is_picture(path))  # night and noon are in the same units
         self._source, self._force = source, force
         self._title = path.name if path else "The new table"
         self._steps = LaterSteps(features.table, force)

@@ -12,6 +12,20 @@ from clusterlab.base.work import checkpoint
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import metric_of
 from clusterlab.results.result import Result
+from clusterlab.tables.formats.pictures.pixel_rows import CHANNELS
+from clusterlab.tables.table import Table
+
+_USUAL_COLORS = 8
+
+
+def with_usual_k(table: Table, algorithm: Algorithm, given: Settings) -> Settings:
+    """A picture needs more colors than a table needs clusters, as far as it has them."""
+    if table.picture is None or not algorithm.takes(K.name):
+        return given
+    if given.get(K.name) is not None or algorithm.placed(algorithm.settings(given)):
+        return given
+    colors = np.unique(np.array([table[name].values for name in CHANNELS], float), axis=1)
+    return {**given, K.name: min(_USUAL_COLORS, colors.shape[1])}
 
 
 def start(

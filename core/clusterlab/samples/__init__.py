@@ -12,6 +12,8 @@ from clusterlab.base.parameters import SEED, Integer, Number, complete
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import Preparation
+from clusterlab.tables.formats.pictures.picture_file import read_picture
+from clusterlab.tables.formats.pictures.pixel_rows import table_of_picture
 from clusterlab.tables.table import KNOWN_GROUPS, Column, Kind, Table
 
 SAMPLE_PARAMETERS = (
@@ -123,6 +125,11 @@ def _classic(name: str, group: str) -> Callable[[], Table]:
     return load
 
 
+def _photo() -> Table:
+    with resources.as_file(resources.files("sklearn.datasets.images") / "china.jpg") as path:
+        return table_of_picture(read_picture(path)[0])
+
+
 def _loaded(title: str, about: str, make: Callable[[], Table], k: int, scale: str) -> Sample:
     return Sample(title, about, make, k, generated=False, scale=scale)
 
@@ -141,4 +148,5 @@ SAMPLES = {
     "digits": _loaded(
         "Digits", "1,797 written digits, 64 pixels each.", _classic("digits", "digit"), 10, "none"
     ),
+    "photo": _loaded("Photograph", "A palace by a lake, pixel by pixel.", _photo, 8, "none"),
 }

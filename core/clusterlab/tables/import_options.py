@@ -8,12 +8,14 @@ from typing import Any
 
 from clusterlab.base.errors import Refusal
 
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 SUFFIXES = (
     ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff",
     ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".html", ".htm", ".xml",
     ".parquet", ".feather", ".arrow", ".npy", ".npz", ".json", ".jsonl", ".ndjson",
     ".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt",
     ".zip", ".gz", ".bz2", ".xz", ".tar", ".tgz",
+    *PICTURE_SUFFIXES,
 )  # fmt: skip
 """For an Open dialog. The reader goes by a file's content, not by its name."""
 
@@ -53,6 +55,8 @@ class ImportOptions:
     """Columns of plain numbers, whatever they look like. Any other cell in them is a gap."""
     plain_words: bool = False
     """No other column is read as a scale or as ticks either, and "None" is a gap."""
+    pixels: int | None = None
+    """The most pixels of a picture that become rows."""
 
     def __post_init__(self) -> None:
         codes = {name: _texts(own) for name, own in self.missing_in.items()}
@@ -73,6 +77,8 @@ class ImportOptions:
                 raise Refusal(f'"{min(both)}" cannot be both {one} and {other}.')
         if self.header_row is not None and self.header_row < 0:
             raise Refusal("The header row is counted from 1, or is 0 for no header.")
+        if self.pixels is not None and (type(self.pixels) is not int or self.pixels < 1):
+            raise Refusal(f"pixels must be a whole number from 1, not {self.pixels!r:.60}.")
         if self.decimal not in (None, ".", ","):
             raise Refusal(f'The decimal mark is "." or ",", not "{self.decimal}".')
         character = self.separator_character

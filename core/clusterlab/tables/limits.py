@@ -7,6 +7,8 @@ UNPACKED_BYTES = 2 * 10**9
 ROWS = 50_000_000
 COLUMNS = 50_000
 CELLS = 1_000_000_000
+PIXELS = 64_000_000
+PICTURE_ADVICE = f"The limit is {PIXELS // 10**6} megapixels. Save a smaller copy."
 SHEET_ROWS = 1_048_575
 """What a spreadsheet holds under its header."""
 _ALWAYS_AFFORDABLE, _MOST_FOR_ONE_GIVEN = 10_000_000, 100
@@ -26,6 +28,11 @@ def check_unpacked(size: int) -> None:
             f"The workbook unpacks to {size / 1e9:.1f} GB, and the limit is "
             f"{UNPACKED_BYTES / 1e9:g} GB. Save the sheet that you need as CSV."
         )
+
+
+def check_picture(width: int, height: int) -> None:
+    if width * height > PIXELS:
+        raise Refusal(f"The picture has {width:,} × {height:,} pixels. {PICTURE_ADVICE}")
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -21,6 +21,7 @@ from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.html_xml import MARKUP
 from clusterlab.tables.formats.json_text import JSON
 from clusterlab.tables.formats.npy import NPY
+from clusterlab.tables.formats.pictures.picture_file import PICTURE
 from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.workbooks.workbook_table import WORKBOOK
 from clusterlab.tables.grid import joined
@@ -57,6 +58,11 @@ def sheet_names(path: Path) -> list[str]:
     """A workbook's sheets, or the tables of another file that has several."""
     with _reading(path):
         return _format_of(path).sheets(path)
+
+
+def is_picture(path: Path) -> bool:
+    with _reading(path):
+        return PICTURE.fits(path)
 
 
 def read_batches(path: Path, options: ImportOptions, names: Sequence[str]) -> Iterator[Table]:
@@ -187,6 +193,11 @@ _FORMATS = (
     statistical.SAS,
     statistical.SAS_TRANSPORT,
     NPY,
+    PICTURE,
+    _refused(
+        rb"\0\0\0.ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs])",
+        "The picture is in the HEIC or AVIF format. Export it as JPEG or PNG, and open that.",
+    ),
     _refused(
         rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a",
         "The file is compressed as Zstandard, 7z or RAR. Unpack it first.",

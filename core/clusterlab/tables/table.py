@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from msgspec import Meta
 
-from clusterlab.base.arrays import Bools, Floats, Ints
+from clusterlab.base.arrays import Bools, Bytes, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.saved_fields import NOT_SAVED, Shape
@@ -202,6 +202,27 @@ class SourceText:
     """The table's `source_cells`. Once they are others, the text no longer speaks for it."""
 
 
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """The picture whose pixels are a table's rows, whole."""
+
+    pixels: Annotated[Bytes, Shape("height", "width", "channels")]
+    """Red, green, blue and opacity, from the top left."""
+
+    def __post_init__(self) -> None:
+        if self.pixels.shape[2] != 4 or not self.pixels.size:
+            raise ValueError("not a picture")
+
+    @property
+    def size(self) -> int:
+        return self.pixels.size // 4
+
+    @cached_property
+    def visible(self) -> int:
+        """How many pixels are not fully transparent."""
+        return int(np.count_nonzero(self.pixels[..., 3]))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     columns: tuple[Column, ...]
@@ -226,6 +247,8 @@ class Table:
     """The table that was read, if there are steps."""
     outside: Annotated[Ints, NOT_SAVED] = field(default_factory=_no_rows, repr=False)
     """The rows that a filter leaves out, ascending."""
+    picture: Picture | None = field(default=None, repr=False)
+    """Set while the rows are its pixels, or a sample of them."""
     text: Annotated[SourceText | None, NOT_SAVED] = field(default=None, repr=False)
     identity: Annotated[object, NOT_SAVED] = field(default_factory=object, repr=False)
     """Shared with the tables that are made from it, which have the same rows."""

@@ -11,7 +11,7 @@ from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.wording import count, listing
 from clusterlab.document.cluster_names import match_names
 from clusterlab.document.document import Document
-from clusterlab.document.palette import cluster_colors
+from clusterlab.document.palette import result_colors
 from clusterlab.export.report import facts
 from clusterlab.results.result import Result
 from clusterlab.tables.step_forms import ByRow, Per, Where
@@ -48,7 +48,7 @@ def write_up(document: Document, result: Result) -> WriteUp:
         result,
         profiles,
         titles,
-        colors=cluster_colors(result.clusters, names),
+        colors=result_colors(result, names),
         headline=f"{found} in {source}",
         lead=" ".join(_opening(document, result)),
         cautions=[*warnings, *_doubts(result, titles)],

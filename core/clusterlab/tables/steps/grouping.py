@@ -137,7 +137,13 @@ class Grouping:
             notes += (f'Left out {count(nameless, "line")} with no "{step.key}".',)
         none = log.outside[:0]
         return replace(
-            log, columns=tuple(columns), outside=none, notes=notes, text=None, identity=object()
+            log,
+            columns=tuple(columns),
+            outside=none,
+            notes=notes,
+            picture=None,
+            text=None,
+            identity=object(),
         )
 
     def _columns(self, summary: Summary) -> Iterator[Column]:

@@ -1,0 +1,1 @@
+"""Photographs and other pictures, whose pixels are the rows."""
