@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from clusterlab.algorithms.frame import Embedding, Frame
 from clusterlab.analysis.cautions import Caution, cautions
 from clusterlab.analysis.embedded_layout import embedded_layout, fitted
+from clusterlab.analysis.pixel_grid import grid_of
 from clusterlab.analysis.projections import Layout
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
-from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
+from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Bytes, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import ClusterName, cluster_titles, match_names
 from clusterlab.document.document import Document
-from clusterlab.document.palette import cluster_colors
+from clusterlab.document.palette import frame_colors
 from clusterlab.features.matrix import Features
+from clusterlab.results.frame_centers import centers_in
 from clusterlab.results.numbering import renumber
 from clusterlab.results.result import Result
 from clusterlab_gui.style.theme import LIGHT, Theme
@@ -95,6 +97,18 @@ class Moment:
         return self.index == len(self.result.frames) - 1
 
     @property
+    def has_labels(self) -> bool:
+        return bool(self.noise or self.sizes.any())
+
+    @cached_property
+    def images(self) -> Bytes | None:
+        """(k, height, width) each cluster's center by its number, if the rows are little images."""
+        grid, clusters = grid_of(self.result.features.table), len(self.sizes)
+        if grid is None or clusters > _MOST_NAMED_CENTERS:
+            return None
+        return grid.images(centers_in(self.result, self.frame, self.labels, clusters, grid.names))
+
+    @property
     def caption(self) -> str:
         return self.result.caption(self.frame)
 
@@ -133,7 +147,8 @@ def moment_of(result: Result, index: int, names: tuple[ClusterName, ...] = ()) -
     frontier, doubt, core = no_rows() if frontier is None else frontier, None, frame.core()
     if certainty is not None and sizes.any():
         doubt = np.rint((1 - certainty).clip(0, 0.5) * 2 * (DOUBT_LEVELS - 1)).astype(np.uint8)
-    colors, titles = cluster_colors(len(sizes), matched), cluster_titles(matched, len(sizes))
+    colors = frame_colors(result, frame, labels, len(sizes), matched)
+    titles = cluster_titles(matched, len(sizes))
     noise = int(counts[NOISE - UNLABELED])
     marks = changed, frontier, doubt, core, frame.chances()
     return Moment(result, index, labels, sizes, noise, colors, titles, *marks)
@@ -144,6 +159,7 @@ class Coloring:
     """Points colored by something other than their cluster."""
 
     title: str
+    """Empty if the colors need no key."""
     codes: Labels
     """(n,) an index into `colors`, or -1 for a gap."""
     colors: list[str]

@@ -16,6 +16,7 @@ Entry = tuple[str, str, str]
 IMPORTED_BY_NAME = [
     "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets",  # pyqtgraph does not start without them
     "sklearn.datasets", "sklearn.datasets.data", "sklearn.datasets.descr", "sklearn.metrics",
+    "sklearn.datasets.images",
 ]  # fmt: skip
 LEFT_OUT = [
     "readline", "dbm", "_dbm", "_gdbm",  # they link to GPL libraries
@@ -23,7 +24,7 @@ LEFT_OUT = [
     "curses", "_curses", "sqlite3", "_sqlite3", "tkinter", "_uuid", "pydoc_data",
     "setuptools", "pkg_resources", "_distutils_hack", "pip", "pyqtgraph.opengl",
     "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtDataVisualization",
-    "PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk",
+    "PIL._avif", "PIL._imagingft", "PIL._imagingtk",
     "scipy.io._fast_matrix_market._fmm_core", "scipy.datasets",
     "numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool",
 ]  # fmt: skip
@@ -46,7 +47,16 @@ _SYSTEM_LIBRARIES = re.compile(
 # For files under each pattern, the only ones to keep.
 _ONLY = {
     "qtawesome/fonts/*": ["materialdesignicons6-*"],
-    "sklearn/*": ["iris.*", "wine_data.*", "digits.*", "*.css", "*.js", "*.so*", "*.dll"],
+    "sklearn/*": [
+        "iris.*",
+        "wine_data.*",
+        "digits.*",
+        "china.jpg",
+        "*.css",
+        "*.js",
+        "*.so*",
+        "*.dll",
+    ],
     "clusterlab_resources/manual/*": ["*.md", "*.png", "*.gif", "*.jpg", "*.svg"],
     "PySide6/*translations/*": [],
     "*.dist-info/sboms/*": ["*.cyclonedx.json"],

@@ -7,6 +7,8 @@ from pathlib import Path
 import polars as pl
 import pyreadstat
 import pytest
+from picture_samples import profile_with_red_and_blue_swapped
+from PIL import Image
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS, AUTO
@@ -63,6 +65,20 @@ def test_other_formats_go_out_and_come_back(lab, table, suffix):
     lab.command("run", table, "--out", out := lab.desk / f"étiquettes{suffix}")
     found = json.loads(lab.command("inspect", out, "--json"))
     assert [column["name"] for column in found["columns"]] == ["a", "b", "cluster"]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF"])
+def test_a_picture_is_repainted(lab, kind):
+    Image.radial_gradient("L").convert("RGB").save(path := lab.desk / "photo", kind)
+    lab.command("run", path, "-k", "3", "--out", lab.desk / "repainted.png")
+    with Image.open(lab.desk / "repainted.png") as repainted:
+        assert len(repainted.getcolors()) == 3
+
+
+def test_a_color_profile_is_heeded(lab):
+    profile = profile_with_red_and_blue_swapped()
+    Image.new("RGB", (4, 4), "red").save(path := lab.desk / "red.png", icc_profile=profile)
+    assert "#0000ff" in lab.command("run", path)
 
 
 def test_an_old_encoding_is_read(lab):

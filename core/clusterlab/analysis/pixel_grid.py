@@ -30,7 +30,7 @@ class PixelGrid:
         """(m, height, width) gray levels for (m, names) values. A gap is black."""
         shares = np.nan_to_num((values - self.black) / (self.white - self.black)).clip(0, 1)
         shape = len(values), len(self.names) // self.width, self.width
-        return np.rint(255 * shares).astype(np.uint8).reshape(shape)
+        return np.asarray(np.rint(255 * shares), np.uint8).reshape(shape)
 
     def image_of(self, table: Table, row: int) -> Bytes:
         columns = (table[name].values for name in self.names)

@@ -15,6 +15,8 @@ from clusterlab.base.axis import round_step
 
 MOST_STACKS = 3000
 """More would be too small to read. Shading by density says more then."""
+_FLAT_COLORS = 256
+"""A picture with more is a photograph, in which it means nothing that two pixels are equal."""
 _SAMPLE = 4096
 _LEAST_SHARING = 0.05
 """Of the rows. A stray duplicate among measurements is not worth a mark of its own."""
@@ -58,7 +60,9 @@ class Stacks:
 def stacks_of(layout: Layout) -> Stacks | None:
     """None if next to no rows share a spot. It is worked out once for a layout."""
     if layout not in _known:
-        _known[layout] = find_stacks(layout.xy, layout.aspect)
+        stacks = find_stacks(layout.xy, layout.aspect)
+        is_cloud = stacks and layout.features.table.picture and len(stacks.spots) > _FLAT_COLORS
+        _known[layout] = None if is_cloud else stacks
     return _known[layout]
 
 

@@ -29,16 +29,16 @@ def centers_in(
         else:
             numbers = list(map(result.number_of, range(len(frame.centers))))
             centers[np.ix_(numbers, places)] = encoder.decode(frame.centers)[:, own]
-    for at in np.flatnonzero(np.isnan(centers).any(axis=0)):
+    for at in np.flatnonzero(np.isnan(centers).any(axis=0)).tolist():
         if (values := features.table[names[at]].values) is not None:
             means = _means(values[features.rows], labels, clusters)
             centers[:, at] = np.where(np.isnan(centers[:, at]), means, centers[:, at])
-    return np.nan_to_num(centers)
+    return np.where(np.isnan(centers), 0.0, centers)
 
 
 def _means(values: Floats, labels: Labels, clusters: int) -> Floats:
     known = ~np.isnan(values)
     bins, length = labels[known] - UNLABELED, clusters - UNLABELED
     sums, sizes = np.bincount(bins, values[known], length), np.bincount(bins, minlength=length)
-    means = np.where(sizes, sums / sizes.clip(min=1), sums.sum() / max(sizes.sum(), 1))
+    means: Floats = np.where(sizes, sums / sizes.clip(min=1), sums.sum() / max(sizes.sum(), 1))
     return means[-UNLABELED:]

@@ -12,7 +12,7 @@ from clusterlab.base.work import checkpoint
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.metrics import metric_of
 from clusterlab.results.result import Result
-from clusterlab.tables.formats.pictures.pixel_rows import CHANNELS
+from clusterlab.tables.formats.pictures.pixel_rows import colors_of_rows
 from clusterlab.tables.table import Table
 
 _USUAL_COLORS = 8
@@ -24,8 +24,8 @@ def with_usual_k(table: Table, algorithm: Algorithm, given: Settings) -> Setting
         return given
     if given.get(K.name) is not None or algorithm.placed(algorithm.settings(given)):
         return given
-    colors = np.unique(np.array([table[name].values for name in CHANNELS], float), axis=1)
-    return {**given, K.name: min(_USUAL_COLORS, colors.shape[1])}
+    colors = np.unique(colors_of_rows(table, np.flatnonzero(table.kept_rows())) @ [2**16, 2**8, 1])
+    return {**given, K.name: min(_USUAL_COLORS, len(colors))}
 
 
 def start(

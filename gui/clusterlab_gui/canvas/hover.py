@@ -5,16 +5,20 @@ import textwrap
 
 import numpy as np
 
+from clusterlab.analysis.pixel_grid import grid_of
 from clusterlab.base.arrays import NOISE, Ints, Labels
 from clusterlab.base.wording import count, percent
-from clusterlab.document.palette import NOISE_COLOR
+from clusterlab.document.palette import NOISE_COLOR, hex_colors
 from clusterlab.features.matrix import Features
+from clusterlab.tables.formats.pictures.pixel_rows import colors_of_rows
 from clusterlab_gui.canvas.positions import Position, axes_of
+from clusterlab_gui.plotting.images import image_tag
 from clusterlab_gui.shown import Shown
 from clusterlab_gui.state.cell_text import cell_text
 
 _MOST_COLUMNS, _MOST_GROUPS = 12, 8
 _MOST_LETTERS, _MOST_LINES = 40, 10
+_IMAGE_SIDE = 112
 
 
 def coordinates(shown: Shown, position: Position) -> str:
@@ -44,10 +48,23 @@ def row_tip(shown: Shown, point: int) -> str:
     if features.estimated[point]:
         heading += " · gaps estimated"
     names = list(dict.fromkeys([*table.unsplit(features.encoder.columns), *table.names]))
-    lines = [(_text(table.title(n)), _cell(features, n, point)) for n in names[:_MOST_COLUMNS]]
-    if more := len(names[_MOST_COLUMNS:]):
+    pictured = set(grid.names if (grid := grid_of(table)) else ())
+    listed = [name for name in names if name not in pictured][:_MOST_COLUMNS]
+    lines = [(_text(table.title(name)), _cell(features, name, point)) for name in listed]
+    if more := len(names) - len(listed):
         lines.append((f"<i>{more:,} more under Rows</i>", ""))
-    return _card(heading, lines)
+    return _card(heading, [*_appearance(features, point), *lines])
+
+
+def _appearance(features: Features, point: int) -> list[tuple[str, str]]:
+    """A row that is an image, or a pixel, shows as one."""
+    table, row = features.table, int(features.rows[point])
+    if grid := grid_of(table):
+        return [(image_tag(grid.image_of(table, row), _IMAGE_SIDE), "")]
+    if table.picture is None:
+        return []
+    (color,) = hex_colors(colors_of_rows(table, np.array([row])))
+    return [(f"<span style='background:{color}'>{' ' * 10}</span>", color)]
 
 
 def _stack_tip(shown: Shown, points: Ints) -> str:

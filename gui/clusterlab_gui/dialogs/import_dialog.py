@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from clusterlab.base.wording import count
 from clusterlab.tables.formats.code_pages import ENCODINGS, plain_name
+from clusterlab.tables.formats.pictures.pixel_rows import USUAL_PIXELS
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.prompts import Question, form
@@ -18,12 +19,16 @@ from clusterlab_gui.state.cell_text import cell_text
 from clusterlab_gui.state.jobs import Derived, Jobs
 from clusterlab_gui.widgets.controls import Chooser, label, named
 from clusterlab_gui.widgets.grid_view import Grid, Role
-from clusterlab_gui.widgets.layouts import em, row
+from clusterlab_gui.widgets.layouts import em, holder, row
 
 _DETECT = {None: "Detect"}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar (|)"}
 _DECIMALS = {".": "Point: 1,250 is 1250", ",": "Comma: 1,250 is 1.25"}
 _HEADERS = {0: "No header", **{line: f"Line {line}" for line in range(1, 201)}}
+_PIXELS: dict[int | None, str] = {
+    None: f"{USUAL_PIXELS:,} (usual)",
+    **{most: f"{most:,}" for most in (2000, 100_000, 1_000_000)},
+}
 _PREVIEW_ROWS = 200
 _NOTE_LENGTH = 600
 """In characters: more would crowd out the preview."""
@@ -64,14 +69,20 @@ class ImportDialog(Question):
             "More cells that mean a gap, with semicolons between.",
         )
         self.codes.textChanged.connect(self._present)
+        self.pixels = self._chooser(
+            "pixels", "Pixels", "The most to take as rows. Every pixel is repainted.", _PIXELS
+        )
         left = form(self.sheet, self.header, self.codes)
         right = form(self.separator, self.decimal, self.encoding)
+        self._for_tables = holder(row(left, right, spacing=18))
+        self._for_pictures = holder(row(form(self.pixels), None))
         self.finding, self.preview = label(wrap=True), Grid("Preview")
         self.finished.connect(self._table.drop)
         self.finished.connect(self._sheets.drop)
         self.resize(em(self, 46), em(self, 30))
+        self._for_pictures.hide()
         self._present()
-        parts = row(left, right, spacing=18), self.finding, self.preview
+        parts = self._for_tables, self._for_pictures, self.finding, self.preview
         self.ask(lambda: self._table.value and then(self._table.value), *parts)
 
     def _chooser(self, field: str, name: str, tip: str, texts: Mapping[Any, str] = {}) -> Chooser:
@@ -110,6 +121,9 @@ class ImportDialog(Question):
             self.finding.setText(str(self._table.refusal or "Reading…"))
             self.preview.fill(0, [], lambda *_: None)
             return
+        if table.picture:
+            self._for_tables.hide()
+            self._for_pictures.show()
 
         def cell(line: int, place: int, role: Role) -> Any:
             return cell_text(table.columns[place], line) if role is Role.DisplayRole else None

@@ -84,6 +84,7 @@ class Autosave(QObject):
             dataset = self._saver.work_at_risk().document.dataset
             read = dataset.source.as_read  # a grouped log is saved line by line
             cells = (read.rows + dataset.added) * len(read.columns)
+            cells += read.picture.size if read.picture else 0
             self._timer.start(AUTOSAVE_MS + min(cells // _CELLS_A_MILLISECOND, 300_000))
 
     def _recover(self, path: Path) -> None:

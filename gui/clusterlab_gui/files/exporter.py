@@ -12,7 +12,9 @@ from clusterlab.base.safe_writes import atomic_write, same_file
 from clusterlab.base.wording import count
 from clusterlab.document.document import Document
 from clusterlab.export import labels
+from clusterlab.export.repainted import write_repainted
 from clusterlab.results.result import Result
+from clusterlab.tables.formats.pictures.pixel_rows import sample_note
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
 from clusterlab_gui.dialogs.short_forms import ask_for_extras, ask_for_picture
 from clusterlab_gui.files.clipboard import copy_text
@@ -22,12 +24,20 @@ from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.state.workspace import Workspace
 
 TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet"}
-_PICTURES = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
+PNG_KIND = {".png": "PNG picture"}
+_PICTURES = {**PNG_KIND, ".svg": "SVG drawing", ".pdf": "PDF"}
 
 
 class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace, saver: ProjectSaver) -> None:
         self._window, self._workspace, self._saver = window, workspace, saver
+
+    def usual(self) -> None:
+        """What most people came for."""
+        if self._workspace.document.dataset.source.picture:
+            self.repainted()
+        else:
+            self.labels()
 
     def labels(self, extras: Sequence[str] = ()) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
@@ -36,7 +46,8 @@ class Exporter:
             clusters = rows.added["cluster"]
             blank = clusters.null_count()
             left_out = f" ({blank:,} left out, with no label)" if blank else ""
-            return f"Exported {count(len(clusters), 'row')}{left_out} to {path}"
+            exported = f"Exported {count(len(clusters), 'row')}{left_out} to {path}"
+            return ". ".join(filter(None, [exported, sample_note(document.dataset.source)]))
 
         self._to_file("labels", TABLE_KINDS, write)
 
@@ -61,6 +72,12 @@ class Exporter:
             return f"Exported {count(result.clusters, 'center')} to {path}"
 
         self._to_file("centers", TABLE_KINDS, write)
+
+    def repainted(self) -> None:
+        def write(document: Document, result: Result, path: Path) -> str:
+            return write_repainted(path, result, document.names)
+
+        self._to_file("repainted", PNG_KIND, write, viewable=True)
 
     def report(self) -> None:
         self._to_file("report", {".html": "Web page"}, _write_report, viewable=True)
@@ -139,11 +156,16 @@ class Exporter:
         """The file dialog asks before replacing any file; the source deserves its own words."""
 
         def check(path: Path) -> None:
+            table = self._workspace.document.dataset.source
             if same_file(path, self._saver.path):
                 self._workspace.complain(
                     f"{path.name} is the open project. Export to another name."
                 )
-            elif same_file(path, self._workspace.document.dataset.source.source):
+            elif same_file(path, table.source) and table.as_read.picture:
+                self._workspace.complain(
+                    f"{path.name} is your own picture. Export to another name."
+                )
+            elif same_file(path, table.source):
                 question = (
                     f"{path.name} is the file that your data came from. "
                     "Anything in it beside the table would be lost."

@@ -17,13 +17,20 @@ from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import write_picture
 from clusterlab.export.labeled_file import finished, first_rows, label_file, lost_rows, protect_rows
 from clusterlab.export.move_tables import Comparison
+from clusterlab.export.repainted import names_a_picture
 from clusterlab.results.scale_check import OtherUnits
-from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
+from clusterlab.tables.import_options import (
+    AUTOMATIC,
+    PICTURE_SUFFIXES,
+    SUFFIXES,
+    Ambiguous,
+    ImportOptions,
+)
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.dialogs.later_file import LaterFileView
 from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
-from clusterlab_gui.files.exporter import TABLE_KINDS, Exporter
+from clusterlab_gui.files.exporter import PNG_KIND, TABLE_KINDS, Exporter
 from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
@@ -204,9 +211,14 @@ class _LaterFile(QObject):
         def write(target: Path) -> str:
             project, source = asked.project, asked.source
             done = label_file(project, source, target, asked.options, asked.force, id_column)
-            return f"Wrote {count(done.rows, 'row')} to {target.name}."
+            what = "the repainted picture" if names_a_picture(target) else count(done.rows, "row")
+            return f"Wrote {what} to {target.name}."
 
-        self._save("the labeled rows", "labels", TABLE_KINDS, write)
+        is_picture = asked.source.suffix.lower() in PICTURE_SUFFIXES
+        if is_picture and asked.project.document.dataset.source.picture:
+            self._save("the repainted picture", "repainted", PNG_KIND | TABLE_KINDS, write)
+        else:
+            self._save("the labeled rows", "labels", TABLE_KINDS, write)
 
     def _save_table(self) -> None:
         self._save("the table", "moves", TABLE_KINDS, self._comparison.write_table)

@@ -12,7 +12,13 @@ from clusterlab.base.parameters import Settings
 from clusterlab.document.document import Document
 from clusterlab.document.project import SUFFIX, Project
 from clusterlab.samples import SAMPLES
-from clusterlab.tables.import_options import AUTOMATIC, SUFFIXES, Ambiguous, ImportOptions
+from clusterlab.tables.import_options import (
+    AUTOMATIC,
+    PICTURE_SUFFIXES,
+    SUFFIXES,
+    Ambiguous,
+    ImportOptions,
+)
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog, Reader
 from clusterlab_gui.dialogs.prompts import ask_to_open
@@ -22,6 +28,10 @@ from clusterlab_gui.state.jobs import STOPPED
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.preferences import remember
 from clusterlab_gui.state.workspace import Workspace
+
+_PICTURES = (*PICTURE_SUFFIXES, ".heic", ".heif", ".avif")
+"""No import option helps with one that is refused."""
+_MOST_PIXELS_OFFERED = 1_000_000
 
 
 def read_file(path: Path, options: ImportOptions) -> Table:
@@ -93,8 +103,10 @@ class Opener:
         else:
             self._preview_file(table.source, ImportOptions(**table.options))
 
-    def _begin_table(self, reader: Reader, path: Path | None) -> None:
-        self._begin(lambda: Project(Document.of_table(reader(AUTOMATIC))), path, reader)
+    def _begin_table(
+        self, reader: Reader, path: Path | None, options: ImportOptions = AUTOMATIC
+    ) -> None:
+        self._begin(lambda: Project(Document.of_table(reader(options))), path, reader)
 
     def _begin(
         self, work: Callable[[], Project], path: Path | None = None, reader: Reader | None = None
@@ -103,7 +115,7 @@ class Opener:
             if isinstance(refusal, Ambiguous) and reader is not None:
                 self._preview(reader, path)
             elif refusal is not STOPPED:
-                readable = path is None or path.is_file()
+                readable = path is None or (path.is_file() and path.suffix.lower() not in _PICTURES)
                 offers = (self._preview_offer(reader, path),) if reader and readable else ()
                 source = f"{path.name}: " if path and path.name not in str(refusal) else ""
                 self._workspace.tell(Notice(f"{source}{refusal}", Tone.PROBLEM, offers))
@@ -123,12 +135,23 @@ class Opener:
                 remember(path)
             table = project.document.dataset.source
             if reader is not None and table.notes:
-                offer = self._preview_offer(reader, path, ImportOptions(**table.options))
-                self._workspace.tell(Notice(" ".join(table.notes), offers=(offer,), minor=True))
+                offers = self._offers_for(table, reader, path)
+                self._workspace.tell(Notice(" ".join(table.notes), offers=offers, minor=True))
 
         pasted = reader is not None and path is None  # it exists nowhere else
         sample = reader is None and path is None
         self._saver.open(project, announce, unsaved=pasted, with_answers=sample)
+
+    def _offers_for(self, table: Table, reader: Reader, path: Path | None) -> tuple[Offer, ...]:
+        """Other ways to read what was just opened."""
+        if table.picture is None:
+            return (self._preview_offer(reader, path, ImportOptions(**table.options)),)
+        most = min(table.picture.visible, _MOST_PIXELS_OFFERED)
+        if table.rows >= most:
+            return ()
+        words = "Use every pixel" if most == table.picture.visible else f"Use {most:,}"
+        again = partial(self._begin_table, reader, path, ImportOptions(pixels=most))
+        return (Offer(words, again, "Slower, and some methods cannot take so many rows."),)
 
     def _preview_file(self, path: Path, options: ImportOptions = AUTOMATIC) -> None:
         self._preview(partial(read_file, path), path, options)

@@ -35,8 +35,8 @@ class Menus:
         self.recent = submenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
         self.export = submenu(
-            "&Export", "labels", "scores", "centers", "copy", None, "picture", "report", "workbook",
-            None, "predict", "python", "command", "sql",
+            "&Export", "labels", "scores", "centers", "copy", None, "picture", "repainted",
+            "report", "workbook", None, "predict", "python", "command", "sql",
         )  # fmt: skip
         tools = submenu("&Tool", *(tool.name.lower() for tool in toolbox.tools))
         self.file = menu(

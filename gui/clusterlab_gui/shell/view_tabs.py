@@ -13,6 +13,7 @@ from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.lazy_pages import Pages, tab_bar
 from clusterlab_gui.panels.results.compare_page import ComparePage
 from clusterlab_gui.panels.results.legend import Legend
+from clusterlab_gui.panels.results.picture_pane import PicturePane
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.row_table import RowTable
 from clusterlab_gui.panels.results.view_bar import ViewBar
@@ -54,7 +55,10 @@ class ViewTabs(QWidget):
         self.notices, self.pages = NoticeBar(workspace), Pages()
         self.table: RowTable | None = None
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._split.addWidget(canvas)
+        self.picture: PicturePane | None = None
+        self._beside = QSplitter(childrenCollapsible=False, handleWidth=8)
+        self._beside.addWidget(canvas)
+        self._split.addWidget(self._beside)
         self._builders = {
             "Data": data,
             "Plot": lambda: self._split,
@@ -70,6 +74,7 @@ class ViewTabs(QWidget):
         # A moment later, since whoever made the edit may go on to turn to another tab.
         workspace.edited.connect(lambda: QTimer.singleShot(0, self, self._follow_edit))
         workspace.edited.connect(self._offer_rules)
+        workspace.edited.connect(self._offer_picture)
         self._offer_rules()
 
     @property
@@ -125,6 +130,15 @@ class ViewTabs(QWidget):
         place, is_offered = list(TABS).index("Rules"), not self.why_not("Rules")
         if self.tabs.isTabVisible(place) != is_offered:
             self.tabs.setTabVisible(place, is_offered)
+
+    def _offer_picture(self) -> None:
+        has_picture = self._workspace.document.dataset.source.picture is not None
+        if has_picture and self.picture is None:
+            self.picture = PicturePane(self._workspace)
+            self._beside.insertWidget(0, self.picture)
+            self._beside.setSizes([1000, 1000])
+        if self.picture is not None:
+            self.picture.setVisible(has_picture)
 
     def _leave_data_page(self) -> None:
         if self._workspace.document.dataset.drawn:

@@ -28,7 +28,7 @@ class Welcome(QWidget):
         super().__init__(canvas)
         self._workspace, self._canvas = workspace, canvas
         self.samples = {name: _sample_button(name, opener) for name in _PICTURED}
-        tip = "A spreadsheet, a CSV file or a project. You can also drop it here."
+        tip = "A spreadsheet, a CSV file, a picture or a project. You can also drop it here."
         self.open = button("Open a table…", tip, opener.ask)
         self.lesson = menu_button("Start a lesson", "Five to ten minutes each.", lessons)
         pictures = row(*self.samples.values(), spacing=10)

@@ -5,9 +5,10 @@ import numpy as np
 from clusterlab.analysis.outliers import outliers
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import day, number
-from clusterlab.document.palette import cluster_colors
+from clusterlab.document.palette import cluster_colors, hex_colors
 from clusterlab.features.categories import groups_of, is_categorical
 from clusterlab.features.matrix import Features
+from clusterlab.tables.formats.pictures.pixel_rows import colors_of_rows
 from clusterlab.tables.table import Kind
 from clusterlab_gui.shown import Coloring
 
@@ -15,6 +16,7 @@ OUTLIERS = "\0outliers"
 """In place of a column's name; no column has it."""
 
 _SHADES, _MOST_GROUPS = 64, 100
+_COLOR_STEP = 15
 
 
 def color_by(features: Features, name: str) -> Coloring:
@@ -29,6 +31,16 @@ def color_by(features: Features, name: str) -> Coloring:
         names.append("Others")
     codes = groups.codes[features.rows].clip(max=_MOST_GROUPS).astype(np.int32)
     return Coloring(title, codes, cluster_colors(len(names)), names, is_scale=False)
+
+
+def own_colors(features: Features) -> Coloring:
+    """Each pixel in its own color, near enough: every different one costs a marker."""
+    rounded = np.rint(colors_of_rows(features.table, features.rows) / _COLOR_STEP)
+    _, examples, codes = np.unique(
+        rounded @ [256**2, 256, 1], return_index=True, return_inverse=True
+    )
+    colors = hex_colors(rounded[examples] * _COLOR_STEP)
+    return Coloring("", codes.astype(np.int32), colors, [], is_scale=True)
 
 
 def _scale(title: str, values: Floats, clip: float, date: bool = False) -> Coloring:

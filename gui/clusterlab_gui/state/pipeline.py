@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from clusterlab.analysis.pixel_grid import grid_of
 from clusterlab.analysis.projections import Layout, View, lay_out
 from clusterlab.analysis.stacks import stacks_of
 from clusterlab.base.parameters import Settings
 from clusterlab.base.work import linger, report
+from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
@@ -18,7 +20,7 @@ from clusterlab.results.saved_result import with_frames
 from clusterlab_gui.plotting import raster_kernels
 from clusterlab_gui.plotting.point_cloud import FEW_POINTS
 from clusterlab_gui.shown import Coloring, Judgment, Moment, Shown, judge, moment_of, no_rows
-from clusterlab_gui.state.coloring import OUTLIERS, color_by
+from clusterlab_gui.state.coloring import OUTLIERS, color_by, own_colors
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.recent_values import RecentValues, Remembered
 from clusterlab_gui.state.stable_numbers import StableNumbers
@@ -42,6 +44,7 @@ class Pipeline:
         self.moment = Remembered[Moment](recent, "", changed)
         self.judgment = Remembered[Judgment](recent, "Scoring", changed)
         self.coloring = Remembered[Coloring](recent, "Coloring", changed)
+        self._own_colors = Remembered[Coloring](recent, "", changed)
         self._raster = Derived[None](recent.jobs, "", changed)
         self._given: Settings = {}
         self._opened: Project | None = None
@@ -78,7 +81,11 @@ class Pipeline:
         result = self._result(self._run(features if live else None, document), document)
         moment = self._moment(result, cursor, document)
         coloring = self._coloring(features, wanted.display.color_by)
-        stages = self.features, self.layout, self.result, self.moment
+        own = self._pixel_colors(features)
+        is_blank = moment is not None and not moment.has_labels and moment.chances is None
+        if not wanted.display.color_by and (result is None or is_blank):
+            coloring = own
+        stages = self.features, self.layout, self.result, self.moment, self._own_colors
         settled = not any(stage.busy and stage.value is None for stage in stages)
         if features is None or (live and moment is None and not settled):
             self.judgment.pause()
@@ -165,7 +172,7 @@ class Pipeline:
             return None
         last = len(result.frames) - 1
         index, names = last if cursor is None else min(cursor, last), document.names
-        return self.moment.want((result, index, names), lambda: moment_of(result, index, names))
+        return self.moment.want((result, index, names), lambda: _moment(result, index, names))
 
     def _coloring(self, features: Features | None, name: str) -> Coloring | None:
         if features is None or not name or name not in (OUTLIERS, *features.table.names):
@@ -173,11 +180,24 @@ class Pipeline:
             return None
         return self.coloring.want((features, name), lambda: color_by(features, name))
 
+    def _pixel_colors(self, features: Features | None) -> Coloring | None:
+        if features is None or features.table.picture is None:
+            self._own_colors.drop()
+            return None
+        return self._own_colors.want((features,), lambda: own_colors(features))
+
 
 def _laid_out(features: Features, view: View) -> Layout:
     layout = lay_out(features, view)
     stacks_of(layout)  # now, or the first repaint would have to sort the points
+    grid_of(features.table)
     return layout
+
+
+def _moment(result: Result, index: int, names: tuple[ClusterName, ...]) -> Moment:
+    moment = moment_of(result, index, names)
+    _ = moment.images  # now, and not while painting
+    return moment
 
 
 def _restated(known: Result, given: Settings, number: Callable[[Result], Result]) -> Result:

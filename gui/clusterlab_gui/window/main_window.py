@@ -79,7 +79,7 @@ class Window(ProjectWindow):
         )
         self.method = MethodPanel(workspace, self.toolbox, advisor, partial(views.turn_to, "Data"))
         profiles = partial(views.turn_to, "Profiles")
-        self.summary = Summary(workspace, advisor, profiles, self.exporter.labels)
+        self.summary = Summary(workspace, advisor, profiles, self.exporter.usual)
         self.charts = ChartTabs(workspace, self.playback)
         figures = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         figures.addWidget(self.legend)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QFont
 
 from clusterlab.document.palette import cluster_colors
 from clusterlab_gui.canvas.drawing import RADIUS, Drawing
+from clusterlab_gui.canvas.layers.center_images import draw_center_images
 from clusterlab_gui.canvas.positions import center_spots
 from clusterlab_gui.plotting.strokes import arrow, lines, pen, point, polygon
 from clusterlab_gui.plotting.tags import ABOVE, Rank, Tag
@@ -14,6 +15,7 @@ from clusterlab_gui.style.theme import mix, tint
 MOST_SPOKES = 5000
 _MOST_NUMBERED, _MOST_PATHS, _LONGEST_PATH = 40, 100, 120
 _SHORTEST_STRETCH = 5
+_BADGE = 7.5
 
 
 def draw_centers(drawing: Drawing) -> None:
@@ -28,7 +30,10 @@ def draw_centers(drawing: Drawing) -> None:
     else:
         return
     painter, numbered = drawing.painter, len(numbers) <= _MOST_NUMBERED
-    radius = (RADIUS if numbered else 4.0) * drawing.magnify
+    images = moment.images if moment is not None and numbered else None
+    radius = (4.0 if not numbered else RADIUS if images is None else _BADGE) * drawing.magnify
+    if images is not None and numbers:  # the numbers go to their corners
+        pixels = draw_center_images(drawing, pixels, images[numbers], [colors[n] for n in numbers])
     font = QFont(painter.font())
     font.setBold(True)
     font.setPointSizeF(1.15 * radius * 72 / painter.device().logicalDpiY())
@@ -50,7 +55,7 @@ def draw_centers(drawing: Drawing) -> None:
 def draw_center_names(drawing: Drawing) -> None:
     """Beside each center its row's name, if it is one, or its number, if another covers that."""
     moment, centers = drawing.shown.moment, drawing.gliding(lambda frame: frame.centers)
-    if moment is None or centers is None:
+    if moment is None or centers is None or moment.images is not None:
         return
     pixels, gap = drawing.pixels(centers), 1.1 * RADIUS * drawing.magnify + 2
     are_rows = len(moment.center_names) == len(centers)

@@ -73,6 +73,8 @@ def _mark_entries(drawing: Drawing) -> list[Entry]:
 def _entries(drawing: Drawing) -> list[Entry]:
     shown, theme = drawing.shown, drawing.theme
     if (coloring := shown.coloring) is not None:
+        if not coloring.title:
+            return []
         if coloring.is_scale:
             low, halfway, high = coloring.names
             ramp = [Marker(color) for color in coloring.colors]

@@ -31,4 +31,8 @@ def describe_data(document: Document) -> str:
         return count(dataset.remaining, "point")
     kept = f"{dataset.remaining:,} of " if len(dataset.left_out) else ""
     columns = f"{len(used):,} of {count(len(dataset.source.columns), 'column')}"
-    return f"{kept}{count(dataset.rows, 'row')}, {columns.replace(' ', chr(0xA0))}"
+    rows = kept + count(dataset.rows, "row")
+    if picture := dataset.source.picture:
+        some = f"{dataset.remaining:,} of " * (dataset.remaining < picture.size)
+        rows = some + count(picture.size, "pixel")
+    return f"{rows}, {columns.replace(' ', chr(0xA0))}"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QColorDialog, QMenu
 
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
@@ -16,6 +16,7 @@ from clusterlab.document.cluster_names import renamed
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
+from clusterlab_gui.panels.results.little_images import center_image
 from clusterlab_gui.plotting.markers import CROSS, Marker, sprite
 from clusterlab_gui.shown import Moment, Shown, no_rows
 from clusterlab_gui.state.editing import edit_clusters
@@ -121,9 +122,7 @@ class Legend(Page):
             case Role.EditRole:
                 return title
             case Role.DecorationRole if place == 0:
-                if is_noise:
-                    return swatch(Marker(NOISE_COLOR, CROSS))
-                return swatch(cluster_marker(cluster, moment.colors[cluster], display))
+                return self._icon(moment, cluster)
             case Role.TextAlignmentRole if place:
                 return RIGHT
             case Role.BackgroundRole if cluster in self._picked:
@@ -132,6 +131,13 @@ class Legend(Page):
                 noun = moment.result.algorithm.center_noun
                 return "\n".join([title, *[f"Its {noun} is {center}."] * bool(center), _TIP])
         return None
+
+    def _icon(self, moment: Moment, cluster: int) -> QIcon | QImage:
+        if cluster == NOISE:
+            return swatch(Marker(NOISE_COLOR, CROSS))
+        display, side = self._shown.display, self.list.verticalHeader().defaultSectionSize() - 1
+        image = center_image(moment, cluster, side, display.theme)
+        return image or swatch(cluster_marker(cluster, moment.colors[cluster], display))
 
     def _copied(self, line: int, place: int) -> str | float:
         moment, cluster = self._shown.moment, self._lines[line]
@@ -203,7 +209,8 @@ def _contents(moment: Moment | None) -> object:
     if moment is None:
         return None
     sizes = moment.sizes.tolist(), moment.noise, len(moment.labels)
-    return sizes, moment.titles, moment.colors, moment.center_names
+    images = None if moment.images is None else moment.images.tobytes()
+    return sizes, moment.titles, moment.colors, moment.center_names, images
 
 
 def _lines(moment: Moment | None) -> list[int]:

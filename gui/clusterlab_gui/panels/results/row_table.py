@@ -7,12 +7,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit
 
+from clusterlab.analysis.pixel_grid import grid_of
 from clusterlab.base.arrays import NOISE, Bools, Ints
 from clusterlab.base.wording import count
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.layers.points import cluster_marker
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.results.legend import swatch
+from clusterlab_gui.panels.results.little_images import row_image
 from clusterlab_gui.panels.results.row_figures import row_figures
 from clusterlab_gui.panels.results.row_list import CLUSTER, RowList, list_rows, order_rows
 from clusterlab_gui.plotting.markers import CROSS, Marker
@@ -134,7 +136,8 @@ class RowTable(Page):
                 self.grid.clearSelection()
         if titles_before != row_list.titles:
             self.grid.fit_columns()
-            self.grid.setColumnWidth(0, max(self.grid.columnWidth(0), em(self, 4.2)))
+            least = em(self, 6 if grid_of(row_list.table) else 4.2)
+            self.grid.setColumnWidth(0, max(self.grid.columnWidth(0), least))
             marked = self.fontMetrics().horizontalAdvance(f"{ESTIMATED}…") + em(self, 1)
             for place in row_list.places_with_estimates():
                 self.grid.setColumnWidth(place, max(self.grid.columnWidth(place), marked))
@@ -167,6 +170,8 @@ class RowTable(Page):
                 return RIGHT
             case Role.BackgroundRole if at < len(self._selected) and self._selected[at]:
                 return QColor(display.theme.highlight)
+            case Role.DecorationRole if place == 0:
+                return row_image(row_list.table, at, self.grid.rowHeight(line) - 2)
             case Role.DecorationRole if place == CLUSTER and moment and not stale:
                 label = int(row_list.labels[at])
                 if label >= 0:

@@ -41,7 +41,9 @@ class Summary(Page):
         self.headline, self.differences = label(role="headline", wrap=True), label(wrap=True)
         self.reason, self.next_step = label(role="muted", wrap=True), label(wrap=True)
         self.profiles = button("Profiles", "What each cluster is (Ctrl+3).", show_profiles)
-        self.export = button("Export…", "Your rows, each with its cluster (Ctrl+E).", export)
+        self.export = button(
+            "Export…", "Your rows with their clusters, or your picture repainted.", export
+        )
         self.others = menu_button("Other answers", "What else Auto found.", QMenu(self))
         self.others.menu().aboutToShow.connect(self._list_others)
         words = self.headline, self.differences, self.reason, self.next_step
@@ -110,6 +112,8 @@ def _next_step(shown: Shown, result: Result, advice: Advice | None) -> str:
         return "Next: to cut segments anyway, pick one of the other answers."
     if result.clusters < 2:
         return "Next: press Find clusters, or change a setting."
+    if result.features.table.picture:
+        return "Next: try another number of colors, or export the repainted picture."
     if given_titles(shown.document.names, result):
         return "Next: export your rows with their clusters, or a workbook to hand on."
     if result.clusters > _MOST_TO_NAME:

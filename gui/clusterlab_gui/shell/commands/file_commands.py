@@ -15,6 +15,8 @@ from clusterlab_gui.files.saver import ProjectSaver
 from clusterlab_gui.shell.actions import Command, Commands, needs_points
 from clusterlab_gui.state.workspace import Workspace
 
+_NO_PICTURE = "Open a photograph to repaint it in a few colors."
+
 
 def file_commands(window: QWidget, opener: Opener, saver: ProjectSaver) -> Commands:
     return {
@@ -22,7 +24,7 @@ def file_commands(window: QWidget, opener: Opener, saver: ProjectSaver) -> Comma
         "open": Command(
             "&Open…",
             opener.ask,
-            "Open a spreadsheet, a CSV file or a project.",
+            "Open a spreadsheet, a CSV file, a picture or a project.",
             ["Ctrl+O"],
             "folder-open-outline",
         ),
@@ -66,6 +68,12 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
         "centers": export("&Centers…", exporter.centers, "Each cluster's center, in your units."),
         "picture": export(
             "&Picture…", exporter.picture, "A plot that is on show, as PNG, SVG or PDF."
+        ),
+        "repainted": Command(
+            "Repai&nted picture…",
+            exporter.repainted,
+            "Your picture at full size, in the colors of its clusters.",
+            obstacle=lambda: "" if workspace.document.dataset.source.picture else _NO_PICTURE,
         ),
         "report": export(
             "&Report…", exporter.report, "One web page with the settings, plots and profiles."

@@ -21,6 +21,7 @@ from clusterlab.tables.table import Picture, Table
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from PIL.ImageFile import ImageFile
 
 _SIGNATURES = {
     "JPEG": rb"\xff\xd8\xff",
@@ -56,12 +57,16 @@ def read_picture(path: Path) -> tuple[Picture, tuple[str, ...]]:
             ) from error
 
 
-def _decoded(image: "Image") -> tuple[Picture, tuple[str, ...]]:
+def _decoded(opened: "ImageFile") -> tuple[Picture, tuple[str, ...]]:
     from PIL import ImageOps
 
     # A camera's JPEG may have a preview as its second frame, which nobody would miss.
-    has_more = image.format != "MPO" and getattr(image, "is_animated", False)
+    has_more = opened.format != "MPO" and getattr(opened, "is_animated", False)
     notes = ["Read the first of the file's pictures."] * has_more
+    if "transparency" in opened.info and opened.tile[0].args == "RGB;16B":
+        # Pillow narrows such a PNG's pixels, but not the color that stands for transparent.
+        opened.info["transparency"] = tuple(own >> 8 for own in opened.info["transparency"])
+    image: Image = opened
     image.load()
     with suppress(*_DAMAGE):  # damaged metadata need not cost the picture
         ImageOps.exif_transpose(image, in_place=True)

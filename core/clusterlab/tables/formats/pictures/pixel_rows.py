@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.base.arrays import Ints
+from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.tables import limits
@@ -52,8 +52,15 @@ def pixel_rows(picture: Picture, places: Ints) -> Table:
     return Table(columns=(*colors, *unused))
 
 
+def colors_of_rows(table: Table, rows: Ints) -> Floats:
+    """(rows, 3) from 0 to 255, whatever the user has made of the cells since."""
+    channels = [table[name].with_values().values for name in CHANNELS]
+    colors = np.column_stack([own[rows] for own in channels if own is not None])
+    return np.nan_to_num(colors).clip(0, 255)
+
+
 def _even_sample(total: int, rows: int) -> Ints:
     """One from each of `rows` equal stretches, at a spot that varies: a fixed one meets stripes."""
     edges = np.arange(rows + 1) * total // rows
     spots = np.arange(rows) * _GOLDEN_RATIO % 1
-    return edges[:-1] + (spots * np.diff(edges)).astype(np.int64)
+    return np.asarray(edges[:-1] + (spots * np.diff(edges)).astype(np.int64))
