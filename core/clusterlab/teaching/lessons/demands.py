@@ -13,6 +13,7 @@ from clusterlab.teaching.lessons.checks import OTHER_DATA, Check, State, instruc
 from clusterlab.teaching.lessons.step_setup import Setup
 
 _RESET = "Undo that, or press Reset."
+_UNNAMED = (), "", None
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ class Demand:
         if document.edits:
             yield f"Clusters have been split or merged. {_RESET}"
         named = {"columns": check.columns, "scale": check.scale, "components": check.components}
-        own = {name: vars(document.preparation)[name] for name in named if named[name]}
+        own = {
+            name: vars(document.preparation)[name] for name in named if named[name] not in _UNNAMED
+        }
         wanted = self.setup.document(loaded).with_preparation(**own)
         in_order = wanted.preparation.columns
         if {*in_order} != {*document.preparation.columns}:

@@ -1,11 +1,14 @@
 """A lesson, as it is once read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from clusterlab.base.wording import listing
 from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.demands import Demand
-from clusterlab.teaching.lessons.questions import MarkedQuestion, Question
+from clusterlab.teaching.lessons.personal_data import plain_name
+from clusterlab.teaching.lessons.questions import ComputedQuestion, MarkedQuestion, Question
 from clusterlab.teaching.lessons.step_setup import Setup
 
 _VIEWS = "Data", "Plot", "Rows", "Profiles", "Compare", "Rules"
@@ -52,6 +55,10 @@ class Step:
     def scored(self) -> bool:
         return self.check is not None or self.marked_question is not None
 
+    def owner(self, student: str) -> str:
+        """Whose data this student gets here; empty for those of the whole class."""
+        return plain_name(student) if self.setup.data.per_student else ""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
@@ -69,6 +76,27 @@ class Lesson:
     def per_student(self) -> bool:
         return any(step.setup.data.per_student for step in self.steps)
 
+    @property
+    def needs_states(self) -> bool:
+        """No ClusterLab that could play it has ever saved a tick alone."""
+        computed = (isinstance(step.question, ComputedQuestion) for step in self.steps)
+        return self.per_student or any(computed)
+
+    @property
+    def marks(self) -> int:
+        return sum(step.scored for step in self.steps)
+
+    @property
+    def tables(self) -> list[Path]:
+        """The files beside it that it reads."""
+        return [step.setup.data.table for step in self.steps if step.setup.data.table]
+
 
 def step_name(index: int, title: str = "") -> str:
     return f"step {index + 1}" + (f' ("{title:.60}")' if title else "")
+
+
+def step_names(indexes: Sequence[int]) -> str:
+    """'step 2', 'steps 1, 2 and 5'."""
+    numbers = listing([str(index + 1) for index in indexes], 12)
+    return f"step {numbers}" if len(indexes) == 1 else f"steps {numbers}"

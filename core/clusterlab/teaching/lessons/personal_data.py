@@ -15,8 +15,9 @@ SHARE_OF_ROWS = 0.8
 
 def plain_name(name: str) -> str:
     """The same however its case, spacing and accents were typed."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
+    visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    folded = unicodedata.normalize("NFKC", visible).casefold()
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 
 def own_seed(lesson: str, student: str, seed: int) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -9,7 +10,7 @@ from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Settings, complete
 from clusterlab.document.document import Document
-from clusterlab.features.preparation import SCALE
+from clusterlab.features.preparation import MISSING, SCALE, WEIGH, Preparation
 from clusterlab.results.result import Result
 from clusterlab.samples import SAMPLE_PARAMETERS, SAMPLES
 from clusterlab.teaching.lessons.file_formats import NEWEST_FORMAT, frame_zero
@@ -19,7 +20,7 @@ from clusterlab.teaching.lessons.toml_fields import Fields, blaming
 _SOURCES = ("sample", "table", "rows", "blank")
 SETUP_KEYS = (
     *_SOURCES, "options", "per_student", "columns", "scale", "view", "algorithm", "settings",
-    "run", "frame",
+    "run", "frame", "log", "weights", "missing", "weigh", "components", "axes",
 )  # fmt: skip
 VIEWS = {"columns": "Columns", "pca": "PCA", "tsne": "t-SNE"}
 
@@ -77,6 +78,9 @@ class Setup:
     """Where the timeline of a run stands; None for its end."""
     format: int = NEWEST_FORMAT
     """Of the lesson's file, which says where `frame` counts from."""
+    preparation: Settings = field(default_factory=dict)
+    """The rarer fields of a `Preparation`."""
+    axes: tuple[str, ...] = ()
 
     def position(self, result: Result) -> int:
         """The place of `frame` on this run's timeline. A faulty one lies past its end."""
@@ -89,9 +93,12 @@ class Setup:
         table, usual = loaded.dataset.source, loaded.preparation
         columns = tuple(table[name].name for name in self.columns) or usual.columns
         prepared = loaded.with_preparation(columns=columns, scale=self.scale or usual.scale)
-        view = View(ViewKind(self.view or ViewKind.USUAL))
+        for name in (*self.axes, *self.preparation.get("log", ())):
+            table[name]  # refuses a column that is not there
+        prepared = prepared.with_preparation(**self.preparation)
+        view = View(ViewKind(self.view or (ViewKind.COLUMNS if self.axes else ViewKind.USUAL)))
         if view.kind is ViewKind.COLUMNS:
-            view = View(ViewKind.COLUMNS, *columns[:2])
+            view = View(ViewKind.COLUMNS, *(self.axes or columns)[:2])
         plain = replace(prepared, settings_by_algorithm={}, view=view)
         return plain.adopting(self.algorithm, self.settings)
 
@@ -111,6 +118,9 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
         given = fields.mapping("settings")
         ALGORITHMS[algorithm].settings(given)  # refuses a name before it is used as a keyword
         tried = Document().adopting(algorithm, kept).with_settings(**given)
+    axes = fields.list_of("axes", str, "two column names")
+    if len(axes) not in (0, 2):
+        raise fields.refusal("axes", "must name two columns, x and y.")
     return Setup(
         data,
         fields.list_of("columns", str, "a list of column names") or earlier.columns,
@@ -121,7 +131,24 @@ def read_setup(fields: Fields, earlier: Setup, title: str, folder: Path) -> Setu
         fields.switch("run") or "frame" in fields,
         fields.whole("frame"),
         earlier.format,
+        {**earlier.preparation, **_read_preparation(fields)},
+        axes or earlier.axes,
     )
+
+
+def _read_preparation(fields: Fields) -> Settings:
+    """Only the fields that are named."""
+    values: dict[str, Any] = {
+        "log": fields.list_of("log", str, "a list of column names"),
+        "weights": fields.mapping("weights"),
+        "missing": fields.choice("missing", MISSING.options),
+        "weigh": fields.choice("weigh", WEIGH.options),
+        "components": fields.whole("components"),
+    }
+    named = {name: value for name, value in values.items() if name in fields}
+    with blaming("setup"):
+        Preparation(**named)
+    return named
 
 
 def _read_data(fields: Fields, title: str, folder: Path) -> Data | None:

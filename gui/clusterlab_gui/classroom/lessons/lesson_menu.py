@@ -16,6 +16,7 @@ from clusterlab_gui.widgets.controls import literal, tip_text
 
 if TYPE_CHECKING:
     from clusterlab.teaching.lessons.lesson import Lesson
+    from clusterlab_gui.classroom.grading.grading_window import GradingWindow
     from clusterlab_gui.classroom.lessons.lesson_panel import LessonPanel
     from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 
@@ -37,6 +38,12 @@ class Lessons:
 
         panel, self._built = LessonPanel(self._host), True
         return panel
+
+    @cached_property
+    def grading(self) -> GradingWindow:
+        from clusterlab_gui.classroom.grading.grading_window import GradingWindow
+
+        return GradingWindow(self._host)
 
     @property
     def session(self) -> LessonSession:
@@ -91,6 +98,11 @@ class Lessons:
                 "Move the keyboard between the lesson and the canvas.",
                 ["F6"],
                 obstacle=needs_lesson,
+            ),
+            "grade_folder": Command(
+                "&Grade a folder…",
+                lambda: self.grading.bring_up(),
+                "Mark the projects that a class handed in.",
             ),
         }
 

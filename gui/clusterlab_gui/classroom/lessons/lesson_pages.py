@@ -1,12 +1,13 @@
-"""What the panel scrolls through: one step, or the summary at a lesson's end."""
+"""What the panel scrolls through: the student's name, one step, or the summary at the end."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
+from clusterlab.base.wording import count
 from clusterlab.teaching.lessons.lesson import Lesson, Step
-from clusterlab.teaching.lessons.library import lesson_after
+from clusterlab.teaching.lessons.personal_data import plain_name
 from clusterlab_gui.classroom.lessons.answer_controls import AnswerBox, answer_box
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 from clusterlab_gui.classroom.lessons.markdown_labels import MarkdownLabel, Note, never_widen
@@ -30,7 +31,7 @@ class StepPage(QWidget):
             parts.append(self.answer)
         notes = self.objection, self.hint, self.takeaway
         self.setLayout(column(*parts, *notes, None, spacing=7, margin=8))
-        self.name.setVisible(session.index == 0)
+        self.name.setVisible(session.index == 0 and not session.previewing)
         self.text.put(step.text)
         self.question.put(step.question.ask if step.question else "")
 
@@ -68,19 +69,59 @@ class SummaryPage(QWidget):
         )
         self.name = NameBox(session)
         self.save = button("Save the project", "Keep your answers in a file (Ctrl+S).", save)
-        parts = [self.verdict, *self.unfinished, advice, self.name, self.save]
-        if (following := lesson_after(lesson)) is not None:
+        parts = [self.verdict, *self.unfinished]
+        parts += [] if session.previewing else [advice, self.name, self.save]
+        if (following := session.following) is not None:
             parts.append(never_widen(label(f"Up next: {following.title}", "muted", wrap=True)))
         self.setLayout(column(*parts, None, spacing=7, margin=8))
+
+
+class NamePage(QWidget):
+    """It comes before any data that are drawn from the name."""
+
+    def __init__(self, session: LessonSession, lesson: Lesson) -> None:
+        super().__init__()
+        self._session, self.box = session, _name_edit(session)
+        self.objection, self.caution = Note("CAUTION"), Note("CAUTION")
+        self.box.textEdited.connect(self.present)
+        why = (
+            "This lesson gives you your own data"
+            if lesson.per_student
+            else "Another lesson has given you your own data"
+        )
+        about = label(
+            f"{why}, made from your name. Type it in full, as it is on the class list.", wrap=True
+        )
+        parts = _heading("Your name"), never_widen(about), self.box, self.objection, self.caution
+        self.setLayout(column(*parts, None, spacing=7, margin=8))
+
+    def present(self) -> QWidget | None:
+        coursework, typed = self._session.coursework, plain_name(self.box.text())
+        self.objection.put("" if typed else self._session.objection)
+        at_stake = coursework.steps_on_own_data if typed != plain_name(coursework.student) else 0
+        self.caution.put(
+            "Another name gives other data" if at_stake else "",
+            f"Your work on {count(at_stake, 'step')} would no longer count. "
+            "You would do it again, on the new data.",
+        )
+        return None
 
 
 class NameBox(QWidget):
     def __init__(self, session: LessonSession) -> None:
         super().__init__()
-        tip = "It is saved with your answers, for your instructor."
-        self.box = named(QLineEdit(session.coursework.student, maxLength=200), "Your name", tip)
+        self.box = _name_edit(session)
+        self.box.setReadOnly(session.name_is_fixed)
+        self.box.setCursorPosition(0)
         self.box.textEdited.connect(session.sign)
-        self.setLayout(row(label("Your name", "muted"), self.box))
+        self.change = button("Change…", "Your own data follow your name.", session.ask_for_name)
+        self.setLayout(row(label("Your name", "muted"), self.box, self.change))
+        self.change.setVisible(session.name_is_fixed)
+
+
+def _name_edit(session: LessonSession) -> QLineEdit:
+    tip = "It is saved with your answers, for your instructor."
+    return named(QLineEdit(session.coursework.student, maxLength=200), "Your name", tip)
 
 
 def _heading(text: str) -> QLabel:

@@ -4,10 +4,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QScrollArea, QWidget
 
-from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab.teaching.lessons.questions import OpenQuestion
 from clusterlab_gui.classroom.lessons.answer_controls import ENTER_KEYS
-from clusterlab_gui.classroom.lessons.lesson_pages import StepPage, SummaryPage
+from clusterlab_gui.classroom.lessons.lesson_pages import NamePage, StepPage, SummaryPage
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.widgets.controls import Line, button, label, named, tool_button
@@ -22,7 +21,7 @@ class LessonPanel(QWidget):
         self._host = host
         self.session = session = LessonSession(host)
         self._news: QWidget | None = None
-        self.page: StepPage | SummaryPage | None = None
+        self.page: NamePage | StepPage | SummaryPage | None = None
         self.title, self.place = Line("heading"), label(role="muted")
         tip = "Close it. Your answers stay."
         self.close_button = tool_button("×", "Close the lesson", tip, session.close)
@@ -62,7 +61,9 @@ class LessonPanel(QWidget):
     def advance(self) -> None:
         """Whatever the main button says."""
         session, page = self.session, self.page
-        if session.done:
+        if isinstance(page, NamePage):
+            session.confirm_name(page.box.text())
+        elif session.done:
             self._move(1)
         elif isinstance(page, StepPage):
             typing = page.isAncestorOf(QApplication.focusWidget() or self)
@@ -71,7 +72,7 @@ class LessonPanel(QWidget):
                 self.forward.setFocus()
             elif isinstance(page.answer, QLineEdit):
                 page.answer.selectAll()  # ready for the next try
-        elif session.lesson and (following := lesson_after(session.lesson)):
+        elif following := session.following:
             session.start(following)
         else:
             session.close()
@@ -79,6 +80,7 @@ class LessonPanel(QWidget):
     def toggle_focus(self) -> None:
         """Between the canvas and the lesson's answer box."""
         answer = self.page.answer if isinstance(self.page, StepPage) else None
+        answer = self.page.box if isinstance(self.page, NamePage) else answer
         target = answer if answer and answer.isEnabled() else self.forward
         if target.isAncestorOf(QApplication.focusWidget() or self):
             self._host.canvas.setFocus()
@@ -115,25 +117,32 @@ class LessonPanel(QWidget):
         self.page = self._news = None
         if lesson is None:
             return
-        if step is None:
+        if session.naming:
+            self.page = NamePage(session, lesson)
+        elif step is None:
             self.page = SummaryPage(session, lesson, self._host.saver.save)
         else:
             self.page = StepPage(session, step)
         self.scroller.setWidget(self.page)
         total = len(lesson.steps)
         self.title.setText(lesson.title)
-        self.place.setText(f"Step {session.index + 1} of {total}" if step else "The end")
+        between = "Before you go on" if session.naming else "The end"
+        self.place.setText(f"Step {session.index + 1} of {total}" if step else between)
         self.progress.setMaximum(total)
         self.progress.setValue(session.index)
         self._present()
         self._reveal.stop()
+        if isinstance(self.page, NamePage):
+            self.page.box.setFocus()
 
     def _present(self) -> None:
         session, step = self.session, self.session.step
         if session.lesson is None:
             return
-        if step is None:
-            word = "Next lesson" if lesson_after(session.lesson) else "Close"
+        if session.naming:
+            word = "Continue"
+        elif step is None:
+            word = "Next lesson" if session.following else "Close"
         elif session.done:
             word = "Next"
         else:
@@ -143,8 +152,8 @@ class LessonPanel(QWidget):
         self.hint.setEnabled(step is not None and bool(step.hint) and not session.done)
         self.reset.setEnabled(step is not None)
         self.skip.setEnabled(step is not None and not session.done)
-        self.back.setEnabled(session.index > 0)
-        if isinstance(self.page, StepPage):
+        self.back.setEnabled(session.index > 0 and not session.naming)
+        if isinstance(self.page, NamePage | StepPage):
             self._news = self.page.present()
             self.forward.setAccessibleDescription(session.objection)
             self._reveal.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,15 @@ from clusterlab_gui.shell.host import Host
 from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.jobs import STOPPED
 
+_COMPARING = "lesson data"
+"""A lane of its own, since opening a sample must not end it."""
+
+
+class _Loaded(NamedTuple):
+    data: Data
+    owner: str
+    document: Document
+
 
 class StepLoader:
     """In the lesson's own project, a setup is an edit that can be undone, and nothing is asked.
@@ -27,8 +36,10 @@ class StepLoader:
 
     def __init__(self, host: Host) -> None:
         self._host, self._workspace = host, host.workspace
-        self._loaded: tuple[Data | None, Document] | None = None
+        self._loaded: _Loaded | None = None
         self._setup: Setup | None = None
+        self._owner = ""
+        """Whose data `_setup` was put up with."""
         self._at_entry: Document | None = None
         self._own_project = self._attending = False
         self.loading = False
@@ -40,9 +51,10 @@ class StepLoader:
         then, now = self._at_entry, self._workspace.document
         return then is not None and replace(now, names=then.names, view=then.view) != then
 
-    @property
-    def loaded(self) -> Document | None:
-        return self._loaded[1] if self._loaded else None
+    def loaded(self, step: Step, student: str) -> Document | None:
+        """What the step's data gave; None until they have been read."""
+        known, wanted = self._loaded, (step.setup.data, step.owner(student))
+        return known.document if known and (known.data, known.owner) == wanted else None
 
     def state(self) -> State | None:
         """None until the picture has caught up with the document."""
@@ -58,26 +70,30 @@ class StepLoader:
             probed.values if probed else (),
         )
 
-    def load(self, lesson: Lesson, index: int, afresh: bool, then: Callable[[], None]) -> None:
+    def load(
+        self, lesson: Lesson, index: int, afresh: bool, then: Callable[[], None], student: str = ""
+    ) -> None:
         """`then` is not called if the data cannot be read, or the user cancels."""
-        step, known = lesson.steps[index], self._loaded
-        if step.setup is self._setup and not afresh:
+        step = lesson.steps[index]
+        known, owner = self.loaded(step, student), step.owner(student)
+        if step.setup is self._setup and owner == self._owner and not afresh:
             self._turn_to(step, then)
             return
 
         def fetch() -> tuple[Document, Document, int | None]:
             with blaming(f"{lesson.title}, {step_name(index, step.title)}"):
-                same = known is not None and known[0] == step.setup.data
-                loaded = known[1] if known and same else step.setup.data.load()
+                loaded = known or step.setup.data.load(owner)
                 document = step.setup.document(loaded)
                 return loaded, document, _cursor(step.setup, document)
 
         def put(fetched: tuple[Document, Document, int | None]) -> None:
-            self._loaded = step.setup.data, fetched[0]
-            if self._attending and self._own_project:
+            def put_it() -> None:
+                self._loaded, self._owner = _Loaded(step.setup.data, owner, fetched[0]), owner
                 self._put(step, *fetched[1:], then)
+
+            if self._attending and self._own_project:
+                put_it()
             else:
-                put_it = partial(self._put, step, *fetched[1:], then)
                 self._host.saver.after_asking(put_it, answers_stay=True)
 
         def failed(refusal: Refusal) -> None:
@@ -92,16 +108,35 @@ class StepLoader:
         self._workspace.jobs.cancel(self)
         self._own_project, self._setup = own_project, None
 
-    def resume(self, step: Step | None) -> None:
+    def resume(self, step: Step | None, student: str = "") -> None:
         """Take the window as the student left it."""
         self._attending, self._at_entry = True, None
         if step is not None and self._own_project:
-            self._setup = step.setup
+            self._setup, self._owner = step.setup, step.owner(student)
             self._show(step)
+        if step is not None and self.loaded(step, student) is None:
+            self._load_to_compare(step.setup.data, step.owner(student))
 
     def suspend(self) -> None:
         self._workspace.jobs.cancel(self)
         self._attending, self._setup = False, None
+
+    def _load_to_compare(self, data: Data, owner: str) -> None:
+        """A lesson's table may be on another computer. The project's own then stands for it."""
+        table, before = self._workspace.document.dataset.source.as_read, self._loaded
+
+        def keep(document: Document) -> None:
+            if self._loaded is before:
+                self._loaded = _Loaded(data, owner, document)
+
+        def load() -> Document:
+            try:
+                return data.load(owner)
+            except Refusal:
+                return Document.of_table(table)
+
+        self._workspace.jobs.cancel(_COMPARING)
+        self._workspace.jobs.run(_COMPARING, "", load, keep)
 
     def _put(
         self, step: Step, document: Document, cursor: int | None, then: Callable[[], None]

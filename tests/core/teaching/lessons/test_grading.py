@@ -1,21 +1,47 @@
+import base64
 import csv
+import io
 import json
+import shutil
+import threading
+import zipfile
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from clusterlab.base.errors import Stopped
+from clusterlab.base.work import Control, checkpoint, controlled_by
 from clusterlab.cli import main
+from clusterlab.document.cluster_names import renamed
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
-from clusterlab.document.storage.project_file import save_project
+from clusterlab.document.storage.project_file import open_project, save_project
 from clusterlab.tables.reading import read_table
+from clusterlab.tables.step_forms import Where
+from clusterlab.tables.steps.step_runner import apply_steps
+from clusterlab.tables.table import Kind
+from clusterlab.teaching.lessons.answering import (
+    with_computed_answer,
+    with_names,
+    with_state,
+    with_task_done,
+)
+from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
+from clusterlab.teaching.lessons.grading import marks
+from clusterlab.teaching.lessons.grading.accounts import accounts_of
+from clusterlab.teaching.lessons.grading.replay import Replayer
+from clusterlab.teaching.lessons.grading.time_limit import time_limit
 from clusterlab.teaching.lessons.lesson_file import read_lesson
+from clusterlab.teaching.lessons.snapshots import pack
 
 LESSON = """title = "Quiz"
 [[step]]
 title = "Task"
 text = "Run."
-check.finished = true
+setup.sample = "iris"
+check = { settings.k = 4, finished = true }
 [[step]]
 title = "Sum"
 question = { ask = "2 + 2?", answer = 4 }
@@ -23,6 +49,10 @@ question = { ask = "2 + 2?", answer = 4 }
 title = "Essay"
 question.ask = "Why?"
 """
+PERSONAL = LESSON.replace('"iris"', '"iris"\nsetup.per_student = true').replace(
+    "answer = 4", 'answer_from = "objective"'
+)
+ESSAY = "The flowers fall into three kinds, and two of them are so alike that they share a cluster."
 
 
 @pytest.fixture
@@ -32,35 +62,76 @@ def quiz(tmp_path):
     return tmp_path / "quiz.toml"
 
 
-def hand_in(quiz, file, student, *works):
-    lesson = read_lesson(quiz)
-    coursework = Coursework(student).at(lesson, 0)
-    for step, work in zip(lesson.steps, works, strict=False):
-        coursework = coursework.with_work(lesson, step, work)
+def finished(document):
+    result = document.run()
+    return State(document, result, len(result.frames) - 1)
+
+
+def scene(quiz, student="", **settings):
+    setup = read_lesson(quiz).steps[0].setup
+    return finished(setup.document(setup.data.load(student)).with_settings(**{"k": 4, **settings}))
+
+
+def task(quiz, student=""):
+    return with_task_done(Work(), read_lesson(quiz).steps[0], scene(quiz, student))
+
+
+def tried(*answers):
+    return Work(answers=answers)
+
+
+def read_off(quiz, student):
+    """The computed answer, as an honest student gives it."""
+    step, state = read_lesson(quiz).steps[1], scene(quiz, student)
+    answer = f"{state.result.final.objective:.4g}"
+    return with_computed_answer(Work(), step, answer, state, step.setup.data.load(student))
+
+
+def save(quiz, file, coursework):
     path = quiz.parent / "in" / f"{file}.clusterlab"
     path.parent.mkdir(exist_ok=True)
     save_project(path, Project(Document(), coursework=coursework.record()))
     return coursework
 
 
-def grade(quiz, capsys, *more):
+def hand_in(quiz, file, student, *works, starting_from=None):
+    """A work that is None stays as it was."""
+    lesson = read_lesson(quiz)
+    coursework = replace(starting_from or Coursework(), student=student).at(lesson, 0)
+    for step, work in zip(lesson.steps, works, strict=False):
+        coursework = coursework if work is None else coursework.with_work(lesson, step, work)
+    return save(quiz, file, coursework)
+
+
+def graded(quiz, capsys, *more):
     assert main(["grade", str(quiz), str(quiz.parent / "in"), "--json", *map(str, more)]) == 0
-    return json.loads(capsys.readouterr().out)["students"]
+    return json.loads(capsys.readouterr().out)
+
+
+def grade(quiz, capsys, *more):
+    return graded(quiz, capsys, *more)["students"]
+
+
+def column(quiz, capsys, name):
+    return [row[name] for row in grade(quiz, capsys)]
 
 
 def test_coursework_survives_json(quiz):
-    coursework = hand_in(quiz, "a", "A", Work(True), Work(answers=("3", "4")))
+    coursework = hand_in(quiz, "a", "A", task(quiz), Work().with_try("3", "x").with_try("4", "y"))
     assert read_coursework(json.loads(json.dumps(coursework.record()))) == coursework
 
 
 def test_each_student_gets_a_row(quiz, capsys):
-    hand_in(quiz, "a", "A", Work(True), Work(answers=("3", "4")), Work(answers=("Since.",)))
-    hand_in(quiz, "upload/b", "B", Work(), Work(answers=("4",)))
+    state = scene(quiz)
+    names = renamed(renamed((), state.result, 1, "Tall"), state.result, 0, "Short")
+    named = with_names(task(quiz), replace(state, document=replace(state.document, names=names)))
+    hand_in(quiz, "a", "A", named, tried("3", "4"), tried("Since."))
+    hand_in(quiz, "upload/b", "B", Work(), tried("4"))
     first, second = grade(quiz, capsys)
     assert first == {
         "student": "A", "file": "a.clusterlab", "score": 2, "out of": 2, "right first time": 1,
-        "problem": None, "1. Task: mark": 1, "2. Sum: mark": 1, "2. Sum: answer": "4",
-        "3. Essay: answer": "Since.",
+        "problem": None, "copies": None, "notes": None, "segment names": "Short, Tall",
+        "1. Task: mark": 1, "2. Sum: mark": 1, "2. Sum: answer": "4", "3. Essay: answer": "Since.",
     }  # fmt: skip
     assert (second["file"], second["score"]) == ("upload/b.clusterlab", 1)
 
@@ -110,3 +181,289 @@ def test_the_printed_table_carries_no_terminal_commands(quiz, capsys):
 def test_an_empty_folder_is_refused(quiz, capsys):
     assert main(["grade", str(quiz), str(quiz.parent / "in")]) == 1
     assert "no .clusterlab projects" in capsys.readouterr().err
+
+
+# Replay
+
+
+def test_a_forged_tick_earns_nothing(quiz, capsys):
+    hand_in(quiz, "a", "A", Work(True, met_state=pack(scene(quiz, k=2))))
+    hand_in(quiz, "b", "B", Work(True, met_state=pack(replace(scene(quiz), frame=0))))
+    hand_in(quiz, "c", "C", Work(True, met_state="not a state"))
+    for row in grade(quiz, capsys):
+        assert row["score"] == 0
+        assert "does not meet the lesson: step 1" in row["problem"]
+
+
+def test_a_corrected_check_is_applied_to_every_state_that_was_kept(quiz, capsys):
+    hand_in(quiz, "a", "A", task(quiz))
+    hand_in(quiz, "b", "B", with_state(Work(), scene(quiz, k=5)))
+    assert column(quiz, capsys, "score") == [1, 0]
+    quiz.write_text(LESSON.replace("k = 4", "k = 5"))
+    assert column(quiz, capsys, "score") == [0, 1]
+
+
+def test_a_state_comes_back_whole_and_holds_no_table(quiz):
+    loaded = read_lesson(quiz).steps[0].setup.data.load()
+    length, width, *_ = columns = loaded.preparation.columns
+    document = loaded.with_missing_codes(length, ["5.1"]).with_kinds([width], Kind.CATEGORY)
+    table = apply_steps(document.dataset.source, [Where(f'"{columns[2]}" > 1.2')])
+    dataset = replace(document.dataset, source=table).removing(np.array([70]))
+    dataset = dataset.moving(np.array([5]), columns[3:], np.array([[0.9]]))
+    document = document.with_dataset(dataset).with_preparation(scale="minmax", log=columns[3:])
+    document = replace(document, edits=document.run().split(0).edits)
+    state = replace(finished(document), view="pca", selected=frozenset({3}), probe=(1.0, 2.0))
+    packed = pack(state)
+    again = Replayer(read_lesson(quiz)).state(packed, loaded)
+    assert np.array_equal(again.result.features.points, state.result.features.points)
+    assert np.array_equal(again.result.row_labels, state.result.row_labels)
+    assert (again.view, again.selected, again.probe) == ("pca", {3}, (1.0, 2.0))
+    assert len(packed) < loaded.dataset.source.rows * 4 * 8
+
+
+def test_drawn_points_are_replayed(quiz, capsys):
+    lesson = LESSON.replace('sample = "iris"', "blank = true")
+    quiz.write_text(lesson.replace("settings.k = 4", "points = 6, clusters = 3"))
+    points = np.random.default_rng(0).normal(size=(6, 2))
+    drawn = Document(Document().dataset.adding(["x", "y"], points))
+    hand_in(quiz, "a", "A", Work(True, met_state=pack(finished(drawn))))
+    assert column(quiz, capsys, "score") == [1]
+
+
+def test_a_computed_answer_counts_only_on_the_students_own_data(quiz, capsys):
+    quiz.write_text(PERSONAL)
+    ann = hand_in(quiz, "a", "Ann", task(quiz, "Ann"), read_off(quiz, "Ann"))
+    hand_in(quiz, "b", "Bo", task(quiz, "Bo"), read_off(quiz, "Bo"))
+    hand_in(quiz, "c", "Cy", starting_from=ann)
+    hand_in(quiz, "d", "Di", Work(), read_off(quiz, "Ann"))
+    trivial = scene(quiz, "Ed", k=1)
+    forged = Work(accepted=True).with_try(str(trivial.result.final.objective), pack(trivial))
+    hand_in(quiz, "e", "Ed", Work(), forged)
+    rows = grade(quiz, capsys)
+    assert [row["score"] for row in rows] == [2, 2, 0, 0, 0]
+    assert rows[0]["2. Sum: answer"] != rows[1]["2. Sum: answer"]
+    assert "data of another name" in rows[2]["problem"]
+    assert all("does not meet the lesson: step 2" in row["problem"] for row in rows[3:])
+
+
+def test_equal_runs_are_made_once(quiz, capsys, monkeypatch):
+    for name in "ABC":
+        hand_in(quiz, name, name, task(quiz))
+    runs, run = [], Document.run
+    monkeypatch.setattr(Document, "run", lambda document: runs.append(1) or run(document))
+    assert column(quiz, capsys, "score") == [1, 1, 1]
+    assert len(runs) == 1
+
+
+def rewritten(packed, change=lambda record: None, **members):
+    written = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as old,
+        zipfile.ZipFile(written, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        change(record := json.loads(old.read("project.json")))
+        own = {name: old.read(name) for name in old.namelist()} | members
+        for name, data in (own | {"project.json": json.dumps(record)}).items():
+            new.writestr(name, data)
+    return base64.b64encode(written.getvalue()).decode()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda record: record["document"]["dataset"].update(added=10**12),
+        lambda record: record["document"].update(algorithm="nothing"),
+        lambda record: record["document"].update(edits=[{"rows": [0, 10**9]}]),
+        lambda record: record["document"]["dataset"]["source"].update(options={"levels": 3}),
+        lambda record: record.update(frame="last"),
+        lambda record: record.clear(),
+    ],
+)
+def test_a_crafted_state_earns_nothing_and_the_rest_goes_on(quiz, capsys, change):
+    packed = task(quiz).met_state
+    hand_in(quiz, "a", "A", Work(True, met_state=rewritten(packed, change)), tried("4"))
+    hand_in(quiz, "b", "B", Work(True, met_state=rewritten(packed)), tried("4"))
+    assert column(quiz, capsys, "score") == [1, 2]
+
+
+def test_a_state_that_unpacks_to_too_much_is_not_read(quiz, capsys):
+    huge = rewritten(task(quiz).met_state, **{"arrays/9.npy": bytes(20 * 2**20)})
+    hand_in(quiz, "a", "A", Work(True, met_state=huge))
+    assert column(quiz, capsys, "score") == [0]
+
+
+def test_a_state_that_runs_on_and_on_is_left_to_the_instructor(quiz, capsys, monkeypatch):
+    state = scene(quiz)
+    endless = replace(state, document=state.document.with_settings(k=100, restarts=1000))
+    hand_in(quiz, "a", "A", Work(True, met_state=pack(endless)))
+    hand_in(quiz, "b", "B", Work(), tried("4"))
+    monkeypatch.setattr(marks, "SECONDS_A_FILE", 0)
+    slow, other = grade(quiz, capsys)
+    assert (slow["score"], other["score"]) == (None, 1)
+    assert "too long" in slow["problem"]
+
+
+def test_stop_reaches_into_a_replay():
+    stop = threading.Event()
+    stop.set()
+    with pytest.raises(Stopped), controlled_by(Control(stop)), time_limit(1e9):
+        checkpoint()
+
+
+# Files with ticks alone
+
+
+def test_released_files_get_the_marks_that_the_release_gave_them(data, capsys, tmp_path):
+    folder = data / "released-lesson"
+    with (folder / "grades.csv").open(newline="", encoding="utf-8") as file:
+        released = list(csv.DictReader(file))
+    lesson = folder / "k-means-by-hand.toml"
+    assert main(["grade", str(lesson), str(folder), "--json"]) == 0
+    rows = json.loads(capsys.readouterr().out)["students"]
+    for old, new in zip(released, rows, strict=True):
+        assert {name: "" if new[name] is None else str(new[name]) for name in old} == old
+        assert "taken on trust" in new["notes"]
+        assert new["copies"] is None
+    assert rows[0]["segment names"] == "Thrifty, Well off"
+
+    save_project(tmp_path / "again.clusterlab", open_project(folder / "ann.clusterlab"))
+    assert main(["grade", str(lesson), str(tmp_path), "--json"]) == 0
+    (saved_again,) = json.loads(capsys.readouterr().out)["students"]
+    assert saved_again["score"] == rows[0]["score"]
+
+
+def test_a_new_file_without_its_states_is_remarked_on(quiz, capsys):
+    hand_in(quiz, "a", "A", Work(True))
+    (row,) = grade(quiz, capsys)
+    assert row["score"] == 1
+    assert "no saved state, and taken on trust: step 1" in row["problem"]
+
+
+def test_a_lesson_with_the_new_keys_takes_nothing_on_trust(quiz, capsys):
+    quiz.write_text(PERSONAL)
+    hand_in(quiz, "a", "A", Work(True), replace(read_off(quiz, "A"), answer_states={}))
+    (row,) = grade(quiz, capsys)
+    assert row["score"] == 0
+    assert "earns nothing: steps 1 and 2" in row["problem"]
+
+
+# Earlier tries
+
+
+def test_a_corrected_key_stops_each_student_at_their_first_right_try(quiz, capsys):
+    every_number = [*map(str, range(20, 40)), "5", "4"]
+    for name, tries in {"A": "54", "B": "354", "C": "4", "D": every_number}.items():
+        hand_in(quiz, name, name, Work(), tried(*tries))
+    quiz.write_text(LESSON.replace("answer = 4", "answer = 5"))
+    rows = grade(quiz, capsys)
+    assert [(r["score"], r["right first time"]) for r in rows] == [(1, 1), (1, 0), (0, 0), (0, 0)]
+    assert rows[0]["notes"] == "An earlier try was right: step 2."
+    assert rows[0]["2. Sum: answer"] == "4"
+
+
+def test_a_fixed_key_can_be_corrected_to_a_computed_one(quiz, capsys):
+    state = scene(quiz)
+    work = Work().with_try("150", pack(state)).with_try("4", pack(state))
+    hand_in(quiz, "a", "A", Work(), work)
+    quiz.write_text(LESSON.replace("answer = 4", 'answer_from = "rows"'))
+    assert column(quiz, capsys, "right first time") == [1]
+
+
+def test_the_missed_steps_come_with_their_wrong_answers(quiz, capsys):
+    hand_in(quiz, "a", "A", task(quiz), tried("3", "5", "3"))
+    hand_in(quiz, "a again", "A", task(quiz), tried("3", "5", "3"))
+    hand_in(quiz, "b", "B", task(quiz), tried("3", "4"))
+    hand_in(quiz, "c", "C", Work())
+    assert graded(quiz, capsys)["steps"] == [
+        {"step": 2, "title": "Sum", "missed": 2, "not right first time": 3, "task not done": 0,
+         "wrong answers": {"3": 2, "5": 1}},
+        {"step": 1, "title": "Task", "missed": 1, "not right first time": 1, "task not done": 1,
+         "wrong answers": {}},
+    ]  # fmt: skip
+
+
+# Copies
+
+
+def test_honest_students_with_the_same_answers_are_not_flagged(quiz, capsys):
+    quiz.write_text(LESSON + f'hint = "{ESSAY}"')
+    works = task(quiz), tried("3", "4")
+    for name, essay in zip("ABCD", ["They overlap.", "They overlap.", ESSAY, ESSAY], strict=True):
+        hand_in(quiz, name, name, *works, tried(essay))
+    assert column(quiz, capsys, "copies") == [None] * 4
+
+
+def test_a_file_that_was_copied_halfway_and_renamed_is_flagged(quiz, capsys):
+    halfway = hand_in(quiz, "a", "Ann", task(quiz))
+    hand_in(quiz, "a", "Ann", None, tried("4"), starting_from=halfway)
+    hand_in(quiz, "b", "Bo", task(quiz), tried("4"))
+    hand_in(quiz, "c", "Cy", None, tried("3", "4"), starting_from=halfway)
+    assert column(quiz, capsys, "copies") == [
+        "Copied by c.clusterlab (Cy): it has this student's step 1.",
+        None,
+        "A copy of a.clusterlab (Ann): step 1 came from that student's file.",
+    ]
+
+
+def test_a_long_written_answer_gives_a_copy_away_without_any_stamp(quiz, capsys):
+    hand_in(quiz, "a", "Ann", None, None, tried(ESSAY))
+    hand_in(quiz, "b", "Bo", None, None, tried(f" {ESSAY.upper()}"))
+    assert "a.clusterlab (Ann): the same written answer" in column(quiz, capsys, "copies")[1]
+
+
+@pytest.mark.parametrize("first_name", ["ann  LEE", "Ann", ""])
+def test_one_students_two_uploads_are_no_copies_and_the_better_counts(quiz, capsys, first_name):
+    early = hand_in(quiz, "a", first_name, task(quiz))
+    hand_in(quiz, "b", "Ann Lee", None, tried("4"), starting_from=early)
+    rows = grade(quiz, capsys, "--gradebook", quiz.parent / "book.csv")
+    assert [row["copies"] for row in rows] == [None, None]
+    assert rows[0]["notes"] == "The same student handed in b.clusterlab. b.clusterlab counts."
+    assert gradebook(quiz) == [["Student", "Score", "Out of"], ["Ann Lee", "2", "2"]]
+
+
+# Gradebooks
+
+
+def gradebook(quiz):
+    with (quiz.parent / "book.csv").open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))
+
+
+def test_a_moodle_download_gives_its_grading_worksheet(quiz, capsys):
+    ann = hand_in(quiz, "Ann Lee_701_assignsubmission_file_/lab", "Ann", task(quiz))
+    save(quiz, "Bo Chen_702_assignsubmission_file_lab", ann)
+    rows = grade(quiz, capsys, "--gradebook", quiz.parent / "book.csv")
+    assert all(row["copies"] for row in rows)  # the name in it is the same, but not the account
+    assert gradebook(quiz) == [
+        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
+        ["Participant 701", "Ann Lee", "1", ""],
+        ["Participant 702", "Bo Chen", "1", ""],
+    ]
+
+
+def test_a_canvas_download_gives_its_gradebook_columns(quiz, capsys):
+    hand_in(quiz, "chenbo_LATE_52_9002_lab_1", "", task(quiz))
+    hand_in(quiz, "leeann_51_9001_lab", "Ann Lee", task(quiz), tried("4"))
+    grade(quiz, capsys, "--gradebook", quiz.parent / "book.csv")
+    assert gradebook(quiz) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz"],
+        ["chenbo", "52", "", "", "", "1"],
+        ["Ann Lee", "51", "", "", "", "2"],
+    ]
+
+
+@pytest.mark.parametrize("days", [("01", "01"), ("01", "02")])
+def test_a_date_in_a_files_name_is_not_a_canvas_account(days):
+    files = [f"{name}_2027_{day}_x.clusterlab" for name, day in zip("ab", days, strict=True)]
+    assert accounts_of(files) == [None, None]
+
+
+def test_a_gradebook_has_no_formulas_and_names_who_is_left_out(quiz, capsys):
+    hand_in(quiz, "a", "=1+1", task(quiz))
+    hand_in(quiz, "b", "", task(quiz))
+    shutil.copy(quiz, quiz.parent / "in" / "c.clusterlab")
+    command = ["grade", str(quiz), str(quiz.parent / "in"), "--gradebook"]
+    assert main([*command, str(quiz.parent / "book.csv")]) == 0
+    assert gradebook(quiz)[1:] == [["'=1+1", "1", "2"]]
+    assert "no known student: b.clusterlab and c.clusterlab" in capsys.readouterr().out
+    assert main([*command, str(quiz.parent / "book.xlsx")]) == 1

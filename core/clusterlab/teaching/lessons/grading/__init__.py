@@ -1,0 +1,1 @@
+"""A folder of students' projects -> marks, copies, missed steps and sheets."""

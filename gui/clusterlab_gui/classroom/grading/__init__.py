@@ -1,0 +1,1 @@
+"""Grading a folder from the window."""
