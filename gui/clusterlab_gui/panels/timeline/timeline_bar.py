@@ -92,8 +92,9 @@ def _narrate(shown: Shown) -> tuple[str, str]:
     algorithm, dataset, moment = shown.document.method, shown.document.dataset, shown.moment
     if moment is not None and moment.is_last and not dataset.drawn:
         # To someone who did not watch, "No point changed cluster" alone reads like a failure.
-        outcome = f"Finished, with {count(moment.result.clusters, 'cluster')}."
-        return describe_moment(moment), f"{moment.caption} {outcome}"
+        clusters = count(moment.result.clusters, "cluster")
+        outcome = f" Finished, with {clusters}." * (f" {clusters}" not in moment.caption)
+        return describe_moment(moment), moment.caption + outcome
     if moment is not None:
         return describe_moment(moment), moment.caption
     if not dataset.remaining:
