@@ -10,6 +10,7 @@ from clusterlab.base.wording import count, number
 from clusterlab.geometry.condensed_tree import CondensedTree
 from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
+from clusterlab_gui.plotting.plot import padded
 from clusterlab_gui.plotting.strokes import lines, pen, polygon, text_box
 from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.playback import Playback
@@ -45,12 +46,14 @@ class CondensedChart(Chart):
         self._moment, tree = moment, moment.frame.condensed.tree
         if tree is not self._tree:
             self._tree, self._outlines = tree, outlines(tree)
-        (left, bottom), (right, _) = np.sort(np.vstack([*self._outlines.values()]), axis=0)[[0, -1]]
-        lengths = (float(f"{-1 / depth:.1g}") for depth in np.linspace(bottom, 0, 30)[:-1])
+        (left, bottom), (right, top) = np.sort(np.vstack([*self._outlines.values()]), axis=0)[
+            [0, -1]
+        ]
+        digits = 1 if bottom < 4 * top else 2
+        lengths = (float(f"{-1 / depth:.{digits}g}") for depth in np.linspace(bottom, top, 30))
         names = {-1 / length: number(length, 3) for length in lengths}
         self.y_axis.set_axis(Axis("Threshold"), names=names)
-        margin = 0.03 * (right - left)
-        self.span(left - margin, right + margin, 1.03 * bottom, -0.02 * bottom)
+        self.span(*padded(np.array([[left, bottom], [right, top]]), 0.03).T.ravel())
 
     def lines(self) -> Lines:
         if (tree := self._tree) is None or self._moment is None:
@@ -136,6 +139,7 @@ def outlines(tree: CondensedTree) -> dict[int, Floats]:
     lengths = np.append(tree.deaths[groups], tree.exits)
     least = lengths[lengths > 0].min(initial=np.inf) / 1.1  # a pile of identical rows ends at 0
     least = least if np.isfinite(least) else 1.0
+    most = 1.2 * lengths.max(initial=least)  # the root has no beginning
     gap = _GAP * tree.sizes[0] / max(len(groups) / 10, 1)
     needed = dict.fromkeys(groups, 0.0)
     for group in reversed(groups):
@@ -147,8 +151,8 @@ def outlines(tree: CondensedTree) -> dict[int, Floats]:
         free[group], free[parent] = (
             (free[parent], free[parent] + needed[group]) if group else (0, 0)
         )
-        top, foot = 1 / np.array([tree.births[group], tree.deaths[group]]).clip(min=least)
-        depths = np.linspace(top, foot, _LEVELS).clip(min=1e-300)
+        top, foot = 1 / np.array([tree.births[group], tree.deaths[group]]).clip(least, most)
+        depths = np.linspace(top, foot, _LEVELS)
         halves = tree.sizes_at(group, (1 + 1e-12) / depths) / 2
         middle = free[group] + needed[group] / 2
         drawn[group] = np.column_stack(

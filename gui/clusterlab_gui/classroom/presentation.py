@@ -30,7 +30,7 @@ MAGNIFY = 1.7
 _RADIUS_STEP = 1.15
 _LINES_ON_SCREEN = 38
 """The text is sized so that about this many lines would fill the screen's height."""
-_ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, Banner *"
+_ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, QDockWidget *"
 """Only what stays on show: a hidden widget would keep its large size afterwards."""
 _EXPLANATION_SHARE = 0.38
 """Of the width."""
@@ -40,11 +40,9 @@ class Presentation:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._way_back: ExitStack | None = None
-        self.explanation = ExplainPage(host)
-        self._dock = _docked(self.explanation, host)
-        self.banner = Banner(host)
-        self.banner.hide()
-        host.views.add_below(self.banner)
+        self.explanation, self.banner = ExplainPage(host), Banner(host)
+        self._beside = _docked(self.explanation, host, Qt.DockWidgetArea.RightDockWidgetArea)
+        self._below = _docked(self.banner, host, Qt.DockWidgetArea.BottomDockWidgetArea)
         # Shortcuts work only while their owner is on show.
         for key, act in self._keys().items():
             QShortcut(QKeySequence(key), self.banner, act)
@@ -71,19 +69,19 @@ class Presentation:
         way_back.callback(views.turn_to, views.title)
         views.turn_to("Plot")
         way_back.callback(views.setStyleSheet, views.styleSheet())
-        size = self._point_size()
-        views.setStyleSheet(_large_text(size, window.font().pointSizeF()))
-        self._dock.setStyleSheet(f"* {{ font-size: {size:.1f}pt; }}")
-        self._dock.setFixedWidth(round(_EXPLANATION_SHARE * window.screen().size().width()))
+        for part in (views, self._beside, self._below):
+            part.setStyleSheet(self._large_text())
+        self._beside.setFixedWidth(round(_EXPLANATION_SHARE * window.screen().size().width()))
         way_back.callback(workspace.set_display, magnify=workspace.shown.display.magnify)
         workspace.set_display(magnify=MAGNIFY)
         stop = self._host.commands["stop"]
         way_back.callback(stop.setShortcuts, stop.shortcuts())
         stop.setShortcuts([])  # Esc leaves
-        way_back.callback(self.banner.hide)
+        way_back.callback(self._below.hide)
         way_back.callback(self.stop_explaining)
-        self.banner.show()
-        self._dock.setVisible(was_explaining)
+        self._below.show()
+        self._below.setFixedHeight(self.banner.steady_height())
+        self._beside.setVisible(was_explaining)
         self._host.canvas.setFocus()
 
     def leave(self) -> None:
@@ -93,17 +91,22 @@ class Presentation:
             self._host.commands.refresh()
 
     def explain(self) -> ExplainPage:
-        self._dock.show()
+        self._beside.show()
         return self.explanation
 
     def stop_explaining(self) -> None:
-        self._dock.hide()
+        self._beside.hide()
 
-    def _point_size(self) -> float:
+    def _large_text(self) -> str:
         window = self._host.window()
         screen, usual = window.screen(), window.font().pointSizeF()
         fitting = screen.size().height() / _LINES_ON_SCREEN * 72 / screen.logicalDotsPerInchY()
-        return max(fitting, 1.2 * usual)
+        size = max(fitting, 1.2 * usual)
+        return (
+            f"{_ENLARGED} {{ font-size: {size:.1f}pt; }}"
+            f"#caption {{ font-size: {1.45 * size:.1f}pt; }}"
+            f"#keys {{ font-size: {max(0.75 * size, usual):.1f}pt; }}"
+        )
 
     def _keys(self) -> dict[str, Callable[[], object]]:
         """Beside the window's own, which go on working."""
@@ -140,8 +143,13 @@ class Banner(Page):
         self.caption.setAccessibleName("Caption")
         self.keys.setAccessibleName("Keys")
         heading = row(self.setting, self.status, grow=self.setting)
-        self.setLayout(column(heading, self.caption, self.keys, spacing=4))
+        self.setLayout(column(heading, self.caption, self.keys, spacing=4, grow=self.caption))
         host.playback.changed.connect(self.refresh)
+
+    def steady_height(self) -> int:
+        """With room for a long caption, so that the canvas keeps its size from step to step."""
+        lines = self.setting, self.caption, self.caption, self.keys
+        return sum(line.fontMetrics().lineSpacing() + 4 for line in lines)
 
     def present(self, shown: Shown) -> None:
         moment, algorithm = shown.moment, shown.document.method
@@ -167,23 +175,15 @@ class Banner(Page):
         self.keys.setText(" &nbsp;&nbsp; ".join(entries))
 
 
-def _large_text(size: float, usual: float) -> str:
-    return (
-        f"{_ENLARGED} {{ font-size: {size:.1f}pt; }}"
-        f"#caption {{ font-size: {1.45 * size:.1f}pt; }}"
-        f"#keys {{ font-size: {max(0.75 * size, usual):.1f}pt; }}"
-    )
-
-
-def _docked(page: QWidget, host: Host) -> QDockWidget:
-    """At the window's right edge, hidden, with no title to drag it by."""
+def _docked(page: QWidget, host: Host, edge: Qt.DockWidgetArea) -> QDockWidget:
+    """Along an edge of the window, hidden, with no title to drag it by."""
     window, dock = host.window(), QDockWidget()
     assert isinstance(window, QMainWindow)
-    page.setContentsMargins(4, 8, 8, 8)
+    page.setContentsMargins(8, 2, 8, 4)
     dock.setWidget(page)
     dock.setTitleBarWidget(QWidget())
     dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
-    window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+    window.addDockWidget(edge, dock)
     dock.hide()
     return dock
 

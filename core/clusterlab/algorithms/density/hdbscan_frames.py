@@ -80,15 +80,15 @@ def frames_of(
     yield frame(
         step="core",
         action="Measure density",
-        caption=f"A point's core distance is the radius that holds {count(min_samples, 'point')}. "
-        f"Here they go from {least} to {most}.",
+        caption=f"Each point's core distance, the radius that holds {min_samples:,}, "
+        f"is between {least} and {most}.",
         condensed=whole,
     )
     yield frame(
         step="link",
         action="Link the points",
-        caption=f"Joined the points by {count(len(heights), 'link')}, the shortest that will do. "
-        "A link counts as no shorter than the core distance at either end.",
+        caption=f"Joined the points by {count(len(heights), 'short link')}, "
+        "each at least the core distance of its ends.",
         condensed=whole,
     )
     for kept in _links_kept(heights, groups) if len(space.points) >= size else ():

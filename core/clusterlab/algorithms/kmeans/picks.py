@@ -51,5 +51,6 @@ def _caption(start: NearestCenterFrame, own: int) -> Caption:
     if not own:
         return Caption("Centroid {} is a random point. Far points are likelier to be next.", own)
     gap = start.space.metric.paired(start.centers[:own], start.centers[[own]]).min()
-    picked = f"Centroid {{}} was picked {number(gap, 3)} from the nearest one before it."
-    return Caption(f"{picked} Points near it have lost their chance.", own)
+    return Caption(
+        f"Centroid {{}} lands {number(gap, 3)} away, so its neighbors' chances fall.", own
+    )

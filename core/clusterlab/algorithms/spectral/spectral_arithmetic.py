@@ -69,11 +69,11 @@ def _coordinates(cut: Cut, point: int, linked: Ints, weights: Floats) -> Working
     own, *others = first.space.points[cut.sorted_rows[[point, *linked]]].round(9)
     around = weights @ np.reshape(others, (-1, len(own))) / (weights.sum() or 1.0)
     rows = tuple(
-        Row(f"Mode {mode + 1}", (figure(own[mode], 3), figure(around[mode], 3)))
+        Row(f"Eigenvector {mode + 1}", (figure(own[mode], 3), figure(around[mode], 3)))
         for mode in range(min(len(own), _MOST_COORDINATES))
     )
     sentence = (
-        "A slow mode (an eigenvector) gives each point a number that a step of the walk hardly "
+        "Each eigenvector gives each point a number that a step of the walk hardly "
         "changes. So its new place is next to those of its links."
     )
     return Working((sentence, Grid(("", "Its own", "Its links' mean"), rows)))

@@ -105,11 +105,10 @@ def _kmeans_steps(cut: Cut, k: int) -> Iterator[dict[str, Any]]:
     middle = last.centers.mean(axis=0)
     flatten = np.linalg.pinv(last.centers - middle, rcond=1e-9) @ _corners(k)
     places = ((last.space.points - middle) @ flatten)[cut.sorted_rows]
-    caption = f"Each point took new coordinates from the web's {count(k, 'slowest mode')}"
     yield {
         "step": "embed",
         "action": "Embed the points",
-        "caption": f"{caption}: well-linked points land close together.",
+        "caption": f"Placed by {count(k, 'eigenvector')} of the web, linked points land together.",
         "embedding": Embedding(places),
     }
     for inner in grouping:

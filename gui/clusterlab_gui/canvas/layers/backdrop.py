@@ -77,17 +77,17 @@ def _probabilities(drawing: Drawing, moment: Moment) -> QImage | None:
 
 
 def _hill(drawing: Drawing, grid: DensityGrid) -> QImage:
-    """Bands of equal height, as on a map. They are cut after scaling, so their edges are smooth."""
-    levels = np.rint(255 * grid.heights.T / grid.heights.max()).astype(np.uint8)
+    """In bands, as on a map. They go by the root of the height, so that low hills show too."""
+    levels = np.rint(255 * np.sqrt(grid.heights.T / grid.heights.max())).astype(np.uint8)
     origin, *ends = drawing.pixels(grid.corner + grid.cell * np.array([[0, 0], [1, 0], [0, 1]]))
     heights = _sheet(drawing, QImage.Format.Format_Grayscale8)
     with QPainter(heights) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setTransform(QTransform(*(ends - origin).ravel(), *origin))
         painter.drawImage(QPointF(-0.5, -0.5), _image(levels, QImage.Format.Format_Grayscale8))
-    heights.reinterpretAsFormat(QImage.Format.Format_Indexed8)
-    bands = np.ceil((np.arange(256) - 2).clip(min=0) / 253 * _BANDS) / _BANDS
-    heights.setColorTable([tint(HILL_COLOR, band**0.6).rgba() for band in bands.tolist()])
+    heights.reinterpretAsFormat(QImage.Format.Format_Indexed8)  # after scaling, for smooth edges
+    bands = np.arange(256) * (_BANDS + 1) // 256 / _BANDS
+    heights.setColorTable([tint(HILL_COLOR, band**0.75).rgba() for band in bands.tolist()])
     return heights.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
