@@ -74,10 +74,14 @@ class Panes(QSplitter):
             self._arrange()
 
     def show_lesson(self, lesson: QWidget, wanted: bool) -> None:
-        if self.lesson is None:
-            self.lesson = SidePanel(lesson, 0, wanted)
+        """The column holds one at a time: a lesson that is played, or one that is written."""
+        if self.indexOf(lesson) < 0:
             self.addWidget(lesson)
-        if wanted != self.lesson.is_open:
+        self.lesson = column = self.lesson or SidePanel(lesson, 0, wanted)
+        if wanted and column.widget is not lesson:
+            column.widget.hide()
+            column.widget = lesson
+        if column.widget is lesson and wanted != column.is_open:
             self._asked = None
         lesson.setVisible(wanted)
         self._arrange()
@@ -107,7 +111,8 @@ class Panes(QSplitter):
             for own in (self.method, self.results)
         )
         handles = (len(widths) + bool(lesson)) * self.handleWidth()
-        self.setSizes([left, self.width() - left - right - lesson - handles, right, lesson])
+        views = self.width() - left - right - lesson - handles
+        self.setSizes([left, views, right, *[lesson] * (self.count() - 3)])
         self.arranged.emit()
 
     def _usual_width(self, panel: SidePanel, tight: bool) -> int:

@@ -3,11 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.classroom.classroom_commands import Classroom
+from clusterlab_gui.classroom.editor.editor_menu import LessonEditor
 from clusterlab_gui.classroom.lessons.lesson_menu import Lessons
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.help.help_menu import add_help_menu
@@ -56,6 +58,7 @@ class Window(ProjectWindow):
         self.menus = Menus(self, self.commands, self.toolbox, self.opener)
         self._build_bars()
         self.lessons, self.classroom = Lessons(self), Classroom(self)
+        self.editor = LessonEditor(self, self.lessons)
         add_help_menu(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
         self.welcome = Welcome(workspace, self.canvas, self.opener, self.lessons.menu)
@@ -99,6 +102,12 @@ class Window(ProjectWindow):
         body = column(self.header, self.panes, spacing=4, grow=self.panes)
         body.setContentsMargins(8, 2, 8, 4)
         self.setCentralWidget(Scroll(holder(body)))  # for a tiny screen
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.editor.holds_up(self.close):
+            event.ignore()
+        else:
+            super().closeEvent(event)
 
     def surroundings(self) -> list[QWidget]:
         lesson = [self.panes.lesson.widget] if self.panes.lesson else []

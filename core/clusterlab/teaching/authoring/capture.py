@@ -11,18 +11,10 @@ from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import listing
 from clusterlab.document.document import Document
 from clusterlab.features.categories import is_categorical
-from clusterlab.features.preparation import PREPARATION_PARAMETERS
 from clusterlab.teaching.authoring.data_capture import Clues, capture_data, reads_alike
 from clusterlab.teaching.authoring.draft import Draft, Values, data_of, merged, plain
 from clusterlab.teaching.authoring.draft_text import setup_in
 from clusterlab.teaching.lessons.checks import State
-from clusterlab.teaching.lessons.step_setup import SETUP_KEYS
-
-_PREPARATION = {
-    "log": "logarithms",
-    "weights": "the columns' weights",
-    **{own.name: f'the choice of "{own.label}"' for own in PREPARATION_PARAMETERS},
-}
 
 
 @dataclass(frozen=True)
@@ -57,9 +49,8 @@ def _choices(document: Document, loaded: Document) -> dict[str, object]:
         choices["view"] = view.kind.value
     if view.kind is ViewKind.COLUMNS and (view.x, view.y) != now["columns"][:2]:
         choices["axes"] = [view.x, view.y] if view.x and view.y else None
-    held = {key: own for key, own in choices.items() if key in SETUP_KEYS}
     return {
-        **(held if document.dataset.remaining else {}),
+        **(choices if document.dataset.remaining else {}),
         "algorithm": document.algorithm if document.algorithm != DEFAULT else None,
         "settings": plain(document.settings),
     }
@@ -73,9 +64,8 @@ def _timeline(state: State) -> dict[str, object]:
 
 
 def _losses(document: Document, rebuilt: Document, kept: Ints) -> Iterator[str]:
-    for name, words in _PREPARATION.items():
-        if getattr(document.preparation, name) != getattr(rebuilt.preparation, name):
-            yield words
+    if document.preparation != rebuilt.preparation:
+        yield "some choices of the Data page"
     table, other = document.dataset.table(), rebuilt.dataset.source
     misread = [
         name
@@ -86,6 +76,8 @@ def _losses(document: Document, rebuilt: Document, kept: Ints) -> Iterator[str]:
     ]
     if misread:
         yield f"the way that {listing(misread, 3)} {'is' if len(misread) == 1 else 'are'} read"
+    if table.picture and not other.picture:
+        yield "a picture that has been edited (its pixels become a plain table)"
     if table.renamed:
         yield "your own names for columns"
     if document.view.kind is ViewKind.COLUMNS and document.view != rebuilt.view:

@@ -14,7 +14,7 @@ from clusterlab.base.wording import count, listing
 from clusterlab.document.cluster_names import match_names
 from clusterlab.features.preparation import SCALE
 from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
-from clusterlab.teaching.authoring.draft import Values, merged, plain
+from clusterlab.teaching.authoring.draft import Values, as_typed, merged
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, State
 from clusterlab.teaching.lessons.step_setup import VIEWS
 from clusterlab.teaching.lessons.toml_fields import Span
@@ -60,7 +60,7 @@ class Condition:
 
     def spanning(self, span: Span) -> "Condition":
         ends = {"min": span.low, "max": span.high}
-        ends = {key: _short(end) for key, end in ends.items() if math.isfinite(end)}
+        ends = {key: as_typed(end) for key, end in ends.items() if math.isfinite(end)}
         is_exact = span.low == span.high
         return Condition(self.key, ends["min"] if is_exact else ends, self.algorithm)
 
@@ -69,7 +69,7 @@ class Condition:
             return f"{self.subject} is {self.span}"
         match parameter := self.parameter:
             case Choice():
-                return f"{parameter.label} is {parameter.options[self.value]}"
+                return f'{parameter.label} is "{parameter.options[self.value]}"'
             case Parameter():
                 return f"{parameter.label}: {value_in_words(self.value)}"
         return _WORDS.get(self.key, lambda value: f"{self.key} is {value}")(self.value)
@@ -78,7 +78,7 @@ class Condition:
 _WORDS: dict[str, Callable[[Any], str]] = {
     "removed": lambda rows: f"The student has left out {rows_in_words(rows)}",
     "columns": lambda names: f"The clustered columns are {listing(names)}",
-    "scale": lambda scale: f"{SCALE.label} is {SCALE.options[scale]}",
+    "scale": lambda scale: f'{SCALE.label} is "{SCALE.options[scale]}"',
     "components": lambda amount: f"Components (PCA) is {amount or 'off'}",
     "view": lambda view: f"The view is {VIEWS[view]}",
     "algorithm": lambda name: f"The method is {ALGORITHMS[name].title}",
@@ -154,13 +154,15 @@ def _of_settings(state: State) -> Iterator[Condition]:
     document = state.document
     yield Condition("algorithm", document.algorithm)
     values = document.method.settings(document.settings)
+    given = document.method.for_watching
+    chosen = [name for name, value in document.settings.items() if value != given.get(name)]
     for own in document.method.parameters:
         value = values[own.name]
         if isinstance(own, Positions) and value:
-            spots = [[_short(x, 6) for x in spot] for spot in value]
+            spots = [[as_typed(x, 6) for x in spot] for spot in value]
             yield Condition(own.name, spots, document.algorithm, _click_error(state))
-        elif value is not None and (not own.rare or own.name in document.settings):
-            yield Condition(own.name, plain(value), document.algorithm)
+        elif value not in (None, ()) and (not own.rare or own.name in chosen):
+            yield Condition(own.name, value, document.algorithm)
 
 
 def _of_run(state: State, scored: bool) -> Iterator[Condition]:
@@ -178,7 +180,7 @@ def _of_run(state: State, scored: bool) -> Iterator[Condition]:
         yield Condition("silhouette", {"min": math.floor(100 * result.silhouette) / 100})
     if (score := result.final.objective) is not None and math.isfinite(score):
         end, worse = ("min", -1) if result.algorithm.maximizes else ("max", 1)
-        yield Condition("objective", {end: _short(score + worse * 0.006 * abs(score), 3)})
+        yield Condition("objective", {end: as_typed(score + worse * 0.006 * abs(score), 3)})
     if named := {own.text for own in match_names(state.document.names, result).values()} - {""}:
         yield Condition("named", len(named))
 
@@ -187,7 +189,7 @@ def _of_pointing(state: State) -> Iterator[Condition]:
     if state.selected:
         yield Condition("selected", sorted(state.selected))
     if state.probe:
-        yield Condition("probe", [_short(x, 6) for x in state.probe], within=_click_error(state))
+        yield Condition("probe", [as_typed(x, 6) for x in state.probe], within=_click_error(state))
 
 
 def _is_position(condition: Condition) -> bool:
@@ -198,10 +200,4 @@ def _click_error(state: State) -> float | None:
     table = state.document.dataset.table()
     columns = (table[name].values for name in state.document.preparation.columns[:2])
     widths = [np.nanmax(own) - np.nanmin(own) for own in columns if own is not None and len(own)]
-    return _short(_CLICK_ERROR * max(widths), 1) if widths else None
-
-
-def _short(value: float, digits: int = 12) -> float:
-    """As a person would write it: 3, and not 3.0."""
-    rounded = float(f"{value:.{digits}g}")
-    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded
+    return as_typed(_CLICK_ERROR * max(widths), 1) if widths else None

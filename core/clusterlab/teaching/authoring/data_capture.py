@@ -28,8 +28,11 @@ class Clues:
 
     sample_options: Settings = field(default_factory=dict)
     """Of the last sample that was made."""
-    last_step: tuple[Values, Document] | None = None
-    """The data of the last step that was on show: its keys, and what they loaded."""
+    last_step: tuple[Values, Table] | None = None
+    """The data of the last step that was on show: its keys, and their table.
+
+    Keys alone would not do, since a student's own data changes with the lesson's title.
+    """
 
 
 def capture_data(dataset: Dataset, draft: Draft, clues: Clues) -> tuple[Values, Document]:
@@ -37,8 +40,9 @@ def capture_data(dataset: Dataset, draft: Draft, clues: Clues) -> tuple[Values, 
     if not dataset.remaining:
         return {"blank": True}, Document()
     if not dataset.edited and not dataset.source.steps:
-        if clues.last_step and clues.last_step[1].dataset.source is dataset.source:
-            return clues.last_step
+        if clues.last_step and clues.last_step[1] is dataset.source:
+            keys = clues.last_step[0]
+            return keys, setup_in(draft, keys).data.load().with_dataset(dataset)
         for keys in _likely_sources(dataset.source, draft, clues.sample_options):
             with suppress(Refusal):
                 loaded = setup_in(draft, keys).data.load()

@@ -42,8 +42,10 @@ def value_in_words(value: Any) -> str:
         return f"{value:.10g}"
     if isinstance(value, tuple | list):
         parts = list(map(value_in_words, value))
-        is_position = value and not isinstance(value[0], tuple | list)
+        is_position = value and isinstance(value[0], int | float)
         return f"({', '.join(parts)})" if is_position else listing(parts) or "none"
+    if isinstance(value, dict):
+        return listing([f"{key}: {value_in_words(own)}" for key, own in value.items()])
     return str(value)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from clusterlab.base.parameters import without
@@ -52,6 +52,11 @@ class Draft:
         """The files that go with the lesson."""
         setups = (step.setup for step in self.steps if not step.carries_on)
         return list(dict.fromkeys(setup["table"] for setup in setups if "table" in setup))
+
+    def stretches(self) -> list[range]:
+        """Each step that has a setup, with those that carry on from it."""
+        starts = [at for at, step in enumerate(self.steps) if not step.carries_on]
+        return [range(*ends) for ends in pairwise([*starts, len(self.steps)])]
 
     def first_of(self, index: int) -> int:
         """The step whose setup this one works in."""
@@ -110,3 +115,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(own) for key, own in value.items()}
     return list(map(plain, value)) if isinstance(value, tuple | list) else value
+
+
+def as_typed(value: float, digits: int = 12) -> float:
+    """As a person would write it: 3, and not 3.0."""
+    rounded = float(f"{value:.{digits}g}")
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded

@@ -41,8 +41,7 @@ def wordless(draft: Draft, start: int, stop: int) -> Draft:
             question={**question, "ask": "Question"} if is_computed else None,
         )
         steps.append(bare)
-    steps[0] = DraftStep(steps[0].values, draft.steps[draft.first_of(start)].setup)
-    seeds_data = steps[0].setup.get("per_student")
+    seeds_data = any(step.setup.get("per_student") for step in steps)
     title = draft.title if seeds_data and draft.title else UNTITLED
     return Draft({"title": title}, tuple(steps), draft.folder)
 

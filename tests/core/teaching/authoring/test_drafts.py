@@ -5,11 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
+from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.samples import SAMPLES
 from clusterlab.tables.reading import read_table
+from clusterlab.tables.step_forms import Where
+from clusterlab.tables.steps.step_runner import apply_steps
 from clusterlab.teaching.authoring.capture import capture
 from clusterlab.teaching.authoring.conditions import (
     Condition,
@@ -187,15 +191,37 @@ def test_what_a_setup_cannot_hold_is_named():
     assert captured(document)[0].losses == ["your own names for columns", "splits and merges"]
 
 
-def test_the_preparation_is_carried_or_named():
+def test_the_preparation_and_the_axes_are_carried():
     document = SAMPLES["iris"].document()
     first = document.preparation.columns[0]
     document = document.with_preparation(log=(first,), weights={first: 2}, components=2)
+    view = View(ViewKind.COLUMNS, *document.preparation.columns[2:])
+    taken, rebuilt = captured(replace(document, view=view))
+    assert (taken.losses, rebuilt.preparation, rebuilt.view) == ([], document.preparation, view)
+
+
+def test_a_filtered_table_is_written_as_it_stands(data):
+    table = read_table(data / "customers.csv")
+    column = table.measurements[0]
+    step = Where(f'"{column}" > {np.nanmedian(table[column].values)}')
+    document = Document.of_table(apply_steps(table, (step,)))
     taken, rebuilt = captured(document)
-    differing = [
-        k for k, v in vars(document.preparation).items() if vars(rebuilt.preparation)[k] != v
-    ]
-    assert len(taken.losses) == len(differing)
+    assert (taken.setup["table"], taken.losses) == ("customers.csv", [])
+    assert np.allclose(rebuilt.features().points, document.features().points)
+
+
+def test_a_picture_stays_a_picture(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 255, (20, 30, 3), np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "dots.png")
+    taken, rebuilt = captured(Document.of_table(read_table(tmp_path / "dots.png")))
+    assert (taken.setup["table"], taken.losses) == ("dots.png", [])
+    assert np.array_equal(rebuilt.dataset.source.picture.pixels[..., :3], pixels)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_sample_is_held_by_its_name(name):
+    taken, _ = captured(SAMPLES[name].document())
+    assert (taken.setup["sample"], taken.losses) == (name, [])
 
 
 def test_a_table_is_saved_beside_the_lesson_and_replaces_no_other(data, tmp_path):

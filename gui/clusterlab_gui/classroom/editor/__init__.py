@@ -1,0 +1,1 @@
+"""Writing a lesson, in a column beside the live window."""
