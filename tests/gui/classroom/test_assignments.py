@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from driver import LEFT, wait_until
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -169,8 +170,7 @@ def test_a_released_project_can_be_finished_here(app, data, tmp_path):
     app.open(shutil.copy(folder / "bo.clusterlab", tmp_path))
     lesson = read_lesson(folder / "k-means-by-hand.toml")
     (before,) = grade_folder(lesson, tmp_path).files
-    app.click(app.window.lessons.panel.reset)
-    app.press("Right")
+    app.press("Left", 10)  # through the frame that the step asks for
     answer(app, app.window.lessons.session.step.question.solution.split()[0])
     app.press("Ctrl+S")
     (after,) = grade_folder(lesson, tmp_path).files
@@ -224,10 +224,10 @@ def test_a_class_of_three_with_a_copy_is_graded_in_the_window(launch, file, tmp_
 
     window = graded_in_window(app := launch(closing=app.window), file)
     students = window.students
-    assert cells(students, "Score (of 3)") == ["3", "1", "0"]
-    assert [text[:9] for text in cells(students, "Copies")] == ["Copied by", "", "A copy of"]
-    assert cells(students, "Segment names")[0] == "<b>Dry</b>"
-    assert cells(students, "Written answers")[0] == "It is dry."
+    assert cells(students, "Score (of 3)") == ["0", "3", "1"]
+    assert [text[:9] for text in cells(students, "Copies")] == ["A copy of", "Copied by", ""]
+    assert cells(students, "Segment names")[1] == "<b>Dry</b>"
+    assert cells(students, "Written answers")[1] == "It is dry."
     assert cells(window.steps, "Wrong answers")[0] == "7 (×1)"
     assert all(own.toolTip() for own in window.source.findChildren(QAbstractButton))
 
@@ -241,16 +241,13 @@ def test_a_class_of_three_with_a_copy_is_graded_in_the_window(launch, file, tmp_
 
     file.write_text(LESSON.replace('answer_from = "objective"', "answer = 7"))
     app.click(window.again)
-    assert cells(students, "Score (of 3)") == ["2", "2", "0"]
+    assert cells(students, "Score (of 3)") == ["0", "2", "2"]
 
     header = students.grid.horizontalHeader()
-    for _ in range(3):
-        if cells(students, "Student")[0] != "Cy":
-            spot = header.rect().center()
-            spot.setX(15)
-            QTest.mouseClick(header.viewport(), LEFT, pos=spot)
-    click_line(students, 0)
-    assert students.details.toPlainText().startswith("cy.clusterlab (Cy)")
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(15, 5))
+    assert cells(students, "Student") == ["Ann", "Bo", "Cy"]
+    click_line(students, 2)
+    assert students.details.toPlainText().startswith("Cy (cy.clusterlab)")
     app.click(window.open_file)
     assert app.window.saver.path.name == "cy.clusterlab"
     app.answer("Back to the grades")
@@ -277,3 +274,11 @@ def test_grading_shows_its_progress_and_can_be_stopped(app, file, monkeypatch):
     app.click(window.stop)
     assert window.message.text() == "Stopped."
     assert window.again.isVisible()
+
+
+@pytest.mark.parametrize(("top", "step"), [("", "start"), ("format = 2", "pick")])
+def test_frame_0_of_a_released_lesson_is_still_the_start(app, file, top, step):
+    setup = 'setup = { sample = "blobs", settings.start = "k-means++", frame = 0 }'
+    file.write_text(f'{top}\ntitle = "T"\n[[step]]\ntitle = "S"\ntext = "Look."\n{setup}')
+    app.open(file)
+    assert app.shown.moment.frame.step == step

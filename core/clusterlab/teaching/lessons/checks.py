@@ -196,8 +196,6 @@ def _read_settings(fields: Fields, algorithm: str) -> Settings:
 
 
 def instruction(parameter: Parameter, wanted: Any) -> str:
-    if wanted is None:
-        return f"Put {parameter.label} back to Auto."
     match parameter:
         case Positions() if not wanted:
             return "Remove the centroids that were placed by hand."

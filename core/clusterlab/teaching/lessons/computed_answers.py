@@ -1,7 +1,8 @@
 """The numbers of a finished run that a question can ask for."""
 
 import math
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -22,6 +23,8 @@ class Value(NamedTuple):
     number: float
     rounding: float = 0.0
     """How far from it the number in the window can be."""
+    also: str = ""
+    """A rounder form that the window shows too."""
 
 
 @dataclass(frozen=True)
@@ -71,18 +74,19 @@ def _size(pick: Callable[[Ints], int], result: Result, _: str) -> list[Value]:
     return [Value(int(result.sizes[cluster])) for cluster in _clusters(pick, result)[:1]]
 
 
-def _mean(pick: Callable[[Ints], int], result: Result, name: str) -> list[Value]:
-    """As the Profiles page has it."""
+def _mean(pick: Callable[[Ints], int], result: Result, name: str) -> Iterator[Value]:
+    """As the table on the Profiles page has it, and as the sentences under it do."""
     column, clusters = result.features.table[name], _clusters(pick, result)
     if column.values is None:
         raise Refusal(f'"{name}" has no mean, since it is not a column of numbers.')
-    return [
-        _to_digits(float(profile.means[cluster]), _OBJECTIVE_DIGITS)
-        if profile.decimals is None
-        else _to_decimals(profile.means[cluster], profile.decimals)
-        for profile in (profile_columns(result, [column]) if clusters else ())
-        for cluster in clusters
-    ]
+    for profile in profile_columns(result, [column]) if clusters else ():
+        for mean in profile.means[clusters].tolist():
+            if profile.decimals is None:
+                yield _to_digits(mean, _OBJECTIVE_DIGITS)
+                continue
+            spoken = profile.spoken(mean, profile.mean).replace(",", "").removesuffix("%")
+            is_plain = re.fullmatch(r"-?[\d.]+", spoken)  # and not "about 1,100"
+            yield _to_decimals(mean, profile.decimals)._replace(also=spoken if is_plain else "")
 
 
 ANSWER_SOURCES: dict[str, AnswerSource] = {

@@ -90,8 +90,12 @@ class Demand:
         # With what follows from them, as k does from placed centroids.
         due = method.settings(wanted.with_settings_if_taken(**changes).settings)
         for parameter in method.parameters:
-            if parameter.name not in named and now[parameter.name] != due[parameter.name]:
-                yield instruction(parameter, due[parameter.name])
+            if parameter.name in named or now[parameter.name] == (value := due[parameter.name]):
+                continue
+            if value is None:  # it is estimated, so there is no number to name
+                yield f"{parameter.label} has been changed. {_RESET}"
+            else:
+                yield instruction(parameter, value)
 
 
 def is_same_data(table: Table, other: Table) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from clusterlab.teaching.lessons.checks import State
-from clusterlab.teaching.lessons.computed_answers import ANSWER_SOURCES
+from clusterlab.teaching.lessons.computed_answers import ANSWER_SOURCES, Value
 from clusterlab.teaching.lessons.toml_fields import Fields
 
 QUESTION_KEYS = ("ask", "choices", "answer", "answer_from", "column", "within")
@@ -67,13 +67,15 @@ class ComputedQuestion:
 
     def keys(self, state: State) -> list[NumberQuestion]:
         """The question with each answer that is right in `state`. Refuses if there is none."""
-        return [
-            NumberQuestion(self.ask, value.number, max(self.within, value.rounding))
-            for value in ANSWER_SOURCES[self.source].values(state, self.column)
-        ]
+        return list(map(self._key, ANSWER_SOURCES[self.source].values(state, self.column)))
 
     def accepts_in(self, state: State, given: str) -> bool:
-        return any(key.accepts(given) for key in self.keys(state))
+        values = ANSWER_SOURCES[self.source].values(state, self.column)
+        rounder = [NumberQuestion(self.ask, float(own.also), 0) for own in values if own.also]
+        return any(key.accepts(given) for key in (*map(self._key, values), *rounder))
+
+    def _key(self, value: Value) -> NumberQuestion:
+        return NumberQuestion(self.ask, value.number, max(self.within, value.rounding))
 
 
 MarkedQuestion = ChoiceQuestion | NumberQuestion | ComputedQuestion

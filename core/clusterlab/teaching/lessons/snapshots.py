@@ -6,9 +6,9 @@ The text is a project's kind of archive, in base64, so that it fits among the an
 import base64
 import io
 import zipfile
+from collections import Counter
 from dataclasses import dataclass, replace
 
-from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.storage.archive import ArchiveReader, ArchiveWriter
 from clusterlab.document.storage.project_file import _DAMAGE
@@ -22,10 +22,12 @@ from clusterlab.tables.table import Kind, Table
 from clusterlab.teaching.lessons.checks import State
 
 MOST_LETTERS = 2_000_000
-_MOST_UNPACKED_BYTES = 16 * 2**20
+_MOST_ARRAY_BYTES, _MOST_RECORD_BYTES = 2**22, 2**20
+_MOST_PARTS = 200
+"""Names, splits, merges and steps of the table, together."""
 _MOST_SELECTED = 10_000
 """No check lists more."""
-DAMAGE = (*_DAMAGE, MemoryError, OSError)
+DAMAGE = (*_DAMAGE, AssertionError, MemoryError, OSError)
 """What a snapshot that the window did not write may raise, when it is read or run."""
 
 
@@ -43,7 +45,8 @@ class Snapshot:
     def document_on(self, table: Table) -> Document:
         """`table` is the step's, as the lesson gives it."""
         dataset = self.document.dataset
-        table = _read_as(table, ImportOptions(**dataset.source.options))
+        if dataset.source.options != table.options:
+            table = _read_as(table, ImportOptions(**dataset.source.options))
         if dataset.source.steps:
             table = apply_steps(table, dataset.source.steps)
         return _checked(replace(self.document, dataset=replace(dataset, source=table)))
@@ -58,9 +61,7 @@ def pack(state: State) -> str:
     """Empty if there is too much to keep."""
     document, result = state.document, state.result
     dataset, table = document.dataset, document.dataset.source
-    if dataset.edit_bytes + sum(name.members.nbytes for name in document.names) > (
-        _MOST_UNPACKED_BYTES // 2
-    ):
+    if _is_too_large(document):
         return ""
     bare = Table(columns=(), options=table.as_read.options, steps=table.steps)
     snapshot = Snapshot(
@@ -80,18 +81,28 @@ def pack(state: State) -> str:
 def unpack(text: str) -> Snapshot:
     """It may raise any of `DAMAGE`."""
     packed = io.BytesIO(base64.b64decode(text[:MOST_LETTERS], validate=True))
-    members = zipfile.ZipFile(packed).infolist()
-    is_plain = all(member.filename.endswith((".json", ".npy")) for member in members)
-    if not is_plain or sum(member.file_size for member in members) > _MOST_UNPACKED_BYTES:
-        raise Refusal("It holds more than a step's state can.")
+    unpacked = Counter[str]()
+    for member in zipfile.ZipFile(packed).infolist():
+        unpacked[member.filename.rpartition(".")[2]] += member.file_size
+    if not unpacked <= Counter(json=_MOST_RECORD_BYTES, npy=2 * _MOST_ARRAY_BYTES):
+        raise ValueError("it unpacks to too much")
     archive = ArchiveReader(packed)
-    return read_record(archive, Snapshot, archive.record(), rows=0)
+    snapshot = read_record(archive, Snapshot, archive.record(), rows=0)
+    if _is_too_large(snapshot.document):
+        raise ValueError("it has too many parts")
+    return snapshot
+
+
+def _is_too_large(document: Document) -> bool:
+    dataset, names = document.dataset, document.names
+    parts = len(names) + len(document.edits) + len(dataset.source.steps)
+    size = dataset.edit_bytes + sum(name.members.nbytes for name in names)
+    return parts > _MOST_PARTS or size > _MOST_ARRAY_BYTES
 
 
 def _read_as(table: Table, options: ImportOptions) -> Table:
     """With what the Data page can change of how columns are read."""
-    if isinstance(options.keep_extremes, tuple):
-        table = rereading.keeping_extremes(table, options.keep_extremes)
+    table = rereading.keeping_extremes(table, [*filter(options.keeps_extremes, table.names)])
     for name, levels in options.levels.items():
         table = rereading.with_levels(table, [name], levels, options.missing_in.get(name, ()))
     for name in sorted(options.missing_in.keys() - options.levels.keys()):

@@ -18,6 +18,7 @@ Cells = Mapping[str, str | int | None]
 """By the column's title."""
 
 _LONGEST_CELL, _LONGEST_DETAILS = 500, 50_000
+_MOST_TRIES_SHOWN = 50
 _NARROWEST_TEXT = 5
 
 
@@ -121,7 +122,7 @@ def student_details(lesson: Lesson, graded: Graded) -> str:
         zip(lesson.steps, own.work, graded.marks, strict=False), start=1
     ):
         if step.scored or step.question:
-            tries = f": {' → '.join(work.answers)}" * bool(work.answers)
+            tries = f": {' → '.join(work.answers[-_MOST_TRIES_SHOWN:])}" * bool(work.answers)
             lines.append(f"{number}. {step.title} ({_verdict(step, mark)}){tries}")
     return "\n".join(lines)
 

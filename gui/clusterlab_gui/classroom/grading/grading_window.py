@@ -13,6 +13,7 @@ from clusterlab.tables.write.table_writer import write_frame
 from clusterlab.teaching.lessons.grading.class_grades import ClassGrades, grade_folder
 from clusterlab.teaching.lessons.grading.grade_sheet import grade_sheet
 from clusterlab.teaching.lessons.grading.gradebook import write_gradebook
+from clusterlab.teaching.lessons.grading.marks import Graded
 from clusterlab.teaching.lessons.library import find_lesson
 from clusterlab_gui.classroom.grading import grade_tables
 from clusterlab_gui.classroom.grading.grade_tables import DetailedTable
@@ -37,6 +38,7 @@ class GradingWindow(QDialog):
         self.setWindowTitle("Grade a folder")
         self._host, self._jobs = host, host.workspace.jobs
         self.grades: ClassGrades | None = None
+        self._files: list[Graded] = []
         self._job: Job | None = None
         self.source = SourceBar()
         self.source.changed.connect(self.grade)
@@ -117,7 +119,9 @@ class GradingWindow(QDialog):
             self.students.put((), ())
             self.steps.put((), ())
         else:
-            lesson, files, steps = grades.lesson, grades.files, grades.steps
+            lesson, steps = grades.lesson, grades.steps
+            # Those that need a look come first.
+            self._files = files = sorted(grades.files, key=lambda f: (not f.copies, not f.problems))
             self.students.put(
                 [grade_tables.student_line(lesson, file) for file in files],
                 [grade_tables.student_details(lesson, file) for file in files],
@@ -138,9 +142,9 @@ class GradingWindow(QDialog):
 
     def _open_chosen(self) -> None:
         """This window steps aside, since it would cover the project."""
-        if self.grades is None or (chosen := self.students.chosen) is None:
+        if (chosen := self.students.chosen) is None:
             return
-        submission = self.grades.files[chosen].submission
+        submission = self._files[chosen].submission
         self.hide()
         self._host.opener.open(submission.path)
         back = Offer("Back to the grades", self.bring_up, "The table is as you left it.")

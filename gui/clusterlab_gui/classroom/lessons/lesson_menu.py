@@ -100,7 +100,7 @@ class Lessons:
                 obstacle=needs_lesson,
             ),
             "grade_folder": Command(
-                "&Grade a folder…",
+                "Grade a &folder…",
                 lambda: self.grading.bring_up(),
                 "Mark the projects that a class handed in.",
             ),

@@ -275,12 +275,15 @@ def rewritten(packed, change=lambda record: None, **members):
         lambda record: record["document"].update(algorithm="nothing"),
         lambda record: record["document"].update(edits=[{"rows": [0, 10**9]}]),
         lambda record: record["document"]["dataset"]["source"].update(options={"levels": 3}),
+        lambda record: record["document"].update(names=record["document"]["names"] * 1000),
         lambda record: record.update(frame="last"),
         lambda record: record.clear(),
     ],
 )
 def test_a_crafted_state_earns_nothing_and_the_rest_goes_on(quiz, capsys, change):
-    packed = task(quiz).met_state
+    state = scene(quiz)
+    named = replace(state.document, names=renamed((), state.result, 0, "Short"))
+    packed = pack(replace(state, document=named))
     hand_in(quiz, "a", "A", Work(True, met_state=rewritten(packed, change)), tried("4"))
     hand_in(quiz, "b", "B", Work(True, met_state=rewritten(packed)), tried("4"))
     assert column(quiz, capsys, "score") == [1, 2]
@@ -399,16 +402,16 @@ def test_a_file_that_was_copied_halfway_and_renamed_is_flagged(quiz, capsys):
     hand_in(quiz, "b", "Bo", task(quiz), tried("4"))
     hand_in(quiz, "c", "Cy", None, tried("3", "4"), starting_from=halfway)
     assert column(quiz, capsys, "copies") == [
-        "Copied by c.clusterlab (Cy): it has this student's step 1.",
+        "Copied by Cy (c.clusterlab): it has this student's step 1.",
         None,
-        "A copy of a.clusterlab (Ann): step 1 came from that student's file.",
+        "A copy of Ann (a.clusterlab): step 1 came from that student's file.",
     ]
 
 
 def test_a_long_written_answer_gives_a_copy_away_without_any_stamp(quiz, capsys):
     hand_in(quiz, "a", "Ann", None, None, tried(ESSAY))
     hand_in(quiz, "b", "Bo", None, None, tried(f" {ESSAY.upper()}"))
-    assert "a.clusterlab (Ann): the same written answer" in column(quiz, capsys, "copies")[1]
+    assert "Ann (a.clusterlab): the same written answer" in column(quiz, capsys, "copies")[1]
 
 
 @pytest.mark.parametrize("first_name", ["ann  LEE", "Ann", ""])

@@ -41,16 +41,21 @@ def test_a_newer_format_is_refused_before_its_unknown_keys():
 @pytest.mark.parametrize(("top", "lead"), [("", 2), ("format = 1", 2), ("format = 2", 0)])
 def test_the_first_format_counts_frames_from_the_start(top, lead):
     step = last_step(
-        "setup = { sample = 'retail', settings.start = 'points', frame = 0 }\ncheck.frame = 1",
+        "setup = { sample = 'retail', settings.k = 3, frame = 0 }\ncheck.frame = 1",
         top=f"{top}\ntitle = 'Lab'",
     )
-    document = opening(step)
-    plain = document.run()
-    pick = replace(plain.frames[0], step="pick")
-    result = replace(plain, frames=(pick, pick, *plain.frames))
+    result = (document := opening(step)).run()
+    assert [frame.step for frame in result.frames[:3]] == ["pick", "pick", "start"]
     assert step.setup.position(result) == lead
     met = [at for at in range(5) if not step.check.unmet(State(document, result, at))]
     assert met == [lead + 1]
+
+
+@pytest.mark.parametrize("algorithm", ["hdbscan", "spectral"])
+def test_frame_0_of_a_method_that_had_no_steps_is_still_its_result(algorithm):
+    step = last_step(f"setup = {{ sample = 'moons', algorithm = '{algorithm}', frame = 0 }}")
+    result = opening(step).run()
+    assert step.setup.position(result) == len(result.frames) - 1 > 0
 
 
 def first_column(step, student):
@@ -118,6 +123,24 @@ def test_each_number_is_accepted_as_the_window_shows_it_and_its_neighbor_is_not(
         assert not asked.accepts_in(state, str(float(shown.replace(",", "")) + last_digit)), source
 
 
+def test_a_mean_is_also_accepted_as_its_sentence_rounds_it():
+    asked, state = question("largest_mean", ", column = 'alcohol'")
+    (profile,) = profile_columns(state.result, [state.result.features.table["alcohol"]])
+    mean = profile.means[state.result.sizes.argmax()]
+    spoken = profile.spoken(mean, profile.mean)
+    assert spoken != profile.text(mean)
+    assert asked.accepts_in(state, spoken)
+
+
+def test_a_setup_carries_the_rarer_choices_on():
+    first = "setup = { sample = 'wine', log = ['proline'], components = 2, axes = ['ash', 'hue'] }"
+    document = opening(last_step(first, "setup.weights.hue = 2"))
+    own = document.preparation
+    assert (own.log, own.components, own.weights) == (("proline",), 2, {"hue": 2})
+    assert (document.view.x, document.view.y) == ("ash", "hue")
+    assert not opening(last_step(first, "setup.sample = 'iris'")).preparation.log
+
+
 def test_within_widens_the_tolerance():
     asked, state = question("rows", ", within = 2")
     assert [asked.accepts_in(state, given) for given in ("176", "175")] == [True, False]
@@ -150,6 +173,12 @@ def test_a_computed_answer_demands_the_setup_where_no_check_says_otherwise():
     ]:
         assert words in unmet(step, wrong)
     assert "press Run" in step.demand.unmet(State(right), step.setup.data.load())
+
+
+def test_an_estimated_setting_must_stay_estimated():
+    step = last_step(f"setup = {{ sample = 'moons', algorithm = 'dbscan' }}\n{ASK}")
+    assert unmet(step, opening(step)) == ""
+    assert "(eps) has been changed" in unmet(step, opening(step).with_settings(eps=5.0))
 
 
 def test_a_sample_of_the_same_name_is_not_the_steps_data():

@@ -52,9 +52,9 @@ class ClassGrades:
             mean = sum(scores) / len(scores)
             parts.append(f"The mean score is {mean:.1f} of {self.lesson.marks}.")
         if copies := sum(bool(file.copies) for file in self.files):
-            parts.append(f"{copies:,} match another student's.")
+            parts.append(f"Matching another student's: {count(copies, 'project')}.")
         if problems := sum(bool(file.problems) for file in self.files):
-            parts.append(f"{problems:,} {'has' if problems == 1 else 'have'} a problem.")
+            parts.append(f"With a problem: {count(problems, 'project')}.")
         return f"{self.lesson.title}: {' '.join(parts)}"
 
     @property

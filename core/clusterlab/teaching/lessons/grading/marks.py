@@ -121,7 +121,7 @@ class _Marker:
         earned = done and right is not None
         if earned and step.marked_question and right != len(work.answers) - 1:
             remarks.add(Remark.EARLIER_TRY)
-        if right is None and work.accepted:
+        if right is None and work.accepted and isinstance(step.question, ComputedQuestion):
             remarks.add(Remark.NOT_BORNE_OUT if work.answer_states else Remark.NO_STATE)
         return Mark(earned, earned and right == 0, not done, wrong, frozenset(remarks))
 

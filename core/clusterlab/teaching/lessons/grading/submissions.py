@@ -36,7 +36,7 @@ class Submission:
 
     @property
     def title(self) -> str:
-        return f"{self.file} ({self.student})" if self.student else self.file
+        return f"{self.student} ({self.file})" if self.student else self.file
 
 
 @dataclass(frozen=True)
