@@ -62,6 +62,7 @@ class GradingWindow(QDialog):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.students, "Students")
         self.tabs.addTab(self.steps, "Missed steps")
+        self.tabs.currentChanged.connect(self._enable)
         tip = "Read the lesson and the folder anew, as after correcting the key."
         self.again = button("Grade again", tip, self.grade)
         tip = "See the chosen student's project in the main window."
@@ -136,7 +137,7 @@ class GradingWindow(QDialog):
         self._working.setVisible(self._job is not None)
         self.again.setVisible(self._job is None)
         self.again.setEnabled(bool(self.source.lesson and self.source.folder))
-        self.open_file.setEnabled(self.students.chosen is not None)
+        self.open_file.setEnabled(self.students.isVisible() and self.students.chosen is not None)
         self.sheet.setEnabled(self.grades is not None)
         self.gradebook.setEnabled(self.grades is not None)
 

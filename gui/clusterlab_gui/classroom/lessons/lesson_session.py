@@ -95,7 +95,6 @@ class LessonSession(QObject):
         if self.previewing:
             self.close()
         if self._lacks_name(lesson) or (lesson.per_student and not self._has_begun(lesson)):
-            self._loader.suspend()
             self._arrive(lesson, 0, naming=True)
         else:
             self._begin(lesson)

@@ -164,19 +164,19 @@ def test_a_mangled_file_gives_a_lesson_or_a_refusal(lesson, start, length, patch
 
 def test_the_command_lists_the_lessons_and_prints_an_answer_sheet(capsys):
     assert main(["lesson", "list", "--json"]) == 0
-    assert len(json.loads(capsys.readouterr().out)["lessons"]) == 10
+    assert len(json.loads(capsys.readouterr().out)["lessons"]) == len(built_in())
     assert main(["lesson", "check", "2"]) == 0
     assert re.search(r"First move: assign +yes +7\n", capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("name", ["11", "0", "gone.toml", "."])
+@pytest.mark.parametrize("name", ["99", "0", "gone.toml", "."])
 def test_the_command_refuses_a_lesson_that_is_not_there(capsys, name):
     assert main(["lesson", "check", name]) == 1
     assert "no " in capsys.readouterr().err
 
 
 def test_the_manuals_example_is_a_sound_lesson(request):
-    manual = (request.config.rootpath / "docs" / "teaching.md").read_text("utf-8")
+    manual = (request.config.rootpath / "docs" / "writing-lessons.md").read_text("utf-8")
     lesson = parse_lesson(manual.split("```toml")[1].split("```")[0], FOLDER)
     rehearse(lesson)
     setup, question = lesson.steps[0].setup, lesson.steps[0].question
