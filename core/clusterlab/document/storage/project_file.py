@@ -21,7 +21,7 @@ from clusterlab.document.storage.records import write_record
 FORMAT = "clusterlab-project"
 VERSION = 2
 
-_DAMAGE = (
+PROJECT_DAMAGE = (
     ArithmeticError,
     AttributeError,
     EOFError,
@@ -56,7 +56,7 @@ def save_project(path: Path, project: Project, over: Origin | None = None) -> Or
 
 
 def open_project(path: Path) -> Project:
-    with _opening(path), path.open("rb") as file:
+    with opening(path), path.open("rb") as file:
         archive = ArchiveReader(file)
         record = archive.record()
         if record.pop("format") != FORMAT or (version := record.pop("version")) < 1:
@@ -74,14 +74,14 @@ def open_project(path: Path) -> Project:
 
 def open_to_edit(path: Path) -> Project:
     """With `path` as its origin, whatever the file says of itself."""
-    with _opening(path):
+    with opening(path):
         # First, so that a save by somebody else in between is noticed as a change.
         origin = Origin(path.absolute(), fingerprint(path))
     return replace(open_project(path), origin=origin)
 
 
 @contextmanager
-def _opening(path: Path) -> Iterator[None]:
+def opening(path: Path) -> Iterator[None]:
     report(f"Opening {path.name}")
     try:
         yield
@@ -89,7 +89,7 @@ def _opening(path: Path) -> Iterator[None]:
         raise Refusal(f"Cannot open {path.name}: {error.strerror or error}.") from error
     except Refusal as error:
         raise Refusal(f"Cannot open {path.name}. {error}") from error
-    except _DAMAGE as error:
+    except PROJECT_DAMAGE as error:
         raise Refusal(
             f"Cannot open {path.name}: it is damaged, or is not a ClusterLab project. "
             "Try an earlier copy, or open the source table again."
@@ -101,5 +101,5 @@ def _has_changed(path: Path, known: Origin) -> bool:
         return fingerprint(path) != known.fingerprint
     except FileNotFoundError:
         return False
-    except _DAMAGE:
+    except PROJECT_DAMAGE:
         return True

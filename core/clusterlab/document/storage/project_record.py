@@ -31,7 +31,7 @@ def read_project(archive: ArchiveReader, record: Record, rows: int) -> Project:
     if len(project.pins) > MOST_PINS:
         raise ValueError("too many pins")
     table = _after_steps(project.document.dataset.source)
-    document, result = _checked(_on(table, project.document)), record["result"]
+    document, result = checked_document(_on(table, project.document)), record["result"]
     return replace(
         project,
         document=document,
@@ -65,7 +65,7 @@ def _with_table(pin: Pin, like: Table) -> Pin:
     if own.columns or own.steps != like.steps:
         table = _before_steps(like).with_columns(own.columns)
         table = _after_steps(replace(table, options=own.options, steps=own.steps), like)
-    document = _checked(_on(table, pin.document))
+    document = checked_document(_on(table, pin.document))
     if len(labels) != document.dataset.rows or labels.max() == UNLABELED:
         raise ValueError("labels of other rows")
     return replace(pin, document=document)
@@ -75,7 +75,7 @@ def _on(table: Table, document: Document) -> Document:
     return replace(document, dataset=replace(document.dataset, source=table))
 
 
-def _checked(document: Document) -> Document:
+def checked_document(document: Document) -> Document:
     """With its settings as a parameter gives them: JSON has lists for tuples."""
     dataset, preparation, table = document.dataset, document.preparation, document.dataset.source
     if not 0 < len(set(table.names)) == len(table.columns):

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 from clusterlab.document.document import Document
 from clusterlab.document.storage.archive import ArchiveReader, ArchiveWriter
-from clusterlab.document.storage.project_file import _DAMAGE
-from clusterlab.document.storage.project_record import _checked
+from clusterlab.document.storage.project_file import PROJECT_DAMAGE
+from clusterlab.document.storage.project_record import checked_document
 from clusterlab.document.storage.records import read_record, write_record
 from clusterlab.results.result import Result
 from clusterlab.tables import rereading
@@ -27,7 +27,7 @@ _MOST_PARTS = 200
 """Names, splits, merges and steps of the table, together."""
 _MOST_SELECTED = 10_000
 """No check lists more."""
-DAMAGE = (*_DAMAGE, AssertionError, MemoryError, OSError)
+DAMAGE = (*PROJECT_DAMAGE, AssertionError, MemoryError, OSError)
 """What a snapshot that the window did not write may raise, when it is read or run."""
 
 
@@ -49,7 +49,7 @@ class Snapshot:
             table = _read_as(table, ImportOptions(**dataset.source.options))
         if dataset.source.steps:
             table = apply_steps(table, dataset.source.steps)
-        return _checked(replace(self.document, dataset=replace(dataset, source=table)))
+        return checked_document(replace(self.document, dataset=replace(dataset, source=table)))
 
     def state(self, document: Document, result: Result | None) -> State:
         last = len(result.frames) - 1 if result else 0

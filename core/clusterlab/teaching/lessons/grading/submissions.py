@@ -10,7 +10,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, listing
 from clusterlab.document.project import SUFFIX
 from clusterlab.document.storage.archive import ArchiveReader
-from clusterlab.document.storage.project_file import FORMAT, VERSION, _opening
+from clusterlab.document.storage.project_file import FORMAT, VERSION, opening
 from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
 from clusterlab.teaching.lessons.grading.accounts import Account, accounts_of
 from clusterlab.teaching.lessons.lesson import Lesson
@@ -88,7 +88,7 @@ def read_submission(lesson: Lesson, found: Submission) -> Submission:
 
 def _contents(path: Path) -> tuple[Coursework, bool, str]:
     """The answers; whether the file is older than states; and if so, its clusters' names."""
-    with _opening(path), path.open("rb") as file:
+    with opening(path), path.open("rb") as file:
         record: dict[str, Any] = ArchiveReader(file).record()
         if record["format"] != FORMAT:
             raise ValueError("not a project")
