@@ -93,9 +93,18 @@ def _uniform(size: int, noise: float, seed: int) -> Table:
     return _plane(np.random.default_rng(seed).uniform(0, 10 * noise, (size, 2)))
 
 
+def _text_of(name: str) -> str:
+    return (resources.files("clusterlab_resources") / "samples" / name).read_text("utf-8")
+
+
+def _survey() -> Table:
+    from clusterlab.tables.reading import read_text  # it needs polars
+
+    return read_text(_text_of("survey.csv"))
+
+
 def _retail() -> Table:
-    text = (resources.files("clusterlab_resources") / "samples" / "retail.csv").read_text("utf-8")
-    header, *lines = text.splitlines()
+    header, *lines = _text_of("retail.csv").splitlines()
     values = np.loadtxt(lines, delimiter=",").T.copy()
     return Table.of_numbers(dict(zip(header.split(","), values, strict=True)))
 
@@ -148,5 +157,6 @@ SAMPLES = {
     "digits": _loaded(
         "Digits", "1,797 written digits, 64 pixels each.", _classic("digits", "digit"), 10, "none"
     ),
+    "survey": _loaded("Café survey", "240 made-up customers' answers.", _survey, 3, "standard"),
     "photo": _loaded("Photograph", "A palace by a lake, pixel by pixel.", _photo, 8, "none"),
 }

@@ -161,7 +161,8 @@ class Plot(pg.GraphicsView):
         if self._aspect is not None:
             lengths = np.array([self._aspect, 1.0])
             span = (span * lengths / size).max() * size / lengths
-        span = span.clip(np.maximum(np.abs(middle) * 1e-13, 1e-120), 1e120)
+        far = np.abs(middle)  # a sum of squares can lie far beyond any data
+        span = span.clip(np.maximum(far * 1e-13, 1e-120), np.maximum(10 * far, 1e120))
         (left, bottom), (right, top) = (middle - span / 2).tolist(), (middle + span / 2).tolist()
         self.mapping = PixelMapping(left, bottom, right, top, *size.tolist())
         self.x_axis.setRange(left, right)

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
 from clusterlab.samples import SAMPLES
+from clusterlab.tables.table import Table
 from clusterlab_gui.charts.condensed_chart import outlines
 
 
@@ -78,3 +81,12 @@ def test_a_small_tree_names_its_leaves(app, tmp_path):
     }
     under = [(x, chart.mapping.bottom / 2) for x in np.linspace(-0.3, 0.3, 30)]
     assert len({color_at(chart, xy).name() for xy in under}) > 2
+
+
+def test_the_progress_chart_takes_the_squares_of_huge_values(app):
+    columns = dict(zip("ab", np.random.default_rng(0).normal(size=(2, 60)) * 1e90, strict=True))
+    document = Document.of_table(Table.of_numbers(columns)).with_preparation(scale="none")
+    app.window.saver.load(Project(document))
+    app.press("Ctrl+R")
+    progress = app.chart("Progress").chart
+    assert progress.mapping.shows(progress.mapping.pixels(progress.xy)).all()

@@ -65,6 +65,10 @@ def relocate(app):
     app.click(app.field("relocate").box)
 
 
+def untick(name):
+    return lambda app: app.tick_column(name)
+
+
 def find_unusual(app):
     app.command("unusual")
 
@@ -121,6 +125,9 @@ TASKS = {
     "Cluster on the components": ([components(3)], [components(2)]),
     "Odd rows": ([press("Ctrl+A")], [find_unusual]),
     "Leave them out": ([find_unusual], [find_unusual, lambda app: app.answer("Leave them out")]),
+    "What should alike mean?": ([untick("The place is clean")], [untick("Age")]),
+    "How many segments?": ([RUN], [press("Ctrl+K")]),
+    "Give them names": ([names("Hurried", "Thrifty")], [names("Hurried", "Staying", "Thrifty")]),
 }
 
 
@@ -172,7 +179,7 @@ def area(widget):
     return widget.width() * widget.height()
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", [*range(1, 11), 12])
 def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number):
     lessons, lesson = app.window.lessons, built_in()[number - 1]
     lessons.menu.aboutToShow.emit()

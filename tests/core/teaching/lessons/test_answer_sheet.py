@@ -157,3 +157,17 @@ def test_many_columns_and_odd_rows():
     assert (odd + 1).tolist() == [17, 34]
     assert two_places(parcels.run().silhouette) == "0.73"
     assert accepts(10, 6, parcels.with_dataset(parcels.dataset.removing(odd)).run().silhouette)
+
+
+def test_segmenting_a_survey():
+    table = scene(12, 1).dataset.source
+    levels = {word: place for place, word in table["The place is clean"].answers.levels.items()}
+    assert accepts(12, 1, levels["Agree"])
+    assert (table.rows, table["Age"].gaps.sum()) == (240, 3)
+    assert np.ptp(table["Age"].values[~table["Age"].gaps]) < 60
+    result = run(12, 5, k=3)
+    assert (result.left_out, accepts(12, 4, result.sizes.max())) == (0, True)
+    assert set(result.known_means(table["The place is clean"].values).round(1)) <= {3.8, 3.9}
+    youngest, *others = np.sort(result.known_means(table["Age"].values))
+    assert accepts(12, 6, youngest)
+    assert np.round(others).tolist() == [37, 48]
