@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from clusterlab.teaching.lessons.grading.class_grades import grade_folder
 from clusterlab.teaching.lessons.library import built_in
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, NumberQuestion
 
@@ -180,7 +181,7 @@ def area(widget):
 
 
 @pytest.mark.parametrize("number", [*range(1, 11), 12])
-def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number):
+def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number, tmp_path):
     lessons, lesson = app.window.lessons, built_in()[number - 1]
     lessons.menu.aboutToShow.emit()
     lessons.menu.actions()[number - 1].trigger()
@@ -209,3 +210,7 @@ def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number
         assert app.dialog() is None
 
     assert "complete" in panel.page.verdict.text()
+    app.press("Ctrl+S")
+    app.choose_file(tmp_path / "played.clusterlab")
+    (graded,) = grade_folder(lesson, tmp_path).files
+    assert (graded.score, graded.problems) == (lesson.marks, ("It has no name in it.",))
