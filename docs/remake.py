@@ -81,6 +81,8 @@ def _row(parameter: Parameter) -> str:
 def thumbnails() -> None:
     for name, sample in SAMPLES.items():
         layout = lay_out(sample.document().features(), View())
+        if layout.features.table.picture:  # its thumbnail is a part of the picture itself
+            continue
         some = layout.xy[:: len(layout.xy) // 400 + 1] - layout.bounds.mean(axis=0)
         image = QImage(80, 80, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)

@@ -9,7 +9,8 @@ NOT_GPL_ONLY = re.compile(
     r"lib(python3|llvmlite|scipy_openblas|pyside6|shiboken6|icu(data|i18n|uc)\b"
     r"|Qt6(Core|DBus|Gui|OpenGL|OpenGLWidgets|Svg|Widgets|WaylandClient|WlShellIntegration|XcbQpa)\b"
     r"|(gfortran|gomp|quadmath)\b"  # with the GCC Runtime Library Exception, or LGPL
-    r"|(bz2|expat|ffi|jpeg|lzma|openjp2|tiff|Xau|xcb|xkbcommon|zstd)\b)"
+    r"|(bz2|expat|ffi|jpeg|lzma|openjp2|tiff|Xau|xcb|xkbcommon|zstd)\b"
+    r"|(lcms2|sharpyuv|webp|webpdemux|webpmux)\b)"
 )
 # What any Linux desktop has. docs/building.md lists them.
 FROM_THE_SYSTEM = re.compile(
@@ -26,7 +27,7 @@ def libraries(lab):
 
 def test_size(lab):
     mebibytes = subprocess.check_output(["du", "-sm", "--apparent-size", lab.app]).split()[0]
-    assert int(mebibytes) < 550
+    assert int(mebibytes) < 560
 
 
 def test_resources_and_manual(lab, resource_files):

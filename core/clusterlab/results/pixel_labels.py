@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from clusterlab.algorithms.models import NearestRow
-from clusterlab.base.arrays import UNLABELED, Ints, Labels
+from clusterlab.base.arrays import UNLABELED, Bytes, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.base.work import report
+from clusterlab.base.work import in_chunks, report
 from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
@@ -15,7 +15,7 @@ from clusterlab.tables.formats.pictures.pixel_rows import PLACES, pixel_rows
 from clusterlab.tables.table import Picture, Table
 
 _COLORS = 2**24
-_ROWS_AT_ONCE = 2**19
+_ROWS_AT_ONCE, _PIXELS_AT_ONCE = 2**19, 2**18
 
 
 def picture_of(table: Table) -> Picture:
@@ -37,16 +37,18 @@ class Pixels:
     def __init__(self, picture: Picture, clustered: Features, stride: int = 1) -> None:
         from clusterlab.tables.steps.later_steps import LaterSteps  # it needs polars
 
-        self._picture, self._steps = picture, LaterSteps(clustered.table, force=True)
+        self._steps = LaterSteps(clustered.table, force=True)
+        self._has_holes = picture.visible < picture.size
         self.values = np.ascontiguousarray(picture.pixels[::stride, ::stride])
         """(height, width, 4)"""
-        height, width, _ = self.values.shape
         if {*clustered.encoder.columns, *self._steps.needed}.isdisjoint(PLACES):
-            examples, self._row_of_pixel = _distinct(self.values.view("<u4").ravel() % _COLORS)
+            self._source, self._row_of_pixel = _distinct(self.values)
+            self._places = np.arange(self._source.size)
         else:
-            examples = self._row_of_pixel = np.arange(height * width, dtype=np.int32)
-        y, x = np.divmod(examples, width)
-        self._places: Ints = (y * picture.pixels.shape[1] + x) * stride
+            lines, width = picture.pixels.shape[:2]
+            y, x = np.ogrid[:lines:stride, :width:stride]
+            self._source, self._places = picture, (y * width + x).ravel()
+            self._row_of_pixel = np.arange(len(self._places), dtype=np.int32)
 
     def labels(self, result: Result) -> Labels:
         """(height, width) by the rule for new rows; UNLABELED if transparent or left out."""
@@ -72,19 +74,29 @@ class Pixels:
         parts = []
         for start in range(0, len(self._places), _ROWS_AT_ONCE):
             report("Repainting", start / len(self._places))
-            rows = pixel_rows(self._picture, self._places[start : start + _ROWS_AT_ONCE])
+            rows = pixel_rows(self._source, self._places[start : start + _ROWS_AT_ONCE])
             parts.append(rule(self._steps.row_by_row(rows)))
         labels = np.concatenate(parts)[self._row_of_pixel].reshape(self.values.shape[:2])
-        if self._picture.visible < self._picture.size:
+        if self._has_holes:
             labels[self.values[..., 3] == 0] = UNLABELED
         return labels
 
 
-def _distinct(colors: Labels) -> tuple[Labels, Labels]:
-    """A pixel of each color, and which of those each pixel is like. Sorting would take longer."""
-    slots = np.zeros(_COLORS, np.int32)
-    slots[colors] = np.arange(1, len(colors) + 1, dtype=np.int32)
-    present = np.flatnonzero(slots)
-    pixels = slots[present] - 1
-    slots[present] = np.arange(len(present))
-    return pixels, slots[colors]
+def _distinct(pixels: Bytes) -> tuple[Picture, Labels]:
+    """The different colors in one line, and each pixel's place in it. Sorting would take longer."""
+    packed = pixels.view("<u4").ravel()
+    is_present, places = np.zeros(_COLORS, bool), np.empty(len(packed), np.int32)
+
+    def note(start: int, stop: int) -> None:
+        places[start:stop] = packed[start:stop] & np.uint32(_COLORS - 1)
+        is_present[places[start:stop]] = True
+
+    in_chunks(note, len(packed), _PIXELS_AT_ONCE)
+    colors, place_of_color = np.flatnonzero(is_present).astype("<u4"), np.empty(_COLORS, np.int32)
+    place_of_color[colors] = np.arange(len(colors))
+
+    def place(start: int, stop: int) -> None:
+        places[start:stop] = place_of_color.take(places[start:stop])
+
+    in_chunks(place, len(packed), _PIXELS_AT_ONCE)
+    return Picture(colors.view(np.uint8).reshape(1, -1, 4)), places

@@ -10,7 +10,7 @@ from clusterlab_gui.charts.chart import Chart
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.shown import Shown, no_rows
 from clusterlab_gui.state.workspace import Workspace
-from clusterlab_gui.style.theme import mix
+from clusterlab_gui.style.theme import legible, mix
 from clusterlab_gui.widgets.figures import Lines
 
 _GAP = 0.12
@@ -86,7 +86,7 @@ class SilhouetteChart(Chart):
         colors = (moment.colors[label] for label in moment.labels[self._bars[firsts]])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for (x, y), height, color, is_faded in zip(tips, heights, colors, faded, strict=True):
-            fill = mix(color, self.theme.paper, 0.75) if is_faded else color
+            fill = mix(color, self.theme.paper, 0.75) if is_faded else legible(color, self.theme)
             painter.fillRect(QRectF(zero, y, x - zero, height).normalized(), QColor(fill))
         score = moment.result.score
         foot = self.draw_upright(painter, score.mean)

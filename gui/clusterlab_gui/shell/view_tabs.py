@@ -24,6 +24,7 @@ from clusterlab_gui.shown import no_rows
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.layouts import column, em
 from clusterlab_gui.widgets.overlay import Overlaid
+from clusterlab_gui.widgets.turning_splitter import TurningSplitter
 
 TABS = {
     "Data": ("Which columns are clustered, and how they are read.", "Ctrl+D"),
@@ -56,7 +57,7 @@ class ViewTabs(QWidget):
         self.table: RowTable | None = None
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.picture: PicturePane | None = None
-        self._beside = QSplitter(childrenCollapsible=False, handleWidth=8)
+        self._beside = TurningSplitter()
         self._beside.addWidget(canvas)
         self._split.addWidget(self._beside)
         self._builders = {
@@ -106,9 +107,6 @@ class ViewTabs(QWidget):
     def add_above(self, bar: QWidget) -> None:
         self._rows.insertWidget(0, bar)
 
-    def add_below(self, bar: QWidget) -> None:
-        self._rows.addWidget(bar)
-
     def select_all(self) -> None:
         """While a list is on show, that is the lines that it lists."""
         if isinstance(page := self.pages.currentWidget(), DataPage):
@@ -136,7 +134,7 @@ class ViewTabs(QWidget):
         if has_picture and self.picture is None:
             self.picture = PicturePane(self._workspace)
             self._beside.insertWidget(0, self.picture)
-            self._beside.setSizes([1000, 1000])
+            self._beside.share_evenly()
         if self.picture is not None:
             self.picture.setVisible(has_picture)
 

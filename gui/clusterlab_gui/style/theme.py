@@ -66,6 +66,17 @@ def tint(color: str, alpha: float) -> QColor:
 
 
 @lru_cache(maxsize=4096)
+def is_faint(color: str, theme: Theme) -> bool:
+    """Whether it is too near the paper's color to be seen on it."""
+    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(theme.paper[1:]), strict=True)
+    return max(abs(a - b) for a, b in pairs) < 50
+
+
+def legible(color: str, theme: Theme) -> str:
+    return mix(color, theme.ink, 0.18) if is_faint(color, theme) else color
+
+
+@lru_cache(maxsize=4096)
 def mix(color: str, other: str, share: float) -> str:
     """`color`, moved toward `other` by `share`."""
     pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)

@@ -7,6 +7,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from picture_samples import photograph
+from PIL import Image
 
 from clusterlab.cli import main
 from clusterlab_gui.help.typesetting import anchor
@@ -42,6 +44,8 @@ def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
         "retail": "retail",
     }.items():
         shutil.copy(data / f"{source}.csv", f"{name}.csv")
+    for seed, name in enumerate(["photo.jpg", "other.jpg"]):
+        Image.fromarray(photograph(seed=seed)).save(name)
     Path("submissions").mkdir()
     shutil.copy(data / "format-1.clusterlab", "submissions")
     Path("shops.toml").write_text(

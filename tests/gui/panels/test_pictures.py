@@ -47,6 +47,7 @@ def test_a_dropped_photograph_is_repainted_as_python_does_and_follows_k(app, pho
     assert np.abs(drawn[:, 0] - app.shown.features.table["red"].values).max() <= 8
     app.press("Ctrl+R")
     assert app.shown.coloring is None
+    assert app.window.views.picture.geometry().right() < app.canvas.x()
     for k in (8, 3):
         app.set("k", k)
         expected = clusterlab.repaint(clusterlab.cluster(photo, k=k)).convert("RGB")
@@ -100,6 +101,16 @@ def test_the_export_is_whole_and_never_replaces_the_source(app, tmp_path):
     assert (source.exists(), app.dialog()) == (True, None)
 
 
+def test_a_reduced_picture_keeps_its_places_where_those_are_clustered(app, tmp_path):
+    Image.fromarray(photograph(1000, 1200)).save(source := tmp_path / "large.png")
+    app.open(source)
+    app.tick_column("x")
+    app.press("Ctrl+R")
+    assert app.document.preparation.scale == "standard"
+    whole = np.asarray(clusterlab.repaint(app.shown.result).convert("RGB"))
+    assert np.array_equal(on_show(app), whole[::2, ::2])
+
+
 def test_exported_labels_own_up_to_the_sample_and_every_pixel_can_be_had(app, photo, tmp_path):
     app.open(photo)
     remarks = []
@@ -150,6 +161,22 @@ def test_a_damaged_picture_loses_nothing_and_offers_no_separator(app, photo):
     assert "cut short" in app.notice
     assert "Import options" not in app.notice
     assert app.document.dataset.rows == 150
+
+
+@pytest.mark.parametrize(("theme", "color"), [("light", 255), ("dark", 20)])
+def test_pixels_in_the_color_of_the_canvas_can_be_seen(app, tmp_path, theme, color):
+    pixels = photograph(40, 40)
+    pixels[0, 0] = color
+    Image.fromarray(pixels).save(tmp_path / "faint.png")
+    app.open(tmp_path / "faint.png")
+    app.command(theme)
+    at = app.pixel(app.shown.layout.xy[0])
+
+    def contrast():
+        spot = pixels_of(app.canvas.viewport().grab().toImage())
+        return np.ptp(spot[at.y() - 6 : at.y() + 7, at.x() - 6 : at.x() + 7, 1])
+
+    assert contrast() > 60
 
 
 def test_digits_show_as_images_on_the_canvas_in_the_list_and_under_the_pointer(app):

@@ -13,6 +13,7 @@ from clusterlab_gui.canvas.layers import (
 from clusterlab_gui.canvas.layers.backdrop import Backdrop
 from clusterlab_gui.canvas.layers.links import Links
 from clusterlab_gui.canvas.layers.points import Points
+from clusterlab_gui.canvas.layers.rims import Rims
 
 
 def usual_layers() -> list[Layer]:
@@ -24,6 +25,7 @@ def usual_layers() -> list[Layer]:
         radii.draw_frontier,
         radii.draw_core_distances,
         Links(),
+        Rims(),
         Points(),
         stack_counts.draw_counts,
         ellipses.draw_ellipses,

@@ -7,9 +7,8 @@ from clusterlab_gui.canvas.drawing import Drawing
 from clusterlab_gui.plotting.markers import Marker
 from clusterlab_gui.plotting.point_cloud import PointCloud
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.style.theme import is_faint
 
-_LEAST_CONTRAST = 50
-"""In the channel that differs most, of 255."""
 _WIDTH = 0.875
 
 
@@ -43,6 +42,5 @@ def _faint_points(shown: Shown) -> Floats | None:
         codes, colors = shown.moment.labels, shown.moment.colors
     else:
         return None
-    inks = np.array([list(bytes.fromhex(own[1:])) for own in (shown.display.theme.paper, *colors)])
-    faint = np.flatnonzero(np.abs(inks[1:] - inks[0]).max(axis=1) < _LEAST_CONTRAST)
+    faint = np.flatnonzero([is_faint(color, shown.display.theme) for color in colors])
     return np.compress(np.isin(codes, faint), shown.layout.xy, axis=0)

@@ -33,6 +33,6 @@ def describe_data(document: Document) -> str:
     columns = f"{len(used):,} of {count(len(dataset.source.columns), 'column')}"
     rows = kept + count(dataset.rows, "row")
     if picture := dataset.source.picture:
-        some = f"{dataset.remaining:,} of " * (dataset.remaining < picture.size)
-        rows = some + count(picture.size, "pixel")
+        some = f"{dataset.remaining:,} of " * (dataset.remaining < picture.visible)
+        rows = some + count(picture.visible, "pixel")
     return f"{rows}, {columns.replace(' ', chr(0xA0))}"

@@ -26,6 +26,7 @@ from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column, em, row
 
 _LINES_IN_SIGHT, _MOST_PARTNERS = 6, 24
+_BEFORE_A_RUN = "Play or Run lists the clusters here, with their sizes."
 _TIP = "Click to select its points. Double-click or F2 to rename; right-click to split or merge."
 _ABOUT_SILHOUETTE = (
     "From −1 to 1: how much nearer points are to their own cluster than to the next. "
@@ -42,7 +43,7 @@ class Legend(Page):
         self._picked: list[int] = []
         self._listed: object = None
         self.list = Grid("Clusters", header=False)
-        self.list.placeholder = "Play or Run lists the clusters here, with their sizes."
+        self.list.placeholder = _BEFORE_A_RUN
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
         self.list.setEditTriggers(
             self.list.EditTrigger.DoubleClicked | self.list.EditTrigger.EditKeyPressed
@@ -72,6 +73,9 @@ class Legend(Page):
         if listed != self._listed:
             self._listed = listed  # most moves of a drag change none of it
             self._fill(0 if moment is None else len(moment.labels))
+        picked = [line for line, cluster in enumerate(self._lines) if cluster in self._picked]
+        if shown.selection is not last.selection and len(picked) == 1:
+            self.list.scrollTo(self.list.cells.index(picked[0], 0))
         selected = f"{len(shown.selection):,} selected" if shown.selection else ""
         self.note.setText(selected)
         if shown.finished is None:
@@ -83,6 +87,7 @@ class Legend(Page):
             self.verdict.setText(shown.judgment.verdict if shown.judgment else "Silhouette …")
 
     def _fill(self, points: int) -> None:
+        self.list.placeholder = "No point has a cluster yet." if points else _BEFORE_A_RUN
         self.list.fill(len(self._lines), ["Cluster", "Points", "Share"], self._cell)
         self.list.stretch(0)
         for place, text in ((1, f"{points:,}"), (2, "100%")):

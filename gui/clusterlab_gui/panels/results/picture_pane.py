@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from clusterlab.base.arrays import NOISE, UNLABELED
 from clusterlab.base.wording import count
@@ -17,6 +18,7 @@ from clusterlab_gui.widgets.controls import checkbox
 from clusterlab_gui.widgets.image_view import ImageView
 from clusterlab_gui.widgets.layouts import column, em, row
 
+_Direction = QBoxLayout.Direction
 _LEAST_ORIGINAL_EM = 7
 _NOTICE_EM = 2.5
 """Left free at the top, where a notice would hide a part of the picture."""
@@ -33,15 +35,16 @@ class PicturePane(Page):
         self.swap = checkbox("Show the original", tip, lambda _: self.refresh())
         self.large.clicked.connect(self._select)
         self.small.clicked.connect(lambda _: self.swap.click())
-        self._lines = column(self.large, self.small, row(None, self.swap, None))
-        self._lines.setContentsMargins(0, em(self, _NOTICE_EM), 0, 0)
-        self.setLayout(self._lines)
-        self.setMinimumWidth(em(self, 10))
+        self._pair = column(self.large, self.small)
+        self.setLayout(lines := column(self._pair, row(None, self.swap, None), grow=self._pair))
+        lines.setContentsMargins(0, em(self, _NOTICE_EM), 0, 0)
         workspace.loaded.connect(lambda: self.swap.setChecked(False))
 
     def present(self, shown: Shown) -> None:
         painting, features, table = self._painting, shown.features, shown.document.dataset.source
-        self._preview = painting.value or self._preview
+        if painting.stopped:  # Stop was meant for longer work
+            painting.drop()
+        self._preview = None if painting.refusal else painting.value or self._preview
         if self._preview and self._preview.features.table.picture is not table.picture:
             self._preview = None
         if features is None or features.table.picture is None:
@@ -53,7 +56,7 @@ class PicturePane(Page):
         self._show(shown)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_height()
+        self._share_room()
 
     def _show(self, shown: Shown) -> None:
         preview, theme = self._preview, shown.display.theme
@@ -62,22 +65,33 @@ class PicturePane(Page):
         if preview is None:
             pair = [(QImage(), "")] * 2
         else:
-            pair = [(preview.repainted, _caption(preview)), (preview.original, "Original")]
+            caption = _caption(preview) if shown.settled else "Working…"
+            pair = [(preview.repainted, caption), (preview.original, "Original")]
         if is_repainted and self.swap.isChecked():
             pair.reverse()
         self.large.present(*pair[0], theme)
         self.small.present(*pair[1], theme)
-        self._share_height()
+        self._share_room()
 
-    def _share_height(self) -> None:
-        """The large picture takes the whole width, and the small one the height that is left."""
-        image, caption = self.large.image, self.large.caption_height
-        needed = self.width() * image.height() // max(image.width(), 1) + caption
-        left = self.height() - needed - self.swap.sizeHint().height() - em(self, _NOTICE_EM + 1)
+    def _share_room(self) -> None:
+        """The large picture is as large as fits, and the small one gets what is left."""
+        caption, below = self.large.caption_height, self.swap.sizeHint().height()
+        room = QSize(self.width(), self.height() - caption - below - em(self, _NOTICE_EM + 1))
+        large = self.large.image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        spare = room - large
+        if spare.width() > spare.height():
+            direction, taken, left = _Direction.LeftToRight, large.width(), spare.width()
+        else:
+            direction, taken, left = (
+                _Direction.TopToBottom,
+                large.height() + caption,
+                spare.height(),
+            )
         has_run = self._preview is not None and self._preview.moment is not None
         self.small.setVisible(has_run and left >= em(self, _LEAST_ORIGINAL_EM))
-        self._lines.setStretchFactor(self.large, needed)
-        self._lines.setStretchFactor(self.small, min(max(left, 0), needed))
+        self._pair.setDirection(direction)
+        self._pair.setStretchFactor(self.large, max(taken, 1))
+        self._pair.setStretchFactor(self.small, max(min(left, taken), 1))
 
     def _select(self, pixel: QPoint) -> None:
         preview, shown = self._preview, self.workspace.shown

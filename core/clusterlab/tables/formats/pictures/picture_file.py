@@ -63,7 +63,7 @@ def _decoded(opened: "ImageFile") -> tuple[Picture, tuple[str, ...]]:
     # A camera's JPEG may have a preview as its second frame, which nobody would miss.
     has_more = opened.format != "MPO" and getattr(opened, "is_animated", False)
     notes = ["Read the first of the file's pictures."] * has_more
-    if "transparency" in opened.info and opened.tile[0].args == "RGB;16B":
+    if "transparency" in opened.info and any(tile.args == "RGB;16B" for tile in opened.tile):
         # Pillow narrows such a PNG's pixels, but not the color that stands for transparent.
         opened.info["transparency"] = tuple(own >> 8 for own in opened.info["transparency"])
     image: Image = opened

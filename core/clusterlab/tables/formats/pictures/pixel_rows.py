@@ -40,7 +40,8 @@ def sample_note(table: Table) -> str:
     """Empty unless the rows are only some of a picture's pixels."""
     if table.picture is None or table.rows >= (visible := table.picture.visible):
         return ""
-    return f"The rows are an even sample: {table.rows:,} of the picture's {visible:,} pixels."
+    pixels = f"{visible:,} {'visible ' * (visible < table.picture.size)}pixels"
+    return f"The rows are an even sample: {table.rows:,} of the picture's {pixels}."
 
 
 def pixel_rows(picture: Picture, places: Ints) -> Table:
