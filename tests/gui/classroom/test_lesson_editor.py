@@ -200,6 +200,15 @@ def test_what_a_step_cannot_hold_is_asked_about(app, author):
     assert app.shown.display.color_by == "species"
 
 
+def test_a_step_can_carry_on_in_place_of_losing_something(app, begun):
+    app.workspace.set_display(color_by=app.document.preparation.columns[0])
+    app.settle()
+    app.click(begun.panel.steps.add)
+    app.answer("Carry on from the step before")
+    assert [step.carries_on for step in begun.draft.steps] == [False, True]
+    assert app.document.settings["k"] == 3
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_any_method_and_chart_can_begin_a_step(app, author, algorithm):
     app.sample("retail")

@@ -65,8 +65,8 @@ def prescribed(check: Check, document: Document) -> Settings:
     for parameter in document.method.parameters:
         wanted, value = check.settings.get(parameter.name), now[parameter.name]
         if isinstance(wanted, Span):
-            changes[parameter.name] = _within(wanted, parameter, value)
-        elif wanted is not None:
+            wanted = _within(wanted, parameter, value)
+        if wanted not in (None, value):
             changes[parameter.name] = wanted
     return changes
 
@@ -99,6 +99,12 @@ def between(low: float, high: float) -> float | None:
     whole = isinstance(low, int)
     middle = (low + high) // 2 if whole else float(f"{(low + high) / 2:.3g}")
     return middle if low < middle < high else None
+
+
+def nearby(value: float) -> list[float]:
+    if isinstance(value, int):
+        return [value + step for step in (0, -1, 1, -2, 2)]
+    return list(dict.fromkeys(float(f"{value * 1.05**step:.2g}") for step in range(-8, 9)))
 
 
 def _values(parameter: Parameter, check: Check, document: Document) -> Sequence[Any]:

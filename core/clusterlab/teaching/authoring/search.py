@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 
 import numpy as np
@@ -20,6 +20,7 @@ from clusterlab.teaching.authoring.free_choices import (
     between,
     changed,
     free_choices,
+    nearby,
     prescribed,
 )
 from clusterlab.teaching.lessons.checks import State
@@ -67,12 +68,18 @@ class Search:
             return Attempt(State(self._document), str(refusal), (inf,))
         with suppress(_Ended):
             self._explore(first)
-        best = min(self._tries.values(), key=lambda one: (bool(one.attempt.complaint), one.miss))
+        best = self._best
         return best.attempt if best.attempt.complaint else self._simplest(best)
+
+    @property
+    def _best(self) -> _Try:
+        return min(self._tries.values(), key=lambda one: (bool(one.attempt.complaint), one.miss))
 
     def _base(self, algorithm: str) -> Document:
         document = self._document.with_algorithm(algorithm)
-        return changed(document, prescribed(self._goal.check, document))
+        for _ in range(2):  # one setting can clear another, as a distance does a radius
+            document = changed(document, prescribed(self._goal.check, document))
+        return document
 
     def _explore(self, first: Document) -> None:
         if not self._try(first, {}).miss or not first.dataset.remaining:
@@ -88,8 +95,8 @@ class Search:
                     self._try(bases[-1], {})
                     self._vary_each(bases[-1], {}, with_rare=False)
         for _ in range(_ROUNDS):
-            best = min(self._tries.values(), key=lambda one: one.miss)
-            self._vary_each(best.base, best.changes, with_rare=True)
+            self._vary_nearby(self._best)
+            self._vary_each(self._best.base, self._best.changes, with_rare=True)
         self._vary_at_random(bases)
 
     def _vary_each(self, base: Document, changes: Settings, with_rare: bool) -> None:
@@ -112,6 +119,14 @@ class Search:
             sides(value)
         for low, high in pairwise(sorted(v for v in choice.values if type(v) in (int, float))):
             narrow(low, high)
+
+    def _vary_nearby(self, best: _Try) -> None:
+        """Small changes to the main numbers at once, since one can make up for another."""
+        used = best.attempt.state.result.parameters if best.attempt.state.result else {}
+        free = (own.name for own in self._choices(best.base, best.changes) if not own.rare)
+        numbers = [name for name in free if type(used.get(name)) in (int, float)]
+        for values in product(*(nearby(used[name]) for name in numbers)):
+            self._try(best.base, {**best.changes, **dict(zip(numbers, values, strict=True))})
 
     def _vary_at_random(self, bases: list[Document]) -> None:
         dice = random.Random(0)

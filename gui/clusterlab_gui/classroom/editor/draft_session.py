@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from clusterlab.teaching.authoring.draft import Draft, DraftStep, Values, merged
 from clusterlab_gui.classroom.editor.step_window import StepWindow
+from clusterlab_gui.files.saver import Then
 from clusterlab_gui.shell.host import Host
 
 
@@ -30,17 +31,13 @@ class DraftSession(QObject):
         self._turn(draft, 0)
         self.reset()
 
-    def go_to(self, index: int) -> None:
+    def go_to(self, index: int, then: Then = lambda: None) -> None:
         """The window stays as it is for a step that carries on from the one on show."""
         if index != self.index and 0 <= index < len(self.draft.steps):
             goes_on = index == self.index + 1 and self.draft.steps[index].carries_on
-            self.turn_to(index)
+            self._turn(self.draft, index)
             if not goes_on:
-                self.reset()
-
-    def turn_to(self, index: int) -> None:
-        """In the column alone."""
-        self._turn(self.draft, index)
+                self.window.put(self.draft, index, then=then)
 
     def reset(self) -> None:
         if self.step is not None:
@@ -56,7 +53,15 @@ class DraftSession(QObject):
             self._turn(self.draft.adding(index, setup, show), index)
             self.window.put(self.draft, index, was_taken=True, then=self.added.emit)
 
-        self.window.take(self.draft, self._after_stretch(), insert)
+        def carry_on() -> None:
+            index = self._after_stretch()
+            setup = self.draft.steps[self.draft.first_of(index - 1)].setup
+            self._turn(self.draft.adding(index, setup, self.window.show()), index)
+            self.carry_on(True)
+            self.added.emit()
+
+        others = {"Carry on from the step before": carry_on} if self.step else {}
+        self.window.take(self.draft, self._after_stretch(), insert, others)
 
     def remove(self) -> None:
         draft = self.draft.removing(self.index)

@@ -149,11 +149,15 @@ class EditorPanel(QWidget):
                 self._host.workspace.complain(refusal)
 
     def _point_out(self, omission: Omission) -> None:
+        def tell() -> None:
+            if omission.step is not None:
+                self._focus_on(omission.key)
+            self._host.workspace.complain(omission.words)
+
         self.open()
         if omission.step is not None:
-            self.session.turn_to(omission.step)
-            self._focus_on(omission.key)
-        self._host.workspace.complain(omission.words)
+            self.session.go_to(omission.step, tell)  # again, since setting up clears the notices
+        tell()
 
     def _focus_on(self, key: str) -> None:
         boxes = {"title": self.words.title, "question": self.question.ask, **self.words.boxes}

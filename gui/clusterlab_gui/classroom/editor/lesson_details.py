@@ -17,6 +17,7 @@ class LessonDetails(QWidget):
         tip = "Students' answers are filed under it."
         self.title = line_box("Lesson title", tip, lambda text: describe(title=text))
         self.about = line_box("About", "The lesson in a line.", lambda text: describe(about=text))
+        self.about.setPlaceholderText("The lesson in a line")
         self.minutes = NumberBox(
             "Minutes",
             "About how long it takes.",

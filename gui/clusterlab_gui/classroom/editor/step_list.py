@@ -22,7 +22,7 @@ class StepList(QWidget):
         self._session, self._verdicts = session, verdicts
         self.lines = named(QListWidget(), "Steps", "Pick one to see and change it.")
         self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.lines.currentRowChanged.connect(session.go_to)
+        self.lines.currentRowChanged.connect(lambda row: session.go_to(row))
         tip = "Make a step that begins as the window is now."
         self.add = button("Add as step", tip, session.add, "primary")
         self.up = icon_button("Move up", "Make the step come earlier.", partial(session.move, -1))

@@ -1,6 +1,6 @@
 """A step of a draft into the window, and the window into a step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from clusterlab.base.errors import Refusal
@@ -52,8 +52,17 @@ class StepWindow:
         self._loader.resume(None)
         self._loader.load(lesson, index, True, note)
 
-    def take(self, draft: Draft, index: int, then: Callable[[Values, Values], object]) -> None:
-        """`then` gets the setup and the show for the step at `index`."""
+    def take(
+        self,
+        draft: Draft,
+        index: int,
+        then: Callable[[Values, Values], object],
+        others: Mapping[str, Then] = {},
+    ) -> None:
+        """`then` gets the setup and the show for the step at `index`.
+
+        `others` are further answers to the question that is asked if something would be lost.
+        """
         host = self._host
         host.playback.pause()
         if (state := self._loader.state()) is None:
@@ -68,7 +77,7 @@ class StepWindow:
 
             if losses := taken.losses + ["the coloring of the points"] * bool(colored_by):
                 question = f"A step cannot hold {listing(losses, 12)}."
-                choose(host.window(), question, {"Go on without": go_on})
+                choose(host.window(), question, {"Go on without": go_on, **others})
             else:
                 go_on()
 

@@ -130,6 +130,17 @@ def test_a_computed_answer_that_is_undefined_is_a_fault():
         rehearse(lesson(f"{BLOBS}check.settings.k = 1\n{question}"))
 
 
+def test_a_setting_that_holds_already_clears_no_other():
+    placed = "setup = { sample = 'retail', settings.centroids = [[5, 2], [6, 3]] }\n"
+    check = "check = { settings.k = 2, finished = true }\n"
+    question = "question = { ask = '?', answer_from = 'clusters' }"
+    (verdict,) = rehearse(lesson(placed + check + question))
+    assert (verdict.way, verdict.answer) == ("Run", "2")
+    radius = "setup = { sample = 'retail', algorithm = 'dbscan', settings.eps = 0.5 }\n"
+    check = "check.settings = { eps = 0.5, metric = 'manhattan' }"
+    assert rehearse(lesson(radius + check))[0].way == "metric = manhattan"
+
+
 def test_the_command_prints_one_students_answers(tmp_path, capsys):
     text = text_of(OWN_BLOBS + "question = { ask = '?', answer_from = 'objective' }")
     (path := tmp_path / "own.toml").write_text(text)
