@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from clusterlab.teaching.authoring.draft import Values, as_typed, merged
@@ -56,7 +57,8 @@ class QuestionPage(QWidget):
             (self.answer, question["answer"] if kind == "answer" else 0),
             (self.within, question.get("within", 0)),
         ):
-            box.clearFocus()
+            with QSignalBlocker(box):  # what was being typed was for the last step
+                box.clearFocus()
             box.put(value)
         titles = {name: source.title for name, source in ANSWER_SOURCES.items()}
         self.source.offer(titles, question.get("answer_from"), titles)

@@ -45,7 +45,7 @@ class StepList(QWidget):
                 lines.item(at).setText(f"{_mark(verdict)} {at + 1}. {lead}{step.title[:200]}")
             if steps:
                 shown = min(max(len(steps), _LINES[0]), _LINES[1])
-                lines.setFixedHeight(shown * lines.sizeHintForRow(0) + 2 * lines.frameWidth() + 2)
+                lines.setFixedHeight(shown * lines.sizeHintForRow(0) + 2 * lines.frameWidth())
                 lines.setCurrentRow(index)
         for part in (lines, self.up, self.down, self.delete):
             part.setVisible(bool(steps))

@@ -65,6 +65,12 @@ def test_a_narrow_range_of_a_radius_is_found_and_can_be_typed():
     assert 40 <= document.run().noise <= 44
 
 
+def test_two_settings_that_make_up_for_each_other_are_found_together():
+    outcomes = "clusters = 7, noise.max = 150, silhouette.min = 0.78"
+    puzzle = f"setup.sample = 'uneven-density'\ncheck = {{ algorithm = 'dbscan', {outcomes} }}"
+    assert "min_samples" in rehearse(lesson(puzzle))[0].way
+
+
 def test_another_method_is_tried_only_if_the_check_names_none():
     assert "DBSCAN" in rehearse(lesson(BLOBS + "check.noise.min = 5"))[0].way
     with pytest.raises(Refusal, match="noise points is 0, and should be at least 5"):
