@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from clusterlab.base.parameters import without
 from clusterlab.base.wording import count, listing
 from clusterlab.document.document import Document
-from clusterlab.features.preparation import COMPONENTS, SCALE
 from clusterlab.teaching.authoring.attempts import stops_early
 from clusterlab.teaching.lessons.checks import Check, State
 from clusterlab.teaching.lessons.file_formats import frame_zero
@@ -73,5 +73,5 @@ def _of_settings(before: Document, after: Document) -> Iterator[str]:
 
 
 def _values(document: Document) -> dict[str, Any]:
-    prepared = {own.name: getattr(document.preparation, own.name) for own in (SCALE, COMPONENTS)}
-    return prepared | document.method.settings(document.settings)
+    prepared = without(vars(document.preparation), "columns", "weights")
+    return {**prepared, **document.method.settings(document.settings)}

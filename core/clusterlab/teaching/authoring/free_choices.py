@@ -21,17 +21,19 @@ from clusterlab.base.parameters import (
     without,
 )
 from clusterlab.document.document import Document
-from clusterlab.features.preparation import COMPONENTS, SCALE
+from clusterlab.features.categories import is_categorical
+from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE
 from clusterlab.geometry.metrics import METRIC
+from clusterlab.tables.table import Column
 from clusterlab.teaching.authoring.attempts import Goal, nearest
 from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.toml_fields import Span
 
-_PREPARATION = ("columns", SCALE.name, COMPONENTS.name)
+_PREPARATION = ("columns", "log", SCALE.name, MISSING.name, COMPONENTS.name)
 _COUNTS = (*range(1, 13), 15, 20, 30, 50, 100)
 _RARE_COUNTS = (1, 2, 5, 10, 20)
 _SHARES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
-_SEEDS, _RADII, _PAIRED_COLUMNS = 30, 20, 6
+_SEEDS, _RADII, _VARIED_COLUMNS = 30, 20, 6
 
 
 @dataclass(frozen=True)
@@ -81,17 +83,33 @@ def free_choices(goal: Goal, document: Document) -> Iterator[FreeChoice]:
             if wanted is not None:
                 values = [_within(wanted, parameter, value) for value in values]
             yield FreeChoice(parameter.name, list(dict.fromkeys(values)), parameter.rare)
-    if goal.demand:
-        return
+    if not goal.demand:
+        yield from _of_preparation(check, document)
+
+
+def _of_preparation(check: Check, document: Document) -> Iterator[FreeChoice]:
+    table, columns = document.dataset.source, document.preparation.columns
     if not check.scale:
         yield FreeChoice(SCALE.name, list(SCALE.options), rare=True)
     if check.components is None:
-        yield FreeChoice(COMPONENTS.name, range(min(len(document.preparation.columns), 5)), True)
+        yield FreeChoice(COMPONENTS.name, range(min(len(columns), 5)), rare=True)
     if not check.columns:
-        usual = document.dataset.source.default_columns
-        first = usual[:_PAIRED_COLUMNS]
-        subsets = [usual, *combinations(first, 2), *combinations(first, 1)]
-        yield FreeChoice("columns", list(dict.fromkeys(subsets)), rare=True)
+        usual = table.default_columns
+        first = usual[:_VARIED_COLUMNS]
+        all_but_one = [tuple(name for name in usual if name != gone) for gone in first]
+        subsets = [usual, *all_but_one, *combinations(first, 2), *combinations(first, 1)]
+        yield FreeChoice("columns", list(dict.fromkeys(filter(None, subsets))), rare=True)
+    amounts = tuple(name for name in columns if _is_amount(table[name]))
+    logged = [(), amounts, *combinations(amounts[:_VARIED_COLUMNS], 1)]
+    yield FreeChoice("log", list(dict.fromkeys(logged)), rare=True)
+    if table.with_gaps(columns):
+        yield FreeChoice(MISSING.name, list(MISSING.options), rare=True)
+
+
+def _is_amount(column: Column) -> bool:
+    if column.values is None or is_categorical(column) or column.answers:
+        return False
+    return not (column.values < 0).any()
 
 
 def between(low: float, high: float) -> float | None:

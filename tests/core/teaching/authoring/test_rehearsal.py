@@ -71,6 +71,14 @@ def test_two_settings_that_make_up_for_each_other_are_found_together():
     assert "min_samples" in rehearse(lesson(puzzle))[0].way
 
 
+def test_a_logarithm_is_tried():
+    rows = "\\n".join(
+        ["a", *(f"{size * own:g}" for size in (1, 1e3, 1e6) for own in (1.1, 1.5, 2.3))]
+    )
+    check = "check = { settings = { k = 3, metric = 'euclidean' }, silhouette.min = 0.9 }"
+    assert rehearse(lesson(f'setup.rows = "{rows}"\n{check}'))[0].way == "log = a, Run"
+
+
 def test_another_method_is_tried_only_if_the_check_names_none():
     assert "DBSCAN" in rehearse(lesson(BLOBS + "check.noise.min = 5"))[0].way
     with pytest.raises(Refusal, match="noise points is 0, and should be at least 5"):
