@@ -57,11 +57,14 @@ def seconds_and_megabytes(code, *paths):
 
 
 def commands(photo):
-    original, out = np.asarray(Image.open(photo), np.float32), photo.with_name("out.png")
-    for name, code in CONTESTANTS.items():
-        runs = [seconds_and_megabytes(code, photo, out) for _ in range(TIMES)]
-        seconds, megabytes = np.median(runs, axis=0)
-        error = np.mean((Image.open(out).convert("RGB") - original) ** 2, dtype=float)
+    original = np.asarray(Image.open(photo), np.float32)
+    outs = {name: photo.with_name(f"{place}.png") for place, name in enumerate(CONTESTANTS)}
+    rounds = [  # in turns, so that a busy moment does not fall on one alone
+        [seconds_and_megabytes(code, photo, outs[name]) for name, code in CONTESTANTS.items()]
+        for _ in range(TIMES)
+    ]
+    for name, (seconds, megabytes) in zip(CONTESTANTS, np.median(rounds, axis=0), strict=True):
+        error = np.mean((Image.open(outs[name]).convert("RGB") - original) ** 2, dtype=float)
         print(f"{name:40} {seconds:5.2f} s {megabytes:5.0f} MB   mean squared error {error:.1f}")
 
 

@@ -51,14 +51,19 @@ def test_the_lesson_can_be_played_and_says_what_is_so(app):
         orange, sky = red - green > 40, (blue > 200) & (blue > red)
         assert orange.sum() == (k == 8)
         assert sky.sum() == 2 or k < 7
-    down, across = np.nonzero(picture.pixels[..., 0] > picture.pixels[..., 1] + 50.0)
-    roof = np.argsort(-picture.pixels[down, across, 1].astype(int))[len(down) // 10]
-    box = pane.large.image_rect
-    at = QPoint(across[roof] * box.width() // 640, down[roof] * box.height() // 427)
-    QTest.mouseClick(pane.large, Qt.MouseButton.LeftButton, pos=box.topLeft() + at)
+    image, box = pane.large.image, pane.large.image_rect
+    spots = (QPoint(x, y) for y in range(box.height()) for x in range(box.width()))
+    roof = next(
+        spot
+        for spot in spots
+        if image.pixelColor(spot.x() * 640 // box.width(), spot.y() * 427 // box.height()).name()
+        == app.shown.moment.colors[orange.argmax()]
+    )
+    QTest.mouseClick(pane.large, Qt.MouseButton.LeftButton, pos=box.topLeft() + roof)
     app.settle()
-    assert len(app.shown.selection) in app.shown.moment.sizes
-    go_on(round(100 * app.shown.moment.sizes[orange][0] / 20_000))
+    clusters = app.window.legend.list
+    assert clusters.rowViewportPosition(int(orange.argmax())) + 10 < clusters.viewport().height()
+    go_on(round(100 * len(app.shown.selection) / 20_000))
 
     assert len(np.unique(picture.pixels.view("u4"))) > 90_000
     go_on(3)

@@ -209,6 +209,7 @@ def test_digits_show_as_images_on_the_canvas_in_the_list_and_under_the_pointer(a
 def test_a_centroids_image_is_a_real_digit_at_the_start_and_follows_the_steps(app):
     app.sample("digits")
     app.press("Right")
+    assert app.window.legend.list.cells.rowCount() == 1  # the others are still to be picked
     first = app.shown.moment.images[0]
     assert np.abs(load_digits().images * 255 / 16 - first).max(axis=(1, 2)).min() <= 0.501
     while app.shown.moment.frame.step != "move":

@@ -222,9 +222,9 @@ def _lines(moment: Moment | None) -> list[int]:
     """A cluster is listed once it has a point or a center. Noise must not scroll out of sight."""
     if moment is None:
         return []
-    clusters: list[int] = np.flatnonzero(
-        (moment.sizes > 0) | (moment.frame.centers is not None)
-    ).tolist()
+    centers = 0 if moment.frame.centers is None else len(moment.frame.centers)
+    with_center = map(moment.result.number_of, range(centers))
+    clusters = sorted({*np.flatnonzero(moment.sizes).tolist(), *with_center})
     noise = [NOISE] if moment.noise or moment.core is not None else []
     return clusters + noise if len(clusters) < _LINES_IN_SIGHT else noise + clusters
 
