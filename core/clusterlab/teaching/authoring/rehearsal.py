@@ -10,10 +10,7 @@ from clusterlab.base.work import checkpoint
 from clusterlab.teaching.authoring.walkthrough import Verdict, Walkthrough
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
 
-STUDENTS = (
-    "Ada", "Ben", "Chen", "Dara", "Emil", "Farah", "Gus", "Hana", "Ivo", "Jin",
-    "Kofi", "Lena", "Mateo", "Noor", "Omar", "Priya", "Quinn", "Rosa", "Sven", "Tala",
-)  # fmt: skip
+STUDENTS = tuple(f"student {number}" for number in range(1, 21))
 """They stand for a class, where each student has their own data."""
 _ENOUGH_FAULTS = 3
 """A search that fails is the longest kind."""

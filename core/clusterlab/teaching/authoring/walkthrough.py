@@ -75,7 +75,7 @@ class Walkthrough:
         if further.fault or further.doubt:
             return further
         with blaming("its question has no answer"):
-            answer = " or ".join(key.solution for key in question.keys(self.state))
+            answer = question.solution_in(self.state)
         return Verdict(", ".join(filter(None, [way, further.way])), answer)
 
     def _reach(self, goal: Goal, what: str, starts: Sequence[State]) -> Verdict:

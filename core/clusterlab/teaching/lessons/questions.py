@@ -3,7 +3,7 @@
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.computed_answers import ANSWER_SOURCES, Value
@@ -65,9 +65,10 @@ class ComputedQuestion:
         title = ANSWER_SOURCES[self.source].title
         return f"{title} ({self.column})" if self.column else title
 
-    def keys(self, state: State) -> list[NumberQuestion]:
-        """The question with each answer that is right in `state`. Refuses if there is none."""
-        return list(map(self._key, ANSWER_SOURCES[self.source].values(state, self.column)))
+    def solution_in(self, state: State) -> str:
+        """Each answer that is right, with the digits that matter. Refuses if there is none."""
+        keys = map(self._key, ANSWER_SOURCES[self.source].values(state, self.column))
+        return " or ".join(_rounded(key).solution for key in keys)
 
     def accepts_in(self, state: State, given: str) -> bool:
         values = ANSWER_SOURCES[self.source].values(state, self.column)
@@ -80,6 +81,11 @@ class ComputedQuestion:
 
 MarkedQuestion = ChoiceQuestion | NumberQuestion | ComputedQuestion
 Question = OpenQuestion | MarkedQuestion
+
+
+def _rounded(key: NumberQuestion) -> NumberQuestion:
+    decimals = -math.floor(math.log10(key.within)) if key.within else 12
+    return replace(key, answer=round(key.answer, decimals))
 
 
 def readings(typed: str) -> list[float]:
