@@ -12,6 +12,9 @@ from clusterlab.base.arrays import UNLABELED, Bools, Floats, Labels
 from clusterlab.geometry.packed_points import nearest_centers
 from clusterlab.geometry.space import Space
 
+PICK = "pick"
+"""The step of a frame that has only some of the centers yet."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NearestCenterFrame(Frame):

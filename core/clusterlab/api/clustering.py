@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
+from clusterlab.algorithms.center_frame import PICK
 from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.registry import AUTO, algorithm_named
 from clusterlab.analysis.auto.request import Order, Request
@@ -43,12 +44,16 @@ def cluster(
     return run(*_plan(points, algorithm, **options)).numbered(numbers)
 
 
-def steps(points: Any, algorithm: str = DEFAULT, **options: Any) -> Iterator[Frame]:
+def steps(
+    points: Any, algorithm: str = DEFAULT, *, picks: bool = False, **options: Any
+) -> Iterator[Frame]:
     """The frames of the run that `cluster` makes, one at a time.
 
-    A frame is about the rows that are clustered, in the centered and scaled space.
+    A frame is about the rows that are clustered, in the centered and scaled space. Those in
+    which k-means++ has fewer than k centers come only with `picks`.
     """
-    return start(*_plan(points, algorithm, **options))[1]
+    frames = start(*_plan(points, algorithm, **options))[1]
+    return (frame for frame in frames if picks or frame.step != PICK)
 
 
 def silhouette(points: ArrayLike, labels: ArrayLike, metric: str = METRIC.default) -> Floats:

@@ -149,6 +149,7 @@ def test_another_name_sets_the_answers_aside_and_the_first_brings_them_back(app,
     app.press("Return")
     assert values(app) != anns
     assert (session.index, session.done) == (0, False)
+    app.click(panel.forward)  # too soon, and so no work on the step
     change_name(app, "ANN")
     assert values(app) == anns
     assert session.index == 1
@@ -282,3 +283,14 @@ def test_frame_0_of_a_released_lesson_is_still_the_start(app, file, top, step):
     file.write_text(f'{top}\ntitle = "T"\n[[step]]\ntitle = "S"\ntext = "Look."\n{setup}')
     app.open(file)
     assert app.shown.moment.frame.step == step
+
+
+def test_a_released_lesson_s_presses_of_step_still_count(app, file):
+    step = 'text = "Step twice."\nsetup.sample = "blobs"\ncheck.frame = 1'
+    file.write_text(f'title = "T"\n[[step]]\ntitle = "S"\n{step}')
+    app.open(file)
+    app.canvas.setFocus()
+    app.press("Right", times=2)
+    assert app.window.lessons.session.work.checked
+    app.press("Home")
+    assert app.shown.moment.frame.step == "start"

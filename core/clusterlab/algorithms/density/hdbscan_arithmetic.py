@@ -101,7 +101,12 @@ def _stabilities(step: ExplainedStep, clusters: Ints) -> Grid:
     of_parts, rows = stability_below(tree.parents, tree.stabilities), []
     for own in clusters[:MOST_ROWS].tolist():
         group, cluster = tree.chosen[own], step.number(own)
-        parts = figure(of_parts[group]) if len(tree.children(group)) else "has none"
-        rows.append(Row(step.title(cluster), (figure(tree.stabilities[group]), parts), cluster))
+        parts = _amount(of_parts[group]) if len(tree.children(group)) else "has none"
+        rows.append(Row(step.title(cluster), (_amount(tree.stabilities[group]), parts), cluster))
     rest = len(clusters) - len(rows)
     return Grid(("Kept", "Stability", "Its parts"), tuple(rows), f"and {rest:,} more" * bool(rest))
+
+
+def _amount(stability: float) -> str:
+    """No threshold takes a pile of identical rows apart."""
+    return figure(stability) if np.isfinite(stability) else "endless"

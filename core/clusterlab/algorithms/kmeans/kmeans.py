@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Asks, Line, Offers
-from clusterlab.algorithms.center_frame import NearestCenterFrame
+from clusterlab.algorithms.center_frame import PICK, NearestCenterFrame
 from clusterlab.algorithms.frame import Caption
 from clusterlab.algorithms.kmeans import kmeans_arithmetic
 from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.kmeans.distant_start import DISTANT, from_afar
 from clusterlab.algorithms.kmeans.lloyd import Descent, Step
-from clusterlab.algorithms.kmeans.picks import PICK, picks_up_to
+from clusterlab.algorithms.kmeans.picks import picks_up_to
 from clusterlab.algorithms.kmeans.search import Found, Search
 from clusterlab.algorithms.kmeans.starts import STARTS
 from clusterlab.algorithms.models import matching

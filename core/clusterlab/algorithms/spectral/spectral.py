@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
+from clusterlab.algorithms.center_frame import PICK
 from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.kmeans import kmeans
-from clusterlab.algorithms.kmeans.picks import PICK
 from clusterlab.algorithms.models import NEAREST_ROW_RULE
 from clusterlab.algorithms.spectral import spectral_arithmetic
 from clusterlab.algorithms.spectral.spectral_frames import Cut, Graph, SpectralFrame, frames_of

@@ -19,7 +19,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
 from clusterlab.tables.formats.file_format import bytes_start
-from clusterlab.tables.import_options import SUFFIXES
+from clusterlab.tables.import_options import PICTURE_SUFFIXES, SUFFIXES
 
 T = TypeVar("T")
 _Stream = IO[bytes] | BufferedIOBase
@@ -109,7 +109,8 @@ def _too_many(most: int) -> Refusal:
 def _likely_tables(members: Mapping[str, T]) -> dict[str, T]:
     """Those that are named like tables, or if none is, all that a person put there."""
     own = {name: member for name, member in members.items() if not _JUNK.search(name)}
-    named = {name: own[name] for name in own if PurePosixPath(name).suffix.lower() in SUFFIXES}
+    suffixes = {*SUFFIXES} - {*PICTURE_SUFFIXES}  # a picture beside a table is only its logo
+    named = {name: own[name] for name in own if PurePosixPath(name).suffix.lower() in suffixes}
     return named or own
 
 

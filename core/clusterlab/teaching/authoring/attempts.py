@@ -9,7 +9,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import match_names, renamed
 from clusterlab.document.document import Document
 from clusterlab.results.result import Result
-from clusterlab.teaching.lessons.checks import Check, State
+from clusterlab.teaching.lessons.checks import Check, State, outcome
 from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.toml_fields import Span
 
@@ -75,7 +75,7 @@ def _in_view(state: State, kind: ViewKind) -> State:
 
 
 def _gaps(check: Check, result: Result) -> tuple[float, ...]:
-    gaps = [_gap(_outcome(result, name), span) for name, span in check.outcomes.items()]
+    gaps = [_gap(outcome(result, name), span) for name, span in check.outcomes.items()]
     gaps.append(_gap(result.clusters, Span(check.named)))
     return *gaps, _gap(len(result.frames) - 1, _last_frames(check, result))
 
@@ -89,12 +89,6 @@ def _last_frames(check: Check, result: Result) -> Span:
     """Where the timeline may end, for it to hold the frame that is asked for."""
     wanted, zero = check.frame or Span(), frame_zero(result, check.format)
     return Span(zero + max(wanted.low, 0), math.inf if stops_early(check) else zero + wanted.high)
-
-
-def _outcome(result: Result, name: str) -> float | None:
-    """By its key in a check."""
-    value: float | None = result.final.objective if name == "objective" else getattr(result, name)
-    return value
 
 
 def _gap(value: float | None, span: Span) -> float:

@@ -15,17 +15,14 @@ from clusterlab.document.cluster_names import match_names
 from clusterlab.features.preparation import SCALE
 from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
 from clusterlab.teaching.authoring.draft import Values, as_typed, merged
-from clusterlab.teaching.lessons.checks import CHECK_KEYS, State
+from clusterlab.teaching.lessons.checks import CHECK_KEYS, OUTCOMES, State
 from clusterlab.teaching.lessons.step_setup import VIEWS
 from clusterlab.teaching.lessons.toml_fields import Span
 
 _AMOUNTS = {
     "points": "The number of points",
     "frame": "The timeline's position",
-    "clusters": "The number of clusters",
-    "noise": "The number of noise points",
-    "silhouette": "The silhouette",
-    "objective": "The score under the timeline",
+    **OUTCOMES,
 }
 _CLICK_ERROR = 0.02
 """As a share of the data's width."""

@@ -45,7 +45,8 @@ class Walkthrough:
         """The state moves on to where the step is done, or as near to that as was found."""
         selected = frozenset(step.show.select) or self.state.selected
         self.state = replace(self.state, selected=selected)
-        is_first, self._has_begun = not self._has_begun, True
+        is_first = not self._has_begun
+        self._has_begun |= step.check is not None or isinstance(step.question, ComputedQuestion)
         try:
             _require_targets(step, self._loaded)
             verdict = self._do_task(step, is_first)

@@ -17,7 +17,7 @@ from clusterlab.teaching.lessons.file_formats import NEWEST_FORMAT, frame_zero
 from clusterlab.teaching.lessons.step_setup import VIEWS, Data, Setup
 from clusterlab.teaching.lessons.toml_fields import Fields, Span, blaming
 
-_OUTCOMES = {
+OUTCOMES = {
     "clusters": "The number of clusters",
     "noise": "The number of noise points",
     "silhouette": "The silhouette",
@@ -25,7 +25,7 @@ _OUTCOMES = {
 }
 CHECK_KEYS = (
     "points", "removed", "columns", "scale", "components", "view", "algorithm", "settings",
-    "frame", "finished", *_OUTCOMES, "named", "selected", "probe", "within",
+    "frame", "finished", *OUTCOMES, "named", "selected", "probe", "within",
 )  # fmt: skip
 USUAL_TOLERANCE = 0.01
 OTHER_DATA = "This is not the step's data. Reset brings it back."
@@ -129,10 +129,9 @@ class Check:
             yield UNFINISHED
             return
         for name, span in self.outcomes.items():
-            value = result.final.objective if name == "objective" else getattr(result, name)
-            if not span.holds(value):
+            if not span.holds(value := outcome(result, name)):
                 now = "undefined" if value is None else number(value)
-                yield f"{_OUTCOMES[name]} is {now}, and should be {span}."
+                yield f"{OUTCOMES[name]} is {now}, and should be {span}."
         texts = {name.text for name in match_names(state.document.names, result).values()} - {""}
         if len(texts) < self.named:
             yield f"Give {count(self.named, 'cluster')} different names; so far, {len(texts)}."
@@ -153,10 +152,16 @@ class Check:
         return bool(value == wanted)
 
 
+def outcome(result: Result, name: str) -> float | None:
+    """One of `OUTCOMES`."""
+    value: float | None = result.final.objective if name == "objective" else getattr(result, name)
+    return value
+
+
 def read_check(fields: Fields, setup: Setup) -> Check:
     algorithm = fields.choice("algorithm", ALGORITHMS)
     algorithm = algorithm or (setup.algorithm if "settings" in fields else "")
-    outcomes = {name: span for name in _OUTCOMES if (span := fields.span(name)) is not None}
+    outcomes = {name: span for name in OUTCOMES if (span := fields.span(name)) is not None}
     named, within = fields.whole("named") or 0, fields.number("within", least=0)
     probe = fields.list_of("probe", float, "a position, such as [6.5, 3.1]")
     if len(probe) not in (0, 2):

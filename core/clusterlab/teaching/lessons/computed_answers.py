@@ -13,7 +13,8 @@ from clusterlab.analysis.profiles.column_profiles import profile_columns
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.results.result import Result
-from clusterlab.teaching.lessons.checks import UNFINISHED, State
+from clusterlab.tables.table import Kind
+from clusterlab.teaching.lessons.checks import OUTCOMES, UNFINISHED, State
 
 _SILHOUETTE_DECIMALS, _OBJECTIVE_DIGITS = 2, 4
 """The fewest that the window shows."""
@@ -77,7 +78,7 @@ def _size(pick: Callable[[Ints], int], result: Result, _: str) -> list[Value]:
 def _mean(pick: Callable[[Ints], int], result: Result, name: str) -> Iterator[Value]:
     """As the table on the Profiles page has it, and as the sentences under it do."""
     column, clusters = result.features.table[name], _clusters(pick, result)
-    if column.values is None:
+    if column.values is None or column.kind is Kind.DATE:
         raise Refusal(f'"{name}" has no mean, since it is not a column of numbers.')
     for profile in profile_columns(result, [column]) if clusters else ():
         for mean in profile.means[clusters].tolist():
@@ -90,8 +91,8 @@ def _mean(pick: Callable[[Ints], int], result: Result, name: str) -> Iterator[Va
 
 
 ANSWER_SOURCES: dict[str, AnswerSource] = {
-    "clusters": AnswerSource("The number of clusters", _counting(lambda run: run.clusters)),
-    "noise": AnswerSource("The number of noise points", _counting(lambda run: run.noise)),
+    "clusters": AnswerSource(OUTCOMES["clusters"], _counting(lambda run: run.clusters)),
+    "noise": AnswerSource(OUTCOMES["noise"], _counting(lambda run: run.noise)),
     "largest_size": AnswerSource("The size of the largest cluster", partial(_size, np.max)),
     "smallest_size": AnswerSource("The size of the smallest cluster", partial(_size, np.min)),
     "largest_mean": AnswerSource(
@@ -100,8 +101,8 @@ ANSWER_SOURCES: dict[str, AnswerSource] = {
     "smallest_mean": AnswerSource(
         "A column's mean in the smallest cluster", partial(_mean, np.min), needs_column=True
     ),
-    "silhouette": AnswerSource("The mean silhouette", _silhouette),
-    "objective": AnswerSource("The score under the timeline", _objective),
+    "silhouette": AnswerSource(OUTCOMES["silhouette"], _silhouette),
+    "objective": AnswerSource(OUTCOMES["objective"], _objective),
     "iterations": AnswerSource(
         "The number of iterations", _counting(lambda run: run.final.iteration)
     ),

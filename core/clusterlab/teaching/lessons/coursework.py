@@ -102,6 +102,10 @@ class Coursework:
         work = self.filed_under(lesson, step)
         return work if work.data_of == step.owner(self.student) else Work()
 
+    def has_set_aside(self, lesson: Lesson, step: Step) -> bool:
+        """Any work on this step under the present name would take its place."""
+        return self.work_on(lesson, step) != self.filed_under(lesson, step)
+
     def with_work(self, lesson: Lesson, step: Step, work: Work) -> Coursework:
         begun = self.filed_under(lesson, step)
         if not begun.stamp:

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.base.parameters import K, Settings
 from clusterlab.document.document import Document
+from clusterlab.geometry.metrics import METRIC
 from clusterlab.tables.table import Column, Table
 from clusterlab.teaching.lessons.checks import OTHER_DATA, Check, State, instruction
 from clusterlab.teaching.lessons.step_setup import Setup
@@ -26,6 +29,8 @@ class Demand:
     setup: Setup
     check: Check
     """All that the checks since the setup ask of the run."""
+    is_puzzle: bool = False
+    """One of those checks was of an outcome."""
 
     @classmethod
     def of(cls, setup: Setup) -> Demand:
@@ -37,7 +42,7 @@ class Demand:
             return self
         own = self.check
         algorithm = later.algorithm or own.algorithm
-        kept = own.settings if algorithm == own.algorithm and not later.outcomes else {}
+        kept = {} if later.outcomes else _carried_over(own, algorithm)
         rows = later if later.points is not None or later.removed else own
         merged = replace(
             own,
@@ -51,7 +56,8 @@ class Demand:
             within=later.within if later.settings else own.within,
         )
         outcomes = {**own.outcomes, **later.outcomes} if merged == own else later.outcomes
-        return replace(self, check=replace(merged, outcomes=outcomes))
+        is_puzzle = self.is_puzzle or bool(later.outcomes)
+        return Demand(self.setup, replace(merged, outcomes=outcomes), is_puzzle)
 
     def unmet(self, state: State, loaded: Document) -> str:
         """The first thing to put right; empty if none. `loaded` is what the setup's data gave."""
@@ -80,7 +86,7 @@ class Demand:
             yield f"Other columns are ticked than the step's. {_RESET}"
         if replace(document.preparation, columns=in_order) != wanted.preparation:
             yield f"The scaling, or another choice on the Data page, has been changed. {_RESET}"
-        if not check.outcomes:
+        if not self.is_puzzle:
             yield from self._other_settings(document, wanted.with_algorithm(document.algorithm))
 
     def _other_settings(self, document: Document, wanted: Document) -> Iterator[str]:
@@ -96,6 +102,15 @@ class Demand:
                 yield f"{parameter.label} has been changed. {_RESET}"
             else:
                 yield instruction(parameter, value)
+
+
+def _carried_over(check: Check, algorithm: str) -> Settings:
+    """To another method, the window takes only k and the distance along."""
+    if algorithm == check.algorithm:
+        return check.settings
+    method, own = ALGORITHMS[algorithm], check.settings
+    goes_along = {K.name: True, METRIC.name: own.get(METRIC.name) in method.metrics}
+    return {name: own[name] for name in own if goes_along.get(name) and method.takes(name)}
 
 
 def is_same_data(table: Table, other: Table) -> bool:

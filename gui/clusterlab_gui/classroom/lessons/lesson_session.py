@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import ClusterName
@@ -20,6 +20,7 @@ from clusterlab.teaching.lessons.answering import (
 from clusterlab.teaching.lessons.checks import OTHER_DATA, State
 from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
 from clusterlab.teaching.lessons.demands import is_same_data
+from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.lesson_file import parse_lesson
 from clusterlab.teaching.lessons.library import lesson_after
@@ -56,6 +57,9 @@ class LessonSession(QObject):
         self._names: tuple[ClusterName, ...] = ()
         """The clusters', as last seen."""
         self._workspace.changed.connect(self._watch)
+        self._workspace.changed.connect(
+            self._skip_to_frame_zero, Qt.ConnectionType.QueuedConnection
+        )
 
     @property
     def step(self) -> Step | None:
@@ -292,7 +296,7 @@ class LessonSession(QObject):
     def _note_state(self) -> None:
         if (step := self.step) is not None and step.check is not None:
             with suppress(Refusal):
-                self._record(with_state(self.work, self._state(step)))
+                self._record_in_passing(with_state(self.work, self._state(step)))
 
     def _watch(self) -> None:
         """A task is ticked off the moment it is done, and stays so."""
@@ -302,10 +306,18 @@ class LessonSession(QObject):
             if self._workspace.document.names is not self._names:
                 state = self._state(step)
                 self._names = state.document.names
-                self._record(with_names(self.work, state))
+                self._record_in_passing(with_names(self.work, state))
             if step.check is not None and not self.work.checked:
                 work, self.objection = with_task_done(self.work, step, self._state(step)), ""
                 self._record(work)
+
+    def _skip_to_frame_zero(self) -> None:
+        """A step that counts frames counts presses of Step too, so its run begins at frame 0."""
+        check, workspace = self.step.check if self.step else None, self._workspace
+        if check and check.frame and workspace.result and workspace.cursor is not None:
+            zero = frame_zero(workspace.result, check.format)
+            if workspace.cursor < zero:
+                workspace.seek(zero)
 
     def _record(self, work: Work) -> None:
         assert self.lesson is not None
@@ -313,6 +325,11 @@ class LessonSession(QObject):
         if work != self.work:
             self._keep(self.coursework.with_work(self.lesson, self.step, work))
         self.changed.emit()
+
+    def _record_in_passing(self, work: Work) -> None:
+        """What the student did not hand in must not replace the work of another name."""
+        if self.lesson and self.step and not self.coursework.has_set_aside(self.lesson, self.step):
+            self._record(work)
 
     def _keep(self, coursework: Coursework) -> None:
         self.coursework = coursework

@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 
+import clusterlab
 from clusterlab.algorithms.kmeans.kmeans import ALGORITHM
 from clusterlab.base.arrays import UNLABELED
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN
@@ -45,3 +46,9 @@ def test_the_pseudocode_has_only_the_lines_that_a_run_comes_to():
     assert asides() == [("pick",)]
     assert asides(start="points", relocate=False) == []
     assert asides(start="points") == [("relocate",)]
+
+
+def test_a_script_gets_the_picks_only_if_it_asks():
+    usual, every = (list(clusterlab.steps(POINTS, k=3, picks=own)) for own in (False, True))
+    assert [len(frame.centers) for frame in every] == [1, 2] + [3] * len(usual)
+    assert next(clusterlab.steps(POINTS, k=3)).step == "start"

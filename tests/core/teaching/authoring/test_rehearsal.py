@@ -135,7 +135,7 @@ def test_a_check_that_only_some_students_can_meet_is_a_fault():
     with pytest.raises(Refusal, match="works for some, but fails on") as refusal:
         rehearse(own)
     with pytest.raises(Refusal, match="no way was found"):
-        rehearse(own, re.search(r"For (\w+),", str(refusal.value))[1])
+        rehearse(own, re.search(r"For ([\w ]+),", str(refusal.value))[1])
 
 
 def test_a_computed_answer_that_is_undefined_is_a_fault():
@@ -172,3 +172,30 @@ def test_it_can_be_stopped():
     (control := Control()).stop.set()
     with controlled_by(control), pytest.raises(Stopped):
         rehearse(lesson(BLOBS + "check.settings.k = 3"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("{ settings.k = 5, finished = true }", "{ algorithm = 'gmm', finished = true }"),
+        ("{ clusters = 5 }", "{ scale = 'minmax', finished = true }"),
+    ],
+)
+def test_a_computed_answer_keeps_the_k_of_an_earlier_step(first, second):
+    question = "question = { ask = '?', answer_from = 'clusters' }"
+    _, verdict = rehearse(lesson(f"{BLOBS}check = {first}", f"check = {second}\n{question}"))
+    assert (verdict.answer, "Reset" in verdict.way) == ("5", False)
+
+
+def test_a_step_that_only_tells_does_not_excuse_a_check_that_is_met():
+    with pytest.raises(Refusal, match="met before the student has done anything"):
+        rehearse(lesson("setup = { sample = 'blobs', run = true }", "check.finished = true"))
+
+
+def test_a_date_has_no_mean_to_type():
+    rows = "day,x,y\n" + "".join(
+        f"2024-03-{1 + at * at % 27:02},{at % 2 * 9 + at / 50},{at % 5}.5\n" for at in range(20)
+    )
+    question = "question = { ask = '?', answer_from = 'largest_mean', column = 'day' }"
+    with pytest.raises(Refusal, match="not a column of numbers"):
+        rehearse(lesson(f"setup.run = true\nsetup.rows = '''{rows}'''\n{question}"))

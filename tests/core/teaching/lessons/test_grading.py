@@ -424,6 +424,22 @@ def test_one_students_two_uploads_are_no_copies_and_the_better_counts(quiz, caps
     assert gradebook(quiz) == [["Student", "Score", "Out of"], ["Ann Lee", "2", "2"]]
 
 
+def test_two_students_of_one_name_are_pointed_out(quiz, capsys):
+    hand_in(quiz, "a", "Chen", task(quiz))
+    hand_in(quiz, "b", "Chen", task(quiz), tried("4"))
+    lesser, better = column(quiz, capsys, "problem")
+    assert ("If this is another student" in lesser, better) == (True, None)
+    main(
+        ["grade", str(quiz), str(quiz.parent / "in"), "--gradebook", str(quiz.parent / "book.csv")]
+    )
+    assert "further file of the same student: a.clusterlab" in capsys.readouterr().out
+
+
+def test_a_respelled_name_is_not_called_a_copy(quiz, capsys):
+    hand_in(quiz, "b", "John Smith", starting_from=hand_in(quiz, "a", "Jon Smith", task(quiz)))
+    assert all("may be the same student" in own for own in column(quiz, capsys, "copies"))
+
+
 # Gradebooks
 
 
@@ -459,6 +475,10 @@ def test_a_canvas_download_gives_its_gradebook_columns(quiz, capsys):
 def test_a_date_in_a_files_name_is_not_a_canvas_account(days):
     files = [f"{name}_2027_{day}_x.clusterlab" for name, day in zip("ab", days, strict=True)]
     assert accounts_of(files) == [None, None]
+
+
+def test_the_number_of_a_lab_is_not_a_canvas_account():
+    assert accounts_of([f"lab_3_2024100{own}_x.clusterlab" for own in range(3)]) == [None] * 3
 
 
 def test_a_gradebook_has_no_formulas_and_names_who_is_left_out(quiz, capsys):

@@ -29,10 +29,10 @@ def accounts_of(files: Sequence[str]) -> list[Account | None]:
     if any(found):
         return [own and Account(Website.MOODLE, own[1], own[2]) for own in found]
     found = [_CANVAS.search(file) for file in files]
-    # A date in a student's own file name looks much the same, but classmates share its numbers.
+    # A student's own file name can look much the same, but classmates share its numbers.
     matches = [own for own in found if own]
     users, uploads = ({own[part] for own in matches} for part in (2, 3))
-    is_canvas = 2 * len(uploads) > len(files) and len(uploads) == len(matches)
+    is_canvas = 2 * len(users) > len(files) and len(uploads) == len(matches)
     if is_canvas and len(users) == len({own.group(1, 2) for own in matches}):
         return [own and Account(Website.CANVAS, own[1], own[2]) for own in found]
     return [None] * len(files)

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from clusterlab.base.wording import count, listing
 from clusterlab.base.work import report
-from clusterlab.teaching.lessons.grading.copies import by_student, find_copies
+from clusterlab.teaching.lessons.grading.copies import by_student, find_copies, may_be_namesakes
 from clusterlab.teaching.lessons.grading.marks import Graded, grade
 from clusterlab.teaching.lessons.grading.replay import Replayer
 from clusterlab.teaching.lessons.grading.submissions import find_submissions, read_submission
 from clusterlab.teaching.lessons.lesson import Lesson
 
 _MOST_WRONG_ANSWERS, _LONGEST_ANSWER = 5, 200
+_NAMESAKE = (
+    "It has the name of {}, but was done apart. If this is another student, add their score."
+)
 
 
 @dataclass(frozen=True)
@@ -89,11 +92,13 @@ def grade_folder(lesson: Lesson, folder: Path) -> ClassGrades:
     for uploads in students:
         counted = max(uploads, key=lambda own: (bool(graded[own].marks), graded[own].score or 0))
         for own in uploads:
-            notes = graded[own].notes
+            notes, problems = graded[own].notes, graded[own].problems
             if others := [other.file for other in uploads if other is not own]:
                 which = "This one" if own is counted else counted.file
                 notes += (f"The same student handed in {listing(others, 3)}. {which} counts.",)
-            graded[own] = replace(graded[own], notes=notes, copies=copies[own])
+            if own is not counted and own.work and may_be_namesakes(own, counted):
+                problems += (_NAMESAKE.format(counted.file),)
+            graded[own] = replace(graded[own], notes=notes, problems=problems, copies=copies[own])
         best.append(counted)
     files = tuple(graded.values())
     return ClassGrades(lesson, files, tuple(own for own in files if own.submission in best))

@@ -5,6 +5,7 @@ Right answers are never evidence. Evidence is a step's random stamp, or a long w
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from clusterlab.teaching.lessons.grading.submissions import Submission
 from clusterlab.teaching.lessons.lesson import Lesson, step_names
@@ -14,6 +15,8 @@ from clusterlab.teaching.lessons.questions import OpenQuestion
 _FEWEST_WORDS, _LETTERS_COMPARED = 15, 5000
 """Two students may well write the same shorter answer."""
 _MOST_NAMED = 3
+_ALIKE = 0.85
+"""The share of two names' letters that match, if one may be the other with a slip mended."""
 
 
 def by_student(submissions: Sequence[Submission]) -> list[list[Submission]]:
@@ -36,6 +39,11 @@ def _is_same_student(fuller: Submission, other: Submission) -> bool:
         return True
     was_filled_in_later = {*part.split()} <= {*name.split()}
     return was_filled_in_later and bool(_same_stamps(fuller, other))
+
+
+def may_be_namesakes(one: Submission, other: Submission) -> bool:
+    """Nothing but the typed name makes these uploads one student's."""
+    return not (one.account and other.account) and not _same_stamps(one, other)
 
 
 def _same_stamps(one: Submission, other: Submission) -> list[int]:
@@ -83,6 +91,8 @@ def _reason(file: _File, other: _File) -> str:
     own, theirs = file.submission, other.submission
     if steps := _same_stamps(own, theirs):
         shared = step_names(steps)
+        if _is_respelled(own.student, theirs.student):
+            return f"Matches {theirs.title}, who may be the same student, with the name respelled."
         if _began(theirs, steps) and not _began(own, steps):
             return f"A copy of {theirs.title}: {shared} came from that student's file."
         if _began(own, steps) and not _began(theirs, steps):
@@ -91,6 +101,10 @@ def _reason(file: _File, other: _File) -> str:
     if steps := sorted(index for index, _ in file.writing & other.writing):
         return f"Matches {theirs.title}: the same written answer, in {step_names(steps)}."
     return ""
+
+
+def _is_respelled(name: str, other: str) -> bool:
+    return _ALIKE <= SequenceMatcher(None, plain_name(name), plain_name(other)).ratio() < 1
 
 
 def _began(submission: Submission, steps: Sequence[int]) -> bool:

@@ -36,7 +36,9 @@ def write_gradebook(grades: ClassGrades, path: Path) -> str:
     write_frame(pl.DataFrame(rows).cast({pl.Null: pl.String}), path)
     written = f"Wrote {count(len(rows), 'student')} to {path}{f', for {website}' * bool(website)}."
     why = f" Left out, with no score or no known student: {listing(left_out)}."
-    return written + why * bool(left_out)
+    others = [own.submission.file for own in grades.files if own not in grades.students]
+    further = f" Not counted, as a further file of the same student: {listing(others)}."
+    return written + why * bool(left_out) + further * bool(others)
 
 
 def _row(grades: ClassGrades, student: Graded, account: Account | None) -> dict[str, object]:
