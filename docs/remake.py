@@ -153,6 +153,16 @@ def screenshots() -> None:
     shoot("compare")
 
     app.command("plot")
+    window.saver.load(Project(SAMPLES["photo"].document()))
+    app.press("Ctrl+R")
+    window.charts.turn_to("Silhouette")
+    shoot("photograph")
+
+    window.saver.load(Project(SAMPLES["uneven-density"].document().with_algorithm("hdbscan")))
+    app.press("Right", times=5)
+    window.charts.turn_to("Tree")
+    shoot("hdbscan")
+
     app.command("dark")
     app.sample("stretched")
     app.algorithm("gmm")
