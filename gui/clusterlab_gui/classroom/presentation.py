@@ -30,7 +30,7 @@ MAGNIFY = 1.7
 _RADIUS_STEP = 1.15
 _LINES_ON_SCREEN = 38
 """The text is sized so that about this many lines would fill the screen's height."""
-_ENLARGED = "Canvas, Canvas *, NoticeBar *, GuessBar, GuessBar *, QDockWidget *"
+_ENLARGED = "Canvas, Canvas *, PicturePane *, NoticeBar *, GuessBar, GuessBar *, QDockWidget *"
 """Only what stays on show: a hidden widget would keep its large size afterwards."""
 _EXPLANATION_SHARE = 0.38
 """Of the width."""

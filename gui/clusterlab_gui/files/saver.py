@@ -46,6 +46,7 @@ class ProjectSaver(QObject):
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self.in_lesson: Callable[[], bool] = lambda: False
+        self.name_to_hand_in: Callable[[], str] = lambda: ""
         self._file: _File | None = None
         self._kept: Project | None = workspace.project()
         """What can be had again from a file or a menu; None if nothing can."""
@@ -149,7 +150,8 @@ class ProjectSaver(QObject):
                 save(whole)
 
         kinds = {SUFFIX: "ClusterLab project"}
-        ask_to_save(self._window, "Save the project", self.name, kinds, complete)
+        stem = (self.path is None and self.name_to_hand_in()) or self.name
+        ask_to_save(self._window, "Save the project", stem, kinds, complete)
 
     @property
     def _answers_modified(self) -> bool:

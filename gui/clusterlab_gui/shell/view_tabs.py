@@ -71,7 +71,7 @@ class ViewTabs(QWidget):
         self._rows = column(self._stage, timeline, grow=self._stage)
         self.setLayout(self._rows)
         self.tabs.currentChanged.connect(self._turn)
-        workspace.loaded.connect(self._leave_data_page)
+        workspace.loaded.connect(self._turn_to_new_data)
         # A moment later, since whoever made the edit may go on to turn to another tab.
         workspace.edited.connect(lambda: QTimer.singleShot(0, self, self._follow_edit))
         workspace.edited.connect(self._offer_rules)
@@ -137,10 +137,20 @@ class ViewTabs(QWidget):
             self._beside.share_evenly()
         if self.picture is not None:
             self.picture.setVisible(has_picture)
+            self._place_notices()
 
-    def _leave_data_page(self) -> None:
-        if self._workspace.document.dataset.drawn:
+    def _turn_to_new_data(self) -> None:
+        """An empty canvas and a picture are of use on the plot alone."""
+        dataset = self._workspace.document.dataset
+        if not dataset.remaining or dataset.source.picture is not None:
+            self.turn_to("Plot")
+        elif dataset.drawn:
             self.show_result()
+
+    def _place_notices(self) -> None:
+        """Over a canvas, which has room for one. Elsewhere it would hide controls or a picture."""
+        has_picture = self._workspace.document.dataset.source.picture is not None
+        self._stage.set_over(self.shows_points and not has_picture)
 
     def _follow_edit(self) -> None:
         if not self._workspace.live:
@@ -157,7 +167,7 @@ class ViewTabs(QWidget):
             (self.canvas if key == "Plot" else page.focusProxy() or self.window()).setFocus()
         self._timeline.setVisible(key == "Plot")
         self.view_bar.setVisible(key in ("Plot", "Compare"))
-        self._stage.set_over(key == "Plot")  # elsewhere a notice would hide controls
+        self._place_notices()
         self._run_for_profiles()
         if self.title == "Rows" and self.table is None:
             self.table = RowTable(self._workspace)

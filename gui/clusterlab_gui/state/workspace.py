@@ -256,7 +256,8 @@ class Workspace(QObject):
             return document
         centers = moment.centers_by_number()
         already = document.placed and self.cursor <= 1
-        if already or centers is None or moment.result is not self.result:
+        is_picking = moment.chances is not None  # too few centroids would lower k
+        if already or is_picking or centers is None or moment.result is not self.result:
             return document
         self.cursor = min(self.cursor, 1)
         self.remarked.emit("The run goes on from these centroids, so Start is now By hand.")

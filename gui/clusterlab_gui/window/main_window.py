@@ -61,6 +61,7 @@ class Window(ProjectWindow):
         self.editor = LessonEditor(self, self.lessons)
         add_help_menu(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
+        self.saver.name_to_hand_in = self.lessons.name_to_hand_in
         self.welcome = Welcome(workspace, self.canvas, self.opener, self.lessons.menu)
         self.canvas.pointed.connect(self.status.position.setText)
         for signal in (self.toolbox.changed, self.views.tabs.currentChanged, self.panes.arranged):

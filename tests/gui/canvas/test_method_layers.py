@@ -102,3 +102,12 @@ def test_k_means_plus_plus_can_be_stepped_with_every_layer_on(app):
         assert (app.shown.moment.chances is None) == (placed == 4)
         app.canvas.grab()
         app.press("Right")
+
+
+def test_a_point_that_is_added_among_the_picks_leaves_k_alone(app):
+    app.sample("blobs")
+    app.pick(app.field("start").chooser, "k-means++")
+    app.press("Right", times=2)
+    app.click_at((5, 5))
+    app.press("Ctrl+R")
+    assert (app.document.dataset.rows, app.shown.finished.clusters) == (501, 4)

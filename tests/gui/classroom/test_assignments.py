@@ -294,3 +294,10 @@ def test_a_released_lesson_s_presses_of_step_still_count(app, file):
     assert app.window.lessons.session.work.checked
     app.press("Home")
     assert app.shown.moment.frame.step == "start"
+
+
+def test_the_file_to_hand_in_is_named_for_the_lesson_and_the_student(app, file):
+    begin(app, file, "Ann")
+    app.command("save")
+    assert app.dialog().selectedFiles()[0].endswith("/Wines Ann.clusterlab")
+    app.dialog().reject()

@@ -128,7 +128,10 @@ TASKS = {
     "Leave them out": ([find_unusual], [find_unusual, lambda app: app.answer("Leave them out")]),
     "What should alike mean?": ([untick("The place is clean")], [untick("Age")]),
     "How many segments?": ([RUN], [press("Ctrl+K")]),
-    "Give them names": ([names("Hurried", "Thrifty")], [names("Hurried", "Staying", "Thrifty")]),
+    "Give them names": (
+        [names("Hurried", "Thrifty")],
+        [press("Ctrl+K"), names("Hurried", "Staying", "Thrifty")],
+    ),
 }
 
 

@@ -180,3 +180,10 @@ def test_unusual_rows_are_left_out_in_one_undoable_step(app):
     assert 500 not in app.shown.features.rows
     app.press("Ctrl+Z")
     assert len(app.shown.features.rows) == 501
+
+
+def test_a_new_canvas_is_not_left_behind_the_profiles(app):
+    app.sample("iris")
+    app.page("Profiles")
+    app.command("new")
+    assert app.canvas.isVisible()

@@ -80,15 +80,15 @@ def frames_of(
     yield frame(
         step="core",
         action="Measure density",
-        caption=f"Each point's core distance, the radius that holds {min_samples:,}, "
-        f"is between {least} and {most}.",
+        caption=f"The core distances, each a radius that holds {count(min_samples, 'point')}, "
+        f"go from {least} to {most}.",
         condensed=whole,
     )
     yield frame(
         step="link",
         action="Link the points",
-        caption=f"Joined the points by {count(len(heights), 'short link')}, "
-        "each at least the core distance of its ends.",
+        caption=f"Joined all the points by {count(len(heights), 'link')}, as short as the core "
+        "distances allow.",
         condensed=whole,
     )
     for kept in _links_kept(heights, groups) if len(space.points) >= size else ():
@@ -126,7 +126,7 @@ def _links_kept(heights: Floats, groups: CondensedTree) -> list[int]:
 def _outcome(labels: Labels, size: int) -> str:
     clusters, noise = int(labels.max()) + 1, int(np.count_nonzero(labels == NOISE))
     if not clusters:
-        return f"Found no separate dense groups of {size:,} rows, so all is noise."
+        return f"Found no separate dense groups of {size:,} rows: all is noise. Lower the min size."
     kept = f"Kept the {count(clusters, 'group')} that lasted best"
     return f"{kept}, and left {count(noise, 'row')} as noise."
 

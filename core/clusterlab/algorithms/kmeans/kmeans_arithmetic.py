@@ -30,13 +30,12 @@ def _chance(step: ExplainedStep, point: int, frame: PickFrame) -> Working:
     gaps, rows = frame.squared_gaps(), len(step.points)
     distances = step.space.metric.paired(frame.centers, step.points[[point]])
     own, gap = int(distances.argmin()), figure(distances.min())
+    by_angle = step.space.metric is COSINE
     # Between directions, half the squared line is the distance itself.
-    weight, total = (
-        (gap, gaps.sum() / 2) if step.space.metric is COSINE else (f"{gap}²", gaps.sum())
-    )
+    weight, total = (gap, gaps.sum() / 2) if by_angle else (f"{gap}²", gaps.sum())
     parts = (
         f"Its nearest centroid so far, {step.number(own)}, is {gap} away. Its chance is its share "
-        f"of the sum over all {count(rows, 'point')}:",
+        f"of the sum of such {'distances' if by_angle else 'squares'} over all {rows:,}:",
         Sum(f"{weight} / {figure(total)}", percent(float(frame.chances()[point]), 2)),
         f"An even chance would be {percent(1 / rows, 2)}. "
         f"{candidates_for(step.settings['k'])} points are drawn like this, and the one that "

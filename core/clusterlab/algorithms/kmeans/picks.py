@@ -51,5 +51,5 @@ def _caption(start: NearestCenterFrame, own: int) -> Caption:
         return Caption("Centroid {} is a random point. Far points are likelier to be next.", own)
     gap = start.space.metric.paired(start.centers[:own], start.centers[[own]]).min()
     return Caption(
-        f"Centroid {{}} lands {number(gap, 3)} away, so its neighbors' chances fall.", own
+        f"Centroid {{}} is {number(gap, 3)} from the nearest. Chances near it fall.", own
     )

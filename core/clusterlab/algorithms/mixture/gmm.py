@@ -34,6 +34,7 @@ _SETTLED = 2e-4
 """On more than a small table, starts are compared once they gain less than this a point."""
 _WORDS = Words("component", "components", "ellipse", "ellipses", "on k-means centers")
 _FROM_AFAR = replace(_WORDS, start="wrongly on purpose, at a start picked to end well")
+_NOT_FROM_AFAR = replace(_WORDS, start=f"{_WORDS.start}: no far start was found to end well")
 
 
 def frames(
@@ -52,9 +53,11 @@ def frames(
     columns = space.points.shape[1]
     if covariance in TILTED:
         _require_room(k, columns)
-    problem, best = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
-    climb = from_afar(problem, best, max_iter, tol, seed) if start == DISTANT else best
-    words = _WORDS if climb is best else _FROM_AFAR
+    problem, climb = _best_climb(space.points, covariance, k, restarts, max_iter, tol, seed)
+    words = _WORDS
+    if start == DISTANT:
+        distant = from_afar(problem, climb, max_iter, tol, seed)
+        climb, words = distant, _NOT_FROM_AFAR if distant is climb else _FROM_AFAR
     parameters = free_parameters(k, columns, covariance)
     *earlier, last = frames_of(climb, space.points, tol, parameters, words, last_only)
     yield from earlier

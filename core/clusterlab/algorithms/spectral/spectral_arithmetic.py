@@ -66,15 +66,17 @@ def _island(cut: Cut, point: int) -> Working:
 def _coordinates(cut: Cut, point: int, linked: Ints, weights: Floats) -> Working:
     first = cut.grouping[0]
     assert isinstance(first, NearestCenterFrame)
+    # In one unbroken web, the first eigenvector is the same for every point.
+    modes = np.arange(int(cut.parts == 1), first.space.points.shape[1])[:_MOST_COORDINATES]
     own, *others = first.space.points[cut.sorted_rows[[point, *linked]]].round(9)
     around = weights @ np.reshape(others, (-1, len(own))) / (weights.sum() or 1.0)
     rows = tuple(
         Row(f"Eigenvector {mode + 1}", (figure(own[mode], 3), figure(around[mode], 3)))
-        for mode in range(min(len(own), _MOST_COORDINATES))
+        for mode in modes.tolist()
     )
     sentence = (
-        "Each eigenvector gives each point a number that a step of the walk hardly "
-        "changes. So its new place is next to those of its links."
+        "Each eigenvector gives each point a number that a step of the walk changes as "
+        "little as can be. So its new place is near those of its links."
     )
     return Working((sentence, Grid(("", "Its own", "Its links' mean"), rows)))
 

@@ -10,8 +10,8 @@ from clusterlab.base.work import checkpoint
 from clusterlab.teaching.authoring.walkthrough import Verdict, Walkthrough
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
 
-STUDENTS = tuple(f"student {number}" for number in range(1, 21))
-"""They stand for a class, where each student has their own data."""
+STUDENTS = ("", *(f"student {number}" for number in range(1, 20)))
+"""They stand for a class, each with their own data. No name gives those that the editor shows."""
 _ENOUGH_FAULTS = 3
 """A search that fails is the longest kind."""
 _MOST_WAYS = 3
@@ -39,7 +39,7 @@ def try_steps(steps: Sequence[Step], student: str | None = None) -> list[Verdict
         return _as_student(steps, student or "")
     by_name: dict[str, list[Verdict]] = {}
     for name in STUDENTS:
-        by_name[name] = _as_student(steps, name)
+        by_name[name or "no name"] = _as_student(steps, name)
         if sum(any(v.fault for v in own) for own in by_name.values()) == _ENOUGH_FAULTS:
             break
     return [_of_class({n: own[at] for n, own in by_name.items()}) for at in range(len(steps))]
@@ -71,5 +71,5 @@ def _of_class(verdicts: dict[str, Verdict]) -> Verdict:
     answers = [own.answer for own in verdicts.values()]
     return Verdict(
         ways[0][0] if len(ways) == 1 else "; or ".join(told[:_MOST_WAYS]),
-        answers[0] + f" (for {STUDENTS[0]}; it varies)" * (len(set(answers)) > 1),
+        answers[0] + " (in Preview; it varies by student)" * (len(set(answers)) > 1),
     )

@@ -2,7 +2,7 @@
 
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.base.parameters import without
+from clusterlab.base.parameters import Choice, without
 from clusterlab.base.wording import count, listing
 from clusterlab.samples import SAMPLES
 from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
@@ -12,13 +12,17 @@ _TOLD_APART = (*DATA_KEYS, "algorithm", "settings", "run", "frame")
 
 
 def describe_setup(setup: Values) -> str:
-    method = ALGORITHMS[setup.get("algorithm", DEFAULT)].title
+    algorithm, settings = ALGORITHMS[setup.get("algorithm", DEFAULT)], setup.get("settings", {})
+    choices = {own.name: own.options for own in algorithm.parameters if isinstance(own, Choice)}
+    worded = {
+        key: choices[key].get(own, own) if key in choices else own for key, own in settings.items()
+    }
     if "frame" in setup:
         timeline = f"The run stands at frame {setup['frame']}."
     else:
         timeline = "The run is finished." if setup.get("run") else "It has not run yet."
     data = _with(_data(setup), {**setup.get("options", {}), **without(setup, *_TOLD_APART)})
-    return f"Data: {data}.\nMethod: {_with(method, setup.get('settings', {}))}.\n{timeline}"
+    return f"Data: {data}.\nMethod: {_with(algorithm.title, worded)}.\n{timeline}"
 
 
 def describe_show(show: Values) -> str:

@@ -21,7 +21,7 @@ OUTCOMES = {
     "clusters": "The number of clusters",
     "noise": "The number of noise points",
     "silhouette": "The silhouette",
-    "objective": "The score under the timeline",
+    "objective": "The objective (such as inertia)",
 }
 CHECK_KEYS = (
     "points", "removed", "columns", "scale", "components", "view", "algorithm", "settings",

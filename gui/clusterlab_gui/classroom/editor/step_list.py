@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from clusterlab.teaching.authoring.draft_lessons import omissions
 from clusterlab.teaching.authoring.walkthrough import Verdict
 from clusterlab.teaching.lessons.lesson import step_name
 from clusterlab_gui.classroom.editor.draft_session import DraftSession
@@ -40,9 +41,10 @@ class StepList(QWidget):
             while lines.count() > len(steps):
                 lines.takeItem(0)
             lines.addItems([""] * (len(steps) - lines.count()))
+            unfinished = {omission.step for omission in omissions(self._session.draft)}
             for at, (step, verdict) in enumerate(zip(steps, self._verdicts.of_steps, strict=True)):
-                lead = "↳ " * step.carries_on
-                lines.item(at).setText(f"{_mark(verdict)} {at + 1}. {lead}{step.title[:200]}")
+                lead, mark = "↳ " * step.carries_on, _mark(verdict, at in unfinished)
+                lines.item(at).setText(f"{mark} {at + 1}. {lead}{step.title[:200]}")
             if steps:
                 shown = min(max(len(steps), _LINES[0]), _LINES[1])
                 lines.setFixedHeight(shown * lines.sizeHintForRow(0) + 2 * lines.frameWidth())
@@ -58,7 +60,7 @@ class StepList(QWidget):
             choose(self.window(), question, {"Delete": self._session.remove})
 
 
-def _mark(verdict: Verdict | None) -> str:
+def _mark(verdict: Verdict | None, is_unfinished: bool) -> str:
     if verdict is None:
         return "…"
-    return "✗" if verdict.fault else "?" if verdict.doubt else "✓"
+    return "✗" if verdict.fault else "✎" if is_unfinished else "?" if verdict.doubt else "✓"

@@ -53,6 +53,12 @@ class Lessons:
     def is_open(self) -> bool:
         return self._built and self.session.lesson is not None
 
+    def name_to_hand_in(self) -> str:
+        """For the project's file, so that a class's files do not all have one name."""
+        if not self.is_open or (lesson := self.session.lesson) is None:
+            return ""
+        return f"{lesson.title[:80]} {self.session.coursework.student[:80]}".strip()
+
     def start(self, lesson: Lesson) -> None:
         self.session.start(lesson)
 

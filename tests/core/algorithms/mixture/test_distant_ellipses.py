@@ -35,4 +35,5 @@ def test_the_ellipses_turn_a_long_way():
 
 def test_a_large_table_is_spared_the_detour():
     usual, distant = both(Space(make_blobs(40_000, random_state=0)[0]), k=3)
-    assert [frame.caption for frame in distant] == [frame.caption for frame in usual]
+    assert "no far start" in distant[0].caption
+    assert [frame.caption for frame in distant[1:]] == [frame.caption for frame in usual[1:]]
