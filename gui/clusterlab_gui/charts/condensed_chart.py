@@ -9,6 +9,7 @@ from clusterlab.base.axis import Axis
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.condensed_tree import CondensedTree
 from clusterlab_gui.charts.chart import Chart
+from clusterlab_gui.charts.tree_chart import why_no_tree
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.plot import padded
 from clusterlab_gui.plotting.strokes import lines, pen, polygon, text_box
@@ -40,8 +41,7 @@ class CondensedChart(Chart):
     def present(self, shown: Shown) -> None:
         moment = shown.moment
         if moment is None or moment.frame.condensed is None:
-            edited = "Undo the splits and merges to see the tree." * bool(shown.document.edits)
-            self.set_message(edited or shown.why_unfinished)
+            self.set_message(why_no_tree(shown))
             return
         self._moment, tree = moment, moment.frame.condensed.tree
         if tree is not self._tree:

@@ -24,6 +24,11 @@ _OF_LETTER, _MOST_LETTERS = 0.035, 14
 """The room under the tree for a letter of an upright name, as a share of the tree's height."""
 
 
+def why_no_tree(shown: Shown) -> str:
+    edited = "Undo the splits and merges to see the tree."
+    return edited if shown.document.edits else shown.why_unfinished
+
+
 class TreeChart(Chart):
     hint = "Drag the line to cut the tree into more or fewer clusters."
 
@@ -43,8 +48,7 @@ class TreeChart(Chart):
         moment = shown.moment
         if moment is None or moment.frame.merges is None:
             if self.gesture is None:
-                edited = "Undo the splits and merges to see the tree." * bool(shown.document.edits)
-                self.set_message(edited or shown.why_unfinished)
+                self.set_message(why_no_tree(shown))
             return
         self._moment, tree = moment, moment.frame.merges.tree
         if tree is not self._tree:

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clusterlab.algorithms.algorithm import END, Algorithm, Line
-from clusterlab.algorithms.center_frame import PICK
-from clusterlab.algorithms.frame import Frame
+from clusterlab.algorithms.center_frame import PICK, NearestCenterFrame
 from clusterlab.algorithms.kmeans import kmeans
 from clusterlab.algorithms.models import NEAREST_ROW_RULE
 from clusterlab.algorithms.spectral import spectral_arithmetic
@@ -151,11 +150,12 @@ def _largest_islands(distinct: DistinctRows, ranks: Ints, k: int) -> Ints:
     return labels
 
 
-def _group(modes: Floats, counts: Ints, k: int, seed: int) -> list[Frame]:
+def _group(modes: Floats, counts: Ints, k: int, seed: int) -> list[NearestCenterFrame]:
     """A run of k-means, with each distinct row as often as it occurs."""
     rows = np.repeat(modes, counts, axis=0)
     space = Space((rows - rows.mean(axis=0)) / rows.std())
-    return [frame for frame in kmeans.ALGORITHM.run(space, k=k, seed=seed) if frame.step != PICK]
+    run = kmeans.ALGORITHM.run(space, k=k, seed=seed)
+    return [own for own in run if isinstance(own, NearestCenterFrame) and own.step != PICK]
 
 
 ALGORITHM = Algorithm(

@@ -65,7 +65,6 @@ def _island(cut: Cut, point: int) -> Working:
 
 def _coordinates(cut: Cut, point: int, linked: Ints, weights: Floats) -> Working:
     first = cut.grouping[0]
-    assert isinstance(first, NearestCenterFrame)
     # In one unbroken web, the first eigenvector is the same for every point.
     modes = np.arange(int(cut.parts == 1), first.space.points.shape[1])[:_MOST_COORDINATES]
     own, *others = first.space.points[cut.sorted_rows[[point, *linked]]].round(9)

@@ -33,7 +33,7 @@ class Cut:
     parts: int
     ranks: Ints
     """(m,) which of the unconnected parts each is in, counted from the largest."""
-    grouping: Sequence[Frame]
+    grouping: Sequence[NearestCenterFrame]
     """k-means in the embedding, on sorted rows. With k parts or more, there is no need of it."""
     labels: Labels
     """(n,)"""
@@ -88,8 +88,7 @@ def frames_of(space: Space, cut: Cut) -> Iterator[SpectralFrame]:
         action="Link neighbors",
         caption=f"Linked each point to its {count(cut.neighbors, 'neighbor')}, which makes {web}.",
     )
-    steps = _kmeans_steps(cut, k) if cut.grouping else _island_steps(cut, k)
-    yield from (frame(**own) for own in steps)
+    yield from (_kmeans_frames if cut.grouping else _island_frames)(space, cut, k)
     yield frame(
         step="result",
         action="Go back",
@@ -98,48 +97,47 @@ def frames_of(space: Space, cut: Cut) -> Iterator[SpectralFrame]:
     )
 
 
-def _kmeans_steps(cut: Cut, k: int) -> Iterator[dict[str, Any]]:
-    grouping = [frame for frame in cut.grouping if isinstance(frame, NearestCenterFrame)]
-    last = grouping[-1]
+def _kmeans_frames(space: Space, cut: Cut, k: int) -> Iterator[SpectralFrame]:
+    frame, last = partial(SpectralFrame, cut=cut, space=space), cut.grouping[-1]
     # k centroids span k − 1 directions. This flat view of them keeps every one apart.
     middle = last.centers.mean(axis=0)
     flatten = np.linalg.pinv(last.centers - middle, rcond=1e-9) @ _corners(k)
     places = ((last.space.points - middle) @ flatten)[cut.sorted_rows]
-    yield {
-        "step": "embed",
-        "action": "Embed the points",
-        "caption": f"Placed by {count(k, 'eigenvector')} of the web, linked points land together.",
-        "embedding": Embedding(places),
-    }
-    for inner in grouping:
-        yield {
-            "step": "group",
-            "action": inner.action if inner is not grouping[0] else "Place centroids",
-            "caption": inner.caption,
-            "embedding": Embedding(places, (inner.centers - middle) @ flatten),
-            "inner": inner,
-        }
+    yield frame(
+        step="embed",
+        action="Embed the points",
+        caption=f"Placed by {count(k, 'eigenvector')} of the web, linked points land together.",
+        embedding=Embedding(places),
+    )
+    for inner in cut.grouping:
+        yield frame(
+            step="group",
+            action="Place centroids" if inner.step == "start" else inner.action,
+            caption=inner.caption,
+            embedding=Embedding(places, (inner.centers - middle) @ flatten),
+            inner=inner,
+        )
 
 
-def _island_steps(cut: Cut, k: int) -> Iterator[dict[str, Any]]:
+def _island_frames(space: Space, cut: Cut, k: int) -> Iterator[SpectralFrame]:
     """A random walk never leaves an unconnected part, so all of its points embed on one spot."""
-    ranks = cut.ranks[cut.distinct.of_row]
+    frame, ranks = partial(SpectralFrame, cut=cut, space=space), cut.ranks[cut.distinct.of_row]
     places = np.vstack([_corners(k), _OF_SMALL_PARTS * _corners(cut.parts - k)])[ranks]
-    yield {
-        "step": "embed",
-        "action": "Embed the points",
-        "caption": f"No link leaves a part, so all the points land on {count(cut.parts, 'spot')}.",
-        "embedding": Embedding(places),
-    }
+    yield frame(
+        step="embed",
+        action="Embed the points",
+        caption=f"No link leaves a part, so all the points land on {count(cut.parts, 'spot')}.",
+        embedding=Embedding(places),
+    )
     caption = f"With {count(k, 'spot')} for {count(k, 'centroid')}, k-means has nothing to decide."
     if cut.parts > k:
         caption = f"The {k:,} largest are the clusters, and the rest join whichever was nearest."
-    yield {
-        "step": "group",
-        "action": "Group the spots",
-        "caption": caption,
-        "embedding": Embedding(places, _corners(k)),
-    }
+    yield frame(
+        step="group",
+        action="Group the spots",
+        caption=caption,
+        embedding=Embedding(places, _corners(k)),
+    )
 
 
 def _corners(amount: int) -> Floats:

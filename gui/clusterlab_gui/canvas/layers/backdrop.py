@@ -11,6 +11,7 @@ from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Bools, Floats
 from clusterlab.geometry.density_grid import DensityGrid
 from clusterlab_gui.canvas.drawing import Drawing
+from clusterlab_gui.plotting.images import image_from
 from clusterlab_gui.plotting.strokes import point
 from clusterlab_gui.shown import Moment
 from clusterlab_gui.style.theme import tint
@@ -73,7 +74,7 @@ def _probabilities(drawing: Drawing, moment: Moment) -> QImage | None:
     rgba = colors[shares.argmax(axis=1)]
     runner_up, best = np.sort(np.pad(shares, ((0, 0), (1, 0))), axis=1)[:, -2:].T
     rgba[:, 3] = 255 * np.nan_to_num(best - runner_up)
-    return _image(rgba.astype(np.uint8).reshape(size[1], size[0], 4), QImage.Format.Format_RGBA8888)
+    return image_from(rgba.astype(np.uint8).reshape(size[1], size[0], 4))
 
 
 def _hill(drawing: Drawing, grid: DensityGrid) -> QImage:
@@ -84,7 +85,7 @@ def _hill(drawing: Drawing, grid: DensityGrid) -> QImage:
     with QPainter(heights) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setTransform(QTransform(*(ends - origin).ravel(), *origin))
-        painter.drawImage(QPointF(-0.5, -0.5), _image(levels, QImage.Format.Format_Grayscale8))
+        painter.drawImage(QPointF(-0.5, -0.5), image_from(levels))
     heights.reinterpretAsFormat(QImage.Format.Format_Indexed8)  # after scaling, for smooth edges
     bands = np.arange(256) * (_BANDS + 1) // 256 / _BANDS
     heights.setColorTable([tint(HILL_COLOR, band**0.75).rgba() for band in bands.tolist()])
@@ -126,8 +127,3 @@ def _sheet(drawing: Drawing, kind: QImage.Format) -> QImage:
     image = QImage(math.ceil(drawing.mapping.width), math.ceil(drawing.mapping.height), kind)
     image.fill(0)
     return image
-
-
-def _image(values: NDArray[np.uint8], kind: QImage.Format) -> QImage:
-    rows = np.ascontiguousarray(values)
-    return QImage(rows.data, rows.shape[1], len(rows), rows.strides[0], kind).copy()
