@@ -1,6 +1,7 @@
 """Library calls that cannot be interrupted, run in a process that can be ended."""
 
 import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import sys
@@ -44,7 +45,7 @@ def call(function: Callable[..., T], *args: Any, small_rows: int = 300) -> T:
     # Sending blocks until the child is up, so a thread talks while this one watches for Stop.
     with ours, ThreadPoolExecutor(1, thread_name_prefix="isolated") as messenger:
         try:
-            reply = messenger.submit(_ask, ours, function, args)
+            reply = messenger.submit(_ask, child, ours, function, args)
             while not wait([reply], _POLL_SECONDS).done:
                 work.checkpoint()
         finally:
@@ -76,8 +77,11 @@ def _main_script_hidden() -> Iterator[None]:
             sys.modules["__main__"] = main
 
 
-def _ask(connection: Connection, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+def _ask(
+    child: BaseProcess, connection: Connection, function: Callable[..., Any], args: tuple[Any, ...]
+) -> Any:
     try:
+        _await_greeting(child, connection)
         connection.send((function, args))
         result, error = connection.recv()
     except (EOFError, OSError):
@@ -90,6 +94,16 @@ def _ask(connection: Connection, function: Callable[..., Any], args: tuple[Any, 
     return result
 
 
+def _await_greeting(child: BaseProcess, connection: Connection) -> None:
+    """On Windows, the child's end of the pipe stays open in this process until the child takes it.
+
+    So the pipe does not break if the child dies sooner, and to use it would block for good.
+    """
+    if connection not in multiprocessing.connection.wait([connection, child.sentinel]):
+        raise EOFError
+    connection.recv()
+
+
 def _as_child(function: Callable[..., object], *args: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -98,6 +112,7 @@ def _as_child(function: Callable[..., object], *args: Any) -> None:
 
 def _serve(connection: Connection) -> None:
     try:
+        connection.send("ready")
         function, args = connection.recv()
         connection.send((function(*args), None))
     except Exception as error:

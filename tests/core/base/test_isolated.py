@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -43,6 +44,21 @@ def test_stop_ends_the_child(delay):
     timer.join()
     assert not multiprocessing.active_children()
     assert sys.modules["__main__"] is main
+
+
+def test_a_child_that_dies_before_it_takes_its_end_of_the_pipe_is_a_refusal(monkeypatch):
+    start, untaken = isolated.start, ExitStack()
+
+    def start_and_kill(function, connection):
+        if sys.platform != "win32":  # which keeps such a copy by itself
+            untaken.callback(os.close, os.dup(connection.fileno()))
+        child = start(function, connection)
+        child.kill()
+        return child
+
+    monkeypatch.setattr(isolated, "start", start_and_kill)
+    with untaken, pytest.raises(Refusal, match="without an answer"):
+        isolated.call(np.asarray, np.zeros(200_000))
 
 
 @pytest.mark.parametrize("how", [["script.py"], ["-m", "script"]])
