@@ -74,7 +74,7 @@ def _plain(archive: ArchiveWriter, value: Any) -> Any:
         case Metric():
             return value.name
         case Path():
-            return str(value.absolute())
+            return value.absolute().as_posix()  # a Mac would take Windows' backslashes for a name
     record: Record = {"kind": _kind_of(value)} if isinstance(value, Model) else {}
     record |= {name: getattr(value, name) for name in _saved_fields(value.__class__)}
     for name, dtype in _array_types(value.__class__).items():
