@@ -6,6 +6,7 @@ python dev.py lint           ruff, mypy and import-linter
 python dev.py bench [NAMES]  measure speed and memory; options after NAMES go to each
 python dev.py pictures       remake the manual's pictures and reference tables
 python dev.py build          make the stand-alone app in dist/
+python dev.py wine TASK      on Linux, do any of these with Windows' Python, in build/wine/
 """
 
 import hashlib
@@ -16,7 +17,8 @@ from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+PACKAGING = ROOT / "resources" / "packaging"
+VENV = Path(os.environ.get("CLUSTERLAB_WORK", ROOT), ".venv")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMPILE = "import clusterlab_gui.window.precompiling as p; p.finish(p.start(spare_cores=0))"
 
@@ -77,13 +79,16 @@ def pictures() -> None:
     call(PYTHON, ROOT / "docs" / "remake.py")
 
 
-def build(*words: str) -> None:
-    install()
-    call(PYTHON, ROOT / "resources" / "packaging" / "build.py", *words)
+def build() -> None:
+    call(sys.executable, PACKAGING / "build.py")
+
+
+def wine(*words: str) -> None:
+    call(sys.executable, PACKAGING / "wine.py", *words, folder=None)
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (run, test, lint, bench, pictures, build)}
+    tasks = {task.__name__: task for task in (run, test, lint, bench, pictures, build, wine)}
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("ClusterLab needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:

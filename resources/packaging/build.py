@@ -13,7 +13,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-WORK, DIST = ROOT / "build", ROOT / "dist"
+WORK, DIST = (Path(os.environ.get("CLUSTERLAB_WORK", ROOT), name) for name in ("build", "dist"))
 ENVIRONMENT, PREPARED = WORK / "environment", WORK / "prepared"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 APP = DIST / ("ClusterLab.app" if sys.platform == "darwin" else "ClusterLab")
@@ -34,7 +34,7 @@ def main() -> None:
     if sys.platform == "linux":
         link_twins()
     for path in APP, archive():
-        print(f"{mebibytes(path):4.0f} MiB  {path}")
+        print(f"{mebibytes(path):4.0f} MiB  {os.path.relpath(path, ROOT)}")
 
 
 def python(*words: object) -> None:

@@ -17,7 +17,8 @@ VERSION, ICON = metadata.version("clusterlab"), str(PREPARED / "icon.png")
 
 def python_license():
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    return "clusterlab_resources/notices/Python.txt", str(Path(folder, "LICENSE.txt")), "DATA"
+    (source,) = Path(folder).glob("LICENSE*.txt")  # conda-forge's is LICENSE_PYTHON.txt
+    return "clusterlab_resources/notices/Python.txt", str(source), "DATA"
 
 
 def windows_version():

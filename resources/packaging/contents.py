@@ -44,6 +44,8 @@ _SYSTEM_LIBRARIES = re.compile(
     r"lib(python3.*|bz2|expat|ffi|lzma|xkbcommon(-x11)?"
     r"|xcb-(cursor|icccm|image|keysyms|render-util|util|xkb))\.so"
 )
+# Windows 10 has its own C runtime. Mesa draws OpenGL without a driver, and the app uses no OpenGL.
+_UNUSED_ON_WINDOWS = re.compile(r"(ucrtbase|api-ms-win-.*|opengl32sw)\.dll", re.IGNORECASE)
 # For files under each pattern, the only ones to keep.
 _ONLY = {
     "qtawesome/fonts/*": ["materialdesignicons6-*"],
@@ -104,6 +106,8 @@ def package_records(modules: Iterable[Entry]) -> list[Entry]:
 def _is_needed(entry: Entry) -> bool:
     place, source, kind = entry
     path = PurePath(place)
+    if _UNUSED_ON_WINDOWS.match(path.name):
+        return False
     if kind == "DATA":
         for folder, names in _ONLY.items():
             if fnmatch(path.as_posix(), folder):
