@@ -28,7 +28,9 @@ from clusterlab.tables.sources import as_matrix, as_table
 from clusterlab.tables.steps.formula_syntax import quoted_name
 from clusterlab.tables.table import Table
 
-_STEP_OPTIONS = ("where", "compute", "per", "summaries", "order", "by_row", "steps")
+_STEP_OPTIONS = (
+    "where", "compute", "per", "summaries", "summaries_only", "order", "by_row", "steps",
+)  # fmt: skip
 
 
 def cluster(
@@ -132,6 +134,8 @@ def _plan(points: Any, name: str, **options: Any) -> tuple[Features, Algorithm, 
 
 def _step_words(name: str, given: Any) -> list[tuple[str, ...]]:
     """An option's value is one text or several; `compute` may be a dict of formulas."""
+    if name == "summaries_only":
+        return [(name,)] if given else []
     if isinstance(given, dict):
         given = [f"{quoted_name(str(key))} = {formula}" for key, formula in given.items()]
     each = given if isinstance(given, list | tuple) and name != "by_row" else [given]

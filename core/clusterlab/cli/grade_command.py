@@ -80,7 +80,7 @@ def _step_record(step: StepOutcome) -> dict[str, Any]:
         "step": step.index + 1,
         "title": step.title,
         "missed": step.missed,
-        "not right first time": step.not_first_time,
-        "task not done": step.task_undone,
-        "wrong answers": dict(step.wrong_answers),
+        "not_right_first_time": step.not_first_time,
+        "task_not_done": step.task_undone,
+        "wrong_answers": dict(step.wrong_answers),
     }

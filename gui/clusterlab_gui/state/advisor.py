@@ -78,8 +78,8 @@ class Advisor(QObject):
         workspace, edits = self._workspace, self._workspace.document.edits
         choice = candidate.preparation, candidate.algorithm, candidate.settings
         document = workspace.document.advised(*choice)
-        if candidate.left_out:
-            rows = np.array(candidate.left_out)
+        if candidate.leave_out:
+            rows = np.array(candidate.leave_out)
             document = document.with_dataset(document.dataset.removing(rows))
         if candidate is recommendation.best:
             document = document.with_verdict(recommendation.headline, recommendation.grounds)

@@ -224,6 +224,19 @@ def customers_of(path):
     return clusterlab.cluster(path, per="customer", k=3)
 
 
+def test_python_can_drop_the_usual_summaries_as_the_command_can(tmp_path, write_csv):
+    path = write_csv(tmp_path / "log.csv", [NAMES, *lines()])
+
+    def summaries(only):
+        result = clusterlab.cluster(
+            path, per="customer", summaries=[("max", "amount")], summaries_only=only
+        )
+        return [(own.how, own.of) for own in result.features.table.grouping.summaries]
+
+    assert summaries(True) == [("max", "amount")]
+    assert ("count", "") in summaries(False)
+
+
 def test_a_log_of_the_next_month_is_added_to_the_first(tmp_path, write_csv):
     def log_of(name, first, last):
         days = (datetime.date(2026, 1, 1) + datetime.timedelta(n) for n in (first, last))

@@ -40,12 +40,12 @@ class Candidate:
     """Plain JSON values, for the whole data."""
     clusters: int
     reason: str
-    left_out: tuple[int, ...] = ()
+    leave_out: tuple[int, ...] = ()
     """Rows from 0 that lie far from all others, beside those that the user has removed."""
 
     def applied_to(self, request: Request) -> Request:
         metric = metric_of(self.settings)
-        return replace(request.without(self.left_out), preparation=self.preparation, metric=metric)
+        return replace(request.without(self.leave_out), preparation=self.preparation, metric=metric)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Recommendation:
             "verdict": str(self.verdict),
             "reason": self.best.reason,
             "preparation": asdict(self.best.preparation),
-            "left_out": self.best.left_out,
+            "leave_out": self.best.leave_out,
             "runners_up": [asdict(candidate) for candidate in self.runners_up],
         }
 
@@ -99,7 +99,7 @@ def recommend(request: Request) -> Recommendation:
     with one_blas_thread():
         advice = _recommend(tried)
     best, *others = (
-        replace(candidate, preparation=_completed(candidate.preparation, request), left_out=far)
+        replace(candidate, preparation=_completed(candidate.preparation, request), leave_out=far)
         for candidate in (advice.best, *advice.runners_up)
     )
     if far:

@@ -295,7 +295,7 @@ def test_a_far_row_is_named_and_the_advice_repeats_without_auto(tmp_path, capsys
     run = ["run", str(source), "--json", "--out"]
     main([*run, str(tmp_path / "auto.csv"), "--algorithm", "auto", "--leave-out", "2"])
     record = json.loads(capsys.readouterr().out)["auto"]
-    assert record["left_out"] == [7]
+    assert record["leave_out"] == [7]
     assert "Left out 1 row far from all others in most columns (Row 8)." in record["reason"]
     main([*run, str(tmp_path / "plain.csv"), "-k", "4", "--leave-out", "2", "7"])
     assert (tmp_path / "auto.csv").read_text() == (tmp_path / "plain.csv").read_text()
@@ -304,4 +304,4 @@ def test_a_far_row_is_named_and_the_advice_repeats_without_auto(tmp_path, capsys
 def test_a_long_tail_keeps_its_rows():
     random = np.random.default_rng(0)
     amounts = np.exp(2 * random.normal(size=(500, 1)) + 0.3 * random.normal(size=(500, 8)))
-    assert advice(amounts).best.left_out == ()
+    assert advice(amounts).best.leave_out == ()

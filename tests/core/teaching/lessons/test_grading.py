@@ -378,10 +378,10 @@ def test_the_missed_steps_come_with_their_wrong_answers(quiz, capsys):
     hand_in(quiz, "b", "B", task(quiz), tried("3", "4"))
     hand_in(quiz, "c", "C", Work())
     assert graded(quiz, capsys)["steps"] == [
-        {"step": 2, "title": "Sum", "missed": 2, "not right first time": 3, "task not done": 0,
-         "wrong answers": {"3": 2, "5": 1}},
-        {"step": 1, "title": "Task", "missed": 1, "not right first time": 1, "task not done": 1,
-         "wrong answers": {}},
+        {"step": 2, "title": "Sum", "missed": 2, "not_right_first_time": 3, "task_not_done": 0,
+         "wrong_answers": {"3": 2, "5": 1}},
+        {"step": 1, "title": "Task", "missed": 1, "not_right_first_time": 1, "task_not_done": 1,
+         "wrong_answers": {}},
     ]  # fmt: skip
 
 
