@@ -94,7 +94,7 @@ class Moment:
 
     @property
     def is_last(self) -> bool:
-        return self.index == len(self.result.frames) - 1
+        return self.index == self.result.last_index
 
     @property
     def has_labels(self) -> bool:

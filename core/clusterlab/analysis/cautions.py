@@ -12,7 +12,6 @@ from clusterlab.algorithms.algorithm import Algorithm
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
-from clusterlab.features.encoder import Measure
 from clusterlab.features.fitting import fit_log
 from clusterlab.features.gaps import usable_rows
 from clusterlab.features.matrix import Features
@@ -77,9 +76,9 @@ def estimates_note(features: Features, algorithm: Algorithm) -> Caution | None:
     )
 
 
-def is_skewed(column: Column, least: float = BAD_SKEW) -> bool:
+def is_skewed(column: Column) -> bool:
     """True if a long tail of high values would pass for clusters, and a logarithm would help."""
-    return bool(skewed_among([column], least))
+    return bool(skewed_among([column]))
 
 
 def skewed_among(
@@ -263,7 +262,7 @@ def _long_tails(features: Features) -> Iterator[Caution]:
 
 def _unparsed(features: Features) -> Iterator[Caution]:
     table = features.table
-    columns = [table[part.name] for part in features.encoder.parts if isinstance(part, Measure)]
+    columns = [table[name] for name in features.encoder.measures]
     columns += map(table.as_read.__getitem__, table.as_read.measurements if table.steps else ())
     for column in {column.name: column for column in columns if len(column.unparsed)}.values():
         yield Caution(counted_as_gaps(column.name, Examples.of(column, column.unparsed)))

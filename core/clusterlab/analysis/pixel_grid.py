@@ -3,19 +3,17 @@
 import math
 import re
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from clusterlab.base.arrays import Bytes, Floats
+from clusterlab.base.object_cache import cached_per_object
 from clusterlab.tables.table import Table
 
 _PIXEL = r"(?:pixel|pix|px)[ _.-]?"
 _NUMBERED = re.compile(rf"{_PIXEL}(\d{{1,5}})", re.IGNORECASE)
 _BY_LINE = re.compile(rf"(?:{_PIXEL}|(?=\d+x))(\d{{1,3}})[ _.,x-](\d{{1,3}})", re.IGNORECASE)
 _LEAST_SIDE, _MOST_SIDE = 4, 128
-
-_known: WeakKeyDictionary[Table, "PixelGrid | None"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,8 @@ class PixelGrid:
         return np.asarray(self.images(np.array([values]))[0])
 
 
+@cached_per_object
 def grid_of(table: Table) -> PixelGrid | None:
-    """It is worked out once for a table."""
-    if table not in _known:
-        _known[table] = _find_grid(table)
-    return _known[table]
-
-
-def _find_grid(table: Table) -> PixelGrid | None:
     places = _by_line(table.names) or _numbered(table.names)
     lines, columns = ({place[along] for place in places} for along in (0, 1))
     if len(lines) * len(columns) != len(places) or not all(map(_is_side, (lines, columns))):

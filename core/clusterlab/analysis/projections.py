@@ -142,7 +142,7 @@ def is_plottable(column: Column) -> bool:
 
 def lay_out(features: Features, view: View) -> Layout:
     plottable = [column.name for column in features.table.columns if is_plottable(column)]
-    measures = [part.name for part in features.encoder.parts if isinstance(part, Measure)]
+    measures = list(features.encoder.measures)
     if view.kind is ViewKind.TSNE:
         return _tsne(features)
     if view.kind is ViewKind.COLUMNS and {view.x, view.y} <= {"", *plottable}:
@@ -156,8 +156,7 @@ def lay_out(features: Features, view: View) -> Layout:
 
 def _columns(features: Features, x: str, y: str) -> Layout:
     """A pair of columns; an empty name stands for the row number."""
-    encoder, width = features.encoder, features.points.shape[1]
-    measures = {part.name: part for part in encoder.parts if isinstance(part, Measure)}
+    encoder, measures, width = features.encoder, features.encoder.measures, features.points.shape[1]
     (x_axis, across), (y_axis, up) = (_column_axis(features, n, measures.get(n)) for n in (x, y))
     xy = np.column_stack([across, up])
     if x not in measures or y not in measures:

@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.analysis.projections import Layout, ViewKind
 from clusterlab.base.arrays import Floats
-from clusterlab.features.encoder import Category, Encoder, Measure
+from clusterlab.features.encoder import Category, Encoder
 from clusterlab.features.matrix import Features
 from clusterlab.tables.answer_forms import Scale
 
@@ -80,9 +80,8 @@ def hides_values(layout: Layout) -> bool:
 def _places_on_axes(layout: Layout) -> dict[int, int]:
     """Axis -> its place in a position, for each that is a clustered column of numbers."""
     encoder = layout.features.encoder
-    measures = {part.name for part in encoder.parts if isinstance(part, Measure)}
     named = enumerate(axis.column for axis in layout.axes)
-    return {along: encoder.spans[name].start for along, name in named if name in measures}
+    return {along: encoder.spans[name].start for along, name in named if name in encoder.measures}
 
 
 def _of_columns(encoder: Encoder) -> Encoder:

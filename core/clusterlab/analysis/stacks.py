@@ -5,13 +5,13 @@ the rows of a band count as being on one spot.
 """
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from clusterlab.analysis.projections import Layout
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.axis import round_step
+from clusterlab.base.object_cache import cached_per_object
 
 MOST_STACKS = 3000
 """More would be too small to read. Shading by density says more then."""
@@ -28,8 +28,6 @@ _FULL_LINE = 100
 """With more rows than this along a line, their marks run together."""
 _MOST_BANDS = 16
 _MIXER = np.int64(0x5851F42D4C957F2D)
-
-_known: WeakKeyDictionary[Layout, "Stacks | None"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +55,12 @@ class Stacks:
         return np.bincount(cells, minlength=(len(self.xy) + 1) * kinds).reshape(-1, kinds)[1:]
 
 
+@cached_per_object
 def stacks_of(layout: Layout) -> Stacks | None:
-    """None if next to no rows share a spot. It is worked out once for a layout."""
-    if layout not in _known:
-        stacks = find_stacks(layout.xy, layout.aspect)
-        is_cloud = stacks and layout.features.table.picture and len(stacks.spots) > _FLAT_COLORS
-        _known[layout] = None if is_cloud else stacks
-    return _known[layout]
+    """None if next to no rows share a spot."""
+    stacks = find_stacks(layout.xy, layout.aspect)
+    is_cloud = stacks and layout.features.table.picture and len(stacks.spots) > _FLAT_COLORS
+    return None if is_cloud else stacks
 
 
 def find_stacks(xy: Floats, aspect: float | None = None) -> Stacks | None:

@@ -1,7 +1,7 @@
-"""Numbers as they read in a sentence."""
+"""Numbers and lists as they read in a sentence."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 import numpy as np
@@ -53,3 +53,19 @@ def listing(words: Sequence[str], most: int = 6) -> str:
     """'a, b and c', cut short after `most` words."""
     shown = [*words[:most], f"{len(words) - most:,} more"] if len(words) > most else list(words)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted_listing(names: Iterable[str], most: int = 6) -> str:
+    return listing([f'"{name}"' for name in names], most)
+
+
+def some_columns(names: Sequence[str]) -> str:
+    """Two at most, since a question makes a long name."""
+    if len(names) <= 2:
+        return quoted_listing(names)
+    return f'"{names[0]}" and {len(names) - 1:,} more columns'
+
+
+def shortened(text: str, most: int) -> str:
+    """At most `most` letters, with an ellipsis among them if it was cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -120,9 +120,7 @@ def _lines(result: Result, summary: dict[str, Any]) -> Iterator[str]:
     yield f"Columns: {listing(features.encoder.columns, 12)} (scaling: {scale})."
     if weights := describe_weights(features.table, features.preparation, 12):
         yield f"Weights: {weights}."
-    clustered = set(features.table.unsplit(features.encoder.columns))
-    if unused := [column for column in features.table.columns if column.name not in clustered]:
-        reasons = [f"{column.name} ({column.reason or 'not chosen'})" for column in unused]
+    if reasons := [f"{name} ({why})" for name, why in features.unused_columns().items()]:
         yield f"Not used: {listing(reasons, 12)}."
     used = {name: value for name, value in result.parameters.items() if value not in (None, ())}
     words = (f"{n} {number(v, 6) if isinstance(v, float) else v}" for n, v in used.items())

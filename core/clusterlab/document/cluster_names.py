@@ -94,3 +94,8 @@ def given_titles(names: Sequence[ClusterName], result: Result) -> list[str]:
     matched = match_names(names, result)
     named = any(name.text for name in matched.values())
     return cluster_titles(matched, result.clusters) if named else []
+
+
+def given_names(names: Sequence[ClusterName], result: Result) -> dict[int, str]:
+    """Cluster number -> the user's name, in order, for those that have one."""
+    return {at: name.text for at, name in sorted(match_names(names, result).items()) if name.text}

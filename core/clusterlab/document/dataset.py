@@ -50,6 +50,9 @@ class Dataset:
     def remaining(self) -> int:
         return self.rows - len(self.left_out)
 
+    def remaining_rows(self) -> Ints:
+        return np.delete(np.arange(self.rows), self.left_out)
+
     @cached_property
     def left_out(self) -> Ints:
         """The rows that were removed, and those that a filter leaves out."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, listing, quoted_listing, some_columns
 from clusterlab.document.document import Document
 from clusterlab.features.gaps import row_gaps
 from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE, WEIGH
@@ -51,7 +51,7 @@ def _by_auto(document: Document) -> Iterator[Decision]:
         if added := [name for name in used if name not in default]:
             sentence = f"Auto added {_named(table, added)}."
             yield Decision(sentence, "Leave them out", _using(added, used=False))
-    if own.log and "log" not in {*document.settled, *document.metric.fixed}:
+    if own.log and _is_undecided(document, "log"):
         took = "Auto took" if usual.is_open("log") else "Took"
         sentence = f"{took} logarithms of {_named(table, own.log)} to shorten long tails."
         yield Decision(sentence, "Use the plain values", _preparing(log=()))
@@ -82,7 +82,7 @@ def _rows(document: Document) -> Iterator[Decision]:
 
 def _gaps(document: Document) -> Iterator[Decision]:
     preparation = document.preparation
-    if MISSING.name in {*document.settled, *document.metric.fixed} or not preparation.columns:
+    if not _is_undecided(document, MISSING.name) or not preparation.columns:
         return
     gaps = row_gaps(document.dataset.table(), preparation)
     left_out = document.dataset.left_out
@@ -103,8 +103,8 @@ def _answers(document: Document) -> Iterator[Decision]:
     sentences = {}
     for levels, names in list(scales.items())[:_MOST_SCALES]:
         answers = answers_in_order(table[names[0]], options.codes_of(names[0]))
-        gaps = [f'"{answer}"' for answer, is_level in answers.items() if not is_level]
-        declined = f" Read {listing(gaps, 3)} as a gap." if gaps else ""
+        gaps = [answer for answer, is_level in answers.items() if not is_level]
+        declined = f" Read {quoted_listing(gaps, 3)} as a gap." if gaps else ""
         sentences[f"Read {_named(table, names)} as a scale: {levels}.{declined}"] = names
     if names := [name for names in list(scales.values())[_MOST_SCALES:] for name in names]:
         sentences[f"Read {_named(table, names)} as other scales."] = names
@@ -150,8 +150,7 @@ def _unused(document: Document) -> Iterator[Decision]:
 
 
 def _scaling(document: Document) -> Iterator[Decision]:
-    is_open = SCALE.name not in {*document.settled, *document.metric.fixed}
-    if is_open and document.preparation.scale == SCALE.default:
+    if _is_undecided(document, SCALE.name) and document.preparation.scale == SCALE.default:
         sentence = "Standardized the columns, so that large units do not decide the result."
         yield Decision(sentence, "Use their own units", _preparing(scale="none"))
 
@@ -163,6 +162,11 @@ def _reading(document: Document) -> Iterator[Decision]:
     if table.encoding == "utf-8":  # any other has a note
         notes.append(f"Read the text as {plain_name(table.encoding)}.")
     return (Decision(note, "Import options…", None) for note in notes)
+
+
+def _is_undecided(document: Document, choice: str) -> bool:
+    """Neither the user nor the distance has made it."""
+    return choice not in {*document.settled, *document.metric.fixed}
 
 
 def _as_detected(table: Table) -> list[Column]:
@@ -192,7 +196,4 @@ def _grouped(columns: Iterable[Column], key: Callable[[Column], str]) -> dict[st
 
 
 def _named(table: Table, names: Sequence[str]) -> str:
-    quoted = [f'"{table.title(name)}"' for name in names[:_MOST_NAMED]]
-    if len(names) <= _MOST_NAMED:
-        return listing(quoted)
-    return f"{quoted[0]} and {len(names) - 1:,} more columns"
+    return some_columns([*map(table.title, names)])

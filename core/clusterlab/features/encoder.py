@@ -142,6 +142,11 @@ class Encoder:
         return [part.name for part in self.parts]
 
     @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """The columns of numbers, by name."""
+        return {part.name: part for part in self.parts if isinstance(part, Measure)}
+
+    @cached_property
     def titles(self) -> list[str]:
         """A name for each number of a position in the user's units."""
         return [title for part in self.parts for title in part.titles]

@@ -10,7 +10,7 @@ from clusterlab.algorithms.algorithm import Algorithm, Offers
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
-from clusterlab.features.encoder import Category, Encoder, Measure
+from clusterlab.features.encoder import Category, Encoder
 from clusterlab.features.fitting import fit_encoder, with_typical_rows
 from clusterlab.features.gaps import estimates_gaps, row_gaps, usable_rows
 from clusterlab.features.preparation import Preparation
@@ -91,6 +91,11 @@ class Features:
     def _titles(self) -> dict[str, str]:
         return dict(zip(self.encoder.titles, self.titles_by(self.table.title), strict=True))
 
+    def unused_columns(self) -> dict[str, str]:
+        """By name, why each is not clustered."""
+        used = set(self.table.unsplit(self.encoder.columns))
+        return {c.name: c.reason or "not chosen" for c in self.table.columns if c.name not in used}
+
     def point_title(self, point: int) -> str:
         return row_title(self.table, int(self.rows[point]))
 
@@ -119,7 +124,7 @@ def prepare(
         raise Refusal(f"Every row is {metric.unmeasurable}. Choose another distance.")
     if unmeasurable := len(rows) - int(np.count_nonzero(measurable)):
         rows, points = rows[measurable], points[measurable]
-    offsets = [part.center / part.spread for part in encoder.parts if isinstance(part, Measure)]
+    offsets = [part.center / part.spread for part in encoder.measures.values()]
     rounding = metric.rounding(points, float(np.linalg.norm(offsets)))
     space = Space(points, rounding, metric, partial(_layout, encoder, table, rows))
     return Features(table, preparation, encoder, rows, space, gap_rows, unmeasurable)

@@ -6,7 +6,6 @@ import numpy as np
 
 from clusterlab.algorithms.frame import Frame
 from clusterlab.base.arrays import UNLABELED, Floats, Labels
-from clusterlab.features.encoder import Measure
 from clusterlab.results.result import Result
 
 
@@ -21,8 +20,7 @@ def centers_in(
     features, encoder = result.features, result.features.encoder
     centers = np.full((clusters, len(names)), np.nan)
     if frame.centers is not None and len(frame.centers):
-        measures = {part.name for part in encoder.parts if isinstance(part, Measure)}
-        places = [at for at, name in enumerate(names) if name in measures]
+        places = [at for at, name in enumerate(names) if name in encoder.measures]
         own = [encoder.spans[names[at]].start for at in places]
         if frame is result.final:
             centers[: result.clusters, places] = result.centers[:, own]

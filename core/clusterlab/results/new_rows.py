@@ -12,7 +12,7 @@ import numpy as np
 from clusterlab.algorithms.models import Model
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
-from clusterlab.base.wording import count, listing, number
+from clusterlab.base.wording import count, listing, number, quoted_listing
 from clusterlab.features.categories import code_together, coded
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
@@ -155,10 +155,11 @@ class NewRows:
 
     def _checked(self, batch: Table) -> Table:
         names = set(batch.names)
-        if absent := [f'"{name}"' for name in self._needed if name not in names]:
+        if absent := [name for name in self._needed if name not in names]:
             raise Refusal(
                 f"{self._title} lacks {count(len(absent), 'column')}: "
-                f"{listing(absent, 20)}. It needs every column that was used, under the same name."
+                f"{quoted_listing(absent, 20)}. "
+                "It needs every column that was used, under the same name."
             )
         for name in self._named:
             batch[name]  # refuses a misspelled name, which would do nothing

@@ -64,6 +64,11 @@ class Result:
         return self.frames[-1]
 
     @property
+    def last_index(self) -> int:
+        """The place of `final` on the timeline."""
+        return len(self.frames) - 1
+
+    @property
     def clusters(self) -> int:
         return len(self.numbers)
 

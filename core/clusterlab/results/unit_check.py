@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import listing
+from clusterlab.base.wording import listing, quoted_listing
 from clusterlab.results.scale_check import OtherUnits
 from clusterlab.tables.cells import currencies, percents
 from clusterlab.tables.cells.column_names import hints
@@ -64,8 +64,8 @@ class SameUnits:
             for column in batch.columns
             if column.name in self._clustered
         )
-        if names := [f'"{name}"' for name, factor in self._factors.items() if factor != 1]:
-            return replace(batch, notes=(*batch.notes, percents.NOTE.format(listing(names))))
+        if names := [name for name, factor in self._factors.items() if factor != 1]:
+            return replace(batch, notes=(*batch.notes, percents.NOTE.format(quoted_listing(names))))
         return batch
 
     def _converted(self, column: Column) -> Column:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from clusterlab.base.wording import day, number
+from clusterlab.base.wording import day, number, shortened
 from clusterlab.tables.table import Column, Kind, Table
 
 _ROWS_EXAMINED = 200
@@ -23,7 +23,7 @@ def row_title(table: Table, row: int) -> str:
     cell = None if name is None or table[name].gaps[row] else table[name].cells[int(row)]
     text = f"{cell:.15g}" if isinstance(cell, float) else "" if cell is None else str(cell)
     title = " ".join(text.split()) or f"Row {row + 1:,}"
-    return title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1] + "…"
+    return shortened(title, _LONGEST_TITLE)
 
 
 def value_text(column: Column, value: float, digits: int = 4) -> str:

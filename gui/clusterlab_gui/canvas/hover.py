@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterlab.analysis.pixel_grid import grid_of
 from clusterlab.base.arrays import NOISE, Ints, Labels
-from clusterlab.base.wording import count, percent
+from clusterlab.base.wording import count, percent, shortened
 from clusterlab.document.palette import NOISE_COLOR, hex_colors
 from clusterlab.features.matrix import Features
 from clusterlab.tables.formats.pictures.pixel_rows import colors_of_rows
@@ -113,5 +113,4 @@ def _card(heading: str, lines: list[tuple[str, str]]) -> str:
 
 def _text(words: str) -> str:
     """The user's own, on one short line."""
-    words = " ".join(words.split())
-    return html.escape(words if len(words) <= _MOST_LETTERS else words[: _MOST_LETTERS - 1] + "…")
+    return html.escape(shortened(" ".join(words.split()), _MOST_LETTERS))

@@ -1,9 +1,9 @@
 """A table's column names by what they are good for, worked out once for each table."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from clusterlab.analysis.projections import is_plottable
+from clusterlab.base.object_cache import cached_per_object
 from clusterlab.features.categories import is_categorical
 from clusterlab.tables.table import Kind, Table
 
@@ -20,17 +20,13 @@ class ColumnNames:
     """The flags of a column of several answers are among them."""
 
 
-_known = WeakKeyDictionary[Table, ColumnNames]()
-
-
+@cached_per_object
 def names_of(table: Table) -> ColumnNames:
-    if table not in _known:
-        columns = table.columns
-        _known[table] = ColumnNames(
-            {column.name: table.title(column.name) for column in columns},
-            {c.name: table.title(c.name) for c in columns if is_plottable(c)},
-            {c.name: c.name for c in columns if table.title(c.name) != c.name},
-            [column.name for column in columns if column.kind is Kind.CATEGORY],
-            frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),
-        )
-    return _known[table]
+    columns = table.columns
+    return ColumnNames(
+        {column.name: table.title(column.name) for column in columns},
+        {c.name: table.title(c.name) for c in columns if is_plottable(c)},
+        {c.name: c.name for c in columns if table.title(c.name) != c.name},
+        [column.name for column in columns if column.kind is Kind.CATEGORY],
+        frozenset(c.name for c in (*columns, *table.split_columns) if is_categorical(c)),
+    )

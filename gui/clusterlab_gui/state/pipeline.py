@@ -170,7 +170,7 @@ class Pipeline:
         if result is None:
             self.moment.drop()
             return None
-        last = len(result.frames) - 1
+        last = result.last_index
         index, names = last if cursor is None else min(cursor, last), document.names
         return self.moment.want((result, index, names), lambda: _moment(result, index, names))
 

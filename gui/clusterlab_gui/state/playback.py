@@ -49,7 +49,7 @@ class Playback(QObject):
     def back(self) -> None:
         workspace = self._workspace
         if (result := workspace.result) is not None:
-            last = len(result.frames) - 1
+            last = result.last_index
             at = last if workspace.cursor is None else min(workspace.cursor, last)
             self.seek(max(at - 1, 0))
 

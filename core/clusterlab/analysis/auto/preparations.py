@@ -15,7 +15,6 @@ from clusterlab.analysis.auto.table_sample import part_of, sample_rows
 from clusterlab.analysis.cautions import skewed_among
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.features.encoder import Measure
 from clusterlab.features.matrix import Features, prepare, rows_to_cluster
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
@@ -174,7 +173,7 @@ def _as_proportions(main: Features, request: Request) -> Features | None:
 
 
 def _numbers(view: Features) -> tuple[str, ...]:
-    return tuple(part.name for part in view.encoder.parts if isinstance(part, Measure))
+    return tuple(view.encoder.measures)
 
 
 def _unlogged(request: Request) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from clusterlab.analysis.baskets.forms import Form
 from clusterlab.analysis.baskets.item_cells import Entries
 from clusterlab.analysis.baskets.rule_settings import LISTS, LOG, TABLE
 from clusterlab.base.arrays import Bools, Ints
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, quoted_listing
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import code_together
 from clusterlab.tables.cells.numbers import sample
@@ -92,4 +92,4 @@ def _describe(table: Table, form: Form, baskets: Baskets) -> str:
 
 
 def _titles(table: Table, names: Sequence[str]) -> str:
-    return listing([f'"{table.title(name)}"' for name in names], 4)
+    return quoted_listing(map(table.title, names), 4)

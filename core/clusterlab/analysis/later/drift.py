@@ -14,7 +14,7 @@ import numpy as np
 
 from clusterlab.analysis.profiles.quantities import rounded
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Floats, Ints, Labels
-from clusterlab.base.wording import count, day, listing, percent
+from clusterlab.base.wording import count, day, percent, quoted_listing
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
@@ -137,7 +137,7 @@ class Fit:
 
     def _sentences(self, titles: Sequence[str]) -> Iterator[str]:
         if self.blank:
-            names = listing([f'"{name}"' for name in self.blank], _MOST_NAMED)
+            names = quoted_listing(self.blank, _MOST_NAMED)
             yield f"No later row has a value in {names}, so the labels rest on the other columns."
             return
         if (strays := self.strays) is None:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, listing, quoted_listing
 from clusterlab.base.work import checkpoint
 from clusterlab.tables.cells.column_names import words_of
 from clusterlab.tables.steps.id_spellings import Pairing, has_repeats, paired, places, plainest
@@ -73,4 +73,4 @@ def _require_distinct(ids: pl.Series, title: str) -> None:
 
 
 def _examples(ids: pl.Series) -> str:
-    return listing([f'"{text[:40]}"' for text in ids.drop_nulls().head(2)])
+    return quoted_listing(text[:40] for text in ids.drop_nulls().head(2))

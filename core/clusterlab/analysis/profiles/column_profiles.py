@@ -15,7 +15,6 @@ from clusterlab.analysis.profiles.quantities import has_true_zero, rounded
 from clusterlab.base.arrays import NOISE, Floats, Ints
 from clusterlab.base.axis import Log
 from clusterlab.base.work import report
-from clusterlab.features.encoder import Measure
 from clusterlab.results.result import Result
 from clusterlab.tables.blocks import for_each_column
 from clusterlab.tables.row_titles import value_text
@@ -75,8 +74,7 @@ class ColumnProfile(Line):
 def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnProfile]:
     """Those of these columns of numbers that vary."""
     report("Describing the columns")
-    features = result.features
-    clustered = {part.name: part for part in features.encoder.parts if isinstance(part, Measure)}
+    features, clustered = result.features, result.features.encoder.measures
     values = {column.name: column.values for column in columns if column.values is not None}
     rows = [features.rows[points] for points in members_of(result)]
     for at, period in features.metric.periods.items():

@@ -1,7 +1,7 @@
 """What sets the clusters apart, in one sentence."""
 
 from clusterlab.analysis.profiles.profile_table import lines_of
-from clusterlab.base.wording import listing
+from clusterlab.base.wording import quoted_listing
 from clusterlab.results.result import Result
 
 _MOST_NAMED = 3
@@ -17,5 +17,4 @@ def main_differences(result: Result) -> str:
     names = [*{line.name: None for line in lines if line.telling >= _LEAST_TELLING}]
     if not names:
         return "No single column sets them apart."
-    titles = [f'"{table.title(name)}"' for name in names[:_MOST_NAMED]]
-    return f"They differ most in {listing(titles)}."
+    return f"They differ most in {quoted_listing(map(table.title, names[:_MOST_NAMED]))}."

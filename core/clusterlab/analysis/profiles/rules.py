@@ -18,7 +18,7 @@ from clusterlab.base.arrays import UNLABELED, Bools, Floats, Ints
 from clusterlab.base.wording import percent
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import Groups, groups_of
-from clusterlab.features.encoder import Category, Measure
+from clusterlab.features.encoder import Category
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Column
 
@@ -50,7 +50,7 @@ def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) 
     """Cluster number -> its rule on the clustered columns, if a short one fits."""
     table, parts = result.features.table, result.features.encoder.parts
     columns = {column.name: column for column in table.split_columns}
-    numeric = [part.name for part in parts if isinstance(part, Measure) and part.name in contrasts]
+    numeric = [name for name in result.features.encoder.measures if name in contrasts]
     categories = {
         columns[part.name]: groups_of(columns[part.name], part.by_value)
         for part in parts

@@ -19,7 +19,7 @@ _NEIGHBORS = 5
 def best_pair(result: Result) -> tuple[str, str]:
     """The clustered columns in whose plot most points have neighbors of their own cluster."""
     features = result.features
-    measures = [part for part in features.encoder.parts if isinstance(part, Measure)]
+    measures = list(features.encoder.measures.values())
     if len(measures) < 2:
         raise Refusal("Best pair needs two clustered columns of numbers. Try Columns or PCA.")
     if result.clusters < 2:

@@ -1,11 +1,11 @@
 """How far points lie from their clusters' means, and the indices that are made of that."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.object_cache import cached_per_object
 from clusterlab.geometry.packed_points import distance_table, gaps_to_centers, packed
 from clusterlab.results.result import Result
 
@@ -33,17 +33,8 @@ class Scatter:
         return float(overlaps.max(axis=1).mean())
 
 
-_known: WeakKeyDictionary[Result, Scatter] = WeakKeyDictionary()
-
-
+@cached_per_object
 def scatter_of(result: Result) -> Scatter:
-    """Measured once for all the criteria."""
-    if result not in _known:
-        _known[result] = _measure(result)
-    return _known[result]
-
-
-def _measure(result: Result) -> Scatter:
     space, metric, labels = result.features.space, result.features.metric, result.point_labels
     points, means = space.embedded, metric.embed(metric.means(space.points, result.means))
     gaps = gaps_to_centers(points, means, labels, metric.power)

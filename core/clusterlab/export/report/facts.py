@@ -54,15 +54,13 @@ def preparation_facts(result: Result) -> Facts:
     features, called = result.features, result.features.table.whole_title
     preparation, encoder = features.preparation, features.encoder
     yield "Clustered", listed(encoder.columns)
-    clustered = set(features.table.unsplit(encoder.columns))
-    if others := [column for column in features.table.columns if column.name not in clustered]:
-        reasons = [f"{called(column.name)} ({column.reason or 'not chosen'})" for column in others]
+    if reasons := [f"{called(name)} ({why})" for name, why in features.unused_columns().items()]:
         yield "Not clustered", listing(reasons, _MOST_LISTED)
     scaling = _SCALINGS[preparation.scale]
     if features.metric.coordinates is Coordinates.FROM_ZERO and preparation.scale != "none":
         scaling = "each column divided by its spread, with its zero left where it is"
     yield "Scaling", f"{SCALE.options[preparation.scale]}: {scaling}"
-    if logs := [p.name for p in encoder.parts if not isinstance(p, Category) and p.log]:
+    if logs := [name for name, part in encoder.measures.items() if part.log]:
         yield "Logarithm", listed(logs)
     if weights := describe_weights(features.table, preparation, _MOST_LISTED):
         yield "Weights", f"{weights}: a column counts like so many copies of it"

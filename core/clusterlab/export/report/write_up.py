@@ -8,7 +8,7 @@ from clusterlab.algorithms.frame import Stop
 from clusterlab.analysis.cautions import cautions, long_tailed
 from clusterlab.analysis.profiles.cluster_profiles import Profiles, describe
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, quoted_listing
 from clusterlab.document.cluster_names import match_names
 from clusterlab.document.document import Document
 from clusterlab.document.palette import result_colors
@@ -114,17 +114,15 @@ def _doubts(result: Result, titles: list[str]) -> Iterator[str]:
     if (share := result.noise / len(result.point_labels)) > MUCH_NOISE:
         yield f"{share:.0%} of the rows are noise. The clusters and their scores describe the rest."
     few = min(FEW_ROWS, len(result.point_labels) / 50)
-    if tiny := [
-        f'"{title}"' for title, size in zip(titles, result.sizes, strict=True) if size < few
-    ]:
+    if tiny := [title for title, size in zip(titles, result.sizes, strict=True) if size < few]:
         yield (
-            f"{listing(tiny)} {'has' if len(tiny) == 1 else 'have'} under {FEW_ROWS} rows: "
+            f"{quoted_listing(tiny)} {'has' if len(tiny) == 1 else 'have'} under {FEW_ROWS} rows: "
             "more likely unusual rows than a segment."
         )
     features = result.features
-    skewed = [f'"{name}"' for name in long_tailed(features)]
+    skewed = long_tailed(features)
     if skewed and "log" not in features.metric.fixed:
         yield (
-            f"A few very high values in {listing(skewed)} weigh heavily on the result. "
+            f"A few very high values in {quoted_listing(skewed)} weigh heavily on the result. "
             "Clustering on the logarithm would even that out."
         )

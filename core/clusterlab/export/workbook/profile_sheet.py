@@ -15,12 +15,12 @@ from clusterlab.analysis.profiles.profile_table import (
 from clusterlab.base.work import report
 from clusterlab.export.report.write_up import WriteUp
 from clusterlab.export.workbook.sheet import HEADING, MUTED, RULE, Sheet
+from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
 from clusterlab.tables.table import Kind
 
 _TITLES = ("Column", "Answer", "All rows")
 _FIRST = len(_TITLES)
 _LAST_TITLES = {"Clustered": 11, "Separation": 12, "Whole name": 40}
-_DAYS_TO_1970, _MARCH_1900 = 25_569, 61
 _CLUSTERS_A_PAGE, _CLUSTERS_A_SCREEN = 7, 6
 
 
@@ -97,7 +97,11 @@ def _stored(line: Line, value: float) -> float | str:
     """Excel has no early dates."""
     if line.answer is not None or line.column.kind is not Kind.DATE:
         return value
-    return value + _DAYS_TO_1970 if value + _DAYS_TO_1970 >= _MARCH_1900 else line.text(value)
+    return (
+        value + SHEET_DAY_OF_1970
+        if value + SHEET_DAY_OF_1970 >= SHEET_MARCH_1900
+        else line.text(value)
+    )
 
 
 def number_format(line: Line) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import listing
+from clusterlab.base.wording import quoted_listing
 from clusterlab.base.work import report
 from clusterlab.tables.cells import currencies, kinds
 from clusterlab.tables.cells.answers.answer_columns import (
@@ -185,10 +185,9 @@ def _last_resorts(verdicts: Sequence[Verdict]) -> list[int]:
 def _notes(readings: Sequence[Reading]) -> tuple[str, ...]:
     remarked = [own for own in readings if own.remarks]
     about = {
-        remark: [f'"{own.column.name}"' for own in remarked if remark in own.remarks]
-        for remark in Remark
+        remark: [own.column.name for own in remarked if remark in own.remarks] for remark in Remark
     }
-    notes = (remark.format(listing(names)) for remark, names in about.items() if names)
+    notes = (remark.format(quoted_listing(names)) for remark, names in about.items() if names)
     return (*notes, *describe_answers([own.column for own in readings]))
 
 

@@ -6,6 +6,8 @@ import polars as pl
 
 from clusterlab.tables.cells.numbers import is_missing, sample
 
+SHEET_DAY_OF_1970, SHEET_MARCH_1900 = 25_569, 61
+"""As a spreadsheet counts days. Before March 1900 its count is off by one."""
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
 _DAY = (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import listing
+from clusterlab.base.wording import listing, quoted_listing
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
@@ -50,7 +50,7 @@ def _named(sheets: list[str], wanted: str) -> str:
     by_place = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
     known = by_place | {sheet.strip().lower(): sheet for sheet in sheets}
     if wanted.strip().lower() not in known:
-        choices = listing([f'"{sheet}"' for sheet in sheets], 20)
+        choices = quoted_listing(sheets, 20)
         raise Ambiguous(f'There is no sheet "{wanted}". Give --sheet one of {choices}.', "sheet")
     return known[wanted.strip().lower()]
 

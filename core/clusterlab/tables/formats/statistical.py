@@ -10,7 +10,7 @@ import polars as pl
 
 from clusterlab.base import isolated
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import listing
+from clusterlab.base.wording import listing, quoted_listing
 from clusterlab.base.work import report
 from clusterlab.tables import limits
 from clusterlab.tables.cells.bookkeeping import without_bookkeeping
@@ -157,8 +157,8 @@ def _described(column: Column, variable: Variable) -> Column:
 def _notes(meanings: Sequence[Meaning]) -> Iterator[str]:
     if coded := [f'"{m.cells.name}" ({listing(m.gaps, 3)})' for m in meanings if m.gaps]:
         yield f"Read as gaps the codes that the file marks as no answer in {listing(coded)}."
-    if scales := [f'"{m.cells.name}"' for m in meanings if m.verdict == MEASUREMENT]:
-        yield f"Read the labeled steps of {listing(scales)} as their numbers."
+    if scales := [m.cells.name for m in meanings if m.verdict == MEASUREMENT]:
+        yield f"Read the labeled steps of {quoted_listing(scales)} as their numbers."
 
 
 SPSS = _Reader("SPSS", "read_sav").format(rb"\$FL[23].{60}[\x00-\x03]{4}|\$FL[23]@\(#\)")

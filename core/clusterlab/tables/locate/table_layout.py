@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, shortened
 from clusterlab.base.work import report
 from clusterlab.tables.cells.formula_guards import unguarded
 from clusterlab.tables.cells.kinds import Verdict
@@ -269,4 +269,4 @@ def _uneven_notes(grid: Grid, body: pl.DataFrame, names: Mapping[str, str]) -> I
 
 def _excerpt(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= 40 else text[:39] + "…"
+    return shortened(text, 40)

@@ -2,21 +2,20 @@
 
 from dataclasses import replace
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.base.object_cache import cached_per_object
 from clusterlab.tables.answer_forms import LONGEST_CODE
+from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970
 from clusterlab.tables.cells.kinds import CONSTANT, DATE, MEASUREMENT, judge_text
 from clusterlab.tables.table import Column, Extremes, Kind
 
-_SHEET_DAY_OF_1970 = 25_569
 _CASED_CODE = r"^[A-Za-z\d_-]*[a-z][\d_-]*[A-Z][A-Za-z\d_-]*$"
 """Such as 003aB7xQ, where the case is part of the ID."""
 _FEW_VALUES = 30
-_distinct: WeakKeyDictionary[Column, tuple[pl.Series, Ints]] = WeakKeyDictionary()
 
 
 def days_of(column: Column) -> Floats | None:
@@ -29,7 +28,7 @@ def days_of(column: Column) -> Floats | None:
         return np.floor(values)
     typical = values[column.gaps.argmin()]
     if typical < 1e5:
-        return np.floor(values) - _SHEET_DAY_OF_1970
+        return np.floor(values) - SHEET_DAY_OF_1970
     if typical < 1e8:  # 202402 or 20240213
         digits = pl.Series(values if typical > 1e7 else 100 * values + 1, nan_to_null=True)
         dates = digits.cast(pl.Int64, strict=False).cast(str).str.to_date("%Y%m%d", strict=False)
@@ -53,14 +52,9 @@ def texts_of(column: Column) -> pl.Series:
     return _tidied(column.cells).scatter(np.flatnonzero(as_written(column).gaps), None)
 
 
+@cached_per_object
 def distinct_texts(column: Column) -> tuple[pl.Series, Ints]:
     """As `texts_of`, but each once with null last, and (rows,) their places: text work is slow."""
-    if column not in _distinct:
-        _distinct[column] = _distinct_texts(column)
-    return _distinct[column]
-
-
-def _distinct_texts(column: Column) -> tuple[pl.Series, Ints]:
     cells = column.cells.cast(pl.String)
     distinct = cells.drop_nulls().unique()
     places = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()

@@ -9,6 +9,7 @@ import polars as pl
 
 from clusterlab.base.arrays import Ints
 from clusterlab.tables.cells import decimal_marks
+from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
 from clusterlab.tables.cells.durations import MINUTES_A_DAY, parse_durations
 from clusterlab.tables.cells.numbers import other_mark
 from clusterlab.tables.cells.typed_columns import as_text
@@ -19,7 +20,6 @@ from clusterlab.tables.write.storable_numbers import is_plain, sheet_numbers, te
 
 _DAY, _MOMENT, _TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
 _ELAPSED = "[h]:mm:ss"
-_DAYS_TO_1970, _MARCH_1900 = 25_569, 61
 _LONGEST_WHOLE, _SHOWN_WITH_EXPONENT = 1e15, 1e11
 _MOST_DECIMALS = 15
 _AS_WRITTEN = [
@@ -161,8 +161,8 @@ def _days(text: pl.Series) -> tuple[pl.Series, pl.Series]:
     is_time, is_moment = (cell.str.contains(f"^{date}{clock}$") for date in ("", r"[\d-]{10} "))
     shown = pl.when(is_time).then(cell).when(is_moment).then(cell.str.slice(11))
     time = shown.str.to_time("%T%.f", strict=False)
-    days = day.to_physical() + _DAYS_TO_1970
-    days -= (days < _MARCH_1900).cast(pl.Int32)  # Excel has a February 29 in 1900
+    days = day.to_physical() + SHEET_DAY_OF_1970
+    days -= (days < SHEET_MARCH_1900).cast(pl.Int32)  # Excel has a February 29 in 1900
     fraction = time.to_physical() / 86_400e9
     found = text.to_frame("cell").select(
         value=pl.when(is_time).then(fraction).otherwise(days + fraction.fill_null(0)),

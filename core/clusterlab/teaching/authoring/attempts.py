@@ -57,7 +57,7 @@ def attempt(goal: Goal, start: State, document: Document) -> Attempt:
 
 
 def _after_run(check: Check, state: State, result: Result) -> State:
-    names, last = state.document.names, len(result.frames) - 1
+    names, last = state.document.names, result.last_index
     if len(match_names(names, result)) < check.named:
         for cluster in range(min(check.named, result.clusters)):
             names = renamed(names, result, cluster, f"Group {cluster}")
@@ -77,7 +77,7 @@ def _in_view(state: State, kind: ViewKind) -> State:
 def _gaps(check: Check, result: Result) -> tuple[float, ...]:
     gaps = [_gap(outcome(result, name), span) for name, span in check.outcomes.items()]
     gaps.append(_gap(result.clusters, Span(check.named)))
-    return *gaps, _gap(len(result.frames) - 1, _last_frames(check, result))
+    return *gaps, _gap(result.last_index, _last_frames(check, result))
 
 
 def stops_early(check: Check) -> bool:

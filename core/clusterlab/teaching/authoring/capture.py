@@ -31,7 +31,7 @@ def capture(state: State, draft: Draft, index: int, clues: Clues) -> Capture:
     data, loaded = capture_data(document.dataset, draft, clues)
     setup = merged(data, _choices(document, loaded) | _timeline(state))
     rebuilt = setup_in(draft, setup).document(loaded)
-    kept = np.setdiff1d(np.arange(document.dataset.rows), document.dataset.left_out)
+    kept = document.dataset.remaining_rows()
     selected = np.flatnonzero(np.isin(kept + 1, list(state.selected))) + 1
     losses = list(_losses(document, rebuilt, kept)) if len(kept) else []
     # Students keep the names that they gave while the data stays the same.
@@ -59,8 +59,7 @@ def _choices(document: Document, loaded: Document) -> dict[str, object]:
 def _timeline(state: State) -> dict[str, object]:
     if state.result is None:
         return {}
-    at_end = state.frame == len(state.result.frames) - 1
-    return {"run": True} if at_end else {"frame": state.frame}
+    return {"run": True} if state.finished else {"frame": state.frame}
 
 
 def _losses(document: Document, rebuilt: Document, kept: Ints) -> Iterator[str]:

@@ -11,7 +11,7 @@ from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.parameters import Choice, K, Parameter, Positions, Switch, without
 from clusterlab.base.wording import count, listing
-from clusterlab.document.cluster_names import match_names
+from clusterlab.document.cluster_names import given_names
 from clusterlab.features.preparation import SCALE
 from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
 from clusterlab.teaching.authoring.draft import Values, as_typed, merged
@@ -166,7 +166,7 @@ def _of_run(state: State, scored: bool) -> Iterator[Condition]:
     """A score is rounded toward the worse, so that the run on show meets it."""
     if (result := state.result) is None:
         return
-    if state.frame < len(result.frames) - 1:
+    if state.frame < result.last_index:
         yield Condition("frame", state.frame)
         return
     yield Condition("finished", True)
@@ -178,7 +178,7 @@ def _of_run(state: State, scored: bool) -> Iterator[Condition]:
     if (score := result.final.objective) is not None and math.isfinite(score):
         end, worse = ("min", -1) if result.algorithm.maximizes else ("max", 1)
         yield Condition("objective", {end: as_typed(score + worse * 0.006 * abs(score), 3)})
-    if named := {own.text for own in match_names(state.document.names, result).values()} - {""}:
+    if named := set(given_names(state.document.names, result).values()):
         yield Condition("named", len(named))
 
 

@@ -30,7 +30,7 @@ def datasets_for(check: Check, document: Document) -> Iterator[Dataset]:
         rows = [row - 1 for row in check.removed if 0 < row <= dataset.rows]
         dataset = dataset.restoring().removing(np.array(rows, np.int64))
     allowed = check.points or Span()
-    kept = np.setdiff1d(np.arange(dataset.rows), dataset.left_out)
+    kept = dataset.remaining_rows()
     if len(kept) > allowed.high:
         yield dataset.removing(kept[max(math.floor(allowed.high), 0) :])
     elif len(kept) >= allowed.low:

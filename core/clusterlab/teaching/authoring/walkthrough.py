@@ -117,7 +117,7 @@ def opening_state(setup: Setup, loaded: Document) -> State:
         return State(document, view=view)
     result = document.run()
     if (position := setup.position(result)) >= len(result.frames):
-        last = len(result.frames) - 1 - frame_zero(result, setup.format)
+        last = result.last_index - frame_zero(result, setup.format)
         raise Refusal(f"setup.frame is {setup.frame}, but the run ends at frame {last}.")
     return State(document, result, position, view)
 

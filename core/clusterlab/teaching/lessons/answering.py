@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
-from clusterlab.document.cluster_names import match_names
+from clusterlab.document.cluster_names import given_names
 from clusterlab.document.document import Document
 from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.coursework import MOST_OTHER_STATES, Work
@@ -41,8 +41,7 @@ def with_state(work: Work, state: State) -> Work:
 def with_names(work: Work, state: State) -> Work:
     if state.result is None:
         return work
-    matched = sorted(match_names(state.document.names, state.result).items())
-    names = tuple(name.text for _, name in matched if name.text)
+    names = tuple(given_names(state.document.names, state.result).values())
     return work if names == work.names else replace(with_state(work, state), names=names)
 
 

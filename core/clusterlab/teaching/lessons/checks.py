@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.parameters import Choice, Parameter, Positions, Settings, Switch
 from clusterlab.base.wording import count, listing, number
-from clusterlab.document.cluster_names import match_names
+from clusterlab.document.cluster_names import given_names
 from clusterlab.document.document import Document
 from clusterlab.features.preparation import COMPONENTS, SCALE
 from clusterlab.results.result import Result
@@ -43,6 +43,11 @@ class State:
     selected: frozenset[int] = frozenset()
     """Rows are counted from 1, as the Rows tab does."""
     probe: tuple[float, ...] = ()
+
+    @property
+    def finished(self) -> Result | None:
+        """The result, once the timeline stands at its end."""
+        return self.result if self.result and self.frame == self.result.last_index else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,14 +130,14 @@ class Check:
                 yield "The timeline has gone too far. Step back with the Left key."
         if not self.finished:
             return
-        if (result := state.result) is None or state.frame != len(result.frames) - 1:
+        if (result := state.finished) is None:
             yield UNFINISHED
             return
         for name, span in self.outcomes.items():
             if not span.holds(value := outcome(result, name)):
                 now = "undefined" if value is None else number(value)
                 yield f"{OUTCOMES[name]} is {now}, and should be {span}."
-        texts = {name.text for name in match_names(state.document.names, result).values()} - {""}
+        texts = set(given_names(state.document.names, result).values())
         if len(texts) < self.named:
             yield f"Give {count(self.named, 'cluster')} different names; so far, {len(texts)}."
 

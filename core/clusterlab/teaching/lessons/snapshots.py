@@ -52,7 +52,7 @@ class Snapshot:
         return checked_document(replace(self.document, dataset=replace(dataset, source=table)))
 
     def state(self, document: Document, result: Result | None) -> State:
-        last = len(result.frames) - 1 if result else 0
+        last = result.last_index if result else 0
         frame = last if self.frame is None else min(self.frame, last)
         return State(document, result, frame, self.view, frozenset(self.selected), self.probe)
 
@@ -67,7 +67,7 @@ def pack(state: State) -> str:
     snapshot = Snapshot(
         document=replace(document, dataset=replace(dataset, source=bare), verdict=None),
         has_run=result is not None,
-        frame=None if result and state.frame == len(result.frames) - 1 else state.frame,
+        frame=None if state.finished else state.frame,
         view=state.view,
         selected=tuple(sorted(state.selected)) if len(state.selected) <= _MOST_SELECTED else (),
         probe=state.probe,

@@ -85,7 +85,7 @@ class Setup:
     def position(self, result: Result) -> int:
         """The place of `frame` on this run's timeline. A faulty one lies past its end."""
         if self.frame is None:
-            return len(result.frames) - 1
+            return result.last_index
         return frame_zero(result, self.format) + self.frame
 
     def document(self, loaded: Document) -> Document:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from clusterlab.base.wording import shortened
 from clusterlab.teaching.authoring.walkthrough import Verdict
 from clusterlab_gui.classroom.editor.draft_session import DraftSession
 from clusterlab_gui.classroom.editor.live_verdicts import LiveVerdicts
@@ -28,7 +29,7 @@ class VerdictNote(QFrame):
             words = "This step was not tried." if is_halted else "Trying this step…"
         else:
             words = _sentence(verdict)
-        self.words.setText(words if len(words) <= _MOST_LETTERS else words[:_MOST_LETTERS] + "…")
+        self.words.setText(shortened(words, _MOST_LETTERS))
         self.again.setVisible(is_halted)
         restyle(self, "tone", "CAUTION" if verdict and (verdict.fault or verdict.doubt) else "NEWS")
         self.setVisible(bool(words) or is_halted)

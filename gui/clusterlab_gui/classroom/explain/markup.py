@@ -6,6 +6,7 @@ from itertools import count
 
 from clusterlab.algorithms.algorithm import Line
 from clusterlab.algorithms.worked_arithmetic import Grid, Part, Row, Sum, Working
+from clusterlab.base.wording import shortened
 from clusterlab_gui.style.theme import Theme
 
 _LONGEST_NAME = 24
@@ -55,8 +56,7 @@ def _grid(grid: Grid, colors: Sequence[str], theme: Theme) -> str:
 
 
 def _row(row: Row, colors: Sequence[str], theme: Theme) -> str:
-    short = len(row.name) <= _LONGEST_NAME
-    name = escape(row.name if short else row.name[: _LONGEST_NAME - 1] + "…")
+    name = escape(shortened(row.name, _LONGEST_NAME))
     if row.cluster is not None and row.cluster < len(colors):
         name = f"<span style='color:{escape(colors[row.cluster])}'>●</span>&nbsp;{name}"
     look = f"bgcolor='{theme.highlight}' style='font-weight:600'" if row.wins else ""

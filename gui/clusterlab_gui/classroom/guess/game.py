@@ -128,7 +128,7 @@ class Game(QObject):
         workspace, current = self._workspace, self._round.value
         if workspace.result is not step.result or workspace.shown.layout is not layout:
             return False
-        at = len(step.result.frames) - 1 if workspace.cursor is None else workspace.cursor
+        at = step.result.last_index if workspace.cursor is None else workspace.cursor
         return at == step.index - (0 if current and current.verdict else 1)
 
     def _follow(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from clusterlab.base.wording import count, listing
+from clusterlab.base.wording import count, quoted_listing
 from clusterlab.document.document import Document
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import WEIGHT
@@ -39,8 +39,8 @@ class ColumnEdits:
             document = document.using(set(self._table.names) - names, False)
         workspace.apply(document.using(names, used), "Choose columns")
         if unfit:
-            titles = [f'"{self._table.title(column.name)}"' for column in unfit]
-            workspace.remarked.emit(f"Passed over {listing(titles, 3)}: no numbers or categories.")
+            titles = quoted_listing(map(self._table.title, _names(unfit)), 3)
+            workspace.remarked.emit(f"Passed over {titles}: no numbers or categories.")
 
     def take_log(self, columns: Columns, logged: bool) -> None:
         document = self._workspace.document

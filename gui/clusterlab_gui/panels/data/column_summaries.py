@@ -37,7 +37,7 @@ def summarize(
 ) -> dict[str, ColumnSummary]:
     """By name. Those of `earlier` that still hold are not worked out again."""
     gone = dataset.left_out
-    rows = np.delete(np.arange(dataset.rows), gone) if len(gone) else slice(None)
+    rows = dataset.remaining_rows() if len(gone) else slice(None)
     left_out, summaries = hash(gone.tobytes()), dict(earlier)
     sources = {c.name: (c, left_out, c.name in logged) for c in dataset.table().columns}
     due = [

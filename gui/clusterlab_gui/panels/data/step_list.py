@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from clusterlab.base.wording import shortened
 from clusterlab.tables.step_forms import Step
 from clusterlab_gui.panels.data.step_actions import StepActions
 from clusterlab_gui.panels.data.step_offer import StepOffer
@@ -66,6 +67,6 @@ class StepList(Page):
 
 
 def _words(text: str, role: str = "") -> QWidget:
-    words = label(text[:_MOST_LETTERS] + "…" * (len(text) > _MOST_LETTERS), role, wrap=True)
+    words = label(shortened(text, _MOST_LETTERS), role, wrap=True)
     words.setMinimumWidth(1)  # or a long name would widen the page
     return words

@@ -74,7 +74,7 @@ class ThresholdPage(RadiusPage):
         if found is None and self._distances.busy and self._measured is features:
             return  # the curve that is up stays under a hand that drags its line
         if found is None:
-            self.chart.set_message(str(self._distances.refusal or "Working…"))
+            self.chart.set_message(self._distances.why_missing)
             return
         (title, distances), radius, self._measured = found, self.radius(shown), features
         self.chart.level = (radius, f"{self._name} {number(radius, 3)}") if radius else None
@@ -111,7 +111,7 @@ class ClusterCountPage(RadiusPage):
             lambda: growing(clusters_by_radius(features, self.algorithm, others)),
         )
         if not counts:
-            self.chart.set_message(str(self._counts.refusal or "Working…"))
+            self.chart.set_message(self._counts.why_missing)
             return
         radius = self.radius(shown)
         self.chart.upright = np.log(radius) if radius else None

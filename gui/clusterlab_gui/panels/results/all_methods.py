@@ -130,7 +130,7 @@ def scored_moment(result: Result, like: Result | None) -> Moment:
     """Its end, in the colors of `like` where the clusters match."""
     result = result.numbered_like(like.row_labels) if like else result
     _ = result.score  # here in the worker, so that the window never waits for it
-    return moment_of(result, len(result.frames) - 1)
+    return moment_of(result, result.last_index)
 
 
 def _compare(

@@ -78,7 +78,7 @@ class Timeline(Page):
         for control in (self.restart, self.back):
             control.setEnabled(moment is not None and moment.index > 0)
         self.speed.offer({speed: f"{speed:g}×" for speed in SPEEDS}, playback.speed)
-        last = len(moment.result.frames) - 1 if moment else 0
+        last = moment.result.last_index if moment else 0
         self.slider.put(moment.index if moment else 0, last)
         self.slider.setEnabled(last > 0)
         status, caption = _narrate(shown)

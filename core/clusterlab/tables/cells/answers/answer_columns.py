@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from clusterlab.base.wording import listing, number
+from clusterlab.base.wording import number, some_columns
 from clusterlab.tables.answer_forms import Answers, Choices, Scale, Tick
 from clusterlab.tables.cells.answers.answer_cells import answered, as_words
 from clusterlab.tables.cells.answers.batteries import worded_scales
@@ -66,19 +66,11 @@ def describe_answers(columns: Sequence[Column]) -> Iterator[str]:
         levels = next(iter(scales.values())).levels
         low, high = (f'"{levels[end]}" ({number(end)})' for end in (min(levels), max(levels)))
         what = "a scale, from" if len(scales) == 1 else "scales, such as"
-        yield f"Read the answers in {_named(list(scales))} as {what} {low} to {high}."
+        yield f"Read the answers in {some_columns(list(scales))} as {what} {low} to {high}."
     if ticked := [c.name for c in columns if isinstance(c.answers, Tick)]:
-        yield f"In {_named(ticked)}, read a filled cell as yes and a blank as no."
+        yield f"In {some_columns(ticked)}, read a filled cell as yes and a blank as no."
     if lists := [c.name for c in columns if isinstance(c.answers, Choices)]:
-        yield f"Split the answers in {_named(lists)} into a yes or no for each option."
-
-
-def _named(names: Sequence[str]) -> str:
-    """Few, since a question makes a long name."""
-    quoted = [f'"{name}"' for name in names]
-    return (
-        listing(quoted) if len(names) <= 2 else f"{quoted[0]} and {len(names) - 1:,} more columns"
-    )
+        yield f"Split the answers in {some_columns(lists)} into a yes or no for each option."
 
 
 def _are_lists(cells: pl.Series) -> bool:
