@@ -39,6 +39,7 @@ class Compiled:
                 locator = Locator(function, folder, version)
                 self._remedies.insert(0, locator.delete_files)
                 self.dispatcher = _cached_dispatcher(function)
+                _ignore_system_version(self.dispatcher._cache)
                 if folder.writable:
                     _take_turns(self.dispatcher, locator.lock_file)
 
@@ -68,6 +69,20 @@ def _cached_dispatcher(function: Callable[..., Any]) -> Any:
         return numba.njit(function, cache=True, **_OPTIONS)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = theirs
+
+
+def _ignore_system_version(files: Any) -> None:
+    """numba's key names the target, as in arm64-apple-darwin24.6.0, which differs from Mac to Mac.
+
+    A kernel calls only the C library's arithmetic, so it runs on any version.
+    """
+    usual_key = files._index_key
+
+    def key(*asked: Any) -> tuple[Any, ...]:
+        signature, (target, *processor), code = usual_key(*asked)
+        return signature, (target.rstrip(".0123456789"), *processor), code
+
+    files._index_key = key
 
 
 def _take_turns(dispatcher: Any, lock_file: Path) -> None:

@@ -178,6 +178,19 @@ def test_a_frozen_app_needs_no_sources_to_use_its_shipped_kernels(launch, code, 
     assert sorted(shipped.iterdir()) == files
 
 
+def test_kernels_are_loaded_on_another_version_of_the_system_but_not_on_another_system(launch):
+    def on(target):
+        return launch(f"""
+from numba.core.codegen import CPUCodegen
+usual = CPUCodegen.magic_tuple
+CPUCodegen.magic_tuple = lambda codegen: ({target!r}, *usual(codegen)[1:])
+""")
+
+    folders = on("arm64-apple-darwin23.4.0").saved
+    assert on("arm64-apple-darwin25.1.0") == (4, folders, [])
+    assert on("x86_64-apple-darwin23.4.0") == (4, [], folders)
+
+
 def test_a_kernel_that_another_process_is_compiling_is_waited_for_until_stop(launch):
     [lock_file] = launch().saved[0].glob("*.lock")
     stop_while_waiting = """
