@@ -4,7 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clusterlab.base.errors import Refusal
+from clusterlab.base.processor import require_sse4_2
 from clusterlab.base.version import VERSION
+
+require_sse4_2()
 
 __version__ = VERSION
 __all__ = [

@@ -1,11 +1,10 @@
 """Start the application."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from clusterlab_gui.window.preflight import obstacle
+from clusterlab_gui.window.preflight import obstacle, tell
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -13,7 +12,7 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("file", nargs="?", type=Path, help="a table, a project or a lesson")
     file = parser.parse_args(words).file
     if problem := obstacle():
-        print(problem, file=sys.stderr)
+        tell(problem)
         return 1
 
     from clusterlab_gui.window import precompiling

@@ -55,6 +55,7 @@ found = Analysis(
         *contents.IMPORTED_BY_NAME,
     ],
     excludes=contents.LEFT_OUT,
+    runtime_hooks=[str(HERE / "processor_hook.py")],
     datas=[
         *collect_data_files("clusterlab_resources"),
         *collect_data_files("qtawesome"),

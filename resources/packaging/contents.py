@@ -24,6 +24,7 @@ LEFT_OUT = [
     "curses", "_curses", "sqlite3", "_sqlite3", "tkinter", "_uuid", "pydoc_data",
     "setuptools", "pkg_resources", "_distutils_hack", "pip", "pyqtgraph.opengl",
     "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtDataVisualization",
+    "_polars_runtime_32",  # it needs AVX2, and polars prefers _polars_runtime_compat
     "PIL._avif", "PIL._imagingft", "PIL._imagingtk",
     "scipy.io._fast_matrix_market._fmm_core", "scipy.datasets",
     "numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool",

@@ -57,7 +57,8 @@ def test_each_package_brings_its_license(lab):
         for name, package in packages.items()
         if not any(re.search("LICENSE|COPYING", file.name) for file in package.files)
     }
-    assert {"numpy", "llvmlite", "polars-runtime-32"} <= set(packages)
+    assert {"numpy", "llvmlite", "polars-runtime-compat"} <= set(packages)
+    assert "polars-runtime-32" not in packages
     assert bare - {"clusterlab"} == {"pyside6_essentials", "shiboken6"}
     notices = inside / "clusterlab_resources" / "notices"
     assert "LESSER GENERAL PUBLIC LICENSE" in (notices / "GNU_LGPL_3.txt").read_text("utf-8")

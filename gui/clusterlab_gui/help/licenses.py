@@ -27,13 +27,15 @@ def required_packages() -> list[metadata.Distribution]:
     """The installed packages that ClusterLab needs, directly or not."""
     found: dict[str, metadata.Distribution] = {}
 
-    def visit(name: str) -> None:
+    def visit(requirement: str) -> None:
+        name, extras = re.findall(r"([\w.-]+)(?:\[(.*?)\])?", requirement)[0]
         with suppress(metadata.PackageNotFoundError):  # it is for another platform
             package = metadata.distribution(name)
             if found.setdefault(package.name, package) is package:
-                for requirement in package.requires or ():
-                    if not re.search(r"\bextra\s*==", requirement):
-                        visit(re.split(r"[^\w.-]", requirement)[0])
+                for needed in package.requires or ():
+                    only_for = re.findall(r"\bextra\s*==\s*.([\w.-]+)", needed)
+                    if not only_for or set(only_for) & set(extras.split(",")):
+                        visit(needed)
 
     visit("clusterlab")
     return [package for name, package in found.items() if name != "clusterlab"]

@@ -1,9 +1,11 @@
-"""On Linux, say what Qt lacks before it aborts with a message that helps nobody."""
+"""Say what the machine lacks, before Qt aborts with a message that helps nobody."""
 
 import ctypes
 import os
 import sys
+from importlib import import_module
 
+_ERROR_ICON = 0x10
 # Library -> its package on Debian and Ubuntu, and on Fedora.
 _ALWAYS = {
     "libEGL.so.1": ("libegl1", "libglvnd-egl"),
@@ -29,8 +31,27 @@ _FOR_X11 = {
 
 def obstacle() -> str:
     """Why the window cannot open, and what to do; empty if it can."""
-    if sys.platform != "linux":
-        return ""
+    return core_obstacle() or (_desktop_obstacle() if sys.platform == "linux" else "")
+
+
+def core_obstacle() -> str:
+    """The package refuses a processor that is too old."""
+    try:
+        import_module("clusterlab")
+    except ImportError as error:
+        return str(error)
+    return ""
+
+
+def tell(problem: str) -> None:
+    """Without Qt. On Windows, a program that is started by a double click has no console."""
+    if sys.platform == "win32" and sys.stderr is None:
+        ctypes.windll.user32.MessageBoxW(None, problem, "ClusterLab", _ERROR_ICON)
+    else:
+        print(problem, file=sys.stderr)
+
+
+def _desktop_obstacle() -> str:
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     on_x11 = (os.environ.get("QT_QPA_PLATFORM") or usual) == "xcb"
     needed = _ALWAYS | (_FOR_X11 if on_x11 else {})

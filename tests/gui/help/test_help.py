@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from clusterlab import __version__
+from clusterlab_gui.help.licenses import required_packages
 from clusterlab_gui.help.typesetting import spans
 from clusterlab_gui.style.theme import DARK, LIGHT
 
@@ -163,6 +164,16 @@ def test_about_shows_the_version_and_the_licenses(app):
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in turn_to(about, "GNU LGPL 3")
     assert "Redistribution and use" in turn_to(about, named["llvmlite"])  # required by numba
     assert "byteorder" in turn_to(about, named["python-calamine"])
+
+
+def test_about_lists_what_an_extra_brings_only_if_it_is_asked_for(tmp_path, monkeypatch):
+    needs = {"clusterlab": ["a[old]>=2"], "a": ['b; extra == "old"', "c; extra == 'new'"]}
+    for name in ("clusterlab", "a", "b", "c"):
+        lines = [f"Name: {name}", *(f"Requires-Dist: {each}" for each in needs.get(name, ()))]
+        (folder := tmp_path / f"{name}-1.dist-info").mkdir()
+        (folder / "METADATA").write_text("\n".join(lines))
+    monkeypatch.syspath_prepend(tmp_path)
+    assert [package.name for package in required_packages()] == ["a", "b"]
 
 
 def test_the_window_starts_without_the_readers():

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +17,30 @@ def test_a_missing_display_or_library_is_named(monkeypatch):
     monkeypatch.setattr(preflight, "_loads", lambda library: True)
     monkeypatch.setattr(preflight, "_display_answers", lambda: False)
     assert "needs a display" in preflight.obstacle()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows is asked in another way")
+def test_on_too_old_a_processor_the_window_says_so_and_loads_nothing(tmp_path):
+    (processor := tmp_path / "cpuinfo").write_text("flags\t\t: fpu sse2 ssse3 sse4_1\n")
+    script = """
+import builtins, sys
+usual = open
+builtins.open = lambda path, *rest: usual(sys.argv[1] if path == "/proc/cpuinfo" else path, *rest)
+from clusterlab_gui.app import main
+print(main([]), {"numpy", "polars", "PySide6"} & set(sys.modules))
+"""
+    words = [sys.executable, "-c", script, processor]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300)
+    assert done.stdout == "1 set()\n"
+    assert done.stderr.startswith("ClusterLab cannot run on this processor")
+
+
+def test_with_no_console_a_problem_gets_a_message_box(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr(preflight, "sys", Mock(platform="win32", stderr=None))
+        windows.setattr(preflight, "ctypes", library := Mock())
+        preflight.tell("Too old.")
+    assert "Too old." in library.windll.user32.MessageBoxW.call_args.args
 
 
 def test_a_file_opened_at_launch_does_not_race_the_warm_up(data):
