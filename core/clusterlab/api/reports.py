@@ -13,7 +13,7 @@ from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.profile_table import HIGHER, LOWER, profile_table
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
-from clusterlab.document.cluster_names import renamed
+from clusterlab.document.cluster_names import renamed_together
 from clusterlab.document.document import Document
 from clusterlab.export.report.write_up import cluster_records
 from clusterlab.export.report_file import write_report
@@ -65,7 +65,7 @@ def report(result: Result, path: str | os.PathLike[str], names: Names | None = N
     `names` go by cluster number. A cluster without one gets the suggested name.
     """
     given = _by_cluster({} if names is None else names, result.clusters)
-    named = tuple(own for item in given.items() for own in renamed((), result, *item))
+    named = renamed_together((), result, given)
     document = replace(Document.of_table(result.features.table), names=named)
     for note in write_report(Path(path), document, result)[1]:
         warnings.warn(note, stacklevel=2)

@@ -4,7 +4,7 @@ A name belongs to a set of rows, never to a cluster number, so a rerun cannot ha
 group. It shows on whichever cluster is nearly that set, and waits while none is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -81,6 +81,18 @@ def renamed(
     )
     others = tuple(name for name in names if name is not old)
     return (*others, new) if new.text or new.color else others
+
+
+def renamed_together(
+    names: Sequence[ClusterName], result: Result, texts: Mapping[int, str]
+) -> tuple[ClusterName, ...]:
+    """As `renamed` for each of these clusters, but `names` are matched only once."""
+    matched = match_names(names, result)
+    earlier = {cluster: [matched[cluster]] if cluster in matched else [] for cluster in texts}
+    kept = [name for name in names if [name] not in earlier.values()]
+    for cluster, text in texts.items():
+        kept += renamed(earlier[cluster], result, cluster, text)
+    return tuple(kept)
 
 
 def cluster_titles(matched: dict[int, ClusterName], clusters: int) -> list[str]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -26,6 +28,9 @@ from clusterlab.results.result import Result
 from clusterlab.results.running import run, with_usual_k
 from clusterlab.tables import rereading
 from clusterlab.tables.table import Kind, Table
+
+if TYPE_CHECKING:
+    from clusterlab.analysis.auto.recommendation import Candidate, Recommendation
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,15 @@ class Document:
         """With choices that Auto made, or that were made before: the user has not settled them."""
         adopted = self.with_preparation(**vars(preparation)).adopting(algorithm, settings)
         return replace(adopted, settled=self.settled, edits=()).for_watching()
+
+    def following(self, recommendation: Recommendation, answer: Candidate) -> Document:
+        """With one of Auto's answers, and what Auto says of it."""
+        document = self.advised(answer.preparation, answer.algorithm, answer.settings)
+        if answer.leave_out:
+            document = document.with_dataset(document.dataset.removing(np.array(answer.leave_out)))
+        if answer is recommendation.best:
+            return document.with_verdict(recommendation.headline, recommendation.grounds)
+        return document.with_verdict("", answer.reason)
 
     def for_watching(self) -> Document:
         """Drawn points get the settings whose steps show most, where the user has set none."""

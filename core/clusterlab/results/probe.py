@@ -15,11 +15,11 @@ from clusterlab.results.result import Result
 class Probe:
     cluster: int
     """Or NOISE."""
-    measure: str
-    """What `values` are: "Distance" or "Probability"."""
     values: Floats
     """(k,) by cluster number; empty if the model gives no reason."""
     sentence: str
+    are_chances: bool = False
+    """`values` are probabilities, and not distances."""
 
 
 def probe(result: Result, point: Floats, titles: Sequence[str] = ()) -> Probe:
@@ -27,19 +27,19 @@ def probe(result: Result, point: Floats, titles: Sequence[str] = ()) -> Probe:
     titles = titles or [f"Cluster {cluster}" for cluster in range(result.clusters)]
     model, metric = result.final.model(), result.features.metric
     if not result.clusters:
-        return Probe(NOISE, "Distance", np.empty(0), "Noise: there is no cluster to join.")
+        return Probe(NOISE, np.empty(0), "Noise: there is no cluster to join.")
     if not metric.can_measure(point[None])[0]:
-        return Probe(NOISE, "Distance", np.empty(0), f"It is {metric.unmeasurable}.")
+        return Probe(NOISE, np.empty(0), f"It is {metric.unmeasurable}.")
     cluster = int(result.label_points(point[None])[0])
     if (table := model.probabilities(point[None])) is not None:
         chances = table[0, np.argsort(result.numbers)]
         sentence = f"Joins {titles[cluster]}, with a probability of {percent(chances[cluster], 1)}."
         if (rival := _runner_up(-chances, cluster)) is not None:
             sentence += f" Next is {titles[rival]}, with {percent(chances[rival], 1)}."
-        return Probe(cluster, "Probability", chances, sentence)
+        return Probe(cluster, chances, sentence, are_chances=True)
     if (neighbors := model.neighbors(point)) is None:
         sentence = "Noise." if cluster == NOISE else f"Joins {titles[cluster]}."
-        return Probe(cluster, "Distance", np.empty(0), sentence)
+        return Probe(cluster, np.empty(0), sentence)
     return _by_distance(result, cluster, *neighbors, titles)
 
 
@@ -65,7 +65,7 @@ def _by_distance(
         )
     else:
         sentence = f"Noise, as is the {what}, {number(to_all.min())} {unit} away."
-    return Probe(cluster, "Distance", distances, sentence)
+    return Probe(cluster, distances, sentence)
 
 
 def _runner_up(distances: Floats, winner: int) -> int | None:

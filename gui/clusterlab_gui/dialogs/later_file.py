@@ -31,7 +31,7 @@ _TABLES: dict[str, Callable[[Comparison], Listing]] = {
     "Largest moves": Comparison.largest_moves,
     "Sizes": Comparison.sizes,
 }
-_CROSS, _LARGEST, _SIZES = range(len(_TABLES))
+_CROSS, _LARGEST = 0, 1
 _FEW_CLUSTERS = 6
 """With more, the cross table has to be scrolled, and the list is easier to read."""
 _TABLE_SHARE = 0.58

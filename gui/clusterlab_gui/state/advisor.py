@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from clusterlab.analysis.auto.request import Order
@@ -76,15 +75,7 @@ class Advisor(QObject):
 
     def adopt(self, recommendation: Recommendation, candidate: Candidate) -> None:
         workspace, edits = self._workspace, self._workspace.document.edits
-        choice = candidate.preparation, candidate.algorithm, candidate.settings
-        document = workspace.document.advised(*choice)
-        if candidate.leave_out:
-            rows = np.array(candidate.leave_out)
-            document = document.with_dataset(document.dataset.removing(rows))
-        if candidate is recommendation.best:
-            document = document.with_verdict(recommendation.headline, recommendation.grounds)
-        else:
-            document = document.with_verdict("", candidate.reason)
+        document = workspace.document.following(recommendation, candidate)
         self._advice = Advice(recommendation, candidate, document.verdict)
         workspace.apply(document, "Auto")
         workspace.rerun(None)

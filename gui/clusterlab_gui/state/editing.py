@@ -8,10 +8,9 @@ import numpy as np
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.outliers import Outliers, outliers
-from clusterlab.analysis.scores.k_sweep import without_k
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
-from clusterlab.base.wording import count, number
+from clusterlab.base.wording import count
 from clusterlab.document.cluster_edits import with_merge, with_split
 from clusterlab.document.document import Document
 from clusterlab.document.pins import MOST_PINS, Pin
@@ -113,21 +112,10 @@ def pin_result(workspace: Workspace) -> None:
     def keep(result: Result) -> None:
         earlier = workspace.pins
         place = max((pin.number for pin in earlier), default=0) + 1
-        pin = Pin(place, _describe(result), workspace.document, result.row_labels)
+        pin = Pin.of(place, workspace.document, result)
         workspace.set_pins((*earlier, pin)[-MOST_PINS:])
         full = len(earlier) == MOST_PINS
         room = f" Pin {earlier[0].number} made room, since {MOST_PINS} are kept." if full else ""
         workspace.remarked.emit(f"Pinned as {pin.title}. See Compare.{room}")
 
     workspace.with_result(keep, "Pinning")
-
-
-def _describe(result: Result) -> str:
-    own = (
-        f"{name} {number(value) if isinstance(value, float) else value}"
-        for name, value in without_k(result.algorithm, result.given).items()
-    )
-    preparation = result.features.preparation
-    prepared = count(len(preparation.columns), "column"), f"scaling {preparation.scale}"
-    clusters = count(result.clusters, "cluster") + " by hand" * bool(result.earlier)
-    return ", ".join([result.algorithm.title, clusters, *own, *prepared])

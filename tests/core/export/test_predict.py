@@ -36,7 +36,7 @@ def test_the_retail_customer_joins_cluster_1(data):
     result = clusterlab.cluster(data / "retail.csv", scale="none", centroids=starts)
     found = probe(result, at(result, 6.5, 3.1))
     distances = np.hypot(*(result.centers - [6.5, 3.1]).T)
-    assert (found.cluster, found.measure) == (1, "Distance")
+    assert (found.cluster, found.are_chances) == (1, False)
     assert found.values == pytest.approx(distances)
     assert found.sentence == (
         f"Joins Cluster 1: its centroid is {distances[1]:.4g} data units away. "
@@ -51,7 +51,7 @@ def test_every_model_gives_its_own_rows_their_shown_numbers(data, algorithm):
     assert np.array_equal(result.label_points(points), result.point_labels)
     for point, label in zip(points[::50], result.point_labels[::50], strict=True):
         found = probe(result, point)
-        best = found.values.argmax() if found.measure == "Probability" else found.values.argmin()
+        best = found.values.argmax() if found.are_chances else found.values.argmin()
         assert found.cluster == label
         assert label in (best, NOISE)
 

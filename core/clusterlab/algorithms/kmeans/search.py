@@ -129,6 +129,7 @@ def projected(points: Floats, directions: int, random: np.random.Generator) -> F
 
 @kernel
 def cluster_means(points: Floats, labels: Labels, k: int) -> Floats:
+    """Compiled, since `group_sums` takes five times as long over a wide table."""
     sums, sizes = np.zeros((k, points.shape[1])), np.zeros((k, 1))
     for row, label in enumerate(labels):
         sizes[label, 0] += 1

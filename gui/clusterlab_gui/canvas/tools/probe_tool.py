@@ -168,7 +168,7 @@ def _row_at(layout: Layout, click: Position) -> MadeUpRow:
 
 def _draw_lines(drawing: Drawing, here: Floats, centers: Floats, answer: Probe) -> None:
     """To the best clusters, which in a view that hides columns may not look the nearest."""
-    are_chances = answer.measure == "Probability"
+    are_chances = answer.are_chances
     for cluster in np.argsort(-answer.values if are_chances else answer.values)[:_MOST_LINES]:
         wins, value = cluster == answer.cluster, answer.values[cluster]
         drawing.painter.setPen(pen(tint(drawing.theme.ink, 0.9 if wins else 0.4), 2 if wins else 1))

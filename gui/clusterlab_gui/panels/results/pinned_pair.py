@@ -82,16 +82,7 @@ class PinnedPair(TilePage):
 
     def adopt(self, pin: Pin | None) -> None:
         if pin is not None:
-            then, document = pin.document, self.workspace.document
-            source, now = then.dataset.source, document.dataset.source
-            if source.columns != now.columns:  # read another way
-                source = replace(source, renamed=now.renamed)
-                document = document.with_dataset(replace(document.dataset, source=source))
-            document = document.with_preparation(**vars(then.preparation))
-            document = replace(
-                document.adopting(then.algorithm, then.settings), settled=then.settled
-            )
-            self.workspace.apply(document, "Go back to a pin")
+            self.workspace.apply(pin.restored_in(self.workspace.document), "Go back to a pin")
             self.workspace.seek(None)
 
     def _select(self) -> None:

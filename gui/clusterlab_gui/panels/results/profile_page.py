@@ -14,7 +14,7 @@ from clusterlab.analysis.profiles.profile_table import (
     ABOUT_THE_MARKS,
 )
 from clusterlab.base.wording import count, percent
-from clusterlab.document.cluster_names import cluster_titles, match_names, renamed
+from clusterlab.document.cluster_names import cluster_titles, renamed_together
 from clusterlab.tables.row_titles import row_title
 from clusterlab_gui.charts.cluster_curves import ClusterCurves
 from clusterlab_gui.charts.distributions import Distributions
@@ -129,16 +129,10 @@ class ProfilePage(Page):
         result, document = self.workspace.shown.finished, self.workspace.document
         if result is None or result is not self.workspace.result:
             return
-        # Each by itself, since every renaming matches all the names that it is given.
-        matched = match_names(document.names, result)
-        earlier = {
-            cluster: [matched[cluster]] if cluster in matched else [] for cluster in clusters
-        }
-        names = [name for name in document.names if [name] not in earlier.values()]
-        for cluster in clusters:
-            names += renamed(earlier[cluster], result, cluster, self._suggested[cluster])
+        texts = {cluster: self._suggested[cluster] for cluster in clusters}
+        names = renamed_together(document.names, result, texts)
         what = "Name a cluster" if len(clusters) == 1 else "Name the clusters"
-        self.workspace.apply(replace(document, names=tuple(names)), what)
+        self.workspace.apply(replace(document, names=names), what)
 
     def _write(self, html: str) -> None:
         if html != self._html:
