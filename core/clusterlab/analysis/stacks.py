@@ -59,7 +59,7 @@ class Stacks:
 def stacks_of(layout: Layout) -> Stacks | None:
     """None if next to no rows share a spot."""
     stacks = find_stacks(layout.xy, layout.aspect)
-    is_cloud = stacks and layout.features.table.picture and len(stacks.spots) > _FLAT_COLORS
+    is_cloud = stacks and layout.features.table.rows_are_pixels and len(stacks.spots) > _FLAT_COLORS
     return None if is_cloud else stacks
 
 

@@ -101,7 +101,7 @@ def _checks(arguments: argparse.Namespace, result: Result) -> dict[str, Any]:
         found |= {"adjusted_rand": known.adjusted_rand, "nmi": known.mutual_information}
     if arguments.stability:
         found["stability"] = list(stability(result))[-1].scores.tolist()
-    if result.features.table.picture:
+    if result.features.table.rows_are_pixels:
         found["colors"] = result_colors(result)
     found["notes"] = list(result.features.table.notes)
     found["cautions"] = [caution.message for caution in cautions(result.features, result)]

@@ -48,7 +48,7 @@ def frame_colors(
     names: Mapping[int, ClusterName] | None = None,
 ) -> list[str]:
     """As `cluster_colors`, but a cluster of pixels usually has the color of its center."""
-    if result.features.table.picture is None:
+    if not result.features.table.rows_are_pixels:
         return cluster_colors(clusters, names)
     return _unless_chosen(hex_colors(centers_in(result, frame, labels, clusters, CHANNELS)), names)
 

@@ -196,7 +196,7 @@ def _names(
     """A cluster that cannot keep its number is given its old color outright."""
     matched, names = match_names(document.names, old), []
     colors, usual = cluster_colors(old.clusters, matched), cluster_colors(new.clusters)
-    if new.features.table.picture:  # its clusters have their own colors, unless the user chose any
+    if new.features.table.rows_are_pixels:  # they have their own colors, unless the user chose any
         usual = [""] * new.clusters
         colors = [matched[was].color if was in matched else "" for was in range(old.clusters)]
     for was, now in continued.items():

@@ -17,13 +17,13 @@ def usual_preparation(table: Table, **choices: Any) -> Preparation:
 
 def are_colors(table: Table, columns: Sequence[str]) -> bool:
     """A picture's channels share one unit, so they are taken as they are."""
-    return table.picture is not None and {*columns} <= {*CHANNELS}
+    return table.rows_are_pixels and {*columns} <= {*CHANNELS}
 
 
 def suited_to_steps(table: Table, columns: Sequence[str]) -> dict[str, Any]:
     """The choices that follow from how the table was made, and so are not Auto's to make."""
     suited: dict[str, Any] = {}
-    if table.picture:
+    if table.rows_are_pixels:
         scale = "none" if are_colors(table, columns) else SCALE.default
         suited = {"log": (), "columns": tuple(columns), "scale": scale, "components": 0}
     if step := table.grouping:

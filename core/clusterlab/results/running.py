@@ -20,7 +20,7 @@ _USUAL_COLORS = 8
 
 def with_usual_k(table: Table, algorithm: Algorithm, given: Settings) -> Settings:
     """A picture needs more colors than a table needs clusters, as far as it has them."""
-    if table.picture is None or not algorithm.takes(K.name):
+    if not table.rows_are_pixels or not algorithm.takes(K.name):
         return given
     if given.get(K.name) is not None or algorithm.placed(algorithm.settings(given)):
         return given

@@ -284,6 +284,10 @@ class Table:
         last = [step for step in self.steps if isinstance(step, Per | ByRow)][-1:]
         return next((step for step in last if isinstance(step, ByRow)), None)
 
+    @property
+    def rows_are_pixels(self) -> bool:
+        return self.picture is not None
+
     def kept_rows(self, removed: Ints | None = None) -> Bools:
         """(rows,) those that pass the filters, and are not `removed`."""
         kept = np.ones(self.rows, bool)

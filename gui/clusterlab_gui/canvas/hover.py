@@ -61,7 +61,7 @@ def _appearance(features: Features, point: int) -> list[tuple[str, str]]:
     table, row = features.table, int(features.rows[point])
     if grid := grid_of(table):
         return [(image_tag(grid.image_of(table, row), _IMAGE_SIDE), "")]
-    if table.picture is None:
+    if not table.rows_are_pixels:
         return []
     (color,) = hex_colors(colors_of_rows(table, np.array([row])))
     return [(f"<span style='background:{color}'>{' ' * 10}</span>", color)]

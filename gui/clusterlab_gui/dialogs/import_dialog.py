@@ -121,7 +121,7 @@ class ImportDialog(Question):
             self.finding.setText(str(self._table.refusal or "Reading…"))
             self.preview.fill(0, [], lambda *_: None)
             return
-        if table.picture:
+        if table.rows_are_pixels:
             self._for_tables.hide()
             self._for_pictures.show()
 

@@ -130,7 +130,7 @@ class ViewTabs(QWidget):
             self.tabs.setTabVisible(place, is_offered)
 
     def _offer_picture(self) -> None:
-        has_picture = self._workspace.document.dataset.source.picture is not None
+        has_picture = self._workspace.document.dataset.source.rows_are_pixels
         if has_picture and self.picture is None:
             self.picture = PicturePane(self._workspace)
             self._beside.insertWidget(0, self.picture)
@@ -142,14 +142,14 @@ class ViewTabs(QWidget):
     def _turn_to_new_data(self) -> None:
         """An empty canvas and a picture are of use on the plot alone."""
         dataset = self._workspace.document.dataset
-        if not dataset.remaining or dataset.source.picture is not None:
+        if not dataset.remaining or dataset.source.rows_are_pixels:
             self.turn_to("Plot")
         elif dataset.drawn:
             self.show_result()
 
     def _place_notices(self) -> None:
         """Over a canvas, which has room for one. Elsewhere it would hide controls or a picture."""
-        has_picture = self._workspace.document.dataset.source.picture is not None
+        has_picture = self._workspace.document.dataset.source.rows_are_pixels
         self._stage.set_over(self.shows_points and not has_picture)
 
     def _follow_edit(self) -> None:

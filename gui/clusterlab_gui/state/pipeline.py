@@ -181,7 +181,7 @@ class Pipeline:
         return self.coloring.want((features, name), lambda: color_by(features, name))
 
     def _pixel_colors(self, features: Features | None) -> Coloring | None:
-        if features is None or features.table.picture is None:
+        if features is None or not features.table.rows_are_pixels:
             self._own_colors.drop()
             return None
         return self._own_colors.want((features,), lambda: own_colors(features))

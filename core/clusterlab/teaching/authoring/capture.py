@@ -75,7 +75,7 @@ def _losses(document: Document, rebuilt: Document, kept: Ints) -> Iterator[str]:
     ]
     if misread:
         yield f"the way that {listing(misread, 3)} {'is' if len(misread) == 1 else 'are'} read"
-    if table.picture and not other.picture:
+    if table.rows_are_pixels and not other.rows_are_pixels:
         yield "a picture that has been edited (its pixels become a plain table)"
     if table.renamed:
         yield "your own names for columns"

@@ -34,7 +34,7 @@ class Rims:
 
 
 def _faint_points(shown: Shown) -> Floats | None:
-    if shown.layout is None or shown.layout.features.table.picture is None:
+    if shown.layout is None or not shown.layout.features.table.rows_are_pixels:
         return None
     if shown.coloring is not None:
         codes, colors = shown.coloring.codes, shown.coloring.colors

@@ -15,7 +15,7 @@ def center_image(moment: Moment, cluster: int, side: int, theme: Theme) -> QImag
     color = moment.colors[cluster]
     if moment.images is not None:
         return framed(image_from(moment.images[cluster]), side, color, 2)
-    if moment.result.features.table.picture is None:
+    if not moment.result.features.table.rows_are_pixels:
         return None
     patch = image_from(np.array([[[*bytes.fromhex(color[1:]), 255]]], np.uint8))
     return framed(patch, 3 * side // 4, theme.muted, 1)  # or white and black would not show

@@ -47,7 +47,7 @@ class PicturePane(Page):
         self._preview = None if painting.refusal else painting.value or self._preview
         if self._preview and self._preview.features.table.picture is not table.picture:
             self._preview = None
-        if features is None or features.table.picture is None:
+        if features is None or not features.table.rows_are_pixels:
             painting.drop()
             self._preview = None if shown.settled else self._preview
         elif not painting.busy and shown.settled:  # or a quick Play would stop every repainting

@@ -112,7 +112,7 @@ def _next_step(shown: Shown, result: Result, advice: Advice | None) -> str:
         return "Next: to cut segments anyway, pick one of the other answers."
     if result.clusters < 2:
         return "Next: press Find clusters, or change a setting."
-    if result.features.table.picture:
+    if result.features.table.rows_are_pixels:
         return "Next: try another number of colors, or export the repainted picture."
     if given_titles(shown.document.names, result):
         return "Next: export your rows with their clusters, or a workbook to hand on."

@@ -73,7 +73,9 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
             "Repai&nted picture…",
             exporter.repainted,
             "Your picture at full size, in the colors of its clusters.",
-            obstacle=lambda: "" if workspace.document.dataset.source.picture else _NO_PICTURE,
+            obstacle=lambda: (
+                "" if workspace.document.dataset.source.rows_are_pixels else _NO_PICTURE
+            ),
         ),
         "report": export(
             "&Report…", exporter.report, "One web page with the settings, plots and profiles."
