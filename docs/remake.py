@@ -20,7 +20,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import View, lay_out
+from clusterlab.analysis.layouts.projections import View, lay_out
 from clusterlab.base.parameters import Choice, Parameter, Switch, flag
 from clusterlab.document.project import Project
 from clusterlab.features.preparation import PREPARATION_PARAMETERS

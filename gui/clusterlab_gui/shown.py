@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from clusterlab.algorithms.frame import Embedding, Frame
 from clusterlab.analysis.cautions import Caution, cautions
-from clusterlab.analysis.embedded_layout import embedded_layout, fitted
+from clusterlab.analysis.layouts.embedded_layout import embedded_layout, fitted
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.analysis.pixel_grid import grid_of
-from clusterlab.analysis.projections import Layout
 from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.arrays import NOISE, UNLABELED, Bools, Bytes, Floats, Ints, Labels
 from clusterlab.base.errors import Refusal

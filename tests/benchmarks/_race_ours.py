@@ -15,9 +15,9 @@ from _race_inputs import GROUPS, ITERATIONS, MANY_CENTERS, MIN_CLUSTER_SIZE, MIN
 
 import clusterlab
 from clusterlab.analysis import outliers as unusual_rows
+from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
 from clusterlab.analysis.profiles.cluster_profiles import describe
 from clusterlab.analysis.profiles.column_profiles import profile_columns
-from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores import stability as resampling
 from clusterlab.api.clustering import request_of
 from clusterlab.cli import main

@@ -6,7 +6,7 @@ import pytest
 
 from clusterlab.document.cluster_names import renamed
 from clusterlab.document.document import Document
-from clusterlab.geometry import point_index
+from clusterlab.geometry.search import point_index
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import read_table
 

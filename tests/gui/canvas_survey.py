@@ -8,7 +8,7 @@ from driver import wait_until
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.analysis.layouts.projections import View, ViewKind
 
 QUESTION = "Thinking of your last visit to one of our shops, how far do you agree that - "
 PRICE, STAFF, RANGE = RATINGS = [

@@ -9,7 +9,7 @@ from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.models import NearestCenter
 from clusterlab.algorithms.worked_arithmetic import Working
 from clusterlab.base.arrays import UNLABELED, Bools, Floats, Labels
-from clusterlab.geometry.packed_points import nearest_centers
+from clusterlab.geometry.distances.packed_points import nearest_centers
 from clusterlab.geometry.space import Space
 
 PICK = "pick"

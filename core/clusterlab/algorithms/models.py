@@ -10,10 +10,10 @@ import numpy as np
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape
+from clusterlab.geometry.distances.packed_points import nearest_centers
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
-from clusterlab.geometry.nearest_point import nearest_rows
-from clusterlab.geometry.packed_points import nearest_centers
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.nearest_point import nearest_rows
+from clusterlab.geometry.search.point_index import PointIndex
 from clusterlab.geometry.space import Space
 
 NEAREST_ROW_RULE = "A new row joins the cluster of the nearest clustered row."

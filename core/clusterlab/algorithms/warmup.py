@@ -9,9 +9,9 @@ from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base import work
 from clusterlab.base.parameters import Choice, K, Settings
-from clusterlab.geometry.joint_silhouettes import joint_silhouettes
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, METRICS, Metric, metric_of
-from clusterlab.geometry.silhouette import score
+from clusterlab.geometry.silhouettes.joint_silhouettes import joint_silhouettes
+from clusterlab.geometry.silhouettes.silhouette import score
 from clusterlab.geometry.space import Space
 from clusterlab.jit.compiler import interpreting
 

@@ -10,8 +10,8 @@ from clusterlab.analysis.profiles.members import sample
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
-from clusterlab.geometry.neighbors import nearest_neighbors, neighbor_table
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import nearest_neighbors, neighbor_table
+from clusterlab.geometry.search.point_index import PointIndex
 
 NEIGHBORS = 20
 MOST_FLAGGED = 0.1

@@ -19,8 +19,8 @@ from clusterlab.base.wording import count
 from clusterlab.features.matrix import Features, prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.features.usual_preparation import usual_preparation
-from clusterlab.geometry import silhouette as silhouettes
 from clusterlab.geometry.metrics import METRIC, metric_of
+from clusterlab.geometry.silhouettes import silhouette as silhouettes
 from clusterlab.results.result import Result
 from clusterlab.results.running import run, start, with_usual_k
 from clusterlab.tables.import_options import AUTOMATIC, ImportOptions

@@ -7,12 +7,12 @@ the lock when the process ends, however it ends.
 import re
 import secrets
 import shutil
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+
+from clusterlab.base.file_locks import lock
 
 PREFIX = ".clusterlab-"
 
@@ -30,7 +30,7 @@ def scratch_file(folder: Path) -> Iterator[Path]:
     try:
         with guard.open("xb") as held:
             with suppress(OSError):  # on a disk that has no locks, nothing is swept either
-                _lock(held)
+                lock(held)
             scratch.touch(exist_ok=False)
             yield scratch
     finally:
@@ -59,7 +59,7 @@ def _is_abandoned(path: Path) -> bool:
         if not (guard.exists() and path.with_suffix(".tmp").exists()):
             return _is_old(path)  # else its writer may be just beginning, or just ending
         with guard.open("r+b") as file:
-            _lock(file)
+            lock(file)
     except OSError:
         return False
     return True
@@ -72,18 +72,6 @@ def _holds_batches(path: Path) -> bool:
 
 def _is_old(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > _DAY_SECONDS
-
-
-def _lock(file: BinaryIO) -> None:
-    """Until `file` is closed. An OSError if somebody else has the lock."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _remove(path: Path) -> None:

@@ -12,7 +12,7 @@ from clusterlab.algorithms.algorithm import DEFAULT, Algorithm
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto.request import LEAVE_OUT, Order, Request
 from clusterlab.analysis.baskets.rule_settings import RuleSettings
-from clusterlab.analysis.projections import View
+from clusterlab.analysis.layouts.projections import View
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Choice, K, Positions, Radius, Settings, without
 from clusterlab.document.auto_verdict import AutoVerdict

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.analysis.projections import View
+from clusterlab.analysis.layouts.projections import View
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED

@@ -18,7 +18,7 @@ from clusterlab.results.hand_edits import Split
 from clusterlab.results.result import Result
 from clusterlab.tables.answer_forms import level_key
 from clusterlab.tables.cells.answers.spellings import bare_number
-from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows
+from clusterlab.tables.cells.extremes.new_row_bounds import Bounds, bounds_for_new_rows
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 

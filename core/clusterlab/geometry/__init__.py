@@ -1,1 +1,1 @@
-"""Points with their distance: metrics, the k-d tree, neighbors and the silhouette."""
+"""Points with their distance, and what is worked out from that alone."""

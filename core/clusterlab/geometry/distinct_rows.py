@@ -9,10 +9,10 @@ from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.geometry.even_samples import evenly
 from clusterlab.geometry.links import Links
 from clusterlab.geometry.metrics import Metric
-from clusterlab.geometry.neighbors import neighbor_table
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import neighbor_table
+from clusterlab.geometry.search.point_index import PointIndex
+from clusterlab.geometry.search.spanning_tree import spanning_tree
 from clusterlab.geometry.space import Space, remembered
-from clusterlab.geometry.spanning_tree import spanning_tree
 
 _DROPPED_BITS = 17
 _SAMPLED_VALUES = 100_000

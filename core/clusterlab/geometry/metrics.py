@@ -16,8 +16,8 @@ from clusterlab.base.arrays import Bools, Floats
 from clusterlab.base.parameters import Choice, Settings
 from clusterlab.base.wording import figure, largest_terms
 from clusterlab.geometry import globe
-from clusterlab.geometry.extent import largest_size
-from clusterlab.geometry.pairwise import ARC, BLOCKS, HALF_SQUARE, LINE
+from clusterlab.geometry.distances.extent import largest_size
+from clusterlab.geometry.distances.pairwise import ARC, BLOCKS, HALF_SQUARE, LINE
 
 T = TypeVar("T")
 Pairs = Sequence[tuple[str, str]]

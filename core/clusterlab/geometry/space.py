@@ -13,9 +13,9 @@ from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.geometry.column_layout import ColumnLayout
-from clusterlab.geometry.kd_tree import KdTree, build_tree
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.kd_tree import KdTree, build_tree
+from clusterlab.geometry.search.point_index import PointIndex
 
 P = ParamSpec("P")
 T = TypeVar("T")

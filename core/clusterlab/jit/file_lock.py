@@ -1,12 +1,12 @@
-"""A lock between processes, which the system lifts if its holder dies."""
+"""Waiting for a lock, so that only one process compiles a kernel."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from time import sleep
 from typing import IO
 
+from clusterlab.base.file_locks import lock
 from clusterlab.base.work import checkpoint
 
 _POLL_SECONDS = 0.02
@@ -27,14 +27,7 @@ def locked(path: Path) -> Iterator[None]:
 def _take(file: IO[bytes]) -> bool:
     """Until the file is closed. False if another holds it."""
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock(file)
     except (BlockingIOError, PermissionError):
         return False
     return True

@@ -23,7 +23,11 @@ from clusterlab.tables.cells.answers.answer_cells import answered, with_bare_num
 from clusterlab.tables.cells.answers.spellings import bare_number
 from clusterlab.tables.cells.answers.tallies import Tally, tallies
 from clusterlab.tables.cells.cell_notes import Examples, counted_as_gaps, too_far_out
-from clusterlab.tables.cells.new_row_bounds import Bounds, bounds_for_new_rows, may_be_extreme
+from clusterlab.tables.cells.extremes.new_row_bounds import (
+    Bounds,
+    bounds_for_new_rows,
+    may_be_extreme,
+)
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, is_picture, read_batches, sheet_names
 from clusterlab.tables.rereading import with_first_names

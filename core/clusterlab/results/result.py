@@ -19,7 +19,7 @@ from clusterlab.features.fitting import LARGEST_VALUE
 from clusterlab.features.gaps import GAPS_ESTIMATED, RowGaps, row_gaps
 from clusterlab.features.matrix import Features
 from clusterlab.geometry.group_sums import group_sums
-from clusterlab.geometry.silhouette import Silhouette, score
+from clusterlab.geometry.silhouettes.silhouette import Silhouette, score
 from clusterlab.results.centers import centers_of
 from clusterlab.results.hand_edits import EditedModel, HandEdit, Merge, Split, halves
 from clusterlab.results.notebook_view import summary_html

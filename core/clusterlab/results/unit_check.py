@@ -9,11 +9,12 @@ import polars as pl
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing, quoted_listing
 from clusterlab.results.scale_check import OtherUnits
-from clusterlab.tables.cells import currencies, percents
+from clusterlab.tables.cells import currencies
 from clusterlab.tables.cells.column_names import hints
-from clusterlab.tables.cells.dates import date_format, parse_dates
-from clusterlab.tables.cells.durations import MINUTES_A_DAY, as_durations
-from clusterlab.tables.cells.suffixes import unit_of
+from clusterlab.tables.cells.notations import percents
+from clusterlab.tables.cells.notations.dates import date_format, parse_dates
+from clusterlab.tables.cells.notations.durations import MINUTES_A_DAY, as_durations
+from clusterlab.tables.cells.notations.suffixes import unit_of
 from clusterlab.tables.formats.workbooks.sheet_styles import shows_elapsed_time
 from clusterlab.tables.table import Column, Kind, Table
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells.extremes import find_extremes
+from clusterlab.tables.cells.extremes.extremes import find_extremes
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import Column, Kind, Table
 
 if TYPE_CHECKING:
-    from clusterlab.tables.cells.kinds import Verdict
+    from clusterlab.tables.cells.kinds.kinds import Verdict
 
 
 def renamed(table: Table, name: str, title: str) -> Table:
@@ -43,7 +43,7 @@ def keeping_extremes(table: Table, names: Collection[str]) -> Table:
 
 def with_missing_codes(table: Table, names: str | Sequence[str], codes: Sequence[str]) -> Table:
     """From the columns' own cells, since the file may be gone."""
-    from clusterlab.tables.cells.kinds import Verdict  # the window starts without polars
+    from clusterlab.tables.cells.kinds.kinds import Verdict  # the window starts without polars
 
     names, before = [names] if isinstance(names, str) else names, ImportOptions(**table.options)
     after = replace(before, missing_in={**before.missing_in, **dict.fromkeys(names, tuple(codes))})

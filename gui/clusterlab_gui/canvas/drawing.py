@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.frame import Frame
-from clusterlab.analysis.embedded_layout import embedded_layout, fitted
-from clusterlab.analysis.projections import Projection
+from clusterlab.analysis.layouts.embedded_layout import embedded_layout, fitted
+from clusterlab.analysis.layouts.projections import Projection
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.mark_sizes import MarkSizes, mark_sizes
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab_gui.canvas.mark_sizes import mark_sizes
 from clusterlab_gui.canvas.positions import Position

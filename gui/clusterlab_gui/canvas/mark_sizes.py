@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from clusterlab.analysis.projections import Layout
-from clusterlab.analysis.stacks import Stacks, stacks_of
+from clusterlab.analysis.layouts.projections import Layout
+from clusterlab.analysis.layouts.stacks import Stacks, stacks_of
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping
 from clusterlab_gui.plotting.point_cloud import crowd, opacity_for, radius_for

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analysis.projections import ViewKind
+from clusterlab.analysis.layouts.projections import ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab.base.axis import Axis
 from clusterlab_gui.plotting.pixel_mapping import PixelMapping

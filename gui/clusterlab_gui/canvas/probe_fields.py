@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QWidget
 
-from clusterlab.analysis.spots import level_of
+from clusterlab.analysis.layouts.view_positions import level_of
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import day, number
 from clusterlab.features.encoder import Category, Measure

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEasingCurve, QEvent, QSize, Qt, QTimer, QVariantAnim
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter
 
 from clusterlab.algorithms.frame import Frame
-from clusterlab.analysis.projections import ViewKind
-from clusterlab.analysis.stacks import stacks_of
+from clusterlab.analysis.layouts.projections import ViewKind
+from clusterlab.analysis.layouts.stacks import stacks_of
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas import hover
 from clusterlab_gui.canvas.drawing import Drawing, Layer

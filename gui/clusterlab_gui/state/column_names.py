@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clusterlab.analysis.projections import is_plottable
+from clusterlab.analysis.layouts.projections import is_plottable
 from clusterlab.base.object_cache import cached_per_object
 from clusterlab.features.categories import is_categorical
 from clusterlab.tables.table import Kind, Table

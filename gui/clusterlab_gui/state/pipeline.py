@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from clusterlab.analysis.layouts.projections import Layout, View, lay_out
+from clusterlab.analysis.layouts.stacks import stacks_of
 from clusterlab.analysis.pixel_grid import grid_of
-from clusterlab.analysis.projections import Layout, View, lay_out
-from clusterlab.analysis.stacks import stacks_of
 from clusterlab.base.parameters import Settings
 from clusterlab.base.work import linger, report
 from clusterlab.document.cluster_names import ClusterName

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from clusterlab.analysis.projections import View
+from clusterlab.analysis.layouts.projections import View
 from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_edits import without_outdated_edits

@@ -81,8 +81,8 @@ def _try_auto() -> None:
 
 
 def _try_views() -> None:
+    from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
     from clusterlab.analysis.outliers import outliers
-    from clusterlab.analysis.projections import View, ViewKind, lay_out
     from clusterlab.samples import SAMPLES
 
     features = SAMPLES["moons"].document(size=50).features()

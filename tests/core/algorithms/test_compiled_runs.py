@@ -8,7 +8,7 @@ import pytest
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
-from clusterlab.geometry.silhouette import silhouette
+from clusterlab.geometry.silhouettes.silhouette import silhouette
 from clusterlab.geometry.space import Space
 from clusterlab.jit.compiler import FEW_COLUMNS, interpreting
 
@@ -42,7 +42,7 @@ def test_a_first_small_run_imports_nothing_slow():
     code = """
 import sys, numpy as np
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.geometry.silhouette import score
+from clusterlab.geometry.silhouettes.silhouette import score
 from clusterlab.geometry.space import Space
 points, kmeans = np.random.default_rng(0).random((10, 2)), ALGORITHMS["kmeans"]
 last = kmeans.last_frame(Space(points))

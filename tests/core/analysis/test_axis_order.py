@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from clusterlab.analysis.axis_order import across_first
+from clusterlab.analysis.layouts.axis_order import across_first
+from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
 from clusterlab.analysis.profiles.separation import best_pair
-from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.document.document import Document
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.tables.table import Table

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clusterlab.analysis.projections import Projection
+from clusterlab.analysis.layouts.projections import Projection
 from clusterlab.geometry.metrics import METRICS
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from clusterlab.analysis import stacks as module
-from clusterlab.analysis.stacks import MOST_STACKS, find_stacks
+from clusterlab.analysis.layouts import stacks as module
+from clusterlab.analysis.layouts.stacks import MOST_STACKS, find_stacks
 
 
 def ratings(rows, levels=5):

@@ -6,10 +6,10 @@ from sklearn.datasets import load_digits, load_iris
 from sklearn.manifold import _t_sne, trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
-from clusterlab.analysis import tsne
+from clusterlab.analysis.layouts import tsne
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
-from clusterlab.geometry.kd_tree import build_tree
+from clusterlab.geometry.search.kd_tree import build_tree
 
 RANDOM = np.random.default_rng(0)
 POINTS = RANDOM.normal(size=(700, 5))

@@ -17,7 +17,7 @@ from polars.testing import assert_frame_equal
 
 from clusterlab.algorithms.models import Model, NearestCenter
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.analysis.layouts.projections import View, ViewKind
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.saved_fields import Shape

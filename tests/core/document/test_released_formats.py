@@ -17,7 +17,7 @@ import pytest
 import clusterlab
 from clusterlab.algorithms.models import Model
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import ViewKind
+from clusterlab.analysis.layouts.projections import ViewKind
 from clusterlab.cli import main
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project

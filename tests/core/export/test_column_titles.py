@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
 from clusterlab.analysis.profiles.cluster_profiles import describe
-from clusterlab.analysis.projections import View, ViewKind, lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.layouts.projections import View, ViewKind
 from clusterlab.analysis.profiles.cluster_profiles import describe
-from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.base.axis import Axis
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clusterlab.geometry import kd_tree
+from clusterlab.geometry.search import kd_tree
 
 
 @given(st.integers(1, 70_000), st.booleans())

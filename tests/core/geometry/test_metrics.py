@@ -14,13 +14,13 @@ from sklearn.preprocessing import normalize
 
 import clusterlab
 from clusterlab.analysis.cautions import cautions
-from clusterlab.analysis.projections import View, lay_out
+from clusterlab.analysis.layouts.projections import View, lay_out
 from clusterlab.analysis.scores.k_sweep import CRITERIA
 from clusterlab.base.errors import Refusal
+from clusterlab.geometry.distances.packed_points import packed
+from clusterlab.geometry.distances.pairwise import distance_rows
 from clusterlab.geometry.globe import EARTH_RADIUS
 from clusterlab.geometry.metrics import METRICS
-from clusterlab.geometry.packed_points import packed
-from clusterlab.geometry.pairwise import distance_rows
 from clusterlab.results.probe import probe
 from clusterlab.tables.import_options import AUTOMATIC
 

@@ -8,11 +8,11 @@ from point_clouds import clouds, radius_in, shares, table
 
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped
-from clusterlab.geometry.kd_tree import EVERYWHERE
-from clusterlab.geometry.nearest_point import nearest_eligible, nearest_rows
-from clusterlab.geometry.neighbors import kth_distances, nearest_neighbors, neighbor_table
-from clusterlab.geometry.point_index import PointIndex
-from clusterlab.geometry.products import Rounding
+from clusterlab.geometry.distances.products import Rounding
+from clusterlab.geometry.search.kd_tree import EVERYWHERE
+from clusterlab.geometry.search.nearest_point import nearest_eligible, nearest_rows
+from clusterlab.geometry.search.neighbors import kth_distances, nearest_neighbors, neighbor_table
+from clusterlab.geometry.search.point_index import PointIndex
 
 pytestmark = [pytest.mark.parametrize("power", [1, 2]), pytest.mark.usefixtures("each_search")]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.point_index import PointIndex
 
 RANDOM = np.random.default_rng(0)
 

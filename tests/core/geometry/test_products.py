@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info
 
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.products import HIGH, LOW, Rounding
+from clusterlab.geometry.distances.products import HIGH, LOW, Rounding
 
 
 def bounds(points, queries, power):

@@ -4,8 +4,8 @@ from hypothesis import given
 from point_clouds import clouds, radius_in, shares, table
 from scipy.sparse.csgraph import dijkstra
 
-from clusterlab.geometry.kd_tree import build_tree
-from clusterlab.geometry.radius_walks import hops_from, thinned
+from clusterlab.geometry.search.kd_tree import build_tree
+from clusterlab.geometry.search.radius_walks import hops_from, thinned
 
 pytestmark = pytest.mark.parametrize("power", [1, 2])
 

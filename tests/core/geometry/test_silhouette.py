@@ -6,10 +6,10 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_samples
 
-from clusterlab.geometry import silhouette as module
-from clusterlab.geometry import silhouette_tiles
 from clusterlab.geometry.metrics import METRICS
-from clusterlab.geometry.silhouette import score, silhouette
+from clusterlab.geometry.silhouettes import silhouette as module
+from clusterlab.geometry.silhouettes import silhouette_tiles
+from clusterlab.geometry.silhouettes.silhouette import score, silhouette
 from clusterlab.geometry.space import Space
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from point_clouds import clouds, table
 from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
-from clusterlab.geometry.point_index import PointIndex
-from clusterlab.geometry.spanning_tree import spanning_tree
+from clusterlab.geometry.search.point_index import PointIndex
+from clusterlab.geometry.search.spanning_tree import spanning_tree
 
 pytestmark = [pytest.mark.parametrize("power", [1, 2]), pytest.mark.usefixtures("each_search")]
 

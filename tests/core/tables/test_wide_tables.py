@@ -12,7 +12,7 @@ from clusterlab.features.categories import code_together, groups_of
 from clusterlab.features.matrix import prepare
 from clusterlab.features.preparation import Preparation
 from clusterlab.tables import blocks
-from clusterlab.tables.cells import extremes
+from clusterlab.tables.cells.extremes import extremes
 from clusterlab.tables.reading import from_frame, read_text
 from clusterlab.tables.sources import table_of_array
 

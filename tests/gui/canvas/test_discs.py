@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from clusterlab.analysis import stacks
+from clusterlab.analysis.layouts import stacks
 from clusterlab_gui.canvas.mark_sizes import mark_sizes
 from clusterlab_gui.plotting.picture_files import picture_bytes
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.analysis.layouts.projections import View, ViewKind
 
 MIXED = [*RATINGS, "spend", "plan", "mood"]
 

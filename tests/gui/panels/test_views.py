@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from clusterlab.analysis.layouts.projections import ViewKind
 from clusterlab.analysis.profiles.separation import best_pair
-from clusterlab.analysis.projections import ViewKind
 from clusterlab_gui.canvas import hover
 
 

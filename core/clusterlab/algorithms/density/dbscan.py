@@ -17,7 +17,7 @@ from clusterlab.base.parameters import Integer, Radius, Settings
 from clusterlab.base.wording import count, number
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.geometry.neighbors import kth_distances
+from clusterlab.geometry.search.neighbors import kth_distances
 from clusterlab.geometry.space import Space, remembered
 
 _USUAL_CORE = 5

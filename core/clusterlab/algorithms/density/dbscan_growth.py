@@ -7,9 +7,9 @@ import numpy as np
 from clusterlab.algorithms.density.dbscan_kernels import connect_cores
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Bools, Ints, Labels
-from clusterlab.geometry.nearest_point import nearest_eligible
-from clusterlab.geometry.point_index import PointIndex
-from clusterlab.geometry.radius_walks import hops_from
+from clusterlab.geometry.search.nearest_point import nearest_eligible
+from clusterlab.geometry.search.point_index import PointIndex
+from clusterlab.geometry.search.radius_walks import hops_from
 
 _MOST_TRACED = 24_000
 """In a table of more values than this, each cluster grows in a single wave."""

@@ -9,7 +9,9 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Ints, Labels
-from clusterlab.geometry.kd_tree import (
+from clusterlab.geometry.distances.packed_points import powered
+from clusterlab.geometry.links import find_root
+from clusterlab.geometry.search.kd_tree import (
     ROOT,
     STACK,
     KdTree,
@@ -19,10 +21,8 @@ from clusterlab.geometry.kd_tree import (
     regions_of,
     size_of,
 )
-from clusterlab.geometry.links import find_root
-from clusterlab.geometry.packed_points import powered
-from clusterlab.geometry.point_index import PointIndex
-from clusterlab.geometry.queries import Queries, has_products, lanes_within
+from clusterlab.geometry.search.point_index import PointIndex
+from clusterlab.geometry.search.queries import Queries, has_products, lanes_within
 from clusterlab.jit.atomic import replace_if
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, bits, count_bits, first_lanes, lowest_bit

@@ -15,7 +15,7 @@ from clusterlab.algorithms.kmeans.lloyd_kernels import (
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.products import Rounded, Rounding
+from clusterlab.geometry.distances.products import Rounded, Rounding
 
 _LEAST_COLUMNS, _LEAST_ROW_COST, _LEAST_COST = 10, 200, 5e6
 """Products beat direct distances from these values of d, k * d and n * k * d."""

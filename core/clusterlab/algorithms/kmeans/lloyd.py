@@ -13,8 +13,8 @@ from clusterlab.algorithms.kmeans.assignment import Assigner
 from clusterlab.algorithms.work_limits import too_alike
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
+from clusterlab.geometry.distances.packed_points import distance_table, gaps_to_centers, packed
 from clusterlab.geometry.metrics import EUCLIDEAN
-from clusterlab.geometry.packed_points import distance_table, gaps_to_centers, packed
 
 SETTLED = 1e-4
 """Runs are compared once an iteration gains less than this share of the inertia."""

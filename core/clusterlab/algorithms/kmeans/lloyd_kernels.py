@@ -5,8 +5,13 @@ import math
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints, Labels, Singles
-from clusterlab.geometry.packed_points import TIE, gather_pack, squared_distance, two_nearest
-from clusterlab.geometry.products import HIGH, LOW, powered_distance
+from clusterlab.geometry.distances.packed_points import (
+    TIE,
+    gather_pack,
+    squared_distance,
+    two_nearest,
+)
+from clusterlab.geometry.distances.products import HIGH, LOW, powered_distance
 from clusterlab.jit.compiler import eager_kernel, inner, kernel
 from clusterlab.jit.lanes import LANES, lowest_bit, sqrt, store, zero_pack
 

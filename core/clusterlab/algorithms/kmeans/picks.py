@@ -7,7 +7,7 @@ from clusterlab.algorithms.center_frame import PICK, NearestCenterFrame
 from clusterlab.algorithms.frame import Caption
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count, number
-from clusterlab.geometry.packed_points import rank_centers
+from clusterlab.geometry.distances.packed_points import rank_centers
 
 _MOST_SINGLE_PICKS = 12
 """The rest come in one step: by then the idea is plain."""

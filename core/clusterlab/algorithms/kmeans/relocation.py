@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.algorithms.kmeans.lloyd import SETTLED, Descent
 from clusterlab.base import work
-from clusterlab.geometry.packed_points import rank_centers
+from clusterlab.geometry.distances.packed_points import rank_centers
 
 _DEPTH = 3
 """A move is tried if its centroid's rank and its cluster's, from 0, add up to less."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from clusterlab.algorithms.kmeans.lloyd_kernels import Bounds
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.packed_points import squared_distances
-from clusterlab.geometry.products import LOW, powered_distance
+from clusterlab.geometry.distances.packed_points import squared_distances
+from clusterlab.geometry.distances.products import LOW, powered_distance
 from clusterlab.jit.compiler import eager_kernel, inner, kernel
 from clusterlab.jit.lanes import LANES, load, minimum, store, total
 

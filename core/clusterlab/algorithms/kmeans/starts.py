@@ -14,7 +14,7 @@ from clusterlab.algorithms.kmeans.start_kernels import (
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.packed_points import distance_table, packed
+from clusterlab.geometry.distances.packed_points import distance_table, packed
 from clusterlab.jit.lanes import LANES, zero_packs
 
 STARTS = {

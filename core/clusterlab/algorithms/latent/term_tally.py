@@ -6,7 +6,7 @@ from clusterlab.algorithms.latent.term_kernels import Terms, term_sums
 from clusterlab.algorithms.latent.variables import Variables
 from clusterlab.algorithms.mixture.share_kernels import summed
 from clusterlab.base.arrays import Floats, Labels
-from clusterlab.geometry.packed_points import packed
+from clusterlab.geometry.distances.packed_points import packed
 
 _NOT_GIVEN = np.empty((0, 0, 0))
 

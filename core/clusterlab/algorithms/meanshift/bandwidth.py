@@ -7,8 +7,8 @@ import numpy as np
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.blas import one_blas_thread
+from clusterlab.geometry.distances.pairwise import LINE, distances_between
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
-from clusterlab.geometry.pairwise import LINE, distances_between
 
 _EXACT_ROWS = 3_000
 _QUERIES = 1_000

@@ -20,8 +20,8 @@ from clusterlab.base.wording import count, number
 from clusterlab.geometry.density_grid import DensityGrid, density_grid
 from clusterlab.geometry.even_samples import evenly, in_slanted_order
 from clusterlab.geometry.group_sums import group_sums
-from clusterlab.geometry.kd_tree import ROOT, build_tree
-from clusterlab.geometry.radius_walks import thinned
+from clusterlab.geometry.search.kd_tree import ROOT, build_tree
+from clusterlab.geometry.search.radius_walks import thinned
 from clusterlab.geometry.space import Space
 
 _USUAL_SHARE = 0.1

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.kd_tree import (
+from clusterlab.geometry.search.kd_tree import (
     ROOT,
     STACK,
     KdTree,

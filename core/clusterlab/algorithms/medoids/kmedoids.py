@@ -15,8 +15,8 @@ from clusterlab.algorithms.medoids.weighted_rows import Medoids, Samples, first_
 from clusterlab.algorithms.work_limits import restarts_parameter, too_alike
 from clusterlab.base.parameters import SEED, K, Settings
 from clusterlab.base.wording import count, number
+from clusterlab.geometry.distances.packed_points import nearest_centers
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.geometry.packed_points import nearest_centers
 from clusterlab.geometry.space import Space
 
 _MOST_SWAP_STEPS = 100

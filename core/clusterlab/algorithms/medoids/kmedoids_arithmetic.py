@@ -11,7 +11,7 @@ from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Link, Row, Sum, Working
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, figure
-from clusterlab.geometry.packed_points import rank_centers
+from clusterlab.geometry.distances.packed_points import rank_centers
 
 
 def explain_step(step: ExplainedStep) -> Working:

@@ -11,7 +11,7 @@ from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.pairwise import distances_between
+from clusterlab.geometry.distances.pairwise import distances_between
 from clusterlab.jit.lanes import LANES, zero_pack, zero_packs
 
 MATRIX_ROWS = 2000

@@ -9,8 +9,8 @@ from clusterlab.algorithms.medoids.weighted_rows import Medoids, WeightedRows
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.packed_points import gathered, packed, rank_centers
-from clusterlab.geometry.pairwise import by_products, distances_between
+from clusterlab.geometry.distances.packed_points import gathered, packed, rank_centers
+from clusterlab.geometry.distances.pairwise import by_products, distances_between
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _SETTLED = 1e-4

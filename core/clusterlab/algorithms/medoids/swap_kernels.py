@@ -10,7 +10,7 @@ leaves can it lose, and then by no more than the way to its second nearest.
 import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints, Labels
-from clusterlab.geometry.pairwise import pack_distances
+from clusterlab.geometry.distances.pairwise import pack_distances
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,

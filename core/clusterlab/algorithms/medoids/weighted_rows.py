@@ -6,9 +6,9 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distances.packed_points import gathered
 from clusterlab.geometry.distinct_rows import in_sorted_order
 from clusterlab.geometry.metrics import Metric
-from clusterlab.geometry.packed_points import gathered
 from clusterlab.geometry.space import Space, remembered
 
 

@@ -17,7 +17,7 @@ from clusterlab.algorithms.mixture.share_kernels import BLOCK, summed
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
 from clusterlab.base.blas import one_blas_thread
-from clusterlab.geometry.packed_points import gathered, nearest_centers, packed
+from clusterlab.geometry.distances.packed_points import gathered, nearest_centers, packed
 from clusterlab.jit.lanes import LANES, zero_packs
 
 _NOT_KEPT = np.empty((0, 0, 0))

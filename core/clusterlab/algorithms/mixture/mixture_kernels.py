@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.algorithms.mixture.share_kernels import BLOCK, TILE, record_shares, share_out
 from clusterlab.base.arrays import Floats, Labels
-from clusterlab.geometry.packed_points import fill_pack
+from clusterlab.geometry.distances.packed_points import fill_pack
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import (
     LANES,

@@ -18,8 +18,8 @@ from clusterlab.base.parameters import SEED, Integer, K
 from clusterlab.base.wording import count
 from clusterlab.geometry.distinct_rows import DistinctRows, distinct_rows
 from clusterlab.geometry.metrics import METRIC
-from clusterlab.geometry.neighbors import nearest_neighbors
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import nearest_neighbors
+from clusterlab.geometry.search.point_index import PointIndex
 from clusterlab.geometry.space import Space
 
 MOST_ROWS = 100_000

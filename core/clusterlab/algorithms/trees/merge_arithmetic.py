@@ -10,11 +10,11 @@ from clusterlab.algorithms.worked_arithmetic import Group, Link, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.wording import count, figure
+from clusterlab.geometry.distances.packed_points import packed
+from clusterlab.geometry.distances.pairwise import distance_rows
 from clusterlab.geometry.metrics import Metric
-from clusterlab.geometry.neighbors import nearest_neighbors
-from clusterlab.geometry.packed_points import packed
-from clusterlab.geometry.pairwise import distance_rows
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import nearest_neighbors
+from clusterlab.geometry.search.point_index import PointIndex
 
 
 def explain_merge(

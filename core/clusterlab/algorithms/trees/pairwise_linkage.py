@@ -7,10 +7,10 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
+from clusterlab.geometry.distances.packed_points import packed
+from clusterlab.geometry.distances.pairwise import distance_rows
 from clusterlab.geometry.distinct_rows import DistinctRows
 from clusterlab.geometry.links import Links, blank_links
-from clusterlab.geometry.packed_points import packed
-from clusterlab.geometry.pairwise import distance_rows
 from clusterlab.jit.compiler import kernel
 from clusterlab.jit.lanes import LANES
 

@@ -10,12 +10,19 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry import merged_products
-from clusterlab.geometry.kd_tree import ROOT, STACK, KdTree, least_by_node, leaves_of, size_of
+from clusterlab.geometry.distances.products import powered_distance
 from clusterlab.geometry.links import Links, blank_links
-from clusterlab.geometry.point_index import PointIndex
-from clusterlab.geometry.products import powered_distance
-from clusterlab.geometry.queries import Queries, lanes_nearer, push_nearer_last, settled
+from clusterlab.geometry.search import merged_products
+from clusterlab.geometry.search.kd_tree import (
+    ROOT,
+    STACK,
+    KdTree,
+    least_by_node,
+    leaves_of,
+    size_of,
+)
+from clusterlab.geometry.search.point_index import PointIndex
+from clusterlab.geometry.search.queries import Queries, lanes_nearer, push_nearer_last, settled
 from clusterlab.jit.compiler import inner, kernel
 from clusterlab.jit.lanes import LANES, lowest_bit
 

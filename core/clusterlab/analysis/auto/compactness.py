@@ -11,7 +11,7 @@ from clusterlab.analysis.auto.auto_sample import main_components
 from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
-from clusterlab.geometry.silhouette import silhouette
+from clusterlab.geometry.silhouettes.silhouette import silhouette
 from clusterlab.geometry.space import Space
 
 _MOST_ROWS = 1_000

@@ -20,7 +20,7 @@ from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import COSINE, EUCLIDEAN, Metric
 from clusterlab.geometry.space import Space
-from clusterlab.tables.cells.extremes import far_rows
+from clusterlab.tables.cells.extremes.extremes import far_rows
 from clusterlab.tables.table import Table
 
 FEW_COLUMNS = 3

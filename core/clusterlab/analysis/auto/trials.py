@@ -16,7 +16,7 @@ from clusterlab.analysis.auto.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal
-from clusterlab.geometry.neighbors import kth_distances
+from clusterlab.geometry.search.neighbors import kth_distances
 
 Plan = tuple[str, dict[str, Any]]
 """An algorithm, and its settings for the whole data."""

@@ -15,8 +15,8 @@ import numpy as np
 
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
-from clusterlab.geometry.neighbors import nearest_neighbors
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import nearest_neighbors
+from clusterlab.geometry.search.point_index import PointIndex
 
 _COUNTS = np.array([2, 4, 8, 16, 32, 64, 128])
 """The rows in a ball, at each scale at which density is measured."""

@@ -5,7 +5,7 @@ import numpy as np
 from clusterlab.algorithms.spectral import spectral
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.distinct_rows import distinct_rows
-from clusterlab.geometry.neighbors import neighbor_table
+from clusterlab.geometry.search.neighbors import neighbor_table
 from clusterlab.geometry.space import Space
 
 _CLOSE_NEIGHBORS = 6

@@ -14,7 +14,7 @@ from clusterlab.base.arrays import Bools, Ints
 from clusterlab.base.wording import count, quoted_listing
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.categories import code_together
-from clusterlab.tables.cells.numbers import sample
+from clusterlab.tables.cells.notations.numbers import sample
 from clusterlab.tables.steps.purchase_logs import returned_lines
 from clusterlab.tables.table import Column, Kind, Table
 

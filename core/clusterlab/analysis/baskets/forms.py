@@ -14,7 +14,7 @@ from clusterlab.base.arrays import Ints
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint
 from clusterlab.tables.cells.column_names import words_of
-from clusterlab.tables.cells.numbers import MISSING
+from clusterlab.tables.cells.notations.numbers import MISSING
 from clusterlab.tables.locate.baskets import come_in_any_place
 from clusterlab.tables.step_forms import Per
 from clusterlab.tables.steps.purchase_logs import CUSTOMER, NUMBERED, ORDER

@@ -11,7 +11,7 @@ from clusterlab.features.categories import coded
 from clusterlab.tables.answer_forms import Scale, Tick
 from clusterlab.tables.cells.answers.several_answers import SEPARATORS
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
-from clusterlab.tables.cells.numbers import is_missing
+from clusterlab.tables.cells.notations.numbers import is_missing
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.table import Column, Kind
 

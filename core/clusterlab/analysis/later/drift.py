@@ -18,8 +18,8 @@ from clusterlab.base.wording import count, day, percent, quoted_listing
 from clusterlab.base.work import checkpoint
 from clusterlab.features.encoder import Category
 from clusterlab.features.matrix import Features
-from clusterlab.geometry.neighbors import nearest_neighbors
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.neighbors import nearest_neighbors
+from clusterlab.geometry.search.point_index import PointIndex
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind, Table
 

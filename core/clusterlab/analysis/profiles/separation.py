@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from clusterlab.analysis.axis_order import across_first
+from clusterlab.analysis.layouts.axis_order import across_first
 from clusterlab.analysis.profiles.members import largest, members_of, sample
 from clusterlab.base.arrays import Floats, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint, report
 from clusterlab.features.encoder import Measure
-from clusterlab.geometry.neighbors import neighbor_table
+from clusterlab.geometry.search.neighbors import neighbor_table
 from clusterlab.results.result import Result
 
 _COLUMNS_PAIRED = 1000

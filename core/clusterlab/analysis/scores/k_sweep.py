@@ -12,8 +12,8 @@ from clusterlab.base.parameters import K, Positions, Settings, without
 from clusterlab.base.work import report
 from clusterlab.features.matrix import Features
 from clusterlab.features.pca import principal_axes
-from clusterlab.geometry.joint_silhouettes import joint_silhouettes, worth_joining
 from clusterlab.geometry.metrics import EUCLIDEAN, Metric
+from clusterlab.geometry.silhouettes.joint_silhouettes import joint_silhouettes, worth_joining
 from clusterlab.geometry.space import Space
 from clusterlab.results.result import Result
 from clusterlab.results.running import run

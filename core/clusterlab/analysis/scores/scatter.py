@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.object_cache import cached_per_object
-from clusterlab.geometry.packed_points import distance_table, gaps_to_centers, packed
+from clusterlab.geometry.distances.packed_points import distance_table, gaps_to_centers, packed
 from clusterlab.results.result import Result
 
 

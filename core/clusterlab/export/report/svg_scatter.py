@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageColor
 
+from clusterlab.analysis.layouts.projections import Layout, View, ViewKind, lay_out
 from clusterlab.analysis.profiles.separation import best_pair
-from clusterlab.analysis.projections import Layout, View, ViewKind, lay_out
 from clusterlab.base.arrays import NOISE, Floats, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import checkpoint

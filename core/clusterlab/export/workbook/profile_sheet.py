@@ -15,7 +15,7 @@ from clusterlab.analysis.profiles.profile_table import (
 from clusterlab.base.work import report
 from clusterlab.export.report.write_up import WriteUp
 from clusterlab.export.workbook.sheet import HEADING, MUTED, RULE, Sheet
-from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
+from clusterlab.tables.cells.notations.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
 from clusterlab.tables.table import Kind
 
 _TITLES = ("Column", "Answer", "All rows")

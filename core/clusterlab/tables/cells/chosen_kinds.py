@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells import kinds
 from clusterlab.tables.cells.answers.answer_cells import as_words
 from clusterlab.tables.cells.answers.tallies import tallies
 from clusterlab.tables.cells.column_readings import judged
-from clusterlab.tables.cells.numbers import share_of_numbers
+from clusterlab.tables.cells.kinds import kinds
+from clusterlab.tables.cells.notations.numbers import share_of_numbers
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import KNOWN_GROUPS, Column, Kind

@@ -9,14 +9,14 @@ import polars as pl
 
 from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.work import in_chunks, report
-from clusterlab.tables.cells.dates import date_format
-from clusterlab.tables.cells.decimal_marks import Evidence, evidence
-from clusterlab.tables.cells.durations import duration_form
 from clusterlab.tables.cells.glances import Glance, glances, sampled_evidence
-from clusterlab.tables.cells.kinds import MEASUREMENT, Verdict
-from clusterlab.tables.cells.numbers import SAMPLE_CELLS, sample, share_of_numbers
-from clusterlab.tables.cells.shorthand import Shorthand
-from clusterlab.tables.cells.suffixes import suffix_of, without_suffix
+from clusterlab.tables.cells.kinds.kinds import MEASUREMENT, Verdict
+from clusterlab.tables.cells.notations.dates import date_format
+from clusterlab.tables.cells.notations.decimal_marks import Evidence, evidence
+from clusterlab.tables.cells.notations.durations import duration_form
+from clusterlab.tables.cells.notations.numbers import SAMPLE_CELLS, sample, share_of_numbers
+from clusterlab.tables.cells.notations.shorthand import Shorthand
+from clusterlab.tables.cells.notations.suffixes import suffix_of, without_suffix
 from clusterlab.tables.table import DurationForm
 
 T = TypeVar("T")

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from clusterlab.tables.cells import currencies, kinds, percents
+from clusterlab.tables.cells import currencies
 from clusterlab.tables.cells.answers.tallies import Tally, tallies
 from clusterlab.tables.cells.column_names import hints
 from clusterlab.tables.cells.column_notations import Field
 from clusterlab.tables.cells.extents import Extent, extents
-from clusterlab.tables.cells.formula_guards import unguarded
-from clusterlab.tables.cells.kinds import Verdict
+from clusterlab.tables.cells.kinds import kinds
+from clusterlab.tables.cells.kinds.kinds import Verdict
+from clusterlab.tables.cells.notations import percents
+from clusterlab.tables.cells.notations.formula_guards import unguarded
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed
 from clusterlab.tables.table import Column, DurationForm, Kind

@@ -9,7 +9,7 @@ import polars as pl
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import quoted_listing
 from clusterlab.base.work import report
-from clusterlab.tables.cells import currencies, kinds
+from clusterlab.tables.cells import currencies
 from clusterlab.tables.cells.answers.answer_columns import (
     describe_answers,
     may_hold_answers,
@@ -27,9 +27,10 @@ from clusterlab.tables.cells.column_readings import (
     read_words,
     unless_empty,
 )
-from clusterlab.tables.cells.extremes import find_extremes
-from clusterlab.tables.cells.kinds import Verdict
-from clusterlab.tables.cells.lookalikes import looks_like_its_neighbors
+from clusterlab.tables.cells.extremes.extremes import find_extremes
+from clusterlab.tables.cells.kinds import kinds
+from clusterlab.tables.cells.kinds.kinds import Verdict
+from clusterlab.tables.cells.kinds.lookalikes import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions

@@ -9,8 +9,8 @@ import polars as pl
 
 from clusterlab.base.wording import listing
 from clusterlab.tables.cells.column_names import hints
-from clusterlab.tables.cells.kinds import Verdict
-from clusterlab.tables.cells.numbers import CURRENCY, CURRENCY_OR_CODE, SAMPLE_CELLS, tidy
+from clusterlab.tables.cells.kinds.kinds import Verdict
+from clusterlab.tables.cells.notations.numbers import CURRENCY, CURRENCY_OR_CODE, SAMPLE_CELLS, tidy
 from clusterlab.tables.table import Column, Kind
 
 _MEANINGS = {

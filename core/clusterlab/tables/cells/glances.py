@@ -7,18 +7,18 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Bools
-from clusterlab.tables.cells.dates import is_date
-from clusterlab.tables.cells.decimal_marks import Evidence, readings
-from clusterlab.tables.cells.durations import could_be_durations
-from clusterlab.tables.cells.numbers import (
+from clusterlab.tables.cells.notations.dates import is_date
+from clusterlab.tables.cells.notations.decimal_marks import Evidence, readings
+from clusterlab.tables.cells.notations.durations import could_be_durations
+from clusterlab.tables.cells.notations.numbers import (
     SAMPLE_CELLS,
     is_missing,
     is_number,
     is_plain,
     plain_numbers,
 )
-from clusterlab.tables.cells.shorthand import could_be_shorthand
-from clusterlab.tables.cells.suffixes import could_have_suffix
+from clusterlab.tables.cells.notations.shorthand import could_be_shorthand
+from clusterlab.tables.cells.notations.suffixes import could_have_suffix
 from clusterlab.tables.grid import among
 
 _ENOUGH_WORDS = 20

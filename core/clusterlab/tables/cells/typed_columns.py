@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells.far_dates import showable
+from clusterlab.tables.cells.notations.far_dates import showable
 
 
 def frame_columns(frame: Any) -> list[pl.Series]:

@@ -11,11 +11,11 @@ import polars as pl
 
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.tables.cells.column_notations import Notation
-from clusterlab.tables.cells.dates import parse_dates
-from clusterlab.tables.cells.durations import parse_durations
 from clusterlab.tables.cells.extents import Extent, extents
-from clusterlab.tables.cells.numbers import is_missing, parse_numbers, plain_numbers
-from clusterlab.tables.cells.suffixes import without_suffix
+from clusterlab.tables.cells.notations.dates import parse_dates
+from clusterlab.tables.cells.notations.durations import parse_durations
+from clusterlab.tables.cells.notations.numbers import is_missing, parse_numbers, plain_numbers
+from clusterlab.tables.cells.notations.suffixes import without_suffix
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.grid import among
 

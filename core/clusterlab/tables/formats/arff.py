@@ -12,7 +12,7 @@ import polars as pl
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.kinds import CATEGORY, TEXT
+from clusterlab.tables.cells.kinds.kinds import CATEGORY, TEXT
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.file_format import Format, text_starts
 from clusterlab.tables.grid import frame_of

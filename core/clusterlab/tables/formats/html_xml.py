@@ -12,7 +12,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
 from clusterlab.tables.cells.column_names import unique_names
-from clusterlab.tables.cells.formula_guards import as_shown
+from clusterlab.tables.cells.notations.formula_guards import as_shown
 from clusterlab.tables.formats.code_pages import usual_spelling
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.file_format import Format, text_starts

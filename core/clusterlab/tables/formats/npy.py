@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.far_dates import showable
+from clusterlab.tables.cells.notations.far_dates import showable
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.locate.table_builder import table_of_columns

@@ -13,9 +13,9 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing, quoted_listing
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.bookkeeping import without_bookkeeping
-from clusterlab.tables.cells.far_dates import showable
-from clusterlab.tables.cells.kinds import MEASUREMENT
+from clusterlab.tables.cells.kinds.bookkeeping import without_bookkeeping
+from clusterlab.tables.cells.kinds.kinds import MEASUREMENT
+from clusterlab.tables.cells.notations.far_dates import showable
 from clusterlab.tables.formats.decoding import with_encoding
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.value_labels import Code, Meaning, Variable, meaning_of

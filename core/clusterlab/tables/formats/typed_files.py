@@ -11,7 +11,7 @@ from clusterlab.base import isolated
 from clusterlab.base.errors import Refusal
 from clusterlab.base.work import report
 from clusterlab.tables import limits
-from clusterlab.tables.cells.far_dates import has_far_dates, with_dates_as_text
+from clusterlab.tables.cells.notations.far_dates import has_far_dates, with_dates_as_text
 
 _CELLS_AT_ONCE = 2_000_000
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from clusterlab.tables.cells.answers.spellings import is_no_answer
-from clusterlab.tables.cells.kinds import CATEGORY, MEASUREMENT, Verdict
+from clusterlab.tables.cells.kinds.kinds import CATEGORY, MEASUREMENT, Verdict
 
 Code = float | str
 

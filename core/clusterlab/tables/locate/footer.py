@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import polars as pl
 
-from clusterlab.tables.cells.numbers import MISSING
+from clusterlab.tables.cells.notations.numbers import MISSING
 from clusterlab.tables.grid import positions
 from clusterlab.tables.locate import remarks
 from clusterlab.tables.locate.row_shapes import Rows

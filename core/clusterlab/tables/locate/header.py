@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import compress
 from string import ascii_uppercase
 
-from clusterlab.tables.cells.kinds import Verdict
-from clusterlab.tables.cells.suffixes import UNIT
+from clusterlab.tables.cells.kinds.kinds import Verdict
+from clusterlab.tables.cells.notations.suffixes import UNIT
 from clusterlab.tables.locate import baskets, numeric_names, orange, remarks, survey_header
 from clusterlab.tables.locate.row_shapes import NEARLY_A_NUMBER, Rows
 from clusterlab.tables.locate.totals import summary_label

@@ -7,7 +7,7 @@ import polars as pl
 
 from clusterlab.base.arrays import Bools, Floats
 from clusterlab.tables.cells.column_names import hints
-from clusterlab.tables.cells.numbers import parse_numbers
+from clusterlab.tables.cells.notations.numbers import parse_numbers
 from clusterlab.tables.locate.row_shapes import YEAR, Rows
 
 _ROWS_COMPARED = 30

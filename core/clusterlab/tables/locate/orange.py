@@ -2,7 +2,7 @@
 
 import re
 
-from clusterlab.tables.cells.kinds import CATEGORY, CLASS, TEXT, Verdict
+from clusterlab.tables.cells.kinds.kinds import CATEGORY, CLASS, TEXT, Verdict
 from clusterlab.tables.locate.row_shapes import Rows
 from clusterlab.tables.table import Kind
 

@@ -12,10 +12,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools
-from clusterlab.tables.cells.dates import is_date
-from clusterlab.tables.cells.durations import CLOCK
-from clusterlab.tables.cells.numbers import is_missing, is_number, plain_numbers
-from clusterlab.tables.cells.suffixes import FLAG
+from clusterlab.tables.cells.notations.dates import is_date
+from clusterlab.tables.cells.notations.durations import CLOCK
+from clusterlab.tables.cells.notations.numbers import is_missing, is_number, plain_numbers
+from clusterlab.tables.cells.notations.suffixes import FLAG
 from clusterlab.tables.grid import LINE, flattened
 
 _REMARK = re.compile(r"[#%](?! ?of |$)|//|```|sep=|.*:$")

@@ -8,8 +8,6 @@ from functools import cache
 import polars as pl
 
 from clusterlab.tables import limits
-from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.bookkeeping import without_bookkeeping
 from clusterlab.tables.cells.column_names import unique_names
 from clusterlab.tables.cells.column_notations import (
     Field,
@@ -19,8 +17,10 @@ from clusterlab.tables.cells.column_notations import (
     with_full_evidence,
 )
 from clusterlab.tables.cells.columns import read_columns
-from clusterlab.tables.cells.kinds import CATEGORY, Verdict
-from clusterlab.tables.cells.numbers import other_mark
+from clusterlab.tables.cells.kinds.bookkeeping import without_bookkeeping
+from clusterlab.tables.cells.kinds.kinds import CATEGORY, Verdict
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.numbers import other_mark
 from clusterlab.tables.grid import LINE, Grid, by_place, without_lines
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.locate.table_layout import Layout, NoRows, find_layout

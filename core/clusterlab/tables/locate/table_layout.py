@@ -10,9 +10,9 @@ import polars as pl
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, shortened
 from clusterlab.base.work import report
-from clusterlab.tables.cells.formula_guards import unguarded
-from clusterlab.tables.cells.kinds import Verdict
-from clusterlab.tables.cells.numbers import share_of_numbers
+from clusterlab.tables.cells.kinds.kinds import Verdict
+from clusterlab.tables.cells.notations.formula_guards import unguarded
+from clusterlab.tables.cells.notations.numbers import share_of_numbers
 from clusterlab.tables.grid import (
     LINE,
     Grid,

@@ -9,8 +9,8 @@ import polars as pl
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.object_cache import cached_per_object
 from clusterlab.tables.answer_forms import LONGEST_CODE
-from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970
-from clusterlab.tables.cells.kinds import CONSTANT, DATE, MEASUREMENT, judge_text
+from clusterlab.tables.cells.kinds.kinds import CONSTANT, DATE, MEASUREMENT, judge_text
+from clusterlab.tables.cells.notations.dates import SHEET_DAY_OF_1970
 from clusterlab.tables.table import Column, Extremes, Kind
 
 _CASED_CODE = r"^[A-Za-z\d_-]*[a-z][\d_-]*[A-Z][A-Za-z\d_-]*$"

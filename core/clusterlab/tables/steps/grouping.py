@@ -13,7 +13,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count, day
 from clusterlab.base.work import report
 from clusterlab.tables.cells.column_names import words_of
-from clusterlab.tables.cells.kinds import CODE
+from clusterlab.tables.cells.kinds.kinds import CODE
 from clusterlab.tables.step_forms import Per, Summary
 from clusterlab.tables.steps.column_values import (
     as_written,

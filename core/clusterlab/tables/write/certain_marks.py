@@ -5,8 +5,8 @@ from itertools import islice
 
 import polars as pl
 
-from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.numbers import other_mark
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.numbers import other_mark
 from clusterlab.tables.write.column_groups import holding, replaced, text_columns
 
 

@@ -11,7 +11,7 @@ from typing import BinaryIO, Literal
 import polars as pl
 
 from clusterlab.base.work import in_chunks
-from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
+from clusterlab.tables.cells.notations.formula_guards import guarded, may_hold_formula
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.write.certain_marks import columns_needing, unmistakable
 from clusterlab.tables.write.column_groups import changed, replaced, text_columns, typed_columns

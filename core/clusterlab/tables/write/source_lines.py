@@ -4,7 +4,7 @@ from operator import is_
 
 import polars as pl
 
-from clusterlab.tables.cells.formula_guards import guarded
+from clusterlab.tables.cells.notations.formula_guards import guarded
 from clusterlab.tables.grid import rows_at
 from clusterlab.tables.table import Column, Kind, Table
 from clusterlab.tables.write.column_groups import changed

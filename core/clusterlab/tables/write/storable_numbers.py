@@ -8,8 +8,9 @@ import polars as pl
 
 from clusterlab.base.arrays import Bools
 from clusterlab.base.work import checkpoint
-from clusterlab.tables.cells import decimal_marks, identifiers, kinds
-from clusterlab.tables.cells.numbers import (
+from clusterlab.tables.cells.kinds import identifiers, kinds
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.numbers import (
     bare_numbers,
     is_missing,
     plain_numbers,

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Ints
-from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
-from clusterlab.tables.cells.durations import MINUTES_A_DAY, parse_durations
-from clusterlab.tables.cells.numbers import other_mark
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.dates import SHEET_DAY_OF_1970, SHEET_MARCH_1900
+from clusterlab.tables.cells.notations.durations import MINUTES_A_DAY, parse_durations
+from clusterlab.tables.cells.notations.numbers import other_mark
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
 from clusterlab.tables.table import DurationForm

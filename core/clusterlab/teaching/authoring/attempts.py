@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from clusterlab.analysis.projections import View, ViewKind, lay_out
+from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.cluster_names import match_names, renamed
 from clusterlab.document.document import Document

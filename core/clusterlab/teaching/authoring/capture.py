@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.algorithms.algorithm import DEFAULT
-from clusterlab.analysis.projections import ViewKind
+from clusterlab.analysis.layouts.projections import ViewKind
 from clusterlab.base.arrays import Ints
 from clusterlab.base.wording import listing
 from clusterlab.document.document import Document

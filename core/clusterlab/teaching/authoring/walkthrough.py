@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from clusterlab.analysis.projections import lay_out
+from clusterlab.analysis.layouts.projections import lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.teaching.authoring.attempts import Attempt, Goal, attempt

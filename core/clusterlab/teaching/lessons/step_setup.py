@@ -6,7 +6,7 @@ from typing import Any
 
 from clusterlab.algorithms.algorithm import DEFAULT
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.analysis.layouts.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, Settings, complete
 from clusterlab.document.document import Document

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.base.arrays import Bools, Floats
 from clusterlab.geometry.density_grid import DensityGrid
 from clusterlab_gui.canvas.drawing import Drawing

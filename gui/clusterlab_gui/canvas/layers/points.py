@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import Qt
 
-from clusterlab.analysis.projections import Layout
-from clusterlab.analysis.stacks import Stacks
+from clusterlab.analysis.layouts.projections import Layout
+from clusterlab.analysis.layouts.stacks import Stacks
 from clusterlab.base.arrays import Ints, Labels
 from clusterlab.document.palette import NOISE_COLOR
 from clusterlab_gui.canvas.drawing import Drawing

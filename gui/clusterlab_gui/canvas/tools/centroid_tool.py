@@ -3,8 +3,8 @@
 import numpy as np
 
 from clusterlab.algorithms.registry import titles_of
-from clusterlab.analysis import spots
-from clusterlab.analysis.projections import ViewKind
+from clusterlab.analysis.layouts import view_positions as spots
+from clusterlab.analysis.layouts.projections import ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import RADIUS
 from clusterlab_gui.canvas.positions import Position, center_positions, center_spots

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from clusterlab.analysis import spots
-from clusterlab.analysis.projections import Layout, ViewKind
+from clusterlab.analysis.layouts import view_positions as spots
+from clusterlab.analysis.layouts.projections import Layout, ViewKind
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import number, percent
 from clusterlab.document.palette import NOISE_COLOR

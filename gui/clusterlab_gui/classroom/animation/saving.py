@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
-from clusterlab.analysis.projections import lay_out
+from clusterlab.analysis.layouts.projections import lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab_gui.classroom.animation.animation_files import write_gif, write_slides

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusterlab.algorithms.worked_arithmetic import Ball, Group, Link, Mark, Spot
-from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.base.arrays import Floats
 from clusterlab_gui.canvas.drawing import RADIUS, Drawing
 from clusterlab_gui.canvas.layers.layer_order import centers_on_top

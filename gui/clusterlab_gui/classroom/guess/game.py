@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from clusterlab.algorithms.registry import titles_of
-from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.teaching.explain.guess_questions import (
     can_be_guessed,
     has_questions,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterlab.algorithms.algorithm import Offers
-from clusterlab.analysis.projections import Layout
+from clusterlab.analysis.layouts.projections import Layout
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import figure
 from clusterlab.teaching.explain.guess_questions import Question, Where, Which

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSize
 
-from clusterlab.analysis.axis_order import across_first
+from clusterlab.analysis.layouts.axis_order import across_first
+from clusterlab.analysis.layouts.projections import View, ViewKind
 from clusterlab.analysis.profiles.separation import best_pair
-from clusterlab.analysis.projections import View, ViewKind
 from clusterlab.results.result import Result
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown

@@ -6,7 +6,7 @@ from point_clouds import clouds, radius_in, shares, table
 from sklearn.cluster import DBSCAN
 
 from clusterlab.algorithms.density.dbscan_growth import grow
-from clusterlab.geometry.point_index import PointIndex
+from clusterlab.geometry.search.point_index import PointIndex
 
 pytestmark = [pytest.mark.parametrize("power", [1, 2]), pytest.mark.usefixtures("each_search")]
 

@@ -4,7 +4,7 @@ from sklearn import metrics, mixture
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.projections import View, ViewKind, lay_out
+from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
 from clusterlab.analysis.scores.agreement import agreement, differing_rows
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep, edge_note
 from clusterlab.analysis.scores.run_series import clusters_by_radius

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from clusterlab.tables.cells.numbers import parse_numbers
+from clusterlab.tables.cells.notations.numbers import parse_numbers
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.reading import read_text
 from clusterlab.tables.table import Kind

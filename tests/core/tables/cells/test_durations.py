@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import clusterlab
 from clusterlab.base.errors import Refusal
 from clusterlab.export.sql import nearest_center_query
-from clusterlab.tables.cells.durations import as_clock, parse_durations
+from clusterlab.tables.cells.notations.durations import as_clock, parse_durations
 from clusterlab.tables.reading import from_frame, read_table, read_text
 from clusterlab.tables.rereading import with_missing_codes
 from clusterlab.tables.table import DurationForm, Kind

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clusterlab.tables import rereading
-from clusterlab.tables.cells.extremes import find_extremes
+from clusterlab.tables.cells.extremes.extremes import find_extremes
 from clusterlab.tables.reading import from_frame
 
 ROWS = 120

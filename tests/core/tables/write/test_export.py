@@ -16,8 +16,8 @@ from python_calamine import CalamineWorkbook
 
 from clusterlab.base import safe_writes
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.formula_guards import guarded, may_hold_formula
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.formula_guards import guarded, may_hold_formula
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import from_frame, read_table, read_text
 from clusterlab.tables.write import csv_writer, table_writer

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from clusterlab.analysis.projections import View, ViewKind
+from clusterlab.analysis.layouts.projections import View, ViewKind
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.samples import SAMPLES

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.analysis.layouts.projections import View, lay_out
 from clusterlab.analysis.outliers import outliers
-from clusterlab.analysis.projections import View, lay_out
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep
 from clusterlab.results.probe import probe

@@ -16,7 +16,7 @@ from clusterlab.tables.cells.answers.numbered_scales import numbered_scales
 from clusterlab.tables.cells.answers.several_answers import SEPARATORS, choices_among
 from clusterlab.tables.cells.answers.tallies import Tally
 from clusterlab.tables.cells.answers.ticked_boxes import ticks
-from clusterlab.tables.cells.numbers import SAMPLE_CELLS, sample
+from clusterlab.tables.cells.notations.numbers import SAMPLE_CELLS, sample
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.table import KNOWN_GROUPS, Column, Kind

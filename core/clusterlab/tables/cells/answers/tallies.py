@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from clusterlab.tables.cells.answers.spellings import plain
-from clusterlab.tables.cells.numbers import is_missing, sample
+from clusterlab.tables.cells.notations.numbers import is_missing, sample
 from clusterlab.tables.cells.typed_columns import as_text
 
 Codes = NDArray[np.unsignedinteger[Any]]

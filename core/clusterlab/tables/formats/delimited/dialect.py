@@ -9,8 +9,8 @@ from itertools import chain
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells.dates import is_date
-from clusterlab.tables.cells.numbers import is_missing, is_number, is_plain
+from clusterlab.tables.cells.notations.dates import is_date
+from clusterlab.tables.cells.notations.numbers import is_missing, is_number, is_plain
 from clusterlab.tables.formats.delimited import aligned_text
 from clusterlab.tables.formats.delimited.quotes import RowReader, usual_length
 from clusterlab.tables.grid import among

@@ -10,7 +10,7 @@ from statistics import mode
 import polars as pl
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.cells.numbers import MISSING
+from clusterlab.tables.cells.notations.numbers import MISSING
 
 _LIKE_A_NUMBER = re.compile(r"\W*\d[\d\W]*")
 _LINES_COMPARED = 50

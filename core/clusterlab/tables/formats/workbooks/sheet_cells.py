@@ -12,10 +12,10 @@ from python_calamine import CellError
 
 from clusterlab.base.arrays import Bools, Ints
 from clusterlab.base.work import report
-from clusterlab.tables.cells import decimal_marks
-from clusterlab.tables.cells.durations import as_clock
-from clusterlab.tables.cells.formula_guards import as_shown
-from clusterlab.tables.cells.numbers import is_number
+from clusterlab.tables.cells.notations import decimal_marks
+from clusterlab.tables.cells.notations.durations import as_clock
+from clusterlab.tables.cells.notations.formula_guards import as_shown
+from clusterlab.tables.cells.notations.numbers import is_number
 from clusterlab.tables.formats.workbooks.far_cells import without_strays
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, TEXT
 from clusterlab.tables.formats.workbooks.workbook import Sheet

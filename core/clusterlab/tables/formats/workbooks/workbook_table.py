@@ -8,7 +8,7 @@ import polars as pl
 
 from clusterlab.base.wording import count, listing
 from clusterlab.tables.cells import currencies
-from clusterlab.tables.cells.kinds import MEASUREMENT
+from clusterlab.tables.cells.kinds.kinds import MEASUREMENT
 from clusterlab.tables.formats.file_format import Format, bytes_start
 from clusterlab.tables.formats.sheet_choice import one_of
 from clusterlab.tables.formats.workbooks.sheet_cells import sheet_cells

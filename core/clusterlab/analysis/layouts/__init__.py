@@ -1,0 +1,1 @@
+"""Where points stand in a flat view, and what a place in it means."""

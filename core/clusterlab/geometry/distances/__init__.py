@@ -1,0 +1,1 @@
+"""Many distances at once: in vector lanes, or bounded by matrix products."""

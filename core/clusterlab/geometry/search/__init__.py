@@ -1,0 +1,1 @@
+"""One index of points, and the searches that run on it."""

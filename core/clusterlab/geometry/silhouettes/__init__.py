@@ -1,0 +1,1 @@
+"""The silhouette, of one clustering or of several."""

@@ -1,0 +1,1 @@
+"""Codes for missing and slips in typing, told from true values."""

@@ -1,0 +1,1 @@
+"""What a column is: a measurement, a category, a name, or a survey's bookkeeping."""
