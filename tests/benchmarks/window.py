@@ -27,6 +27,7 @@ from clusterlab.tables.table import Table
 from clusterlab_gui.canvas.hit_testing import points_at
 from clusterlab_gui.canvas.positions import Position
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
+from clusterlab_gui.files import exporter
 from clusterlab_gui.panels.data.data_page import DataPage
 from clusterlab_gui.panels.results.profile_page import ProfilePage
 from clusterlab_gui.panels.results.view_bar import ViewBar
@@ -182,7 +183,9 @@ def stalls():
     window, workspace = bench.window, bench.workspace
     around = [(-20, -20), (0, -20), (0, 20), (-20, 20)]
     folder = Path(tempfile.mkdtemp(dir=os.environ["CLUSTERLAB_HOME"]))
-    window.exporter.ask_where = lambda what, kinds, then: then(folder / f"out{next(iter(kinds))}")
+    exporter.ask_to_save = lambda _, title, stem, kinds, then, *__: then(
+        folder / f"out{next(iter(kinds))}"
+    )
 
     def use(tool, path):
         window.commands[tool].trigger()

@@ -3,6 +3,8 @@ import os
 import threading
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if windows := os.environ.get("WINDIR"):  # there, Qt finds no fonts by itself when off screen
+    os.environ.setdefault("QT_QPA_FONTDIR", rf"{windows}\Fonts")
 
 import pytest
 from driver import Driver, wait_until

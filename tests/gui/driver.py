@@ -241,6 +241,11 @@ class Driver:
         dialog.accept()
         self.settle()
 
+    def click_save(self):
+        """Take the name that the file dialog proposes."""
+        self.dialog(QFileDialog).accept()
+        self.settle()
+
     def chart(self, title):
         if not self.window.charts.isVisible():
             self.press("F8")

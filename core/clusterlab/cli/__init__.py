@@ -3,14 +3,13 @@
 import argparse
 import atexit
 import gc
-import io
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.version import VERSION
+from clusterlab.cli import output
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -57,8 +56,7 @@ def _execute(words: Sequence[str]) -> None:
 
 def main(words: Sequence[str] | None = None) -> int:
     """0 for success and 1 for a refusal; wrong usage exits with 2."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console may lack a column name's letters
+    output.keep_every_letter()
     if words is None:
         words = sys.argv[1:]
         atexit.register(gc.freeze)  # or the end of the process would go through every object
@@ -66,10 +64,7 @@ def main(words: Sequence[str] | None = None) -> int:
         try:
             _execute(words)
         finally:
-            print(end="", flush=True)  # so that a closed pipe shows here, and not at exit
-    except BrokenPipeError:  # the reader has what it wanted, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+            output.send()  # what argparse has printed
     except Refusal as refusal:
         print(f"clusterlab: {refusal}", file=sys.stderr)
         return 1

@@ -1,5 +1,6 @@
 """Dialogs that do not block: each calls back with its answer."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clusterlab.base.errors import Refusal
+from clusterlab.base.file_names import numbered_paths, portable_name
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.preferences import preferences
 from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import Part, column, em
@@ -75,6 +79,12 @@ def choose(
     return box
 
 
+def offer_ways_on(parent: QWidget, refusal: Refusal, to: Destination) -> None:
+    """What the notice bar would offer, in a window that covers the bar."""
+    if (offers := to.offers(refusal)) and parent.isVisible():
+        choose(parent, str(refusal), {offer.label: offer.act for offer in offers})
+
+
 def ask_to_open(
     parent: QWidget, title: str, suffixes: Sequence[str], then: Callable[[Path], object]
 ) -> None:
@@ -87,15 +97,29 @@ def ask_to_open(
 
 
 def ask_to_save(
-    parent: QWidget, title: str, stem: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+    parent: QWidget,
+    title: str,
+    stem: str,
+    kinds: Mapping[str, str],
+    then: Callable[[Path], object],
+    instead_of: Path | None = None,
 ) -> None:
-    """`kinds` maps each suffix to its name, the usual one first. Replacing a file is confirmed."""
+    """`kinds` maps each suffix to its name, the usual one first. Replacing a file is confirmed.
+
+    With `instead_of`, it proposes a free name beside that file, and of its kind.
+    """
+    proposed = portable_name(stem + next(iter(kinds)))
+    if instead_of is not None:
+        others = numbered_paths(instead_of, instead_of.suffix)
+        proposed = str(next(path for path in others if not os.access(path, os.F_OK)))
+        if (own := instead_of.suffix.lower()) in kinds:
+            kinds = {own: kinds[own], **kinds}
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog = _file_dialog(parent, title, list(filters), then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile("".join("-" if c in '/\\:*?"<>|' else c for c in stem) + next(iter(kinds)))
+    dialog.selectFile(proposed)
     dialog.open()
 
 

@@ -20,6 +20,7 @@ from clusterlab_gui.dialogs.short_forms import ask_for_extras, ask_for_picture
 from clusterlab_gui.files.clipboard import copy_text
 from clusterlab_gui.files.saver import ProjectSaver
 from clusterlab_gui.plotting.picture_files import Pictured, picture_bytes
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.state.workspace import Workspace
 
@@ -101,10 +102,10 @@ class Exporter:
                 file.write(data)
             return f"Exported {path}"
 
-        def save(plot: Pictured, size: QSize, path: Path) -> None:
-            if path.suffix.lower() in _PICTURES:
-                work = partial(write, path, picture_bytes(plot, path.suffix.lower(), size))
-                workspace.run_task(f"Exporting {path.name}", work, workspace.remarked.emit)
+        def save(plot: Pictured, size: QSize, to: Destination) -> None:
+            if (suffix := to.path.suffix.lower()) in _PICTURES:
+                work = partial(write, to.path, picture_bytes(plot, suffix, size))
+                workspace.write("Exporting", to, work, workspace.remarked.emit)
             else:
                 workspace.complain("A picture's name must end in .png, .svg or .pdf.")
 
@@ -120,10 +121,27 @@ class Exporter:
             workspace.complain("No plot is on show. Run first, or turn to Plot.")
 
     def ask_where(
-        self, what: str, kinds: Mapping[str, str], then: Callable[[Path], object]
+        self, what: str, kinds: Mapping[str, str], then: Callable[[Destination], object]
     ) -> None:
-        stem = f"{self._saver.name} {what}"
-        ask_to_save(self._window, f"Export {what}", stem, kinds, self.guarded(then))
+        self.ask_over(self._window, f"Export {what}", f"{self._saver.name} {what}", kinds, then)
+
+    def ask_over(
+        self,
+        parent: QWidget,
+        title: str,
+        stem: str,
+        kinds: Mapping[str, str],
+        then: Callable[[Destination], object],
+    ) -> None:
+        """As `ask_where`, from any window."""
+
+        def begin(path: Path) -> None:
+            then(Destination(path, partial(begin, path), partial(ask, path)))
+
+        def ask(instead_of: Path | None) -> None:
+            ask_to_save(parent, title, stem, kinds, self._guarded(begin), instead_of)
+
+        ask(None)
 
     def _to_file(
         self,
@@ -140,19 +158,19 @@ class Exporter:
                 view = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
                 workspace.tell(Notice(message, offers=(Offer("Open it", view),)))
 
-        def begin(path: Path, result: Result) -> None:
-            work = partial(write, workspace.document, result, path)
-            workspace.run_task(f"Exporting {path.name}", work, partial(done, path))
+        def begin(to: Destination, result: Result) -> None:
+            work = partial(write, workspace.document, result, to.path)
+            workspace.write("Exporting", to, work, partial(done, to.path))
 
-        def start(path: Path) -> None:
-            workspace.with_result(partial(begin, path), f"The export to {path.name}")
+        def start(to: Destination) -> None:
+            workspace.with_result(partial(begin, to), f"The export to {to.path.name}")
 
         # The run goes on behind the dialog, so that a long one does not hold the question up.
         workspace.seek(None)
         if workspace.live and not workspace.shown.problem:
             self.ask_where(what, kinds, start)
 
-    def guarded(self, then: Callable[[Path], object]) -> Callable[[Path], object]:
+    def _guarded(self, then: Callable[[Path], object]) -> Callable[[Path], object]:
         """The file dialog asks before replacing any file; the source deserves its own words."""
 
         def check(path: Path) -> None:

@@ -29,9 +29,10 @@ from clusterlab.tables.import_options import (
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.dialogs.later_file import LaterFileView
-from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save
+from clusterlab_gui.dialogs.prompts import ask_to_open, offer_ways_on
 from clusterlab_gui.files.exporter import PNG_KIND, TABLE_KINDS, Exporter
 from clusterlab_gui.state.column_names import names_of
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.workspace import Workspace
@@ -241,13 +242,19 @@ class _LaterFile(QObject):
             protect_rows(finished(project), source, target)
             return write(target) or f"Wrote {what} to {target.name}."
 
-        def begin(target: Path) -> None:
-            self._say(f"Writing {target.name}…")
-            title, jobs = f"Exporting {target.name}", self._workspace.jobs
-            jobs.run(Jobs.WRITES, title, partial(work, target), self._say, self._report)
+        def failed(to: Destination, refusal: Refusal) -> None:
+            if self._is_open and to.offers(refusal):
+                self._say(str(refusal))
+                offer_ways_on(self._view, refusal, to)
+            else:
+                self._report(refusal)
 
-        then = self._exporter.guarded(begin)
-        ask_to_save(self._view, f"Save {what}", f"{source.stem} {stem}", kinds, then)
+        def begin(to: Destination) -> None:
+            self._say(f"Writing {to.path.name}…")
+            title, jobs = f"Exporting {to.path.name}", self._workspace.jobs
+            jobs.run(Jobs.WRITES, title, partial(work, to.path), self._say, partial(failed, to))
+
+        self._exporter.ask_over(self._view, f"Save {what}", f"{source.stem} {stem}", kinds, begin)
 
     def _say(self, message: str) -> None:
         self._workspace.remarked.emit(message)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from clusterlab.document.document import Document
 from clusterlab.document.project import SUFFIX, Origin, Project
 from clusterlab.results.result import Result
 from clusterlab_gui.dialogs.prompts import ask_to_save, choose
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.preferences import remember
 from clusterlab_gui.state.workspace import Workspace
 
@@ -135,7 +137,7 @@ class ProjectSaver(QObject):
         else:
             self._save_to(self._file, then)
 
-    def save_as(self, then: Then | None = None) -> None:
+    def save_as(self, then: Then | None = None, instead_of: Path | None = None) -> None:
         def save(path: Path) -> None:
             own = self._file if same_file(path, self.path) else None
             self._save_to(own or _File(path), then)
@@ -151,7 +153,7 @@ class ProjectSaver(QObject):
 
         kinds = {SUFFIX: "ClusterLab project"}
         stem = (self.path is None and self.name_to_hand_in()) or self.name
-        ask_to_save(self._window, "Save the project", stem, kinds, complete)
+        ask_to_save(self._window, "Save the project", stem, kinds, complete, instead_of)
 
     @property
     def _answers_modified(self) -> bool:
@@ -207,7 +209,11 @@ class ProjectSaver(QObject):
                 elif project.result is None:
                     self._add_result(file, project.document)
 
-        workspace.run_task(f"Saving {file.path.name}", write, done)
+        again, elsewhere = (
+            partial(self._save_to, file, then),
+            partial(self.save_as, then, file.path),
+        )
+        workspace.write("Saving", Destination(file.path, again, elsewhere), write, done)
 
     def _add_result(self, file: _File, document: Document) -> None:
         """A long run must not hold up a save, so its result follows in a second one."""

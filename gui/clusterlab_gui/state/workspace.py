@@ -19,6 +19,7 @@ from clusterlab.document.project import Project
 from clusterlab.features.matrix import Features
 from clusterlab.results.result import Result
 from clusterlab_gui.shown import Selection, Shown
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import STOPPED, Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.pipeline import QUICK_TO_SCORE, Pipeline
@@ -221,8 +222,8 @@ class Workspace(QObject):
     def tell(self, notice: Notice) -> None:
         self.told.emit(notice)
 
-    def complain(self, message: object) -> None:
-        self.tell(Notice(str(message), Tone.PROBLEM))
+    def complain(self, message: object, *offers: Offer) -> None:
+        self.tell(Notice(str(message), Tone.PROBLEM, offers))
 
     def run_task(
         self,
@@ -234,11 +235,29 @@ class Workspace(QObject):
         """Do something once in the background; a refusal goes to the bar."""
         self.jobs.run(lane, title, work, done, partial(self.report_failure, title))
 
-    def report_failure(self, title: str, refusal: Refusal) -> None:
+    def write(
+        self,
+        verb: str,
+        to: Destination,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        lane: str = Jobs.WRITES,
+    ) -> None:
+        """As `run_task`, for a file. If that cannot be written, the bar offers another name."""
+        title, history = f"{verb} {to.path.name}", self.history
+
+        def failed(refusal: Refusal) -> None:
+            # Once other work is open, a second try would write that instead.
+            offers = to.offers(refusal) if self.history is history else ()
+            self.report_failure(title, refusal, *offers)
+
+        self.jobs.run(lane, title, work, done, failed)
+
+    def report_failure(self, title: str, refusal: Refusal, *offers: Offer) -> None:
         if refusal is STOPPED:
             self.remarked.emit(f"{title}: stopped.")
         else:
-            self.complain(refusal)
+            self.complain(refusal, *offers)
 
     @property
     def unfinished(self) -> str:

@@ -255,6 +255,20 @@ def test_a_class_of_three_with_a_copy_is_graded_in_the_window(launch, file, tmp_
     assert window.isVisible()
 
 
+def test_a_gradebook_that_is_open_in_excel_gets_another_name(app, file, tmp_path, held_open):
+    begin(app, file, "Ann")
+    hand_in(app, tmp_path / "in" / "ann.clusterlab")
+    window = graded_in_window(app, file)
+    (book := tmp_path / "book.csv").write_text("earlier")
+    with held_open(book):
+        app.click(window.gradebook)
+        app.choose_file(book)
+    assert "book.csv: it is open in another program" in window.message.text()
+    app.answer("Use another name…")
+    app.click_save()
+    assert "Ann" in (tmp_path / "book-2.csv").read_text("utf-8")
+
+
 def test_a_folder_with_no_projects_is_said_so(app, file):
     window = graded_in_window(app, file)
     assert "no .clusterlab projects" in window.message.text()

@@ -295,6 +295,17 @@ def test_saving_on_the_way_out_closes_the_window(app, begun, tmp_path):
     assert not app.window.isVisible()
 
 
+def test_a_lesson_that_is_held_open_gets_another_name(app, begun, tmp_path, held_open):
+    begun.save(path := tmp_path / "a.toml")
+    begun.type(begun.panel.words.title, "Later")
+    with held_open(path):
+        app.click(begun.panel.save)
+    app.answer("Use another name…")
+    app.click_save()
+    assert read_lesson(path).steps[0].title == "Three"
+    assert read_lesson(tmp_path / "a-2.toml").steps[0].title == "Later"
+
+
 def test_a_file_is_edited_in_place_unless_another_program_has_changed_it(app, tmp_path):
     (path := tmp_path / "a.toml").write_text(built_in()[1].source.replace("#", ""), "utf-8")
     before, author = read_lesson(path), Author(app)

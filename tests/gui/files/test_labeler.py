@@ -60,6 +60,18 @@ def test_the_answer_is_shown_before_anything_is_saved(app, view, tmp_path):
     assert "holds your own rows" in view.status.text()
 
 
+def test_labels_that_are_open_in_excel_get_another_name(app, view, tmp_path, held_open):
+    (path := tmp_path / "labels.csv").write_text("earlier")
+    with held_open(path):
+        app.click(view.save)
+        app.choose_file(path)
+    assert "labels.csv: it is open in another program" in view.status.text()
+    app.answer("Use another name…")
+    app.click_save()
+    assert view.status.text() == "Wrote 120 rows to labels-2.csv."
+    assert path.read_text() == "earlier"
+
+
 def test_an_id_that_will_not_do_leaves_the_verdict_and_the_labels(app, view, tmp_path):
     app.pick(view.id, "shop")
     assert '"shop" repeats 3 IDs' in view.finding.text()

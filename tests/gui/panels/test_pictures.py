@@ -96,7 +96,8 @@ def test_the_export_is_whole_and_never_replaces_the_source(app, tmp_path):
     exported = np.asarray(Image.open(tmp_path / "out.png").convert("RGB"))
     assert exported.shape == (1000, 1200, 3)
     assert np.array_equal(on_show(app), exported[::2, ::2])
-    app.window.exporter.guarded(lambda path: path.unlink())(source)
+    app.click(app.window.summary.export)
+    app.choose_file(source)
     assert "your own picture" in app.notice
     assert (source.exists(), app.dialog()) == (True, None)
 

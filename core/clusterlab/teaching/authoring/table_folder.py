@@ -1,15 +1,14 @@
 """Where a draft keeps its own copies of the tables that it names, until it is saved."""
 
 import filecmp
-import re
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from clusterlab.base.errors import Refusal
+from clusterlab.base.file_names import numbered_paths, portable_name
 from clusterlab.base.safe_writes import replacing
 
 
@@ -35,8 +34,5 @@ def copy_into(folder: Path, file: Path, name: str = "") -> str:
 
 
 def _places(folder: Path, name: str) -> Iterator[Path]:
-    """With names that every system allows."""
-    allowed = re.sub(r'[/\\:*?"<>|]', "-", "".join(filter(str.isprintable, name)))
-    stem, dot, suffixes = allowed.partition(".")
-    yield folder / allowed
-    yield from (folder / f"{stem}-{number}{dot}{suffixes}" for number in count(2))
+    yield (first := folder / portable_name(name))
+    yield from numbered_paths(first, "".join(first.suffixes))

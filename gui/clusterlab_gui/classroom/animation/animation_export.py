@@ -13,6 +13,7 @@ from clusterlab_gui.classroom.animation.saving import record
 from clusterlab_gui.classroom.animation.step_renderer import StepRenderer
 from clusterlab_gui.dialogs.prompts import Question, choose, form
 from clusterlab_gui.shell.host import Host
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.widgets.controls import Chooser, label
 from clusterlab_gui.widgets.number_box import NumberBox
@@ -40,9 +41,9 @@ class AnimationExport:
         parts = label(f"This run has {count(steps, 'step')}.{share}"), form(kind, width, height)
         Question(self._window, "Export an animation", "Export…").ask(ask_where, *parts)
 
-    def _check(self, size: QSize, path: Path) -> None:
+    def _check(self, size: QSize, to: Destination) -> None:
         """The file dialog has asked about the name itself, but not about the numbered ones."""
-        begin = partial(self._write, size, path)
+        path, begin = to.path, partial(self._write, size, to)
         write = partial(self._workspace.with_result, begin, f"The export to {path.name}")
         if path.suffix.lower() == ".png" and (taken := slides_at(path)):
             question = (
@@ -53,7 +54,7 @@ class AnimationExport:
         else:
             write()
 
-    def _write(self, size: QSize, path: Path, result: Result) -> None:
+    def _write(self, size: QSize, to: Destination, result: Result) -> None:
         workspace = self._workspace
 
         def done(files: list[Path]) -> None:
@@ -61,8 +62,8 @@ class AnimationExport:
             workspace.remarked.emit(f"Exported {files[0]}{more}")
 
         if workspace.shown.layout is not None:  # or else the bar says why there is no picture
-            work = partial(record, StepRenderer(workspace.shown, result, size), path)
-            workspace.run_task(f"Exporting {path.name}", work, done, Jobs.LONG_WRITES)
+            work = partial(record, StepRenderer(workspace.shown, result, size), to.path)
+            workspace.write("Exporting", to, work, done, Jobs.LONG_WRITES)
 
 
 def _side_box(side: str, usual: int, most: int) -> NumberBox:

@@ -19,6 +19,7 @@ from clusterlab_gui.classroom.editor.live_verdicts import LiveVerdicts
 from clusterlab_gui.dialogs.prompts import ask_to_open, ask_to_save, choose
 from clusterlab_gui.files.saver import Then
 from clusterlab_gui.shell.host import Host
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 
@@ -104,7 +105,7 @@ class DraftFiles(QObject):
             question = f"{path.name} was changed by another program since it was opened."
             choose(self._host.window(), question, answers)
 
-    def save_as(self, then: Then | None = None) -> None:
+    def save_as(self, then: Then | None = None, instead_of: Path | None = None) -> None:
         def complete(path: Path) -> None:
             whole = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
             if whole != path and whole.exists():
@@ -115,7 +116,7 @@ class DraftFiles(QObject):
 
         if self.is_whole():
             title, kinds = self._session.draft.title, {SUFFIX: "ClusterLab lesson"}
-            ask_to_save(self._host.window(), "Save the lesson", title, kinds, complete)
+            ask_to_save(self._host.window(), "Save the lesson", title, kinds, complete, instead_of)
 
     def _write(self, path: Path, then: Then | None) -> None:
         draft = self._session.draft
@@ -132,8 +133,11 @@ class DraftFiles(QObject):
             self._waiting = partial(self._announce, news, then)
             self._verdicts.resume()
 
-        self._host.workspace.run_task(
-            f"Saving {path.name}", lambda: (save_draft(draft, path), _contents(path)), done
+        # The other program may have changed the lesson's file, which `save` asks about.
+        again = partial(self.save, then) if path == self.path else partial(self._write, path, then)
+        to = Destination(path, again, partial(self.save_as, then, path))
+        self._host.workspace.write(
+            "Saving", to, lambda: (save_draft(draft, path), _contents(path)), done
         )
 
     def _follow_verdicts(self) -> None:

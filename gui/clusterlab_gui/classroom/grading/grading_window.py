@@ -18,8 +18,9 @@ from clusterlab.teaching.lessons.library import find_lesson
 from clusterlab_gui.classroom.grading import grade_tables
 from clusterlab_gui.classroom.grading.grade_tables import DetailedTable
 from clusterlab_gui.classroom.grading.source_bar import SourceBar
-from clusterlab_gui.dialogs.prompts import ask_to_save
+from clusterlab_gui.dialogs.prompts import offer_ways_on
 from clusterlab_gui.shell.host import Host
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import STOPPED, Job, Jobs
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.widgets.controls import button, label, named
@@ -168,12 +169,17 @@ class GradingWindow(QDialog):
         grades = self.grades
         assert grades is not None
 
-        def begin(path: Path) -> None:
+        def failed(to: Destination, refusal: Refusal) -> None:
+            self._complain(refusal)
+            offer_ways_on(self, refusal, to)
+
+        def begin(to: Destination) -> None:
+            path = to.path
             if any(same_file(path, table) for table in grades.lesson.tables):
                 self.message.setText(f"{path.name} is the lesson's table. Export to another name.")
                 return
             title, work = f"Exporting {path.name}", partial(write, grades, path)
-            self._jobs.run(Jobs.WRITES, title, work, self.message.setText, self._complain)
+            self._jobs.run(Jobs.WRITES, title, work, self.message.setText, partial(failed, to))
 
         stem = f"{grades.lesson.title} {what}"
-        ask_to_save(self, f"Export the {what}", stem, kinds, self._host.exporter.guarded(begin))
+        self._host.exporter.ask_over(self, f"Export the {what}", stem, kinds, begin)

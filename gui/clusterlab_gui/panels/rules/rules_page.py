@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -15,6 +14,7 @@ from clusterlab.export import labels
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.panels.rules.rule_form import RuleForm
 from clusterlab_gui.shown import Shown
+from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import Derived
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import Chooser, button, label, more_button
@@ -27,7 +27,7 @@ _LIFT = TITLES.index("Lift")
 
 class RulesPage(Page):
     def __init__(
-        self, workspace: Workspace, ask_where: Callable[[Callable[[Path], object]], object]
+        self, workspace: Workspace, ask_where: Callable[[Callable[[Destination], object]], object]
     ) -> None:
         super().__init__(workspace)
         self._found = Derived[Rules](workspace.jobs, "Finding rules", self.refresh)
@@ -120,7 +120,7 @@ class RulesPage(Page):
         lines = self.grid.selected_lines or [0]
         self.reading.setText(_sentence(self._listed[lines[0]]) if self._listed else "")
 
-    def _write(self, path: Path) -> None:
+    def _write(self, to: Destination) -> None:
         workspace, source = self.workspace, self.workspace.document.dataset.source
         if self._found.value is None:
             workspace.complain(
@@ -130,10 +130,10 @@ class RulesPage(Page):
         found = replace(self._found.value, rules=self._listed)
 
         def write() -> str:
-            labels.write(found.to_frame(), path, replace(source, columns=()))
-            return f"Exported {count(len(found), 'rule')} to {path}"
+            labels.write(found.to_frame(), to.path, replace(source, columns=()))
+            return f"Exported {count(len(found), 'rule')} to {to.path}"
 
-        workspace.run_task(f"Exporting {path.name}", write, workspace.remarked.emit)
+        workspace.write("Exporting", to, write, workspace.remarked.emit)
 
 
 def _sentence(rule: Rule) -> str:
