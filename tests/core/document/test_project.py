@@ -1,5 +1,4 @@
 import errno
-import json
 import math
 import os
 import subprocess
@@ -13,7 +12,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from polars.testing import assert_frame_equal
+from zip_files import rewritten
 
 from clusterlab.algorithms.models import Model, NearestCenter
 from clusterlab.algorithms.registry import ALGORITHMS
@@ -33,7 +32,6 @@ from clusterlab.document.storage.project_file import (
     save_project,
 )
 from clusterlab.export import labels
-from clusterlab.export.labels import labeled_rows
 from clusterlab.geometry.metrics import METRICS
 from clusterlab.results.saved_result import SavedFrame, with_frames
 from clusterlab.samples import SAMPLES
@@ -48,17 +46,6 @@ def folder(tmp_path_factory):
 def retail():
     document = SAMPLES["retail"].document()
     return Project(document, document.run())
-
-
-def rewritten(source, target, change):
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
-        for name in old.namelist():
-            if name != "project.json":
-                new.writestr(name, old.read(name))
-        record = json.loads(old.read("project.json"))
-        change(record)
-        new.writestr("project.json", json.dumps(record))
-    return target
 
 
 @given(
@@ -135,55 +122,6 @@ def test_weights_are_saved_and_checked(shop, folder):
 def test_an_empty_canvas_can_be_saved(folder):
     save_project(folder / "empty.clusterlab", Project(Document()))
     assert open_project(folder / "empty.clusterlab").document.dataset.rows == 0
-
-
-def test_a_file_of_format_1_opens_whole(data):
-    project = open_project(data / "format-1.clusterlab")
-    rows = labels.labeled_rows(project.document, project.result).frame()
-    known = pl.read_csv(data / "format-1.csv", infer_schema=False)
-    assert rows.cast(pl.String).equals(known)
-    assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
-    assert (project.pins, project.origin) == ((), None)
-
-
-def test_format_1_left_out_rows_with_gaps_unless_it_says_otherwise(data, folder):
-    one = rewritten(
-        data / "format-1.clusterlab",
-        folder / "one.clusterlab",
-        lambda record: record["preparation"].pop("missing"),
-    )
-    assert open_project(one).document.preparation.missing == "skip"
-
-
-def test_a_file_of_format_1_is_saved_as_format_2(data, folder):
-    old = open_project(data / "format-1.clusterlab")
-    save_project(path := folder / "upgraded.clusterlab", old)
-    with zipfile.ZipFile(path) as file:
-        assert json.loads(file.read("project.json"))["version"] == 2
-    assert open_project(path).result.summary() == old.result.summary()
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "old"), [("meanshift", {"quantile": 0.1}), ("hdbscan", {"min_samples": 5})]
-)
-def test_format_1_keeps_the_defaults_that_gave_its_result(data, folder, algorithm, old):
-    def change(record):
-        record["algorithm"], record["result"]["parameters"] = algorithm, old
-
-    one = rewritten(data / "format-1.clusterlab", folder / "one.clusterlab", change)
-    opened = open_project(one).document
-    assert opened.settings == old
-    assert opened.dataset.source.options == {"keep_extremes": True, "plain_words": True}
-
-
-def test_a_file_of_format_2_opens_whole(data):
-    project = open_project(data / "format-2.clusterlab")
-    rows = labels.labeled_rows(project.document, project.result).frame()
-    assert rows.cast(pl.String).equals(pl.read_csv(data / "format-2.csv", infer_schema=False))
-    table = project.document.dataset.source
-    assert table["age"].extremes.values.tolist() == [999, 999]
-    assert (table["age"].description, table["spend"].formats[0]) == ("In years", "$#,##0.00")
-    assert [pin.document.run().left_out for pin in project.pins] == [0]
 
 
 def pinned():
@@ -383,10 +321,9 @@ def test_a_saved_result_stands_if_a_rerun_would_differ(folder):
     assert with_frames(saved).labels.tolist() == project.result.labels.tolist()
 
 
-def test_a_newer_version_is_named(folder, data):
-    newer = rewritten(
-        data / "format-1.clusterlab", folder / "new.clusterlab", lambda r: r.update(version=99)
-    )
+def test_a_newer_version_is_named(folder):
+    save_project(path := folder / "new.clusterlab", Project(Document()))
+    newer = rewritten(path, path, lambda record: record.update(version=99))
     with pytest.raises(Refusal, match="newer ClusterLab"):
         open_project(newer)
 
@@ -508,14 +445,3 @@ def test_a_wide_table_shares_a_few_members(tmp_path, monkeypatch):
     opened = open_project(path).document.dataset.source
     assert np.array_equal(np.column_stack([column.values for column in opened.columns]), values)
     assert all(a.cells.equals(b.cells) for a, b in zip(opened.columns, table.columns, strict=True))
-
-
-@pytest.mark.parametrize("name", ["customers", "shapes"])
-def test_steps_and_edits_of_format_2_give_what_they_gave(data, name):
-    """Steps are taken again on opening, so a change in what they make would show here."""
-    project = open_project(data / f"format-2-{name}.clusterlab")
-    rows = labeled_rows(project.document, project.result).frame()
-    saved = pl.read_csv(data / f"format-2-{name}.csv", schema=rows.schema)
-    assert_frame_equal(rows, saved)
-    assert project.result.edits
-    assert np.array_equal(project.document.run().row_labels, project.result.row_labels)

@@ -13,6 +13,8 @@ from typing import Annotated, Literal, Union, get_args, get_origin
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
+from zip_files import rewritten
 
 import clusterlab
 from clusterlab.algorithms.models import Model
@@ -98,6 +100,66 @@ def test_the_format_changes_only_with_its_number(data):
     saved, settings = present_layout()
     assert set(saved) == {line for line in frozen if not line.startswith("settings.")}
     assert frozen <= {*saved, *settings}  # a new method or choice is refused by its name
+
+
+def test_a_file_of_format_1_opens_whole(data):
+    project = open_project(data / "format-1.clusterlab")
+    rows = labeled_rows(project.document, project.result).frame()
+    known = pl.read_csv(data / "format-1.csv", infer_schema=False)
+    assert rows.cast(pl.String).equals(known)
+    assert project.document.settings_by_algorithm["dbscan"] == {"eps": 0.5}
+    assert (project.pins, project.origin) == ((), None)
+
+
+def test_format_1_left_out_rows_with_gaps_unless_it_says_otherwise(data, tmp_path):
+    one = rewritten(
+        data / "format-1.clusterlab",
+        tmp_path / "one.clusterlab",
+        lambda record: record["preparation"].pop("missing"),
+    )
+    assert open_project(one).document.preparation.missing == "skip"
+
+
+def test_a_file_of_format_1_is_saved_as_format_2(data, tmp_path):
+    old = open_project(data / "format-1.clusterlab")
+    save_project(path := tmp_path / "upgraded.clusterlab", old)
+    with zipfile.ZipFile(path) as file:
+        assert json.loads(file.read("project.json"))["version"] == 2
+    assert open_project(path).result.summary() == old.result.summary()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "old"), [("meanshift", {"quantile": 0.1}), ("hdbscan", {"min_samples": 5})]
+)
+def test_format_1_keeps_the_defaults_that_gave_its_result(data, tmp_path, algorithm, old):
+    def change(record):
+        record["algorithm"], record["result"]["parameters"] = algorithm, old
+
+    one = rewritten(data / "format-1.clusterlab", tmp_path / "one.clusterlab", change)
+    opened = open_project(one).document
+    assert opened.settings == old
+    assert opened.dataset.source.options == {"keep_extremes": True, "plain_words": True}
+
+
+def test_a_file_of_format_2_opens_whole(data):
+    project = open_project(data / "format-2.clusterlab")
+    rows = labeled_rows(project.document, project.result).frame()
+    assert rows.cast(pl.String).equals(pl.read_csv(data / "format-2.csv", infer_schema=False))
+    table = project.document.dataset.source
+    assert table["age"].extremes.values.tolist() == [999, 999]
+    assert (table["age"].description, table["spend"].formats[0]) == ("In years", "$#,##0.00")
+    assert [pin.document.run().left_out for pin in project.pins] == [0]
+
+
+@pytest.mark.parametrize("name", ["customers", "shapes"])
+def test_steps_and_edits_of_format_2_give_what_they_gave(data, name):
+    """Steps are taken again on opening, so a change in what they make would show here."""
+    project = open_project(data / f"format-2-{name}.clusterlab")
+    rows = labeled_rows(project.document, project.result).frame()
+    saved = pl.read_csv(data / f"format-2-{name}.csv", schema=rows.schema)
+    assert_frame_equal(rows, saved)
+    assert project.result.edits
+    assert np.array_equal(project.document.run().row_labels, project.result.row_labels)
 
 
 @pytest.mark.parametrize("method", METHODS)
