@@ -10,13 +10,13 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.scratch import sweep
-from clusterlab.document.project import SUFFIX, Project
-from clusterlab_gui.files.saver import ProjectSaver, write_project
+from clusterlab_gui.files.saver import Then
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 from clusterlab_gui.state.preferences import state_folder
@@ -25,39 +25,59 @@ from clusterlab_gui.state.workspace import Workspace
 AUTOSAVE_MS = 3000
 _CELLS_A_MILLISECOND = 400
 """A large table is saved less often."""
+_MORE = "An earlier crash left more work"
+
+
+class WorkAtRisk(Protocol):
+    """What an autosave keeps: the project, or a lesson that is being written."""
+
+    name: str
+    suffix: str
+
+    @property
+    def modified(self) -> bool: ...
+
+    def cells(self) -> int:
+        """About how many there are to write."""
+
+    def writer(self, path: Path) -> Callable[[], object]:
+        """Writes the work as it stands now, on any thread."""
+
+    def recover(self, path: Path, then: Then) -> None:
+        """`then` follows only if the user has the work back."""
 
 
 class Autosave(QObject):
-    def __init__(self, workspace: Workspace, saver: ProjectSaver) -> None:
+    def __init__(self, workspace: Workspace, work: WorkAtRisk) -> None:
         super().__init__(workspace)
-        self._workspace, self._saver = workspace, saver
+        self._workspace, self._work = workspace, work
         self._folder = state_folder() / "autosave"
-        self.path = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
+        self.path = self._folder / f"{secrets.token_hex(8)}{work.suffix}"
         self._locks: dict[Path, QLockFile] = {}
         self._warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
-        saver.changed.connect(self._schedule)
 
     def write(self) -> None:
         path = self.path
-        if not self._saver.modified:
+        if not self._work.modified:
             if path in self._locks:
                 self._in_turn(partial(_remove, path))
             return
         with suppress(OSError):  # the write below says what is wrong
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._claim(path)
-        self._in_turn(partial(write_project, path, self._saver.work_at_risk()))
+        self._in_turn(self._work.writer(path))
 
-    def offer(self, words: str = "ClusterLab ended abruptly, but kept your work") -> None:
+    def offer(self, words: str = "ClusterLab ended abruptly, but kept your {}") -> None:
         """The newest file that a crashed window left, if there is one."""
         sweep(self._folder)
         with suppress(OSError):
-            for path in sorted(self._folder.glob(f"*{SUFFIX}"), key=_saved_at, reverse=True):
+            left = self._folder.glob(f"*{self._work.suffix}")
+            for path in sorted(left, key=_saved_at, reverse=True):
                 if path not in self._locks and self._claim(path):
                     when = datetime.fromtimestamp(_saved_at(path))
-                    message = f"{words}, as of {when:%B %d, %H:%M}."
+                    message = f"{words.format(self._work.name)}, as of {when:%B %d, %H:%M}."
                     offers = (
                         Offer("Recover", partial(self._recover, path)),
                         Offer("Discard", partial(self._discard, path)),
@@ -77,35 +97,25 @@ class Autosave(QObject):
 
         self._in_turn(clean_up)
 
-    def _schedule(self) -> None:
-        if not self._saver.modified:
+    def schedule(self) -> None:
+        if not self._work.modified:
             self._timer.start(0)
         elif not self._timer.isActive():
-            dataset = self._saver.work_at_risk().document.dataset
-            read = dataset.source.as_read  # a grouped log is saved line by line
-            cells = (read.rows + dataset.added) * len(read.columns)
-            cells += read.picture.size if read.picture else 0
-            self._timer.start(AUTOSAVE_MS + min(cells // _CELLS_A_MILLISECOND, 300_000))
+            later = min(self._work.cells() // _CELLS_A_MILLISECOND, 300_000)
+            self._timer.start(AUTOSAVE_MS + later)
 
     def _recover(self, path: Path) -> None:
-        def read() -> Project:
-            # the window starts without polars
-            from clusterlab.document.storage.project_file import open_project
-
-            return open_project(path)
-
         def adopt() -> None:
             # The recovered file becomes this window's autosave, so there is never a time with none.
             earlier, self.path = self.path, path
             self._in_turn(partial(_remove, earlier))
-            self.offer("An earlier crash left more work")
+            self.offer(_MORE)
 
-        ask = partial(self._saver.open, then=adopt, unsaved=True)
-        self._workspace.run_task("Recovering", read, ask, "recover")
+        self._work.recover(path, adopt)
 
     def _discard(self, path: Path) -> None:
         _remove(path)
-        self.offer("An earlier crash left more work")
+        self.offer(_MORE)
 
     def _claim(self, path: Path) -> bool:
         if path not in self._locks:
@@ -122,7 +132,7 @@ class Autosave(QObject):
     def _warn(self, refusal: Refusal) -> None:
         if not self._warned:
             self._warned = True
-            message = f"Autosave is not working, so save your project yourself. {refusal}"
+            message = f"Autosave is not working, so save your work yourself. {refusal}"
             self._workspace.tell(Notice(message, Tone.CAUTION, lasting=True))
 
 

@@ -10,6 +10,7 @@ from clusterlab_gui.canvas.view import Canvas
 from clusterlab_gui.files.autosave import Autosave
 from clusterlab_gui.files.closing import Closer
 from clusterlab_gui.files.opener import Opener
+from clusterlab_gui.files.project_at_risk import ProjectAtRisk
 from clusterlab_gui.files.saver import ProjectSaver
 from clusterlab_gui.shell.theme_choice import ThemeChoice
 from clusterlab_gui.state.playback import Playback
@@ -31,7 +32,9 @@ class ProjectWindow(QMainWindow):
         self.theme_choice, self.playback = ThemeChoice(workspace), Playback(workspace)
         self.saver = ProjectSaver(self, workspace)
         self.opener = Opener(self, workspace, self.saver)
-        self.autosave = Autosave(workspace, self.saver)
+        self.autosave = Autosave(workspace, ProjectAtRisk(workspace, self.saver))
+        self.autosaves = [self.autosave]
+        self.saver.changed.connect(self.autosave.schedule)
         self._closer = Closer(self, workspace, self.saver, self.close_unasked)
         self.saver.changed.connect(self._retitle)
         self._retitle()
@@ -51,7 +54,8 @@ class ProjectWindow(QMainWindow):
             self._closer.ask()
             return
         self.playback.pause()
-        self.autosave.close()
+        for autosave in self.autosaves:
+            autosave.close()
         self.workspace.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

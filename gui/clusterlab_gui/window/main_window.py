@@ -59,6 +59,7 @@ class Window(ProjectWindow):
         self._build_bars()
         self.lessons, self.classroom = Lessons(self), Classroom(self)
         self.editor = LessonEditor(self, self.lessons)
+        self.autosaves.append(self.editor.autosave)
         add_help_menu(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
         self.saver.name_to_hand_in = self.lessons.name_to_hand_in

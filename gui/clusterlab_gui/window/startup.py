@@ -52,7 +52,8 @@ def _begin(window: Window, file: Path | None) -> None:
             window.opener.open(file)
         workspace.jobs.run("warming up", "", partial(_warm_up, workspace.jobs))
 
-    window.autosave.offer()
+    for autosave in window.autosaves:
+        autosave.offer()
     workspace.run_task("", partial(import_module, "polars"), go_on, "starting")
 
 

@@ -1,7 +1,9 @@
+import shutil
 import tomllib
 
 import numpy as np
 import pytest
+from driver import wait_until
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
@@ -188,6 +190,31 @@ def test_a_table_goes_beside_the_lesson_with_its_preparation(app, author, data, 
     setup = author.save(tmp_path / "a.toml").steps[0].setup
     assert "Hand out customers.csv with it." in app.notice
     assert setup.document(setup.data.load()).preparation == prepared
+
+
+def test_an_unfinished_lesson_and_its_table_outlive_a_crash(app, author, launch, data, home):
+    app.open(data / "customers.csv")
+    app.click(author.panel.steps.add)  # it has no words yet, so it cannot be saved
+    written, own = author.draft, app.window.editor.autosave.path
+    wait_until(own.exists)
+    app.window.editor.autosave.write()
+    app.settle()
+    shutil.copy(own, own.with_stem("left"))
+
+    app = launch(closing=app.window)
+    app.window.editor.autosave.offer()
+    assert "kept your unfinished lesson" in app.notice
+    app.answer("Recover")
+    panel = app.window.editor.panel
+    assert panel.isVisible()
+    assert panel.session.draft == written
+    assert "not saved" in panel.heading.text()
+    assert app.document.dataset.source.name.startswith("customers")
+
+    app.window.close()
+    app.answer("Discard")
+    app.workspace.jobs.wait()
+    assert not list(home.glob("autosave/*.draft"))
 
 
 def test_what_a_step_cannot_hold_is_asked_about(app, author):

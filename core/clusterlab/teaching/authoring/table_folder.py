@@ -10,12 +10,17 @@ from pathlib import Path
 from clusterlab.base.errors import Refusal
 from clusterlab.base.file_names import numbered_paths, portable_name
 from clusterlab.base.safe_writes import replacing
+from clusterlab.base.scratch import PREFIX
 
 
 class TableFolder:
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="clusterlab-lesson-"))
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+    def tables(self) -> list[Path]:
+        """Not the scratch files of a copy that is under way."""
+        return [path for path in self.path.iterdir() if not path.name.startswith(PREFIX)]
 
 
 def copy_into(folder: Path, file: Path, name: str = "") -> str:

@@ -67,6 +67,15 @@ class DraftFiles(QObject):
     def new(self) -> None:
         self.after_asking(lambda: self.begin(Draft()))
 
+    def recover(self, draft: Draft, then: Then) -> None:
+        def begin_unsaved() -> None:
+            self.begin(draft)
+            self._kept = Draft()
+            self.changed.emit()
+            then()
+
+        self.after_asking(begin_unsaved)
+
     def ask(self) -> None:
         ask_to_open(self._host.window(), "Edit a lesson", [SUFFIX], self.open)
 
