@@ -16,20 +16,20 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - os: ubuntu-22.04 # the app runs on the glibc that built it, and on later ones
+          - os: ubuntu-24.04 # the app runs on the glibc that built it, and on later ones
             command: dist/ClusterLab/clusterlab
           - os: windows-latest
             command: dist/ClusterLab/clusterlab.exe
           - os: macos-latest
             command: dist/ClusterLab.app/Contents/MacOS/clusterlab
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Lint, test, build, and test the packages
@@ -40,7 +40,7 @@ jobs:
         run: python dev.py build
       - name: Cluster with the built command
         run: ${{ matrix.command }} run resources/clusterlab_resources/samples/retail.csv -k 2
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ClusterLab-${{ runner.os }}
           path: dist/ClusterLab-*
