@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent
 PACKAGING = ROOT / "resources" / "packaging"
 VENV = Path(os.environ.get("CLUSTERLAB_WORK", ROOT), ".venv")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SITE_PACKAGES = "Lib/site-packages" if os.name == "nt" else "lib/python*/site-packages"
 COMPILE = "import clusterlab_gui.window.precompiling as p; p.finish(p.start(spare_cores=0))"
 
 
@@ -28,19 +29,32 @@ def call(*words: object, folder: Path | None = ROOT) -> None:
         sys.exit(status)
 
 
+def works(*words: str) -> bool:
+    """.venv's Python does not if its base has gone, or if it cannot read a .pth file."""
+    return PYTHON.exists() and not subprocess.run([PYTHON, *words], capture_output=True).returncode
+
+
 def install(extra: str = "") -> bool:
     """Make .venv and fill it. False if it already fits pyproject.toml."""
     stamp = VENV / f"installed-{extra or 'app'}.txt"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if stamp.exists() and stamp.read_text() == wanted and works("-c", "pass"):
         return False
     print("Installing into .venv. The first time takes a few minutes.", flush=True)
-    has_pip = PYTHON.exists() and any(PYTHON.parent.glob("pip*"))  # uv makes one without
-    if not has_pip and subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
+    anew = [] if works("-c", "pass") else ["--clear"]
+    has_pip = works("-m", "pip", "--version")  # uv makes one without
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", *anew, VENV]):
         sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt install python3-venv")
     call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    write_paths_in_ascii()
     stamp.write_text(wanted)
     return True
+
+
+def write_paths_in_ascii() -> None:
+    """The install lists our folders in UTF-8, which Python 3.11 reads in the locale's encoding."""
+    for file in VENV.glob(f"{SITE_PACKAGES}/*clusterlab.pth"):
+        file.write_text(f"import sys; sys.path += {file.read_text('utf-8').splitlines()!a}\n")
 
 
 def run(*words: str) -> None:

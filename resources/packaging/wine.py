@@ -9,7 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,19 +32,18 @@ def main(words: Sequence[str]) -> int:
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
         sys.exit(f"This needs {', '.join(missing)}. See docs/building.md.")
     set_up()
-    script = words[1:] if words[:1] == ["python"] else [windows_path(ROOT / "dev.py"), *words]
-    return python(script)
+    if words[:1] == ["python"]:
+        return python(words[1:])
+    return python([windows_path(ROOT / "dev.py"), *words], CLUSTERLAB_WORK=windows_path(HOME))
 
 
 def windows_path(path: Path) -> str:
     return "Z:" + str(path).replace("/", "\\")
 
 
-def python(words: Sequence[str]) -> int:
-    variables = {
-        "CLUSTERLAB_WORK": windows_path(HOME),
+def python(words: Sequence[str], **variables: str) -> int:
+    variables |= {
         "PYTHONPYCACHEPREFIX": windows_path(HOME / "bytecode"),  # Linux's names other paths
-        "PYTHONIOENCODING": "utf-8",
         "PIP_COMPILE": "no",
         "WINEPATH": f"{windows_path(PYTHON_FOLDER)};{windows_path(PYTHON_FOLDER / 'Library/bin')}",
     }
@@ -64,9 +63,9 @@ def python(words: Sequence[str]) -> int:
     return process.returncode
 
 
-def boot() -> None:
+def boot(environment: Mapping[str, str] | None = None) -> None:
     """Start Wine's services first, or they would inherit a program's pipes and keep them open."""
-    _quietly("wine", "cmd", "/c", "exit")
+    quietly("wine", "cmd", "/c", "exit", environment=environment)
 
 
 def set_up() -> None:
@@ -76,7 +75,7 @@ def set_up() -> None:
     print("Setting up Windows' Python and Wine in build/wine.", flush=True)
     _fetch(PYTHON_FOLDER, "python=3.11")
     _fetch(ICU_FOLDER, "--no-deps", "icu")
-    _quietly("wine", "winecfg", "-v", "win10")
+    quietly("wine", "winecfg", "-v", "win10")
     _supply_what_wine_lacks()
     stamp.write_text(wanted)
 
@@ -96,6 +95,9 @@ def _supply_what_wine_lacks() -> None:
     """Parts of Windows 10. They go where Windows has them, so that no build takes them in."""
     _install(PYTHON_FOLDER / "ucrtbase.dll")  # NumPy needs the complex functions
     _forward("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})  # Rust's random
+
+    for font in Path("/usr/share/fonts").rglob("DejaVuSans*.ttf"):  # off screen, Qt looks only here
+        shutil.copy(font, SYSTEM32.parent / "Fonts")
 
     # Qt asks each screen for its color profile. "None" will do, and this function returns 0.
     profiles = "OpenColorProfileW CloseColorProfile GetColorProfileFromHandle WcsCreateIccProfile"
@@ -123,9 +125,9 @@ def _forward(name: str, functions: dict[str, str]) -> None:
     _install(library)
 
 
-def _quietly(*words: str) -> None:
-    nowhere = subprocess.DEVNULL
-    subprocess.run(words, env=os.environ | SETTINGS, stdout=nowhere, stderr=nowhere, check=True)
+def quietly(*words: str, environment: Mapping[str, str] | None = None) -> None:
+    nowhere, variables = subprocess.DEVNULL, environment or os.environ | SETTINGS
+    subprocess.run(words, env=variables, stdout=nowhere, stderr=nowhere, check=True)
 
 
 if __name__ == "__main__":
