@@ -10,6 +10,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 sys.path.insert(0, SPECPATH)
 import contents
 import kernel_cache
+from clusterlab.document.project import SUFFIX
+from clusterlab_gui.files.association import MIME_TYPE, TYPE_NAME
 
 HERE, PREPARED = Path(SPECPATH), Path(sys.argv[1])
 VERSION, ICON = metadata.version("clusterlab"), str(PREPARED / "icon.png")
@@ -32,6 +34,26 @@ def windows_version():
     return info.VSVersionInfo(
         info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([english]), language]
     )
+
+
+def mac_project_type(identifier):
+    """Finder then opens a project with the app, unless the user has chosen another."""
+    declared = {
+        "UTTypeIdentifier": identifier,
+        "UTTypeDescription": TYPE_NAME,
+        "UTTypeConformsTo": ["public.data", "public.content"],
+        "UTTypeTagSpecification": {
+            "public.filename-extension": [SUFFIX.removeprefix(".")],
+            "public.mime-type": [MIME_TYPE],
+        },
+    }
+    opened = {
+        "CFBundleTypeName": TYPE_NAME,
+        "CFBundleTypeRole": "Editor",
+        "LSHandlerRank": "Owner",
+        "LSItemContentTypes": [identifier],
+    }
+    return {"UTExportedTypeDeclarations": [declared], "CFBundleDocumentTypes": [opened]}
 
 
 def executable(name):
@@ -76,5 +98,10 @@ if sys.platform == "darwin":
         name="ClusterLab.app",
         icon=ICON,
         version=VERSION,
-        info_plist={"CFBundleExecutable": "clusterlab-gui", "LSBackgroundOnly": False},
+        info_plist={
+            "CFBundleExecutable": "clusterlab-gui",
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",  # that of PySide6's wheel
+            **mac_project_type("local.clusterlab.project"),
+        },
     )

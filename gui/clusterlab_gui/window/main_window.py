@@ -25,6 +25,7 @@ from clusterlab_gui.shell.commands.edit_commands import edit_commands, tool_comm
 from clusterlab_gui.shell.commands.file_commands import export_commands, file_commands
 from clusterlab_gui.shell.commands.run_commands import run_commands
 from clusterlab_gui.shell.commands.view_commands import panel_commands, view_commands
+from clusterlab_gui.shell.double_click import offer_double_click
 from clusterlab_gui.shell.menus import Menus
 from clusterlab_gui.shell.panes import Panes
 from clusterlab_gui.shell.project_window import ProjectWindow
@@ -61,6 +62,7 @@ class Window(ProjectWindow):
         self.editor = LessonEditor(self, self.lessons)
         self.autosaves.append(self.editor.autosave)
         add_help_menu(self)
+        offer_double_click(self)
         self.saver.in_lesson = lambda: self.lessons.is_open
         self.saver.name_to_hand_in = self.lessons.name_to_hand_in
         self.welcome = Welcome(workspace, self.canvas, self.opener, self.lessons.menu)
