@@ -81,7 +81,9 @@ class NumberBox(QDoubleSpinBox):
         """A value that was entered or stepped stands selected, and is no longer being typed."""
         keys, text = QKeySequence(key.keyCombination()).toString(), self.lineEdit()
         at_rest = not text.isModified() and text.selectedText() == text.text()
-        return keys in ("Space", "Ctrl+E") or (at_rest and keys in ("Left", "Right", "Ctrl+Z"))
+        is_letter = len(keys) == 1 and keys.isalpha()  # no number begins with one
+        unless_typing = is_letter or keys in ("Left", "Right", "Ctrl+Z")
+        return keys in ("Space", "Ctrl+E") or (at_rest and unless_typing)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A digit replaces a word such as "any", wherever in it the click fell."""

@@ -170,6 +170,17 @@ def test_undo_brings_the_same_numbers_back(app):
     assert app.shown.moment.labels.tolist() == before.tolist()
 
 
+def test_a_letter_is_a_shortcut_while_a_box_holds_an_entered_number(app):
+    app.sample("blobs")
+    app.set("k", 4)
+    box = app.field("k").box
+    box.setFocus()
+    box.selectAll()
+    app.press("X")
+    assert app.window.charts.title == "Explain"
+    assert app.document.settings["k"] == 4
+
+
 def test_a_shortcut_takes_a_value_that_was_typed_but_not_entered(app):
     app.sample("blobs")
     box = app.window.method.form.fields["k"].box
