@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module, resources
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,8 @@ class Sample:
     generated: bool = True
     """Takes a size, a noise level and a seed."""
     scale: str = "none"
+    later: str = ""
+    """The name of a file of later rows, to try Label another file on."""
 
     def document(self, **options: Any) -> Document:
         known = complete(SAMPLE_PARAMETERS if self.generated else (), options, self.title)
@@ -93,18 +97,22 @@ def _uniform(size: int, noise: float, seed: int) -> Table:
     return _plane(np.random.default_rng(seed).uniform(0, 10 * noise, (size, 2)))
 
 
-def _text_of(name: str) -> str:
-    return (resources.files("clusterlab_resources") / "samples" / name).read_text("utf-8")
+def _file(name: str) -> Path:
+    return Path(str(resources.files("clusterlab_resources"))) / "samples" / name
+
+
+def _read(name: str) -> Table:
+    from clusterlab.tables.reading import read_text  # it needs polars
+
+    return read_text(_file(name).read_text("utf-8"))
 
 
 def _survey() -> Table:
-    from clusterlab.tables.reading import read_text  # it needs polars
-
-    return read_text(_text_of("survey.csv"))
+    return _read("survey.csv")
 
 
 def _retail() -> Table:
-    header, *lines = _text_of("retail.csv").splitlines()
+    header, *lines = _file("retail.csv").read_text("utf-8").splitlines()
     values = np.loadtxt(lines, delimiter=",").T.copy()
     return Table.of_numbers(dict(zip(header.split(","), values, strict=True)))
 
@@ -158,5 +166,22 @@ SAMPLES = {
         "Digits", "1,797 written digits, 64 pixels each.", _classic("digits", "digit"), 10, "none"
     ),
     "survey": _loaded("Café survey", "240 made-up customers' answers.", _survey, 3, "standard"),
+    "purchases": Sample(
+        "Purchases",
+        "A year of a made-up shop's orders.",
+        partial(_read, "purchases.csv"),
+        4,
+        generated=False,
+        scale="standard",
+        later="purchases-next-month.csv",
+    ),
     "photo": _loaded("Photograph", "A palace by a lake, pixel by pixel.", _photo, 8, "none"),
 }
+
+
+def later_file(table: Table) -> Path | None:
+    """The file of later rows that goes with this table, if it is a sample that has one."""
+    for sample in SAMPLES.values():
+        if sample.later and sample.title == table.name and table.source is None:
+            return _file(sample.later)
+    return None

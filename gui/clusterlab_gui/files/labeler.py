@@ -19,6 +19,7 @@ from clusterlab.export.labeled_file import finished, first_rows, label_file, los
 from clusterlab.export.move_tables import Comparison
 from clusterlab.export.repainted import names_a_picture
 from clusterlab.results.scale_check import OtherUnits
+from clusterlab.samples import later_file
 from clusterlab.tables.import_options import (
     AUTOMATIC,
     PICTURE_SUFFIXES,
@@ -29,7 +30,7 @@ from clusterlab.tables.import_options import (
 from clusterlab.tables.table import Table
 from clusterlab_gui.dialogs.import_dialog import ImportDialog
 from clusterlab_gui.dialogs.later_file import LaterFileView
-from clusterlab_gui.dialogs.prompts import ask_to_open, offer_ways_on
+from clusterlab_gui.dialogs.prompts import ask_to_open, choose, offer_ways_on
 from clusterlab_gui.files.exporter import PNG_KIND, TABLE_KINDS, Exporter
 from clusterlab_gui.state.column_names import names_of
 from clusterlab_gui.state.destination import Destination
@@ -84,12 +85,16 @@ class Labeler:
     def ask(self) -> None:
         def ask_which(_: object) -> None:
             project = self._workspace.project()
-            ask_to_open(
-                self._window,
-                "Label another file",
-                SUFFIXES,
-                lambda source: self._read(_Request(project, source)),
-            )
+
+            def read(source: Path) -> None:
+                self._read(_Request(project, source))
+
+            browse = partial(ask_to_open, self._window, "Label another file", SUFFIXES, read)
+            if later := later_file(project.document.dataset.source):
+                answers = {"Use next month's file": partial(read, later), "Choose a file…": browse}
+                choose(self._window, "This sample comes with a file for the next month.", answers)
+            else:
+                browse()
 
         self._workspace.with_result(ask_which)
 

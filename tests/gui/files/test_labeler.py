@@ -127,3 +127,12 @@ def test_long_names_are_whole_and_the_total_is_in_sight(app, view):
     titles = view.grid.cells.titles
     assert [title.split() for title in titles[1:4]] == [name.text.split() for name in names]
     assert view.grid.horizontalHeader().length() <= view.grid.viewport().width()
+
+
+def test_the_sample_of_purchases_brings_its_next_month(app):
+    app.sample("purchases")
+    app.answer("One row for each customer")
+    app.press("Ctrl+R")
+    app.command("predict")
+    app.answer("Use next month's file")
+    assert "16 are new, and 11 are gone" in app.dialog().finding.text()
