@@ -28,7 +28,7 @@ def names_a_picture(target: Path) -> bool:
     """A refusal if it is of a kind that is not written."""
     suffix = target.suffix.lower()
     if suffix in PICTURE_SUFFIXES and suffix != ".png":
-        raise Refusal(f"Cannot write {target.name}: a picture's name must end in .png.")
+        raise _not_png(target)
     return suffix == ".png"
 
 
@@ -67,7 +67,7 @@ def write_repainted(
 ) -> str:
     """Says what was written."""
     if not names_a_picture(target):
-        raise Refusal(f"Cannot write {target.name}: a picture's name must end in .png.")
+        raise _not_png(target)
     if same_file(target, result.features.table.source):
         raise Refusal(f"{target} is your own picture. Write to another name.")
     image = repainted(result, names, other)
@@ -76,6 +76,10 @@ def write_repainted(
         image.save(file, "PNG", compress_level=3)
     size, colors = f"{image.width:,} × {image.height:,}", count(result.clusters, "color")
     return f"Repainted all {size} pixels in {colors}, and wrote {target}"
+
+
+def _not_png(target: Path) -> Refusal:
+    return Refusal(f"Cannot write {target.name}: a picture's name must end in .png.")
 
 
 def _inks(colors: Sequence[str]) -> list[bytes]:

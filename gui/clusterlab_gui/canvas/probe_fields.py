@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDateEdit, QWidget
 
 from clusterlab.analysis.layouts.view_positions import level_of
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import day, number
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.tables.answer_forms import Scale
+from clusterlab.tables.row_titles import value_text
 from clusterlab.tables.table import Column, Kind
 from clusterlab_gui.widgets.controls import Chooser, named
 from clusterlab_gui.widgets.number_box import NumberBox
@@ -71,4 +71,4 @@ class ProbeField:
 
     @property
     def _figure(self) -> str:
-        return day(self.value) if self.column.kind is Kind.DATE else number(self.value, 6)
+        return value_text(self.column, self.value, 6)

@@ -30,7 +30,7 @@ class ClusterCurves(Chart):
         self._curves = curves = profiles.curves
         assert curves is not None
         self._titles = [*moment.titles[: len(profiles.clusters)], "All rows"]
-        self._colors = {at: moment.colors[at] for at in largest(moment.result, _MOST_CURVES)}
+        self._colors = {at: moment.colors[at] for at in largest(moment.result.sizes, _MOST_CURVES)}
         some = f" of the {_MOST_CURVES} largest clusters" * (len(profiles.clusters) > _MOST_CURVES)
         words = tuple(enumerate(curves.titles))
         self.x_axis.set_axis(Axis(f"Mean curves{some}. Dashed: all rows.", words=words))

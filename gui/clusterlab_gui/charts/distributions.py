@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from clusterlab.analysis.profiles.cluster_profiles import Profiles
 from clusterlab.analysis.profiles.column_profiles import QUANTILES, ColumnProfile
+from clusterlab.analysis.profiles.members import largest
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import count
 from clusterlab.tables.row_titles import value_text
@@ -94,7 +95,7 @@ class Distributions(Chart):
         """Gives the tooltip of each part as it draws it."""
         line = painter.fontMetrics().height()
         usable = room.height() - 1.3 * line
-        clusters = _largest(moment, int((usable - 3 * line) / 7) - 1)
+        clusters = largest(moment.sizes, max(int((usable - 3 * line) / 7) - 1, 1))
         across = max(min(int(room.width() / (11 * line)), len(self._columns)), 1)
         most_down = max(int(usable / (2.8 * line + 9 * (len(clusters) + 1))), 1)
         down = min(-(-len(self._columns) // across), most_down)
@@ -180,7 +181,3 @@ def _write(
     painter.setPen(QColor(color))
     text = painter.fontMetrics().elidedText(text, cut, int(box.width()) - 2)
     painter.drawText(box, where | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-
-
-def _largest(moment: Moment, most: int) -> list[int]:
-    return sorted(np.argsort(-moment.sizes, kind="stable")[: max(most, 1)].tolist())

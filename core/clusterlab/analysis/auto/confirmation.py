@@ -11,7 +11,8 @@ from clusterlab.analysis.auto.entries import Entry
 from clusterlab.analysis.auto.preparations import Views
 from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.table_sample import part_of, sample_rows
-from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand, divides
+from clusterlab.analysis.auto.vote import ALIKE, divides
+from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base import work
 from clusterlab.base.errors import Refusal
 from clusterlab.features.matrix import Features, prepare, rows_to_cluster

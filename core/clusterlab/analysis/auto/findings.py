@@ -18,7 +18,8 @@ from clusterlab.analysis.auto.request import Request
 from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
 from clusterlab.analysis.auto.table_sample import without_estimates
 from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
-from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand, ks_to_try, leap_in_tree, ranked
+from clusterlab.analysis.auto.vote import ALIKE, ks_to_try, leap_in_tree, ranked
+from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.parameters import SEED
 from clusterlab.features.categories import is_categorical

@@ -6,7 +6,7 @@ from enum import StrEnum
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.auto.entries import Entry
 from clusterlab.analysis.auto.request import Request
-from clusterlab.analysis.auto.vote import adjusted_rand
+from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base.wording import count, listing
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import SCALE

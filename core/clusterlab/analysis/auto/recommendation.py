@@ -21,7 +21,8 @@ from clusterlab.analysis.auto.reasons import (
 )
 from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.auto.table_sample import affordable_columns
-from clusterlab.analysis.auto.vote import ALIKE, adjusted_rand
+from clusterlab.analysis.auto.vote import ALIKE
+from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.errors import Refusal
 from clusterlab.features.preparation import Preparation

@@ -13,6 +13,7 @@ from clusterlab.algorithms.trees.ward import ward_links
 from clusterlab.analysis.auto.entries import Entry, principal_components
 from clusterlab.analysis.auto.preparations import Views
 from clusterlab.analysis.auto.request import MOST_SEGMENTS, Order
+from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Labels
 from clusterlab.geometry.distinct_rows import distinct_rows
@@ -119,19 +120,6 @@ def _by_score(
 
 def divides(labels: Labels) -> bool:
     return bool(np.bincount(labels).max() < _MOST_IN_ONE * len(labels))
-
-
-def adjusted_rand(some: Labels, others: Labels) -> float:
-    """Of labels from -1 up. scikit-learn's takes 30 times as long, and thousands are needed."""
-    width = int(others.max()) + 2
-    cells = np.bincount((some + 1) * width + others + 1)
-    both, first, second = (
-        counts @ (counts - 1.0)
-        for counts in (cells, np.bincount(some + 1), np.bincount(others + 1))
-    )
-    by_chance = first * second / max(1, len(some) * (len(some) - 1))
-    room = (first + second) / 2 - by_chance
-    return float((both - by_chance) / room) if room else 1.0
 
 
 def crispness(whitened: Floats, labels: Labels) -> float:

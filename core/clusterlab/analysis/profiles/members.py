@@ -12,9 +12,9 @@ def members_of(result: Result) -> list[Ints]:
     return np.split(order, np.cumsum(result.sizes))[:-1]
 
 
-def largest(result: Result, most: int) -> list[int]:
+def largest(sizes: Ints, most: int) -> list[int]:
     """The numbers of the `most` largest clusters, ascending."""
-    return sorted(np.argsort(-result.sizes, kind="stable")[:most].tolist())
+    return sorted(np.argsort(-sizes, kind="stable")[:most].tolist())
 
 
 def sample(points: Ints, most: int) -> Ints:

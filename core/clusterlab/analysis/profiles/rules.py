@@ -58,7 +58,7 @@ def rules(result: Result, members: list[Ints], contrasts: Mapping[str, Floats]) 
     }
     strengths = np.abs([contrasts[name] for name in numeric]).reshape(-1, result.clusters)
     found = {}
-    chosen = largest(result, MOST_RULES)
+    chosen = largest(result.sizes, MOST_RULES)
     for place, cluster in enumerate(chosen):
         report("Looking for rules", place / len(chosen))
         others = np.flatnonzero(result.point_labels != cluster)

@@ -24,7 +24,7 @@ def best_pair(result: Result) -> tuple[str, str]:
         raise Refusal("Best pair needs two clustered columns of numbers. Try Columns or PCA.")
     if result.clusters < 2:
         raise Refusal("There is nothing to separate: the result has fewer than two clusters.")
-    members, clusters = members_of(result), largest(result, _CLUSTERS_TRIED)
+    members, clusters = members_of(result), largest(result.sizes, _CLUSTERS_TRIED)
     points = np.concatenate([sample(members[j], _POINTS_TRIED // len(clusters)) for j in clusters])
     labels, values = result.point_labels[points], _standard_values(result, measures, points)
     pairs = _promising_pairs(values, labels)

@@ -63,7 +63,7 @@ class _Choice:
         self._clustered = np.array([line.clustered for line in lines], bool)
         self._measures = np.flatnonzero([own.clustered and own.answer is None for own in lines])
         self._width = len({line.column for line in table.lines if line.clustered})
-        self._rivals = np.array(largest(result, _MOST_RIVALS))
+        self._rivals = np.array(largest(result.sizes, _MOST_RIVALS))
         self._known = ~np.isnan(np.reshape([line.means for line in lines], shape))
         self._rows = sample(result.features.rows, _ROWS_COMPARED)
         self._is_amount, self._restates = cache(is_amount), cache(self._goes_with)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.base.arrays import NOISE, UNLABELED, Ints
+from clusterlab.base.arrays import NOISE, UNLABELED, Ints, Labels
 from clusterlab.base.errors import Refusal
 from clusterlab.features.categories import groups_of
 from clusterlab.results.numbering import overlaps
@@ -25,7 +25,7 @@ class Agreement:
 
 def agreement(result: Result, column: str) -> Agreement:
     """Over the clustered rows that have a value in `column`. Noise counts as one more cluster."""
-    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+    from sklearn.metrics import normalized_mutual_info_score
 
     groups = groups_of(result.features.table[column])
     if len(groups.levels) > MOST_GROUPS:
@@ -37,11 +37,24 @@ def agreement(result: Result, column: str) -> Agreement:
     width = result.clusters + 1
     cells = np.bincount(known * width + labels % width, minlength=len(groups.levels) * width)
     return Agreement(
-        float(adjusted_rand_score(known, labels)),
+        adjusted_rand(known, labels),
         float(normalized_mutual_info_score(known, labels)),
         groups.levels,
         cells.reshape(-1, width),
     )
+
+
+def adjusted_rand(some: Labels | Ints, others: Labels) -> float:
+    """Of labels from -1 up. scikit-learn's takes 30 times as long, and Auto needs thousands."""
+    width = int(others.max()) + 2
+    cells = np.bincount((some + 1) * width + others + 1)
+    both, first, second = (
+        counts @ (counts - 1.0)
+        for counts in (cells, np.bincount(some + 1), np.bincount(others + 1))
+    )
+    by_chance = first * second / max(1, len(some) * (len(some) - 1))
+    room = (first + second) / 2 - by_chance
+    return float((both - by_chance) / room) if room else 1.0
 
 
 def differing_rows(a: Result, b: Result) -> Ints:

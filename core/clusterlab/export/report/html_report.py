@@ -29,7 +29,7 @@ _MOST_ACROSS = 6
 def report_html(written: WriteUp) -> str:
     report("Writing the report")
     result, profiles = written.result, written.profiles
-    features, shown = result.features, largest(result, MOST_CLUSTERS)
+    features, shown = result.features, largest(result.sizes, MOST_CLUSTERS)
     plotted = profiles.table.numbers[:MOST_BOX_PLOTS] if shown else ()
     plots = scatters(result, written.document.view, written.colors)
     figures = profiles.table.shortened(MOST_LINES)

@@ -33,7 +33,7 @@ _SUMMARY = {
 
 def write_workbook(written: WriteUp, file: BinaryIO) -> list[str]:
     """Gives the notes on what did not fit, which the Summary has too."""
-    whole, shown = written.profiles.table, largest(written.result, MOST_CLUSTERS)
+    whole, shown = written.profiles.table, largest(written.result.sizes, MOST_CLUSTERS)
     table, notes = whole.shortened(MOST_FIGURES // max(len(shown), 1)), []
     if len(shown) < written.result.clusters:
         notes.append(f"Only the {len(shown):,} largest clusters are described.")

@@ -83,7 +83,7 @@ def _end_of_first_table(tail: Rows, header: list[str]) -> int:
 
 
 def _heads_another_table(tail: Rows, row: int, header: list[str]) -> bool:
-    names = set(compress(tail.cells[row], tail.words[row] & tail.numeric))
+    names = set(tail.words_over_numbers(row))
     return len(names) >= 2 and not tail.has_values(row) and tail.cells[row] != header
 
 
@@ -101,7 +101,7 @@ def _is_aside(tail: Rows, row: int) -> bool:
 
 def _is_prose(tail: Rows, row: int) -> bool:
     """A sentence that was split at its blanks, over the columns of numbers."""
-    words = compress(tail.cells[row], tail.words[row] & tail.numeric)
+    words = tail.words_over_numbers(row)
     return tail.is_heading(row) and len(set(filter(str.isalpha, words))) >= 4
 
 

@@ -236,7 +236,7 @@ def _over_nothing(rows: Rows, row: int) -> int:
 def _is_units(rows: Rows, row: int) -> bool:
     if row == 0 or rows.follows_blank(row) or not rows.is_wide(row - 1) or rows.is_remark(row - 1):
         return False
-    cells = list(compress(rows.cells[row], rows.numeric & rows.words[row]))
+    cells = rows.words_over_numbers(row)
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
@@ -260,7 +260,7 @@ def _is_rule(rows: Rows, row: int) -> bool:
 
 
 def _distinct_words_over_numbers(rows: Rows, row: int) -> int:
-    words = compress(rows.cells[row], rows.numeric & rows.words[row])
+    words = rows.words_over_numbers(row)
     return len({word for word in words if not NEARLY_A_NUMBER.fullmatch(word)})
 
 

@@ -168,6 +168,10 @@ class Rows:
     def has_values(self, row: int) -> bool:
         return bool((self.values[row] & self.numeric).any())
 
+    def words_over_numbers(self, row: int) -> list[str]:
+        """Its words in the columns of numbers or dates."""
+        return list(compress(self.cells[row], self.numeric & self.words[row]))
+
     def is_complete(self, row: int) -> bool:
         """It has a value wherever most rows have one."""
         return self.is_wide(row) and bool(self.values[row, self.measured].all())

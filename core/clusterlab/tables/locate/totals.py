@@ -213,7 +213,7 @@ def _summarizes(
     is_total = _JUST_TOTAL.fullmatch(label)
     if not is_total and sum(label in cells for cells in tail.cells) > 1:
         return False  # "Average" as a grade
-    misplaced = any(compress(tail.cells[row], tail.words[row] & tail.numeric))
+    misplaced = any(tail.words_over_numbers(row))
     if misplaced or tail.follows_blank(row):
         return True
     unlabeled = not tail.filled[row, tail.core & ~tail.numeric].all()

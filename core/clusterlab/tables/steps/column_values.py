@@ -136,3 +136,10 @@ def text_column(name: str, texts: pl.Series) -> Column:
         gaps=texts.is_null().to_numpy(),
         source_cells=texts,
     )
+
+
+def commonest(codes: Ints, most: int) -> tuple[Ints, Ints]:
+    """Up to `most` of the codes from 0 that occur most often, ascending, and how often they do."""
+    times = np.bincount(codes + 1)[1:]
+    chosen = np.sort(np.argsort(-times, kind="stable")[: min(most, np.count_nonzero(times))])
+    return chosen, times[chosen]

@@ -18,6 +18,7 @@ from clusterlab.tables.step_forms import Per, Summary
 from clusterlab.tables.steps.column_values import (
     as_written,
     category_keys,
+    commonest,
     days_of,
     number_column,
     numbered,
@@ -82,9 +83,8 @@ class Grouping:
         for summary in dict.fromkeys(self._step.summaries):
             if summary.kind.takes == "categories" and not summary.levels:
                 codes, names = self._codes(summary.of)
-                times = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
-                commonest = np.argsort(-times, kind="stable")[: min(MOST_SHARES, (times > 0).sum())]
-                summary = replace(summary, levels=tuple(names.gather(np.sort(commonest))))
+                levels = names.gather(commonest(codes, MOST_SHARES)[0])
+                summary = replace(summary, levels=tuple(levels))
             summaries.append(summary)
         summed = {own.of: self._values(own) for own in summaries if own.how in ("total", "mean")}
         spend = next((n for n, own in summed.items() if np.mean(own < 0) <= MOST_REFUNDS), "")

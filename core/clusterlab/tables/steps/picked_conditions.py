@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.tables.answer_forms import Choices, Scale, Tick
-from clusterlab.tables.steps.column_values import days_of, numbered, texts_of
+from clusterlab.tables.steps.column_values import commonest, days_of, numbered, texts_of
 from clusterlab.tables.steps.formula_syntax import quoted_name, quoted_text
 from clusterlab.tables.table import Column, Kind, Table
 
@@ -30,9 +30,8 @@ def values_to_pick(table: Table, name: str) -> dict[str, int]:
             )
             return {own: int(np.sum((column.values == at) & kept)) for at, own in levels.items()}
     codes, first_rows = numbered(column)
-    times = np.bincount(codes[kept] + 1, minlength=len(first_rows) + 1)[1:]
-    shown = np.sort(np.argsort(-times, kind="stable")[: min(MOST_OFFERED, np.count_nonzero(times))])
-    return dict(zip(texts_of(column).gather(first_rows[shown]), times[shown].tolist(), strict=True))
+    shown, times = commonest(codes[kept], MOST_OFFERED)
+    return dict(zip(texts_of(column).gather(first_rows[shown]), times.tolist(), strict=True))
 
 
 def among(column: Column, values: Sequence[str]) -> str:

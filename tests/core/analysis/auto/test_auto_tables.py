@@ -20,7 +20,7 @@ from clusterlab.analysis.auto.informative_columns import column_evidence
 from clusterlab.analysis.auto.preparations import views_of
 from clusterlab.analysis.auto.recommendation import recommend
 from clusterlab.analysis.auto.request import Order
-from clusterlab.analysis.auto.vote import adjusted_rand, crispness
+from clusterlab.analysis.auto.vote import crispness
 from clusterlab.api.clustering import request_of
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
@@ -238,12 +238,6 @@ def test_crispness_is_near_scikit_learns_left_out_probability():
     assert crispness(whitened, labels) == pytest.approx(
         chances[np.arange(150), labels].mean(), abs=0.015
     )
-
-
-@given(st.lists(st.tuples(st.integers(-1, 4), st.integers(-1, 4)), min_size=1, max_size=40))
-def test_adjusted_rand_is_scikit_learns(pairs):
-    some, others = np.array(pairs, np.int32).T
-    assert adjusted_rand(some, others) == pytest.approx(adjusted_rand_score(some, others))
 
 
 @settings(max_examples=25)

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import metrics, mixture
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.layouts.projections import View, ViewKind, lay_out
-from clusterlab.analysis.scores.agreement import agreement, differing_rows
+from clusterlab.analysis.scores.agreement import adjusted_rand, agreement, differing_rows
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep, edge_note
 from clusterlab.analysis.scores.run_series import clusters_by_radius
 from clusterlab.analysis.scores.stability import HOLDS, stability
@@ -117,3 +119,9 @@ def test_with_two_columns_what_looks_near_is_near():
     on_screen = (layout.xy - layout.xy[0]) * [layout.aspect, 1]
     ratios = on_screen[1:] / (features.points - features.points[0])[1:]
     np.testing.assert_allclose(ratios, ratios[0, 0])
+
+
+@given(st.lists(st.tuples(st.integers(-1, 4), st.integers(-1, 4)), min_size=1, max_size=40))
+def test_adjusted_rand_is_scikit_learns(pairs):
+    some, others = np.array(pairs, np.int32).T
+    assert adjusted_rand(some, others) == pytest.approx(metrics.adjusted_rand_score(some, others))
