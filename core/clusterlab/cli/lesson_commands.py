@@ -36,13 +36,13 @@ def list_lessons(arguments: argparse.Namespace) -> None:
 
 
 def check_lesson(arguments: argparse.Namespace) -> None:
-    from clusterlab.teaching.authoring.rehearsal import STUDENTS, rehearse
+    from clusterlab.teaching.authoring.solving.lesson_check import STUDENTS, try_lesson
     from clusterlab.teaching.lessons.library import find_lesson
     from clusterlab.teaching.lessons.toml_fields import blaming
 
     lesson = find_lesson(arguments.lesson)
     with blaming(arguments.lesson):
-        verdicts = rehearse(lesson, arguments.student)
+        verdicts = try_lesson(lesson, arguments.student)
     records, rows, ways = [], [["step", "title", "task", "answer"]], []
     for number, (step, verdict) in enumerate(zip(lesson.steps, verdicts, strict=True), start=1):
         answer = verdict.answer or (step.marked_question.solution if step.marked_question else None)

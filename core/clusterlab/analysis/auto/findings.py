@@ -9,15 +9,15 @@ from itertools import chain
 
 import numpy as np
 
-from clusterlab.analysis.auto.auto_sample import draw
 from clusterlab.analysis.auto.continuum import has_groups
 from clusterlab.analysis.auto.entries import Entry, entries_for
 from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views
 from clusterlab.analysis.auto.reasons import Verdict
 from clusterlab.analysis.auto.request import Request
-from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
+from clusterlab.analysis.auto.shapes.point_sample import draw
+from clusterlab.analysis.auto.shapes.sketch import Evidence, sketch_groups
+from clusterlab.analysis.auto.shapes.trials import attempt, best_trial, other_readings, try_methods
 from clusterlab.analysis.auto.table_sample import without_estimates
-from clusterlab.analysis.auto.trials import attempt, best_trial, other_readings, try_methods
 from clusterlab.analysis.auto.vote import ALIKE, ks_to_try, leap_in_tree, ranked
 from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base.arrays import NOISE, Labels

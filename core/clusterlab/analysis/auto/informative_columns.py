@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special, stats
 
-from clusterlab.analysis.auto.auto_sample import usual_steps
+from clusterlab.analysis.auto.shapes.point_sample import usual_steps
 from clusterlab.base import work
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.features.encoder import Measure

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.analysis.auto.auto_sample import are_copies, rounding_steps
 from clusterlab.analysis.auto.informative_columns import ColumnEvidence, column_evidence
 from clusterlab.analysis.auto.request import LEAVE_OUT, Request
+from clusterlab.analysis.auto.shapes.point_sample import are_copies, rounding_steps
 from clusterlab.analysis.auto.table_sample import part_of, sample_rows
 from clusterlab.analysis.cautions import skewed_among
 from clusterlab.base.arrays import Ints

@@ -9,8 +9,8 @@ from clusterlab.analysis.profiles.curves import Curves, curves_of
 from clusterlab.analysis.profiles.members import members_of
 from clusterlab.analysis.profiles.profile_table import ProfileTable, profile_table
 from clusterlab.analysis.profiles.rules import Rule, rules
-from clusterlab.analysis.profiles.sentences import distinct, sentence, suggested_names
-from clusterlab.analysis.profiles.traits import traits
+from clusterlab.analysis.profiles.words.sentences import distinct, sentence, suggested_names
+from clusterlab.analysis.profiles.words.traits import traits
 from clusterlab.base.arrays import Ints
 from clusterlab.base.work import report
 from clusterlab.features.gaps import gap_counts

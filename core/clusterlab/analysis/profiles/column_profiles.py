@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.analysis.profiles.cluster_runs import Moments, Runs
+from clusterlab.analysis.profiles.group_statistics import Moments, RowGroups
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.members import members_of
 from clusterlab.analysis.profiles.quantities import has_true_zero, rounded
@@ -80,8 +80,8 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
     for at, period in features.metric.periods.items():
         if (name := features.encoder.columns[at]) in values:
             values[name] = _joined_across_the_seam(values[name], rows, period)
-    runs = Runs.of([*rows, features.rows[result.point_labels == NOISE]])
-    found = for_each_column(partial(_fields, runs), list(values.values()))
+    groups = RowGroups.of([*rows, features.rows[result.point_labels == NOISE]])
+    found = for_each_column(partial(_fields, groups), list(values.values()))
     profiles, made = {}, _made_by_steps(features.table)
     for column, own in zip(columns, found, strict=True):
         if own:
@@ -91,7 +91,7 @@ def profile_columns(result: Result, columns: Sequence[Column]) -> list[ColumnPro
             is_clustered = column.name in clustered
             profiles[column.name] = ColumnProfile(column=column, clustered=is_clustered, **own)
     logs = {name: part.log for name, part in clustered.items() if part.log and name in profiles}
-    on_logs = partial(_log_contrasts, runs)
+    on_logs = partial(_log_contrasts, groups)
     scaled = for_each_column(on_logs, [log.apply(values[name]) for name, log in logs.items()])
     for (name, log), own_scale in zip(logs.items(), scaled, strict=True):
         profiles[name] = _on_log_scale(replace(profiles[name], log=log), log, *own_scale)
@@ -104,17 +104,17 @@ def _made_by_steps(table: Table) -> dict[str, str]:
     return {name: maker.how for maker in makers if maker for name in maker.made}
 
 
-def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:
+def _fields(groups: RowGroups, block: Floats) -> list[dict[str, Any]]:
     """For each column, the figures of its profile; none for one that does not vary."""
-    values = runs.gathered(block)
-    moments = Moments.of(values, runs)
+    values = groups.gathered(block)
+    moments = Moments.of(values, groups)
     is_positive = np.nansum(values, axis=1) > _MOSTLY_POSITIVE * np.nansum(np.abs(values), axis=1)
     fields: dict[str, Any] = {
         "mean": moments.mean.tolist(),
         "means": moments.means,
         "contrasts": moments.contrasts,
         "chances": moments.chances,
-        "quantiles": runs.quantiles(values, QUANTILES),
+        "quantiles": groups.quantiles(values, QUANTILES),
         "telling": moments.share_between.tolist(),
         "has_index": (is_positive & ~(moments.means < 0).any(axis=1)).tolist(),
     }
@@ -124,9 +124,9 @@ def _fields(runs: Runs, block: Floats) -> list[dict[str, Any]]:
     ]
 
 
-def _log_contrasts(runs: Runs, logs: Floats) -> list[tuple[Floats, float]]:
+def _log_contrasts(groups: RowGroups, logs: Floats) -> list[tuple[Floats, float]]:
     """With each column's standard deviation, which is 0 if it does not vary."""
-    moments = Moments.of(gathered := runs.gathered(logs), runs)
+    moments = Moments.of(gathered := groups.gathered(logs), groups)
     spreads = np.nanstd(gathered, axis=1) * moments.varies
     return list(zip(moments.contrasts, spreads.tolist(), strict=True))
 

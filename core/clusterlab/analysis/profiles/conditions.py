@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.analysis.profiles.scale_wording import any_of, either, quoted
+from clusterlab.analysis.profiles.words.scale_wording import any_of, either, quoted
 from clusterlab.base.arrays import Bools, Floats, Ints
 from clusterlab.base.wording import day
 from clusterlab.features.categories import Groups

@@ -11,9 +11,9 @@ FEWEST_VALUES = 5
 
 
 def mean_chances(counts: Floats, means: Floats, squares: Floats) -> Floats:
-    """(c, runs) the larger p-value of Student's and Welch's t-test; NaN with too few values.
+    """(c, groups) the larger p-value of Student's and Welch's t-test; NaN with too few values.
 
-    `squares` are summed about each run's own mean. Under a long tail, Student's test is fooled by
+    `squares` are summed about each group's own mean. Under a long tail, Student's test is fooled by
     a small cluster that holds a far value, and Welch's by one that holds none.
     """
     from scipy.special import stdtr

@@ -9,7 +9,6 @@ import polars as pl
 
 from clusterlab.base.light_dataclass import light_dataclass
 from clusterlab.base.work import in_chunks, report
-from clusterlab.tables.cells.glances import Glance, glances, sampled_evidence
 from clusterlab.tables.cells.kinds.kinds import MEASUREMENT, Verdict
 from clusterlab.tables.cells.notations.dates import date_format
 from clusterlab.tables.cells.notations.decimal_marks import Evidence, evidence
@@ -17,6 +16,7 @@ from clusterlab.tables.cells.notations.durations import duration_form
 from clusterlab.tables.cells.notations.numbers import SAMPLE_CELLS, sample, share_of_numbers
 from clusterlab.tables.cells.notations.shorthand import Shorthand
 from clusterlab.tables.cells.notations.suffixes import suffix_of, without_suffix
+from clusterlab.tables.cells.prescan import Content, prescan, sampled_evidence
 from clusterlab.tables.table import DurationForm
 
 T = TypeVar("T")
@@ -44,9 +44,9 @@ class Notation(NamedTuple):
 
 _UNREMARKABLE = Notation()
 _NOTATIONS = {
-    Glance.PLAIN_NUMBERS: Notation(numeric=True, plain=True),
-    Glance.FEW_WORDS: Notation(few_words=True),
-    Glance.WORDS: _UNREMARKABLE,
+    Content.PLAIN_NUMBERS: Notation(numeric=True, plain=True),
+    Content.FEW_WORDS: Notation(few_words=True),
+    Content.WORDS: _UNREMARKABLE,
 }
 
 
@@ -95,7 +95,7 @@ def look_at_columns(
     def look_at(places: range) -> list[Look]:
         report("Looking at the columns")
         texts = [place for place in places if isinstance(dtypes[place], pl.String)]
-        seen = dict(zip(texts, _at_a_glance([columns[at] for at in texts]), strict=True))
+        seen = dict(zip(texts, _prescanned([columns[at] for at in texts]), strict=True))
         return [
             (seen[at] or _closely(columns[at], names[at], codes[at], declared.get(at)))
             if at in seen
@@ -133,11 +133,11 @@ def with_full_evidence(looks: Sequence[Look]) -> list[Look]:
     return in_blocks(look_again, columns)
 
 
-def _at_a_glance(columns: list[pl.Series]) -> list[Look | None]:
+def _prescanned(columns: list[pl.Series]) -> list[Look | None]:
     """None for the columns that need a closer look."""
     if not columns:
         return []
-    notations = map(_NOTATIONS.get, glances(columns))
+    notations = map(_NOTATIONS.get, prescan(columns))
     return [Look(c, own) if own else None for c, own in zip(columns, notations, strict=True)]
 
 

@@ -30,7 +30,7 @@ from clusterlab.tables.cells.column_readings import (
 from clusterlab.tables.cells.extremes.extremes import find_extremes
 from clusterlab.tables.cells.kinds import kinds
 from clusterlab.tables.cells.kinds.kinds import Verdict
-from clusterlab.tables.cells.kinds.lookalikes import looks_like_its_neighbors
+from clusterlab.tables.cells.kinds.neighbor_columns import looks_like_its_neighbors
 from clusterlab.tables.cells.typed_columns import as_text
 from clusterlab.tables.cells.values import Parsed, parse_columns
 from clusterlab.tables.import_options import ImportOptions

@@ -11,9 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from clusterlab.base.arrays import Bools, Floats
-from clusterlab.tables.cells.glances import sampled_evidence
 from clusterlab.tables.cells.notations import decimal_marks
 from clusterlab.tables.cells.notations.numbers import SAMPLE_CELLS, parse_numbers
+from clusterlab.tables.cells.prescan import sampled_evidence
 from clusterlab.tables.grid import LINE, positions, rows_where
 from clusterlab.tables.locate.row_shapes import Rows
 

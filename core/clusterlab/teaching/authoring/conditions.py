@@ -13,8 +13,8 @@ from clusterlab.base.parameters import Choice, K, Parameter, Positions, Switch, 
 from clusterlab.base.wording import count, listing
 from clusterlab.document.cluster_names import given_names
 from clusterlab.features.preparation import SCALE
-from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
 from clusterlab.teaching.authoring.draft import Values, as_typed, merged
+from clusterlab.teaching.authoring.solving.directions import rows_in_words, value_in_words
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, OUTCOMES, State
 from clusterlab.teaching.lessons.step_setup import VIEWS
 from clusterlab.teaching.lessons.toml_fields import Span

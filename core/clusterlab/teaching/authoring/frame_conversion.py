@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from clusterlab.teaching.authoring.rehearsal import stretches
-from clusterlab.teaching.authoring.walkthrough import Walkthrough
+from clusterlab.teaching.authoring.solving.lesson_check import stretches
+from clusterlab.teaching.authoring.solving.walkthrough import Walkthrough
 from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.lesson import Lesson, step_name
 from clusterlab.teaching.lessons.toml_fields import blaming

@@ -5,8 +5,8 @@ from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.parameters import Choice, without
 from clusterlab.base.wording import count, listing
 from clusterlab.samples import SAMPLES
-from clusterlab.teaching.authoring.directions import rows_in_words, value_in_words
 from clusterlab.teaching.authoring.draft import DATA_KEYS, Values
+from clusterlab.teaching.authoring.solving.directions import rows_in_words, value_in_words
 
 _TOLD_APART = (*DATA_KEYS, "algorithm", "settings", "run", "frame")
 

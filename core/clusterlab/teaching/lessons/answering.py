@@ -27,7 +27,7 @@ def with_computed_answer(
 ) -> Work:
     """An answer about another run than the step's is refused, and is not a try."""
     assert isinstance(step.question, ComputedQuestion)
-    if unmet := step.demand.unmet(state, loaded):
+    if unmet := step.requirement.unmet(state, loaded):
         raise Refusal(unmet)
     accepted = step.question.accepts_in(state, answer)
     return replace(work.with_try(answer, _pack_or_refuse(state)), accepted=accepted)

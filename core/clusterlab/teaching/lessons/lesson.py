@@ -6,9 +6,9 @@ from pathlib import Path
 
 from clusterlab.base.wording import listing
 from clusterlab.teaching.lessons.checks import Check
-from clusterlab.teaching.lessons.demands import Demand
 from clusterlab.teaching.lessons.personal_data import plain_name
 from clusterlab.teaching.lessons.questions import ComputedQuestion, MarkedQuestion, Question
+from clusterlab.teaching.lessons.requirements import Requirement
 from clusterlab.teaching.lessons.step_setup import Setup
 
 _VIEWS = "Data", "Plot", "Rows", "Profiles", "Compare", "Rules"
@@ -44,7 +44,7 @@ class Step:
     show: Show
     check: Check | None
     question: Question | None
-    demand: Demand
+    requirement: Requirement
     """The state that a computed answer is about."""
 
     @property

@@ -10,10 +10,10 @@ from clusterlab.base.errors import Refusal
 from clusterlab.tables.formats.decoding import open_text
 from clusterlab.tables.import_options import Ambiguous
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, read_check
-from clusterlab.teaching.lessons.demands import Demand
 from clusterlab.teaching.lessons.file_formats import FIRST_FORMAT, checked_format
 from clusterlab.teaching.lessons.lesson import CHARTS, TABS, TOOLS, Lesson, Show, Step, step_name
 from clusterlab.teaching.lessons.questions import QUESTION_KEYS, read_question
+from clusterlab.teaching.lessons.requirements import Requirement
 from clusterlab.teaching.lessons.step_setup import SETUP_KEYS, Setup, read_setup
 from clusterlab.teaching.lessons.toml_fields import Fields, blaming
 
@@ -38,7 +38,7 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
     steps: list[Step] = []
     for index, values in enumerate(fields.list_of("step", dict, "steps, each under [[step]]")):
         with blaming(step_name(index, " ".join(str(values.get("title", "")).split()))):
-            earlier = steps[-1].demand if steps else Demand.of(Setup(format=file_format))
+            earlier = steps[-1].requirement if steps else Requirement.of(Setup(format=file_format))
             step = _read_step(Fields(values, _STEP_KEYS), earlier, title, folder)
             if any(step.title == other.title for other in steps):
                 raise Refusal("an earlier step has this title. Give each its own.")
@@ -56,7 +56,7 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
     )
 
 
-def _read_step(fields: Fields, so_far: Demand, lesson_title: str, folder: Path) -> Step:
+def _read_step(fields: Fields, so_far: Requirement, lesson_title: str, folder: Path) -> Step:
     earlier, changes = so_far.setup, fields.part("setup", SETUP_KEYS)
     setup = read_setup(changes, earlier, lesson_title, folder) if changes else earlier
     task, question = fields.part("check", CHECK_KEYS), fields.part("question", QUESTION_KEYS)
@@ -79,7 +79,7 @@ def _read_step(fields: Fields, so_far: Demand, lesson_title: str, folder: Path) 
         ),
         check=check,
         question=read_question(question) if question else None,
-        demand=(Demand.of(setup) if changes else so_far).then(check),
+        requirement=(Requirement.of(setup) if changes else so_far).then(check),
     )
 
 

@@ -52,7 +52,7 @@ class NumberQuestion:
 
 @dataclass(frozen=True)
 class ComputedQuestion:
-    """Its answer is read from the run, in a state that meets the step's `Demand`."""
+    """Its answer is read from the run, in a state that meets the step's `Requirement`."""
 
     ask: str
     source: str

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from clusterlab.base.errors import Refusal
 from clusterlab.teaching.authoring.draft import Draft
 from clusterlab.teaching.authoring.draft_lessons import lesson_of, wordless
-from clusterlab.teaching.authoring.rehearsal import try_steps
-from clusterlab.teaching.authoring.walkthrough import Verdict
+from clusterlab.teaching.authoring.solving.lesson_check import try_steps
+from clusterlab.teaching.authoring.solving.walkthrough import Verdict
 from clusterlab_gui.classroom.editor.draft_session import DraftSession
 from clusterlab_gui.state.jobs import Derived, Jobs
 

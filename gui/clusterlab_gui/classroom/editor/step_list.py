@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from clusterlab.teaching.authoring.draft_lessons import omissions
-from clusterlab.teaching.authoring.walkthrough import Verdict
+from clusterlab.teaching.authoring.solving.walkthrough import Verdict
 from clusterlab.teaching.lessons.lesson import step_name
 from clusterlab_gui.classroom.editor.draft_session import DraftSession
 from clusterlab_gui.classroom.editor.live_verdicts import LiveVerdicts

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from clusterlab.base.wording import shortened
-from clusterlab.teaching.authoring.walkthrough import Verdict
+from clusterlab.teaching.authoring.solving.walkthrough import Verdict
 from clusterlab_gui.classroom.editor.draft_session import DraftSession
 from clusterlab_gui.classroom.editor.live_verdicts import LiveVerdicts
 from clusterlab_gui.classroom.lessons.markdown_labels import never_widen

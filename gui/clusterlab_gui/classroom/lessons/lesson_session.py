@@ -19,13 +19,13 @@ from clusterlab.teaching.lessons.answering import (
 )
 from clusterlab.teaching.lessons.checks import OTHER_DATA, State
 from clusterlab.teaching.lessons.coursework import Coursework, Work, read_coursework
-from clusterlab.teaching.lessons.demands import is_same_data
 from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.lesson_file import parse_lesson
 from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab.teaching.lessons.personal_data import plain_name
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, ComputedQuestion, readings
+from clusterlab.teaching.lessons.requirements import is_same_data
 from clusterlab_gui.classroom.lessons.step_loader import StepLoader
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.notices import Notice, Tone

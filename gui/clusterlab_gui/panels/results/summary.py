@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.profiles.differences import main_differences
+from clusterlab.analysis.profiles.words.differences import main_differences
 from clusterlab.analysis.scores.silhouette_words import describe_separation
 from clusterlab.base.wording import count
 from clusterlab.base.work import linger

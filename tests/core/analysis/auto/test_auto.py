@@ -11,11 +11,11 @@ from sklearn.preprocessing import scale
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.analysis.auto.auto_sample import draw
 from clusterlab.analysis.auto.recommendation import recommend
-from clusterlab.analysis.auto.sketch import Evidence, Sketch
-from clusterlab.analysis.auto.trials import plans_for
-from clusterlab.analysis.auto.valleys import Landscape
+from clusterlab.analysis.auto.shapes.point_sample import draw
+from clusterlab.analysis.auto.shapes.sketch import Evidence, Sketch
+from clusterlab.analysis.auto.shapes.trials import plans_for
+from clusterlab.analysis.auto.shapes.valleys import Landscape
 from clusterlab.api.clustering import request_of
 from clusterlab.base import work
 from clusterlab.base.errors import Stopped

@@ -4,11 +4,11 @@ from scipy import stats
 from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlab.analysis.auto.auto_sample import draw
-from clusterlab.analysis.auto.one_cloud import gain_of_skew
-from clusterlab.analysis.auto.sketch import Evidence, sketch_groups
-from clusterlab.analysis.auto.trials import best_trial, try_methods
-from clusterlab.analysis.auto.valleys import Landscape
+from clusterlab.analysis.auto.shapes.one_cloud import gain_of_skew
+from clusterlab.analysis.auto.shapes.point_sample import draw
+from clusterlab.analysis.auto.shapes.sketch import Evidence, sketch_groups
+from clusterlab.analysis.auto.shapes.trials import best_trial, try_methods
+from clusterlab.analysis.auto.shapes.valleys import Landscape
 from clusterlab.geometry.space import Space
 
 

@@ -26,8 +26,8 @@ from clusterlab.teaching.authoring.draft import Draft
 from clusterlab.teaching.authoring.draft_file import draft_of, has_comments, save_draft
 from clusterlab.teaching.authoring.draft_lessons import lesson_of, omissions
 from clusterlab.teaching.authoring.draft_text import lesson_text
-from clusterlab.teaching.authoring.rehearsal import stretches
-from clusterlab.teaching.authoring.walkthrough import Walkthrough
+from clusterlab.teaching.authoring.solving.lesson_check import stretches
+from clusterlab.teaching.authoring.solving.walkthrough import Walkthrough
 from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.lesson_file import parse_lesson, read_lesson
 from clusterlab.teaching.lessons.library import FOLDER, built_in
@@ -79,7 +79,10 @@ def finished(document, **others):
 def without_frames(step):
     setup = replace(step.setup, frame=None, format=0)
     return replace(
-        step, setup=setup, demand=None, check=step.check and replace(step.check, frame=0, format=0)
+        step,
+        setup=setup,
+        requirement=None,
+        check=step.check and replace(step.check, frame=0, format=0),
     )
 
 

@@ -9,7 +9,7 @@ from clusterlab.analysis.outliers import outliers
 from clusterlab.analysis.scores.agreement import agreement
 from clusterlab.analysis.scores.k_sweep import CRITERIA, Sweep
 from clusterlab.results.probe import probe
-from clusterlab.teaching.authoring.rehearsal import rehearse
+from clusterlab.teaching.authoring.solving.lesson_check import try_lesson
 from clusterlab.teaching.lessons.library import built_in
 
 
@@ -42,7 +42,7 @@ def two_places(*values):
 
 @pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.title)
 def test_a_lesson_is_sound_and_helps_at_every_step(lesson):
-    rehearse(lesson)
+    try_lesson(lesson)
     assert 5 <= lesson.minutes <= 10
     assert all(step.hint and step.takeaway for step in lesson.steps)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.document import Document
-from clusterlab.teaching.authoring.rehearsal import rehearse
+from clusterlab.teaching.authoring.solving.lesson_check import try_lesson
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, State
 from clusterlab.teaching.lessons.lesson_file import parse_lesson, read_lesson
 from clusterlab.teaching.lessons.library import FOLDER, built_in
@@ -73,9 +73,9 @@ def test_a_fault_is_refused_with_its_step(lines, words):
         ("setup.run = true\ncheck.clusters = 2", "before the student"),
     ],
 )
-def test_a_rehearsal_finds_what_only_the_data_shows(lines, words):
+def test_trying_a_lesson_finds_what_only_the_data_shows(lines, words):
     with pytest.raises(Refusal, match=rf'^step 2 \("Two"\).*{re.escape(words)}'):
-        rehearse(parse_lesson(OPENING + lines, FOLDER))
+        try_lesson(parse_lesson(OPENING + lines, FOLDER))
 
 
 def test_two_steps_cannot_share_a_title():
@@ -148,7 +148,7 @@ def test_any_value_gives_a_lesson_or_a_refusal_that_names_the_step(values):
     complaint = "step 2"
     try:
         lines = "\n".join(f"{key} = {value}" for key, value in values.items())
-        rehearse(parse_lesson(OPENING + lines, FOLDER))
+        try_lesson(parse_lesson(OPENING + lines, FOLDER))
     except Refusal as refusal:
         complaint = str(refusal)
     assert complaint.startswith("step 2")
@@ -178,6 +178,6 @@ def test_the_command_refuses_a_lesson_that_is_not_there(capsys, name):
 def test_the_manuals_example_is_a_sound_lesson(request):
     manual = (request.config.rootpath / "docs" / "writing-lessons.md").read_text("utf-8")
     lesson = parse_lesson(manual.split("```toml")[1].split("```")[0], FOLDER)
-    rehearse(lesson)
+    try_lesson(lesson)
     setup, question = lesson.steps[0].setup, lesson.steps[0].question
     assert setup.document(setup.data.load()).with_settings(k=2).run().sizes.max() == question.answer

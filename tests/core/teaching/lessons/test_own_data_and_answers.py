@@ -30,7 +30,7 @@ def finished(document):
 
 
 def unmet(step, document):
-    return step.demand.unmet(finished(document), step.setup.data.load())
+    return step.requirement.unmet(finished(document), step.setup.data.load())
 
 
 def test_a_newer_format_is_refused_before_its_unknown_keys():
@@ -172,7 +172,7 @@ def test_a_computed_answer_demands_the_setup_where_no_check_says_otherwise():
         (right.with_missing_codes(right.preparation.columns[0], ["5.1"]), "Data page"),
     ]:
         assert words in unmet(step, wrong)
-    assert "press Run" in step.demand.unmet(State(right), step.setup.data.load())
+    assert "press Run" in step.requirement.unmet(State(right), step.setup.data.load())
 
 
 def test_an_estimated_setting_must_stay_estimated():

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 
 from clusterlab.base.arrays import Bools, Ints
-from clusterlab.tables.cells.glances import sampled_evidence
 from clusterlab.tables.cells.notations import decimal_marks
 from clusterlab.tables.cells.notations.numbers import is_plain
+from clusterlab.tables.cells.prescan import sampled_evidence
 from clusterlab.tables.formats.decoding import encoding_of, open_text
 from clusterlab.tables.formats.delimited.separated_text import delimited_blocks
 from clusterlab.tables.formats.file_format import Format

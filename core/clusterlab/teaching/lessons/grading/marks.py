@@ -161,7 +161,9 @@ def _first_right_try(
             return question.accepts(answer)
         return holds(
             work.answer_states.get(place, ""),
-            lambda own: not step.demand.unmet(own, loaded) and question.accepts_in(own, answer),
+            lambda own: (
+                not step.requirement.unmet(own, loaded) and question.accepts_in(own, answer)
+            ),
         )
 
     tries = _marked_tries(work)

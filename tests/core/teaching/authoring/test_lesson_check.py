@@ -7,8 +7,8 @@ from clusterlab.base.errors import Refusal, Stopped
 from clusterlab.base.work import Control, controlled_by
 from clusterlab.cli import main
 from clusterlab.samples import SAMPLES
-from clusterlab.teaching.authoring.rehearsal import rehearse, stretches
-from clusterlab.teaching.authoring.walkthrough import Walkthrough
+from clusterlab.teaching.authoring.solving.lesson_check import stretches, try_lesson
+from clusterlab.teaching.authoring.solving.walkthrough import Walkthrough
 from clusterlab.teaching.lessons.lesson_file import parse_lesson
 from clusterlab.teaching.lessons.library import FOLDER, built_in
 
@@ -53,14 +53,14 @@ def test_every_built_in_check_is_met_by_the_state_that_was_found(own):
     ],
 )
 def test_the_way_is_told(check, way):
-    assert rehearse(lesson(f"{BLOBS}check = {check}"))[0].way == way
+    assert try_lesson(lesson(f"{BLOBS}check = {check}"))[0].way == way
 
 
 def test_a_narrow_range_of_a_radius_is_found_and_can_be_typed():
     puzzle = (
         "setup.sample = 'moons'\ncheck = { algorithm = 'dbscan', noise = { min = 40, max = 44 } }"
     )
-    eps = re.fullmatch(r"DBSCAN, eps = ([\d.]+), Run", rehearse(lesson(puzzle))[0].way)[1]
+    eps = re.fullmatch(r"DBSCAN, eps = ([\d.]+), Run", try_lesson(lesson(puzzle))[0].way)[1]
     document = SAMPLES["moons"].document().adopting("dbscan", {"eps": float(eps)})
     assert 40 <= document.run().noise <= 44
 
@@ -68,7 +68,7 @@ def test_a_narrow_range_of_a_radius_is_found_and_can_be_typed():
 def test_two_settings_that_make_up_for_each_other_are_found_together():
     outcomes = "clusters = 7, noise.max = 150, silhouette.min = 0.78"
     puzzle = f"setup.sample = 'uneven-density'\ncheck = {{ algorithm = 'dbscan', {outcomes} }}"
-    assert "min_samples" in rehearse(lesson(puzzle))[0].way
+    assert "min_samples" in try_lesson(lesson(puzzle))[0].way
 
 
 def test_a_logarithm_is_tried():
@@ -76,18 +76,18 @@ def test_a_logarithm_is_tried():
         ["a", *(f"{size * own:g}" for size in (1, 1e3, 1e6) for own in (1.1, 1.5, 2.3))]
     )
     check = "check = { settings = { k = 3, metric = 'euclidean' }, silhouette.min = 0.9 }"
-    assert rehearse(lesson(f'setup.rows = "{rows}"\n{check}'))[0].way == "log = a, Run"
+    assert try_lesson(lesson(f'setup.rows = "{rows}"\n{check}'))[0].way == "log = a, Run"
 
 
 def test_another_method_is_tried_only_if_the_check_names_none():
-    assert "DBSCAN" in rehearse(lesson(BLOBS + "check.noise.min = 5"))[0].way
+    assert "DBSCAN" in try_lesson(lesson(BLOBS + "check.noise.min = 5"))[0].way
     with pytest.raises(Refusal, match="noise points is 0, and should be at least 5"):
-        rehearse(lesson(BLOBS + "check = { algorithm = 'kmeans', noise.min = 5 }"))
+        try_lesson(lesson(BLOBS + "check = { algorithm = 'kmeans', noise.min = 5 }"))
 
 
 def test_a_puzzle_that_takes_several_changes_at_once_is_solved():
     bad_start = "check = { settings = { k = 4, max_iter = 1000, tol = 0 }, objective.min = 90 }"
-    assert "relocate = off" in rehearse(lesson(BLOBS + bad_start))[0].way
+    assert "relocate = off" in try_lesson(lesson(BLOBS + bad_start))[0].way
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_puzzle_that_takes_several_changes_at_once_is_solved():
 )
 def test_a_check_that_no_way_meets_names_its_step_and_the_nearest_miss(check, miss):
     with pytest.raises(Refusal, match=rf'^step 2 \("S2"\): no way was found.*{miss}'):
-        rehearse(lesson(BLOBS, f"check = {check}"))
+        try_lesson(lesson(BLOBS, f"check = {check}"))
 
 
 def test_a_step_that_carries_on_begins_where_the_last_one_ended():
@@ -113,7 +113,7 @@ def test_a_step_that_carries_on_begins_where_the_last_one_ended():
         "check.removed = [1]",
         "check.named = 2",
     )
-    assert [verdict.way for verdict in rehearse(lesson(*steps))] == [
+    assert [verdict.way for verdict in try_lesson(lesson(*steps))] == [
         "k = 4, Run",
         "name 4 clusters",
         "erase row 1",
@@ -123,8 +123,8 @@ def test_a_step_that_carries_on_begins_where_the_last_one_ended():
 
 def test_points_are_drawn_and_what_hangs_on_them_is_never_called_impossible():
     drawn = "check = { algorithm = 'dbscan', points.min = 30, clusters = 2, noise.min = 2 }"
-    assert rehearse(lesson(drawn))[0].way.startswith("draw 30 points in clumps, DBSCAN")
-    (verdict,) = rehearse(lesson("check = { settings.k = 3, objective = 1234.5 }"))
+    assert try_lesson(lesson(drawn))[0].way.startswith("draw 30 points in clumps, DBSCAN")
+    (verdict,) = try_lesson(lesson("check = { settings.k = 3, objective = 1234.5 }"))
     assert not verdict.way
     assert "the points that the student draws" in verdict.doubt
 
@@ -133,26 +133,26 @@ def test_a_check_that_only_some_students_can_meet_is_a_fault():
     fixed = "settings = { k = 4, metric = 'euclidean' }, columns = ['x', 'y'], components = 0"
     own = lesson(OWN_BLOBS + f"check = {{ {fixed}, silhouette.min = 0.75 }}")
     with pytest.raises(Refusal, match="works for some, but fails on") as refusal:
-        rehearse(own)
+        try_lesson(own)
     with pytest.raises(Refusal, match="no way was found"):
-        rehearse(own, re.search(r"For ([\w ]+),", str(refusal.value))[1])
+        try_lesson(own, re.search(r"For ([\w ]+),", str(refusal.value))[1])
 
 
 def test_a_computed_answer_that_is_undefined_is_a_fault():
     question = "question = { ask = '?', answer_from = 'silhouette' }"
     with pytest.raises(Refusal, match=r"its question has no answer.*undefined"):
-        rehearse(lesson(f"{BLOBS}check.settings.k = 1\n{question}"))
+        try_lesson(lesson(f"{BLOBS}check.settings.k = 1\n{question}"))
 
 
 def test_a_setting_that_holds_already_clears_no_other():
     placed = "setup = { sample = 'retail', settings.centroids = [[5, 2], [6, 3]] }\n"
     check = "check = { settings.k = 2, finished = true }\n"
     question = "question = { ask = '?', answer_from = 'clusters' }"
-    (verdict,) = rehearse(lesson(placed + check + question))
+    (verdict,) = try_lesson(lesson(placed + check + question))
     assert (verdict.way, verdict.answer) == ("Run", "2")
     radius = "setup = { sample = 'retail', algorithm = 'dbscan', settings.eps = 0.5 }\n"
     check = "check.settings = { eps = 0.5, metric = 'manhattan' }"
-    assert rehearse(lesson(radius + check))[0].way == "metric = manhattan"
+    assert try_lesson(lesson(radius + check))[0].way == "metric = manhattan"
 
 
 def test_the_command_prints_one_students_answers(tmp_path, capsys):
@@ -171,7 +171,7 @@ def test_the_command_prints_one_students_answers(tmp_path, capsys):
 def test_it_can_be_stopped():
     (control := Control()).stop.set()
     with controlled_by(control), pytest.raises(Stopped):
-        rehearse(lesson(BLOBS + "check.settings.k = 3"))
+        try_lesson(lesson(BLOBS + "check.settings.k = 3"))
 
 
 @pytest.mark.parametrize(
@@ -183,13 +183,13 @@ def test_it_can_be_stopped():
 )
 def test_a_computed_answer_keeps_the_k_of_an_earlier_step(first, second):
     question = "question = { ask = '?', answer_from = 'clusters' }"
-    _, verdict = rehearse(lesson(f"{BLOBS}check = {first}", f"check = {second}\n{question}"))
+    _, verdict = try_lesson(lesson(f"{BLOBS}check = {first}", f"check = {second}\n{question}"))
     assert (verdict.answer, "Reset" in verdict.way) == ("5", False)
 
 
 def test_a_step_that_only_tells_does_not_excuse_a_check_that_is_met():
     with pytest.raises(Refusal, match="met before the student has done anything"):
-        rehearse(lesson("setup = { sample = 'blobs', run = true }", "check.finished = true"))
+        try_lesson(lesson("setup = { sample = 'blobs', run = true }", "check.finished = true"))
 
 
 def test_a_date_has_no_mean_to_type():
@@ -198,4 +198,4 @@ def test_a_date_has_no_mean_to_type():
     )
     question = "question = { ask = '?', answer_from = 'largest_mean', column = 'day' }"
     with pytest.raises(Refusal, match="not a column of numbers"):
-        rehearse(lesson(f"setup.run = true\nsetup.rows = '''{rows}'''\n{question}"))
+        try_lesson(lesson(f"setup.run = true\nsetup.rows = '''{rows}'''\n{question}"))

@@ -27,19 +27,19 @@ _USES_OF_A_WORD = 4
 _MANY_COLUMNS, _FEW_CELLS = 50, 16
 
 
-class Glance(Enum):
+class Content(Enum):
     PLAIN_NUMBERS = auto()
     FEW_WORDS = auto()
     WORDS = auto()
     UNCLEAR = auto()
 
 
-def glances(columns: Sequence[pl.Series]) -> list[Glance]:
+def prescan(columns: Sequence[pl.Series]) -> list[Content]:
     """For columns of text, all of one length."""
     settled = _are_decimals(columns) if len(columns) > _MANY_COLUMNS else [False] * len(columns)
     others = [own for own, is_settled in zip(columns, settled, strict=True) if not is_settled]
     seen = iter(_by_a_full_sample(others) if others else ())
-    return [Glance.PLAIN_NUMBERS if is_settled else next(seen) for is_settled in settled]
+    return [Content.PLAIN_NUMBERS if is_settled else next(seen) for is_settled in settled]
 
 
 def _are_decimals(columns: Sequence[pl.Series]) -> list[bool]:
@@ -51,7 +51,7 @@ def _are_decimals(columns: Sequence[pl.Series]) -> list[bool]:
     return list((usual & (2 * (np.floor(values) < values).sum(axis=1) > shape[1])).tolist())
 
 
-def _by_a_full_sample(columns: Sequence[pl.Series]) -> list[Glance]:
+def _by_a_full_sample(columns: Sequence[pl.Series]) -> list[Content]:
     cells, shape = _sampled(columns, SAMPLE_CELLS)
     plain = is_plain(cells)
     others = ~plain & ~among(~plain, cells, is_missing)
@@ -60,15 +60,15 @@ def _by_a_full_sample(columns: Sequence[pl.Series]) -> list[Glance]:
     if shape[1] < len(columns[0]):
         unclear |= words < _ENOUGH_WORDS
 
-    def glance(at: int) -> Glance:
+    def content(at: int) -> Content:
         if not words[at] and 2 * numbers[at] > shape[1]:
-            return Glance.PLAIN_NUMBERS
+            return Content.PLAIN_NUMBERS
         if unclear[at]:
-            return Glance.UNCLEAR
+            return Content.UNCLEAR
         distinct = cells.slice(at * shape[1], shape[1]).n_unique()
-        return Glance.FEW_WORDS if _USES_OF_A_WORD * distinct <= shape[1] else Glance.WORDS
+        return Content.FEW_WORDS if _USES_OF_A_WORD * distinct <= shape[1] else Content.WORDS
 
-    return list(map(glance, range(len(columns))))
+    return list(map(content, range(len(columns))))
 
 
 def sampled_evidence(columns: Sequence[pl.Series], most: int) -> list[Evidence]:

@@ -10,7 +10,13 @@ from clusterlab.analysis.profiles.column_profiles import ColumnProfile
 from clusterlab.analysis.profiles.curves import Curves
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.quantities import own_words
-from clusterlab.analysis.profiles.scale_wording import answering, bare, plain, quoted, side_word
+from clusterlab.analysis.profiles.words.scale_wording import (
+    answering,
+    bare,
+    plain,
+    quoted,
+    side_word,
+)
 from clusterlab.base.arrays import Bools, Floats
 from clusterlab.base.wording import percent
 from clusterlab.tables.answer_forms import Scale, Tick

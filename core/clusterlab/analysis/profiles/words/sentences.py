@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from clusterlab.analysis.profiles.trait_wording import TIMES, Trait
+from clusterlab.analysis.profiles.words.trait_wording import TIMES, Trait
 
 SHORT_NAME, LONG_NAME = 38, 64
 """In letters. A name is longer than the first only if no shorter one tells its cluster apart."""

@@ -12,16 +12,16 @@ from clusterlab.base.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Runs:
-    """The table's rows in k + 1 runs: one for each cluster, and last the noise."""
+class RowGroups:
+    """The table's rows in k + 1 groups: one for each cluster, and last the noise."""
 
     rows: Ints
     edges: Ints
-    """(k + 2,) where each run begins, and where the last ends."""
+    """(k + 2,) where each group begins, and where the last ends."""
 
     @classmethod
-    def of(cls, runs: list[Ints]) -> Runs:
-        return cls(np.concatenate(runs), np.cumsum([0, *map(len, runs)]))
+    def of(cls, groups: list[Ints]) -> RowGroups:
+        return cls(np.concatenate(groups), np.cumsum([0, *map(len, groups)]))
 
     def gathered(self, columns: Floats) -> Floats:
         """(c, n) from whole columns. The other methods take values in this order."""
@@ -61,26 +61,26 @@ class Moments:
     """(c, k) the p-value of each mean against that of the other rows."""
 
     @classmethod
-    def of(cls, values: Floats, runs: Runs) -> Moments:
+    def of(cls, values: Floats, groups: RowGroups) -> Moments:
         gaps = np.isnan(values)
-        filled, counts = np.where(gaps, 0, values), runs.sums(~gaps)
+        filled, counts = np.where(gaps, 0, values), groups.sums(~gaps)
         with np.errstate(divide="ignore", invalid="ignore"):
-            sums = runs.sums(filled)
+            sums = groups.sums(filled)
             mean, means = sums.sum(axis=1) / counts.sum(axis=1), sums / counts
             deviations = filled - mean[:, None]
             deviations[gaps] = 0
             deviations /= np.abs(deviations).max(axis=1, keepdims=True)  # no square overflows
-            offsets = np.nan_to_num(runs.sums(deviations) / counts)
-            deviations -= np.repeat(offsets, np.diff(runs.edges), axis=1)
+            offsets = np.nan_to_num(groups.sums(deviations) / counts)
+            deviations -= np.repeat(offsets, np.diff(groups.edges), axis=1)
             deviations[gaps] = 0
-            within = runs.sums(deviations * deviations)
+            within = groups.sums(deviations * deviations)
             squares = within.sum(axis=1) + _between_squares(offsets, counts)
             contrasts = offsets / np.sqrt(squares / counts.sum(axis=1))[:, None]
             between = _between_squares(offsets[:, :-1], counts[:, :-1])
             share = between / (between + within[:, :-1].sum(axis=1))
         varies = inside_varies = _vary(values)
-        if runs.edges[-2] < runs.edges[-1]:
-            inside_varies = _vary(values[:, : runs.edges[-2]])
+        if groups.edges[-2] < groups.edges[-1]:
+            inside_varies = _vary(values[:, : groups.edges[-2]])
         share = np.where(inside_varies & (counts.shape[1] > 2), np.nan_to_num(share), 0)
         chances = mean_chances(counts, offsets, within)[:, :-1]
         return cls(varies, mean, means[:, :-1], np.nan_to_num(contrasts[:, :-1]), share, chances)
@@ -97,7 +97,7 @@ def _between_squares(means: Floats, counts: Floats) -> Floats:
 
 
 def _interpolated(ordered: Floats, starts: Ints, counts: Floats, shares: Floats) -> Floats:
-    """Quantiles of sorted runs, as `np.nanquantile` gives them one slow run at a time."""
+    """Quantiles of sorted groups, as `np.nanquantile` gives them one slow group at a time."""
     places, columns = (counts - 1)[..., None] * shares, np.arange(len(ordered))[:, None, None]
     below, above = (
         ordered[columns, (starts[:, None] + to(places).astype(int)).clip(0, ordered.shape[1] - 1)]

@@ -25,7 +25,7 @@ from clusterlab.features.categories import is_categorical
 from clusterlab.features.preparation import COMPONENTS, MISSING, SCALE
 from clusterlab.geometry.metrics import METRIC
 from clusterlab.tables.table import Column
-from clusterlab.teaching.authoring.attempts import Goal, nearest
+from clusterlab.teaching.authoring.solving.attempts import Goal, nearest
 from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.toml_fields import Span
 
@@ -83,7 +83,7 @@ def free_choices(goal: Goal, document: Document) -> Iterator[FreeChoice]:
             if wanted is not None:
                 values = [_within(wanted, parameter, value) for value in values]
             yield FreeChoice(parameter.name, list(dict.fromkeys(values)), parameter.rare)
-    if not goal.demand:
+    if not goal.requirement:
         yield from _of_preparation(check, document)
 
 

@@ -10,9 +10,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.algorithms.work_limits import search_terms
-from clusterlab.analysis.auto.auto_sample import Sample
-from clusterlab.analysis.auto.sketch import Sketch
-from clusterlab.analysis.auto.steady_mixtures import sizable_groups
+from clusterlab.analysis.auto.shapes.point_sample import Sample
+from clusterlab.analysis.auto.shapes.sketch import Sketch
+from clusterlab.analysis.auto.shapes.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import NOISE, Labels
 from clusterlab.base.errors import Refusal

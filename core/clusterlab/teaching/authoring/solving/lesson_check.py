@@ -7,7 +7,7 @@ from itertools import groupby
 from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import listing
 from clusterlab.base.work import checkpoint
-from clusterlab.teaching.authoring.walkthrough import Verdict, Walkthrough
+from clusterlab.teaching.authoring.solving.walkthrough import Verdict, Walkthrough
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
 
 STUDENTS = ("", *(f"student {number}" for number in range(1, 20)))
@@ -17,7 +17,7 @@ _ENOUGH_FAULTS = 3
 _MOST_WAYS = 3
 
 
-def rehearse(lesson: Lesson, student: str | None = None) -> list[Verdict]:
+def try_lesson(lesson: Lesson, student: str | None = None) -> list[Verdict]:
     """One verdict a step, or a refusal that names the first step at fault."""
     verdicts: list[Verdict] = []
     for steps in stretches(lesson):

@@ -14,8 +14,8 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import Settings, without
 from clusterlab.base.work import checkpoint
 from clusterlab.document.document import Document
-from clusterlab.teaching.authoring.attempts import Attempt, Goal, attempt
-from clusterlab.teaching.authoring.free_choices import (
+from clusterlab.teaching.authoring.solving.attempts import Attempt, Goal, attempt
+from clusterlab.teaching.authoring.solving.free_choices import (
     FreeChoice,
     between,
     changed,

@@ -6,17 +6,17 @@ from enum import Enum, auto
 import numpy as np
 from sklearn.metrics import homogeneity_score
 
-from clusterlab.analysis.auto.auto_sample import Sample
-from clusterlab.analysis.auto.compactness import compact_groups
-from clusterlab.analysis.auto.one_cloud import GAIN_OF_FLATNESS, gain_of_skew
-from clusterlab.analysis.auto.steady_mixtures import (
+from clusterlab.analysis.auto.shapes.compactness import compact_groups
+from clusterlab.analysis.auto.shapes.one_cloud import GAIN_OF_FLATNESS, gain_of_skew
+from clusterlab.analysis.auto.shapes.point_sample import Sample
+from clusterlab.analysis.auto.shapes.steady_mixtures import (
     Fit,
     share_in_tiles,
     sizable_groups,
     steady_fits,
 )
-from clusterlab.analysis.auto.valleys import LEAST_ROWS, Landscape, Level
-from clusterlab.analysis.auto.weak_links import (
+from clusterlab.analysis.auto.shapes.valleys import LEAST_ROWS, Landscape, Level
+from clusterlab.analysis.auto.shapes.weak_links import (
     LEAST_LINKED_ROWS,
     loosely_linked_groups,
     parted_neighbors,

@@ -6,14 +6,14 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from clusterlab.analysis.profiles import trait_wording as wording
 from clusterlab.analysis.profiles.answer_shares import RareAnswers
 from clusterlab.analysis.profiles.curves import Curves
 from clusterlab.analysis.profiles.lines import Line
 from clusterlab.analysis.profiles.members import largest, sample
 from clusterlab.analysis.profiles.profile_table import ProfileTable
 from clusterlab.analysis.profiles.quantities import is_amount
-from clusterlab.analysis.profiles.trait_wording import CLEAR, NEARLY, SLIGHT, Trait
+from clusterlab.analysis.profiles.words import trait_wording as wording
+from clusterlab.analysis.profiles.words.trait_wording import CLEAR, NEARLY, SLIGHT, Trait
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.work import report
 from clusterlab.results.result import Result

@@ -6,7 +6,7 @@ from typing import Any
 from clusterlab.base.parameters import without
 from clusterlab.base.wording import count, listing
 from clusterlab.document.document import Document
-from clusterlab.teaching.authoring.attempts import stops_early
+from clusterlab.teaching.authoring.solving.attempts import stops_early
 from clusterlab.teaching.lessons.checks import Check, State
 from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.step_setup import VIEWS

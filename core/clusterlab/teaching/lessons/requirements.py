@@ -20,7 +20,7 @@ _UNNAMED = (), "", None
 
 
 @dataclass(frozen=True)
-class Demand:
+class Requirement:
     """What no check names must stay as the setup has it.
 
     A check of an outcome is a puzzle, so it leaves the method's settings to the student.
@@ -33,10 +33,10 @@ class Demand:
     """One of those checks was of an outcome."""
 
     @classmethod
-    def of(cls, setup: Setup) -> Demand:
+    def of(cls, setup: Setup) -> Requirement:
         return cls(setup, Check(data=setup.data, algorithm=setup.algorithm, finished=True))
 
-    def then(self, later: Check | None) -> Demand:
+    def then(self, later: Check | None) -> Requirement:
         """Where two checks name the same thing, the later one holds."""
         if later is None:
             return self
@@ -57,7 +57,7 @@ class Demand:
         )
         outcomes = {**own.outcomes, **later.outcomes} if merged == own else later.outcomes
         is_puzzle = self.is_puzzle or bool(later.outcomes)
-        return Demand(self.setup, replace(merged, outcomes=outcomes), is_puzzle)
+        return Requirement(self.setup, replace(merged, outcomes=outcomes), is_puzzle)
 
     def unmet(self, state: State, loaded: Document) -> str:
         """The first thing to put right; empty if none. `loaded` is what the setup's data gave."""

@@ -17,7 +17,7 @@ from clusterlab.teaching.lessons.toml_fields import Span
 @dataclass(frozen=True)
 class Goal:
     check: Check
-    demand: Callable[[State], str] | None = None
+    requirement: Callable[[State], str] | None = None
     """A computed answer's further complaints. They leave only the method's settings free."""
 
 
@@ -51,7 +51,7 @@ def attempt(goal: Goal, start: State, document: Document) -> Attempt:
         return Attempt(state, str(refusal), (math.inf,))
     gaps = () if state.result is None else _gaps(check, state.result)
     complaint = check.unmet(state)
-    if not complaint and goal.demand and (complaint := goal.demand(state)):
+    if not complaint and goal.requirement and (complaint := goal.requirement(state)):
         gaps = (math.inf,)
     return Attempt(state, complaint, gaps)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from clusterlab.analysis.layouts.projections import lay_out
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
-from clusterlab.teaching.authoring.attempts import Attempt, Goal, attempt
-from clusterlab.teaching.authoring.directions import directions
-from clusterlab.teaching.authoring.drawn_points import datasets_for, may_draw
-from clusterlab.teaching.authoring.search import Search
+from clusterlab.teaching.authoring.solving.attempts import Attempt, Goal, attempt
+from clusterlab.teaching.authoring.solving.directions import directions
+from clusterlab.teaching.authoring.solving.drawn_points import datasets_for, may_draw
+from clusterlab.teaching.authoring.solving.search import Search
 from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.file_formats import frame_zero
 from clusterlab.teaching.lessons.lesson import Step
@@ -66,8 +66,8 @@ class Walkthrough:
         return Verdict("it is met already")
 
     def _work_out(self, step: Step, question: ComputedQuestion, way: str) -> Verdict:
-        start, demand = self.state, step.demand
-        goal = Goal(demand.check, lambda state: demand.unmet(state, self._loaded))
+        start, requirement = self.state, step.requirement
+        goal = Goal(requirement.check, lambda state: requirement.unmet(state, self._loaded))
         if not (tried := attempt(goal, start, start.document)).complaint:
             self.state = tried.state
             further = Verdict(", ".join(directions(goal.check, start, tried.state)))

@@ -9,7 +9,7 @@ from clusterlab.base.arrays import Floats
 from clusterlab.base.parameters import K
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
-from clusterlab.teaching.authoring.attempts import nearest
+from clusterlab.teaching.authoring.solving.attempts import nearest
 from clusterlab.teaching.lessons.checks import Check
 from clusterlab.teaching.lessons.toml_fields import Span
 

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from clusterlab.algorithms.frame import Frame
 from clusterlab.algorithms.kmeans import kmeans
-from clusterlab.analysis.auto.auto_sample import main_components
-from clusterlab.analysis.auto.steady_mixtures import sizable_groups
+from clusterlab.analysis.auto.shapes.point_sample import main_components
+from clusterlab.analysis.auto.shapes.steady_mixtures import sizable_groups
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.geometry.silhouettes.silhouette import silhouette

@@ -1,0 +1,1 @@
+"""The profile table in sentences and names."""
