@@ -222,7 +222,7 @@ class Driver:
 
     def sample(self, name):
         actions = self.window.menus.samples.actions()
-        next(a for a in actions if a.text().split("\t")[0] == SAMPLES[name].title).trigger()
+        next(a for a in actions if SAMPLES[name].about in a.text()).trigger()
         self.settle()
 
     def open(self, path):

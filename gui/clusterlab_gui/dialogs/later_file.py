@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QDialog, QFrame, QMenu, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QWidget
 
 from clusterlab.base.wording import count
 from clusterlab.export.flow_picture import Look, flow_svg
@@ -25,6 +25,7 @@ from clusterlab_gui.widgets.controls import (
 )
 from clusterlab_gui.widgets.grid_view import RIGHT, Grid, Role
 from clusterlab_gui.widgets.layouts import column, em, row
+from clusterlab_gui.widgets.side_window import SideWindow
 
 _TABLES: dict[str, Callable[[Comparison], Listing]] = {
     "From and to": Comparison.cross_table,
@@ -60,7 +61,7 @@ class FlowView(QWidget):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
 
-class LaterFileView(QDialog):
+class LaterFileView(SideWindow):
     """It is not modal, so that Stop and the clusters' profiles stay within reach."""
 
     id_chosen = Signal(object)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from clusterlab_gui.help.reader import Reader
@@ -38,8 +37,7 @@ class Keys(Reader):
 
 
 def _row(command: Command, menu: QMenu | None) -> tuple[str, str, str]:
-    native = QKeySequence.SequenceFormat.NativeText
-    keys = " or ".join(QKeySequence(key).toString(native) for key in command.keys)
+    keys = " or ".join(command.keys)
     place = f"{menu.title()} > {command.text}" if menu else command.text
     return keys, place.replace("&", "").removesuffix("…"), command.tip
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QResizeEvent
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser
+from PySide6.QtWidgets import QListWidget, QTextBrowser
 
 from clusterlab_gui.help.typesetting import fit_pictures, typeset
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import named
 from clusterlab_gui.widgets.layouts import em, row
+from clusterlab_gui.widgets.mac import local_keys
+from clusterlab_gui.widgets.side_window import SideWindow
 
 
 class MarkdownView(QTextBrowser):
@@ -21,7 +23,7 @@ class MarkdownView(QTextBrowser):
         self.theme = theme
 
     def put(self, markdown: str) -> None:
-        self.setMarkdown(markdown)
+        self.setMarkdown(local_keys(markdown))
         self.restyle()
 
     def restyle(self) -> None:
@@ -38,7 +40,7 @@ class MarkdownView(QTextBrowser):
         fit_pictures(self.document(), room - 2 * self.document().documentMargin() - 2)
 
 
-class Reader(QDialog):
+class Reader(SideWindow):
     """A page, and beside it a list of `titles` if there are any."""
 
     def __init__(self, host: Host, title: str, titles: Iterable[str] = ()) -> None:

@@ -1,11 +1,20 @@
 """A pair of axes around a sheet that subclasses paint on, in pixels."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem
 
 from clusterlab.base.arrays import Floats
@@ -203,5 +212,24 @@ class PanZoomPlot(Plot):
         self.moved.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event))
+        """A wheel zooms. Fingers, whose scrolling has phases, pan unless Ctrl is down."""
+        by_fingers = event.phase() is not Qt.ScrollPhase.NoScrollPhase
+        if not by_fingers or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event))
+        elif not (by := event.pixelDelta()).isNull():
+            self.pan(np.array([by.x(), by.y()], np.float64))
         event.accept()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A pinch on a trackpad. Windows sends it as Ctrl with the wheel instead."""
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() is pinch:
+            self.zoom(math.exp(event.value()), self._pixel_at(event.globalPosition()))
+            event.accept()
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _pixel_at(self, on_screen: QPointF) -> Floats:
+        """A gesture's own `position` is within the window, not within the widget."""
+        at = self.viewport().mapFromGlobal(on_screen) - self._sheet.scenePos()
+        return np.array([at.x(), at.y()])

@@ -12,6 +12,7 @@ from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.icons import icon
 from clusterlab_gui.style.theme import Theme
 from clusterlab_gui.widgets.controls import end_typing, tip_text
+from clusterlab_gui.widgets.mac import local_tip
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,9 @@ class Actions(QObject):
             if obstacle != self._obstacles.get(name):
                 self._obstacles[name] = obstacle
                 action.setEnabled(not obstacle)
-                key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                key = action.shortcut().toString()
                 tip = (command.tip or action.iconText()) + (f" ({key})" if command.keys else "")
-                action.setToolTip(tip_text(obstacle or tip))
+                action.setToolTip(tip_text(obstacle or local_tip(tip)))
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:

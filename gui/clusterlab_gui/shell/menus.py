@@ -12,6 +12,7 @@ from clusterlab_gui.shell.actions import Actions
 from clusterlab_gui.state.preferences import recent_files
 from clusterlab_gui.style.icons import sample_picture
 from clusterlab_gui.widgets.controls import literal, tip_text
+from clusterlab_gui.widgets.mac import with_remark
 
 
 class Menus:
@@ -28,7 +29,7 @@ class Menus:
         self.samples = submenu("Sa&mples")
         self.samples.setObjectName("samples")  # the theme gives it large icons
         for name, sample in SAMPLES.items():
-            picture, text = sample_picture(name), f"{sample.title}\t{sample.about}"
+            picture, text = sample_picture(name), with_remark(sample.title, sample.about)
             action = self.samples.addAction(picture, text, partial(opener.sample, name))
             action.setIconVisibleInMenu(True)
         actions.fill(self.samples, [None, "generate"])

@@ -16,6 +16,7 @@ from clusterlab_gui.shell.theme_choice import ThemeChoice
 from clusterlab_gui.state.playback import Playback
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.widgets.controls import end_typing
+from clusterlab_gui.widgets.mac import types_with_option
 from clusterlab_gui.widgets.tab_order import focus_next
 
 _CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
@@ -76,7 +77,7 @@ class ProjectWindow(QMainWindow):
         if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focused = self.focusWidget()
             on_control = focused is self._tabbed_to and not isinstance(focused, Canvas)
-            if on_control and event.key() in _CONTROL_KEYS:
+            if (on_control and event.key() in _CONTROL_KEYS) or types_with_option(event, focused):
                 event.accept()
                 return True
         return super().event(event)

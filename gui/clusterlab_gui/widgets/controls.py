@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from clusterlab_gui.widgets.layouts import em
+from clusterlab_gui.widgets.mac import local_tip
 
 _ELIDE = Qt.TextElideMode.ElideRight
 
@@ -52,7 +53,7 @@ def literal(text: str) -> str:
 
 def named(widget: W, name: str, tip: str = "") -> W:
     widget.setAccessibleName(name)
-    widget.setToolTip(tip_text(tip or name))
+    widget.setToolTip(tip_text(local_tip(tip) or name))
     return widget
 
 

@@ -169,8 +169,16 @@ class Grid(QTableView):
         return super().selectionCommand(index, event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """F2 edits and Enter activates, on a Mac too, where Qt has Enter edit."""
+        key, current = event.key(), self.currentIndex()
         if event.matches(QKeySequence.StandardKey.Copy):  # in a dialog, which has no Edit menu
             copy_from(self)
+        elif key == Qt.Key.Key_F2:
+            event.setAccepted(self.edit(current, self.EditTrigger.EditKeyPressed, event))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if current.isValid() and self.state() is not self.State.EditingState:
+                self.activated.emit(current)
+            event.ignore()  # for a dialog's default button
         else:
             super().keyPressEvent(event)
 

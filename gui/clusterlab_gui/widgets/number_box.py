@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from clusterlab_gui.widgets.controls import ignore, named
+from clusterlab_gui.widgets.mac import keys_of
 
 
 class NumberBox(QDoubleSpinBox):
@@ -79,7 +80,7 @@ class NumberBox(QDoubleSpinBox):
 
     def _is_the_windows(self, key: QKeyEvent) -> bool:
         """A value that was entered or stepped stands selected, and is no longer being typed."""
-        keys, text = QKeySequence(key.keyCombination()).toString(), self.lineEdit()
+        keys, text = keys_of(key), self.lineEdit()
         at_rest = not text.isModified() and text.selectedText() == text.text()
         is_letter = len(keys) == 1 and keys.isalpha()  # no number begins with one
         unless_typing = is_letter or keys in ("Left", "Right", "Ctrl+Z")

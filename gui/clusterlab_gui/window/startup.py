@@ -5,9 +5,10 @@ import sys
 from functools import partial
 from importlib import import_module, resources
 from pathlib import Path
+from typing import cast
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -16,11 +17,12 @@ from clusterlab.base.work import linger
 from clusterlab_gui.shell import error_log
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.window import precompiling
+from clusterlab_gui.window.application import Application
 from clusterlab_gui.window.main_window import Window
 
 
 def create_application() -> QApplication:
-    application = QApplication(sys.argv[:1])
+    application = Application()
     application.setApplicationName("ClusterLab")
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(resources.files("clusterlab_resources") / "icon.svg")))
@@ -47,9 +49,12 @@ def _begin(window: Window, file: Path | None) -> None:
     """polars comes first: scikit-learn looks into it, and fails if it is only half imported."""
     workspace = window.workspace
 
+    def open_file(path: Path) -> None:
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.opener.open(path)
+
     def go_on(_: object) -> None:
-        if file is not None:
-            window.opener.open(file)
+        cast(Application, QApplication.instance()).open_files_with(open_file, file)
         workspace.jobs.run("warming up", "", partial(_warm_up, workspace.jobs))
 
     for autosave in window.autosaves:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QTextCursor, QTextTable
+from PySide6.QtGui import QImage, QTextCursor, QTextTable
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -12,6 +12,7 @@ from clusterlab import __version__
 from clusterlab_gui.help.licenses import required_packages
 from clusterlab_gui.help.typesetting import spans
 from clusterlab_gui.style.theme import DARK, LIGHT
+from clusterlab_gui.widgets.mac import local_keys
 
 FILLER = "Words.\n\n" * 80
 PAGES = {
@@ -151,7 +152,7 @@ def test_keys_lists_every_key(app):
     cells = re.split(r"\n| or ", app.dialog().page.toPlainText())
     for command in app.window.commands.commands.values():
         for key in command.keys:
-            assert QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) in cells
+            assert local_keys(key) in cells
     assert "Shift+arrows" in cells
 
 

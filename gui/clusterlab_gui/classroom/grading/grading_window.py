@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QTabWidget
+from PySide6.QtWidgets import QProgressBar, QTabWidget
 
 from clusterlab.base.errors import Refusal
 from clusterlab.base.safe_writes import same_file
@@ -25,13 +25,14 @@ from clusterlab_gui.state.jobs import STOPPED, Job, Jobs
 from clusterlab_gui.state.notices import Notice, Offer
 from clusterlab_gui.widgets.controls import button, label, named
 from clusterlab_gui.widgets.layouts import column, em, holder, row
+from clusterlab_gui.widgets.side_window import SideWindow
 
 _TICK_MS, _PARTS = 100, 1000
 _SHARE_OF_WINDOW = 0.9
 _TO_BEGIN = "Choose the lesson and the folder, and each project gets a line here."
 
 
-class GradingWindow(QDialog):
+class GradingWindow(SideWindow):
     """It grades as soon as it has both a lesson and a folder, and keeps the grades when closed."""
 
     def __init__(self, host: Host) -> None:

@@ -13,6 +13,7 @@ from clusterlab_gui.dialogs.prompts import ask_to_open
 from clusterlab_gui.shell.actions import Command, Commands
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.widgets.controls import literal, tip_text
+from clusterlab_gui.widgets.mac import with_remark
 
 if TYPE_CHECKING:
     from clusterlab.teaching.lessons.lesson import Lesson
@@ -116,7 +117,7 @@ class Lessons:
         from clusterlab.teaching.lessons.library import built_in
 
         for number, lesson in enumerate(built_in() if self.menu.isEmpty() else (), start=1):
-            text = f"{number}. {literal(lesson.title)}\t{lesson.minutes} min"
+            text = with_remark(f"{number}. {literal(lesson.title)}", f"{lesson.minutes} min")
             action = self.menu.addAction(text, partial(self.start, lesson))
             action.setToolTip(tip_text(lesson.about))
 

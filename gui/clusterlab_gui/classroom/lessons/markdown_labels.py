@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import column, em
+from clusterlab_gui.widgets.mac import local_keys
 
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
@@ -25,7 +26,7 @@ class MarkdownLabel(QLabel):
     def put(self, markdown: str) -> None:
         self._markdown = markdown
         document = QTextDocument(defaultFont=self.font())
-        document.setMarkdown(markdown, _DIALECT)
+        document.setMarkdown(local_keys(markdown), _DIALECT)
         self._narrow_lists(document)
         self.setText(document.toHtml())
         self.setAccessibleName(document.toPlainText())
