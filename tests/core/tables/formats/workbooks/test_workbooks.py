@@ -24,7 +24,7 @@ from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.reading import read_table
 from clusterlab.tables.write.labeled_rows import LabeledRows
 
-SAVED = Path(__file__).parent / "workbooks"
+SAVED = Path(__file__).parent
 SHEET = "xl/worksheets/sheet1.xml"
 KINDS = ["xlsx", "xls", "ods"]
 
