@@ -70,11 +70,12 @@ def _of_table(table: Table, where: str | None, settings: RuleSettings) -> Rules:
 
 def _of_project(path: Path, segment: int | str | None, given: dict[str, Any]) -> Rules:
     from clusterlab.document.storage.project_file import open_project  # it needs polars
-    from clusterlab.export.labeled_file import finished
 
     project = open_project(path)
     document = project.document
-    members = None if segment is None else _members(finished(project), document.names, segment)
+    members = (
+        None if segment is None else _members(project.require_result(), document.names, segment)
+    )
     settings = document.rules.changed(**given)
     return find_rules(document.dataset.table(), settings, document.dataset.removed, members)
 

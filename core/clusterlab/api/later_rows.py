@@ -13,7 +13,7 @@ from clusterlab.document.dataset import Dataset
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import page_svg
-from clusterlab.export.labeled_file import finished, lost_rows, move_columns
+from clusterlab.export.labeled_file import lost_rows, move_columns
 from clusterlab.export.labels import label_columns
 from clusterlab.export.move_tables import Comparison
 from clusterlab.results.notebook_view import summary_html
@@ -70,7 +70,7 @@ class Changes:
     def to_frame(self) -> pl.DataFrame:
         """Each later row's ID, `cluster`, `previous_cluster` and `change`."""
         moves = self._moves
-        added = label_columns(moves.after, finished(self._project), ())
+        added = label_columns(moves.after, self._project.require_result(), ())
         added |= move_columns(self._project, moves.before, moves.after)
         return pl.DataFrame({free_name(moves.ids.name, set(added)): moves.ids, **added})
 

@@ -11,7 +11,7 @@ from clusterlab.cli import options
 from clusterlab.cli.output import aligned, show
 from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import require_svg, write_picture
-from clusterlab.export.labeled_file import finished, label_file, lost_rows, protect_rows
+from clusterlab.export.labeled_file import label_file, lost_rows, protect_rows
 from clusterlab.export.move_tables import Comparison
 from clusterlab.export.repainted import names_a_picture
 
@@ -50,7 +50,7 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.picture:
         require_svg(arguments.picture)
     project = open_project(arguments.project)
-    result, reading = finished(project), options.import_options(arguments)
+    result, reading = project.require_result(), options.import_options(arguments)
     for target in targets:
         protect_rows(result, source, target)
     id_column = arguments.id

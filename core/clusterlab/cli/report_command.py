@@ -5,7 +5,6 @@ from pathlib import Path
 
 from clusterlab.cli import options
 from clusterlab.cli.output import show
-from clusterlab.export.labeled_file import finished
 
 
 def add_report(commands: options.Commands) -> None:
@@ -22,7 +21,7 @@ def execute(arguments: argparse.Namespace) -> None:
 
     options.check_targets([arguments.project], arguments.out)
     project = open_project(arguments.project)
-    written, notes = write_report(arguments.out, project.document, finished(project))
+    written, notes = write_report(arguments.out, project.document, project.require_result())
     clusters = cluster_records(written.profiles, written.titles)
     record = {"report": str(arguments.out), "clusters": clusters, "notes": notes}
     show(arguments, record, [f"Wrote {arguments.out}.", *notes])

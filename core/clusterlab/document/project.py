@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
 from clusterlab.document.pins import Pin
 from clusterlab.results.result import Result
@@ -30,3 +31,10 @@ class Project:
     """Each is of the document's table."""
     origin: Origin | None = None
     """The file that this work belongs in. An autosave stores it, so that recovery knows."""
+
+    def require_result(self) -> Result:
+        if self.result is None:
+            raise Refusal(
+                "The project holds no result. Open it, run the clustering and save it again."
+            )
+        return self.result

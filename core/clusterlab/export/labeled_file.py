@@ -43,7 +43,7 @@ def label_file(
 
     A picture is repainted instead, if `target` names one.
     """
-    result = finished(project)
+    result = project.require_result()
     protect_rows(result, source, target)
     start = partial(Labeling, result, source, options, force)
     if names_a_picture(target):
@@ -79,7 +79,7 @@ def _write(
     """The column of marks is there if it is `marked`, or the first batch needs it."""
     from clusterlab.tables.write.labeled_rows import LabeledRows
 
-    result = finished(project)
+    result = project.require_result()
 
     def labeled() -> Iterator[LabeledRows]:
         start, has_marks = 0, marked
@@ -104,7 +104,9 @@ def move_columns(project: Project, before: Labels, after: Labels) -> dict[str, p
 
     if len(before) != len(after):
         raise Refusal("The file changed while it was being read. Try again.")
-    earlier = label_columns(before.clip(min=UNLABELED), finished(project), project.document.names)
+    earlier = label_columns(
+        before.clip(min=UNLABELED), project.require_result(), project.document.names
+    )
     cases = [before == ABSENT, np.minimum(before, after) <= UNLABELED, before == after]
     words = pl.Series(["new", None, "stayed", "moved"]).gather(np.select(cases, [0, 1, 2], 3))
     return {f"previous_{name}": cells for name, cells in earlier.items()} | {"change": words}
@@ -114,7 +116,7 @@ def lost_rows(project: Project, moves: Moves) -> LabeledRows:
     """The clustered rows whose IDs are gone, with the clusters that they had."""
     from clusterlab.tables.write.labeled_rows import LabeledRows
 
-    result, rows = finished(project), moves.lost_rows
+    result, rows = project.require_result(), moves.lost_rows
     added = label_columns(result.row_labels[rows], result, project.document.names)
     return LabeledRows(result.features.table, added, rows)
 
@@ -124,9 +126,3 @@ def first_rows(
 ) -> Table:
     """The first batch that `label_file` would label, or its refusal."""
     return next(result.new_rows(source, options, force).batches())
-
-
-def finished(project: Project) -> Result:
-    if project.result is None:
-        raise Refusal("The project holds no result. Open it, run the clustering and save it again.")
-    return project.result

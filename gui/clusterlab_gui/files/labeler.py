@@ -15,7 +15,7 @@ from clusterlab.base.wording import count
 from clusterlab.document.document import Document
 from clusterlab.document.project import Project
 from clusterlab.export.flow_picture import write_picture
-from clusterlab.export.labeled_file import finished, first_rows, label_file, lost_rows, protect_rows
+from clusterlab.export.labeled_file import first_rows, label_file, lost_rows, protect_rows
 from clusterlab.export.move_tables import Comparison
 from clusterlab.export.repainted import names_a_picture
 from clusterlab.results.scale_check import OtherUnits
@@ -66,7 +66,7 @@ class _Answer:
 
 def _answer(request: _Request, id_column: str | None) -> _Answer:
     """None looks for an ID, and an empty name does without."""
-    result = finished(request.project)
+    result = request.project.require_result()
     labeling = Labeling(
         result, request.source, request.options, request.force, id_column, find_id=True
     )
@@ -109,7 +109,7 @@ class Labeler:
 
         def preview(options: ImportOptions) -> Table:
             # It shows how the cells are read; their units are judged afterward.
-            return first_rows(finished(request.project), request.source, options, force=True)
+            return first_rows(request.project.require_result(), request.source, options, force=True)
 
         def read_like(table: Table) -> None:
             self._read(replace(request, options=ImportOptions(**table.options)))
@@ -156,7 +156,7 @@ class _LaterFile(QObject):
 
     def _present(self, answer: _Answer) -> None:
         project, self._answer = self._request.project, answer
-        result = finished(project)
+        result = project.require_result()
         self._comparison = Comparison(result, answer.labeled, project.document.names)
         titles = {name: result.features.table.title(name) for name in answer.columns}
         self._view.id.offer({"": "Nothing", **titles}, answer.id_column)
@@ -194,7 +194,7 @@ class _LaterFile(QObject):
         def work() -> "Refit":
             from clusterlab.document.refit import refit  # the window starts without polars
 
-            document, result = asked.project.document, finished(asked.project)
+            document, result = asked.project.document, asked.project.require_result()
             again = refit(document, result, asked.source, asked.options, asked.force)
             names_of(again.document.dataset.source)  # or the GUI thread would have to
             return again
@@ -244,7 +244,7 @@ class _LaterFile(QObject):
         project, source = self._request.project, self._request.source
 
         def work(target: Path) -> str:
-            protect_rows(finished(project), source, target)
+            protect_rows(project.require_result(), source, target)
             return write(target) or f"Wrote {what} to {target.name}."
 
         def failed(to: Destination, refusal: Refusal) -> None:
