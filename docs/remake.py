@@ -84,7 +84,8 @@ def thumbnails() -> None:
         if layout.features.table.picture:  # its thumbnail is a part of the picture itself
             continue
         some = layout.xy[:: len(layout.xy) // 400 + 1] - layout.bounds.mean(axis=0)
-        image = QImage(80, 80, QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(160, 160, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(2)  # sharp on a dense screen
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -13,7 +13,7 @@ _REMARK_MS, _TICK_MS = 8000, 200
 _PAGE_HINTS = {
     "Data": "Type to search. Shift+click ticks a range. Right-click a column to change it.",
     "Profiles": "Rest on a cell for its whole name. Right-click to copy the figures.",
-    "Compare": "Click a picture to use its method. Drag to pan, scroll to zoom.",
+    "Compare": "Click a picture to use its method. Drag to pan; the wheel or a pinch zooms.",
     "Rules": "Click a rule to read it in words, or a heading to sort by it.",
 }
 

@@ -47,8 +47,9 @@ class ImageView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(box, _checkers(theme))
             painter.drawImage(box, self._at(box.size() * self.devicePixelRatioF()))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(theme.line))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+            painter.drawRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5))
             painter.setPen(QColor(theme.muted))
             line = QRect(0, box.bottom(), self.width(), self.caption_height)
             elide = Qt.TextElideMode.ElideRight

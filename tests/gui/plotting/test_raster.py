@@ -1,3 +1,7 @@
+import json
+import os
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -54,3 +58,40 @@ def test_many_points_show_before_their_kernels_are_compiled(app, monkeypatch):
     final = pixels(app.canvas.grab().toImage())
     assert not np.array_equal(early, final)
     assert (255 - early).sum() == pytest.approx((255 - final).sum(), rel=0.1)
+
+
+def test_the_raster_follows_a_move_to_a_screen_of_another_density(tmp_path):
+    screens = [
+        {"name": name, "x": 4000 * place, "y": 0, "width": 3000, "height": 2000}
+        for place, name in enumerate("abc")
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    script = """
+from driver import Driver
+from PySide6.QtWidgets import QApplication
+from clusterlab_gui.plotting import point_cloud, raster_kernels
+from clusterlab_gui.window.main_window import Window
+
+def rasterize(*given, usual=point_cloud.rasterize, **style):
+    images.append(usual(*given, **style))
+    return images[-1]
+
+point_cloud.rasterize, images = rasterize, []
+raster_kernels.warm_up()
+application, app = QApplication(), Driver(window := Window())
+window.show()
+window.opener.sample("uniform", {"size": 3000})
+for screen in application.screens():
+    window.move(screen.geometry().topLeft() + window.rect().center() / 8)
+    app.settle()
+    print(round(images[-1].width() / app.canvas.mapping.width, 1))
+window.close_unasked()
+window.workspace.jobs.wait()
+"""
+    environment = os.environ | {
+        "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",
+        "QT_SCREEN_SCALE_FACTORS": "a=1;b=2;c=1.5",
+    }
+    words = [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}{script}"]
+    widths = subprocess.check_output(words, env=environment, cwd=tmp_path, text=True, timeout=300)
+    assert widths.split() == ["1.0", "2.0", "1.5"]

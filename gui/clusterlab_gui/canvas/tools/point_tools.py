@@ -25,7 +25,7 @@ from clusterlab_gui.style.theme import tint
 
 class Pan(Tool):
     name, icon, key = "Pan", "cursor-default-outline", "V"
-    hint = "Drag to pan, scroll to zoom. Click a point to select it."
+    hint = "Drag to pan; the wheel or a pinch zooms. Click a point to select it."
     cursor = Qt.CursorShape.ArrowCursor
 
     def click(self, position: Position) -> None:
@@ -37,7 +37,7 @@ class Pan(Tool):
 
 class Add(Tool):
     name, icon, key = "Add", "plus-circle-outline", "A"
-    hint = "Click to add a point, or drag one. Drag elsewhere to pan, scroll to zoom."
+    hint = "Click to add a point, or drag one. Drag elsewhere to pan; the wheel or a pinch zooms."
 
     def obstacle(self, shown: Shown) -> str:
         return why_not_addable(shown)
