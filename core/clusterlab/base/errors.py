@@ -15,3 +15,9 @@ class Refusal(ValueError):
 
 class Stopped(Exception):
     """The user stopped the work."""
+
+
+def why_unread(error: OSError) -> str:
+    """The end of a refusal. To Windows, a file that Excel holds is one without permission."""
+    advice = " If another program has it open, close it there."
+    return f"{error.strerror or error}.{advice if isinstance(error, PermissionError) else ''}"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from clusterlab.base.errors import Refusal
+from clusterlab.base.errors import Refusal, why_unread
 from clusterlab.tables import limits
 from clusterlab.tables.cells.typed_columns import frame_columns
 from clusterlab.tables.formats import parquet_arrow, statistical
@@ -85,7 +85,7 @@ def _reading(path: Path) -> Iterator[None]:
             raise Refusal(f"Cannot read {path}: it is {what}. Choose a file.")
         yield
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise Refusal(f"Cannot read {path}: {why_unread(error)}") from error
     except MemoryError as error:
         raise Refusal(f"There is not enough memory for {path}. Open a part of it.") from error
 

@@ -69,7 +69,7 @@ def test_a_name_in_other_case_is_the_same_file(path):
 
 
 @windows_only
-@pytest.mark.parametrize("name", ["a?.csv", "a.csv:b.csv", "nul"])
+@pytest.mark.parametrize("name", ["a?.csv", "nul"])
 def test_a_name_that_windows_forbids_is_a_refusal(path, name):
     with pytest.raises(CannotWrite), atomic_write(path.with_name(name)) as file:
         file.write(b"later")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from clusterlab.base.errors import Refusal
+from clusterlab.base.errors import Refusal, why_unread
 from clusterlab.base.safe_writes import replacing
 from clusterlab.base.work import report
 from clusterlab.document.project import Origin, Project
@@ -86,7 +86,7 @@ def opening(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal(f"Cannot open {path.name}: {error.strerror or error}.") from error
+        raise Refusal(f"Cannot open {path.name}: {why_unread(error)}") from error
     except Refusal as error:
         raise Refusal(f"Cannot open {path.name}. {error}") from error
     except PROJECT_DAMAGE as error:

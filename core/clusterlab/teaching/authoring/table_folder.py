@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator
 from pathlib import Path
 
-from clusterlab.base.errors import Refusal
+from clusterlab.base.errors import Refusal, why_unread
 from clusterlab.base.file_names import numbered_paths, portable_name
 from clusterlab.base.safe_writes import replacing
 from clusterlab.base.scratch import PREFIX
@@ -34,7 +34,7 @@ def copy_into(folder: Path, file: Path, name: str = "") -> str:
                 continue
             break
     except OSError as error:
-        raise Refusal(f"Cannot copy {file.name}: {error.strerror or error}.") from error
+        raise Refusal(f"Cannot copy {file.name}: {why_unread(error)}") from error
     return target.name
 
 

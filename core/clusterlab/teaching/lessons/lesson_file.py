@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.algorithms.registry import ALGORITHMS
-from clusterlab.base.errors import Refusal
+from clusterlab.base.errors import Refusal, why_unread
 from clusterlab.tables.formats.decoding import open_text
 from clusterlab.tables.import_options import Ambiguous
 from clusterlab.teaching.lessons.checks import CHECK_KEYS, read_check
@@ -92,7 +92,7 @@ def _text_of(path: Path) -> str:
         with open_text(path, None) as file:
             return file.read().removeprefix("\ufeff")
     except OSError as error:
-        raise Refusal(f"it cannot be opened: {error.strerror or error}.") from error
+        raise Refusal(f"it cannot be opened: {why_unread(error)}") from error
     except Ambiguous as error:
         raise Refusal("it is not plain text. Save it as UTF-8.") from error
 

@@ -3,6 +3,7 @@ import csv
 import io
 import json
 import shutil
+import sys
 import threading
 import zipfile
 from dataclasses import replace
@@ -153,6 +154,14 @@ def test_what_cannot_be_graded_is_reported_and_the_rest_goes_on(quiz, capsys):
     assert [row["score"] for row in rows] == [None, None, None, 1]
     for row, words in zip(rows, ["damaged", "damaged", "no answers", "no name"], strict=True):
         assert words in row["problem"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="on Windows, a link needs an administrator")
+def test_a_file_that_is_listed_but_out_of_reach_is_reported(quiz, capsys):
+    """As is one whose path is too long for Windows."""
+    (quiz.parent / "in" / "a.clusterlab").symlink_to("nowhere")
+    hand_in(quiz, "b", "B", Work(True))
+    assert "Cannot open a.clusterlab" in grade(quiz, capsys)[0]["problem"]
 
 
 def test_a_folder_of_nothing_but_damage_still_gives_a_sheet(quiz, capsys, tmp_path):

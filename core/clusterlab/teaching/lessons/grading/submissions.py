@@ -52,7 +52,10 @@ def find_submissions(folder: Path) -> list[Submission]:
         path
         for path in folder.rglob("*")
         # A zip made on a Mac has a ._ twin of every file.
-        if path.suffix.lower() == SUFFIX and path.is_file() and not path.name.startswith("._")
+        if path.suffix.lower() == SUFFIX
+        and not path.name.startswith("._")
+        # One whose path is too long for Windows seems not to exist. It must not go unmentioned.
+        and (path.is_file() or not path.exists())
     )
     if not paths:
         raise Refusal(f"There are no {SUFFIX} projects in {folder}. Unpack a zip first.")
