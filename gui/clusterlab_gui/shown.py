@@ -112,6 +112,10 @@ class Moment:
     def caption(self) -> str:
         return self.result.caption(self.frame)
 
+    def title_of(self, label: int) -> str:
+        """Of a cluster's number, or of NOISE."""
+        return self.titles[label] if label >= 0 else "Noise"
+
     def color_of(self, own: int) -> str:
         """The color of the algorithm's own label."""
         return self.colors[self.result.number_of(own)]

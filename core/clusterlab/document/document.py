@@ -108,6 +108,11 @@ class Document:
         return self.settings_by_algorithm.get(self.algorithm, {})
 
     @property
+    def all_settings(self) -> dict[str, Any]:
+        """With the default for whatever the user has not set."""
+        return self.method.settings(self.settings)
+
+    @property
     def method(self) -> Algorithm:
         return ALGORITHMS[self.algorithm]
 

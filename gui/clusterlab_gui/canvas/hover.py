@@ -44,7 +44,7 @@ def row_tip(shown: Shown, point: int) -> str:
     features, table = shown.features, shown.features.table
     heading = f"<b>{_text(features.point_title(point))}</b>"
     if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
-        heading += f" · {_text(shown.moment.titles[label] if label >= 0 else 'Noise')}"
+        heading += f" · {_text(shown.moment.title_of(label))}"
     if features.estimated[point]:
         heading += " · gaps estimated"
     names = list(dict.fromkeys([*table.unsplit(features.encoder.columns), *table.names]))

@@ -242,4 +242,4 @@ def _value(shown: Shown, name: str) -> Any:
     document, result = shown.document, shown.result
     if result is not None and result.algorithm.name == document.algorithm:
         return result.parameters.get(name)
-    return document.method.settings(document.settings).get(name)
+    return document.all_settings.get(name)

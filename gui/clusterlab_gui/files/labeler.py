@@ -221,7 +221,7 @@ class _LaterFile(QObject):
             return f"Wrote {what} to {target.name}."
 
         is_picture = asked.source.suffix.lower() in PICTURE_SUFFIXES
-        if is_picture and asked.project.document.dataset.source.picture:
+        if is_picture and asked.project.document.dataset.source.rows_are_pixels:
             self._save("the repainted picture", "repainted", PNG_KIND | TABLE_KINDS, write)
         else:
             self._save("the labeled rows", "labels", TABLE_KINDS, write)

@@ -150,7 +150,7 @@ def _of_data(state: State) -> Iterator[Condition]:
 def _of_settings(state: State) -> Iterator[Condition]:
     document = state.document
     yield Condition("algorithm", document.algorithm)
-    values = document.method.settings(document.settings)
+    values = document.all_settings
     given = document.method.for_watching
     chosen = [name for name, value in document.settings.items() if value != given.get(name)]
     for own in document.method.parameters:

@@ -75,7 +75,7 @@ class Check:
 
     def settings_to_change(self, document: Document) -> list[str]:
         """Those that the student has to reach."""
-        now = document.method.settings(document.settings) | {SCALE.name: document.preparation.scale}
+        now = document.all_settings | {SCALE.name: document.preparation.scale}
         wanted = {**self.settings, SCALE.name: self.scale or now[SCALE.name]}
         return [name for name, own in wanted.items() if not self._matches(now.get(name), own)]
 

@@ -150,7 +150,7 @@ def _subject(shown: Shown, point: int | None) -> str:
         return "That row is left out" if shown.selection and shown.settled else "No point selected"
     words = [shown.features.point_title(point)]
     if shown.moment is not None and (label := shown.moment.labels[point]) >= NOISE:
-        words.append("Noise" if label == NOISE else shown.moment.titles[label])
+        words.append(shown.moment.title_of(label))
     if len(shown.selection) > 1:
         words.append(f"first of {len(shown.selection):,}")
     return " · ".join(words)

@@ -60,7 +60,7 @@ class RowList:
         if place == CLUSTER:
             label = self.labels[row]
             if self.moment is not None and label >= NOISE:
-                return self.moment.titles[label] if label >= 0 else "Noise"
+                return self.moment.title_of(label)
             return "" if self.clustered[row] else LEFT_OUT
         if place >= self.own_from:
             column = self.table.columns[place - self.own_from]

@@ -74,4 +74,4 @@ def _of_settings(before: Document, after: Document) -> Iterator[str]:
 
 def _values(document: Document) -> dict[str, Any]:
     prepared = without(vars(document.preparation), "columns", "weights")
-    return {**prepared, **document.method.settings(document.settings)}
+    return {**prepared, **document.all_settings}

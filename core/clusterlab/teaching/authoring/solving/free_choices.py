@@ -63,7 +63,7 @@ def prescribed(check: Check, document: Document) -> Settings:
         changes[SCALE.name] = check.scale
     if check.components is not None:
         changes[COMPONENTS.name] = check.components
-    now = document.method.settings(document.settings)
+    now = document.all_settings
     for parameter in document.method.parameters:
         wanted, value = check.settings.get(parameter.name), now[parameter.name]
         if isinstance(wanted, Span):

@@ -59,6 +59,6 @@ def _digest(document: Document) -> str:
     for patch in dataset.patches.values():
         arrays += [patch.rows, patch.values]
     rows = table.options, table.steps, dataset.added, [*dataset.patches], [*map(len, arrays)]
-    settings = document.method.settings(document.settings)
+    settings = document.all_settings
     text = ascii((rows, document.preparation, document.algorithm, settings, document.edits))
     return hashlib.sha256(text.encode() + b"".join(own.tobytes() for own in arrays)).hexdigest()
