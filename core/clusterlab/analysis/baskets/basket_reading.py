@@ -55,7 +55,8 @@ def _named(columns: Sequence[Column], may_split: bool) -> Entries:
         cells = item_cells.texts(column, rows).fill_null("")
         if may_split and len(columns) == 1 and (mark := item_cells.separator_in(sample(cells))):
             lists = item_cells.split(cells, mark)
-            rows, cells = np.repeat(rows, lists.list.len().to_numpy()), lists.explode()
+            lengths = lists.list.len().cast(pl.Int64)  # NumPy takes no UInt64 for a count
+            rows, cells = np.repeat(rows, lengths.to_numpy()), lists.explode()
         all_rows.append(rows)
         all_cells.append(cells)
     return item_cells.named_items(np.concatenate(all_rows), pl.concat(all_cells))
