@@ -55,7 +55,7 @@ class BarChart(Chart):
         self.span(first - 0.6, last + 0.6, low, high + 0.14 * (high - low))
 
     def draw(self, painter: QPainter, mapping: PixelMapping) -> None:
-        notes = []
+        notes, tops = [], []
         for bar in self.bars:
             painter.setBrush(QColor(bar.color))
             painter.setPen(pen(self.theme.ink, 1.6) if bar.outlined else Qt.PenStyle.NoPen)
@@ -68,10 +68,13 @@ class BarChart(Chart):
                 painter.drawLine(QPointF(area.center().x(), top), low)
             if bar.note:
                 box = text_box(painter, bar.note)
-                box.moveCenter(QPointF(area.center().x(), top - box.height() / 2 - 1))
+                box.moveCenter(area.center())
                 notes.append((kept_inside(box, mapping.rect), bar.note))
-        for box, note in notes:  # last, or a taller neighbor would cover them
-            tag(painter, box, note, self.theme)
+            tops.append((area.left(), area.right(), top))
+        for box, note in notes:  # above every bar that it spans
+            under = (top for left, right, top in tops if left < box.right() and right > box.left())
+            box.moveBottom(min(under, default=box.bottom()) - 1)
+            tag(painter, kept_inside(box, mapping.rect), note, self.theme)
 
     def pressed(self, xy: Floats) -> None:
         if (bar := self._bar_at(xy)) is not None:

@@ -33,13 +33,6 @@ class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace, saver: ProjectSaver) -> None:
         self._window, self._workspace, self._saver = window, workspace, saver
 
-    def usual(self) -> None:
-        """What most people came for."""
-        if self._workspace.document.dataset.source.picture:
-            self.repainted()
-        else:
-            self.labels()
-
     def labels(self, extras: Sequence[str] = ()) -> None:
         def write(document: Document, result: Result, path: Path) -> str:
             rows = labels.labeled_rows(document, result, extras)
@@ -200,4 +193,5 @@ def _write_report(document: Document, result: Result, path: Path) -> str:
     from clusterlab.export.report_file import write_report  # its templates are slow to load
 
     _, notes = write_report(path, document, result)
-    return " ".join([f"Wrote the report to {path}{'.' * bool(notes)}", *notes])
+    kind = "workbook" if path.suffix.lower() == ".xlsx" else "report"
+    return " ".join([f"Wrote the {kind} to {path}{'.' * bool(notes)}", *notes])

@@ -57,7 +57,7 @@ class Menus:
         )  # fmt: skip
         self.cluster = menu(
             "&Cluster", "run", "play", "step", "back", "restart", "stop", "forget", None,
-            submenu("&Method", *ALGORITHMS), "auto", "limits", "pin", "unusual",
+            submenu("&Method", *ALGORITHMS), "auto", "limits", "pin", "unusual", None, "predict",
         )  # fmt: skip
         self.learn, self.help = menu("&Learn"), menu("&Help")
 

@@ -63,7 +63,6 @@ class NoticeLine(TintedBar):
         self._queue = queue  # the words may be the same, but its offers are about the present
         self.setEnabled(True)
         self.setVisible(bool(queue))
-        self.more_button.setText(f"{len(queue) - 1} more")
         self.more_button.setVisible(len(queue) > 1)
         self._draw()
 
@@ -72,6 +71,7 @@ class NoticeLine(TintedBar):
         self._draw()
 
     def _draw(self) -> None:
+        self.more_button.setText(f"{self._place + 1} of {len(self._queue)} ▸")
         if (notice := self.notice) is None or notice == self._drawn:
             return
         self._drawn = notice

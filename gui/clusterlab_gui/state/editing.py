@@ -62,13 +62,24 @@ def edit_clusters(workspace: Workspace, *clusters: int) -> None:
         (with_split, "Split a cluster") if len(clusters) == 1 else (with_merge, "Merge clusters")
     )
 
-    def done(document: Document) -> None:
+    def work(result: Result) -> tuple[Document, str]:
+        # the window starts without polars
+        from clusterlab.analysis.profiles.words.differences import split_difference
+
+        document = edit(before, result, *clusters)
+        if edit is with_merge:
+            return document, ""
+        return document, split_difference(result.edited(document.edits[-1:]), clusters[0])
+
+    def done(edited: tuple[Document, str]) -> None:
         if workspace.document is before:
             workspace.select(no_rows())
-            workspace.apply(document, label)
+            workspace.apply(edited[0], label)
+            if edited[1]:
+                workspace.tell(Notice(edited[1]))
 
     if result is not None:
-        workspace.run_task(label, partial(edit, before, result, *clusters), done, Jobs.EDITS)
+        workspace.run_task(label, partial(work, result), done, Jobs.EDITS)
 
 
 def switch_method(workspace: Workspace, name: str) -> None:

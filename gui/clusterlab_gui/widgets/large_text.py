@@ -14,6 +14,7 @@ class LargeText(QLabel):
 
     def __init__(self, name: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.is_large = True
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -24,7 +25,7 @@ class LargeText(QLabel):
         return self.sizeHint()
 
     def fitted_font(self) -> QFont:
-        times = _LARGEST
+        times = _LARGEST if self.is_large else 1.0
         while times > 1 + _STEP / 2 and not self._fits(self._scaled(times)):
             times -= _STEP
         return self._scaled(times)

@@ -32,6 +32,22 @@ def test_the_table_has_pythons_figures(app, page):
     mark = {"higher": "▲", "lower": "▼"}[line["mark_0"]]
     assert model.index(0, 1).data() == f"{line['cluster_0']:,.0f} {mark} {line['index_0']:.0f}"
     assert "describe and do not test" in page.key.text()
+    assert not page.each_answer.isVisible()
+
+
+def test_a_rating_has_one_line_until_each_answer_is_asked_for(app, tmp_path):
+    often = np.random.default_rng(0).choice(["Never", "Rarely", "Sometimes", "Often"], (80, 2))
+    lines = ["Cycling,Walking", *map(",".join, often)]
+    (path := tmp_path / "habits.csv").write_text("\n".join(lines))
+    app.open(path)
+    app.press("Ctrl+R")
+    page = app.page("Profiles")
+    assert page.view.model().rowCount() == 2
+    rules = "".join(line for line in page.cards.toPlainText().splitlines() if "Rule:" in line)
+    assert "Often" in rules
+    assert "Always" not in rules  # the scale has it, but nobody gave it
+    app.click(page.each_answer)
+    assert page.view.model().rowCount() >= 10
 
 
 def test_suggested_names_are_taken_one_or_all_and_undone_in_one_step(app, page):

@@ -187,6 +187,7 @@ def test_clusters_are_split_and_merged_from_their_menu_and_saved(app, shops, lau
     cluster_menu(app, 1, "Split in two")
     assert len(app.shown.moment.sizes) == 4
     assert app.shown.moment.caption == "Split cluster 1 in two."
+    assert "The halves differ most in" in app.notice
     cluster_menu(app, 3, "Merge with", "Cluster 0")
     labels = app.workspace.result.row_labels
     assert set(labels[plain == 1]) == {0, 1}

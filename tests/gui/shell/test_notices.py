@@ -20,8 +20,9 @@ def bar(app, tmp_path):
 
 def test_more_turns_to_the_next_notice_and_closes_none(app, bar):
     line, caution = bar.standing, app.notice
-    assert line.more_button.text() == "1 more"
+    assert line.more_button.text() == "1 of 2 ▸"
     app.click(line.more_button)
+    assert line.more_button.text() == "2 of 2 ▸"
     assert "Skipped" in app.notice
     app.press("Ctrl+A")
     assert "Skipped" in app.notice

@@ -7,8 +7,6 @@ In up to three columns it sketches the groups' shapes, and finds a method that r
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
-
 from clusterlab.analysis.auto.continuum import has_groups
 from clusterlab.analysis.auto.entries import Entry, entries_for
 from clusterlab.analysis.auto.preparations import FEW_COLUMNS, Views
@@ -20,18 +18,12 @@ from clusterlab.analysis.auto.shapes.trials import attempt, best_trial, other_re
 from clusterlab.analysis.auto.table_sample import without_estimates
 from clusterlab.analysis.auto.vote import ALIKE, ks_to_try, leap_in_tree, ranked
 from clusterlab.analysis.scores.agreement import adjusted_rand
-from clusterlab.base.arrays import NOISE, Labels
+from clusterlab.analysis.scores.mingling import are_apart
 from clusterlab.base.parameters import SEED
 from clusterlab.features.categories import is_categorical
 from clusterlab.features.matrix import prepare
 from clusterlab.features.preparation import Preparation
-from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import EUCLIDEAN
-from clusterlab.geometry.space import Space
-
-_NEIGHBORS = 5
-_MOST_MINGLING, _OF_A_PLAIN_CUT = 0.02, 0.2
-"""Between clear groups: the most neighbors in different ones, of all and of those a cut parts."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +63,7 @@ def _by_shape(request: Request, preparation: Preparation) -> Finding:
     )
     is_found = scores[best] >= ALIKE
     is_clear = (
-        is_found
-        and sketch.evidence is not Evidence.UNEVENNESS
-        and _are_apart(shuffled, best.labels)
+        is_found and sketch.evidence is not Evidence.UNEVENNESS and are_apart(shuffled, best.labels)
     )
     merit = "finds them" if is_found else "comes closest to them"
     return Finding(Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries))
@@ -95,18 +85,7 @@ def _by_vote(request: Request, views: Views, shapes: Finding | None) -> Finding:
     rivals = [entry for entry in entries if entry.clusters == best.clusters and entry is not best]
     seconded = any(adjusted_rand(best.labels, rival.labels) >= ALIKE for rival in rivals)
     cuts_a_shape = shapes and best.clusters > shapes.entries[0].clusters
-    is_clear = seconded and not cuts_a_shape and _are_apart(space, best.labels)
+    is_clear = seconded and not cuts_a_shape and are_apart(space, best.labels)
     return Finding(
         Verdict.CLEAR if is_clear else Verdict.OVERLAPPING, merit, tuple(entries), by_vote=True
     )
-
-
-def _are_apart(space: Space, labels: Labels) -> bool:
-    distinct = distinct_rows(space)
-    labels = labels[distinct.first_rows()]
-    nearest = min(_NEIGHBORS + 1, np.bincount(labels[labels != NOISE]).min(initial=len(labels)))
-    own, theirs = labels[:, None], labels[distinct.nearest(max(1, int(nearest)))[1]]
-    mingled = (own != theirs) & (own != NOISE) & (theirs != NOISE)
-    # Among many rows, even a cut through the thick of them parts a small share.
-    most = min(_MOST_MINGLING, _OF_A_PLAIN_CUT * np.sqrt(labels.max() / len(labels)))
-    return bool(mingled.sum() <= most * len(labels) * (nearest - 1))

@@ -1,6 +1,6 @@
 """The parts of a rule, and how they read."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,12 +95,15 @@ def _values_within(matches: Sequence[Match]) -> str:
     return any_of(inside) if len(inside) <= _MOST_LISTED else f"anything but {any_of(outside)}"
 
 
-def _answers_within(scale: Scale, bounds: Collection[Bound]) -> str:
-    """'Agree or Strongly agree', or 'from Rarely to Always'."""
+def _answers_within(scale: Scale, bounds: Sequence[Bound]) -> str:
+    """'Agree or Strongly agree', or 'from Rarely to Always'. It names no end that nobody gave."""
+    given = numbers_of(bounds[0].column, EVERY_ROW)
+    lowest, highest = np.nanmin(given), np.nanmax(given)
     return either(
         [
             level
             for number, level in scale.levels.items()
+            if lowest <= number <= highest
             if all(bound.sign * number >= bound.sign * bound.threshold for bound in bounds)
         ]
     )

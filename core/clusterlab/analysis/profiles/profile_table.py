@@ -96,6 +96,13 @@ class ProfileTable:
         kept = tuple(line for line in self.lines[:most_lines] if line.column is not split)
         return replace(self, lines=kept or self.lines[:most_lines])
 
+    @cached_property
+    def folded(self) -> "ProfileTable":
+        """Without the answers of the scales, whose means stand for them."""
+        scales = {line.column for line in self.lines if line.answer is None}
+        kept = (line for line in self.lines if line.answer is None or line.column not in scales)
+        return replace(self, lines=tuple(kept))
+
     def mark(self, line: Line, cluster: int) -> str:
         if line.chances[cluster] < self.level:
             return HIGHER if line.means[cluster] > line.mean else LOWER

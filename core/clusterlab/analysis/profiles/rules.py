@@ -123,7 +123,13 @@ class _Search:
             if self._merit(longer) <= self._merit(rule):
                 break
             rule = longer
-        return rule
+        return self._pruned(rule)
+
+    def _pruned(self, rule: list[Condition]) -> list[Condition]:
+        """A later condition may have left an earlier one with nothing to do."""
+        shorter = [[*rule[:at], *rule[at + 1 :]] for at in range(len(rule))]
+        best = max([rule, *shorter], key=self._merit)
+        return rule if best is rule else self._pruned(best)
 
     def _extended(self, rule: list[Condition]) -> list[Condition]:
         checkpoint()

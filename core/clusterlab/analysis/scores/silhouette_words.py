@@ -13,14 +13,19 @@ _SEPARATIONS = {
 }
 
 
-def describe_separation(result: Result, scored: bool = True) -> str:
-    """'4 clusters, far apart'. A silhouette cannot tell whether they are real groups."""
+def describe_separation(result: Result, apart: bool | None) -> str:
+    """'4 clusters, far apart', which does not say that they are real groups.
+
+    `apart` is what the neighbors say, or None while that or the silhouette is not known.
+    """
     if not result.clusters:
         return "No clusters: every row is noise"
     clusters = count(result.clusters, "cluster")
-    if not scored or result.score is None:
+    if apart is None or result.score is None:
         return clusters
-    return f"{clusters}, {_SEPARATIONS[_strength(result.score.mean)]}"
+    # Rings, and groups in many columns, have a low silhouette even where no neighbors mingle.
+    least = _STRENGTHS[1][0] if apart else -1.0
+    return f"{clusters}, {_SEPARATIONS[_strength(max(result.score.mean, least))]}"
 
 
 def describe_silhouette(result: Result, graded: bool = True) -> str:

@@ -10,6 +10,7 @@ from clusterlab.analysis.scores.silhouette_words import describe_silhouette
 from clusterlab.base.parameters import SEED, Choice, Parameter, Positions, Radius, Switch
 from clusterlab.base.wording import count, listing, number
 from clusterlab.document.dataset import Dataset
+from clusterlab.document.document import Document
 from clusterlab.features.encoder import Category
 from clusterlab.features.gaps import estimates_gaps, gap_counts, ticks_among
 from clusterlab.features.preparation import SCALE
@@ -44,7 +45,7 @@ def source_facts(dataset: Dataset) -> Facts:
         yield "Reading", " ".join(table.notes)
     for place, (step, effect) in enumerate(zip(table.steps, table.effects, strict=True), 1):
         yield f"Step {place}", f"{step}. {effect}"
-    yield "Edits", listing(list(_edits(dataset))) or "None"
+    yield "Edited rows", listing(list(_edits(dataset))) or "None"
 
 
 def preparation_facts(result: Result) -> Facts:
@@ -71,6 +72,12 @@ def preparation_facts(result: Result) -> Facts:
     if encoder.axes is not None:
         yield "Components", f"Clustered on {count(len(encoder.axes), 'principal component')}"
     yield "Gaps", ". ".join(_gaps(result)) or "None in the clustered columns"
+
+
+def choice_facts(document: Document) -> Facts:
+    if (verdict := document.verdict) and verdict.recipe == document.recipe:
+        grounds = document.dataset.source.with_titles(verdict.grounds)
+        yield "Chosen by", f"Find clusters (Auto). {grounds}".strip()
 
 
 def setting_facts(result: Result) -> Facts:

@@ -56,7 +56,7 @@ def write_up(document: Document, result: Result) -> WriteUp:
         method={
             "Source": list(facts.source_facts(document.dataset)),
             "Preparation": list(facts.preparation_facts(result)),
-            "Settings": list(facts.setting_facts(result)),
+            "Settings": [*facts.choice_facts(document), *facts.setting_facts(result)],
         },
     )
 

@@ -11,7 +11,7 @@ from clusterlab_gui.plotting.strokes import arrow, point
 from clusterlab_gui.plotting.tags import UPPER_RIGHT, Rank, Tag
 from clusterlab_gui.style.theme import tint
 
-_MOST_NAMES, _MOST_DIRECTIONS = 300, 8
+_MOST_NAMES, _MOST_DIRECTIONS = 300, 12
 _ARROW_MARGIN = 8
 
 

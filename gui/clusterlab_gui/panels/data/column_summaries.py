@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -74,9 +75,9 @@ def _distribution(column: Column, rows: Ints | slice, is_logged: bool) -> tuple[
         return np.empty(0, np.int64), ", ".join(dict.fromkeys(first))
     values = column.values[rows]
     if isinstance(column.answers, Scale):
-        words = list(column.answers.levels.values())
         counts = np.array([np.count_nonzero(values == own) for own in column.answers.levels])
-        return counts, f"{words[0]} to {words[-1]}"
+        given = list(compress(column.answers.levels.values(), counts))
+        return counts, " to ".join(dict.fromkeys(given[:1] + given[-1:]))
     if not len(values := values[~column.gaps[rows]]):
         return np.empty(0, np.int64), ""
     ends = dict.fromkeys(value_text(column, end) for end in (values.min(), values.max()))

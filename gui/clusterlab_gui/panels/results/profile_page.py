@@ -25,7 +25,7 @@ from clusterlab_gui.shown import Moment, Shown
 from clusterlab_gui.state.recent_values import Remembered
 from clusterlab_gui.state.workspace import Workspace
 from clusterlab_gui.style.theme import Theme
-from clusterlab_gui.widgets.controls import button, label, tip_text
+from clusterlab_gui.widgets.controls import button, checkbox, label, tip_text
 from clusterlab_gui.widgets.layouts import Scroll, column, em, holder, row
 
 _MOST_CARDS = 60
@@ -54,12 +54,14 @@ class ProfilePage(Page):
             "Give each cluster that you have not named the name that is suggested below.",
             lambda: self._take_names(*self._suggested),
         )
+        tip = "Under each rating's mean, the share who gave each answer."
+        self.each_answer = checkbox("Each answer", tip, lambda _: self.refresh())
         self.key = label(KEY, "muted", wrap=True)
         self.cards = QTextBrowser(openLinks=False)
         self.cards.setAccessibleName("Cluster profiles")
         self.cards.anchorClicked.connect(self._follow_link)
         self._split = splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        top = row(self.tabs, None, self.name_all)
+        top = row(self.tabs, None, self.each_answer, self.name_all)
         splitter.addWidget(holder(column(top, self._views, self.key, grow=self._views)))
         splitter.addWidget(self.cards)
         splitter.setSizes([580, 420])
@@ -87,13 +89,17 @@ class ProfilePage(Page):
         self.view.set_theme(theme)
         self._suggested = _suggestions(profiles, moment) if profiles and moment else {}
         self.name_all.setVisible(bool(self._suggested))
-        self.key.setVisible(profiles is not None and isinstance(self.view, ProfileGrid))
+        table = profiles.table if profiles and isinstance(self.view, ProfileGrid) else None
+        self.key.setVisible(table is not None)
+        self.each_answer.setVisible(table is not None and table.folded.lines != table.lines)
         if profiles is None or moment is None:
             self.view.show_instead(instead)
             self._write("")
             return
+        if table is not None and not self.each_answer.isChecked():
+            profiles = replace(profiles, table=table.folded)
         self.view.show_profiles(profiles, moment)
-        self._share_height(len(profiles.table.lines))
+        self._share_height(len(profiles.table.rows))
         about = (
             ABOUT_THE_INDEX,
             ABOUT_THE_MARKS,

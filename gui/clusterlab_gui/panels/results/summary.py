@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QMenu
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.profiles.words.differences import main_differences
+from clusterlab.analysis.scores.mingling import are_surely_apart
 from clusterlab.analysis.scores.silhouette_words import describe_separation
 from clusterlab.base.wording import count
 from clusterlab.base.work import linger
 from clusterlab.document.cluster_names import given_titles
+from clusterlab.features.gaps import estimates_gaps
 from clusterlab.results.result import Result
 from clusterlab_gui.panels.lazy_pages import Page
 from clusterlab_gui.shown import Shown
@@ -29,21 +31,17 @@ class Summary(Page):
     """For a table, and for Auto's answer on drawn points."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        advisor: Advisor,
-        show_profiles: Callable[[], object],
-        export: Callable[[], object],
+        self, workspace: Workspace, advisor: Advisor, show_profiles: Callable[[], object]
     ) -> None:
         super().__init__(workspace)
         self._advisor = advisor
-        self._differences = Remembered[str](workspace.recent, "", self.refresh)
+        self._differences = Remembered[tuple[str, bool]](workspace.recent, "", self.refresh)
         self.headline, self.differences = label(role="headline", wrap=True), label(wrap=True)
         self.reason, self.next_step = label(role="muted", wrap=True), label(wrap=True)
         self.profiles = button("Profiles", "What each cluster is (Ctrl+3).", show_profiles)
-        self.export = button(
-            "Export…", "Your rows with their clusters, or your picture repainted.", export
-        )
+        tip = "Your rows with their clusters, a workbook to hand on, and more."
+        self.export = menu_button("Export", tip, QMenu(self))
+        """The window gives it the Export menu."""
         self.others = menu_button("Other answers", "What else Auto found.", QMenu(self))
         self.others.menu().aboutToShow.connect(self._list_others)
         words = self.headline, self.differences, self.reason, self.next_step
@@ -63,13 +61,15 @@ class Summary(Page):
             self._differences.pause()
             self._say("Clusters" if shown.settled else "Working…", shown.why_unfinished, "", "")
             return
-        differences = self._differences.want(result, lambda: _differences(result)) or ""
-        headline, reason = describe_separation(result, scored=shown.scored is not None), ""
+        found = self._differences.want(result, lambda: _differences(result))
+        differences, apart = found or ("", None)
+        headline, reason = describe_separation(result, apart if shown.scored else None), ""
         if verdict := shown.document.standing_verdict:
             headline = verdict.headline or headline
             reason = result.features.table.with_titles(verdict.grounds)
         if rows := result.features.gap_rows:
-            differences += f" {count(rows, 'row has', 'rows have')} gaps, and no cluster."
+            gaps = "too many gaps" if estimates_gaps(result.features.preparation) else "gaps"
+            differences += f" {count(rows, 'row has', 'rows have')} {gaps}, and no cluster."
         self._say(headline, differences.strip(), reason, _next_step(shown, result, advice))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -101,10 +101,11 @@ class Summary(Page):
         menu.addAction("Set limits…", advisor.limits_wanted.emit)
 
 
-def _differences(result: Result) -> str:
+def _differences(result: Result) -> tuple[str, bool]:
+    """What the clusters differ in, and whether they are apart."""
     if result.features.points.size > 10 * QUICK_TO_SCORE:
         linger(0.3)  # during a drag, leave the cores to the next result
-    return main_differences(result)
+    return main_differences(result), are_surely_apart(result.features.space, result.point_labels)
 
 
 def _next_step(shown: Shown, result: Result, advice: Advice | None) -> str:

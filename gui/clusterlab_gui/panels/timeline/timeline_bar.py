@@ -83,7 +83,11 @@ class Timeline(Page):
         self.slider.setEnabled(last > 0)
         status, caption = _narrate(shown)
         self.status.setText(status)
+        # After Find clusters, the verdict is the news, and not the method's last step.
+        is_answer = not leads and shown.finished and shown.document.standing_verdict
+        self.caption.is_large = not is_answer
         self.caption.setText(caption)
+        self.caption.update()
         self.caption.setEnabled(dataset.remaining > 0)
 
 

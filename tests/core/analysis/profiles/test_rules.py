@@ -85,3 +85,16 @@ def test_a_threshold_on_dates_is_a_date(result_with):
     late = describe(result).clusters[1]
     assert re.fullmatch(r"Joined ≥ 2024-0[1-6]-\d\d", late.rule.text)
     assert (late.suggested_name, late.rule.coverage, late.rule.purity) == ("Late Joined", 1, 1)
+
+
+def test_no_condition_is_made_needless_by_another():
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        kinds = np.arange(400) % 3
+        orders = 1 + random.poisson(np.array([20, 4, 1.5])[kinds])
+        days = random.exponential(np.array([9, 30, 15])[kinds]) + 120 * (kinds == 2)
+        spent = orders * random.lognormal(np.array([3, 5.5, 4])[kinds], 0.3)
+        result = clusterlab.cluster(np.column_stack([orders, days, spent]).round(), k=3)
+        for rule in filter(None, (cluster.rule for cluster in describe(result).clusters)):
+            bounds = re.findall(r"x\d [≤≥]", rule.text)
+            assert len(bounds) == len(set(bounds)), rule.text
