@@ -23,6 +23,7 @@ __all__ = [
     "report",
     "rules",
     "silhouette",
+    "sql",
     "steps",
 ]
 
@@ -31,14 +32,14 @@ if TYPE_CHECKING:
     from clusterlab.api.clustering import cluster, silhouette, steps
     from clusterlab.api.later_rows import moves, refit
     from clusterlab.api.pictures import pixel_labels, repaint
-    from clusterlab.api.reports import profile, report
+    from clusterlab.api.reports import profile, report, sql
     from clusterlab.estimator import Clusterer
     from clusterlab.results.result import Result
 else:
     # On first use: scikit-learn takes a second to import, and a helper process needs none of them.
     _MODULES = {
         **dict.fromkeys(("Result", "cluster", "silhouette", "steps"), "api.clustering"),
-        **dict.fromkeys(("profile", "report"), "api.reports"),
+        **dict.fromkeys(("profile", "report", "sql"), "api.reports"),
         **dict.fromkeys(("moves", "refit"), "api.later_rows"),
         **dict.fromkeys(("pixel_labels", "repaint"), "api.pictures"),
         "rules": "api.association_rules",

@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 
+import databases
 import numpy as np
 import pytest
 
@@ -90,3 +91,16 @@ def each_search(request):
         if request.param == "products in blocks":
             patch.setattr(point_index, "_MOST_PAIRS", 0)
         yield
+
+
+@pytest.fixture(scope="session", params=databases.RUN)
+def database(request):
+    with databases.connected(request.param) as database:
+        yield database
+
+
+@pytest.fixture(scope="session", params=databases.DIALECTS)
+def any_database(request):
+    """Also the dialects that are only parsed."""
+    with databases.connected(request.param) as database:
+        yield database

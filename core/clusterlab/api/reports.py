@@ -1,4 +1,4 @@
-"""The calls that explain a result."""
+"""The calls that explain a result, or hand it on."""
 
 import os
 import warnings
@@ -15,8 +15,10 @@ from clusterlab.base.errors import Refusal
 from clusterlab.base.wording import count
 from clusterlab.document.cluster_names import renamed_together
 from clusterlab.document.document import Document
+from clusterlab.export.copied_code import as_sql
 from clusterlab.export.report.write_up import cluster_records
 from clusterlab.export.report_file import write_report
+from clusterlab.export.sql.dialects import SQLITE, dialect_named
 from clusterlab.results.result import Result
 from clusterlab.tables.table import Kind
 
@@ -64,11 +66,25 @@ def report(result: Result, path: str | os.PathLike[str], names: Names | None = N
 
     `names` go by cluster number. A cluster without one gets the suggested name.
     """
+    for note in write_report(Path(path), _named(result, names), result)[1]:
+        warnings.warn(note, stacklevel=2)
+
+
+def sql(
+    result: Result, dialect: str = SQLITE.name, table: str | None = None, names: Names | None = None
+) -> str:
+    """A query that gives each row of a database's `table` the cluster of its nearest center.
+
+    The `dialect` is sqlite, postgresql, duckdb, mysql, sqlserver, bigquery or snowflake. The
+    `table` may be given as schema.table, and is otherwise named like the source file.
+    """
+    return as_sql(_named(result, names), result, dialect_named(dialect), table)
+
+
+def _named(result: Result, names: Names | None) -> Document:
     given = _by_cluster({} if names is None else names, result.clusters)
     named = renamed_together((), result, given)
-    document = replace(Document.of_table(result.features.table), names=named)
-    for note in write_report(Path(path), document, result)[1]:
-        warnings.warn(note, stacklevel=2)
+    return replace(Document.of_table(result.features.table), names=named)
 
 
 def _by_cluster(names: Names, clusters: int) -> dict[int, str]:

@@ -20,13 +20,15 @@ def build_parser() -> argparse.ArgumentParser:
     from clusterlab.cli.report_command import add_report
     from clusterlab.cli.rules_command import add_rules
     from clusterlab.cli.run_command import add_run
+    from clusterlab.cli.sql_command import add_sql
     from clusterlab.cli.sweep_command import add_sweep
 
     parser = argparse.ArgumentParser(prog="clusterlab", description="Cluster the rows of a table.")
     parser.add_argument("--version", action="version", version=f"ClusterLab {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in (
-        add_run, add_sweep, add_inspect, add_predict, add_report, add_rules, add_lesson, add_grade,
+        add_run, add_sweep, add_inspect, add_predict, add_report, add_sql, add_rules, add_lesson,
+        add_grade,
     ):  # fmt: skip
         add(commands)
     return parser

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.algorithms.algorithm import Offers
 from clusterlab.base.errors import Refusal
 from clusterlab.base.parameters import SEED, K, flag
 from clusterlab.document.cluster_names import given_titles
 from clusterlab.document.document import Document
 from clusterlab.export.shell_quoting import command_line
-from clusterlab.export.sql import nearest_center_query
+from clusterlab.export.sql.dialects import SQLITE, Dialect
 from clusterlab.features.usual_preparation import usual_preparation
 from clusterlab.results.result import Result
 from clusterlab.tables.import_options import ImportOptions
@@ -49,15 +48,12 @@ def as_command(document: Document, result: Result) -> str:
     return command_line(["clusterlab", *words])
 
 
-def as_sql(document: Document, result: Result) -> str:
-    """A query on a database table that is named like the source file, less its ending."""
-    if Offers.NEAREST_CENTERS not in result.algorithm.offers:
-        raise Refusal(
-            "Only a method that goes by the nearest center, such as k-means, can be written as "
-            f"SQL. To apply {result.algorithm.title} to new rows, label a file instead."
-        )
-    table_name = Path(result.features.table.name).stem or "points"
-    return nearest_center_query(result, table_name, given_titles(document.names, result))
+def as_sql(
+    document: Document, result: Result, dialect: Dialect = SQLITE, table_name: str | None = None
+) -> str:
+    from clusterlab.export.sql.query import nearest_center_query  # it needs polars
+
+    return nearest_center_query(result, dialect, given_titles(document.names, result), table_name)
 
 
 def _edits(result: Result) -> Iterator[tuple[str, list[str]]]:

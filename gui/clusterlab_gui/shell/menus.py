@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab.export.sql.dialects import DIALECTS
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.files.opener import Opener
@@ -19,7 +20,7 @@ class Menus:
     def __init__(
         self, window: QMainWindow, actions: Actions, toolbox: Toolbox, opener: Opener
     ) -> None:
-        def submenu(title: str, *entries: str | None) -> QMenu:
+        def submenu(title: str, *entries: str | QMenu | None) -> QMenu:
             return actions.fill(QMenu(title, window), entries)
 
         def menu(title: str, *entries: str | QMenu | None) -> QMenu:
@@ -37,7 +38,8 @@ class Menus:
         self.recent.aboutToShow.connect(self._list_recent)
         self.export = submenu(
             "&Export", "labels", "scores", "centers", "copy", None, "picture", "repainted",
-            "report", "workbook", None, "predict", "python", "command", "sql",
+            "report", "workbook", None, "predict", "python", "command",
+            submenu("Copy as S&QL", *DIALECTS),
         )  # fmt: skip
         tools = submenu("&Tool", *(tool.name.lower() for tool in toolbox.tools))
         self.file = menu(

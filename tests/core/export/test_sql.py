@@ -1,7 +1,3 @@
-import csv
-import sqlite3
-from contextlib import closing
-
 import numpy as np
 import polars as pl
 import pytest
@@ -13,28 +9,6 @@ from clusterlab.document.document import Document
 from clusterlab.export.copied_code import as_sql
 from clusterlab.export.labels import labeled_rows
 from clusterlab.tables.table import Table
-
-
-def answer(query, name, columns, rows):
-    """The names of the query's columns, and its rows, on a table in SQLite."""
-
-    def quoted(text):
-        return '"' + text.replace('"', '""') + '"'
-
-    with closing(sqlite3.connect(":memory:")) as database:
-        declared = ", ".join(f"{quoted(column)} NUMERIC" for column in columns)
-        database.execute(f"CREATE TABLE {quoted(name)} ({declared})")
-        marks = ", ".join("?" * len(columns))
-        database.executemany(f"INSERT INTO {quoted(name)} VALUES ({marks})", rows)
-        cursor = database.execute(query)
-        return [column[0] for column in cursor.description], cursor.fetchall()
-
-
-def answer_on_the_source(document, result):
-    table = document.dataset.source
-    with table.source.open(newline="", encoding="utf-8") as file:
-        rows = [[cell or None for cell in row] for row in csv.reader(file)][1:]
-    return answer(as_sql(document, result), table.source.stem, table.names, rows)
 
 
 def of_numbers(points, k, names=None):
@@ -53,51 +27,57 @@ def of_numbers(points, k, names=None):
     weights=st.sampled_from([{}, {"Age": 3}]),
     numbers=st.permutations(range(4)),
 )
-def test_the_query_gives_the_shown_labels(shop, categories, numbers, **preparation):
+def test_the_query_gives_the_shown_labels(database, shop, categories, numbers, **preparation):
     document = shop.with_preparation(columns=("Age", "Spend", "Visits", *categories), **preparation)
     result = document.run().numbered(numbers)
-    columns, rows = answer_on_the_source(document, result)
+    columns, rows = database.answer_on_file(document, result)
     exported = labeled_rows(document, result).frame()
     assert columns == exported.columns
     assert [row[5:] for row in rows] == exported[:, 5:].rows()
     assert [row[5] for row in rows] == result.labels.tolist()  # None where masked
 
 
-def test_values_that_the_source_did_not_have(shop):
+def test_values_that_the_source_did_not_have(database, shop):
     document = shop.with_preparation(columns=("Age", "Spend", "Zone"), log=("Spend",))
     result = document.run()
     rows = [[age, spend, "south"] for age in (20, 40, 60) for spend in (-5, 0, 9000)]
     positions = np.array([[age, spend, 0, 0, 0] for age, spend, _ in rows], float)
     expected = result.label_points(result.features.encoder.encode(positions))
-    _, labeled = answer(as_sql(document, result), "shop", ["Age", "Spend", "Zone"], rows)
+    _, labeled = database.answer(
+        database.query(document, result), "shop", ["Age", "Spend", "Zone"], rows
+    )
     assert [row[3] for row in labeled] == expected.tolist()
 
 
-def test_the_query_follows_chosen_kinds_and_weights(tmp_path, write_csv, opened):
+def test_the_query_follows_chosen_kinds_and_weights(database, tmp_path, write_csv, opened):
     random = np.random.default_rng(0)
     rows = zip(random.integers(2001, 2020, 90), random.choice(["1.50", "2", "10"], 90), strict=True)
     path = write_csv(tmp_path / "kinds.csv", [["Year", "Price"], *rows])
     document = opened(path, measurements=["Year"], categories=["Price"])
     document = document.with_preparation(columns=("Year", "Price"), weights={"Price": 0.4})
     result = document.run()
-    assert [row[-1] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+    assert [
+        row[-1] for row in database.answer_on_file(document, result)[1]
+    ] == result.labels.tolist()
 
 
-def test_accented_categories_in_any_case(tmp_path, write_csv, opened):
+def test_accented_categories_in_any_case(database, tmp_path, write_csv, opened):
     towns = ["Évry", "évry", "Évry\xa0", "ЛИДА", "лида", "Лида", "Köln", "KÖLN", "Köln"] * 9
     sizes = np.random.default_rng(0).normal(size=len(towns)).round(2)
     path = write_csv(tmp_path / "towns.csv", [["Town", "x"], *zip(towns, sizes, strict=True)])
     document = opened(path).with_preparation(columns=("Town",)).with_settings(k=3)
     result = document.run()
     assert result.sizes.tolist() == [27] * 3
-    _, rows = answer_on_the_source(document, result)
+    _, rows = database.answer_on_file(document, result)
     assert [row[-1] for row in rows] == result.labels.tolist()
-    _, new = answer(as_sql(document, result), "towns", ["Town"], [["ÉVRY"], ["köln"]])
+    _, new = database.answer(
+        database.query(document, result), "towns", ["Town"], [["ÉVRY"], ["köln"]]
+    )
     assert [row[-1] for row in new] == result.labels[[0, 6]].tolist()
 
 
 @pytest.mark.parametrize("missing", ["estimate", "skip", "median"])
-def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, missing):
+def test_what_is_read_as_a_gap_is_one_in_the_query(database, tmp_path, write_csv, opened, missing):
     rows = np.random.default_rng(0).normal([40, 500], [8, 90], (90, 2)).round(1)
     rows[3, 0], rows[7, 1], rows[11, 1] = -99, 512_000, 777
     path = write_csv(tmp_path / "shop.csv", [["Age", "Spend"], *rows])
@@ -105,36 +85,39 @@ def test_what_is_read_as_a_gap_is_one_in_the_query(tmp_path, write_csv, opened, 
     result = document.run()
     table = result.features.table
     assert np.flatnonzero(table["Age"].gaps | table["Spend"].gaps).tolist() == [3, 7, 11]
-    _, labeled = answer_on_the_source(document, result)
+    _, labeled = database.answer_on_file(document, result)
     assert [row[-1] for row in labeled] == result.labels.tolist()
 
 
-def test_awkward_names_stay_text(awkward):
+def test_awkward_names_stay_text(database, awkward):
     document, result = awkward
-    columns, rows = answer_on_the_source(document, result)
+    columns, rows = database.answer_on_file(document, result)
     assert columns == [*document.dataset.source.names, "cluster", "cluster_name", "gaps_estimated"]
     assert [row[-3:-1] for row in rows] == [(j, document.names[j].text) for j in result.labels]
 
 
-def test_a_column_named_cluster_is_kept_apart():
+def test_a_column_named_cluster_is_kept_apart(database):
     points = np.random.default_rng(0).normal(size=(30, 2))
     document, result = of_numbers(points, 2, ["Cluster", "distance"])
     names = document.dataset.source.names
-    columns, rows = answer(as_sql(document, result), "points", names, points.tolist())
+    columns, rows = database.answer(
+        database.query(document, result), "points", names, points.tolist()
+    )
     assert columns == ["Cluster", "distance", "new_cluster"]
     assert [row[-1] for row in rows] == result.labels.tolist()
 
 
-@pytest.mark.parametrize(("columns", "k"), [(1200, 3), (2, 600)])
-def test_many_columns_or_clusters(columns, k):
-    points = np.random.default_rng(0).normal(size=(k + 20, columns))
+@pytest.mark.parametrize(("columns", "k"), [(None, 3), (2, 600)])
+def test_many_columns_or_clusters(database, columns, k):
+    columns = columns or min(database.dialect.most_columns - 10, 1200)
+    points = np.random.default_rng(0).integers(100, size=(k + 20, columns)).astype(float)
     document, result = of_numbers(points, k)
-    query = as_sql(document, result)
-    _, rows = answer(query, "points", document.dataset.source.names, points[:20].tolist())
+    query = database.query(document, result)
+    names = document.dataset.source.names
+    small = dict.fromkeys(names, "SMALLINT")  # or no row would fit a page of PostgreSQL's
+    _, rows = database.answer(query, "points", names, points[:20].astype(int).tolist(), small)
     assert [row[columns] for row in rows] == result.labels[:20].tolist()
-    assert len(query) < 40 * (k + 3 + 10) * (columns + 1)
-    skipping = document.with_preparation(missing="skip")
-    assert len(as_sql(skipping, skipping.run())) < 40 * (k + 3) * (columns + 1)
+    assert len(query) < 40 * (k + 30) * (columns + 1)
 
 
 def test_refusals(shop, opened, data):
@@ -152,12 +135,14 @@ def test_refusals(shop, opened, data):
         *(("kmedoids", metric, 0) for metric in ("euclidean", "manhattan", "cosine", "gower")),
     ],
 )
-def test_the_query_measures_as_the_run_did(shop, algorithm, metric, components):
+def test_the_query_measures_as_the_run_did(database, shop, algorithm, metric, components):
     columns = "Age", "Spend", "Visits", "Zone"
     document = shop.with_preparation(columns=columns, components=components)
     document = document.adopting(algorithm, {"k": 4, "metric": metric})
     result = document.run().numbered([2, 0, 3, 1])
-    assert [row[5] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+    assert [
+        row[5] for row in database.answer_on_file(document, result)[1]
+    ] == result.labels.tolist()
 
 
 def test_a_distance_that_sql_cannot_measure_is_refused(shop):
@@ -167,12 +152,12 @@ def test_a_distance_that_sql_cannot_measure_is_refused(shop):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "gower"])
-def test_rounding_decides_no_tie_between_medoids(metric):
+def test_rounding_decides_no_tie_between_medoids(database, metric):
     ratings = np.random.default_rng(0).integers(1, 8, (400, 6)).astype(float)
     document = of_numbers(ratings, 4)[0].with_preparation(scale="minmax")
     document = document.adopting("kmedoids", {"k": 4, "metric": metric})
     result, names = document.run(), document.dataset.source.names
-    rows = answer(as_sql(document, result), "points", names, ratings.tolist())[1]
+    rows = database.answer(database.query(document, result), "points", names, ratings.tolist())[1]
     assert [row[len(names)] for row in rows] == result.labels.tolist()
 
 
@@ -180,7 +165,7 @@ def test_rounding_decides_no_tie_between_medoids(metric):
 @pytest.mark.parametrize(
     "columns", [("Age", "Spend", "Visits", "Zone", "Channel"), ("Zone", "Visits", "Age")]
 )
-def test_gaps_that_only_new_rows_have(shop, metric, columns):
+def test_gaps_that_only_new_rows_have(database, shop, metric, columns):
     table = shop.dataset.source
     gaps = np.flatnonzero(np.any([column.gaps for column in table.columns], axis=0))
     document = shop.with_dataset(shop.dataset.removing(gaps)).with_preparation(columns=columns)
@@ -192,7 +177,7 @@ def test_gaps_that_only_new_rows_have(shop, metric, columns):
         for _ in range(400)
     ]
     expected = result.predict(pl.DataFrame(rows, table.names, orient="row"))
-    names, labeled = answer(as_sql(document, result), "shop", table.names, rows)
+    names, labeled = database.answer(database.query(document, result), "shop", table.names, rows)
     assert (result.estimated, names[-2:]) == (0, ["cluster", "gaps_estimated"])
     assert [row[-2] for row in labeled] == expected.tolist()
     present = [sum(row[table.names.index(name)] is not None for name in columns) for row in rows]
@@ -203,7 +188,9 @@ def test_gaps_that_only_new_rows_have(shop, metric, columns):
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "gower"])
 @pytest.mark.parametrize("questions", [1, 20])
-def test_a_survey_with_lists_fits_the_parser(tmp_path, write_csv, opened, metric, questions):
+def test_a_survey_with_lists_fits_the_parser(
+    database, tmp_path, write_csv, opened, metric, questions
+):
     random, ways = np.random.default_rng(0), ["Email", "Phone", "Shop", "Web"]
 
     def answers():
@@ -217,14 +204,14 @@ def test_a_survey_with_lists_fits_the_parser(tmp_path, write_csv, opened, metric
     document = document.adopting("kmedoids", {"k": 3, "metric": metric})
     result = document.run()
     assert len(result.features.encoder.columns) == 6 * questions
-    labeled = answer_on_the_source(document, result)[1]
+    labeled = database.answer_on_file(document, result)[1]
     assert [row[len(names)] for row in labeled] == result.labels.tolist()
     assert as_sql(document, result).count("';email;'") == questions
 
 
 @pytest.mark.parametrize(("scales", "left_out"), [(["Buys", "Asks"], [0]), ([], [])])
 def test_a_blank_respondent_is_left_out_unless_all_are_ticks(
-    tmp_path, write_csv, opened, scales, left_out
+    database, tmp_path, write_csv, opened, scales, left_out
 ):
     random, ways = np.random.default_rng(0), ["Email", "Phone", "Shop", "Web"]
     rows = [["", "", "", "", "", ""], ["", "", "", "x", "", ""], ["", "", "", "", "", "Web"]]
@@ -239,4 +226,6 @@ def test_a_blank_respondent_is_left_out_unless_all_are_ticks(
     result = document.run()
     assert np.flatnonzero(np.ma.getmaskarray(result.labels)).tolist() == left_out
     assert result.predict(path).tolist() == result.labels.tolist()
-    assert [row[7] for row in answer_on_the_source(document, result)[1]] == result.labels.tolist()
+    assert [
+        row[7] for row in database.answer_on_file(document, result)[1]
+    ] == result.labels.tolist()

@@ -3,8 +3,6 @@
 import datetime
 import re
 import shlex
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -116,14 +114,10 @@ def test_copied_code_repeats_the_steps_and_edits(name, stepped, tmp_path, monkey
 
 
 @pytest.mark.parametrize("name", ["filter", "formulas"])
-def test_sql_has_the_filters_the_formulas_and_a_merge(name, stepped):
+def test_sql_has_the_filters_the_formulas_and_a_merge(name, stepped, any_database):
     document = stepped(name)
     result = document.run().numbered([2, 0, 3, 1]).merge(0, 2)
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE log ({', '.join(f'[{n}] NUMERIC' for n in NAMES)})")
-        rows = [[str(cell) or None for cell in line] for line in lines()]
-        database.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        labels = [row[len(NAMES)] for row in database.execute(as_sql(document, result))]
+    labels = any_database.labels(document, result)
     assert labels == labeled_rows(document, result).frame()["cluster"].to_list()
     assert 0 < labels.count(None) < len(labels)
 

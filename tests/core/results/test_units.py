@@ -9,7 +9,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.document.dataset import Dataset
 from clusterlab.document.project import Project
 from clusterlab.export.labeled_file import label_file
-from clusterlab.export.sql import nearest_center_query
+from clusterlab.export.sql.query import nearest_center_query
 from clusterlab.results.unit_check import SameUnits
 from clusterlab.tables.reading import read_text
 
@@ -80,4 +80,4 @@ def test_a_moved_percentage_keeps_its_sign():
 @pytest.mark.parametrize(("form", "said"), [("signs.csv", True), ("stored.xlsx", False)])
 def test_the_query_says_how_percentages_are_held(folder, opened, form, said):
     result = opened(folder / form).with_settings(k=2).run()
-    assert ("must hold 24." in nearest_center_query(result, "shop")) == said
+    assert ("must hold 24." in nearest_center_query(result)) == said

@@ -59,6 +59,12 @@ def _rounded(value: pl.Expr, digits: pl.Expr | int = 0) -> pl.Expr:
     return (value * factor).round(0, "half_away_from_zero") / factor
 
 
+def _log10(value: pl.Expr) -> pl.Expr:
+    """Exact for a power of ten, where polars has 2.9999999999999996 for 1,000."""
+    whole = value.log10().round()
+    return pl.when(pl.lit(10.0).pow(whole) == value).then(whole).otherwise(value.log10())
+
+
 def _like(text: pl.Expr, pattern: pl.Expr) -> pl.Expr:
     plain = pattern.str.to_lowercase().str.escape_regex().str.replace_many({"%": ".*", "_": "."})
     return text.str.to_lowercase().str.contains("(?s)^" + plain + "$", strict=False)
@@ -131,7 +137,7 @@ OPERATIONS: dict[str, tuple[Operation, ...]] = {
     "ABS": (_arithmetic(pl.Expr.abs),),
     "SQRT": (_arithmetic(pl.Expr.sqrt),),
     "LN": (_arithmetic(pl.Expr.log),),
-    "LOG10": (_arithmetic(pl.Expr.log10),),
+    "LOG10": (_arithmetic(_log10),),
     "EXP": (_arithmetic(pl.Expr.exp),),
     "ROUND": (_arithmetic(_rounded), _arithmetic(_rounded, 2)),
     "FLOOR": (_arithmetic(pl.Expr.floor),),

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from clusterlab.algorithms.algorithm import Offers
 from clusterlab.algorithms.registry import why_not_offered
 from clusterlab.export import copied_code
+from clusterlab.export.sql.dialects import DIALECTS, Dialect
 from clusterlab_gui.dialogs.short_forms import ask_for_sample
 from clusterlab_gui.files.exporter import Exporter
 from clusterlab_gui.files.labeler import Labeler
@@ -101,10 +102,14 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: Exporter) -
             partial(exporter.copy, "the command", copied_code.as_command),
             "A command that gives this result again.",
         ),
-        "sql": Command(
-            "Copy as S&QL",
-            partial(exporter.copy, "the query", copied_code.as_sql),
-            "A query that labels rows inside a database.",
-            obstacle=lambda: why_not_offered(workspace.document.method, Offers.NEAREST_CENTERS),
-        ),
-    }
+    } | {name: _copy_sql(workspace, exporter, dialect) for name, dialect in DIALECTS.items()}
+
+
+def _copy_sql(workspace: Workspace, exporter: Exporter, dialect: Dialect) -> Command:
+    query = partial(copied_code.as_sql, dialect=dialect)
+    return Command(
+        dialect.title,
+        partial(exporter.copy, f"the query for {dialect.title}", query),
+        "A query that labels rows inside the database.",
+        obstacle=lambda: why_not_offered(workspace.document.method, Offers.NEAREST_CENTERS),
+    )

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import clusterlab
 from clusterlab.base.errors import Refusal
-from clusterlab.export.sql import nearest_center_query
+from clusterlab.export.sql.query import nearest_center_query
 from clusterlab.tables.cells.notations.durations import as_clock, parse_durations
 from clusterlab.tables.reading import from_frame, read_table, read_text
 from clusterlab.tables.rereading import with_missing_codes
@@ -111,4 +111,4 @@ def test_a_new_row_is_a_time_of_day_though_it_could_be_a_duration():
 
 def test_sql_refuses_durations():
     with pytest.raises(Refusal, match='"a" holds durations'):
-        nearest_center_query(two_groups("a", 12, 61), "rows")
+        nearest_center_query(two_groups("a", 12, 61))

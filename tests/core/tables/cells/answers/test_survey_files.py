@@ -1,9 +1,6 @@
 """A survey as each tool exports it, from the file to new rows, copied code and SQL."""
 
-import csv
 import shlex
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import polars as pl
@@ -16,7 +13,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.project import Project
 from clusterlab.document.storage.project_file import open_project, save_project
-from clusterlab.export.copied_code import as_command, as_python, as_sql
+from clusterlab.export.copied_code import as_command, as_python
 from clusterlab.tables.answer_forms import Choices, Scale, Tick
 from clusterlab.tables.table import Kind
 
@@ -124,15 +121,9 @@ def test_copied_code_gives_the_same_labels(survey, tmp_path, monkeypatch, labels
     assert labels_in(tmp_path / "survey_labels.csv") == result.row_labels.tolist()
 
 
-def test_sql_labels_next_months_rows_as_python_does(survey, tool, tmp_path, write_csv):
-    result, names = survey.run(), survey.dataset.source.names
-    path = write_csv(tmp_path / "next.csv", tool(seed=1))
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = [[cell or None for cell in row] for row in csv.reader(file)][-ROWS:]
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE survey ({', '.join(f'`{name}`' for name in names)})")
-        database.executemany(f"INSERT INTO survey VALUES ({', '.join('?' * len(names))})", rows)
-        labels = [row[len(names)] for row in database.execute(as_sql(survey, result))]
+def test_sql_labels_next_months_rows_as_python_does(survey, tool, tmp_path, write_csv, database):
+    result, path = survey.run(), write_csv(tmp_path / "next.csv", tool(seed=1))
+    labels = database.labels(survey, result, path)
     assert labels == result.predict(path).tolist()
 
 

@@ -4,7 +4,7 @@ _TERMS_IN_A_BRACKET = 50  # databases limit how deep an expression goes, and a s
 
 
 def total(terms: list[str]) -> str:
-    plus, size = "\n        + ", _TERMS_IN_A_BRACKET
+    plus, size = "\n    + ", _TERMS_IN_A_BRACKET
     if len(terms) <= size:
         return plus.join(terms)
     return total([f"({plus.join(terms[at : at + size])})" for at in range(0, len(terms), size)])

@@ -1,0 +1,1 @@
+"""The nearest-center rule as a query, for each of several databases."""
