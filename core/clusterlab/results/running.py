@@ -15,7 +15,7 @@ from clusterlab.results.result import Result
 from clusterlab.tables.formats.pictures.pixel_rows import colors_of_rows
 from clusterlab.tables.table import Table
 
-_USUAL_COLORS = 8
+USUAL_COLORS = 8
 
 
 def with_usual_k(table: Table, algorithm: Algorithm, given: Settings) -> Settings:
@@ -25,7 +25,7 @@ def with_usual_k(table: Table, algorithm: Algorithm, given: Settings) -> Setting
     if given.get(K.name) is not None or algorithm.placed(algorithm.settings(given)):
         return given
     colors = np.unique(colors_of_rows(table, np.flatnonzero(table.kept_rows())) @ [2**16, 2**8, 1])
-    return {**given, K.name: min(_USUAL_COLORS, len(colors))}
+    return {**given, K.name: min(USUAL_COLORS, len(colors))}
 
 
 def start(

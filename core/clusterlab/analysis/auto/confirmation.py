@@ -15,18 +15,22 @@ from clusterlab.analysis.auto.vote import ALIKE, divides
 from clusterlab.analysis.scores.agreement import adjusted_rand
 from clusterlab.base import work
 from clusterlab.base.errors import Refusal
+from clusterlab.base.parameters import K
 from clusterlab.features.matrix import Features, prepare, rows_to_cluster
 from clusterlab.features.preparation import Preparation
 from clusterlab.geometry.metrics import Metric, metric_of
 
 _MOST_CELLS = 1_000_000
 """Of a larger table, a sample of this size stands for the whole."""
-_MOST_LINKED_ROWS = 5_000
+_MOST_LINKED_ROWS, _MOST_RECOUNTED_ROWS = 5_000, 100_000
 _MOST_RUNS, _MOST_MIXTURES = 12, 4
 
 
 def confirmer(request: Request, views: Views, by_vote: bool) -> Callable[[Entry], bool]:
-    """Tells whether an entry holds. In doubt are mixtures, a graph's cut and the least size."""
+    """Tells whether an entry holds.
+
+    In doubt are mixtures, a graph's cut, the least size, and a count that the method finds itself.
+    """
     runs = mixtures = 0
 
     @cache
@@ -49,7 +53,10 @@ def confirmer(request: Request, views: Views, by_vote: bool) -> Callable[[Entry]
         is_cut = by_vote and entry.algorithm == "spectral"
         if is_cut and views.whole_rows > _MOST_LINKED_ROWS:
             return False
-        if not request.order.min_share and not (is_cut and is_sampled):
+        # A sample of a table with copies is not as dense in the same places.
+        counts_itself = K.name not in entry.settings and len(entry.labels) < views.whole_rows
+        is_recounted = counts_itself and views.whole_rows <= _MOST_RECOUNTED_ROWS
+        if not (request.order.min_share or (is_cut and is_sampled) or is_recounted):
             return True
         if (runs := runs + 1) > _MOST_RUNS:
             return False
@@ -57,6 +64,8 @@ def confirmer(request: Request, views: Views, by_vote: bool) -> Callable[[Entry]
         try:
             labels = entry.labels_in(prepared(entry.preparation, metric_of(entry.settings)).space)
         except Refusal:
+            return False
+        if is_recounted and labels.max() + 1 != entry.clusters:
             return False
         return request.order.is_met_by(labels) and (divides(labels) or not is_cut)
 

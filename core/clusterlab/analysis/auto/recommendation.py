@@ -23,12 +23,15 @@ from clusterlab.analysis.auto.request import Order, Request
 from clusterlab.analysis.auto.table_sample import affordable_columns
 from clusterlab.analysis.auto.vote import ALIKE
 from clusterlab.analysis.scores.agreement import adjusted_rand
+from clusterlab.base.arrays import NOISE
 from clusterlab.base.blas import one_blas_thread
 from clusterlab.base.errors import Refusal
 from clusterlab.features.preparation import Preparation
 from clusterlab.features.weights import require_clustered
+from clusterlab.geometry.distinct_rows import distinct_rows
 from clusterlab.geometry.metrics import EUCLIDEAN, METRIC, metric_of
 from clusterlab.geometry.space import Space
+from clusterlab.results.running import USUAL_COLORS
 
 _RUNNERS_UP = 3
 
@@ -122,16 +125,23 @@ def _recommend(request: Request) -> Recommendation:
     finding = finding_in(request, views)
     is_ordered = request.order.k_from > 1
     fitting = (entry for entry in finding.entries if request.order.is_met_by(entry.labels))
+    if request.table.rows_are_pixels:  # each needs a color
+        fitting = (entry for entry in fitting if NOISE not in entry.labels)
     holds = confirmer(request, views, finding.by_vote)
     chosen = list(islice(_unlike(fitting, holds), 1 + _RUNNERS_UP))
     has_groups_to_give = finding.verdict is not Verdict.NONE and request.order != Order()
     if not chosen and (is_ordered or has_groups_to_give):
         raise Refusal(f"No method gave {request.order}. Loosen the limits.")
-    if is_ordered or (chosen and finding.verdict is not Verdict.NONE):
+    has_clear_groups = finding.verdict is Verdict.CLEAR and finding.entries[0] in chosen[:1]
+    if request.table.rows_are_pixels and request.order == Order() and not has_clear_groups:
+        space = chosen[0].space if chosen else main.space  # the same rows as the other answers
+        verdict, best = Verdict.NONE, _plain_cut(request, space, USUAL_COLORS)
+        reason = why_best(best, verdict, "picks a palette", request, noise)
+    elif is_ordered or (chosen and finding.verdict is not Verdict.NONE):
         verdict, best = finding.verdict, chosen.pop(0)
         reason = why_best(best, verdict, finding.merit, request, noise)
     else:
-        verdict, best, reason = Verdict.NONE, _one_cluster(request, main.space), ONE_CLOUD
+        verdict, best, reason = Verdict.NONE, _plain_cut(request, main.space, 1), ONE_CLOUD
     others = (_candidate(own, why_runner_up(own, best, request, noise)) for own in chosen)
     return Recommendation(verdict, _candidate(best, reason), tuple(islice(others, _RUNNERS_UP)))
 
@@ -151,12 +161,12 @@ def _differ(a: Entry, b: Entry) -> bool:
     return a.algorithm != b.algorithm and adjusted_rand(a.labels, b.labels) < ALIKE
 
 
-def _one_cluster(request: Request, space: Space) -> Entry:
-    name = center_method(request.metric)
-    settings = {"k": 1} | (
-        {} if request.metric is EUCLIDEAN else {METRIC.name: request.metric.name}
-    )
-    return Entry(request.preparation, name, settings, np.zeros(len(space.points), np.int32), space)
+def _plain_cut(request: Request, space: Space, k: int) -> Entry:
+    name, k = center_method(request.metric), min(k, len(distinct_rows(space)))
+    metric = {} if request.metric is EUCLIDEAN else {METRIC.name: request.metric.name}
+    labels = np.zeros(len(space.points), np.int32)
+    entry = Entry(request.preparation, name, {"k": k} | metric, labels, space)
+    return replace(entry, labels=entry.labels_in(space)) if k > 1 else entry
 
 
 def _candidate(entry: Entry, reason: str) -> Candidate:
