@@ -107,16 +107,20 @@ def test_a_column_named_cluster_is_kept_apart(database):
     assert [row[-1] for row in rows] == result.labels.tolist()
 
 
-@pytest.mark.parametrize(("columns", "k"), [(None, 3), (2, 600)])
+@pytest.mark.parametrize(("columns", "k"), [(1200, 3), (2, 600)])
 def test_many_columns_or_clusters(database, columns, k):
-    columns = columns or min(database.dialect.most_columns - 10, 1200)
+    room = 300 if database.name == "duckdb" else database.dialect.most_columns - 10  # it is slow
+    columns = min(columns, room)
     points = np.random.default_rng(0).integers(100, size=(k + 20, columns)).astype(float)
     document, result = of_numbers(points, k)
     query = database.query(document, result)
     names = document.dataset.source.names
     small = dict.fromkeys(names, "SMALLINT")  # or no row would fit a page of PostgreSQL's
-    _, rows = database.answer(query, "points", names, points[:20].astype(int).tolist(), small)
-    assert [row[columns] for row in rows] == result.labels[:20].tolist()
+    rows = points[:8].astype(int).tolist()
+    rows[0][0] = None
+    expected = result.predict(pl.DataFrame(rows, names, orient="row"), force=True)
+    _, labeled = database.answer(query, "points", names, rows, small)
+    assert [row[columns] for row in labeled] == expected.tolist()
     assert len(query) < 40 * (k + 30) * (columns + 1)
 
 
