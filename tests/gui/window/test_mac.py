@@ -193,3 +193,17 @@ def test_the_manual_keeps_its_keys_from_the_menu_bar_and_closes_on_cmd_w(app):
     assert is_claimed(page, Qt.Key.Key_V, Keys.ControlModifier)
     QTest.keyClick(page, Qt.Key.Key_W, Keys.ControlModifier)
     assert app.dialog() is None
+
+
+def test_in_the_list_of_clusters_enter_selects_and_f2_renames(app):
+    app.sample("blobs")
+    app.press("Ctrl+R")
+    (clusters := app.window.legend.list).setFocus()
+    clusters.setCurrentIndex(clusters.cells.index(1, 0))
+    app.press("Return")
+    assert len(app.shown.selection) == app.shown.moment.sizes[1]
+    app.press("F2")
+    QTest.keyClicks(QApplication.focusWidget(), "Savers")
+    app.press("Return")
+    assert app.shown.moment.titles[1] == "Savers"
+    assert not app.shown.selection
