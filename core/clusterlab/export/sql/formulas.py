@@ -14,7 +14,7 @@ from clusterlab.tables.answer_forms import LONGEST_CODE, level_key
 from clusterlab.tables.step_forms import Compute, Step, Where
 from clusterlab.tables.steps.column_values import distinct_texts
 from clusterlab.tables.steps.formula_operations import ALIKE, DATE, NUMBER, ONE_OR_ZERO, TEXT, TRUTH
-from clusterlab.tables.steps.formula_types import Term
+from clusterlab.tables.steps.formula_types import EQUALITIES, Term
 from clusterlab.tables.steps.step_runner import formula_of, stages
 from clusterlab.tables.table import Table
 
@@ -38,7 +38,6 @@ _FORMS = {
     "WHEN {1} * {ln_of_size} < -700 THEN 0 "
     "WHEN {1} * {ln_of_size} < 709.78 THEN POWER({0}, {1}) END",
 }
-_EQUALITIES = ("=", "<>", "IN")
 _LONGEST = 100_000
 
 
@@ -116,12 +115,12 @@ class SqlSteps:
         dialect, op, (first, *others) = self._dialect, term.op, term.args
         words = [own.constant for own in others if isinstance(own.constant, str)]
         only_words = len(words) == len(others)
-        if op in _EQUALITIES and first.column and only_words:
+        if op in EQUALITIES and first.column and only_words:
             spellings = Spellings(first.column, dialect)
             test = " OR ".join(spellings.test(args[0], word.strip()) for word in words)
             return f"({'NOT ' * (op == '<>')}({test}))"
         # Only the letters of the words decide whether a text matches them.
-        deciding = others if only_words and op in (*_EQUALITIES, "LIKE", "NULLIF") else term.args
+        deciding = others if only_words and op in (*EQUALITIES, "LIKE", "NULLIF") else term.args
         if op in ("MIN", "MAX"):
             raise _Inexpressible(f", since databases differ in their {op} of text")
         if op in ("LOWER", "UPPER"):

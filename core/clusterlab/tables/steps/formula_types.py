@@ -25,7 +25,7 @@ from clusterlab.tables.steps.formula_syntax import Mistake, Node, Span, parse, q
 from clusterlab.tables.table import Column, Kind, Table
 
 _EPOCH = date(1970, 1, 1)
-_EQUALITIES = ("=", "<>", "IN")
+EQUALITIES = ("=", "<>", "IN")
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,11 +150,11 @@ class Formula:
         kind = next((own for own in (DATE, TEXT, NUMBER, TRUTH) if own in kinds), NUMBER)
         column = next((term.column for term in leading if term.column), None)
         has_words = any(isinstance(term.constant, str) for term in terms)
-        if column and has_words and column.kind is Kind.ID and op in _EQUALITIES:
+        if column and has_words and column.kind is Kind.ID and op in EQUALITIES:
             kind = TEXT  # a long code has more digits than a number keeps
         elif column and column.answers and kind is NUMBER:
             terms = [self._answer(column, term) for term in terms]
-        elif kind is TEXT and op not in _EQUALITIES and {NUMBER} & {term.type for term in terms}:
+        elif kind is TEXT and op not in EQUALITIES and {NUMBER} & {term.type for term in terms}:
             kind = NUMBER if OPERATIONS[op][0].compares else TEXT
         with suppress(Mistake):
             return [self._as(kind, term) for term in terms]
