@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from clusterlab.analysis.auto.request import MOST, ORDER_PARAMETERS
@@ -13,57 +14,43 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 sys.path.insert(0, str(ROOT / "tests" / "gui"))
 
 import numpy as np
-import polars as pl
 from driver import Driver
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.analysis.layouts.projections import View, lay_out
 from clusterlab.base.parameters import Choice, Parameter, Switch, flag
+from clusterlab.base.wording import listing
 from clusterlab.document.project import Project
 from clusterlab.features.preparation import PREPARATION_PARAMETERS
 from clusterlab.samples import SAMPLES
 from clusterlab_gui.classroom.animation.saving import save_animation
-from clusterlab_gui.panels.data.column_lines import Place
 from clusterlab_gui.plotting.markers import Marker, paint_marker
 from clusterlab_gui.shown import Display
 from clusterlab_gui.window.main_window import Window
 from clusterlab_gui.window.startup import create_application
 
-OFTEN = "How often do you"
-BLOCKS = {
-    "How much do you agree that": (
-        "prices are fair, brands matter, quality beats price, shopping is a chore, time is short,"
-        " local produce is better, labels are worth reading",
-        "Strongly disagree, Disagree, Neutral, Agree, Strongly agree",
-    ),
-    OFTEN: (
-        "shop online, use coupons, buy in bulk, visit a market, buy ready meals, bake at home",
-        "Never, Rarely, Sometimes, Often, Always",
-    ),
-    "How satisfied are you with": (
-        "opening hours, parking, the queues, our staff, delivery, fresh fruit, special offers",
-        "Very dissatisfied, Dissatisfied, Neutral, Satisfied, Very satisfied",
-    ),
-}
+HEAD = "| Keyword | Option | Default | Takes | Meaning |\n|---|---|---|---|---|\n"
 
 
 def reference() -> str:
+    uses = Counter(_row(own) for method in ALGORITHMS.values() for own in method.parameters)
+    shared = [row for row, count in uses.items() if count > 2]
     sections = {
-        "Preparation": ("", PREPARATION_PARAMETERS),
-        "Auto (`auto`)": ("", ORDER_PARAMETERS),
-        **{
-            f"{a.title} (`{a.name}`)": (f"{a.summary}\n\n", a.parameters)
-            for a in ALGORITHMS.values()
-        },
+        "Preparation": HEAD + "".join(map(_row, PREPARATION_PARAMETERS)),
+        "Auto (`auto`)": HEAD + "".join(map(_row, ORDER_PARAMETERS)),
+        "Shared by several methods": HEAD + "".join(shared),
     }
-    head = "| Keyword | Option | Default | Takes | Meaning |\n|---|---|---|---|---|\n"
-    pages = (
-        f"## {title}\n\n{summary}{head}{''.join(map(_row, parameters))}"
-        for title, (summary, parameters) in sections.items()
-    )
+    for method in ALGORITHMS.values():
+        rows = {own.name: _row(own) for own in method.parameters}
+        names = listing([f"`{name}`" for name, row in rows.items() if row in shared])
+        own_rows = "".join(row for row in rows.values() if row not in shared)
+        also = f"\nIt also takes {names}.\n" if names else ""
+        sections[f"{method.title} (`{method.name}`)"] = HEAD + own_rows + also
+    pages = (f"## {title}\n\n{text}" for title, text in sections.items())
     return "\n".join(["# Parameters\n\n`python dev.py pictures` writes this page.\n", *pages])
 
 
@@ -96,55 +83,40 @@ def thumbnails() -> None:
         image.save(str(ROOT / "resources" / "clusterlab_resources" / "samples" / f"{name}.png"))
 
 
-def made_up_survey(folder: Path) -> Path:
-    random, people = np.random.default_rng(0), 400
-    group = random.integers(0, 3, people)
-    columns = {
-        "Respondent": [f"R{row:03}" for row in range(people)],
-        "Age": np.where(np.arange(people) % 150, random.integers(18, 80, people), 999),
-        "Region": random.choice(["North", "South", "East", "West"], people),
-        "Weekly spend": random.lognormal(4 + 0.3 * group, 0.5).round(2),
-    }
-    for question, (items, levels) in BLOCKS.items():
-        for item in items.split(", "):
-            steps = random.uniform(0, 4, 3)[group] + random.normal(0, 0.8, people)
-            answers = np.array(levels.split(", "))[steps.round().clip(0, 4).astype(int)]
-            columns[f"{question} {item}?"] = np.where(random.random(people) < 0.01, "", answers)
-    pl.DataFrame(columns).write_csv(path := folder / "shoppers.csv")
-    return path
-
-
 def screenshots() -> None:
     window = Window()
     window.resize(1366, 738)
     window.show()
     app = Driver(window)
 
-    def shoot(name: str) -> None:
+    def shoot(name: str, part: QWidget = window) -> None:
         QTest.qWait(800)  # until glides have ended
         app.settle()
-        window.grab().save(str(DOCS / "images" / f"{name}.png"))
+        part.grab().save(str(DOCS / "images" / f"{name}.png"))
 
-    shoot("first")
-    with tempfile.TemporaryDirectory() as folder:
-        app.open(made_up_survey(Path(folder)))
+    app.sample("survey")
     app.page("Data")
-    surface, box = app.column_cell(f"{OFTEN} shop online?", Place.QUESTION)
-    QTest.mouseClick(surface, Qt.MouseButton.LeftButton, pos=box.center())
     shoot("data")
-
-    app.command("plot")
-    app.open(ROOT / "tests" / "data" / "customers.csv")
-    app.click(window.views.notices.standing.close_button)
+    app.tick_column("Age")
     app.press("Ctrl+K")
-    ages = app.shown.result.centers[:, 0]
-    names = "Students", "Professionals", "Occasional", "Retired regulars"
-    for cluster, name in zip(np.argsort(ages).tolist(), names, strict=True):
+    for cluster, name in enumerate(["In a hurry", "Coffee lovers", "Bargain hunters"]):
         window.legend.restyle(cluster, text=name)
         app.settle()
+    app.click(window.views.notices.standing.close_button)
     shoot("window")
     app.command("profiles")
     shoot("profiles")
+
+    window.saver.load(Project(SAMPLES["purchases"].document()))
+    app.settle()
+    app.answer("One row for each customer")
+    buttons = app.page("Profiles").findChildren(QPushButton)
+    app.click(next(button for button in buttons if button.text() == "Use the suggested names"))
+    app.command("predict")
+    app.answer("Use next month's file")
+    app.dialog().resize(1260, 560)
+    shoot("moves", app.dialog())
+    app.answer("Close")
 
     app.command("plot")
     window.saver.load(Project(SAMPLES["moons"].document()))

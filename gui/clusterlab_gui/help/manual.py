@@ -11,13 +11,6 @@ from clusterlab_gui.help.reader import Reader
 from clusterlab_gui.help.typesetting import spans
 from clusterlab_gui.shell.host import Host
 
-_ORDER = (
-    "README", "getting-started", "data-page", "steps", "data", "surveys", "gaps", "algorithms",
-    "more-methods", "distances", "auto", "choosing", "understanding", "next-month", "rules",
-    "teaching", "classroom", "scripting", "parameters", "project-format", "performance",
-    "architecture", "building",
-)  # fmt: skip
-
 
 class Manual(Reader):
     def __init__(self, host: Host) -> None:
@@ -25,7 +18,7 @@ class Manual(Reader):
         super().__init__(host, "Manual", titles.values())
         self._paths = list(titles)
         self.contents.currentRowChanged.connect(self._turn_to)
-        self.contents.setCurrentRow(min(1, len(titles) - 1))  # the README is about installing
+        self.contents.setCurrentRow(1)  # the first guide
 
     def follow(self, link: QUrl) -> None:
         if (path := self._target(link)) in self._paths:
@@ -63,9 +56,10 @@ def manual_folder() -> Path:
 
 
 def page_titles(folder: Path) -> dict[Path, str]:
-    """Each page with its first heading. Pages that have no place in the order come last."""
-    paths = [*folder.glob("README.md"), *sorted(folder.glob("docs/*.md"))]
-    paths.sort(key=lambda path: _ORDER.index(path.stem) if path.stem in _ORDER else len(_ORDER))
+    """Each page with its first heading: the README, the pages in its tables, and then any other."""
+    readme = folder / "README.md"
+    rows = re.findall(r"^\| \[.+?\]\((docs/.+?\.md)\)", readme.read_text("utf-8"), re.MULTILINE)
+    paths = [readme, *(folder / row for row in rows), *sorted(folder.glob("docs/*.md"))]
     return {path: _title(path) for path in paths}
 
 

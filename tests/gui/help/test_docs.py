@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -40,10 +41,12 @@ def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
     for name, source in {
         "customers": "customers",
         "march": "customers",
-        "survey": "customers",
         "retail": "retail",
     }.items():
         shutil.copy(data / f"{source}.csv", f"{name}.csv")
+    Path("baskets.csv").write_text("bread,butter\nbread,butter,jam\ntea,jam\n" * 5, "utf-8")
+    lines = (f"{order},{item},1\n" for order in range(9) for item in ("tea", f"cake {order % 2}"))
+    Path("log.csv").write_text("Invoice,Product,Quantity\n" + "".join(lines), "utf-8")
     for seed, name in enumerate(["photo.jpg", "other.jpg"]):
         Image.fromarray(photograph(seed=seed)).save(name)
     Path("submissions").mkdir()
@@ -58,7 +61,7 @@ def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
         exec(script, {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -67,6 +70,27 @@ def test_links_lead_somewhere(page):
             assert heading in map(
                 anchor, re.findall("^#+ (.+)", path.read_text("utf-8"), re.MULTILINE)
             )
+
+
+def test_every_page_is_in_the_readme_and_every_picture_on_a_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+    shown = set(re.findall(r"images/([^)]+)", "".join(page.read_text("utf-8") for page in PAGES)))
+    assert shown == {path.name for path in ROOT.glob("docs/images/*")}
+
+
+@pytest.mark.parametrize(
+    "command", ["inspect", "run", "sweep", "predict", "report", "rules", "sql", "grade", "lesson check"]
+)
+def test_every_option_is_in_the_manual(command, capsys):
+    def options(text):
+        return set(re.findall(r"--(?!no-)[a-z]+(?:-[a-z]+)*", text))
+
+    with suppress(SystemExit):
+        main([*command.split(), "--help"])
+    offered = options(capsys.readouterr().out.split("\n\n")[0])  # its usage
+    assert "--json" in offered
+    assert offered <= options("".join(page.read_text("utf-8") for page in PAGES))
 
 
 def test_the_reference_is_current(monkeypatch):

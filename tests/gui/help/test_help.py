@@ -17,7 +17,8 @@ from clusterlab_gui.widgets.mac import local_keys
 FILLER = "Words.\n\n" * 80
 PAGES = {
     "README.md": "# Front\n\n[Limits](docs/data.md#limits-k--2) [site](https://example.org/) "
-    "[code](core/api.py)\n\n![wide](docs/images/wide.png)",
+    "[code](core/api.py)\n\n![wide](docs/images/wide.png)\n\n"
+    "| Page |\n|---|\n| [Start](docs/getting-started.md) |\n| [Data](docs/data.md) |",
     "docs/data.md": f"# Data\n\n[Again](#notes-1)\n\n## Notes\n\n{FILLER}## Limits: `k` > 2\n\n"
     f"[Home](../README.md)\n\n{FILLER}## Notes\n\n{FILLER}",
     "docs/getting-started.md": "# Start\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
@@ -105,7 +106,7 @@ def test_only_web_addresses_leave_the_app(manual, monkeypatch):
     click_on(manual.page, "site")
     assert opened == [QUrl("https://example.org/")]
     links = [cursor.selectedText() for cursor, s in spans(manual.page.document()) if s.anchorHref()]
-    assert links == ["Limits", "site"]
+    assert links == ["Limits", "site", "Start", "Data"]
 
 
 def test_wide_pictures_shrink_to_fit(manual):

@@ -1,1 +1,1 @@
-"""Writing lessons, and proving that their tasks can be done. See docs/writing-lessons.md."""
+"""Writing lessons, and proving that their tasks can be done. See docs/lessons.md."""

@@ -1,3 +1,3 @@
-"""Lessons: their file, their checks, students' answers and grades. See docs/teaching.md."""
+"""Lessons: their file, their checks, students' answers and grades. See docs/lessons.md."""
 
 SUFFIX = ".toml"

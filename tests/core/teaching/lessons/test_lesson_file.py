@@ -176,7 +176,7 @@ def test_the_command_refuses_a_lesson_that_is_not_there(capsys, name):
 
 
 def test_the_manuals_example_is_a_sound_lesson(request):
-    manual = (request.config.rootpath / "docs" / "writing-lessons.md").read_text("utf-8")
+    manual = (request.config.rootpath / "docs" / "lessons.md").read_text("utf-8")
     lesson = parse_lesson(manual.split("```toml")[1].split("```")[0], FOLDER)
     try_lesson(lesson)
     setup, question = lesson.steps[0].setup, lesson.steps[0].question
