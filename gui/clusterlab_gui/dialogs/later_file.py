@@ -134,6 +134,7 @@ class LaterFileView(SideWindow):
             self._describe(comparison, problem)
             for tab in (_CROSS, _LARGEST):
                 self.tabs.setTabVisible(tab, bool(comparison.flows))
+            self.tabs.updateGeometry()
             if comparison.flows and not had_moves:
                 is_small = comparison.result.clusters <= _FEW_CLUSTERS
                 self.tabs.setCurrentIndex(_CROSS if is_small else _LARGEST)

@@ -128,6 +128,7 @@ class ViewTabs(QWidget):
         place, is_offered = list(TABS).index("Rules"), not self.why_not("Rules")
         if self.tabs.isTabVisible(place) != is_offered:
             self.tabs.setTabVisible(place, is_offered)
+            self.tabs.updateGeometry()  # Qt would keep the old width
 
     def _offer_picture(self) -> None:
         has_picture = self._workspace.document.dataset.source.rows_are_pixels

@@ -111,3 +111,10 @@ def test_copies_and_exports_are_in_the_order_on_show(app, page, tmp_path):
     app.choose_file(tmp_path / "rules.csv")
     with (tmp_path / "rules.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["then"] for row in csv.DictReader(file)] == items
+
+
+def test_the_tab_comes_into_sight_after_drawn_points(app):
+    app.sample("blobs")
+    app.sample("survey")
+    tabs = app.window.views.tabs
+    assert tabs.rect().contains(tabs.tabRect(tabs.count() - 1).center())
