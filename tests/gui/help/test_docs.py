@@ -50,7 +50,7 @@ def test_the_examples_run(page, qapp, data, tmp_path, monkeypatch):
     for seed, name in enumerate(["photo.jpg", "other.jpg"]):
         Image.fromarray(photograph(seed=seed)).save(name)
     Path("submissions").mkdir()
-    shutil.copy(data / "format-1.clusterlab", "submissions")
+    shutil.copy(data / "released-lesson" / "ann.clusterlab", "submissions")
     Path("shops.toml").write_text(
         "".join(text for kind, text in blocks(page) if kind == "toml"), "utf-8"
     )
@@ -80,7 +80,8 @@ def test_every_page_is_in_the_readme_and_every_picture_on_a_page():
 
 
 @pytest.mark.parametrize(
-    "command", ["inspect", "run", "sweep", "predict", "report", "rules", "sql", "grade", "lesson check"]
+    "command",
+    ["inspect", "run", "sweep", "predict", "report", "rules", "sql", "grade", "lesson check"],
 )
 def test_every_option_is_in_the_manual(command, capsys):
     def options(text):
