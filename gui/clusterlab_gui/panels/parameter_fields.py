@@ -75,10 +75,9 @@ class NumberField(Field):
             self.setLayout(row(self.title, controls, grow=controls if self.slider else self.title))
 
     def put(self, value: Any, automatic: bool) -> None:
-        if value is not None:
-            self.box.put(value)
-            if self.slider:
-                self.slider.put(value)
+        _put_or_await(self.box, value)
+        if value is not None and self.slider:
+            self.slider.put(value)
         if self.automatic:
             self.automatic.setChecked(automatic)
 
@@ -102,8 +101,7 @@ class RadiusField(Field):
 
     def put(self, value: Any, automatic: bool) -> None:
         self.automatic.setChecked(automatic)
-        self.box.setSpecialValueText("…" if value is None else "")
-        self.box.put(self.box.minimum() if value is None else value)
+        _put_or_await(self.box, value)
         if value is not None:
             low, high = map(math.log, self._ends)
             self.slider.put(round((math.log(value) - low) / (high - low) * _NOTCHES))
@@ -163,6 +161,11 @@ def field_for(parameter: Parameter) -> Field | None:
         case Switch():
             return SwitchField(parameter)
     return None
+
+
+def _put_or_await(box: NumberBox, value: float | None) -> None:
+    box.setSpecialValueText("…" if value is None else "")
+    box.put(box.minimum() if value is None else value)
 
 
 def _automatic_box(field: Field, box: NumberBox) -> QCheckBox:

@@ -141,9 +141,13 @@ class ViewTabs(QWidget):
             self._place_notices()
 
     def _turn_to_new_data(self) -> None:
-        """An empty canvas and a picture are of use on the plot alone."""
+        """An empty canvas and a picture are of use on the plot alone.
+
+        Profiles and Compare would cluster a table before its notices have been read.
+        """
         dataset = self._workspace.document.dataset
-        if not dataset.remaining or dataset.source.rows_are_pixels:
+        would_run = self.title in ("Profiles", "Compare") and not self._workspace.live
+        if not dataset.remaining or dataset.source.rows_are_pixels or would_run:
             self.turn_to("Plot")
         elif dataset.drawn:
             self.show_result()

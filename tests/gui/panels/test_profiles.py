@@ -96,3 +96,10 @@ def test_the_table_is_saved_as_a_picture_with_every_cluster(app, page, tmp_path)
     app.choose_file(path := tmp_path / "table.svg")
     words = path.read_text("utf-8")
     assert all(text in words for text in ("Cluster 11", "Spend", "East", "do not test"))
+
+
+def test_another_table_is_not_clustered_unasked(app, page, data):
+    app.open(data / "retail.csv")
+    if app.dialog():
+        app.answer("Discard")
+    assert (app.window.views.title, app.shown.moment) == ("Plot", None)

@@ -46,9 +46,11 @@ def estimate(space: Space, settings: Settings) -> Settings:
 def core_size(rows: int, settings: Settings) -> int:
     """`min_samples`. On big data 5 is so few that a cluster's thin edge breaks into specks.
 
+    A first drawing has groups of 4 or 5 points, so there it is a fifth of the rows, or 3.
     A radius that was given without it comes from elsewhere, and there the default is 5.
     """
-    grown = _USUAL_CORE if settings.get("eps") else max(round(math.sqrt(rows) / 5), _USUAL_CORE)
+    least = min(max(rows // 5, 3), _USUAL_CORE)
+    grown = _USUAL_CORE if settings.get("eps") else max(round(math.sqrt(rows) / 5), least)
     return int(settings.get("min_samples") or grown)
 
 

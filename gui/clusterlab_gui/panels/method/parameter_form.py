@@ -45,6 +45,8 @@ class Form(Page):
         for field in self.fields.values():
             field.chosen.connect(partial(self._choose, field))
             field.let_go.connect(workspace.release)
+            if field.parameter.default is None:  # until its first estimate arrives
+                field.put(None, True)
         usual = [field for field in self.fields.values() if not field.parameter.rare]
         self.rare_names = [own.name for own in algorithm.parameters if own.rare]
         self.rare = holder(column(*(field for field in self.fields.values() if field not in usual)))

@@ -10,6 +10,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import haversine_distances
 
+import clusterlab
 from clusterlab.algorithms.density.dbscan import ALGORITHM, k_distances
 from clusterlab.algorithms.frame import Stop
 from clusterlab.base.arrays import NOISE, UNLABELED
@@ -140,3 +141,13 @@ def test_extreme_eps(eps, label):
     points = np.random.default_rng(0).random((500, 2))
     last = run(points, eps=eps)[-1]
     assert set(last.labels()) == set(last.model().predict(points)) == {label}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_drawing_of_a_few_points_keeps_its_groups_apart(seed):
+    truth = np.repeat([0, 1, 2], [5, 4, 5])
+    spots = np.array([[0, 0], [6, 1], [3, 7]])[truth]
+    points = spots + np.random.default_rng(seed).uniform(-0.5, 0.5, spots.shape)
+    labels = clusterlab.cluster(points, "dbscan", scale="none").labels
+    assert labels.max() == 2
+    assert adjusted_rand_score(truth[labels != NOISE], labels[labels != NOISE]) == 1

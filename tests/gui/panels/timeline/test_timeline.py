@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 import clusterlab
 from clusterlab.algorithms.registry import ALGORITHMS
+from clusterlab_gui.panels.method.parameter_form import Form
 from clusterlab_gui.state.editing import switch_method
 
 
@@ -200,3 +201,13 @@ def test_the_arrow_keys_go_on_stepping_after_a_value_was_entered(app):
     app.press("Return")
     app.press("Right", times=2)
     assert (app.shown.moment.index, len(app.shown.moment.sizes)) == (1, 5)
+
+
+def test_an_estimate_that_is_on_its_way_shows_no_number(app):
+    app.sample("moons")
+    form = Form(app.workspace, app.window.toolbox, ALGORITHMS["dbscan"])
+    for name in ("eps", "min_samples"):
+        assert (form.fields[name].box.text(), form.fields[name].automatic.isChecked()) == (
+            "…",
+            True,
+        )
