@@ -37,7 +37,8 @@ class MarkdownView(QTextBrowser):
     def _fit_pictures(self) -> None:
         # Room is left for the scroll bar, shown or not, lest it come and go as pictures shrink.
         room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
-        fit_pictures(self.document(), room - 2 * self.document().documentMargin() - 2)
+        width = room - 2 * self.document().documentMargin() - 2
+        fit_pictures(self.document(), width, self.devicePixelRatioF())
 
 
 class Reader(SideWindow):

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
-    QImageReader,
+    QImage,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -20,6 +21,7 @@ from PySide6.QtGui import (
 from clusterlab_gui.style.theme import Theme
 
 _FIXED = QFontDatabase.SystemFont.FixedFont
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
 def typeset(document: QTextDocument, theme: Theme) -> None:
@@ -41,16 +43,19 @@ def typeset(document: QTextDocument, theme: Theme) -> None:
     editing.endEditBlock()
 
 
-def fit_pictures(document: QTextDocument, width: float) -> None:
-    """Shrink each picture that is wider than `width`."""
+def fit_pictures(document: QTextDocument, width: float, density: float) -> None:
+    """Shrink each picture that is wider than `width`, for a screen of this pixel density."""
     for cursor, style in spans(document):
         if style.isImageFormat():
             picture = style.toImageFormat()
-            size = QImageReader(document.baseUrl().resolved(picture.name()).toLocalFile()).size()
-            if size.isValid():
-                scale = min(1.0, width / size.width())
-                picture.setWidth(size.width() * scale)
-                picture.setHeight(size.height() * scale)
+            url = document.baseUrl().resolved(picture.name())
+            if not (image := QImage(url.toLocalFile())).isNull():
+                scale = min(1.0, width / image.width())
+                picture.setWidth(image.width() * scale)
+                picture.setHeight(image.height() * scale)
+                # Left to itself, Qt drops whole lines of pixels, and thin letters with them.
+                smooth = image.scaledToWidth(round(picture.width() * density), _SMOOTH)
+                document.addResource(QTextDocument.ResourceType.ImageResource, url, smooth)
                 cursor.setCharFormat(picture)
 
 

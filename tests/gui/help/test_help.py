@@ -2,7 +2,9 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextTable
 from PySide6.QtTest import QTest
@@ -117,6 +119,17 @@ def test_wide_pictures_shrink_to_fit(manual):
         assert manual.page.viewport().width() - 70 < wide < manual.page.viewport().width()
         assert small == 60
         assert manual.page.horizontalScrollBar().maximum() == 0
+
+
+def test_thin_lines_survive_the_shrinking(manual, tmp_path):
+    stripes = np.zeros((1000, 3000, 3), np.uint8)
+    stripes[:, ::2] = 255, 0, 0
+    Image.fromarray(stripes).save(next(tmp_path.glob("*/docs/images/wide.png")))
+    turn_to(manual, "Front")
+    turn_to(manual, "Start")
+    QApplication.processEvents()
+    painted = manual.page.viewport().grab().toImage()
+    assert all(90 < painted.pixelColor(x, 220).red() < 165 for x in range(100, 200))
 
 
 def test_an_open_page_follows_the_theme(app, manual):
