@@ -24,17 +24,22 @@ def write_gradebook(grades: ClassGrades, path: Path) -> str:
     require_csv(path)
     accounts = (student.submission.account for student in grades.students)
     website = next((account.website for account in accounts if account), None)
-    rows, left_out = [], []
+    listed, left_out = [], []
     for student in grades.students:
         own = student.submission
-        if student.marks and (own.account if website else own.student):
-            rows.append(_row(grades, student, own.account))
+        # Canvas takes an empty score for a change, and would erase a grade that was given by hand.
+        would_erase = website is Website.CANVAS and not student.marks
+        if (own.account if website else own.student) and not would_erase:
+            listed.append(student)
         else:
             left_out.append(own.file)
-    if not rows:
+    if not any(student.marks for student in listed):
         raise Refusal("No file has both a name and a score, so there is nothing for a gradebook.")
-    write_frame(pl.DataFrame(rows).cast({pl.Null: pl.String}), path)
+    rows = [_row(grades, student, student.submission.account) for student in listed]
+    write_frame(pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.String}), path)
     written = f"Wrote {count(len(rows), 'student')} to {path}{f', for {website}' * bool(website)}."
+    if unscored := [student.submission.title for student in listed if not student.marks]:
+        written += f" With an empty score: {listing(unscored)}."
     why = f" Left out, with no score or no known student: {listing(left_out)}."
     others = [own.submission.file for own in grades.files if own not in grades.students]
     further = f" Not counted, as a further file of the same student: {listing(others)}."

@@ -499,3 +499,25 @@ def test_a_gradebook_has_no_formulas_and_names_who_is_left_out(quiz, capsys):
     assert gradebook(quiz)[1:] == [["'=1+1", "1", "2"]]
     assert "no known student: b.clusterlab and c.clusterlab" in capsys.readouterr().out
     assert main([*command, str(quiz.parent / "book.xlsx")]) == 1
+
+
+@pytest.mark.parametrize(
+    ("ann", "bo", "bos_row"),
+    [
+        ("ann", "bo", ["Bo", "", "2"]),
+        (
+            "Ann_701_assignsubmission_file_lab",
+            "Bo_702_assignsubmission_file_lab",
+            ["Participant 702", "Bo", "", ""],
+        ),
+        ("ann_51_9001_lab", "bo_52_9002_lab", None),  # Canvas would erase his grade
+    ],
+)
+def test_a_student_with_no_score_has_an_empty_one_in_a_gradebook(quiz, capsys, ann, bo, bos_row):
+    hand_in(quiz, ann, "Ann", task(quiz))
+    save(quiz, bo, Coursework("Bo"))
+    book = quiz.parent / "book.csv"
+    assert main(["grade", str(quiz), str(quiz.parent / "in"), "--gradebook", str(book)]) == 0
+    assert gradebook(quiz)[2:] == ([bos_row] if bos_row else [])
+    said = "With an empty score: Bo" if bos_row else f"no known student: {bo}"
+    assert said in capsys.readouterr().out
