@@ -119,6 +119,16 @@ class ProjectSaver(QObject):
         self._kept, self._with_points = None if unsaved else kept, None
         self._workspace.load(project)
 
+    def way_back(self) -> Then:
+        """It loads the present project again, with its file, and no more unsaved than it is now."""
+        project, now = self._workspace.project(), (self._file, self._kept, self._with_points)
+
+        def load() -> None:
+            self._file, self._kept, self._with_points = now
+            self._workspace.load(project)
+
+        return load
+
     def after_asking(self, then: Then, *, answers_stay: bool = False) -> None:
         """Go on once nothing would be lost, or the user has said that it may be."""
         if self._answers_modified and not answers_stay:

@@ -31,6 +31,8 @@ class Panes(QSplitter):
     """The widths follow the window's, until the user drags a handle."""
 
     arranged = Signal()
+    lesson_toggled = Signal(bool)
+    """Its column has come or gone."""
 
     def __init__(self, method: QWidget, views: QWidget, results: QWidget) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=8)
@@ -49,6 +51,10 @@ class Panes(QSplitter):
     @property
     def is_claimed(self) -> bool:
         return bool(self._claims)
+
+    @property
+    def has_lesson(self) -> bool:
+        return self.lesson is not None and self.lesson.wanted
 
     def want(self, panel: SidePanel, wanted: bool) -> None:
         if wanted != panel.wanted:
@@ -77,13 +83,14 @@ class Panes(QSplitter):
         """The column holds one at a time: a lesson that is played, or one that is written."""
         if self.indexOf(lesson) < 0:
             self.addWidget(lesson)
-        self.lesson = column = self.lesson or SidePanel(lesson, 0, wanted)
+        self.lesson = column = self.lesson or SidePanel(lesson, 0, wanted=False)
         if wanted and column.widget is not lesson:
             column.widget.hide()
             column.widget = lesson
-        if column.widget is lesson and wanted != column.is_open:
-            self._asked = None
         lesson.setVisible(wanted)
+        if column.widget is lesson and wanted != column.wanted:
+            column.wanted, self._asked = wanted, None
+            self.lesson_toggled.emit(wanted)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -97,7 +104,7 @@ class Panes(QSplitter):
         )
         wanted = [panel for panel in (self.method, self.results) if panel.wanted]
         for panel in sorted(wanted, key=lambda panel: panel is not self._asked):
-            width = self._usual_width(panel, tight=bool(lesson))
+            width = self._usual_width(panel, tight=bool(lesson) and self.results.wanted)
             if panel is self._asked or sum(widths.values()) + width <= most:
                 widths[panel] = width
         self.is_crowded = len(widths) < len(wanted) or sum(widths.values()) > most

@@ -10,7 +10,10 @@ from clusterlab_gui.state.workspace import Workspace
 
 
 class Unfolding(QObject):
-    """The results arrive with the first result, and stay until the points go."""
+    """The results arrive with the first result, and stay until the points go.
+
+    Beside a lesson they come only when a step or the user asks for them.
+    """
 
     def __init__(
         self,
@@ -26,6 +29,7 @@ class Unfolding(QObject):
         workspace.changed.connect(self._follow)
         workspace.loaded.connect(self._start_afresh)
         views.tabs.currentChanged.connect(lambda: panes.claim_width(views, views.title == "Data"))
+        panes.lesson_toggled.connect(self._follow_lesson)
         charts.asked.connect(self._show_results)
         advisor.answered.connect(self._show_results)
 
@@ -33,10 +37,16 @@ class Unfolding(QObject):
         self._arrived = False
         self._panes.want(self._panes.results, False)
 
+    def _follow_lesson(self) -> None:
+        self._arrived = False
+        self._follow()
+
     def _follow(self) -> None:
         shown = self._workspace.shown
-        is_current = shown.document is self._workspace.document
-        if shown.moment is not None and is_current and not self._arrived:
+        # The canvas must hold still from one click that places a centroid to the next.
+        is_placing = bool(shown.document.placed) and self._workspace.cursor == 0
+        is_due = shown.document is self._workspace.document and not is_placing
+        if shown.moment is not None and is_due and not (self._arrived or self._panes.has_lesson):
             self._arrived = True
             self._panes.want(self._panes.results, True)
         elif self._arrived and not self._workspace.document.dataset.remaining:

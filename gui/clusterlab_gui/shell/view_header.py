@@ -34,5 +34,6 @@ class ViewHeader(QWidget):
         self._views.tabs.setVisible(has_points or self._views.title != "Plot")
         is_folded = not panes.method.wanted or panes.is_crowded
         self.method.setVisible(is_folded)
-        is_awaited = not (self._workspace.live or panes.results.wanted)
+        self.results.defaultAction().setText("&Charts" if panes.has_lesson else "&Clusters")
+        is_awaited = not (self._workspace.live or panes.results.wanted or panes.has_lesson)
         self.results.setVisible(not is_awaited and (not panes.results.wanted or panes.is_crowded))

@@ -64,6 +64,13 @@ class Pipeline:
         if borrowed and (self.run.busy or not _is_plain(result)):
             self.run.drop()
 
+    def keep_numbers_fresh(self, fresh: bool) -> None:
+        """A saved result that is on show stands all the same."""
+        self._stable_numbers.are_fresh, result = fresh, self.run.value
+        is_saved = self._opened is not None and (result is None or result.final.restored)
+        if fresh and not is_saved:
+            self.forget_numbers()
+
     def number_like(self, document: Document, result: Result) -> None:
         self._stable_numbers.note(document, result.unedited)
 

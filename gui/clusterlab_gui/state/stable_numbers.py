@@ -16,6 +16,8 @@ class StableNumbers:
     numbered like the last one, so that colors hold through live edits."""
 
     def __init__(self) -> None:
+        self.are_fresh = False
+        """In a lesson, the numbers must not depend on the way that a student came."""
         self._last: tuple[Document, Result] | None = None
         self._seen = WeakKeyDictionary[Dataset, deque[tuple[object, list[int]]]]()
 
@@ -40,6 +42,8 @@ class StableNumbers:
 
     def rule_for(self, document: Document) -> Callable[[Result], Result]:
         """The rule holds all that it needs, so a worker can apply it."""
+        if self.are_fresh and not document.dataset.patches:  # drawn points are in no answer key
+            return lambda fresh: fresh
         seen = self._seen.get(document.dataset, ())
         numbers = next((numbers for recipe, numbers in seen if recipe == document.recipe), None)
         like, source = None, document.dataset.source

@@ -194,6 +194,11 @@ class Workspace(QObject):
         self._pipeline.forget_numbers(self.document)
         self.seek(cursor)
 
+    def keep_numbers_fresh(self, fresh: bool) -> None:
+        """While true, each run is numbered as `rerun` would number it."""
+        self._pipeline.keep_numbers_fresh(fresh)
+        self._refresh()
+
     def clear_run(self) -> None:
         self.live, self.cursor = False, None
         self._pipeline.forget_numbers()

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clusterlab_gui.canvas.toolbox import Toolbox
 from clusterlab_gui.canvas.view import Canvas
@@ -29,6 +28,7 @@ from clusterlab_gui.shell.double_click import offer_double_click
 from clusterlab_gui.shell.menus import Menus
 from clusterlab_gui.shell.panes import Panes
 from clusterlab_gui.shell.project_window import ProjectWindow
+from clusterlab_gui.shell.side_panels import SidePanels
 from clusterlab_gui.shell.status_bar import StatusBar
 from clusterlab_gui.shell.toolbar import ToolBar
 from clusterlab_gui.shell.unfolding import Unfolding
@@ -36,7 +36,7 @@ from clusterlab_gui.shell.view_header import ViewHeader
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.shell.welcome import Welcome
 from clusterlab_gui.state.advisor import Advisor
-from clusterlab_gui.widgets.layouts import Scroll, SideScroll, column, em, holder
+from clusterlab_gui.widgets.layouts import Scroll, column, em, holder
 
 
 class Window(ProjectWindow):
@@ -59,6 +59,7 @@ class Window(ProjectWindow):
         self.menus = Menus(self, self.commands, self.toolbox, self.opener)
         self.summary.export.setMenu(self.menus.export)
         self._build_bars()
+        Unfolding(workspace, self.panes, self.views, self.charts, self.advisor)
         self.lessons, self.classroom = Lessons(self), Classroom(self)
         self.editor = LessonEditor(self, self.lessons)
         self.autosaves.append(self.editor.autosave)
@@ -70,7 +71,6 @@ class Window(ProjectWindow):
         self.canvas.pointed.connect(self.status.position.setText)
         for signal in (self.toolbox.changed, self.views.tabs.currentChanged, self.panes.arranged):
             signal.connect(self.commands.refresh)
-        Unfolding(workspace, self.panes, self.views, self.charts, self.advisor)
         self.views.turn_to("Plot")
         room = self.screen().availableSize()
         self.resize(min(room.width(), em(self, 100)), min(room.height() - 30, em(self, 58)))
@@ -89,13 +89,11 @@ class Window(ProjectWindow):
         profiles = partial(views.turn_to, "Profiles")
         self.summary = Summary(workspace, advisor, profiles)
         self.charts = ChartTabs(workspace, self.playback)
-        figures = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        figures.addWidget(self.legend)
-        figures.addWidget(self.charts)
-        figures.setSizes([em(self, 12), em(self, 22)])
-        self.left = SideScroll(self.method)
-        self.right = SideScroll(holder(column(self.summary, figures, spacing=8, grow=figures)))
+        self.sides = sides = SidePanels(self.method, self.summary, self.legend, self.charts)
+        self.left, self.right = sides.left, sides.right
         self.panes = Panes(self.left, views, self.right)
+        self.panes.lesson_toggled.connect(sides.place_legend)
+        self.panes.lesson_toggled.connect(workspace.keep_numbers_fresh)
 
     def _build_bars(self) -> None:
         workspace = self.workspace

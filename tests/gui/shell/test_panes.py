@@ -86,3 +86,43 @@ def test_beside_a_lesson_the_canvas_stays_the_widest(app, width):
     app.window.lessons.start(built_in()[2])
     sizes = resize(app, width, 490)
     assert sizes[1] == max(sizes) >= 390
+
+
+def test_in_a_lesson_the_canvas_holds_still_and_the_list_is_under_the_method(app):
+    app.window.lessons.start(built_in()[1])
+    app.settle()
+    before = app.canvas.mapping
+    assert app.canvas.width() > app.window.width() / 2
+    app.click_at((5.39, 2.27))
+    app.click_at((5.53, 3.34))
+    app.press("Ctrl+R")
+    assert app.canvas.mapping == before
+    assert open_panels(app) == (True, False)
+    assert app.window.left.isAncestorOf(app.window.legend)
+    app.click(app.window.header.results)
+    assert app.window.charts.isVisible()
+    app.press("F8")
+    app.click(app.window.lessons.panel.close_button)
+    assert open_panels(app) == (True, True)
+    assert app.window.right.isAncestorOf(app.window.legend)
+
+
+def test_the_results_wait_until_the_centroids_are_placed(app):
+    app.sample("retail")
+    app.tool("centroid")
+    before = app.canvas.mapping
+    app.click_at((5.39, 2.27))
+    app.click_at((5.53, 3.34))
+    assert app.canvas.mapping == before
+    app.press("Right")
+    assert open_panels(app) == (True, True)
+
+
+def test_more_methods_is_shaded_only_while_one_of_them_is_chosen(app):
+    others = app.window.method.others
+    app.canvas.setFocus()
+    before = others.grab().toImage()
+    app.algorithm("spectral")
+    assert others.isChecked()
+    app.algorithm("kmeans")
+    assert others.grab().toImage() == before

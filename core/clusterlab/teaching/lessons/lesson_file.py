@@ -71,7 +71,7 @@ def _read_step(fields: Fields, so_far: Requirement, lesson_title: str, folder: P
         setup=setup,
         show=Show(
             TABS[show.choice("tab", TABS) or "Plot"],
-            show.choice("chart", charts) or (CHARTS[0] if setup.data != earlier.data else ""),
+            show.choice("chart", charts),
             show.choice("tool", TOOLS) or "Pan",  # a stray click must not add a point
             show.switch("regions"),
             show.switch("row_names"),

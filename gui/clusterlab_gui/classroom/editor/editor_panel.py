@@ -102,6 +102,7 @@ class EditorPanel(QWidget):
     def open(self) -> None:
         self._is_open = True
         self._lessons.session.close()  # its column is then ours
+        self._host.panes.want(self._host.panes.results, False)
         self.details.title.setFocus()
 
     def leave(self, then: Then = lambda: None) -> None:

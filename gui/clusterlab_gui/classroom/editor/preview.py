@@ -1,7 +1,6 @@
 """The draft, played in the students' own panel. Afterward the window is as it was before."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QFrame
@@ -58,13 +57,12 @@ class Preview(QFrame):
 
     def _as_it_is(self) -> Callable[[], None]:
         host, workspace = self._host, self._host.workspace
-        project = replace(workspace.project(), origin=host.saver.work_at_risk().origin)
-        modified, history, shown = host.saver.modified, workspace.history, workspace.shown
+        load, history, shown = host.saver.way_back(), workspace.history, workspace.shown
         live, cursor, tool = workspace.live, workspace.cursor, host.toolbox.current
         tab, chart = host.views.title, host.charts.title if host.charts.isVisible() else ""
 
         def restore() -> None:
-            host.saver.load(project, unsaved=modified)
+            load()
             if self._lessons.is_open:  # the project's own bookmark has opened it
                 self._lessons.session.close()
             workspace.history = history

@@ -8,8 +8,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from clusterlab.base.wording import shortened
+from clusterlab.document.document import Document
+from clusterlab.document.project import Project
 from clusterlab.teaching.lessons import SUFFIX
-from clusterlab_gui.dialogs.prompts import ask_to_open
+from clusterlab_gui.dialogs.prompts import ask_to_open, choose
+from clusterlab_gui.files.saver import Then
 from clusterlab_gui.shell.actions import Command, Commands
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.widgets.controls import literal, tip_text
@@ -61,7 +65,22 @@ class Lessons:
         return f"{lesson.title[:80]} {self.session.coursework.student[:80]}".strip()
 
     def start(self, lesson: Lesson) -> None:
-        self.session.start(lesson)
+        """On a shared computer, the name and answers in the window may be the last student's."""
+        saver, begin = self._host.saver, partial(self.session.start, lesson)
+        if not (student := shortened(self.session.coursework.student.strip(), 60)):
+            begin()
+            return
+
+        def begin_afresh() -> None:
+            saver.load(Project(Document()))
+            begin()
+
+        answers: dict[str, Then] = {
+            "Yes, go on": begin,
+            "No, start my own project": partial(saver.after_asking, begin_afresh),
+        }
+        question = f"This window holds the answers of {student}. Is that you?"
+        choose(self._host.window(), question, answers)
 
     def open(self, path: Path) -> None:
         def read() -> Lesson:

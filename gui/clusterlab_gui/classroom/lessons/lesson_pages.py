@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
-from clusterlab.base.wording import count
+from clusterlab.base.wording import count, shortened
+from clusterlab.teaching.lessons.checks import OTHER_DATA
 from clusterlab.teaching.lessons.lesson import Lesson, Step
 from clusterlab.teaching.lessons.personal_data import plain_name
 from clusterlab_gui.classroom.lessons.answer_controls import AnswerBox, answer_box
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 from clusterlab_gui.classroom.lessons.markdown_labels import MarkdownLabel, Note, never_widen
-from clusterlab_gui.widgets.controls import button, label, named
+from clusterlab_gui.widgets.controls import button, label, literal, named
 from clusterlab_gui.widgets.layouts import column, row
+
+_LONGEST_TITLE = 32
 
 
 class StepPage(QWidget):
@@ -24,7 +27,15 @@ class StepPage(QWidget):
         self.task = label(role="muted", wrap=True)
         self.objection, self.hint, self.takeaway = Note("CAUTION"), Note("NEWS"), Note("NEWS")
         self.answer: AnswerBox | None = None
-        parts = [self.name, _heading(step.title), self.text, self.task, self.question]
+        self.other_data = Note("CAUTION")
+        parts = [
+            self.other_data,
+            self.name,
+            _heading(step.title),
+            self.text,
+            self.task,
+            self.question,
+        ]
         if step.question is not None:
             self.answer = answer_box(step.question, session.work.answer, session.draft)
             self.answer.setAccessibleDescription(step.question.ask)
@@ -40,7 +51,8 @@ class StepPage(QWidget):
         session, step = self._session, self._step
         self.task.setVisible(step.check is not None and not session.done)
         self.task.setText("✓ Task done" if session.work.checked else "○ Task still to do")
-        self.objection.put("" if session.done else session.objection)
+        self.other_data.put(OTHER_DATA if session.has_other_data else "")
+        self.objection.put("" if session.done or session.has_other_data else session.objection)
         hinting = session.hinted and step.hint and not session.done
         self.hint.put("Hint" if hinting else "", step.hint)
         praise = "✓ Right" if step.marked_question else "✓ Done"
@@ -48,7 +60,7 @@ class StepPage(QWidget):
         self.takeaway.put(praise if session.done and (asks or step.takeaway) else "", step.takeaway)
         if self.answer is not None and step.marked_question:
             self.answer.setEnabled(not session.done)
-        notes = self.takeaway, self.hint, self.objection
+        notes = self.other_data, self.takeaway, self.hint, self.objection
         return next((note for note in notes if not note.isHidden()), None)
 
 
@@ -59,8 +71,7 @@ class SummaryPage(QWidget):
         score = f"{len(steps) - len(left)} of {len(steps)} steps done"
         self.verdict = _heading(score if left else "✓ Lesson complete")
         self.unfinished = [
-            button(f"Go to step {index + 1}", steps[index].title, partial(session.go_to, index))
-            for index in left
+            _way_to(index, steps[index], partial(session.go_to, index)) for index in left
         ]
         advice = label(
             "To hand your answers in, put your name on them and save the project. "
@@ -68,7 +79,8 @@ class SummaryPage(QWidget):
             wrap=True,
         )
         self.name = NameBox(session)
-        self.save = button("Save the project", "Keep your answers in a file (Ctrl+S).", save)
+        tip = "Keep your answers in a file (Ctrl+S)."
+        self.save = button("Save the project", tip, save, "primary")
         parts = [self.verdict, *self.unfinished]
         parts += [] if session.previewing else [advice, self.name, self.save]
         if (following := session.following) is not None:
@@ -117,6 +129,11 @@ class NameBox(QWidget):
         self.change = button("Change…", "Your own data follow your name.", session.ask_for_name)
         self.setLayout(row(label("Your name", "muted"), self.box, self.change))
         self.change.setVisible(session.name_is_fixed)
+
+
+def _way_to(index: int, step: Step, go: Callable[[], object]) -> QPushButton:
+    words = f"Step {index + 1}: {literal(shortened(step.title, _LONGEST_TITLE))}"
+    return never_widen(button(words, "Go back to it. It is still to do.", go))
 
 
 def _name_edit(session: LessonSession) -> QLineEdit:

@@ -9,7 +9,7 @@ from clusterlab_gui.classroom.lessons.answer_controls import ENTER_KEYS
 from clusterlab_gui.classroom.lessons.lesson_pages import NamePage, StepPage, SummaryPage
 from clusterlab_gui.classroom.lessons.lesson_session import LessonSession
 from clusterlab_gui.shell.host import Host
-from clusterlab_gui.widgets.controls import Line, button, label, named, tool_button
+from clusterlab_gui.widgets.controls import Line, button, label, named, restyle, tool_button
 from clusterlab_gui.widgets.layouts import column, em, row
 
 _LEAST_WIDTH = 12.5
@@ -149,6 +149,8 @@ class LessonPanel(QWidget):
             word = "Done" if isinstance(step.question, OpenQuestion) else "Check"
         self.forward.setText(word)
         self.forward.setAccessibleName(word)
+        saving_leads = isinstance(self.page, SummaryPage) and not session.previewing
+        restyle(self.forward, "role", "" if saving_leads else "primary")
         self.hint.setEnabled(step is not None and bool(step.hint) and not session.done)
         self.reset.setEnabled(step is not None)
         self.skip.setEnabled(step is not None and not session.done)

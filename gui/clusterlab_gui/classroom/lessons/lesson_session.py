@@ -25,7 +25,6 @@ from clusterlab.teaching.lessons.lesson_file import parse_lesson
 from clusterlab.teaching.lessons.library import lesson_after
 from clusterlab.teaching.lessons.personal_data import plain_name
 from clusterlab.teaching.lessons.questions import ChoiceQuestion, ComputedQuestion, readings
-from clusterlab.teaching.lessons.requirements import is_same_data
 from clusterlab_gui.classroom.lessons.step_loader import StepLoader
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.notices import Notice, Tone
@@ -40,7 +39,7 @@ class LessonSession(QObject):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.window())
-        self._workspace, self._loader = host.workspace, StepLoader(host)
+        self._workspace, self._loader = host.workspace, StepLoader(host, self._compare_data)
         self.lesson: Lesson | None = None
         self.index = 0
         """One past the last step is the summary."""
@@ -52,10 +51,13 @@ class LessonSession(QObject):
         self.hinted = self._drafting = False
         self.naming = False
         """The student is being asked for their name, in place of a step."""
+        self.has_other_data = False
+        """The student has opened something else in mid-step."""
         self._set_aside: Coursework | None = None
         """The project's own, during a preview."""
         self._names: tuple[ClusterName, ...] = ()
         """The clusters', as last seen."""
+        self._workspace.edited.connect(self._compare_data)
         self._workspace.changed.connect(self._watch)
         self._workspace.changed.connect(
             self._skip_to_frame_zero, Qt.ConnectionType.QueuedConnection
@@ -189,6 +191,14 @@ class LessonSession(QObject):
         self.objection, self.hinted, self._drafting = "", False, False
         self._names = self._workspace.document.names
         self.moved.emit()
+        self._compare_data()
+
+    def _compare_data(self) -> None:
+        step, student = self.step, self.coursework.student
+        is_other = step is not None and self._loader.has_other_data(step, student)
+        if is_other != self.has_other_data:
+            self.has_other_data = is_other
+            self.changed.emit()
 
     # The student's name
 
@@ -289,7 +299,7 @@ class LessonSession(QObject):
         state, loaded = self._loader.state(), self._loader.loaded(step, self.coursework.student)
         if state is None or loaded is None:
             raise Refusal(_WORKING)
-        if not is_same_data(state.document.dataset.source, loaded.dataset.source):
+        if self._loader.has_other_data(step, self.coursework.student):
             raise Refusal(OTHER_DATA)
         return state, loaded
 

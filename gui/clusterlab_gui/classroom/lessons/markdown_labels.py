@@ -1,13 +1,16 @@
 """A lesson's Markdown on screen."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import column, em
 from clusterlab_gui.widgets.mac import local_keys
 
+W = TypeVar("W", bound=QWidget)
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -62,7 +65,7 @@ class Note(QFrame):
         self.setVisible(bool(heading))
 
 
-def never_widen(text: QLabel) -> QLabel:
+def never_widen(text: W) -> W:
     """A long word in a lesson must not push the canvas aside."""
     policy = text.sizePolicy()
     policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)

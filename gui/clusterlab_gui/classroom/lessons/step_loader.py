@@ -12,6 +12,7 @@ from clusterlab.document.project import Project
 from clusterlab.teaching.lessons.checks import State
 from clusterlab.teaching.lessons.file_formats import FIRST_FORMAT
 from clusterlab.teaching.lessons.lesson import Lesson, Step, step_name
+from clusterlab.teaching.lessons.requirements import is_same_data
 from clusterlab.teaching.lessons.step_setup import Data, Setup
 from clusterlab.teaching.lessons.toml_fields import blaming
 from clusterlab_gui.shell.host import Host
@@ -34,8 +35,9 @@ class StepLoader:
     Any other work is left for a new project, so that saving cannot write over it.
     """
 
-    def __init__(self, host: Host) -> None:
-        self._host, self._workspace = host, host.workspace
+    def __init__(self, host: Host, compared: Callable[[], object] = lambda: None) -> None:
+        """`compared` is called once `has_other_data` can tell, after `resume`."""
+        self._host, self._workspace, self._compared = host, host.workspace, compared
         self._loaded: _Loaded | None = None
         self._setup: Setup | None = None
         self._owner = ""
@@ -55,6 +57,10 @@ class StepLoader:
         """What the step's data gave; None until they have been read."""
         known, wanted = self._loaded, (step.setup.data, step.owner(student))
         return known.document if known and (known.data, known.owner) == wanted else None
+
+    def has_other_data(self, step: Step, student: str) -> bool:
+        loaded, table = self.loaded(step, student), self._workspace.document.dataset.source
+        return loaded is not None and not is_same_data(table, loaded.dataset.source)
 
     def state(self) -> State | None:
         """None until the picture has caught up with the document."""
@@ -128,6 +134,7 @@ class StepLoader:
         def keep(document: Document) -> None:
             if self._loaded is before:
                 self._loaded = _Loaded(data, owner, document)
+                self._compared()
 
         def load() -> Document:
             try:
@@ -176,6 +183,7 @@ class StepLoader:
         workspace.set_display(regions=show.regions, row_names=show.row_names)
         if rows := [row - 1 for row in show.select if 0 < row <= workspace.document.dataset.rows]:
             workspace.select(np.unique(rows))
+        host.panes.want(host.panes.results, bool(show.chart))
 
 
 def _cursor(setup: Setup, document: Document) -> int | None:

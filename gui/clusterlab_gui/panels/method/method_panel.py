@@ -42,6 +42,7 @@ class MethodPanel(Page):
             for name, own in list(ALGORITHMS.items())[:_CLASSIC]
         }
         self.others = menu_button(_OTHERS, "For other shapes, and for categories.", QMenu(self))
+        self.others.setCheckable(True)
         self._list_others(advisor)
         grid = QGridLayout()
         grid.setSpacing(3)
@@ -91,7 +92,6 @@ class MethodPanel(Page):
         self.data.setVisible(dataset.remaining > 0)
         for name, choice in self.buttons.items():
             choice.setChecked(name == current)
-        self.others.setCheckable(current not in self.buttons)
         self.others.setChecked(current not in self.buttons)
         self.others.setText(_OTHERS if current in self.buttons else document.method.title)
         if current not in self._forms:

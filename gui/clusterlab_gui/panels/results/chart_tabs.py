@@ -53,7 +53,7 @@ class ChartPage(Page):
 
 class ChartTabs(QWidget):
     asked = Signal()
-    """For a chart that has something to show even before a result."""
+    """For a chart, which must then be in sight."""
 
     def __init__(self, workspace: Workspace, playback: Playback) -> None:
         super().__init__()
@@ -91,8 +91,7 @@ class ChartTabs(QWidget):
         for index in range(self.tabs.count()):
             if self.tabs.tabText(index) == title:
                 self.tabs.setCurrentIndex(index)
-                if index:
-                    self.asked.emit()
+                self.asked.emit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.tabs.sizeHint().width(), em(self, 13))

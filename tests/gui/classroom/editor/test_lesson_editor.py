@@ -373,3 +373,19 @@ def test_trying_the_steps_can_be_stopped_and_taken_up_again(app, begun):
     assert begun.verdict == "This step was not tried."
     app.click(begun.panel.note.again)
     assert "It can be done" in begun.verdict
+
+
+def test_a_preview_leaves_nothing_new_to_ask_about(app, tmp_path):
+    app.window.lessons.start(built_in()[0])  # its bookmark is not saved
+    app.settle()
+    author = Author(app)
+    author.type(author.panel.details.title, "Moons lab")
+    app.sample("moons")
+    author.add("Look")
+    app.click(author.panel.play)
+    app.click(author.panel.preview.back)
+    author.save(tmp_path / "moons.toml")
+    app.click(author.panel.close_button)
+    app.open(tmp_path / "moons.toml")
+    assert app.dialog() is None
+    assert app.window.lessons.session.lesson.title == "Moons lab"

@@ -243,6 +243,8 @@ def test_the_summary_leads_back_to_skipped_steps(pupil):
     for control in (panel.forward, panel.skip, panel.skip):
         pupil.click(control)
     assert panel.page.verdict.text() == "1 of 3 steps done"
+    assert [own.text() for own in panel.page.unfinished] == ["Step 2: Run", "Step 3: Say"]
+    assert (panel.page.save.property("role"), panel.forward.property("role")) == ("primary", "")
     pupil.click(panel.page.unfinished[0])
     assert pupil.window.lessons.session.step.title == "Run"
     assert pupil.document.dataset.source.name == "shops.csv"
@@ -264,3 +266,74 @@ def test_a_project_with_damaged_answers_still_opens(app, tmp_path):
     app.open(tmp_path / "odd.clusterlab")
     assert "damaged" in app.notice
     assert app.window.saver.name == "odd"
+
+
+MOONS = """
+title = "Moons"
+
+[[step]]
+title = "Switch"
+text = "Switch to DBSCAN."
+setup = { sample = "moons", settings = { start = "distant", k = 2 }, run = true }
+
+[[step]]
+title = "Look"
+text = "The same again."
+setup = { algorithm = "dbscan", run = true }
+"""
+
+
+def has_fresh_numbers(app):
+    return app.workspace.result.point_labels.tolist() == app.document.run().point_labels.tolist()
+
+
+def test_clusters_have_the_answer_sheets_numbers_however_the_student_came(app, tmp_path):
+    (tmp_path / "moons.toml").write_text(MOONS)
+    app.open(tmp_path / "moons.toml")
+    app.algorithm("dbscan")
+    assert has_fresh_numbers(app)
+    sizes = app.shown.moment.sizes.tolist()
+    app.click(app.window.lessons.panel.forward)
+    assert app.shown.moment.sizes.tolist() == sizes
+    app.algorithm("kmeans")
+    for k in (5, 3, 6):
+        app.set("k", k)
+        assert has_fresh_numbers(app)
+    app.click(app.window.lessons.panel.close_button)
+    app.set("k", 7)
+    assert not has_fresh_numbers(app)  # colors hold through edits again
+    app.command("lesson_write")
+    assert has_fresh_numbers(app)
+
+
+def test_the_next_student_at_the_computer_is_asked_and_gets_an_empty_project(app, file):
+    app.open(file)
+    session = app.window.lessons.session
+    QTest.keyClicks(app.window.lessons.panel.page.name.box, "Ann")
+    type_answer(app, "6")
+    app.sample("moons")
+    app.open(file)
+    assert "answers of Ann" in app.dialog().text()
+    app.answer("Yes, go on")
+    assert (session.coursework.student, session.index) == ("Ann", 1)
+    app.open(file)
+    app.answer("No, start my own project")
+    assert "Your answers to the lesson are not saved" in app.dialog().text()
+    app.answer("Discard")
+    assert (app.window.lessons.panel.page.name.box.text(), session.index) == ("", 0)
+    assert answers(app.workspace.coursework) == {}
+
+
+def test_a_step_says_when_other_data_is_open(pupil, launch, data, tmp_path):
+    assert not pupil.window.lessons.panel.page.other_data.isVisible()
+    pupil.open(data / "retail.csv")
+    assert pupil.window.lessons.panel.page.other_data.isVisible()
+    pupil.press("Ctrl+S")
+    pupil.choose_file(tmp_path / "mine.clusterlab")
+    app = launch(closing=pupil.window)
+    app.open(tmp_path / "mine.clusterlab")
+    panel = app.window.lessons.panel
+    assert panel.page.other_data.isVisible()
+    app.click(panel.reset)
+    assert app.document.dataset.source.name == "shops.csv"
+    assert not panel.page.other_data.isVisible()

@@ -196,6 +196,7 @@ def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number
         assert not app.shown.problem
         assert step.show.chart in ("", app.window.charts.title)
         assert app.window.toolbox.current.name == step.show.tool
+        assert app.window.right.isVisible() == bool(step.show.chart)
         assert not session.done
         if step.check:
             do_task(app, step)
@@ -206,9 +207,9 @@ def test_a_lesson_can_be_played_to_its_end_and_accepts_nothing_wrong(app, number
         assert app.window.minimumSizeHint().width() <= 1366
         assert 330 <= panel.width() <= 350
         assert app.window.left.isVisible() or app.window.views.title == "Data"
-        assert app.window.right.isVisible() or not app.shown.moment
+        assert app.window.legend.isVisible() == app.window.left.isVisible()
         stage, others = app.window.views.pages, (panel, app.window.right)
-        assert area(stage) > max(map(area, others))
+        assert area(stage) > max(area(other) for other in others if other.isVisible())
         app.click(panel.forward)
         assert app.dialog() is None
 

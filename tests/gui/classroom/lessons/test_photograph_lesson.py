@@ -35,7 +35,7 @@ def test_the_lesson_can_be_played_and_says_what_is_so(app):
 
     assert app.shown.moment.colors == ["#ff0000", "#00ff00", "#0000ff"]
     assert app.shown.result.frames[2].action == "Move centroids"
-    assert pane.geometry().bottom() < app.canvas.y()  # side by side, the cloud would be cramped
+    assert min(pane.large.image_rect.width(), app.canvas.width()) > 350
     labels = app.shown.moment.labels
     app.press("Right")
     assert np.array_equal(app.shown.moment.labels, labels)
