@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from clusterlab.base.errors import Refusal
+from clusterlab.base.network_paths import is_on_unknown_computer
 from clusterlab.base.scratch import scratch_file, sweep
 
 _SHARING_VIOLATION = 32
@@ -99,8 +100,9 @@ def _means_in_use(error: OSError) -> bool:
     return getattr(error, "winerror", None) == _SHARING_VIOLATION or error.errno == errno.EBUSY
 
 
-def same_file(a: Path | None, b: Path | None) -> bool:
+def same_file(chosen: Path | None, other: Path | None) -> bool:
     """True when both paths lead to one existing file, through links too."""
     with suppress(OSError):
-        return a is not None and b is not None and a.samefile(b)
+        if chosen is not None and other is not None:
+            return not is_on_unknown_computer(other, [chosen]) and chosen.samefile(other)
     return False

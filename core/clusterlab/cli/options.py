@@ -184,7 +184,7 @@ def check_targets(sources: Sequence[Path], *targets: Path | None) -> None:
     """Before any work, so that a refusal leaves no file written. `sources` are being read."""
     written = [target for target in targets if target is not None]
     for target in written:
-        if any(same_file(source, target) for source in sources):
+        if any(same_file(target, source) for source in sources):
             raise Refusal(f"{target} is the file that is being read. Write to another name.")
     if len({target.resolve() for target in written}) < len(written):
         raise Refusal("Two outputs have the same name. Give each its own.")

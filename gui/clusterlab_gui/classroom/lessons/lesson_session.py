@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from clusterlab.base.errors import Refusal
+from clusterlab.base.network_paths import is_on_unknown_computer
 from clusterlab.document.cluster_names import ClusterName
 from clusterlab.document.document import Document
 from clusterlab.teaching.lessons.answering import (
@@ -28,6 +29,7 @@ from clusterlab.teaching.lessons.questions import ChoiceQuestion, ComputedQuesti
 from clusterlab_gui.classroom.lessons.step_loader import StepLoader
 from clusterlab_gui.shell.host import Host
 from clusterlab_gui.state.notices import Notice, Tone
+from clusterlab_gui.state.preferences import recent_files, state_folder
 
 _WORKING = "Still working. Try again in a moment."
 
@@ -135,8 +137,10 @@ class LessonSession(QObject):
         if (bookmark := self.coursework.bookmark) is None:
             self.close()
             return
+        if is_on_unknown_computer(folder := Path(bookmark.folder), recent_files()):
+            folder = state_folder()  # it has no tables, so the project's own stands for them
         try:
-            lesson = parse_lesson(bookmark.source, Path(bookmark.folder))
+            lesson = parse_lesson(bookmark.source, folder)
         except Refusal as refusal:
             self.close()
             self._report(f"The lesson in this project cannot go on: {refusal}")

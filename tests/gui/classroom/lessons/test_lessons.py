@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
@@ -156,6 +157,16 @@ def test_a_saved_project_resumes_without_the_lesson_file(launch, file, tmp_path)
     assert session.work.checked
     app.click(app.window.lessons.panel.skip)
     assert app.window.saver.path == tmp_path / "mine.clusterlab"
+
+
+def test_a_bookmark_leads_to_no_other_computer(pupil):
+    session = pupil.window.lessons.session
+    bookmark = replace(session.coursework.bookmark, folder="//server.invalid/course")
+    session.coursework = replace(session.coursework, bookmark=bookmark)
+    session.resume()
+    pupil.settle()
+    assert session.lesson.tables
+    assert "server" not in str(session.lesson.tables)
 
 
 def test_answers_come_along_when_a_sample_is_opened(pupil):
