@@ -14,6 +14,7 @@ from clusterlab.base.errors import Refusal
 from clusterlab.cli import main
 from clusterlab.document.cluster_names import renamed_together
 from clusterlab.document.project import Project
+from clusterlab.document.step_changes import after_steps
 from clusterlab.document.storage.project_file import save_project
 from clusterlab.export.copied_code import as_sql
 from clusterlab.export.sql.cells import Cells
@@ -144,6 +145,18 @@ def test_what_a_loader_leaves_for_a_gap(clustered, name, cell):
     assert [row[2] is None for row in found] == [True, False, True]
 
 
+def test_rows_that_barely_differ_keep_their_own_labels(any_database, tmp_path, write_csv, opened):
+    """Some dialects find a row's label by a digest of its cells."""
+    cells = [("a, b", "c", 0.3), ("a", "b, c", 0.3), ("a", "b, c", 0.1 + 0.2), ("A", "b, c", 0.3)]
+    rows = [[x, *own] for x in (1, 2, 9) for own in cells * 2]
+    document = opened(write_csv(tmp_path / "t.csv", [["x", "s", "u", "d"], *rows]))
+    keep = [("where", "s = 'a' AND u <> 'z' AND d <= 0.3")]
+    document = after_steps(document, with_steps_named(document.dataset.source, keep))
+    result = (document := document.with_preparation(columns=("x",)).with_settings(k=2)).run()
+    labels = any_database.labels(document, result, types={"d": "DOUBLE PRECISION"})
+    assert [own is not None for own in labels] == [False, True, False, False] * 6
+
+
 def test_a_category_of_long_decimals(database, clustered):
     document, result = clustered({"part": [0.1 + 0.2, 1 / 3, 2 / 3] * 9}, 3, categories=["part"])
     assert database.labels(document, result, types={"part": "DOUBLE PRECISION"}) == (
@@ -192,6 +205,7 @@ FORMULAS = [
     "s BETWEEN 'abc' AND 'zzz'", "NULLIF(s, 'ÉVRY')", "NULLIF(s, u)", "COALESCE(s, u)", "s || u",
     "s || ' ' = u", "LENGTH(s) / 3", "LENGTH(s || ' ')", "LOWER(s)", "UPPER(s)", "LOWER(s) = 'aa'",
     "TRIM(' ' || u)", "s LIKE 'é%'", "s LIKE '_vry'", "s LIKE '%[a]!'", "s LIKE 'a\\b'", "s LIKE u",
+    " - ".join(["a + b"] * 100), " OR ".join(["a = 7 AND b = 2"] * 100), "a - (b - d) * (a * d)",
     "s LIKE '%\\'", "s || NULL IS NULL OR a > 0",
 ]  # fmt: skip
 

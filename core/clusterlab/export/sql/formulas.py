@@ -19,6 +19,7 @@ from clusterlab.tables.steps.step_runner import formula_of, stages
 from clusterlab.tables.table import Table
 
 _INFIX = {"+", "-", "*", "=", "<>", "<", "<=", ">", ">=", "AND", "OR"}
+_CHAINS = ({"+", "-"}, {"*"}, {"AND"}, {"OR"})
 _CALLED = {"ABS", "FLOOR", "TRIM", "COALESCE", "NULLIF"}
 _FORMS = {
     "/": "({0} / NULLIF({1}, 0))",
@@ -87,6 +88,8 @@ class SqlSteps:
         if term.operation is None:
             return self._constant(term.constant)
         args = list(map(self._sql, term.args))
+        if any({term.op, term.args[0].op} <= chain for chain in _CHAINS):
+            args[0] = args[0][1:-1]  # its brackets, of which SQLite's parser takes few in a row
         if term.op in ("NUMBER", "TEXT") and term.args[0].type is term.type:
             return args[0]
         if any(arg.type is TEXT for arg in term.args[:1]):
