@@ -12,6 +12,10 @@ class Refusal(ValueError):
         self.mend = mend or {}
         """Settings, or another "algorithm", with which it would work."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """To come back from another process, whatever a subclass's `__init__` takes."""
+        return ValueError.__new__, (type(self), *self.args), vars(self)
+
 
 class Stopped(Exception):
     """The user stopped the work."""

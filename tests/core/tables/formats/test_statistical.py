@@ -11,7 +11,7 @@ import pytest
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.formats import statistical
 from clusterlab.tables.formats.value_labels import Variable, meaning_of
-from clusterlab.tables.import_options import ImportOptions
+from clusterlab.tables.import_options import Ambiguous, ImportOptions
 from clusterlab.tables.reading import read_batches, read_table
 from clusterlab.tables.table import Kind
 
@@ -135,3 +135,12 @@ def test_long_files_are_read_in_parts(path, monkeypatch, kind, copies):
 def test_ratings_stay_numbers_and_groups_get_names(labels, ordinal, shown):
     variable = Variable(pl.Series([1, 2, 3]), labels=labels, ordinal=ordinal)
     assert meaning_of(variable).cells.to_list() == shown
+
+
+def test_text_in_another_encoding_asks_for_it(path):
+    pyreadstat.write_sav(pl.DataFrame({"town": ["Bern", "Genf"], "size": [1.5, 2]}), path)
+    path.write_bytes(path.read_bytes().replace(b"Genf", "Köln".encode("cp1252")))
+    with pytest.raises(Ambiguous, match="--encoding") as caught:
+        read_table(path)
+    assert caught.value.option == "encoding"
+    assert read_table(path, ImportOptions(encoding="cp1252"))["town"].cells[1] == "Köln"
