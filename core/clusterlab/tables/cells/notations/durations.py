@@ -10,12 +10,14 @@ import polars as pl
 
 from clusterlab.base.arrays import Floats
 from clusterlab.tables.cells.column_names import words_of
-from clusterlab.tables.cells.notations.numbers import is_missing, sample
+from clusterlab.tables.cells.notations.numbers import is_missing, sample, tidy
 from clusterlab.tables.table import Column, DurationForm, Kind
 
 MINUTES_A_DAY = 1440
-_NUMBER = r"\d+(?:[.,]\d+)?"
-CLOCK = r"(?P<first>\d+):(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d+)?"
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)?"  # \d would take the digits of every script, and a cast does not
+CLOCK = (
+    r"(?P<first>[0-9]+):(?P<second>[0-5][0-9])(?::(?P<third>[0-5][0-9]))?(?P<fraction>[.,][0-9]+)?"
+)
 _UNITS = {
     "d": (MINUTES_A_DAY, r"d|days?|tage?|j|jours?|d[ií]as?|giorn[oi]|dag|dagen"),
     "h": (60, r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|u|uur"),
@@ -44,7 +46,7 @@ _NIGHT_ENDS = 6
 
 
 def could_be_durations(cells: pl.Series) -> pl.Series:
-    return cells.str.contains(_DURATION)
+    return tidy(cells).str.contains(_DURATION)
 
 
 def duration_form(
@@ -56,7 +58,7 @@ def duration_form(
     """
     some = sample(cells)
     some = some.filter(~is_missing(some, codes))
-    if not some.str.contains(r"\d(?::\d| ?[A-Za-z])").any():
+    if not tidy(some).str.contains(r"\d(?::\d| ?[A-Za-z])").any():
         return None
     parts = _parts(some)
     units = [parts[unit].is_not_null() for unit in _UNITS]
@@ -133,4 +135,4 @@ def as_clock(duration: timedelta) -> str:
 
 
 def _parts(cells: pl.Series) -> pl.DataFrame:
-    return cells.str.extract_groups(_DURATION).struct.unnest()
+    return tidy(cells).str.extract_groups(_DURATION).struct.unnest()
