@@ -12,6 +12,7 @@ from clusterlab.document.project import Project
 from clusterlab.document.storage.archive import ArchiveReader
 from clusterlab.document.storage.records import Record, read_record
 from clusterlab.document.storage.result_record import read_result, result_record
+from clusterlab.tables.import_options import ImportOptions
 from clusterlab.tables.steps.step_runner import apply_steps
 from clusterlab.tables.table import Table
 
@@ -89,6 +90,7 @@ def checked_document(document: Document) -> Document:
     if any(((rows < 0) | (rows >= dataset.rows)).any() for rows in (dataset.removed, *patched)):
         raise ValueError("rows outside the table")
     algorithm_named(document.algorithm)
+    ImportOptions(**table.options)
     settings = {}
     for algorithm, own in document.settings_by_algorithm.items():
         checked = algorithm_named(algorithm).settings(own)

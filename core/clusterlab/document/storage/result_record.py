@@ -13,7 +13,7 @@ from clusterlab.base.saved_fields import Shape
 from clusterlab.document.document import Document
 from clusterlab.document.storage.archive import ArchiveReader
 from clusterlab.document.storage.records import Record, read_record
-from clusterlab.features.encoder import Encoder
+from clusterlab.features.encoder import Category, Encoder
 from clusterlab.features.matrix import prepare
 from clusterlab.geometry.metrics import metric_of
 from clusterlab.results.result import Result
@@ -55,9 +55,11 @@ def read_result(archive: ArchiveReader, record: Record, document: Document) -> R
         raise ValueError("axes of other columns")
     if encoder.typical and len(encoder.typical.precisions) != len(encoder.titles):
         raise ValueError("typical rows of other columns")
-    features = prepare(
-        dataset.table(), document.preparation, dataset.removed, document.metric, encoder
-    )
+    table = dataset.table()
+    features = prepare(table, document.preparation, dataset.removed, document.metric, encoder)
+    categories = (part for part in encoder.parts if isinstance(part, Category))
+    if any(part.by_value and table[part.name].values is None for part in categories):
+        raise ValueError("numbers in a column of words")
     points, width = features.points.shape
     clusters = len(archive.array(record["outcome"]["numbers"], np.int32))
     saved = read_record(

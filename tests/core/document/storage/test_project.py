@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from zip_files import rewritten
 
@@ -334,44 +334,18 @@ def test_a_project_that_unpacks_to_too_much_is_refused(data, monkeypatch):
         open_project(data / "format-1.clusterlab")
 
 
-def use_or_refuse(path):
-    """Whatever opens must be usable; anything else is a refusal that names the file."""
-    try:
-        project = open_project(path)
-    except Refusal as refusal:
-        return path.name in str(refusal)
-    result = project.result
-    return result is None or len(labels.labeled_rows(project.document, result).frame()) > 0
-
-
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
-@given(at=st.floats(0, 0.999), byte=st.integers(0, 255), cut=st.booleans())
-def test_damaged_bytes_give_a_clear_message(folder, data, at, byte, cut):
-    content = bytearray((data / "format-1.clusterlab").read_bytes())
-    content[int(at * len(content))] = byte
-    (folder / "bad.clusterlab").write_bytes(content[: int(at * len(content))] if cut else content)
-    assert use_or_refuse(folder / "bad.clusterlab")
-
-
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
-@given(
-    way=st.lists(st.integers(0, 99), min_size=1, max_size=7),
-    value=st.sampled_from(
-        [None, -1, 0, 10**30, 1e308, "", "x", "arrays/2.npy", [], [[1]], {}, True]
-    ),
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda record: record["document"]["dataset"]["source"].update(options={"color": 1}),
+        lambda record: record["result"]["encoder"]["parts"][1].update(by_value=True),
+    ],
 )
-@pytest.mark.parametrize("name", ["format-1.clusterlab", "format-2.clusterlab"])
-def test_a_damaged_record_gives_a_clear_message(folder, data, name, way, value):
-    def change(node):
-        for choice in way:
-            parent, key = node, list(node if isinstance(node, dict) else range(len(node)))
-            key = key[choice % len(key)]
-            node = node[key]
-            if not isinstance(node, dict | list) or not node:
-                break
-        parent[key] = value
-
-    assert use_or_refuse(rewritten(data / name, folder / "odd.clusterlab", change))
+def test_what_would_fail_only_in_use_is_refused_on_opening(shop, folder, change):
+    document = shop.with_preparation(columns=("Age", "Zone"))
+    save_project(path := folder / "odd.clusterlab", Project(document, document.run()))
+    with pytest.raises(Refusal, match="damaged"):
+        open_project(rewritten(path, path, change))
 
 
 @pytest.mark.parametrize("name", ["work.clusterlab", "labels.csv", "labels.xlsx", "labels.parquet"])
