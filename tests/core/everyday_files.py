@@ -23,7 +23,7 @@ from clusterlab.teaching.lessons.coursework import Coursework, Work
 from clusterlab.teaching.lessons.lesson_file import read_lesson
 
 SCALE = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
-ITEMS = ["tea", "milk", "bread", "jam", "<b>eggs</b>", "rice"]
+ITEMS = ["tea", "milk", "bread", "jam", "eggs <b>", "rice"]
 LESSON = """format = 2
 title = "Own data"
 

@@ -46,6 +46,7 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.qt_log_level_fail("WARNING")
+@pytest.mark.qt_log_ignore("(Keyboard|Mouse) event")  # QTest's, for one that had no effect
 @pytest.mark.parametrize("start", STARTS)
 def test_rough_use(launch, files, tmp_path, monkeypatch, start):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)

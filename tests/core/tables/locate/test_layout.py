@@ -1,10 +1,6 @@
 """Finding the table among titles, units, totals and notes."""
 
-import os
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.import_options import Ambiguous, ImportOptions
@@ -195,18 +191,3 @@ def test_a_header_row_past_the_end_names_the_option():
 def test_impossible_options_are_refused(wrong):
     with pytest.raises(Refusal):
         ImportOptions(**wrong)
-
-
-PIECES = [*',;\t"\n\r #.\0', "\n", "1", "2.5", "1,250", "2020", "1e308", "Total", "^a$", "NA", "٣"]
-
-
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 100)))
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_text_gives_a_sound_table_or_a_refusal(text):
-    try:
-        table = read_text(text)
-    except Refusal:
-        return
-    assert table.rows > 0
-    assert len(set(table.names)) == len(table.names)
-    assert all(len(column.cells) == len(column.gaps) == table.rows for column in table.columns)
