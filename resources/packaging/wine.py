@@ -44,6 +44,7 @@ def windows_path(path: Path) -> str:
 def python(words: Sequence[str], **variables: str) -> int:
     variables |= {
         "PYTHONPYCACHEPREFIX": windows_path(HOME / "bytecode"),  # Linux's names other paths
+        "PYTHONDONTWRITEBYTECODE": "",  # or each process would compile all that it imports
         "PIP_COMPILE": "no",
         "WINEPATH": f"{windows_path(PYTHON_FOLDER)};{windows_path(PYTHON_FOLDER / 'Library/bin')}",
     }
