@@ -26,7 +26,10 @@ LEFT_OUT = [
     "PySide6.QtTest", "PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtDataVisualization",
     "_polars_runtime_32",  # it needs AVX2, and polars prefers _polars_runtime_compat
     "PIL._avif", "PIL._imagingft", "PIL._imagingtk",
-    "scipy.io._fast_matrix_market._fmm_core", "scipy.datasets",
+    "scipy.io._fast_matrix_market._fmm_core", "scipy.datasets", "scipy.cluster", "scipy.signal",
+    # ClusterLab takes only scores and samples from scikit-learn.
+    "sklearn._loss", "sklearn.cluster", "sklearn.decomposition", "sklearn.gaussian_process",
+    "sklearn.linear_model", "sklearn.manifold", "sklearn.neighbors", "sklearn.svm", "sklearn.tree",
     "numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool",
 ]  # fmt: skip
 
