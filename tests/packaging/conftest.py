@@ -1,29 +1,26 @@
-"""These tests take minutes, so they run only when they are named.
-
-python dev.py build
-python dev.py test tests/packaging
-"""
+"""These tests take minutes, so they run only when they are named. See docs/building.md."""
 
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+from labs import LinuxLab, WineLab, ended
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-PATIENCE_SECONDS = 600
-# Root may write anywhere, so it would prove nothing about read-only folders.
-AS_A_STUDENT = (
-    {"user": 65534, "group": 65534, "extra_groups": []}
-    if sys.platform != "win32" and os.getuid() == 0
-    else {}
-)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--wine", action="store_true", help="test the Windows app under Wine")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "linux: left out with --wine")
+    config.addinivalue_line("markers", "wine: only with --wine")
 
 
 def pytest_ignore_collect(config):
@@ -31,55 +28,28 @@ def pytest_ignore_collect(config):
     return None if any(path.resolve().is_relative_to(HERE) for path in named) else True
 
 
-@dataclass
-class Lab:
-    """The unpacked app on a locked-down machine: no Python on PATH, and only `desk` to write to."""
-
-    app: Path
-    home: Path
-    desk: Path
-
-    def start(self, program, *words, **variables):
-        environment = {"HOME": self.home, "PATH": self.home, "LANG": "C.UTF-8"} | variables
-        return subprocess.Popen(
-            [self.app / program, *map(str, words)],
-            cwd=self.home,
-            env={name: str(value) for name, value in environment.items()},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            **AS_A_STUDENT,
-        )
-
-    def command(self, *words, **variables):
-        with self.start("clusterlab", *words, **variables) as process:
-            output, errors = process.communicate(timeout=PATIENCE_SECONDS)
-        assert (process.returncode, errors) == (0, "")
-        return output
-
-    def new_home(self):
-        """One that the user owns, and can write to."""
-        home = Path(tempfile.mkdtemp(dir=self.desk.parent))
-        os.chown(home, AS_A_STUDENT.get("user", -1), AS_A_STUDENT.get("group", -1))
-        return home
+def pytest_collection_modifyitems(config, items):
+    other = "linux" if config.getoption("--wine", False) else "wine"
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
 
 
 @pytest.fixture(scope="session")
-def lab():
+def display():
     if sys.platform != "linux":
-        pytest.skip("The locked-down machine is staged with Linux's tools.")
-    archives = sorted(ROOT.glob("dist/ClusterLab-*.tar.gz"), key=os.path.getmtime)
-    assert archives, "Run `python dev.py build` first."
-    with tempfile.TemporaryDirectory() as scratch:  # pytest's own folders are closed to other users
-        Path(scratch).chmod(0o755)
-        programs, home, desk = (Path(scratch, name) for name in ("Salle d’été 3", "home", "desk"))
-        with tarfile.open(archives[-1]) as archive:
-            archive.extractall(programs, filter="tar")
-        home.mkdir()
-        desk.mkdir()
-        desk.chmod(0o777)
-        subprocess.run(["chmod", "-R", "a-w", programs, home], check=True)
-        yield Lab(programs / "ClusterLab", home, desk)
+        pytest.skip("The lab's machine is staged with Linux's tools.")
+    words = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset"]
+    with ended(subprocess.Popen(words, stdout=subprocess.PIPE, text=True)) as server:
+        name = f":{server.stdout.readline().strip()}"
+        with ended(subprocess.Popen(["openbox"], env=os.environ | {"DISPLAY": name})):
+            yield name
+
+
+@pytest.fixture(scope="session")
+def lab(pytestconfig, display):
+    kind = WineLab if pytestconfig.getoption("--wine", False) else LinuxLab
+    # pytest's own folders are closed to other users.
+    with tempfile.TemporaryDirectory() as scratch, kind(Path(scratch), display) as lab:
+        yield lab
 
 
 @pytest.fixture(scope="session")

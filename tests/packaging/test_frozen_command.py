@@ -27,20 +27,21 @@ def test_version(lab):
 
 @pytest.mark.parametrize("algorithm", [*ALGORITHMS, AUTO])
 def test_labels_are_those_of_the_source_with_nothing_compiled(lab, table, algorithm):
-    home, out = lab.new_home(), lab.desk / "labels.csv"
-    words = "run", table, "--algorithm", algorithm, "--out", out
-    loaded, compiled = cache_traffic(lab, *words, HOME=home)
-    assert [folder.is_relative_to(home) for folder in loaded] == [True]
+    words = "run", table, "--algorithm", algorithm, "--out", (out := lab.desk / "labels.csv")
+    loaded, compiled = cache_traffic(lab, *words)
+    assert loaded
     assert not compiled
     labels = [int(row["cluster"]) for row in csv.DictReader(out.read_text("utf-8").splitlines())]
     assert labels == clusterlab.cluster(table, algorithm).labels.tolist()
 
 
+@pytest.mark.linux
 def test_with_no_writable_home_the_shipped_kernels_are_used(lab, table):
     loaded, _ = cache_traffic(lab, "run", table)
     assert loaded == {lab.app / "_internal" / "compiled_kernels"}
 
 
+@pytest.mark.linux
 def test_another_processor_compiles_for_itself_once(lab, table):
     other = {"HOME": lab.new_home(), "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "-avx"}
     loaded, compiled = cache_traffic(lab, "run", table, **other)
@@ -51,10 +52,12 @@ def test_another_processor_compiles_for_itself_once(lab, table):
     assert not compiled
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("levels_up", [0, 1, 3])
 def test_kernels_that_others_could_replace_are_not_loaded(lab, table, levels_up):
     home = lab.new_home()
     (own,), _ = cache_traffic(lab, "run", table, HOME=home)
+    assert own.is_relative_to(home)
     [own, *own.parents][levels_up].chmod(0o777)
     loaded, _ = cache_traffic(lab, "run", table, HOME=home)
     assert loaded == {lab.app / "_internal" / "compiled_kernels"}

@@ -18,6 +18,19 @@ FROM_THE_SYSTEM = re.compile(
     r"|fontconfig|freetype|glib-2.0|gthread-2.0|wayland-(client|cursor)"
     r"|xcb(-(randr|render|shape|shm|sync|xfixes))?)\.so"
 )
+# Each library on Windows that is not one of Qt's plugins, and words from its notice.
+NOTICED = {
+    r"(msvcp|vcruntime|vcomp)140": "Visual C++ runtime",
+    r"python3\d*\.": "PYTHON SOFTWARE FOUNDATION",
+    r"(Qt6(Core|Gui|OpenGL|OpenGLWidgets|Svg|Widgets)|pyside6|shiboken6)\.": "The Qt Company",
+    r"llvmlite": "LLVM",
+    r"libscipy_openblas": "The OpenBLAS Project",
+    r"(lib)?ffi-": "--- libffi ---",
+    r"libbz2": "--- bzip2 ---",
+    r"liblzma": "--- liblzma ---",
+    r"libexpat": "--- Expat ---",
+    r"zlib": "--- zlib ---",
+}
 
 
 @pytest.fixture(scope="module")
@@ -35,18 +48,31 @@ def test_resources_and_manual(lab, resource_files):
     assert not [name for name in resource_files if not (folder / name).is_file()]
 
 
+@pytest.mark.linux
 def test_no_library_is_gpl_only(libraries):
     names = {path.name for path in libraries if "plugins" not in path.parts}
     assert "libQt6Core.so.6" in names
     assert not [name for name in names if name.startswith("lib") and not NOT_GPL_ONLY.match(name)]
 
 
+@pytest.mark.linux
 def test_each_library_finds_what_it_links_to(libraries):
     """So no Qt plugin stands on a module that was left out for its license."""
     headers = subprocess.check_output(["objdump", "-p", *libraries], text=True)
     outside = set(re.findall(r"NEEDED +(\S+)", headers)) - {path.name for path in libraries}
     assert "libc.so.6" in outside
     assert not [name for name in outside if not FROM_THE_SYSTEM.match(name)]
+
+
+@pytest.mark.wine
+def test_each_windows_library_has_a_notice(lab):
+    inside = lab.app / "_internal"
+    files = [*inside.glob("*/notices/*"), *inside.glob("*.dist-info/**/LICENSE*")]
+    notices = "".join(file.read_text("utf-8", "replace") for file in files if file.is_file())
+    assert not [words for words in NOTICED.values() if words not in notices]
+    paths = [path for path in inside.rglob("*.[dD][lL][lL]") if "plugins" not in path.parts]
+    assert "Qt6Core.dll" in {path.name for path in paths}
+    assert not [path for path in paths if not re.match("|".join(NOTICED), path.name, re.IGNORECASE)]
 
 
 def test_each_package_brings_its_license(lab):

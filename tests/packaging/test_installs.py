@@ -15,6 +15,8 @@ from clusterlab.samples import SAMPLES
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 
+pytestmark = pytest.mark.linux
+
 
 def wheel(folder):
     subprocess.run(
