@@ -65,6 +65,7 @@ ALGORITHM = Algorithm(
     parameters=(Integer(name="slices", label="Slices", help="How many.", default=3, low=2),),
     frames=frames,
     new_rows="A new row joins the slice that it lies in.",
+    first_action="Cut a slice",
     pseudocode=(Line("Cut off the next slice", ("cut",)), Line("Stop at the last", (END,))),
     explain_point=explain,
 )

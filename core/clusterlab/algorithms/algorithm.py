@@ -113,6 +113,8 @@ class Algorithm:
     first_k: int = 2
     """Where a search for k starts, unless the user says."""
     radius_chart: RadiusChart | None = None
+    first_action: str = "Start"
+    """What the Step button says before there is a frame to ask."""
     center_noun: str = "center"
     neighbor_noun: str = "row"
     """What a new row is compared with, if not a center."""

@@ -130,7 +130,7 @@ class Banner(Page):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.workspace)
-        self._playback, self._saver = host.playback, host.saver
+        self._playback, self._saver, self._panes = host.playback, host.saver, host.panes
         self.setting, self.status = Line("heading"), label(role="muted")
         self.caption = label(wrap=True)
         self.caption.setObjectName("caption")
@@ -168,7 +168,7 @@ class Banner(Page):
             **({"N": "new seed"} if algorithm.takes("seed") else {}),
             "D": "next sample",
             "X": "explain",
-            "Esc": "leave",
+            "Esc": "to the lesson" if self._panes.has_lesson else "leave",
         }
         entry = f"<nobr><b style='color:{shown.display.theme.ink}'>{{}}</b> {{}}</nobr>"
         entries = (entry.format(escape(key), escape(does)) for key, does in keys.items())
@@ -204,7 +204,7 @@ def _describe_settings(shown: Shown) -> list[str]:
     algorithm = shown.document.method
     name = _main_parameter(algorithm).name
     value = _value(shown, name)
-    words = [] if value is None else [f"{name} = {number(value, 3)}"]
+    words = [] if value is None else [f"{name} = {number(value)}"]
     words += [] if (metric := shown.document.metric) is EUCLIDEAN else [metric.name]
     return [*words, f"seed {_value(shown, SEED.name)}"] if algorithm.takes(SEED.name) else words
 

@@ -136,6 +136,10 @@ class Exporter:
 
         ask(None)
 
+    def offer_to_open(self, path: Path, message: str) -> None:
+        view = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
+        self._workspace.tell(Notice(message, offers=(Offer("Open it", view),)))
+
     def _to_file(
         self,
         what: str,
@@ -148,8 +152,7 @@ class Exporter:
         def done(path: Path, message: str) -> None:
             workspace.remarked.emit(message)
             if viewable:
-                view = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
-                workspace.tell(Notice(message, offers=(Offer("Open it", view),)))
+                self.offer_to_open(path, message)
 
         def begin(to: Destination, result: Result) -> None:
             work = partial(write, workspace.document, result, to.path)

@@ -34,6 +34,8 @@ class ViewHeader(QWidget):
         self._views.tabs.setVisible(has_points or self._views.title != "Plot")
         is_folded = not panes.method.wanted or panes.is_crowded
         self.method.setVisible(is_folded)
-        self.results.defaultAction().setText("&Charts" if panes.has_lesson else "&Clusters")
+        title = "Charts" if panes.has_lesson else "Clusters"  # then the list is on the left
+        self.results.defaultAction().setText(f"&{title}")
+        self.results.defaultAction().setIconText(title)
         is_awaited = not (self._workspace.live or panes.results.wanted or panes.has_lesson)
         self.results.setVisible(not is_awaited and (not panes.results.wanted or panes.is_crowded))

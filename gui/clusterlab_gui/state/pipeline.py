@@ -64,11 +64,10 @@ class Pipeline:
         if borrowed and (self.run.busy or not _is_plain(result)):
             self.run.drop()
 
-    def keep_numbers_fresh(self, fresh: bool) -> None:
-        """A saved result that is on show stands all the same."""
-        self._stable_numbers.are_fresh, result = fresh, self.run.value
-        is_saved = self._opened is not None and (result is None or result.final.restored)
-        if fresh and not is_saved:
+    def keep_numbers_fresh(self, fresh: bool, document: Document) -> None:
+        """A result that was saved with the document stands all the same."""
+        self._stable_numbers.are_fresh = fresh
+        if fresh and not (self._opened and self._opened.document.runs_like(document)):
             self.forget_numbers()
 
     def number_like(self, document: Document, result: Result) -> None:

@@ -38,7 +38,7 @@ class Playback(QObject):
         """What Step will do; empty at the end."""
         shown = self._workspace.shown
         if shown.moment is None:
-            return "Step"
+            return shown.document.method.first_action
         moment = shown.moment
         return "" if moment.is_last else moment.result.frames[moment.index + 1].action
 

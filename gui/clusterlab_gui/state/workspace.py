@@ -196,7 +196,7 @@ class Workspace(QObject):
 
     def keep_numbers_fresh(self, fresh: bool) -> None:
         """While true, each run is numbered as `rerun` would number it."""
-        self._pipeline.keep_numbers_fresh(fresh)
+        self._pipeline.keep_numbers_fresh(fresh, self.document)
         self._refresh()
 
     def clear_run(self) -> None:

@@ -192,7 +192,9 @@ class Grid(QTableView):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(self.palette().placeholderText().color())
                 where = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), where, self.placeholder)
+                painter.drawText(
+                    self.viewport().rect().adjusted(8, 0, -8, 0), where, self.placeholder
+                )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.FontChange:

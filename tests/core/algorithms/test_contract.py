@@ -51,6 +51,8 @@ def test_frames_tell_of_a_run_that_ends_in_labels(document):
         True,
     ]
     assert len(result.frames) > 1
+    first = result.frames[0]
+    assert first.action == document.method.first_action or first.chances is not None
     assert set(result.labels) - {NOISE} == set(range(result.clusters))
     assert result.clusters == 3 or not document.method.takes("k")
     for frame in result.frames:

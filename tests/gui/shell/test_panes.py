@@ -99,6 +99,7 @@ def test_in_a_lesson_the_canvas_holds_still_and_the_list_is_under_the_method(app
     assert app.canvas.mapping == before
     assert open_panels(app) == (True, False)
     assert app.window.left.isAncestorOf(app.window.legend)
+    assert app.window.header.results.text() == "Charts"
     app.click(app.window.header.results)
     assert app.window.charts.isVisible()
     app.press("F8")

@@ -85,7 +85,7 @@ def _spacing(space: Space) -> float:
 def frames(space: Space, *, eps: float, min_samples: int) -> Iterator[DbscanFrame]:
     growth = grow(space.index, space.metric.length(space.forgiving(eps)), min_samples)
     frame = partial(DbscanFrame, radius=eps, growth=growth, space=space)
-    cores, within = np.count_nonzero(growth.core), f"{number(eps, 3)} {space.metric.unit}".strip()
+    cores, within = np.count_nonzero(growth.core), f"{number(eps)} {space.metric.unit}".strip()
     yield frame(
         step="core",
         action="Find core points",
@@ -174,6 +174,7 @@ ALGORITHM = Algorithm(
     ),
     neighbor_noun="core point",
     explain_point=dbscan_arithmetic.explain,
+    first_action="Find core points",
     pseudocode=(
         Line("Find the core points: the crowded ones", ("core",)),
         Line("Start a cluster at a free core point", ("begin",)),

@@ -104,6 +104,7 @@ ALGORITHM = Algorithm(
     "farther away than the longest link inside a cluster.",
     explain_point=hdbscan_arithmetic.explain,
     explain_step=hdbscan_arithmetic.explain_choice,
+    first_action="Measure density",
     pseudocode=(
         Line("Measure each point's core distance", ("core",)),
         Line("Link the points, sparse ones last", ("link",)),

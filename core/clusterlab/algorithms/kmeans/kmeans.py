@@ -75,7 +75,7 @@ def frames(
             if start == DISTANT:  # its own random numbers keep the start steady while points move
                 winner = from_afar(winner, replace(search, random=np.random.default_rng(seed)))
             if winner is not found.descent:
-                opening = f"Placed {count(k, 'centroid')} far off, at a start picked to end well."
+                opening = f"Placed {count(k, 'centroid')} badly on purpose, to show how they move."
     first, *earlier, last = _timeline(space, winner, opening, centroids)
     yield from picks_up_to(first) if is_picked else [first]
     yield from earlier
@@ -192,6 +192,7 @@ ALGORITHM = Algorithm(
     offers=Offers.NEAREST_CENTERS,
     center_noun="centroid",
     explain_point=kmeans_arithmetic.explain,
+    first_action="Place centroids",
     pseudocode=(
         Line("Place k centroids", ("start",)),
         Line("one by one, far points likelier", (PICK,), aside=True),

@@ -16,7 +16,7 @@ from clusterlab.base.parameters import SEED, K
 from clusterlab.base.wording import count, listing
 from clusterlab.geometry.space import Space
 
-_WORDS = Words("class", "classes", "class", "classes", "on the best start")
+_WORDS = Words("class", "classes", "on the best start")
 
 
 def frames(
@@ -57,6 +57,7 @@ ALGORITHM = Algorithm(
     criteria=("bic", "aic"),
     first_k=1,
     explain_point=partial(latent_arithmetic.explain, words=_WORDS),
+    first_action="Place classes",
     pseudocode=(
         Line("Place k classes on the best of many starts", ("start",)),
         Line("E: share each point among the classes", ("expect",), Asks.WHICH_CLUSTER),

@@ -92,7 +92,7 @@ def frames(
     yield frame(
         step="start",
         action="Place windows",
-        caption=f"Placed {placed} of radius {number(bandwidth, 3)}, one on each {where}.",
+        caption=f"Placed {placed} of radius {number(bandwidth)}, one on each {where}.",
         iteration=0,
         windows=windows[shown],
     )
@@ -212,6 +212,7 @@ ALGORITHM = Algorithm(
     ),
     center_noun="mode",
     explain_point=meanshift_arithmetic.explain,
+    first_action="Place windows",
     pseudocode=(
         Line("Place windows all over the points", ("start",)),
         Line("Shift each window to its points' mean", ("shift",)),

@@ -131,6 +131,7 @@ ALGORITHM = Algorithm(
     center_noun="medoid",
     explain_point=kmedoids_arithmetic.explain_point,
     explain_step=kmedoids_arithmetic.explain_step,
+    first_action="Choose medoids",
     pseudocode=(
         Line("Choose k points as medoids", ("choose",)),
         Line("Assign each point to its nearest medoid", ("assign",), Asks.WHICH_CLUSTER),

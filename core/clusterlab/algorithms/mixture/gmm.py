@@ -32,9 +32,9 @@ _MOST_COVARIANCES = 7_000_000
 _SMALL_TABLE = 2_000
 _SETTLED = 2e-4
 """On more than a small table, starts are compared once they gain less than this a point."""
-_WORDS = Words("component", "components", "ellipse", "ellipses", "on k-means centers")
-_FROM_AFAR = replace(_WORDS, start="wrongly on purpose, at a start picked to end well")
-_NOT_FROM_AFAR = replace(_WORDS, start=f"{_WORDS.start}: no far start was found to end well")
+_WORDS = Words("ellipse", "ellipses", "on k-means centers")
+_FROM_AFAR = replace(_WORDS, start="badly on purpose, to show how they move")
+_NOT_FROM_AFAR = replace(_WORDS, start=f"{_WORDS.start}, since no bad start led to the same result")
 
 
 def frames(
@@ -147,6 +147,7 @@ ALGORITHM = Algorithm(
     offers=Offers.PROBABILITIES,
     criteria=("bic", "aic"),
     explain_point=partial(mixture_arithmetic.explain, words=_WORDS),
+    first_action="Place ellipses",
     pseudocode=(
         Line("Place k ellipses", ("start",)),
         Line("E: share each point among the ellipses", ("expect",), Asks.WHICH_CLUSTER),

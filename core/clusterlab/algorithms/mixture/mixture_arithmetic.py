@@ -10,7 +10,7 @@ from clusterlab.algorithms.mixture.mixture_frames import MixtureFrame, Words
 from clusterlab.algorithms.worked_arithmetic import MOST_ROWS, Grid, Group, Link, Row, Sum, Working
 from clusterlab.base import work
 from clusterlab.base.arrays import Floats
-from clusterlab.base.wording import count, figure
+from clusterlab.base.wording import figure
 
 _WORTH_A_LINE = 0.0005
 
@@ -19,7 +19,7 @@ def explain(step: ExplainedStep, point: int, words: Words) -> Working:
     frame, _ = step.own_frames(MixtureFrame)
     if frame.shared_by is None:
         return Working(
-            (f"It has no shares yet. Step, to see how well each {words.shape} fits it.",)
+            (f"It has no shares yet. Step, to see how well each {words.component} fits it.",)
         )
     if frame.step == "expect":
         return _sharing(step, point, frame.shared_by, words)
@@ -38,12 +38,12 @@ def _sharing(step: ExplainedStep, point: int, mixture: Components, words: Words)
         if shares[own] >= _WORTH_A_LINE:
             links.append(Link(point, mixture.centers[own], share, strong=not place))
     best, others = rows[0], len(fits) - len(rows)
-    rest = f"and {count(others, words.shape, words.shapes)} with a smaller share" if others else ""
+    rest = f"and {words.count(others)} with a smaller share" if others else ""
     weight, density, share = best.cells
     parts = (
         f"{best.name} takes the largest share (responsibility) of it.",
-        Grid((words.shape.capitalize(), "Weight", "Density", "Share"), tuple(rows), rest),
-        f"A share is weight × density, over the sum of that for all {words.shapes}:",
+        Grid((words.component.capitalize(), "Weight", "Density", "Share"), tuple(rows), rest),
+        f"A share is weight × density, over the sum of that for all {words.components}:",
         Sum(f"{weight} × {density} / {from_log(np.logaddexp.reduce(fits))}", share),
     )
     return Working(parts, tuple(links), step.units_note(point))

@@ -20,9 +20,6 @@ class Words:
 
     component: str
     components: str
-    shape: str
-    """A component as it is drawn."""
-    shapes: str
     start: str
     """Where the components are placed."""
 
@@ -134,7 +131,7 @@ def _timeline(
             change = f"{'lowered' if gain < 0 else 'raised'} the log-likelihood"
             yield frame(
                 step="maximize",
-                action=f"Refit {words.shapes} (M)",
+                action=f"Refit {words.components} (M)",
                 caption=f"Refitting {components} {change} by {number(abs(gain), 3)}.",
                 iteration=done,
                 objective=likelihoods[done],

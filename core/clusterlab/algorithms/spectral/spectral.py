@@ -181,6 +181,7 @@ ALGORITHM = Algorithm(
     iterates=False,
     new_rows=NEAREST_ROW_RULE,
     explain_point=spectral_arithmetic.explain,
+    first_action="Link neighbors",
     pseudocode=(
         Line("Link each point to its neighbors", ("link",)),
         Line("Move well-linked points close together", ("embed",)),

@@ -74,9 +74,10 @@ def _coordinates(cut: Cut, point: int, linked: Ints, weights: Floats) -> Working
         for mode in modes.tolist()
     )
     sentence = (
-        "Each eigenvector gives each point a number that a step of the walk changes as "
-        "little as can be. So its new place is near those of its links."
+        "An eigenvector gives each point a number that is close to the mean over its links. "
+        "These numbers are its new place, so linked points land together."
     )
+    sentence += " Eigenvector 1 is the same for every point." * (cut.parts == 1)
     return Working((sentence, Grid(("", "Its own", "Its links' mean"), rows)))
 
 

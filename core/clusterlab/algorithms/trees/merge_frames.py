@@ -34,7 +34,7 @@ class TreeFrame(Frame):
 def play_merges(tree: Dendrogram, k: int, space: Space) -> Iterator[TreeFrame]:
     """Frames from every leaf alone down to k clusters."""
     before = tree.leaves
-    unit = "row" if before == len(space.points) else "distinct row"
+    unit = "point" if before == len(space.points) else "distinct point"
     yield TreeFrame(
         step="start",
         action="Start",
@@ -44,12 +44,17 @@ def play_merges(tree: Dendrogram, k: int, space: Space) -> Iterator[TreeFrame]:
         merges=Merges(tree, before),
         space=space,
     )
+    is_single = tree.node_sizes == 1
+    singles_left = is_single.sum() - np.cumsum(is_single[tree.children].sum(axis=1))
     for clusters in _clusters_left(tree.leaves, k):
         merges, last = before - clusters, tree.leaves - clusters - 1
+        left = count(clusters, "cluster")
+        if clusters > k and (alone := int(singles_left[last])):  # they are gray, and not listed
+            left += f", counting {count(alone, 'point')} still alone"
         yield TreeFrame(
             step="merge",
             action="Merge two clusters" if merges == 1 else f"Make {merges:,} merges",
-            caption=f"{_describe(tree, last, merges)}, leaving {count(clusters, 'cluster')}.",
+            caption=f"{_describe(tree, last, merges)}, leaving {left}.",
             iteration=last + 1,
             objective=float(tree.heights[last]),
             stop=Stop.FINISHED if clusters == k else None,
@@ -74,4 +79,4 @@ def _describe(tree: Dendrogram, last: int, merges: int) -> str:
     if merges > 1:
         return f"Made {merges:,} merges up to height {height}"
     smaller, larger = sorted(tree.node_sizes[tree.children[last]].tolist())
-    return f"Merged {count(larger, 'row')} with {count(smaller, 'row')} at height {height}"
+    return f"Merged {count(larger, 'point')} with {count(smaller, 'point')} at height {height}"

@@ -92,7 +92,7 @@ def opening(path: Path) -> Iterator[None]:
     except PROJECT_DAMAGE as error:
         raise Refusal(
             f"Cannot open {path.name}: it is damaged, or is not a ClusterLab project. "
-            "Try an earlier copy, or open the source table again."
+            "Try another copy of it."
         ) from error
 
 

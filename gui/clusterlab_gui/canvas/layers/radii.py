@@ -78,5 +78,5 @@ def draw_preview(drawing: Drawing) -> None:
     painter.setBrush(tint(drawing.theme.accent, 0.15))
     top = drawing.draw_ring(center, radius)
     painter.drawEllipse(point(drawing.pixels(center)), 1.5, 1.5)
-    text = f"radius {number(radius, 3)} ({layout.features.radius_unit})"
+    text = f"radius {number(radius)} ({layout.features.radius_unit})"
     drawing.tags.want(Tag(text, top))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize
 from clusterlab.base.wording import count
 from clusterlab.results.result import Result
 from clusterlab_gui.classroom.animation.animation_files import slides_at
-from clusterlab_gui.classroom.animation.picture_schedule import stills
+from clusterlab_gui.classroom.animation.picture_schedule import schedule, stills
 from clusterlab_gui.classroom.animation.saving import record
 from clusterlab_gui.classroom.animation.step_renderer import StepRenderer
 from clusterlab_gui.dialogs.prompts import Question, choose, form
@@ -38,7 +38,10 @@ class AnimationExport:
 
         kept, steps = len(stills(result)), len(result.frames)
         share = f" {kept} of them are shown." if kept < steps else ""
-        parts = label(f"This run has {count(steps, 'step')}.{share}"), form(kind, width, height)
+        seconds = round(sum(picture.milliseconds for picture in schedule(result)) / 1000)
+        length = f"As a GIF it lasts {count(seconds, 'second')}."
+        about = label(f"This run has {count(steps, 'step')}.{share} {length}", wrap=True)
+        parts = about, form(kind, width, height)
         Question(self._window, "Export an animation", "Export…").ask(ask_where, *parts)
 
     def _check(self, size: QSize, to: Destination) -> None:
@@ -59,7 +62,8 @@ class AnimationExport:
 
         def done(files: list[Path]) -> None:
             more = f" and {len(files) - 1} more" if len(files) > 1 else ""
-            workspace.remarked.emit(f"Exported {files[0]}{more}")
+            workspace.remarked.emit(message := f"Exported {files[0]}{more}")
+            self._exporter.offer_to_open(files[0], message)
 
         if workspace.shown.layout is not None:  # or else the bar says why there is no picture
             work = partial(record, StepRenderer(workspace.shown, result, size), to.path)

@@ -23,6 +23,7 @@ from clusterlab_gui.state.destination import Destination
 from clusterlab_gui.state.jobs import Jobs
 from clusterlab_gui.state.notices import Notice, Offer, Tone
 
+_HANDING_OUT = "Students open this file. Its answers can be read in any text editor."
 _COMMENTS = "This lesson's file has comments, which the editor does not keep."
 
 
@@ -170,7 +171,7 @@ class DraftFiles(QObject):
             return
         doubts = sum(own is None or bool(own.doubt) for own in self._verdicts.of_steps)
         proof = f"{count(doubts, 'step')} could not be proved." if doubts else "Every step works."
-        workspace.tell(Notice(f"{news} {proof}"))
+        workspace.tell(Notice(f"{news} {proof} {_HANDING_OUT}"))
         if go_on:
             go_on()
 

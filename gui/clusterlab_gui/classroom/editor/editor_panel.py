@@ -63,6 +63,7 @@ class EditorPanel(QWidget):
         session.changed.connect(self._present)
         session.added.connect(self._begin_typing)
         self.files.changed.connect(self._present)
+        self.files.changed.connect(self._note_file)
         self.files.lacking.connect(self._point_out)
         lessons.session.moved.connect(self._take_place)
         self.files.begin(Draft())
@@ -127,6 +128,10 @@ class EditorPanel(QWidget):
     def _take_place(self) -> None:
         """A lesson that is being played has the column first."""
         self._host.panes.show_lesson(self, self._is_open and not self._lessons.is_open)
+
+    def _note_file(self) -> None:
+        if self.files.path is not None:
+            self._lessons.last_used = str(self.files.path)
 
     def _present(self) -> None:
         path, has_step = self.files.path, self.session.step is not None

@@ -85,6 +85,7 @@ class QuestionPage(QWidget):
         self.ask.setVisible(bool(kind))
         self.choices.setVisible(kind == "choices")
         is_computed = kind == "answer_from"
+        self.within.setSpecialValueText("only rounding" if is_computed else "")
         for control, is_shown in {
             self.right: kind == "choices",
             self.answer: kind == "answer",

@@ -8,7 +8,7 @@ from clusterlab_gui.widgets.controls import label
 from clusterlab_gui.widgets.layouts import column, row
 
 _TEXTS = {
-    "text": ("Text", "What the student reads. **Two stars** make words bold."),
+    "text": ("Text", "What the student reads. Stars make words **bold** or *italic*."),
     "hint": ("Hint", "Shown on request, and after a wrong answer."),
     "takeaway": ("Takeaway", "Shown once the step is done."),
 }

@@ -19,7 +19,7 @@ Cells = Mapping[str, str | int | None]
 
 _LONGEST_CELL, _LONGEST_DETAILS = 500, 50_000
 _MOST_TRIES_SHOWN = 50
-_NARROWEST_TEXT = 5
+_NARROWEST_TEXT, _TALLEST_LINE = 5, 3.6
 
 
 class DetailedTable(QSplitter):
@@ -32,6 +32,8 @@ class DetailedTable(QSplitter):
         self._order: list[int] = []
         self.grid = Grid(name)
         self.grid.placeholder = placeholder
+        self.grid.setWordWrap(True)
+        self.grid.verticalHeader().setMaximumSectionSize(em(self, _TALLEST_LINE))
         self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.grid.selectionModel().selectionChanged.connect(self._show_details)
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
@@ -57,7 +59,7 @@ class DetailedTable(QSplitter):
         self.fit_columns()
 
     def fit_columns(self) -> None:
-        """The widest columns give way, so that all are in sight."""
+        """The widest columns give way, so that all are in sight, and their text wraps."""
         self.grid.fit_columns()
         header, room = self.grid.horizontalHeader(), self.width() - em(self, 1.2)
         places = sorted(range(header.count()), key=header.sectionSize)
@@ -65,7 +67,7 @@ class DetailedTable(QSplitter):
             share = max(room // (len(places) - done), em(self, _NARROWEST_TEXT))
             header.resizeSection(place, min(header.sectionSize(place), share))
             room -= header.sectionSize(place)
-        header.setStretchLastSection(True)
+        self.grid.resizeRowsToContents()
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
@@ -90,6 +92,7 @@ class DetailedTable(QSplitter):
         is_down = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
         self._order.sort(key=key, reverse=is_down)
         header.setSortIndicatorShown(True)
+        self.grid.resizeRowsToContents()
         self.grid.viewport().update()
 
     def _show_details(self) -> None:
@@ -129,7 +132,7 @@ def student_details(lesson: Lesson, graded: Graded) -> str:
 
 def _verdict(step: Step, mark: Mark) -> str:
     if not step.scored:
-        return "for you to mark"
+        return "not in the score"
     return "✓" if mark.earned else "✗ task not done" if mark.task_undone else "✗"
 
 

@@ -29,6 +29,10 @@ from clusterlab_gui.widgets.side_window import SideWindow
 
 _TICK_MS, _PARTS = 100, 1000
 _SHARE_OF_WINDOW = 0.9
+_ABOUT_SCORES = (
+    "A gradebook gets the score, which counts an answer that was right at any try. "
+    "To go by Right first time, or to mark written answers, export the full sheet."
+)
 _TO_BEGIN = "Choose the lesson and the folder, and each project gets a line here."
 
 
@@ -76,7 +80,7 @@ class GradingWindow(SideWindow):
         self.close_button = button("Close", "The grades stay here until you quit.", self.close)
         status = row(self.message, self._working, self.again, grow=self.message)
         buttons = row(self.open_file, None, self.sheet, self.gradebook, self.close_button)
-        parts = self.source, status, self.tabs, buttons
+        parts = self.source, status, self.tabs, label(_ABOUT_SCORES, "muted", wrap=True), buttons
         self.setLayout(column(*parts, spacing=8, margin=12, grow=self.tabs))
 
     def bring_up(self) -> None:

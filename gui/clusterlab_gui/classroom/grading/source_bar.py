@@ -22,7 +22,7 @@ class SourceBar(QWidget):
         self.folder: Path | None = None
         self._options = {str(n): f"{n}. {own.title}" for n, own in enumerate(built_in(), start=1)}
         tip = "Your own copy of the lesson is the key, never the one in a student's file."
-        self.lessons = Chooser("Lesson", tip, self._choose_lesson)
+        self.lessons = Chooser("Lesson", tip, self.choose_lesson)
         self.lessons.offer(_NO_LESSON | self._options, "")
         self.lesson_button = button("Lesson file…", "A lesson that you wrote.", self._ask_lesson)
         self._folder_name = Line("muted")
@@ -46,15 +46,16 @@ class SourceBar(QWidget):
         """As `find_lesson` takes it; empty if none is chosen."""
         return str(self.lessons.value)
 
-    def _choose_lesson(self, name: str) -> None:
+    def choose_lesson(self, name: str) -> None:
         if name:
+            if name not in self._options:
+                self._options = {name: name, **self._options}
             self.lessons.offer(self._options, name)
             self.changed.emit()
 
     def _ask_lesson(self) -> None:
         def take(path: Path) -> None:
-            self._options = {str(path): str(path), **self._options}
-            self._choose_lesson(str(path))
+            self.choose_lesson(str(path))
 
         ask_to_open(self, "The lesson to grade by", [SUFFIX], take)
 

@@ -30,6 +30,8 @@ class Lessons:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._built = False
+        self.last_used = ""
+        """The number or the file of the last lesson that was picked or saved. Never a project's."""
         self.menu = QMenu("&Lessons", host.window(), toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._list_lessons)
         host.commands.add(commands := self._commands())
@@ -88,7 +90,17 @@ class Lessons:
 
             return read_lesson(path)
 
-        self._host.workspace.run_task("Opening the lesson", read, self.start, "lesson")
+        start = partial(self._pick, str(path))
+        self._host.workspace.run_task("Opening the lesson", read, start, "lesson")
+
+    def _pick(self, name: str, lesson: Lesson) -> None:
+        self.last_used = name
+        self.start(lesson)
+
+    def _grade(self) -> None:
+        if not self.grading.source.lesson:
+            self.grading.source.choose_lesson(self.last_used)
+        self.grading.bring_up()
 
     def _commands(self) -> Commands:
         def needs_lesson() -> str:
@@ -127,7 +139,7 @@ class Lessons:
             ),
             "grade_folder": Command(
                 "Grade a &folder…",
-                lambda: self.grading.bring_up(),
+                self._grade,
                 "Mark the projects that a class handed in.",
             ),
         }
@@ -137,7 +149,7 @@ class Lessons:
 
         for number, lesson in enumerate(built_in() if self.menu.isEmpty() else (), start=1):
             text = with_remark(f"{number}. {literal(lesson.title)}", f"{lesson.minutes} min")
-            action = self.menu.addAction(text, partial(self.start, lesson))
+            action = self.menu.addAction(text, partial(self._pick, str(number), lesson))
             action.setToolTip(tip_text(lesson.about))
 
     def _follow_load(self) -> None:

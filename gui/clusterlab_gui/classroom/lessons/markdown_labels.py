@@ -1,5 +1,6 @@
 """A lesson's Markdown on screen."""
 
+import re
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt
@@ -29,7 +30,7 @@ class MarkdownLabel(QLabel):
     def put(self, markdown: str) -> None:
         self._markdown = markdown
         document = QTextDocument(defaultFont=self.font())
-        document.setMarkdown(local_keys(markdown), _DIALECT)
+        document.setMarkdown(local_keys(_keeping_products(markdown)), _DIALECT)
         self._narrow_lists(document)
         self.setText(document.toHtml())
         self.setAccessibleName(document.toPlainText())
@@ -63,6 +64,11 @@ class Note(QFrame):
         self.heading.setText(heading)
         self.body.put(markdown)
         self.setVisible(bool(heading))
+
+
+def _keeping_products(markdown: str) -> str:
+    """Markdown would take the stars of 2*x*y for italics. In `code` they are safe already."""
+    return re.sub(r"(`[^`]*`)|(?<=[\w)])\*(?=[\w(])", lambda found: found[1] or r"\*", markdown)
 
 
 def never_widen(text: W) -> W:

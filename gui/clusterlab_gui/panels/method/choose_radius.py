@@ -77,7 +77,7 @@ class ThresholdPage(RadiusPage):
             self.chart.set_message(self._distances.why_missing)
             return
         (title, distances), radius, self._measured = found, self.radius(shown), features
-        self.chart.level = (radius, f"{self._name} {number(radius, 3)}") if radius else None
+        self.chart.level = (radius, f"{self._name} {number(radius)}") if radius else None
         self.chart.set_y(Axis(title))
         # A few far points would flatten the bend that matters.
         ceiling = max(min(distances[-1], 3 * np.quantile(distances, 0.95)), 1.1 * (radius or 0))

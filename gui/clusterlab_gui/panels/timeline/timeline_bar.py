@@ -120,7 +120,8 @@ def describe_moment(moment: Moment) -> str:
         steps = len(moment.result.frames)
         words = [f"Step {moment.index + 1} of {steps}"] * (steps > 1)
     if frame.objective is not None and algorithm.objective:
-        words.append(f"{algorithm.objective} {number(frame.objective, 5)}")
+        digits = 5 if frame.merges is None else 4  # a height is in the caption and the tree too
+        words.append(f"{algorithm.objective} {number(frame.objective, digits)}")
     if frame.stop is not None:
         words.append(frame.stop.capitalize())
     return "  ·  ".join(words)

@@ -39,7 +39,7 @@ def test_it_ends_on_the_default_s_labels_and_says_truly_how_it_began(metric, lim
         usual, distant = both(Space(points, metric=metric), k=1 + seed % 5, **limits)
         assert np.array_equal(distant[-1].labels(), usual[-1].labels())
         assert distant[-1].objective <= usual[-1].objective * (1 + 1e-8)
-        if "far off" in distant[0].caption:
+        if "on purpose" in distant[0].caption:
             far += 1
             assert {frame.step for frame in distant} == {"start", "assign", "move"}
         else:

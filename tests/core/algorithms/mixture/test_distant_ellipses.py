@@ -22,7 +22,7 @@ def test_it_ends_on_the_default_s_labels_and_says_truly_how_it_began(covariance,
         assert np.array_equal(distant[-1].labels(), usual[-1].labels())
         assert distant[-1].objective >= usual[-1].objective - 0.01
         is_other = not np.array_equal(distant[0].centers, usual[0].centers)
-        assert is_other == ("wrongly" in distant[0].caption)
+        assert is_other == ("on purpose" in distant[0].caption)
         far += is_other
     assert far >= 4
 
@@ -35,5 +35,5 @@ def test_the_ellipses_turn_a_long_way():
 
 def test_a_large_table_is_spared_the_detour():
     usual, distant = both(Space(make_blobs(40_000, random_state=0)[0]), k=3)
-    assert "no far start" in distant[0].caption
+    assert "no bad start" in distant[0].caption
     assert [frame.caption for frame in distant[1:]] == [frame.caption for frame in usual[1:]]

@@ -28,7 +28,10 @@ def test_a_small_run_merge_by_merge():
     ]
     assert [frame.step for frame in frames] == ["start"] + ["merge"] * 4
     assert [frame.objective for frame in frames] == [None, 1, 2, 4, 7]
-    assert frames[-1].caption == "Merged 3 rows with 2 rows at height 7, leaving 2 clusters."
+    assert frames[-1].caption == "Merged 3 points with 2 points at height 7, leaving 2 clusters."
+    for frame in frames[1:-1]:
+        alone = int((frame.labels() < 0).sum())
+        assert (f"counting {alone} point" in frame.caption) == bool(alone)
 
 
 @given(st.integers(0, 10_000))

@@ -40,6 +40,7 @@ def test_the_gif_glides_between_the_pictures_that_the_slides_show(app, folder):
     app.sample("retail")
     ask(app)
     app.choose_file(folder / "run.gif")
+    assert app.notice == f"Exported {folder / 'run.gif'}"
     ask(app, SLIDES)
     app.choose_file(folder / "run.png")
 

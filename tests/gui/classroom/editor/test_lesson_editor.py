@@ -102,6 +102,7 @@ def test_an_assignment_is_written_with_clicks_and_passes_the_command(app, begun,
     begun.ask("A number from the student's own result", "How large?")
     app.pick(panel.question.source, "A column's mean in the largest cluster")
     app.pick(panel.question.column, app.document.preparation.columns[0])
+    assert panel.question.within.text() == "only rounding"
     begun.page("Start")
     app.click(panel.start.own_data)
     assert app.document.dataset.rows == 24
@@ -116,7 +117,7 @@ def test_an_assignment_is_written_with_clicks_and_passes_the_command(app, begun,
     QTest.keyClicks(panel.question.choices, " one")
 
     first, second = begun.save(tmp_path / "shops.toml").steps
-    assert app.notice == "Saved shops.toml. Every step works."
+    assert app.notice.startswith("Saved shops.toml. Every step works. Students open this file.")
     assert (first.setup.data.sample, first.setup.data.per_student) == ("retail", True)
     assert (first.setup.settings["k"], first.check.settings, first.check.finished) == (
         2,
@@ -386,6 +387,7 @@ def test_a_preview_leaves_nothing_new_to_ask_about(app, tmp_path):
     app.click(author.panel.preview.back)
     author.save(tmp_path / "moons.toml")
     app.click(author.panel.close_button)
+    assert app.window.lessons.last_used == str(tmp_path / "moons.toml")
     app.open(tmp_path / "moons.toml")
     assert app.dialog() is None
     assert app.window.lessons.session.lesson.title == "Moons lab"

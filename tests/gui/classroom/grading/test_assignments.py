@@ -315,3 +315,23 @@ def test_the_file_to_hand_in_is_named_for_the_lesson_and_the_student(app, file):
     app.command("save")
     assert app.dialog().selectedFiles()[0].endswith("/Wines Ann.clusterlab")
     app.dialog().reject()
+
+
+def test_grading_begins_at_the_lesson_in_use_and_counts_students(app, file, tmp_path):
+    begin(app, file, "Ann")
+    hand_in(app, tmp_path / "in" / "ann.clusterlab")
+    app.command("grade_folder")
+    window = app.window.lessons.grading
+    assert window.source.lesson == str(file)
+    app.click(window.source.folder_button)
+    app.choose_file(tmp_path / "in")
+    grid = window.students.grid
+    assert grid.horizontalHeader().length() < grid.width() / 2  # no number is far from its heading
+    one_line = grid.rowHeight(0)
+    (tmp_path / "in" / "again.clusterlab").write_bytes(
+        (tmp_path / "in/ann.clusterlab").read_bytes()
+    )
+    (tmp_path / "in" / "cut.clusterlab").write_text("PK")
+    app.click(window.again)
+    assert "graded 2 of 3 projects, from 1 student." in window.message.text()
+    assert grid.rowHeight(0) > one_line  # the problem is not cut off

@@ -348,3 +348,9 @@ def test_a_step_says_when_other_data_is_open(pupil, launch, data, tmp_path):
     app.click(panel.reset)
     assert app.document.dataset.source.name == "shops.csv"
     assert not panel.page.other_data.isVisible()
+
+
+def test_a_product_keeps_its_stars(pupil):
+    text = pupil.window.lessons.panel.page.text
+    text.put("*Is* 2*x*y **equal** to `2*x*y`, or (a)*(b)*c?")
+    assert text.accessibleName() == "Is 2*x*y equal to 2*x*y, or (a)*(b)*c?"

@@ -211,3 +211,10 @@ def test_an_estimate_that_is_on_its_way_shows_no_number(app):
             "…",
             True,
         )
+
+
+def test_the_step_button_names_the_first_step_too(app):
+    app.sample("blobs")
+    assert app.window.timeline.step.text() == "Place centroids"
+    app.algorithm("dbscan")
+    assert app.window.timeline.step.text() == "Find core points"

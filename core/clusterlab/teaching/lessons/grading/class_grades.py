@@ -50,7 +50,9 @@ class ClassGrades:
     @property
     def summary(self) -> str:
         graded = sum(bool(file.marks) for file in self.files)
-        parts = [f"graded {graded:,} of {count(len(self.files), 'project')}."]
+        students = len(self.graded_students)
+        whose = f", from {count(students, 'student')}" * (students != graded)
+        parts = [f"graded {graded:,} of {count(len(self.files), 'project')}{whose}."]
         if scores := [student.score or 0 for student in self.graded_students]:
             mean = sum(scores) / len(scores)
             parts.append(f"The mean score is {mean:.1f} of {self.lesson.marks}.")
