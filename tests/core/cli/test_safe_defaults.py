@@ -2,13 +2,13 @@
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 
 import numpy as np
 import polars as pl
 import pytest
+from command_lines import arguments_of
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
@@ -88,7 +88,7 @@ def test_a_project_and_copied_code_follow_what_was_kept(flawed, tmp_path, monkey
     assert result.features.estimated[[0, 1, 2, 9]].tolist() == [False, False, True, True]
     exec(as_python(document, result), scope := {})
     assert scope["result"].row_labels.tolist() == result.row_labels.tolist()
-    assert main([*shlex.split(as_command(document, result))[1:], "--json"]) == 0
+    assert main([*arguments_of(as_command(document, result)), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["sizes"] == result.sizes.tolist()
 
 

@@ -1,9 +1,9 @@
-import shlex
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import pytest
+from command_lines import arguments_of
 
 import clusterlab
 from clusterlab.base.errors import Refusal
@@ -156,7 +156,7 @@ def test_the_choice_reaches_the_command_the_report_and_a_project(
     result = document.run()
     assert dict(source_facts(document.dataset))["Measurements"] == "Note and lastpage"
     monkeypatch.chdir(tmp_path)
-    assert main(shlex.split(as_command(document, result).replace("\\", "/"))[1:]) == 0
+    assert main(arguments_of(as_command(document, result))) == 0
     assert labels_in(tmp_path / "people_labels.csv") == result.row_labels.tolist()
     save_project(saved := tmp_path / "kinds.clusterlab", Project(document, result))
     again = open_project(saved).document

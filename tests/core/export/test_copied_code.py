@@ -1,11 +1,11 @@
 import os
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from command_lines import arguments_of
 
 from clusterlab.algorithms.registry import ALGORITHMS
 from clusterlab.base.errors import Refusal
@@ -13,8 +13,6 @@ from clusterlab.cli import main
 from clusterlab.export.copied_code import as_command, as_python
 from clusterlab.export.shell_quoting import command_line
 from clusterlab.samples import SAMPLES
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 VARIANTS = {
     **{name: lambda shop, name=name: shop.with_algorithm(name) for name in ALGORITHMS},
@@ -42,13 +40,12 @@ def run_python(code):
 def run_command(tmp_path, monkeypatch, labels_in):
     def run(line):
         monkeypatch.chdir(tmp_path)
-        assert main(shlex.split(line)[1:]) == 0
+        assert main(arguments_of(line)) == 0
         return labels_in(next(tmp_path.glob("*_labels.csv")))
 
     return run
 
 
-@posix_only
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_copied_code_gives_the_shown_labels(shop, variant, run_command):
     document = VARIANTS[variant](shop)
@@ -67,12 +64,23 @@ def test_awkward_names_stay_text_in_python(awkward):
     assert list(names["names"].values()) == [name.text for name in document.names]
 
 
-@posix_only
-def test_awkward_names_stay_text_in_a_real_shell(awkward, tmp_path, labels_in):
+def run_in_a_shell(line, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path}
-    subprocess.run(as_command(*awkward), shell=True, check=True, cwd=tmp_path, env=environment)
+    subprocess.run(line, shell=True, check=True, cwd=folder, env=os.environ | {"PATH": path})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="for Windows' shells, these names are refused")
+def test_awkward_names_stay_text_in_a_real_shell(awkward, tmp_path, labels_in):
+    run_in_a_shell(as_command(*awkward), tmp_path)
     assert labels_in(tmp_path / "it's a & b_labels.csv") == awkward[1].labels.tolist()
+
+
+def test_names_with_signs_pass_through_every_shell(tmp_path, write_csv, opened, labels_in):
+    points = np.random.default_rng(0).normal(size=(60, 3)).round(3).tolist()
+    path = write_csv(tmp_path / "it's a & b.csv", [["Spend ($)", "a^2 > b|c", "年齢 %"], *points])
+    result = (document := opened(path)).run()
+    run_in_a_shell(as_command(document, result), tmp_path)
+    assert labels_in(tmp_path / "it's a & b_labels.csv") == result.labels.tolist()
 
 
 @pytest.fixture
@@ -82,7 +90,6 @@ def dashed(tmp_path, write_csv, opened):
     return opened(path, separator="\t")
 
 
-@posix_only
 @pytest.mark.parametrize(
     "preparation",
     [

@@ -2,11 +2,11 @@
 
 import datetime
 import re
-import shlex
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from command_lines import arguments_of
 
 import clusterlab
 from clusterlab.base.errors import Refusal
@@ -109,7 +109,7 @@ def test_copied_code_repeats_the_steps_and_edits(name, stepped, tmp_path, monkey
     exec(as_python(document, result), names := {})
     assert filled(names["labels"]) == result.row_labels.tolist()
     monkeypatch.chdir(tmp_path)
-    assert main(shlex.split(as_command(document, result))[1:]) == 0
+    assert main(arguments_of(as_command(document, result))) == 0
     assert labels_in(tmp_path / "log_labels.csv") == result.row_labels.tolist()
 
 

@@ -1,10 +1,9 @@
 """A survey as each tool exports it, from the file to new rows, copied code and SQL."""
 
-import shlex
-
 import numpy as np
 import polars as pl
 import pytest
+from command_lines import arguments_of
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab
@@ -117,7 +116,7 @@ def test_copied_code_gives_the_same_labels(survey, tmp_path, monkeypatch, labels
     exec(as_python(survey, result), names)
     assert names["labels"].data.tolist() == result.row_labels.tolist()
     monkeypatch.chdir(tmp_path)
-    assert main(shlex.split(as_command(survey, result))[1:]) == 0
+    assert main(arguments_of(as_command(survey, result))) == 0
     assert labels_in(tmp_path / "survey_labels.csv") == result.row_labels.tolist()
 
 
