@@ -1,10 +1,11 @@
 """The HTML, and the XML of Excel 2003, that many systems export under the name .xls."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 from pathlib import Path
+from typing import IO
 
 import polars as pl
 
@@ -241,7 +242,7 @@ def _sheets_in(path: Path, encoding: str | None) -> dict[str, _Sheet]:
         start = file.read(_PIECE_CHARACTERS)
         file.seek(0)
         parser = _Spreadsheet() if _SPREADSHEET.search(start) else _Html()
-        _feed(parser, iter(lambda: file.read(_PIECE_CHARACTERS), ""), path.stat().st_size)
+        _feed(parser, _pieces(file, parser), path.stat().st_size)
     if isinstance(parser, _Spreadsheet) and not all(sheet.closed for sheet in parser.sheets):
         raise Refusal("The XML workbook is damaged: it ends inside a sheet. Export it again.")
     sheets = [sheet for sheet in parser.sheets if any(sheet.rows)]
@@ -251,6 +252,13 @@ def _sheets_in(path: Path, encoding: str | None) -> dict[str, _Sheet]:
     sheets = [sheet for sheet in sheets if len(sheet.rows) >= least][: 2 * _MOST_TABLES]
     names = unique_names(sheet.name or f"Table {place}" for place, sheet in enumerate(sheets, 1))
     return dict(zip(names, sheets, strict=True))
+
+
+def _pieces(file: IO[str], parser: _Parser) -> Iterator[str]:
+    yield from iter(lambda: file.read(_PIECE_CHARACTERS), "")
+    # After a long tag, a newer Python waits for as much text again before it goes on.
+    # close() would end the wait too, but on an older one it can take hours over damaged markup.
+    yield " " * len(parser.rawdata)
 
 
 def _feed(parser: _Parser, pieces: Iterable[str], size: int) -> None:

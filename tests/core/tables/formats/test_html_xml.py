@@ -106,7 +106,7 @@ def test_a_header_in_angle_brackets_is_not_markup(read_file, header):
     [
         ("<html><p>Please log in.</p></html>", "no table"),
         (SPREADSHEET[:-200], "ends inside a sheet"),
-        ("<table><tr><td>1<![what]>", "damaged on line 1"),
+        ("<table><tr><td>1<![what]>", "damaged on line 1|no table"),  # by Python's version
         ("<table><tr><td colspan=999999999>1<td>2</table>", "limit"),
         ("<table><tr><td colspan=40000 rowspan=9999>1" + "<tr>" * 9999, "not a table"),
     ],
@@ -115,6 +115,12 @@ def test_a_header_in_angle_brackets_is_not_markup(read_file, header):
 def test_bad_markup_is_refused_with_the_cause(read_file, text, cause):
     with pytest.raises(Refusal, match=cause):
         read_file(text)
+
+
+def test_the_rows_after_a_long_tag_are_read(read_file, numbers):
+    logo = f'<img src="data:image/png;base64,{"A" * 300_000}">'
+    rows = "<tr><th>a<th>b<tr><td>1<td>2<tr><td>3<td>5"
+    assert numbers(read_file(f"<html>{logo}<table>{rows}</table>")) == {"a": [1, 3], "b": [2, 5]}
 
 
 def test_footnote_marks_and_sort_keys_are_no_digits(read_file, numbers):
