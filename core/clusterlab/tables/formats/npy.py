@@ -19,6 +19,9 @@ from clusterlab.tables.locate.table_builder import table_of_columns
 from clusterlab.tables.locate.table_layout import NoRows
 from clusterlab.tables.table import Table
 
+_MAP_IS_LONGER_THAN_FILE = 8
+"""Windows calls it a lack of memory."""
+
 
 def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
     try:
@@ -26,6 +29,10 @@ def _read(path: Path, options: ImportOptions, wanted: Sequence[str]) -> Table:
         array = np.load(path, mmap_mode="r", allow_pickle=False)
         columns = _columns(array)
     except Refusal:
+        raise
+    except OSError as error:
+        if getattr(error, "winerror", None) == _MAP_IS_LONGER_THAN_FILE:
+            raise Refusal("The NumPy file is damaged (it is cut short). Save it again.") from error
         raise
     except (ValueError, TypeError, OverflowError, EOFError, SyntaxError, TokenError) as error:
         if "Python objects" in str(error):
