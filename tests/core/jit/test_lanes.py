@@ -41,7 +41,7 @@ def the_rest(singles, flags):
 
 llvm.initialize_all_targets()
 llvm.initialize_all_asmprinters()
-machine = llvm.Target.from_triple(sys.argv[1]).create_target_machine()
+machine = llvm.Target.from_triple(sys.argv[1]).create_target_machine(codemodel="small")
 kernels = {every_operation.function: "f8[:,::1], f8[:,::1]", the_rest: "f4[::1], i8[::1]"}
 for function, types in kernels.items():
     compiled = numba.njit(f"({types})", _nrt=False, no_cpython_wrapper=True)(function)

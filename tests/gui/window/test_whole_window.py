@@ -33,7 +33,8 @@ def test_every_step_is_drawn_and_fits_a_lab_laptop(app, name, theme):
     pictures = set()
     for keys in ("Right", "Right", "Ctrl+R"):
         app.press(keys)
-        pictures.add(image_of(app.canvas, QSize(400, 300)).constBits().tobytes())
+        image = image_of(app.canvas, QSize(400, 300))  # its bits do not keep it alive
+        pictures.add(image.constBits().tobytes())
     assert len(pictures) > 1
     assert app.window.size().toTuple() == (1366, 738)
     assert not app.window.left.verticalScrollBar().isVisible()
