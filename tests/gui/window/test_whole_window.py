@@ -126,3 +126,14 @@ def test_tab_goes_once_round_the_window_in_reading_order(app, data):
     assert set(places) == set(range(len(parts)))
     app.press("Shift+Backtab")
     assert window.focusWidget() is stops[-1]
+
+
+def test_the_list_and_the_charts_shrink_before_their_panel_scrolls(app, data):
+    app.open(data / "customers.csv")
+    app.press("Ctrl+K")
+    app.chart("Choose k")
+    right = app.window.right
+    least = right.widget().layout().minimumHeightForWidth(right.viewport().width())
+    right.setFixedHeight(least + 10)
+    app.settle()
+    assert not right.verticalScrollBar().maximum()
