@@ -26,12 +26,12 @@ from clusterlab_gui.shell.commands.run_commands import run_commands
 from clusterlab_gui.shell.commands.view_commands import panel_commands, view_commands
 from clusterlab_gui.shell.double_click import offer_double_click
 from clusterlab_gui.shell.menus import Menus
+from clusterlab_gui.shell.panel_visibility import PanelVisibility
 from clusterlab_gui.shell.panes import Panes
 from clusterlab_gui.shell.project_window import ProjectWindow
 from clusterlab_gui.shell.side_panels import SidePanels
 from clusterlab_gui.shell.status_bar import StatusBar
 from clusterlab_gui.shell.toolbar import ToolBar
-from clusterlab_gui.shell.unfolding import Unfolding
 from clusterlab_gui.shell.view_header import ViewHeader
 from clusterlab_gui.shell.view_tabs import ViewTabs
 from clusterlab_gui.shell.welcome import Welcome
@@ -59,7 +59,7 @@ class Window(ProjectWindow):
         self.menus = Menus(self, self.commands, self.toolbox, self.opener)
         self.summary.export.setMenu(self.menus.export)
         self._build_bars()
-        Unfolding(workspace, self.panes, self.views, self.charts, self.advisor)
+        PanelVisibility(workspace, self.panes, self.views, self.charts, self.advisor)
         self.lessons, self.classroom = Lessons(self), Classroom(self)
         self.editor = LessonEditor(self, self.lessons)
         self.autosaves.append(self.editor.autosave)

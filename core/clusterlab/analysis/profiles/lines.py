@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterlab.base.arrays import Floats
 from clusterlab.base.wording import percent
+from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.table import Column
 
 
@@ -34,6 +35,11 @@ class Line:
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def is_one_of_several(self) -> bool:
+        """It is for one answer among others. A box to tick has only the one."""
+        return self.answer is not None and not isinstance(self.column.answers, Tick)
 
     @property
     def indexes(self) -> Floats:

@@ -18,7 +18,7 @@ from clusterlab.analysis.profiles.significance import FALSE_ALARMS, holm_level
 from clusterlab.base.wording import listing
 from clusterlab.features.encoder import Category, Measure
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import Scale, Tick
+from clusterlab.tables.answer_forms import Scale
 from clusterlab.tables.table import Column, Kind
 
 HIGHER, LOWER = "▲", "▼"
@@ -73,7 +73,7 @@ class ProfileTable:
     def rows(self) -> list[Row]:
         rows = list[Row]()
         for line in self.lines:
-            is_answer = line.answer is not None and not isinstance(line.column.answers, Tick)
+            is_answer = line.is_one_of_several
             if is_answer and not (rows and rows[-1].line.column is line.column):
                 rows.append(Row(line, False, False))
             rows.append(Row(line, is_answer, True))

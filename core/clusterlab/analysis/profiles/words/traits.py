@@ -17,7 +17,6 @@ from clusterlab.analysis.profiles.words.trait_wording import CLEAR, NEARLY, SLIG
 from clusterlab.base.arrays import Floats, Ints
 from clusterlab.base.work import report
 from clusterlab.results.result import Result
-from clusterlab.tables.answer_forms import Tick
 from clusterlab.tables.table import Column, Table
 
 MOST_TRAITS = 3
@@ -158,6 +157,6 @@ def _implied(table: Table) -> set[str]:
 def _strengths(line: Line, level: float) -> Floats:
     """(k,). What a cluster has says more than what it lacks, and chance says nothing."""
     strengths = np.abs(line.contrasts)
-    if line.answer is not None and not isinstance(line.column.answers, Tick):
+    if line.is_one_of_several:
         strengths = np.where(line.contrasts < 0, strengths / 2, strengths)
     return strengths if line.clustered else strengths * (line.chances < level)

@@ -272,5 +272,5 @@ def test_an_unknown_dialect(shop):
 
 def test_the_script_that_starts_the_servers_sets_what_the_tests_read():
     """Or their tests would be skipped without a word."""
-    script = (Path(__file__).parents[3] / ".ci" / "databases").read_text("utf-8")
+    script = (Path(__file__).parents[4] / ".ci" / "databases").read_text("utf-8")
     assert all(f"\nexport {variable}=" in script for variable in databases.SERVERS.values())

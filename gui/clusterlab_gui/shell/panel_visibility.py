@@ -9,7 +9,7 @@ from clusterlab_gui.state.advisor import Advisor
 from clusterlab_gui.state.workspace import Workspace
 
 
-class Unfolding(QObject):
+class PanelVisibility(QObject):
     """The results arrive with the first result, and stay until the points go.
 
     Beside a lesson they come only when a step or the user asks for them.
