@@ -31,9 +31,7 @@ def uses_of(project, folder, later):
 
 
 def test_a_changed_project_can_be_used_or_is_refused(files, data, tmp_path, mutated_archive):
-    paths = sorted(
-        [*data.rglob("*.clusterlab"), *files.rglob("*.clusterlab")], key=lambda own: own.name
-    )
+    paths = sorted([*data.rglob("*.clusterlab"), *files.rglob("*.clusterlab")], key=str)
 
     def check(example):
         original, path = example.choice(paths), tmp_path / "odd.clusterlab"

@@ -62,7 +62,14 @@ class MethodPanel(Page):
 
     @property
     def form(self) -> Form:
-        return self._forms[self.workspace.document.algorithm]
+        """Made when it is first asked for, which can be before this panel hears of a new method."""
+        method = self.workspace.document.method
+        if method.name not in self._forms:
+            form = self._forms[method.name] = Form(self.workspace, self._toolbox, method)
+            form.needs_more.connect(lambda: self.more.setChecked(True))
+            self._usual.addWidget(form)
+            self._rare.addWidget(form.rare)
+        return self._forms[method.name]
 
     def reveal(self, names: Collection[str]) -> None:
         """Open More if it holds one of these settings."""
@@ -94,12 +101,8 @@ class MethodPanel(Page):
             choice.setChecked(name == current)
         self.others.setChecked(current not in self.buttons)
         self.others.setText(_OTHERS if current in self.buttons else document.method.title)
-        if current not in self._forms:
-            form = self._forms[current] = Form(self.workspace, self._toolbox, document.method)
-            form.needs_more.connect(lambda: self.more.setChecked(True))
-            self._usual.addWidget(form)
-            self._rare.addWidget(form.rare)
-        for name, form in sorted(self._forms.items(), key=lambda item: item[0] == current):
-            form.setVisible(name == current)
-            form.rare.setVisible(name == current and self.more.isChecked())
+        wanted = self.form
+        for form in sorted(self._forms.values(), key=lambda own: own is wanted):
+            form.setVisible(form is wanted)
+            form.rare.setVisible(form is wanted and self.more.isChecked())
         self.preparation.setVisible(self.more.isChecked())

@@ -159,6 +159,20 @@ def test_a_saved_project_resumes_without_the_lesson_file(launch, file, tmp_path)
     assert app.window.saver.path == tmp_path / "mine.clusterlab"
 
 
+def test_a_project_resumes_on_a_method_that_the_new_window_has_not_shown(launch, file, tmp_path):
+    file.write_text(LESSON.replace("settings = { k = 3 }", 'algorithm = "gmm"'))
+    app = launch()
+    app.open(file)
+    type_answer(app, "6")
+    app.press("Ctrl+Return")
+    save_project(tmp_path / "mine.clusterlab", app.workspace.project())
+
+    app = launch(closing=app.window)
+    app.open(tmp_path / "mine.clusterlab")
+    assert (app.window.lessons.session.step.title, app.document.algorithm) == ("Run", "gmm")
+    assert app.window.method.form.fields["k"].isVisible()
+
+
 def test_a_bookmark_leads_to_no_other_computer(pupil):
     session = pupil.window.lessons.session
     bookmark = replace(session.coursework.bookmark, folder="//server.invalid/course")
