@@ -325,6 +325,7 @@ def test_saving_on_the_way_out_closes_the_window(app, begun, tmp_path):
 
 def test_a_lesson_that_is_held_open_gets_another_name(app, begun, tmp_path, held_open):
     begun.save(path := tmp_path / "a.toml")
+    begun.page("Words")
     begun.type(begun.panel.words.title, "Later")
     with held_open(path):
         app.click(begun.panel.save)

@@ -7,8 +7,7 @@ from clusterlab.algorithms.registry import ALGORITHMS
 
 
 def open_explain(app):
-    app.tab(app.window.charts.tabs, "Explain")
-    return app.window.charts.page
+    return app.chart("Explain")
 
 
 def picture(app):
