@@ -4,6 +4,7 @@ import zipfile
 
 import polars as pl
 
+from clusterlab.base.errors import Refusal
 from clusterlab.tables.formats.workbooks.ods_formats import cell_formats
 from clusterlab.tables.formats.workbooks.sheet_styles import GENERAL, SheetStyles, check_range
 from clusterlab.tables.formats.workbooks.xml_tags import (
@@ -16,6 +17,7 @@ from clusterlab.tables.formats.workbooks.xml_tags import (
 
 CONTENT = "content.xml"
 _CELL = "(?:covered-)?table-cell"
+_REPEATS = "number-(?:rows|columns)-repeated"
 _LAST_ROW, _LAST_COLUMN = 2**20, 2**14
 
 
@@ -23,6 +25,11 @@ def ods_styles(archive: zipfile.ZipFile) -> dict[str, SheetStyles]:
     """By the sheet's name. Refuses a workbook in which any sheet spans too many cells."""
     found = map_tags(_runs, archive, CONTENT, f"table|table-column|table-row|{_CELL}")
     runs = pl.concat(found).with_columns(sheet=pl.col("heading").is_not_null().cum_sum())
+    if runs["repeats"].has_nulls():  # its size cannot be checked, and calamine would try it
+        raise Refusal(
+            "The workbook is damaged: it repeats a row or a cell an impossible number of times. "
+            "Save it again as XLSX or CSV."
+        )
     names = [name for (name,) in attributes(runs.select(tag="heading").drop_nulls(), "name")]
     formats = cell_formats(archive, [CONTENT, "styles.xml"])
     return {
@@ -39,7 +46,7 @@ def _runs(found: pl.DataFrame) -> pl.DataFrame:
         is_column=is_named("table-column"),
         is_row=is_named("table-row"),
         is_cell=is_named(_CELL),
-        repeats=whole_number("number-(?:rows|columns)-repeated").fill_null(1),
+        repeats=pl.when(attribute(_REPEATS).is_null()).then(1).otherwise(whole_number(_REPEATS)),
         style=attribute("(?:default-cell-)?style-name").cast(pl.Categorical),
         default=attribute("default-cell-style-name").cast(pl.Categorical),
         filled=pl.col("tag").str.contains(":value-type", literal=True),

@@ -15,6 +15,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
+from zip_files import members_of, zipped
 
 from clusterlab.base.errors import Refusal
 from clusterlab.document.document import Document
@@ -245,3 +246,13 @@ def test_only_the_foreign_amounts_have_a_format(path):
         for row in range(1, 21, 2):
             sheet.write_number(row, 2, 7000 + 90 * row, yen)
     assert read_table(path)["spend"].reason == "mixes ¥ and amounts with no sign"
+
+
+@pytest.mark.parametrize("times", [2**63, -1])
+def test_an_impossible_number_of_repeats_is_refused(tmp_path, times):
+    members = members_of((SAVED / "far.ods").read_bytes())
+    repeated = b'<table:table-row table:number-rows-repeated="%d" ' % times
+    members["content.xml"] = members["content.xml"].replace(b"<table:table-row ", repeated, 1)
+    (tmp_path / "odd.ods").write_bytes(zipped(members))
+    with pytest.raises(Refusal, match="impossible number"):
+        read_table(tmp_path / "odd.ods")
