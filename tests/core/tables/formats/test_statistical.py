@@ -138,9 +138,9 @@ def test_ratings_stay_numbers_and_groups_get_names(labels, ordinal, shown):
 
 
 def test_text_in_another_encoding_asks_for_it(path):
-    pyreadstat.write_sav(pl.DataFrame({"town": ["Bern", "Genf"], "size": [1.5, 2]}), path)
-    path.write_bytes(path.read_bytes().replace(b"Genf", "Köln".encode("cp1252")))
+    pyreadstat.write_sav(pl.DataFrame({"town": ["Bern", "Basel"], "size": [1.5, 2]}), path)
+    path.write_bytes(path.read_bytes().replace(b"Basel", "Düren".encode("cp1252")))
     with pytest.raises(Ambiguous, match="--encoding") as caught:
         read_table(path)
     assert caught.value.option == "encoding"
-    assert read_table(path, ImportOptions(encoding="cp1252"))["town"].cells[1] == "Köln"
+    assert read_table(path, ImportOptions(encoding="cp1252"))["town"].cells[1] == "Düren"
