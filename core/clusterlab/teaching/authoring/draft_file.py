@@ -25,6 +25,8 @@ def draft_of(lesson: Lesson) -> Draft:
     for own, step in zip(values["step"], lesson.steps, strict=True):
         if changes := own.get("setup"):
             setup = _in_full(changes, setup, step)
+        if step.show.chart:  # format 1 did not have to name it
+            own["show"] = {**own.get("show", {}), "chart": step.show.chart}
         if step.check is not None and step.check.algorithm:
             own["check"] = {"algorithm": step.check.algorithm, **own["check"]}
         steps.append(DraftStep(without(own, "setup"), setup, bool(steps) and not changes))

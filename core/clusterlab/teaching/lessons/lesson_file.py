@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
             step = _read_step(Fields(values, _STEP_KEYS), earlier, title, folder)
             if any(step.title == other.title for other in steps):
                 raise Refusal("an earlier step has this title. Give each its own.")
-            steps.append(step)
+            steps.append(_with_a_chart(step, steps) if file_format == FIRST_FORMAT else step)
     if not steps:
         raise Refusal("there are no steps. Begin each with a line that says [[step]].")
     return Lesson(
@@ -54,6 +55,13 @@ def parse_lesson(source: str, folder: Path) -> Lesson:
         folder=folder,
         format=file_format,
     )
+
+
+def _with_a_chart(step: Step, earlier: list[Step]) -> Step:
+    """Format 1 always had one on show: the last that was named, since the data changed."""
+    goes_on = earlier and earlier[-1].setup.data == step.setup.data
+    chart = step.show.chart or (earlier[-1].show.chart if goes_on else CHARTS[0])
+    return replace(step, show=replace(step.show, chart=chart))
 
 
 def _read_step(fields: Fields, so_far: Requirement, lesson_title: str, folder: Path) -> Step:

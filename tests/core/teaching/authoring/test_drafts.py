@@ -257,3 +257,18 @@ def test_settings_come_and_go_with_their_method():
     assert check == {"algorithm": "kmeans", "settings": {"relocate": False}}
     assert asking(check, Condition("k", 2, "gmm")) == {"algorithm": "gmm", "settings": {"k": 2}}
     assert asking(check, Condition("algorithm", "kmeans"), wanted=False) == {}
+
+
+@pytest.mark.parametrize(
+    ("heading", "charts"),
+    [
+        ("", ["Silhouette", "Progress", "Progress", "Silhouette"]),
+        ("format = 2", ["", "Progress", "", ""]),
+    ],
+)
+def test_format_1_keeps_a_chart_on_show_also_once_it_is_edited(heading, charts, tmp_path):
+    keys = 'setup.sample = "iris"', 'show.chart = "Progress"', "", 'setup.sample = "moons"'
+    steps = (f'[[step]]\ntitle = "{n}"\ntext = "Look."\n{own}' for n, own in enumerate(keys))
+    lesson = parse_lesson("\n".join([heading, 'title = "Charts"', *steps]), tmp_path)
+    for own in (lesson, lesson_of(draft_of(lesson))):
+        assert [step.show.chart for step in own.steps] == charts

@@ -254,6 +254,7 @@ def test_another_lesson_joins_the_same_project_unasked(pupil):
 
 
 def test_closing_gives_the_room_back_and_the_menu_resumes(app, file):
+    file.write_text(f"format = 2\n{LESSON}")  # it opens no chart
     width = app.canvas.width()
     app.open(file)
     app.click(app.window.lessons.panel.skip)
