@@ -49,4 +49,4 @@ def test_profiles_follow_another_file_and_keep_their_hint_in_sight(wide, data):
     assert "Press Play or Run" in page.view.message
     assert page.view.visibleRegion().contains(page.view.rect().center())
     wide.open(data / "customers.csv")
-    assert "Age" in page.cards.toPlainText()
+    assert "Age" in wide.page("Profiles").cards.toPlainText()
