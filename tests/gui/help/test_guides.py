@@ -33,7 +33,7 @@ class Guide:
 
 def test_a_first_clustering(app):
     guide = Guide(app, "first-clustering")
-    for name in "Blobs", "Step", "Assign points", "Move centroids", "Run":
+    for name in "Blobs", "Place centroids", "Assign points", "Move centroids", "Run":
         guide.press(name)
     guide.counts("four clusters of {3} points")
     guide.quotes("Silhouette 0.79 (strong)")
