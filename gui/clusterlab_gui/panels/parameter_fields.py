@@ -75,7 +75,10 @@ class NumberField(Field):
             self.setLayout(row(self.title, controls, grow=controls if self.slider else self.title))
 
     def put(self, value: Any, automatic: bool) -> None:
-        _put_or_await(self.box, value)
+        if self.automatic:
+            _put_or_await(self.box, value)
+        else:  # its lowest value may have a word of its own
+            self.box.put(value)
         if value is not None and self.slider:
             self.slider.put(value)
         if self.automatic:

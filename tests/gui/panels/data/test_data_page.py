@@ -267,3 +267,8 @@ def test_delete_spares_rows_that_are_out_of_sight(app):
     app.window.views.tabs.setFocus()
     app.press("Delete")
     assert not len(app.document.dataset.removed)
+
+
+def test_no_components_reads_off(app):
+    app.sample("iris")
+    assert app.page("Data").preparation.fields["components"].box.text() == "off"
