@@ -46,9 +46,9 @@ class Controls:
     def __init__(self, random, column_names):
         self.random, self.column_names = random, column_names
 
-    def moves(self, window):
-        for widget in [window, *window.findChildren(QWidget)]:
-            if widget.window() is window and widget.isVisible() and widget.isEnabled():
+    def moves(self, part):
+        for widget in [part, *part.findChildren(QWidget)]:
+            if widget.window() is part.window() and widget.isVisible() and widget.isEnabled():
                 name = f"{type(widget).__name__} {widget.accessibleName()}"
                 for what, make in self._moves_on(widget):
                     yield Move(f"{name}: {what}", make)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from driver import wait_until
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu, QWidget
 from rough_use import invariants
 from rough_use.controls import Controls
 
@@ -21,11 +21,18 @@ MOST_VALUES = 100_000
 """A larger table is soon put away, since every move would be slow."""
 
 
+def _way_of(move):
+    """The menu bar has most of the moves, and a right click has a whole menu behind its one."""
+    return next((way for way in ("QMenuBar", "right_click") if way in move.name), None)
+
+
 class RoughUser:
-    def __init__(self, launch, folder, seed, haste):
+    def __init__(self, launch, folder, seed, haste, interest):
         self.launch, self.folder, self.random = launch, folder, random.Random(seed)
         self.controls = Controls(self.random, lambda: self.app.document.dataset.source.names)
         self.haste, self.tried, self.log = haste, Counter(), []
+        self.interest = interest
+        """The class name of a widget that gets many of the moves while it is on screen."""
         self.take(launch())
 
     def take(self, app):
@@ -88,27 +95,32 @@ class RoughUser:
             time.sleep(0.001)
         return True
 
-    def work_on_a_window(self):
-        others = [own for own in self.window.findChildren(QDialog) if own.isVisible()]
-        on_top = others and self.random.random() < 0.7
-        self.work_on(self.random.choice(others) if on_top else self.window)
+    def of_interest(self):
+        widgets = self.window.findChildren(QWidget)
+        return [own for own in widgets if type(own).__name__ == self.interest and own.isVisible()]
 
-    def work_on(self, window):
+    def work_on_a_window(self):
+        dialogs = [own for own in self.window.findChildren(QDialog) if own.isVisible()]
+        parts = self.random.choice([dialogs or self.of_interest()] * 2 + [self.of_interest(), []])
+        self.work_on(self.random.choice(parts or [self.window]))
+
+    def work_on(self, part):
         """What would end a visit, such as Cancel or another file, is thus done late and seldom."""
-        moves = list(self.controls.moves(window))
-        if window is not self.window and (not moves or self.random.random() < 0.04):
-            self.log.append(f"close {type(window).__name__}")
-            window.close()
+        moves = list(self.controls.moves(part))
+        may_close = part.isWindow() and part is not self.window
+        if may_close and (not moves or self.random.random() < 0.04):
+            self.log.append(f"close {type(part).__name__}")
+            part.close()
             return
-        if window is self.window:
-            in_menus = self.random.random() < 0.25
-            moves = [own for own in moves if own.name.startswith("QMenuBar") == in_menus] or moves
+        moves = moves or list(self.controls.moves(self.window))
+        way = self.random.choice(["QMenuBar", "right_click", None, None])
+        moves = [own for own in moves if _way_of(own) == way] or moves
         weights = [(1 + self.tried[move.name]) ** -2 for move in moves]
         move = self.random.choices(moves, weights)[0]
         self.tried[move.name] += 1
         self.log.append(move.name)
         move.make()
-        if isinstance(menu := QApplication.activePopupWidget(), QMenu) and menu is not window:
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu) and menu is not part:
             self.work_on(menu)
 
     def answer_file_dialog(self, dialog):

@@ -12,7 +12,6 @@ import psutil
 import pytest
 from everyday_files import write_everyday_files
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QWidget
 from rough_use.user import RoughUser
 
 ACTIONS, SEED = int(os.environ.get("ROUGH_ACTIONS", 500)), os.environ.get("ROUGH_SEED", "0")
@@ -29,6 +28,7 @@ STARTS = {
     "GroupingDialog": ["purchases.csv", "data", "One row for each customer…"],
     "SeriesDialog": ["months.csv", "kmedoids", "run", "data", "Cluster by shape, not size…"],
     "ProfilePage": ["members.csv", "auto", "profiles"],
+    "Legend": ["members.csv", "run"],
     "ComparePage": ["members.clusterlab", "compare"],
     "LaterFileView": ["members.clusterlab", "predict", "members later.csv"],
     "RulesPage": ["baskets.txt", "rules"],
@@ -51,7 +51,7 @@ def files(tmp_path_factory):
 def test_rough_use(launch, files, tmp_path, monkeypatch, start):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     monkeypatch.chdir(folder := shutil.copytree(files, tmp_path / "files"))
-    user = RoughUser(launch, folder, f"{start} {SEED}", HASTE)
+    user = RoughUser(launch, folder, f"{start} {SEED}", HASTE, start)
     try:
         for done in range(ACTIONS // len(STARTS)):
             if done % ACTIONS_A_VISIT == 0:
@@ -59,8 +59,7 @@ def test_rough_use(launch, files, tmp_path, monkeypatch, start):
                     user.start_anew()
                     gc.collect()
                 user.follow(STARTS[start])
-                widgets = user.window.findChildren(QWidget)
-                assert start in {type(own).__name__ for own in widgets if own.isVisible()}
+                assert user.of_interest()
             user.act()
     finally:
         print("The moves:", *user.log, sep="\n  ")
