@@ -131,6 +131,9 @@ class WineLab(Lab):
         return self._wine(self.app / f"{program}.exe", *words, **variables)
 
     def double_click(self, file, **variables):
+        """Windows lays the user's file types over the machine's. Wine reads only the machine's."""
+        own, shared = (rf"{root}\Software\Classes" for root in ("HKCU", "HKLM"))
+        wine.quietly("wine", "reg", "copy", own, shared, "/s", "/f", environment=self._environment)
         return self._wine("start", file, **variables)
 
     def own_user(self):

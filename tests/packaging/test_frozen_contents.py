@@ -12,7 +12,7 @@ NOT_GPL_ONLY = re.compile(
     r"|(bz2|expat|ffi|jpeg|lzma|openjp2|tiff|Xau|xcb|xkbcommon|zstd)\b"
     r"|(lcms2|sharpyuv|webp|webpdemux|webpmux)\b)"
 )
-# What any Linux desktop has. docs/building.md lists them.
+# What any Linux desktop has. docs/installing.md lists them.
 FROM_THE_SYSTEM = re.compile(
     r"ld-linux|lib(c|m|dl|rt|util|pthread|gcc_s|stdc\+\+|z|zstd|EGL|GL|X11|X11-xcb|Xau|dbus-1"
     r"|fontconfig|freetype|glib-2.0|gthread-2.0|wayland-(client|cursor)"
@@ -40,7 +40,7 @@ def libraries(lab):
 
 def test_size(lab):
     mebibytes = subprocess.check_output(["du", "-sm", "--apparent-size", lab.app]).split()[0]
-    assert int(mebibytes) < 560
+    assert int(mebibytes) < 550
 
 
 def test_resources_and_manual(lab, resource_files):

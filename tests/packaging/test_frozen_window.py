@@ -33,11 +33,17 @@ class Desktop:
         while not holds():
             assert not self._process.poll(), "the app has failed"
             assert time.monotonic() < deadline, f"gave up waiting for {what}"
-            time.sleep(0.05)
+            time.sleep(0.2)
+
+    def focused_title(self):
+        """Not the active window's: its number outlives it, and the next launch reuses that."""
+        title = self.xdotool("getwindowfocus", "getwindowname")
+        if title.strip() == "Openbox":  # Wine leaves the focus nowhere after a file dialog
+            self.xdotool("search", "--onlyvisible", "--name", "ClusterLab$", "windowactivate")
+        return title
 
     def wait_for(self, title):
-        """By the focus: the active window's number outlives it, and the next launch reuses it."""
-        self.wait_until(lambda: title in self.xdotool("getwindowfocus", "getwindowname"), title)
+        self.wait_until(lambda: title in self.focused_title(), title)
 
     def open_submenu(self, *keys):
         """One level at a time: opened before its parent shows, a submenu does not get the keys."""
