@@ -161,7 +161,7 @@ def _entries(menu):
     for action in menu.actions():
         if action.isEnabled() and action.isVisible() and not action.isSeparator():
             if inner := action.menu():
-                yield from _entries(inner)
+                yield from ((f"{action.text()} > {text}", pick) for text, pick in _entries(inner))
             else:
                 yield action.text(), partial(_pick, action)
 

@@ -56,7 +56,8 @@ class RoughUser:
             elif name in SAMPLES:
                 self.window.opener.sample(name, {"size": 120})
             else:
-                next(own for own in self.controls.moves(self.window) if name in own.name).make()
+                moves = self.controls.moves(QApplication.activePopupWidget() or self.window)
+                next(own for own in moves if name in own.name).make()
             for _ in range(2):
                 wait_until(lambda: not self.workspace.jobs.running)
 

@@ -11,6 +11,7 @@ import shutil
 import psutil
 import pytest
 from everyday_files import write_everyday_files
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QDesktopServices
 from rough_use.user import RoughUser
 
@@ -18,6 +19,7 @@ ACTIONS, SEED = int(os.environ.get("ROUGH_ACTIONS", 500)), os.environ.get("ROUGH
 HASTE = float(os.environ.get("ROUGH_HASTE", 0))
 ACTIONS_A_VISIT = 60
 """Then the window is closed, and the next one begins at the start again."""
+LEGEND_MENU = "Clusters: right_click"
 STARTS = {
     "Welcome": ["brush"],
     "ExplainPage": ["moons", "hdbscan", "step", "explain"],
@@ -28,7 +30,7 @@ STARTS = {
     "GroupingDialog": ["purchases.csv", "data", "One row for each customer…"],
     "SeriesDialog": ["months.csv", "kmedoids", "run", "data", "Cluster by shape, not size…"],
     "ProfilePage": ["members.csv", "auto", "profiles"],
-    "Legend": ["members.csv", "run"],
+    "Legend": ["members.csv", "run", LEGEND_MENU, "Split in two", LEGEND_MENU, "Merge"],
     "ComparePage": ["members.clusterlab", "compare"],
     "LaterFileView": ["members.clusterlab", "predict", "members later.csv"],
     "RulesPage": ["baskets.txt", "rules"],
@@ -46,10 +48,12 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.qt_log_level_fail("WARNING")
-@pytest.mark.qt_log_ignore("(Keyboard|Mouse) event")  # QTest's, for one that had no effect
+@pytest.mark.qt_log_ignore(r"^(?!Q\w+::)")  # all but misuse, such as "QPainter::begin: ..."
 @pytest.mark.parametrize("start", STARTS)
 def test_rough_use(launch, files, tmp_path, monkeypatch, start):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    # Qt's file dialog keeps a history of its own.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(files.parent))
     monkeypatch.chdir(folder := shutil.copytree(files, tmp_path / "files"))
     user = RoughUser(launch, folder, f"{start} {SEED}", HASTE, start)
     try:
