@@ -120,7 +120,9 @@ def _option(name: str, value: Any) -> Iterator[str]:
     if isinstance(value, bool):
         yield option if value else option.replace("--", "--no-", 1)
     elif name == "steps":
-        for step, *words in value:
+        from clusterlab.tables.steps.step_words import without_quotes  # it needs polars
+
+        for step, *words in map(without_quotes, value):
             yield from [flag(step), *(" " * own.startswith("-") + own for own in words)]
     elif name == "levels":  # after a space, a dash begins no option
         for column, levels in value.items():

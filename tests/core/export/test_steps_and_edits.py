@@ -23,7 +23,7 @@ from clusterlab.export.report.write_up import write_up
 from clusterlab.tables.formats.delimited import separated_text
 from clusterlab.tables.import_options import AUTOMATIC
 from clusterlab.tables.step_forms import Where
-from clusterlab.tables.steps.step_words import with_steps_named
+from clusterlab.tables.steps.step_words import with_steps_named, without_quotes
 from clusterlab.tables.table import Kind
 
 NAMES = ["customer", "order date", "zone", "amount", "units", "fee", "happy"]
@@ -111,6 +111,19 @@ def test_copied_code_repeats_the_steps_and_edits(name, stepped, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     assert main(arguments_of(as_command(document, result))) == 0
     assert labels_in(tmp_path / "log_labels.csv") == result.row_labels.tolist()
+
+
+@pytest.mark.parametrize(
+    ("words", "plain"),
+    [
+        (("where", """"a b" > 7%`c` OR d = '"e"'"""), """[a b] > 7%[c] OR d = '"e"'"""),
+        (("where", '"a [b]" > 1'), '"a [b]" > 1'),
+        (("compute", '"a b" = "c d" = 1'), "a b = [c d] = 1"),
+        (("compute", '"a=b" = c'), '"a=b" = c'),
+    ],
+)
+def test_a_copied_formula_does_without_double_quotes_where_it_can(words, plain):
+    assert without_quotes(words) == (words[0], plain)
 
 
 @pytest.mark.parametrize("name", ["filter", "formulas"])

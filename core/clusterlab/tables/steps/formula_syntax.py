@@ -15,7 +15,7 @@ LONGEST_FORMULA, _DEEPEST, _LONGEST_CHAIN = 20_000, 30, 250
 
 _TOKEN = re.compile(
     r"""(?P<date>\d{4}-\d\d-\d\d\b|\d\d?/\d\d?/(?:19|20)\d\d\b)
-    |(?P<percent>\d+\.?\d*%(?!\s*[\w("]))
+    |(?P<percent>\d+\.?\d*%(?!\s*[\w("[]))
     |(?P<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w))
     |(?P<text>'(?:[^']|'')*'|\u2018[^\u2019]*\u2019)
     |(?P<name>"(?:[^"]|"")*"|`[^`]*`|\[[^]]*]|\u201c[^\u201d]*\u201d)
@@ -95,6 +95,16 @@ def quoted_name(name: str) -> str:
     """As a formula must have it."""
     is_plain = name.isidentifier() and name.upper() not in _KEYWORDS
     return name if is_plain else '"' + name.replace('"', '""') + '"'
+
+
+def with_brackets(formula: str) -> str:
+    """The same formula, with [brackets] for the quotes around each name that has none in it."""
+
+    def bracketed(token: re.Match[str]) -> str:
+        name = token[0][1:-1]
+        return f"[{name}]" if token["name"] and not set(name) & set('[]"`') else token[0]
+
+    return _TOKEN.sub(bracketed, formula)
 
 
 def quoted_text(text: str) -> str:

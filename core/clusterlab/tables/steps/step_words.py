@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from clusterlab.base.errors import Refusal
 from clusterlab.tables.step_forms import ByRow, Compute, Per, Step, Summary, Where
-from clusterlab.tables.steps.formula_syntax import UnknownColumn, quoted_name
+from clusterlab.tables.steps.formula_syntax import UnknownColumn, quoted_name, with_brackets
 from clusterlab.tables.steps.purchase_logs import usual_filters, usual_steps
 from clusterlab.tables.steps.series import usual_series
 from clusterlab.tables.steps.step_runner import StepRefusal, finished, taken
@@ -59,6 +59,18 @@ def words_of(steps: Iterable[Step]) -> Iterator[Words]:
                 yield from [("order", step.order)] * bool(step.order)
                 for own in step.summaries:
                     yield "summary", own.how, *filter(None, [own.of]), *own.levels
+
+
+def without_quotes(words: Words) -> Words:
+    """The same step. Windows' two shells have no common way to pass on a double quote."""
+    match words:
+        case "where", condition:
+            return "where", with_brackets(condition)
+        case "compute", assignment:
+            bare = re.sub(r'^"([^"=]+)"(?= =)', r"\1", assignment)
+            name, equals, formula = bare.partition("=")
+            return words if '"' in name else ("compute", name + equals + with_brackets(formula))
+    return words
 
 
 def _taken(table: Table, words: Words, of_per: Sequence[Words], columns: Sequence[str]) -> Table:
