@@ -103,7 +103,7 @@ def column_of_currencies(columns: Iterable[Column]) -> Column | None:
 
 
 def named_in(column: Column) -> list[str]:
-    return sorted(_names(column).filter(~column.gaps).unique())
+    return sorted(_names(column).filter(~column.gaps).drop_nulls().unique())
 
 
 def with_mixtures_unused(columns: list[Column]) -> list[Column]:

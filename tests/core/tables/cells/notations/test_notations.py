@@ -131,3 +131,9 @@ def test_a_column_may_name_each_rows_currency(other, rate, used):
 def test_a_declared_level_called_none_is_an_answer():
     levels = pl.Series(["None", "Primary", None, "College"] * 5, dtype=pl.Categorical)
     assert from_frame(pl.DataFrame({"school": levels}))["school"].gaps.sum() == 5
+
+
+def test_a_column_of_currencies_may_have_several_in_a_cell_or_none():
+    cells = ["EUR; USD", "USD", "", "GBP; EUR", "GBP", "EUR", "USD; GBP"] * 6
+    table = read_text("currency,amount\n" + "".join(f"{c},{n}.5\n" for n, c in enumerate(cells)))
+    assert table["currency"].answers.options == ("EUR", "GBP", "USD")
