@@ -1,10 +1,13 @@
 """A silhouette in words."""
 
+import numpy as np
+
 from clusterlab.base.wording import count, percent
 from clusterlab.results.result import Result
 
 # After Kaufman and Rousseeuw's reading of the mean.
 _STRENGTHS = ((0.7, "strong"), (0.5, "reasonable"), (0.25, "weak"), (-1.0, "very weak"))
+_LEEWAY = 0.1
 _SEPARATIONS = {
     "strong": "far apart",
     "reasonable": "mostly apart",
@@ -25,7 +28,20 @@ def describe_separation(result: Result, apart: bool | None) -> str:
         return clusters
     # Rings, and groups in many columns, have a low silhouette even where no neighbors mingle.
     least = _STRENGTHS[1][0] if apart else -1.0
-    return f"{clusters}, {_SEPARATIONS[_strength(max(result.score.mean, least))]}"
+    strength = _strength(max(result.score.mean, least))
+    # One large, tight cluster can carry the mean while the others are cuts through a tail.
+    if strength == "strong" and _weakest(result) < _STRENGTHS[0][0] - _LEEWAY:
+        strength = "reasonable"
+    return f"{clusters}, {_SEPARATIONS[strength]}"
+
+
+def _weakest(result: Result) -> float:
+    """The lowest mean silhouette of a cluster. A row that is alone in its cluster has none."""
+    assert result.score is not None
+    known = np.isfinite(result.score.values) & (result.sizes[result.point_labels] > 1)
+    labels = result.point_labels[known]
+    sums, counts = np.bincount(labels, result.score.values[known]), np.bincount(labels)
+    return float((sums[counts > 0] / counts[counts > 0]).min())
 
 
 def describe_silhouette(result: Result, graded: bool = True) -> str:

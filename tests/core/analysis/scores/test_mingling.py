@@ -26,3 +26,11 @@ def test_cuts_through_one_cloud_are_not(columns, method):
         settings = {"linkage": "single"} if method == "hierarchical" else {}
         result = clusterlab.cluster(points, method, k=3, **settings)
         assert not are_surely_apart(result.features.space, result.point_labels)
+
+
+def test_cuts_through_a_tail_are_not_far_apart():
+    random = np.random.default_rng(0)
+    amounts = np.append(random.normal(20, 2, 3000), random.uniform(100, 400, 300))[:, None]
+    assert clusterlab.cluster(amounts, k=4).silhouette > 0.85
+    assert headline(amounts, k=4) == "4 clusters, mostly apart"
+    assert headline(datasets.make_blobs(300, random_state=8)[0], k=3) == "3 clusters, far apart"
