@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -109,8 +110,12 @@ def test_copied_code_repeats_the_steps_and_edits(name, stepped, tmp_path, monkey
     exec(as_python(document, result), names := {})
     assert filled(names["labels"]) == result.row_labels.tolist()
     monkeypatch.chdir(tmp_path)
-    assert main(arguments_of(as_command(document, result))) == 0
-    assert labels_in(tmp_path / "log_labels.csv") == result.row_labels.tolist()
+    if sys.platform == "win32" and name == "formulas":  # the name "a = b" needs its quotes
+        with pytest.raises(Refusal, match="Copy as Python"):
+            as_command(document, result)
+    else:
+        assert main(arguments_of(as_command(document, result))) == 0
+        assert labels_in(tmp_path / "log_labels.csv") == result.row_labels.tolist()
 
 
 @pytest.mark.parametrize(
