@@ -42,6 +42,7 @@ class RoughUser:
     def start_anew(self):
         self.log.append("close")
         self.take(self.launch(closing=self.window))
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # with its open dialogs
 
     def follow(self, names):
         """Each is a file, a command, a sample or the words on a control."""
