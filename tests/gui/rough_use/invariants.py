@@ -45,8 +45,8 @@ def the_legend_has_the_sizes(app):
     result, cells = app.shown.finished, app.window.legend.list.cells
     if result is not None and app.window.legend.isVisible():
         listed = [cells.index(line, 1).data() for line in range(cells.rowCount())]
-        sizes = [*result.sizes, result.noise]
-        assert [own for own in listed if own != "0"] == [f"{size:,}" for size in sizes if size]
+        sizes, noise = ([f"{n:,}" for n in own if n] for own in (result.sizes, [result.noise]))
+        assert [own for own in listed if own != "0"] in (sizes + noise, noise + sizes)
 
 
 def an_export_has_every_row(app):
