@@ -287,7 +287,9 @@ def _encoding_of(path: Path) -> str:
 
 _START = (
     rb"<(?:\?xml|!doctype|!--|(?:\w+:)?workbook\b"
-    rb"|(?:html|head|meta|title|link|style|script|body|form|table|div|span|font|center|h\d|p|br?)"
+    rb"|(?:html|head|meta|title|link|style|script|body|form|table"
+    # A survey's first heading may begin with these too, but its next line has no tag.
+    rb"|(?:div|span|font|center|h\d|p|br?)(?=.*<table|[^\r\n]*(?:[\r\n]\s*<|\Z)))"
     rb"(?:\s+[\w:-]+\s*=|\s*/?>(?![,;\t|]<?\w)))"
     rb"|[^\n]{0,200}<table\b[^>]*>\s*<"
 )

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from clusterlab.base.errors import Refusal
-from clusterlab.tables.reading import sheet_names
+from clusterlab.tables.reading import read_table, sheet_names
 from clusterlab.tables.table import Kind
 
 SPREADSHEET = """<?xml version="1.0"?>
@@ -129,3 +129,13 @@ def test_footnote_marks_and_sort_keys_are_no_digits(read_file, numbers):
         "<table><tr><th>m<sup>2</sup>" + "".join(f"<tr><td>{c}" for c in cells) + "</table>"
     )
     assert numbers(table) == {"m2": [120, 13, 7]}
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "heading", ["<b>Q1</b>", "<p>Rate <b>us</b> now</p>", "<span id=a>Q1</span>"]
+)
+def test_a_csv_whose_first_heading_has_tags_is_no_page(tmp_path, heading, separator):
+    lines = [f"{heading},Q2", "1,2", "3,4", "5,7"]
+    (path := tmp_path / "survey.csv").write_text("\r\n".join(lines).replace(",", separator))
+    assert read_table(path)["Q2"].values.tolist() == [2, 4, 7]
