@@ -67,6 +67,11 @@ class ImportOptions:
         object.__setattr__(self, "categories", _texts(self.categories))
         object.__setattr__(self, "measurements", _texts(self.measurements))
         object.__setattr__(self, "levels", {n: _levels(n, own) for n, own in self.levels.items()})
+        words = self.missing_codes, self.missing_in, self.levels, self.separator
+        try:
+            json.dumps(words, ensure_ascii=False, default=str).encode()
+        except UnicodeEncodeError as error:
+            raise Refusal("An option has bytes that are no text. Type it in UTF-8.") from error
         kinds = {
             "a scale": self.levels,
             "categories": self.categories,

@@ -50,3 +50,9 @@ def test_a_reader_that_has_left_is_no_error(data):
         command.stdout.close()
         command.stdin.close()
         assert (command.stderr.read(), command.wait()) == (b"", 0)
+
+
+def test_a_missing_code_in_another_encoding_is_refused(tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_text("a,b\n1,2\n3,x\n5,7\n")
+    assert main(["inspect", str(path), "--missing-codes", "\udcff"]) == 1
+    assert "no text" in capsys.readouterr().err
