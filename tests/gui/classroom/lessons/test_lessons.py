@@ -173,7 +173,8 @@ def test_a_project_resumes_on_a_method_that_the_new_window_has_not_shown(launch,
     assert app.window.method.form.fields["k"].isVisible()
 
 
-def test_a_bookmark_leads_to_no_other_computer(pupil):
+def test_a_bookmark_leads_to_no_other_computer(pupil, monkeypatch):
+    monkeypatch.setattr("clusterlab.base.network_paths.ON_WINDOWS", True)
     session = pupil.window.lessons.session
     bookmark = replace(session.coursework.bookmark, folder="//server.invalid/course")
     session.coursework = replace(session.coursework, bookmark=bookmark)
