@@ -76,13 +76,12 @@ class NumberField(Field):
 
     def put(self, value: Any, automatic: bool) -> None:
         if self.automatic:
+            self.automatic.setChecked(automatic)
             _put_or_await(self.box, value)
         else:  # its lowest value may have a word of its own
             self.box.put(value)
         if value is not None and self.slider:
             self.slider.put(value)
-        if self.automatic:
-            self.automatic.setChecked(automatic)
 
 
 class RadiusField(Field):

@@ -7,7 +7,8 @@ from clusterlab.results.result import Result
 
 # After Kaufman and Rousseeuw's reading of the mean.
 _STRENGTHS = ((0.7, "strong"), (0.5, "reasonable"), (0.25, "weak"), (-1.0, "very weak"))
-_LEEWAY = 0.1
+_LEAST_OF_EACH = 0.6
+"""For "far apart", the mean silhouette that every cluster needs."""
 _SEPARATIONS = {
     "strong": "far apart",
     "reasonable": "mostly apart",
@@ -30,7 +31,7 @@ def describe_separation(result: Result, apart: bool | None) -> str:
     least = _STRENGTHS[1][0] if apart else -1.0
     strength = _strength(max(result.score.mean, least))
     # One large, tight cluster can carry the mean while the others are cuts through a tail.
-    if strength == "strong" and _weakest(result) < _STRENGTHS[0][0] - _LEEWAY:
+    if strength == "strong" and _weakest(result) < _LEAST_OF_EACH:
         strength = "reasonable"
     return f"{clusters}, {_SEPARATIONS[strength]}"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from clusterlab.export.sql.dialects import Dialect
-from clusterlab.export.sql.spellings import in_any_case
+from clusterlab.export.sql.spellings import first_of_each_cell, in_any_case
 from clusterlab.tables.answer_forms import Choices, Scale
 from clusterlab.tables.cells.answers.spellings import plain
 from clusterlab.tables.cells.answers.ticked_boxes import UNTICKED
@@ -49,7 +49,7 @@ def _one_if(test: str, dialect: Dialect) -> str:
 
 def _spellings(column: Column) -> defaultdict[float, set[str]]:
     """Number -> each way in which the column has it."""
-    distinct = column.part(column.cells.arg_unique().to_numpy().astype(int))
+    distinct = column.part(first_of_each_cell(column))
     assert distinct.values is not None
     found = defaultdict(set)
     for text, value in zip(texts_of(distinct), distinct.values.tolist(), strict=True):

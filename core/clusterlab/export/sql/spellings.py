@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+import numpy as np
+
+from clusterlab.base.arrays import Ints
 from clusterlab.export.sql.dialects import Dialect
 from clusterlab.tables.answer_forms import LONGEST_CODE, level_key
 from clusterlab.tables.steps.column_values import as_written, distinct_texts, texts_of
@@ -11,9 +14,14 @@ from clusterlab.tables.table import Column
 _TRUE_WORDS, _FALSE_WORDS = {"true", "t", "yes", "y"}, {"false", "f", "no", "n"}
 
 
+def first_of_each_cell(column: Column) -> Ints:
+    """The row in which each distinct cell first stands."""
+    return column.cells.arg_unique().to_numpy().astype(np.int64)
+
+
 def corrections(column: Column) -> dict[str, str | None]:
     """What the column's trimmed text stands for, if not for itself. None is a gap."""
-    distinct = as_written(column).part(column.cells.arg_unique().to_numpy().astype(int))
+    distinct = as_written(column).part(first_of_each_cell(column))
     stored, read = distinct.cells.cast(str).str.strip_chars(" "), texts_of(distinct)
     odd = stored.ne_missing(read)  # TRIM removes only spaces
     found = dict(zip(stored.filter(odd), read.filter(odd), strict=True))
